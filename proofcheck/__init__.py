@@ -1,0 +1,34 @@
+"""Check the matrix calculus of a paper, claim by claim.
+
+Names load on first use, so that `proofcheck --help` and the pytest plug-in do not wait for NumPy.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "language.symbols": "Chain Family Index Matrix Scalar Vector dims",
+    "language.functions": """Expect Max Mean Min Product Sum adjugate block col columns commutation constant cos det
+        diag diagonal diff eigenvalue exp expm eye fro grad hadamard hessian inner inv jacobian kron lambda_max
+        lambda_min
+        left_singular log logm logsumexp lyapunov maximum minimum norm null ones operation perp pi pinv polar rank relu
+        row rows sigma sigma_max sigma_min sigmoid sign sin softmax spectral_radius sqrt sqrtm tanh trace unit unvec
+        vec zeros""",
+    "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
+    "language.quantifiers": "for_all",
+    "language.claims": "Claim",
+    "language.slips": "Slip",
+    "judge.checking": "check",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'proofcheck' has no attribute {name!r}")
+    return getattr(import_module(f"proofcheck.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

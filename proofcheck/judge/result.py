@@ -1,0 +1,67 @@
+"""The options of a check, and its result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from proofcheck.semantics.goal import Goal
+
+Verdict = Literal["proved", "derived", "tested", "refuted", "malformed", "undecided"]
+PASSES = ("proved", "derived", "tested")
+ENGINES = ("prove", "derive", "test")
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    digits: int = 50
+    instances: int | None = None
+    """How many instances of each claim are decided at full precision or exactly; by default, what it needs."""
+    engines: tuple[str, ...] = ENGINES
+    effort: int = 1
+    hints: bool = True
+    replay: tuple[dict[str, Any], ...] = ()
+    """Stored counterexamples, to try first."""
+
+
+@dataclass
+class Result:
+    """Apart from `goal` and `steps`, every field is plain JSON. `docs/report-format.md` describes them."""
+
+    goal: Goal
+    verdict: Verdict
+    reason: str = ""
+    """One sentence on why, in the paper's language."""
+    counterexample: dict[str, Any] | None = None
+    """`sizes`, `values`, `arithmetic` ("exact" or "interval") and, for a relation, `sides`: `left` and `right`,
+    each a matrix of text (fractions if exact, else decimals), and the `relation` between them as Python writes it."""
+    hints: list[str] = field(default_factory=list)
+    instances: dict[str, Any] = field(default_factory=lambda: {"screened": 0, "precise": 0, "mpmath": 0})
+    """`screened`, `precise`, `mpmath`, `digits`, `nontrivial`, `undefined_share`, `sizes` (name: [least, greatest]),
+    `ranks` (symbol: sorted list), `kinds` (label: count), `margins` (21 quantiles, rising; empty for an equation),
+    and for `probability=`, `probability`: `draws`, `held`, `claimed`, `error`."""
+    derivation: dict[str, Any] | None = None
+    """`sizes` (a list of name: value), `residual` ("0") and, if there was one to take, `derivative`:
+    `of` (text), `sizes`, `entries` (a matrix of text) and `latex` (the same)."""
+    proof: dict[str, Any] | None = None
+    """`certificate` (versioned JSON), `lines` (each `text`, `latex`, `why`), `hypotheses` (text) and `seconds`."""
+    held_fixed: list[str] = field(default_factory=list)
+    """Sentences such as "Y was held fixed while X varied"."""
+    steps: list[Result] = field(default_factory=list)
+    """For `Steps`: each line, and last the relation between the two ends."""
+    seconds: float = 0.0
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in PASSES
+
+    @property
+    def side_conditions(self) -> list[str]:
+        from proofcheck.semantics.printing import text
+
+        return [text(condition) for condition in self.conditions]
+
+    conditions: list[Any] = field(default_factory=list)
+    """The side conditions as terms."""

@@ -1,0 +1,1 @@
+"""What users import: operators, functions, claims, and the messages for slips."""

@@ -1,0 +1,1 @@
+"""Number systems behind one narrow protocol. They know no terms."""

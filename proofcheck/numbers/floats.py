@@ -1,0 +1,91 @@
+"""Batched float64. It screens instances and decides nothing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from proofcheck.numbers.system import System, Unable, largest
+from proofcheck.numbers.values import Array
+
+RANK_TOLERANCE = 1e-12
+_EXPM_TERMS = 14
+
+
+class Floats(System):
+    dtype = float
+    noise = 3e-14
+    measures_margins = True
+
+    def number(self, value: Any) -> float:
+        try:
+            return int(value.numerator) / int(value.denominator)
+        except OverflowError:
+            return np.inf
+
+    def det(self, matrices: Array) -> Array:
+        return np.asarray(np.linalg.det(matrices))[:, None, None]
+
+    def solve(self, matrices: Array, right: Array) -> Array:
+        try:
+            return np.linalg.solve(matrices, right)
+        except np.linalg.LinAlgError as error:
+            raise Unable("an inverse") from error
+
+    def singular_values(self, matrices: Array) -> Array:
+        if min(matrices.shape[1:]) == 1:
+            return np.hypot.reduce(matrices.reshape(len(matrices), -1), axis=1, initial=0)[:, None, None]
+        return np.linalg.svd(matrices, compute_uv=False)[:, :, None]
+
+    def eigenvalues(self, symmetric: Array) -> Array:
+        return np.linalg.eigvalsh(symmetric)[:, ::-1, None]
+
+    def eigh(self, symmetric: Array) -> tuple[Array, Array]:
+        values, vectors = np.linalg.eigh(symmetric)
+        return values[:, ::-1, None], vectors[:, :, ::-1]
+
+    def spectral_radius(self, matrices: Array) -> Array:
+        return np.abs(np.linalg.eigvals(matrices)).max(axis=1)[:, None, None]
+
+    def rank(self, matrices: Array) -> Array:
+        values = self.singular_values(matrices)[:, :, 0]
+        return (values > RANK_TOLERANCE * values[:, :1]).sum(axis=1)
+
+    def pinv(self, matrices: Array) -> Array:
+        return np.linalg.pinv(matrices, rcond=RANK_TOLERANCE)
+
+    def expm(self, matrices: Array) -> Array:
+        """Taylor's series after halving, then squaring. SciPy's would loop over the batch in Python."""
+        size = matrices.shape[1]
+        halvings = np.clip(np.frexp(largest(matrices) * size)[1] + 1, 0, 40)
+        small = matrices / np.exp2(halvings)[:, None, None]
+        result = identity = np.eye(size)
+        for term in range(_EXPM_TERMS, 0, -1):
+            result = identity + small @ result / term
+        for step in range(halvings.max()):
+            rows = halvings > step
+            result[rows] = result[rows] @ result[rows]
+        return np.where((halvings < 40)[:, None, None], result, np.inf)
+
+    def pi(self) -> float:
+        return np.pi
+
+    def function(self, name: str, array: Array) -> Array:
+        return getattr(np, name)(np.maximum(array, 0) if name == "sqrt" else array)
+
+    def power(self, base: Array, exponent: Array) -> Array:
+        return base**exponent
+
+    def signs(self, array: Array) -> Array:
+        return (array > 0).astype(np.int8) - (array < 0)
+
+    def denoised(self, array: Array, scale: Any) -> Array:
+        return array * (abs(array) > (scale * self.noise)[:, None, None])
+
+    def overflowed(self, scale: Any) -> Array | None:
+        within = scale < 1e150
+        return None if within.all() else ~within
+
+
+FLOATS = Floats()

@@ -1,0 +1,144 @@
+"""mpmath at a chosen number of digits. It shares no arithmetic with FLINT, and so checks it."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from proofcheck.numbers.system import System, Unable, each, entrywise, objects
+from proofcheck.numbers.values import Array
+
+_GUARD_DIGITS = 10
+_LARGEST_EXPONENT = 10**15
+
+
+class Multiprecision(System):
+    def __init__(self, digits: int) -> None:
+        self.mp = mpmath.mp.clone()
+        self.mp.dps = digits + _GUARD_DIGITS
+        self.noise = self.mp.mpf(10) ** -digits
+
+    def number(self, value: Any) -> Any:
+        numerator, denominator = int(value.numerator), int(value.denominator)
+        return self.mp.make_mpf(mpmath.libmp.from_rational(numerator, denominator, self.mp.prec, "n"))
+
+    def _matrix(self, array: Array) -> Any:
+        return self.mp.matrix(array.tolist())
+
+    @staticmethod
+    def _array(matrix: Any) -> Array:
+        return objects(list(matrix), matrix.rows, matrix.cols)
+
+    @each
+    def matmul(self, left: Array, right: Array) -> Array:
+        columns = right.T.tolist()
+        products = [self.mp.fdot(row, column) for row in left.tolist() for column in columns]
+        return objects(products, len(left), len(columns))
+
+    def _eliminate(self, matrix: Array, right: Array) -> tuple[Any, Array]:
+        """The determinant and the solution. mpmath's own LU calls small pivots singular and fails on zero ones."""
+        size, det = len(matrix), self.mp.one
+        work = np.hstack([matrix, right])
+        for k in range(size):
+            pivot = k + int(np.argmax(abs(work[k:, k])))
+            if pivot != k:
+                work[[k, pivot]] = work[[pivot, k]]
+                det = -det
+            det *= work[k, k]
+            if not det:
+                break
+            work[k, k + 1 :] /= work[k, k]
+            others = [row for row in range(0 if right.size else k, size) if row != k]
+            work[others, k + 1 :] -= np.outer(work[others, k], work[k, k + 1 :])
+        return det, work[:, size:]
+
+    @each
+    def det(self, matrix: Array) -> Array:
+        return objects([self._eliminate(matrix, matrix[:, :0])[0]], 1, 1)
+
+    @each
+    def solve(self, matrix: Array, right: Array) -> Array:
+        det, solution = self._eliminate(matrix, right)
+        if not det:
+            raise Unable("an inverse")
+        return solution
+
+    @each
+    def singular_values(self, matrix: Array) -> Array:
+        if min(matrix.shape) == 1:
+            return objects([self.mp.norm(list(matrix.flat))], 1, 1)
+        tall = matrix if matrix.shape[0] >= matrix.shape[1] else matrix.T
+        return self._array(self._converged(self.mp.svd_r, self._matrix(tall), compute_uv=False))
+
+    @each
+    def eigenvalues(self, symmetric: Array) -> Array:
+        return self._array(self._converged(self.mp.eigsy, self._matrix(symmetric), eigvals_only=True))[::-1]
+
+    @each
+    def eigh(self, symmetric: Array) -> tuple[Array, Array]:
+        values, vectors = self._converged(self.mp.eigsy, self._matrix(symmetric))
+        return self._array(values)[::-1], self._array(vectors)[:, ::-1]
+
+    @each
+    def spectral_radius(self, matrix: Array) -> Array:
+        if len(matrix) == 1:
+            return abs(matrix)
+        return objects([max(map(abs, self._converged(self.mp.eig, self._matrix(matrix), right=False)))], 1, 1)
+
+    @staticmethod
+    def _converged(routine: Any, matrix: Any, **options: bool) -> Any:
+        try:
+            return routine(matrix, **options)
+        except RuntimeError as error:
+            raise Unable("a spectrum that mpmath's iteration did not reach") from error
+
+    def rank(self, matrices: Array) -> Array:
+        if not matrices.size:
+            return np.zeros(len(matrices), dtype=int)
+        values = self.singular_values(matrices)[:, :, 0]
+        return (values > values[:, :1] * self.noise).sum(axis=1)
+
+    @each
+    def pinv(self, matrix: Array) -> Array:
+        # mpmath's U is not always orthogonal for a wide matrix.
+        wide = matrix.shape[0] < matrix.shape[1]
+        factors = self._converged(self.mp.svd_r, self._matrix(matrix.T if wide else matrix))
+        left, values, right = map(self._array, factors)
+        inverted = entrywise(lambda value: 1 / value if value > values[0, 0] * self.noise else self.mp.zero, values)
+        result: Array = self.matmul(right.T[None], (inverted * left.T)[None])[0]
+        return result.T if wide else result
+
+    @each
+    def expm(self, matrix: Array) -> Array:
+        self._refuse_huge(matrix)
+        return self._array(self.mp.expm(self._matrix(matrix)))
+
+    @staticmethod
+    def _refuse_huge(array: Array) -> None:
+        if (abs(array) > _LARGEST_EXPONENT).any():
+            raise Unable("a function of so large a number")
+
+    def pi(self) -> Any:
+        return +self.mp.pi
+
+    def function(self, name: str, array: Array) -> Array:
+        if name == "abs":
+            return abs(array)
+        if name == "sqrt":
+            return entrywise(lambda value: self.mp.sqrt(max(value, 0)), array)
+        if name != "log":
+            self._refuse_huge(array)
+        elif (array <= 0).any():
+            raise Unable("the logarithm of a rounded zero")
+        return entrywise(getattr(self.mp, name), array)
+
+    def signs(self, array: Array) -> Array:
+        return (array > 0).astype(np.int8) - (array < 0)
+
+
+@lru_cache(maxsize=16)
+def multiprecision(digits: int) -> Multiprecision:
+    return Multiprecision(digits)

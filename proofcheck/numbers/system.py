@@ -1,0 +1,163 @@
+"""The protocol of a number system. Matrices are arrays of shape (instances, rows, columns)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from proofcheck.numbers.values import Array
+
+# What `signs` answers besides -1, 0 and 1, for a ball around zero.
+NARROW, WIDE = 2, 3
+
+
+class Unable(Exception):
+    """This system cannot compute that value, at least at this precision. It says nothing of the mathematics."""
+
+
+class System:
+    dtype: Any = object
+    noise: Any = None
+    """In rounded systems, the share of a magnitude below which a result counts as zero."""
+    measures_margins = False
+
+    def number(self, value: Any) -> Any:
+        """A rational number, given as anything with a numerator and a denominator."""
+        raise NotImplementedError
+
+    def lift(self, rationals: Array) -> Array:
+        return entrywise(self.number, rationals).astype(self.dtype)
+
+    def integers(self, array: Array) -> Array:
+        table = np.array([self.number(Fraction(k)) for k in range(int(array.max(initial=0)) + 1)], dtype=self.dtype)
+        lifted: Array = table[array.astype(int)]
+        return lifted
+
+    def scalar(self, value: int | Fraction) -> Array:
+        return np.full((1, 1, 1), self.number(value), dtype=self.dtype)
+
+    def full(self, rows: int, columns: int, value: int = 0) -> Array:
+        return np.full((1, rows, columns), self.number(value), dtype=self.dtype)
+
+    def eye(self, size: int) -> Array:
+        return self.integers(np.eye(size, dtype=int)[None])
+
+    def matmul(self, left: Array, right: Array) -> Array:
+        if not left.shape[2]:
+            return self.full(left.shape[1], right.shape[2])
+        return left @ right
+
+    def adjugate_and_det(self, matrices: Array) -> tuple[Array, Array]:
+        """By Faddeev and LeVerrier, which divides by integers only and so serves singular matrices and balls."""
+        size = matrices.shape[1]
+        identity = self.eye(size)
+        adjugate, coefficient = identity, self.scalar(1)
+        for step in range(1, size + 1):
+            product = self.matmul(matrices, adjugate) if step > 1 else matrices
+            coefficient = trace(product) * self.scalar(Fraction(1, step))
+            if step < size:
+                adjugate = coefficient * identity - product
+        return adjugate, coefficient
+
+    def det(self, matrices: Array) -> Array:
+        return self.adjugate_and_det(matrices)[1]
+
+    def solve(self, matrices: Array, right: Array) -> Array:
+        adjugate, det = self.adjugate_and_det(matrices)
+        return self.matmul(adjugate, right) / det
+
+    def singular_values(self, matrices: Array) -> Array:
+        """A column, falling."""
+        tall = matrices if matrices.shape[1] >= matrices.shape[2] else transposed(matrices)
+        return self.function("sqrt", self.eigenvalues(self.matmul(transposed(tall), tall)))
+
+    def eigenvalues(self, symmetric: Array) -> Array:
+        """A column, falling."""
+        return self.eigh(symmetric)[0]
+
+    def eigh(self, symmetric: Array) -> tuple[Array, Array]:
+        """The eigenvalues, and an orthogonal matrix with the eigenvectors as its columns."""
+        raise Unable("eigenvalues")
+
+    def spectral_radius(self, matrices: Array) -> Array:
+        raise Unable("a spectral radius")
+
+    def rank(self, matrices: Array) -> Array:
+        """Plain integers, one for each instance."""
+        raise Unable("a rank")
+
+    def pinv(self, matrices: Array) -> Array:
+        raise Unable("a pseudo-inverse")
+
+    def expm(self, matrices: Array) -> Array:
+        raise Unable("a matrix exponential")
+
+    def pi(self) -> Any:
+        raise Unable("pi")
+
+    def function(self, name: str, array: Array) -> Array:
+        """`abs`, `sqrt`, `exp`, `log`, `sin`, `cos` or `tanh`, entry by entry. A root of noise below 0 is 0."""
+        raise Unable(name)
+
+    def power(self, base: Array, exponent: Array) -> Array:
+        """A real power of positive numbers."""
+        return self.function("exp", exponent * self.function("log", base))
+
+    def signs(self, array: Array) -> Array:
+        raise Unable("an order test")
+
+    def compare(self, left: Array, right: Array, scale: Any) -> Array:
+        """The signs of left minus right; in a rounded system, 0 where the difference is noise at that scale."""
+        return self.signs(self.denoised(left - right, scale))
+
+    def denoised(self, array: Array, scale: Any) -> Array:
+        if self.noise is None:
+            return array
+        return np.where(abs(array) <= (scale * self.noise)[:, None, None], self.number(0), array)
+
+    def overflowed(self, scale: Any) -> Array | None:
+        """Which instances have left the range of this system, or None if none has."""
+        return None
+
+
+def transposed(matrices: Array) -> Array:
+    return matrices.swapaxes(1, 2)
+
+
+def trace(matrices: Array) -> Array:
+    total: Array = matrices.diagonal(axis1=1, axis2=2).sum(axis=1)[:, None, None]
+    return total
+
+
+def largest(matrices: Array) -> Array:
+    """The largest magnitude in each matrix."""
+    top: Array = abs(matrices).reshape(len(matrices), -1).max(axis=1, initial=0)
+    return top
+
+
+def entrywise(function: Callable[..., Any], *arrays: Array) -> Array:
+    result: Array = np.frompyfunc(function, len(arrays), 1)(*arrays)
+    return result
+
+
+def objects(entries: list[Any], *shape: int) -> Array:
+    """An array of the entries as they are; `np.array` would look inside those that resemble sequences."""
+    return np.fromiter(entries, dtype=object, count=len(entries)).reshape(shape)
+
+
+def each(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Turn a method on single matrices into one on batches."""
+
+    @wraps(method)
+    def batched(self: System, *batches: Array) -> Any:
+        count = max(map(len, batches))
+        results = [method(self, *[batch[row % len(batch)] for batch in batches]) for row in range(count)]
+        if isinstance(results[0], tuple):
+            return tuple(np.array(part) for part in zip(*results, strict=True))
+        return np.array(results)
+
+    return batched

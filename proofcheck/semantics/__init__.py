@@ -1,0 +1,1 @@
+"""What a claim means: its goal, its shapes, its side conditions and its value at an instance."""

@@ -1,0 +1,226 @@
+"""The one evaluator: a lowered term, in any number system, on a batch of instances of one size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from proofcheck.numbers.system import System, Unable, largest
+from proofcheck.numbers.values import (
+    DOUBTFUL,
+    FALSE,
+    MALFORMED,
+    SOUND,
+    TIE_TRUE,
+    TRUE,
+    UNABLE,
+    UNDEFINED,
+    UNKNOWN,
+    Array,
+    Value,
+    worst,
+)
+from proofcheck.ops import OPS, Op, lower, unfold
+from proofcheck.semantics.conditions import Condition, conditions_of
+from proofcheck.semantics.symmetry import visibly_symmetric
+from proofcheck.terms import Sizes, Term, size_value
+
+# The state of a term by the outcome of one of its conditions.
+_BY_DOMAIN = np.array([UNDEFINED, UNABLE, UNABLE, DOUBTFUL, SOUND, UNDEFINED, MALFORMED])
+_BY_REQUIREMENT = np.where(np.arange(7) == FALSE, MALFORMED, _BY_DOMAIN)
+assert _BY_DOMAIN[TIE_TRUE] == DOUBTFUL
+
+
+class Cause(NamedTuple):
+    """The term that has no value, and the condition that failed or what the system could not do."""
+
+    term: Term
+    reason: Term | str
+    sizes: Sizes
+
+
+class Evaluator:
+    def __init__(self, system: System, sizes: Sizes, values: Mapping[str, Array]) -> None:
+        self.system, self.sizes, self.values = system, sizes, values
+        self.cache: dict[Term, Value] = {}
+        self._outer: Evaluator | None = None
+        self._bound: frozenset[str] = frozenset()
+
+    def __call__(self, term: Term) -> Value:
+        value = self.cache.get(term)
+        if value is None:
+            if self._outer is not None and self._bound.isdisjoint([symbol.data for symbol in term.free]):
+                value = self._outer(term)
+            else:
+                value = self.compute(term)
+            self.cache[term] = value
+        return value
+
+    def size(self, term: Term) -> int:
+        return size_value(term, self.sizes)
+
+    def over(self, index: Term) -> Iterator[Evaluator]:
+        low, high = map(self.size, index.args)
+        for position in range(low, high + 1):
+            yield self._inside(frozenset([index.data]), {**self.sizes, index.data: position}, self.values)
+
+    def binding(self, values: Mapping[str, Array]) -> Evaluator:
+        names = frozenset(values) | {name.rpartition("[")[0] for name in values}
+        return self._inside(names, self.sizes, {**self.values, **values})
+
+    def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Evaluator:
+        inner = copy(self)
+        inner.sizes, inner.values, inner.cache, inner._outer, inner._bound = sizes, values, {}, self, names
+        return inner
+
+    def visibly_symmetric(self, term: Term) -> bool:
+        return visibly_symmetric(term, self)
+
+    def compute(self, term: Term) -> Value:
+        op = OPS[term.op]
+        try:
+            restriction = self._restriction(term)
+            if restriction is not None and restriction.state is not None and restriction.state.min() > DOUBTFUL:
+                return restriction
+            if op.value is not None or op.decide is not None:
+                values = [self.size(arg) if k in op.sizes else self(arg) for k, arg in enumerate(term.args)]
+                return self.apply(term, op, values, restriction)
+            if op.evaluate is not None:
+                value = op.evaluate(self, term)
+            elif op.define is not None:
+                value = self(lower(unfold(term)))
+            else:
+                value = Value(self.values[self._slot(term)])
+        except KeyError:
+            return Value(
+                None, np.array([MALFORMED]), cause=Cause(term, "a width beyond the ends of its chain", self.sizes)
+            )
+        except Unable as error:
+            return Value(None, np.array([UNABLE]), cause=Cause(term, str(error), self.sizes))
+        if op.kind != "statement" and value.scale is None and value.data is not None:
+            value = self._measured(value.data, value.state, value.cause, None, [])
+        if restriction is not None:
+            state, cause = worst(restriction, value)
+            value = Value(value.data, state, value.scale, value.margin, cause)
+        return value
+
+    def _slot(self, term: Term) -> str:
+        return str(term.data) if term.op == "var" else f"{term.args[0].data}[{self.size(term.args[1])}]"
+
+    def _restriction(self, term: Term) -> Value | None:
+        """Where the term's own conditions fail, or None if they hold throughout."""
+        restriction = None
+        for condition in conditions_of(term):
+            found = self._failure(term, condition)
+            if found is not None:
+                if restriction is not None and restriction.state is not None and found.state is not None:
+                    found.state = np.where(restriction.state > DOUBTFUL, SOUND, found.state)
+                state, cause = worst(*filter(None, (restriction, found)))
+                restriction = Value(None, state, cause=cause)
+                if state is not None and state.min() > DOUBTFUL:
+                    break
+        return restriction
+
+    def _failure(self, term: Term, condition: Condition) -> Value | None:
+        table = _BY_REQUIREMENT if condition.required else _BY_DOMAIN
+        cause = Cause(term, condition.statement, self.sizes)
+        if condition.slack is not None:
+            return None if self.size(condition.slack) >= 0 else Value(None, table[[FALSE]], cause=cause)
+        value = self.condition(condition.statement)
+        outcome = value.outcome()
+        if (outcome == TRUE).all():
+            return None
+        return Value(None, table[outcome], cause=value.cause if outcome.max() > TRUE or value.cause else cause)
+
+    def condition(self, statement: Term) -> Value:
+        return self(statement)
+
+    def apply(self, term: Term, op: Op, values: list[Any], restriction: Value | None = None) -> Value:
+        given = [value for value in values if type(value) is Value]
+        state, cause = worst(*given) if restriction is None else worst(*given, restriction)
+        if state is not None and (state.min() > DOUBTFUL or any(value.data is None for value in given)):
+            return Value(None, np.maximum(state, UNABLE), cause=cause)
+        compute = self._decision(op) if op.decide is not None else self._calculation(op)
+        if state is None:
+            try:
+                return compute(values)
+            except Unable:
+                state = np.array([SOUND])
+        return self._where_sound(term, compute, values, state, cause)
+
+    def _decision(self, op: Op) -> Callable[[list[Any]], Value]:
+        def compute(values: list[Any]) -> Value:
+            truth, margin = op.decide(self.system, *values)  # type: ignore[misc]
+            return Value(truth, margin=margin)
+
+        return compute
+
+    def _calculation(self, op: Op) -> Callable[[list[Any]], Value]:
+        def compute(values: list[Any]) -> Value:
+            arrays = [value.data if type(value) is Value else value for value in values]
+            return self._measured(op.value(self.system, *arrays), None, None, op, values)  # type: ignore[misc]
+
+        return compute
+
+    def _measured(self, data: Array, state: Array | None, cause: Any, op: Op | None, values: list[Any]) -> Value:
+        """In a rounded system: note the scale, clear what is only noise, and set overflowed instances aside."""
+        system = self.system
+        if system.noise is None:
+            return Value(data, state, cause=cause)
+        if op is None or op.magnitude is None:
+            scale = largest(data)
+        else:
+            scale = op.magnitude(data, *values)
+            if op.name not in _NEVER_CANCEL:
+                data = system.denoised(data, scale)
+        lost = system.overflowed(scale)
+        if lost is not None:
+            data, scale = np.where(lost[:, None, None], 0, data), np.where(lost, 0, scale)
+            state = np.maximum(lost * UNABLE, SOUND if state is None else state)
+        return Value(data, state, scale, cause=cause)
+
+    def _where_sound(
+        self, term: Term, compute: Callable[[list[Any]], Value], values: list[Any], state: Array, cause: Any
+    ) -> Value:
+        """Compute the sound instances alone, together if the system can and else one by one."""
+        count = max([len(state), *[len(value.data) for value in values if type(value) is Value]])
+        state = np.broadcast_to(state, count).copy()
+        pending, parts = [np.flatnonzero(state <= DOUBTFUL)], []
+        while pending:
+            rows = pending.pop()
+            try:
+                parts.append((rows, compute([_some(value, rows) for value in values])))
+            except Unable as error:
+                if len(rows) > 1:
+                    pending += [rows[: len(rows) // 2], rows[len(rows) // 2 :]]
+                else:
+                    state[rows], cause = UNABLE, cause or Cause(term, str(error), self.sizes)
+        if not parts:
+            return Value(None, state, cause=cause)
+        first = parts[0][1]
+        blank = UNKNOWN if first.data.ndim == 1 else self.system.number(0)
+        whole = Value(np.full((count, *first.data.shape[1:]), blank, dtype=first.data.dtype), state, cause=cause)
+        whole.scale = None if first.scale is None else np.zeros(count, dtype=first.scale.dtype)
+        whole.margin = None if first.margin is None else np.ones(count)
+        for rows, part in parts:
+            for field in ("data", "scale", "margin"):
+                if getattr(part, field) is not None:
+                    getattr(whole, field)[rows] = getattr(part, field)
+            if part.state is not None:
+                state[rows] = np.maximum(state[rows], part.state)
+        return whole
+
+
+_NEVER_CANCEL = frozenset(
+    {"neg", "transpose", "mul", "div", "entry", "vec", "beside", "above", "after", "where", "abs"}
+)
+
+
+def _some(value: Any, rows: Array) -> Any:
+    if type(value) is not Value:
+        return value
+    data, scale = (array if array is None or len(array) == 1 else array[rows] for array in (value.data, value.scale))
+    return Value(data, scale=scale)

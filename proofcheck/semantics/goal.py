@@ -1,0 +1,79 @@
+"""A statement under hypotheses, as it was written and as the engines take it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from proofcheck.ops import lower
+from proofcheck.ops.properties import orthogonal
+from proofcheck.semantics.conditions import side_conditions
+from proofcheck.semantics.quantified import freed
+from proofcheck.terms import Term, free_symbols, is_size, node, subterms
+
+_COMPARISONS = frozenset({"eq", "ne", "le", "lt", "ge", "gt"})
+_CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
+
+
+@dataclass(frozen=True)
+class Goal:
+    statement: Term
+    given: tuple[Term, ...] = ()
+
+    @cached_property
+    def _lowered(self) -> tuple[Term, list[Term]]:
+        conclusion, hypotheses = freed(lower(self.statement), [lower(hypothesis) for hypothesis in self.given])
+        choices = [part.args[0] for part in subterms(conclusion, *hypotheses) if part.op == "chosen"]
+        stated = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
+        return conclusion, [*map(orthogonal, choices), *stated]
+
+    @property
+    def conclusion(self) -> Term:
+        """Lowered. It holds for all values of its free symbols. Raises `Unsupported` if it cannot be lowered."""
+        return self._lowered[0]
+
+    @property
+    def hypotheses(self) -> list[Term]:
+        """Lowered, with conjunctions split."""
+        return self._lowered[1]
+
+    @cached_property
+    def symbols(self) -> list[Term]:
+        return free_symbols(self.conclusion, *self.hypotheses)
+
+    @cached_property
+    def side_conditions(self) -> list[Term]:
+        return [condition for condition in side_conditions(self.conclusion) if condition not in self.hypotheses]
+
+    def lines(self) -> list[Goal]:
+        """For a derivation, each step and then the relation between its two ends; otherwise nothing."""
+        if self.statement.op != "steps":
+            return []
+        steps = self.statement.args
+        ends = [node(overall([step.op for step in steps]), steps[0].args[0], steps[-1].args[1])]
+        return [Goal(statement, self.given) for statement in (*steps, *ends[: len(steps) - 1])]
+
+
+def overall(relations: list[str]) -> str:
+    """The relation that a run of relations gives between its ends. Raises ValueError if it gives none."""
+    kinds = set(relations) - {"eq", "same_space"}
+    for family in ({"le", "lt"}, {"ge", "gt"}, {"within"}):
+        if kinds and kinds <= family:
+            return max(kinds)
+    if kinds and (kinds != {"ne"} or relations.count("ne") > 1):
+        raise ValueError("the steps point both ways")
+    return "ne" if kinds else relations[0]
+
+
+def conjuncts(statement: Term) -> list[Term]:
+    return [part for arg in statement.args for part in conjuncts(arg)] if statement.op == "and" else [statement]
+
+
+def about_sizes(statement: Term) -> bool:
+    """Whether the sizes alone settle a statement."""
+    if statement.op in ("for_all", "exists"):
+        symbol, body = statement.args[0].args
+        return symbol.op == "index" and about_sizes(body)
+    if statement.op in _CONNECTIVES:
+        return all(map(about_sizes, statement.args))
+    return statement.op in _COMPARISONS and all(map(is_size, statement.args))

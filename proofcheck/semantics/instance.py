@@ -1,0 +1,72 @@
+"""An instance: sizes, and a rational value for every symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.numbers.system import entrywise, objects
+from proofcheck.numbers.values import Array
+from proofcheck.ops import shape
+from proofcheck.ops.symbols import depth_of, member
+from proofcheck.terms import Sizes, Term, size_value
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    sizes: dict[str, int]
+    values: dict[str, Array]
+    """Two-dimensional arrays of `fmpq`, by slot."""
+    kind: str = ""
+    """What a claim's own generator calls it."""
+
+    def key(self) -> tuple[Any, ...]:
+        return (*self.sizes.items(), *[tuple(value.flat) for value in self.values.values()])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "sizes": dict(self.sizes),
+            "values": {name: entrywise(str, a).tolist() for name, a in self.values.items()},
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Instance:
+        return cls(dict(stored["sizes"]), {name: rationals(rows) for name, rows in stored["values"].items()})
+
+
+def rational(value: Any) -> fmpq:
+    """A float counts as the binary fraction that it is."""
+    if isinstance(value, fmpq):
+        return value
+    if isinstance(value, float):
+        return fmpq(*value.as_integer_ratio())
+    if isinstance(value, str):
+        value = Fraction(value)
+    return fmpq(int(value.numerator), int(value.denominator))
+
+
+def rationals(matrix: Any) -> Array:
+    array = np.asarray(matrix, dtype=object)
+    return objects([rational(entry) for entry in array.flat], *array.shape)
+
+
+def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
+    """The matrices that an instance needs, such as `"A"` and `"W[2]"`, with their shapes."""
+    found = {}
+    for symbol in symbols:
+        if symbol.op == "var":
+            found[symbol.data] = symbol
+        elif symbol.op in ("family", "chain"):
+            count = size_value(depth_of(symbol), sizes)
+            found.update({f"{symbol.data}[{k}]": member(symbol, k) for k in range(1, count + 1)})
+    return {name: concrete_shape(term, sizes) for name, term in found.items()}
+
+
+def concrete_shape(term: Term, sizes: Sizes) -> tuple[int, int]:
+    height, width = shape(term)
+    return size_value(height, sizes), size_value(width, sizes)
