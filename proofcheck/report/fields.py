@@ -1,0 +1,50 @@
+"""The fields of a claim's record, with the values that stand for "nothing to say"."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import Any
+
+Record = dict[str, Any]
+
+VERDICTS = ("proved", "derived", "tested", "refuted", "malformed", "undecided")
+"""From the strongest pass down."""
+
+_BLANK: Record = {
+    "id": "",
+    "name": "",
+    "verdict": "undecided",
+    "status": "fail",
+    "reason": "",
+    "seconds": 0.0,
+    "file": "",
+    "line": None,
+    "section": "",
+    "title": "",
+    "source": "",
+    "note": "",
+    "covers": "",
+    "printed": "",
+    "role": "",
+    "expect": None,
+    "uses": [],
+    "corrects": None,
+    "statement": None,
+    "given": [],
+    "symbols": [],
+    "definitions": [],
+    "side_conditions": [],
+    "held_fixed": [],
+    "instances": {"screened": 0, "precise": 0, "mpmath": 0},
+    "counterexample": None,
+    "reproduction": None,
+    "hints": [],
+    "derivation": None,
+    "proof": None,
+    "steps": [],
+}
+
+
+def completed(record: Record) -> Record:
+    """The record with every field, in the documented order."""
+    return {key: record[key] if key in record else deepcopy(blank) for key, blank in _BLANK.items()} | record
