@@ -13,11 +13,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import proofcheck
 from proofcheck.judge.result import Options
 from proofcheck.report.fields import VERDICTS, Record, completed
 
 FORMAT = 1
-_LIBRARIES = ("proofcheck", "sympy", "numpy", "mpmath", "python-flint")
+_LIBRARIES = ("sympy", "numpy", "mpmath", "python-flint")
 _SIGNATURES = {
     ".json": rb'\{\s*("format":\s*\d+,\s*"generator":\s*"proofcheck"|"[^"]*proofcheck[^"]*":|"\w+":\s*"proofcheck)',
     ".md": rb"<!-- Written by proofcheck\b",
@@ -44,7 +45,8 @@ def build(
     return {
         "format": FORMAT,
         "generator": "proofcheck",
-        "versions": {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()},
+        "versions": {"proofcheck": getattr(proofcheck, "__version__", ""), "python": platform.python_version()}
+        | {name: version(name) for name in _LIBRARIES},
         "seed": settings.get("seed", 0),
         "options": json.loads(json.dumps(settings)),
         "origin": str(origin),
