@@ -1,0 +1,186 @@
+"""How one claim is written: its formulas, by the names that its author gave to their parts, and its symbols."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from proofcheck.language.expressions import Expr
+from proofcheck.ops import Unsupported, lower, shape
+from proofcheck.ops.symbols import index, member, var
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.latex import Typesetter, sign_of
+from proofcheck.semantics.lettering import letter
+from proofcheck.semantics.printing import Printer
+from proofcheck.terms import ONE, Term, free_symbols, fresh, is_size, substitute, subterms
+from proofcheck.terms.node import SYMBOLS
+
+Formula = dict[str, str]
+"""`text` and `latex`."""
+
+_WORTH_A_WORD = 12
+"""A name such as `residual` replaces an expression of at least so many nodes; a letter replaces any."""
+
+
+class Notation:
+    def __init__(self, goal: Goal, scope: Mapping[str, Any] | None = None) -> None:
+        self.goal = goal
+        self._roots = (goal.statement, *goal.given)
+        self._parts = list(subterms(*self._roots))
+        self.names = self._names(scope or {})
+        self._shown = _visible(self._roots)
+        self.text, self.latex = Printer(self.names), Typesetter(self.names, self._parameters())
+        # Symbols have the first right to their letters, and a chain's widths the last.
+        for symbol in sorted((x for x in self._parts if x.op in SYMBOLS), key=lambda x: x.op == "widths"):
+            self.latex(symbol)
+
+    def formula(self, term: Term) -> Formula:
+        return {"text": self.text(term), "latex": self.latex(term)}
+
+    def sides(self, relation: Term) -> dict[str, str]:
+        left, right = (self.latex(side, "s") for side in relation.args)
+        return {"left": left, "relation": sign_of(relation), "right": right}
+
+    def as_written(self, term: Term) -> Term:
+        """A lowered term, such as a side condition, with its parts as the author wrote them."""
+        written = {}
+        for part in self._shown:
+            try:
+                written[lower(part)] = part
+            except Unsupported:
+                continue
+        return _replaced(term, written | {part: part for part in self._shown})
+
+    def definitions(self) -> list[Formula]:
+        """What each name and each of the user's operations stands for, outermost first."""
+        found, applications = [], defaultdict(list)
+        for part in self._shown:
+            if part.op.startswith("named"):
+                applications[part.data].append(part)
+        general = {key: _general_form(same, *self._parts) for key, same in applications.items()}
+        for part in self._shown:
+            if part in self.names:
+                spelled = self.text.fill(self.text.template(part), part)[0], self.latex.spelled_out(part)[0]
+                found.append(_definition(self.formula(part), *spelled, False))
+            if part.op.startswith("named"):
+                form = general[part.data] or part
+                call = {"text": self.text.fill(self.text.template(form), form)[0]}
+                call["latex"] = self.latex.spelled_out(form)[0]
+                body = form.args[0]
+                found.append(_definition(call, self.text(body), self.latex(body), form.op != "named"))
+        return list({formula["latex"]: formula for formula in found}.values())
+
+    def symbols(self) -> list[Formula]:
+        """Where each free symbol lives. Those of one shape are listed together."""
+        homes: dict[tuple[str, str], list[Formula]] = defaultdict(list)
+        for symbol in sorted(free_symbols(*self._roots), key=lambda x: (x.op == "index", x.data)):
+            if symbol.op not in ("dim", "widths"):
+                shown, home = self._declaration(symbol)
+                homes[home].append(shown)
+        return [
+            {
+                "text": f"{', '.join(x['text'] for x in shown)}: {text}",
+                "latex": rf"{', '.join(x['latex'] for x in shown)} \in {latex}",
+            }
+            for (text, latex), shown in homes.items()
+        ]
+
+    def _declaration(self, symbol: Term) -> tuple[Formula, tuple[str, str]]:
+        if symbol.op == "index":
+            low, high = map(self.formula, symbol.args)
+            home = f"{low['text']} to {high['text']}", rf"\{{{low['latex']}, \ldots, {high['latex']}\}}"
+            return self.formula(symbol), home
+        if symbol.op == "var":
+            return self.formula(symbol), self._space(symbol)
+        count = symbol.args[0]
+        if symbol.op == "chain" and symbol.args[1].op == "widths":
+            layer = fresh(index("l", ONE, count), *self._parts)
+            text, latex = self._space(member(symbol, layer))
+            limits = f" for {layer.data} = 1 to {self.text(count)}", rf"\ (1 \le {self.latex(layer)} \le "
+            return self.formula(member(symbol, layer)), (text + limits[0], f"{latex}{limits[1]}{self.latex(count)})")
+        first, last = (self.formula(member(symbol, position)) for position in (ONE, count))
+        shown = {"text": f"{first['text']} to {last['text']}", "latex": rf"{first['latex']}, \ldots, {last['latex']}"}
+        return first if count is ONE else shown, self._space(member(symbol, ONE))
+
+    def _space(self, matrix: Term) -> tuple[str, str]:
+        height, width = shape(matrix)
+        if height is width is ONE:
+            return "scalar", r"\mathbb{R}"
+        level = "l" if width is ONE else "p"
+        exponent = self.latex(height, level) + ("" if width is ONE else rf" \times {self.latex(width, level)}")
+        return f"{self.text(height, 'p')} x {self.text(width, 'p')}", rf"\mathbb{{R}}^{{{exponent}}}"
+
+    def _names(self, scope: Mapping[str, Any]) -> dict[Term, str]:
+        parts = set(self._parts)
+        taken = {part.data for part in parts if part.op in SYMBOLS}
+        sides = {side for goal in self.goal.lines() or [self.goal] for side in goal.statement.args}
+        names: dict[Term, str] = {}
+        for name, value in scope.items():
+            if not isinstance(value, Expr) or value.term not in parts or name.startswith("_") or name in taken:
+                continue
+            term = value.term
+            if term.op in (*SYMBOLS, "number", "member", "eye", "pi"):
+                continue
+            # `lhs == rhs` would say nothing.
+            is_letter = letter(name) or (is_size(term) and len(name) == 2)
+            if is_letter or (term not in sides and len(list(subterms(term))) >= _WORTH_A_WORD):
+                names.setdefault(term, name)
+        return names
+
+    def _parameters(self) -> dict[Term, tuple[Term, ...]]:
+        """A named expression in which the same symbols are always the ones replaced is a function of them."""
+        replaced = defaultdict(set)
+        for part in self._shown:
+            if part.op == "subs" and part.args[0] in self.names:
+                replaced[part.args[0]].add(part.args[1::2])
+        return {term: ways.pop() for term, ways in replaced.items() if len(ways) == 1}
+
+
+def _definition(name: Formula, text: str, latex: str, statement: bool) -> Formula:
+    signs = (" means ", r" \iff ") if statement else (" = ", " = ")
+    return {"text": name["text"] + signs[0] + text, "latex": name["latex"] + signs[1] + latex}
+
+
+def _visible(roots: tuple[Term, ...]) -> list[Term]:
+    """The parts of the terms from the outside in, without those that only give a symbol its shape."""
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for term in found:
+        for arg in term.args:
+            if arg not in seen:
+                seen.add(arg)
+                found.append(arg)
+    return found
+
+
+def _replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    done = dict(replacements)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = part.with_args(*map(visit, part.args))
+        return done[part]
+
+    return visit(term)
+
+
+def _general_form(applications: list[Term], *avoid: Term) -> Term | None:
+    """An application to new letters from which all these follow by substitution, if there is one."""
+    for model in applications if len(applications) > 1 else []:
+        arguments = model.args[1:]
+        if len(set(arguments)) < len(arguments) or any(map(is_size, arguments)):
+            continue
+        taken = {symbol.data for term in avoid for symbol in term.free}
+        spare = [name for name in "XYZSTBCFG" if name not in taken]
+        letters = [var(name, *shape(argument)) for name, argument in zip(spare, arguments, strict=False)]
+        if len(letters) < len(arguments):
+            return None
+        form = _replaced(model, dict(zip(arguments, letters, strict=True)))
+        if all(
+            len(other.args) == len(form.args)
+            and substitute(form, dict(zip(letters, other.args[1:], strict=True))) is other
+            for other in applications
+        ):
+            return form
+    return None
