@@ -1,0 +1,45 @@
+"""The helper lemma: how the distance between factors compares with that between their products."""
+
+from citations import lecture
+from sensing_instances import aligned_factors
+from sensing_notation import OPTIMAL_ROTATION, Delta, E, M, R, U, n, r
+
+from proofcheck import Claim, fro, orthogonal, sigma, sqrt
+
+SOURCE = lecture("Helper lemma")
+
+rotation_invariance = Claim(
+    (U @ R) @ (U @ R).T == M,
+    given=[orthogonal(R)],
+    title="A rotated factor gives the same matrix",
+    source=SOURCE,
+)
+
+helper_lemma_1 = Claim(
+    fro(Delta @ Delta.T) ** 2 <= 2 * fro(E) ** 2,
+    given=OPTIMAL_ROTATION,
+    title="The helper lemma, first part",
+    source=SOURCE,
+    note="The constant is sharp: U = e1 and V = e2 give equality.",
+    instances=aligned_factors,
+)
+
+helper_lemma_2_sharp = Claim(
+    2 * (sqrt(2) - 1) * sigma(M, r) * fro(Delta) ** 2 <= fro(E) ** 2,
+    given=[r <= n, *OPTIMAL_ROTATION],
+    title="The second part with its best constant",
+    source=SOURCE,
+    note="Not in the lecture. Equality holds at U = e1 and V = t e2 with t² = √2 - 1.",
+    instances=aligned_factors,
+)
+
+helper_lemma_2 = Claim(
+    sigma(M, r) * fro(Delta) ** 2 <= 2 * fro(E) ** 2,
+    given=[r <= n, *OPTIMAL_ROTATION],
+    title="The helper lemma, second part",
+    source=SOURCE,
+    note="σ_r is read as the r-th largest singular value of M. The smallest one, as the transcription has it, is 0 "
+    "whenever n > r; with the smallest nonzero one the bound fails when M has rank below r.",
+    uses=[helper_lemma_2_sharp],
+    instances=aligned_factors,
+)
