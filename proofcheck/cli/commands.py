@@ -1,0 +1,124 @@
+"""The commands and their options. Each imports its work when it is called, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import io
+import math
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from proofcheck.cli.interrupts import INTERRUPTED
+from proofcheck.judge.result import ENGINES, Options
+from proofcheck.run.messages import Limits, WrongCall, suggestion
+
+_PATH = click.Path(path_type=Path)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            ctx.exit(super().invoke(ctx) or 0)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            raise
+        except (WrongCall, OSError) as error:
+            from proofcheck.report.plain import printable
+
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="proofcheck")
+def proofcheck() -> None:
+    """Check the matrix calculus of a paper, claim by claim."""
+
+
+def _engines(ctx: click.Context, parameter: click.Parameter, value: str) -> tuple[str, ...]:
+    names = value.replace(",", " ").split()
+    for name in names or [value]:
+        if name not in ENGINES:
+            raise click.BadParameter(f"{name!r} is none of {', '.join(ENGINES)}{suggestion(name, ENGINES)}")
+    return tuple(engine for engine in ENGINES if engine in names)
+
+
+def _seconds(ctx: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    if value is not None and (math.isnan(value) or value <= 0):
+        raise click.BadParameter(f"{value:g} is no positive number of seconds")
+    return value
+
+
+def _count(name: str, least: int, most: int | None, default: int | None, help: str) -> Any:
+    kind = click.IntRange(least, most)
+    kind.name = "integer"
+    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=help)
+
+
+_CHECKING_OPTIONS = (
+    _count("--seed", 0, None, Options.seed, "Seed of the random instances."),
+    _count("--digits", 15, 10_000, Options.digits, "Digits of the precise instances."),
+    _count("--instances", 1, 10_000_000, None, "Instances of each claim that are decided precisely."),
+    click.option(
+        "--engines",
+        default=",".join(ENGINES),
+        callback=_engines,
+        show_default=True,
+        metavar="LIST",
+        help="The engines to use.",
+    ),
+    _count("--effort", 1, 10_000, Options.effort, "Search this many times as long for a counterexample."),
+    click.option(
+        "--timeout",
+        type=float,
+        callback=_seconds,
+        metavar="SECONDS",
+        help=f"Time for one claim.  [default: {Limits.seconds:g} times the effort]",
+    ),
+    _count("--memory", 200, None, Limits.megabytes, "Megabytes for one worker process."),
+)
+
+
+def _checks(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command the options of a check, as its arguments `options` and `limits`."""
+
+    def gathered(timeout: float | None, memory: int, **arguments: Any) -> int:
+        options = Options(**{key: arguments.pop(key) for key in ("seed", "digits", "instances", "engines", "effort")})
+        return command(options=options, limits=Limits(timeout or Limits.seconds * options.effort, memory), **arguments)
+
+    gathered.__doc__ = command.__doc__
+    for option in reversed(_CHECKING_OPTIONS):
+        option(gathered)
+    return gathered
+
+
+_paths = click.argument("paths", nargs=-1, type=_PATH, metavar="[PATH]...")
+_filter = click.option("-k", "text", metavar="TEXT", help="Only the claims with this in their id or title.")
+
+
+@proofcheck.command("run", short_help="Check claim files and write a report.")
+@_paths
+@_filter
+@click.option("--out", type=_PATH, default="reports", show_default=True, metavar="FOLDER", help="For the report.")
+@_count("--jobs", 1, 1024, None, "Claims checked side by side.  [default: one a core]")
+@click.option("--replay", type=_PATH, multiple=True, metavar="REPORT", help="Try its counterexamples first.")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@click.option("--scheduler", metavar="ADDRESS", help="Check on the Dask cluster with this scheduler.")
+@_checks
+def run(**arguments: Any) -> int:
+    """Check the claim files under the paths, and write index.html, README.md and report.json.
+
+    With no path, it takes identities/ in the current folder, or else the installed library of claims.
+
+    Exits 0 when no claim fails, 1 when one does, and 2 on a wrong call, a file that does not load, or no claims.
+    """
+    from proofcheck.cli.running import Run
+
+    return Run(**arguments).carry_out()

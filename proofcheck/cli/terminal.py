@@ -1,0 +1,148 @@
+"""What a run prints. Every string passes through `printable`, and none is read as markup."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import click
+
+from proofcheck.report.fields import VERDICTS
+from proofcheck.report.plain import caveats, printable
+from proofcheck.run.messages import Checked, Entry, Record
+
+_COLOURS = {"pass": "green", "known-false": "yellow", "fail": "red"}
+_WIDEST_NAME, _LONGEST_MATRIX = 44, 120
+_INDENT = " " * 6
+
+
+def echo(line: str, err: bool = False) -> None:
+    stream = sys.stderr if err else sys.stdout
+    try:
+        click.echo(line, file=stream)
+    except BrokenPipeError:  # The reader has seen enough, as with `| head`; the report is still wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def say(words: str, err: bool = False) -> None:
+    echo(printable(words), err)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def from_here(path: Path) -> str:
+    """A path that an editor or a shell in the working folder can open."""
+    with suppress(ValueError, OSError):
+        return str(path.relative_to(Path.cwd()))
+    return str(path)
+
+
+def show_error(error: Record, root: Path) -> None:
+    place = from_here(root / error["file"]) + (f":{error['line']}" if error["line"] else "")
+    echo(f"{printable(place)}: {click.style('error', fg='red', bold=True)}: {printable(error['message'])}", err=True)
+
+
+def show_printed(source: str, printed: str) -> None:
+    for line in printed.splitlines():
+        say(f"{source} printed: {line}", err=True)
+
+
+def summary(records: Sequence[Record]) -> str:
+    statuses = Counter(record["status"] for record in records)
+    parts = []
+    for status in _COLOURS:
+        if statuses[status]:
+            verdicts = Counter(record["verdict"] for record in records if record["status"] == status)
+            detail = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict])
+            parts.append(f"{statuses[status]:,} {status} ({detail})")
+    return ", ".join(parts) or "nothing checked"
+
+
+def details(record: Record) -> Iterator[str]:
+    """Why a claim failed, in a few lines."""
+    if record["expect"] and record["status"] == "fail":
+        yield f"expected to be {record['expect']}"
+    if record["reason"]:
+        yield record["reason"]
+    if found := record["counterexample"]:
+        values = [f"{name} = {size}" for name, size in found["sizes"].items()]
+        values += [f"{name} = {_matrix(rows)}" for name, rows in found["values"].items()]
+        if values:
+            yield f"counterexample: {', '.join(values)}"
+    yield from (f"hint: {hint}" for hint in record["hints"])
+
+
+def _matrix(rows: list[list[str]]) -> str:
+    if len(rows) == 1 and len(rows[0]) == 1:
+        return rows[0][0]
+    written = f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]"
+    return written if len(written) <= _LONGEST_MATRIX else f"({len(rows)} x {len(rows[0])}, in the report)"
+
+
+class Table:
+    """A row for each claim, in the order of the files, printed as soon as the rows above it are."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._waiting = deque(entries)
+        self._ready: dict[Entry, Checked] = {}
+        self._width = min(_WIDEST_NAME, max((len(printable(entry.name)) for entry in entries), default=0))
+        self._file = ""
+
+    def fill(self, results: Iterable[tuple[Entry, Checked]]) -> None:
+        try:
+            with _progress(len(self._waiting)) as advance:
+                for entry, checked in results:
+                    self._ready[entry] = checked
+                    while self._waiting and self._waiting[0] in self._ready:
+                        self._row(self._waiting.popleft())
+                    advance(self._waiting[0].id if self._waiting else "")
+        finally:
+            for entry in self._waiting:
+                if entry in self._ready:
+                    self._row(entry)
+
+    def _row(self, entry: Entry) -> None:
+        checked = self._ready[entry]
+        record, status = checked.record, checked.record["status"]
+        lines = []
+        if entry.file != self._file:
+            self._file = entry.file
+            lines += ["", click.style(printable(entry.file), bold=True)]
+        beside = [
+            f"as expected: kept because it is known to be {'false' if record['verdict'] == 'refuted' else 'ill-formed'}"
+        ] * (status == "known-false")
+        cells = [
+            printable(entry.name).ljust(self._width),
+            f"{record['seconds']:6.2f} s",
+            click.style(status.ljust(11), fg=_COLOURS[status], bold=status == "fail"),
+            record["verdict"].ljust(9),
+            printable("; ".join(beside + caveats(record))),
+        ]
+        lines.append(f"  {'  '.join(cells)}".rstrip())
+        if status == "fail":
+            lines += [
+                _INDENT + printable(line) for line in (f"at {from_here(entry.path)}:{entry.line}", *details(record))
+            ]
+        echo("\n".join(lines))
+        show_printed(entry.id, checked.printed)
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[str], None]]:
+    """A bar under the table, where a person is watching. Yields the function that moves it on."""
+    if not (sys.stdout.isatty() and sys.stderr.isatty()):
+        yield lambda waiting_for: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(soft_wrap=True, emoji=False), transient=True) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda waiting_for: bar.update(task, advance=1, description=printable(waiting_for))

@@ -1,0 +1,1 @@
+"""Finding claim files, checking them in worker processes, and writing the report."""

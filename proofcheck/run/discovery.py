@@ -1,0 +1,139 @@
+"""Which files a run takes."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+
+from proofcheck.run.messages import WrongCall, suggestion
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
+_IMPORTS_US = re.compile(rb"^(from|import) proofcheck\b", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Found:
+    root: Path
+    """The folder that ids start from."""
+    paths: list[Path]
+    files: list[Path]
+    passed_over: list[Path]
+    origin: str
+    """Where the claims are from, in words that are the same on every machine."""
+
+
+def library() -> Path:
+    installed = _PACKAGE / "library"
+    return installed if installed.is_dir() else _PACKAGE.parent / "identities"
+
+
+def label(path: Path, root: Path) -> str:
+    """A file's name in ids and reports, the same on every system and in every locale."""
+    relative = Path(os.path.relpath(path, root)).as_posix()
+    return os.fsencode(relative).decode("utf-8", "backslashreplace")
+
+
+def digest_of(path: Path) -> str:
+    """Of a file's content; empty if it is gone."""
+    try:
+        return blake2b(path.read_bytes(), digest_size=16).hexdigest()
+    except OSError:
+        return ""
+
+
+def find(given: Sequence[Path]) -> Found:
+    if given:
+        paths = list(dict.fromkeys(map(_existing, given)))
+        origin = ", ".join(label(path, path.parent) + "/" * path.is_dir() for path in paths)
+    elif Path("identities").is_dir():
+        paths, origin = [_existing(Path("identities"))], "identities/ in the current folder"
+    else:
+        paths, origin = [library()], "the installed library of claims"
+    root = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths]))
+    below = sorted((file for path in paths if path.is_dir() for file in _python_files(path, set())), key=Path.as_posix)
+    sieve = Sieve(root)
+    taken = {path for path in paths if not path.is_dir()} | set(filter(sieve.holds_claims, below))
+    distinct: dict[Path, Path] = {}
+    for file in sorted(taken, key=lambda file: (file.is_symlink(), file.as_posix())):
+        distinct.setdefault(file.resolve(), file)
+    files = sorted(distinct.values(), key=Path.as_posix)
+    return Found(root, paths, files, [file for file in dict.fromkeys(below) if file not in taken], origin)
+
+
+def _existing(path: Path) -> Path:
+    if not os.path.exists(path):
+        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+        hint = "; choose claims with -k NAME" if "::" in path.name else suggestion(path.name, beside)
+        raise WrongCall(f"there is no file or folder {path}{hint}")
+    if path.is_dir():
+        return path.resolve()
+    if path.suffix.lower() != ".py" or not path.is_file():
+        raise WrongCall(f"{path} is no claim file; claims are written in Python files, whose names end in .py")
+    return path.parent.resolve() / path.name
+
+
+def _python_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name)):
+        if path.name.startswith(".") or path.name in _FOREIGN_FOLDERS:
+            continue
+        if path.is_dir():
+            is_environment = (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists()
+            if not is_environment and path.resolve() not in seen:
+                yield from _python_files(path, seen)
+        elif path.suffix.lower() == ".py" and (path.is_file() or not path.exists()):
+            yield path
+
+
+class Sieve:
+    """Tells claim files from other Python files without running them: a training script beside them must not start."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._imports: dict[Path, list[Path] | None] = {}
+
+    def holds_claims(self, file: Path) -> bool:
+        """Whether it imports proofcheck, itself or through neighbours."""
+        waiting, seen = [file], {file}
+        while waiting:
+            path = waiting.pop()
+            if path not in self._imports:
+                self._imports[path] = self._neighbours(path)
+            neighbours = self._imports[path]
+            if neighbours is None:
+                return True
+            waiting += set(neighbours) - seen
+            seen.update(neighbours)
+        return False
+
+    def _neighbours(self, file: Path) -> list[Path] | None:
+        """The files that it may import, or None if it is to be loaded in any case."""
+        try:
+            source = file.read_bytes()
+            if _IMPORTS_US.search(source):
+                return None
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(source)
+        except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+            return None  # It may be meant to hold claims, and loading it says what is wrong.
+        modules = []
+        for part in ast.walk(tree):
+            if isinstance(part, ast.Import):
+                modules += [alias.name for alias in part.names]
+            elif isinstance(part, ast.ImportFrom):
+                modules += [part.module or "", *[f"{part.module or ''}.{alias.name}" for alias in part.names]]
+            elif isinstance(part, ast.Call) and getattr(part.func, "id", None) == "Claim":
+                return None
+        names = [module.strip(".").split(".") for module in modules if module]
+        if any(name[0] == "proofcheck" for name in names):
+            return None
+        folders = [folder for folder in file.parents if folder.is_relative_to(self._root.parent)]
+        stems = [folder.joinpath(*name) for folder in folders for name in names]
+        return [path for stem in stems for path in (Path(f"{stem}.py"), stem / "__init__.py") if os.path.isfile(path)]

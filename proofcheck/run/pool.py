@@ -1,0 +1,91 @@
+"""The workers of this machine, and which of them takes which claim."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+import psutil
+
+from proofcheck.run.messages import Checked, Job, Limits, Listing
+from proofcheck.run.process import Stopped
+from proofcheck.run.worker import Worker
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+
+def usable_cores() -> int:
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
+
+
+class Pool:
+    """A worker's process starts only when there is work for it."""
+
+    def __init__(self, jobs: int, limits: Limits, stop: threading.Event) -> None:
+        self._stop = stop
+        self._workers = [Worker(limits, stop) for _ in range(jobs)]
+        self._threads = ThreadPoolExecutor(jobs)
+
+    def listings(self, root: Path, files: Sequence[Path]) -> Iterator[tuple[Path, Listing]]:
+        return self._share({file: deque([file]) for file in files}, lambda worker, file: worker.listing(root, file))
+
+    def checks(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Checked]]:
+        by_file: dict[Path, deque[Job]] = {}
+        for job in jobs:
+            by_file.setdefault(job.entry.path, deque()).append(job)
+        return self._share(by_file, Worker.check)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        with ThreadPoolExecutor(len(self._workers)) as closing:
+            list(closing.map(Worker.close, self._workers))
+
+    def _share(
+        self, waiting: dict[Path, deque[Item]], do: Callable[[Worker, Item], Answer]
+    ) -> Iterator[tuple[Item, Answer]]:
+        """Each item with its answer, as they finish. It ends early when the run is stopped."""
+        answers: SimpleQueue[tuple[Item, Answer] | None] = SimpleQueue()
+        lock = threading.Lock()
+
+        def take(worker: Worker) -> Item | None:
+            with lock:
+                if not waiting or self._stop.is_set():
+                    return None
+                file = next((file for file in waiting if file in worker.loaded), None)
+                file = file or max(waiting, key=lambda file: len(waiting[file]))
+                item = waiting[file].popleft()
+                if not waiting[file]:
+                    del waiting[file]
+                return item
+
+        def serve(worker: Worker) -> None:
+            try:
+                with suppress(Stopped):
+                    while (item := take(worker)) is not None:
+                        answers.put((item, do(worker, item)))
+            finally:
+                answers.put(None)
+
+        ready_first = sorted(self._workers, key=lambda worker: worker.loaded.isdisjoint(waiting))
+        serving = [self._threads.submit(serve, worker) for worker in ready_first[: sum(map(len, waiting.values()))]]
+        try:
+            busy = len(serving)
+            while busy:
+                with suppress(Empty):  # A wait without end would not hear Ctrl-C on every system.
+                    if answer := answers.get(timeout=0.1):
+                        yield answer
+                    else:
+                        busy -= 1
+        except BaseException:
+            self._stop.set()
+            raise
+        for future in serving:
+            future.result()

@@ -1,0 +1,104 @@
+"""What a worker process does. It keeps each file that it has loaded."""
+
+from __future__ import annotations
+
+import gc
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+from proofcheck.judge.checking import examine, status_of
+from proofcheck.judge.result import Result
+from proofcheck.language.claims import Claim
+from proofcheck.language.slips import DEEPEST_NESTING
+from proofcheck.report.record import claim_record
+from proofcheck.run.diagnosis import cause, diagnose
+from proofcheck.run.discovery import digest_of, label
+from proofcheck.run.loading import Loader
+from proofcheck.run.messages import Checked, Entry, Job, Listing, Record
+from proofcheck.run.process import Fault
+from proofcheck.terms import fingerprint
+
+_LONGEST_OUTPUT = 4_000
+_loader = cache(Loader)
+
+
+def prepare() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * DEEPEST_NESTING))
+    gc.freeze()
+
+
+def listing(root: Path, file: Path) -> Listing:
+    with _captured() as output:
+        try:
+            loaded = _loader(root).load(file)
+            entries = [
+                Entry(file, label(file, root), name, claim.line, claim.title, claim.expect, _digest(claim))
+                for name, claim in loaded.claims.items()
+            ]
+            found = Listing(entries, sources={path: digest_of(path) for path in sorted(loaded.sources)})
+        except BaseException as error:
+            found = Listing(error=diagnose(error, file, root))
+    found.printed = output.getvalue()
+    return found
+
+
+def load(job: Job) -> None:
+    _claim(job)
+
+
+def check(job: Job) -> Checked:
+    claim = _claim(job)
+    with _captured() as output:
+        result = examine(claim, job.options, job.entry.key)
+    return Checked(_record(job, claim, result), output.getvalue())
+
+
+def give_up(job: Job, reason: str, seconds: float) -> Checked:
+    claim = _claim(job)
+    return Checked(_record(job, claim, Result(claim.goal, "undecided", reason, seconds=seconds)))
+
+
+def _record(job: Job, claim: Claim, result: Result) -> Record:
+    entry, status = job.entry, status_of(claim, result)
+    ids = _loader(job.root).ids
+    return claim_record(claim, result, id=entry.id, name=entry.name, file=entry.file, status=status, ids=ids)
+
+
+def _claim(job: Job) -> Claim:
+    try:
+        with _captured():
+            claims = _loader(job.root).load(job.entry.path).claims
+    except Exception as error:
+        raise Fault(f"its file did not load a second time: {cause(error)}") from error
+    named = claims.get(job.entry.name)
+    # A loop over a set makes the same claims in another order in each process.
+    for claim in chain([named] if named else [], claims.values()):
+        if _digest(claim) == job.entry.digest:
+            return claim
+    if named is None:
+        raise Fault("its file changed during the run, or makes other claims each time it loads")
+    return named
+
+
+def _digest(claim: Claim) -> str:
+    return "".join([fingerprint(term) for term in (claim.goal.statement, *claim.goal.given)])
+
+
+class _Start(io.StringIO):
+    """Keeps the start of what is written."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _LONGEST_OUTPUT - self.tell())])
+        return len(text)
+
+
+@contextmanager
+def _captured() -> Iterator[io.StringIO]:
+    output = _Start()
+    with redirect_stdout(output), redirect_stderr(output):
+        yield output

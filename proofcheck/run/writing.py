@@ -1,0 +1,67 @@
+"""Putting a report in its folder: whole, unmixed with another, and over nothing but our own files."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from proofcheck.report.document import is_ours
+from proofcheck.run.messages import WrongCall
+
+_PAGES = ("index.html", "README.md", "report.json")
+_LOCK, _STAGE = ".proofcheck-lock", ".proofcheck-unfinished"
+
+
+def refuse_unfit(folder: Path) -> None:
+    """Before the run, so that no work is lost."""
+    certificates = folder / "certificates"
+    for wanted in (folder, certificates):
+        nearest = next(path for path in (wanted, *wanted.absolute().parents) if os.path.lexists(path))
+        if not nearest.is_dir():
+            raise WrongCall(f"{nearest} is not a folder, so the report cannot go there; choose another with --out")
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise WrongCall(f"{nearest} cannot be written to; choose another folder with --out")
+    _refuse_foreign([*(folder / name for name in _PAGES), *_certificates(folder)])
+
+
+def write(folder: Path, files: Mapping[str, str]) -> None:
+    """Every file is complete on disk before the first replaces an old one. Raises OSError."""
+    stage = folder / _STAGE
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / _LOCK):
+        _refuse_foreign(folder / name for name in files)
+        names = sorted(files, key=lambda name: _PAGES.index(name) if name in _PAGES else -1)
+        shutil.rmtree(stage, ignore_errors=True)
+        try:
+            stage.mkdir()
+            for position, name in enumerate(names):
+                with (stage / str(position)).open("wb") as file:
+                    file.write(files[name].encode("utf-8", "backslashreplace"))
+                    if name in _PAGES:
+                        file.flush()
+                        os.fsync(file.fileno())
+                (folder / name).parent.mkdir(exist_ok=True)
+            for position, name in enumerate(names):
+                (stage / str(position)).replace(folder / name)
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+        for path in _certificates(folder):
+            if f"certificates/{path.name}" not in files and is_ours(path):
+                path.unlink()
+        with suppress(OSError):
+            (folder / "certificates").rmdir()
+
+
+def _certificates(folder: Path) -> list[Path]:
+    return sorted((folder / "certificates").glob("[!.]*.json"))
+
+
+def _refuse_foreign(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if os.path.lexists(path) and not is_ours(path):
+            raise WrongCall(f"{path} was not written by proofcheck, and stays; move it, or choose another --out")
