@@ -6,6 +6,8 @@ Names load on first use, so that `proofcheck --help` and the pytest plug-in do n
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 _HOMES = {
     "language.symbols": "Chain Family Index Matrix Scalar Vector dims",
     "language.functions": """Expect Max Mean Min Product Sum adjugate block col columns commutation constant cos det

@@ -18,13 +18,15 @@ from proofcheck.terms import Term, free_symbols, subterms
 from proofcheck.terms.node import SYMBOLS
 
 _created: ContextVar[list[Claim] | None] = ContextVar("created", default=None)
-_OPTIONS = ("given", "title", "source", "note", "covers", "uses", "expect", "corrects", "instances", "probability")
+_OPTIONS = ("given", "title", "source", "note", "covers", "printed", "role", "uses", "expect", "corrects", "instances", "probability")
 
 
 class Claim:
     """For all sizes and values, where the hypotheses hold and every term is defined, the statement holds.
 
     `covers` says in what way the claim is narrower than the source's sentence; it stands beside the verdict.
+    `printed` is a sentence of the source that the claim is a witness against, which makes it an erratum.
+    `role` is "headline" or "theorem", for the report's first screen.
     """
 
     def __init__(
@@ -36,6 +38,8 @@ class Claim:
         source: str = "",
         note: str = "",
         covers: str = "",
+        printed: str = "",
+        role: str = "",
         uses: Any = (),
         expect: str | None = None,
         corrects: Claim | None = None,
@@ -47,14 +51,17 @@ class Claim:
             nearest = get_close_matches(name, _OPTIONS, 1, 0)[0]
             raise Slip(f"Claim has no argument {name}=; did you mean {nearest}=?")
         hypotheses = tuple(statement_term(part, "a hypothesis") for part in _flat(given))
-        self.goal = Goal(statement_term(statement, "the statement"), hypotheses)
+        self.goal = Goal(statement_term(statement, "the statement"), hypotheses, probability is not None)
         _refuse_namesakes(self.goal)
         _refuse_loose_indices(self.goal)
 
-        for name, words in (("title", title), ("source", source), ("note", note), ("covers", covers)):
+        for name, words in (("title", title), ("source", source), ("note", note), ("covers", covers), ("printed", printed)):
             if not isinstance(words, str):
                 raise Slip(f"{name}= is text, not {words!r}")
         self.title, self.source, self.note, self.covers = title, source, note, covers
+        if role not in ("", "headline", "theorem"):
+            raise Slip(f'role= is "headline" or "theorem", not {role!r}')
+        self.printed, self.role = printed, role
         self.uses: tuple[Claim, ...] = tuple(_flat(uses))
         self.corrects = corrects
         if not all(isinstance(other, Claim) for other in (*self.uses, corrects or self)):

@@ -20,6 +20,7 @@ from proofcheck.numbers.values import Array
 _GUARD_BITS = 64
 _EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0}
 _LARGEST_EXACT_POWER = 1000
+_SHOWN_DIGITS = 20
 
 
 def is_exact(array: Array) -> bool:
@@ -215,6 +216,11 @@ class Certified(Spectral):
 
     def approximate(self, value: Any) -> Any:
         return midpoint(value)
+
+    def text(self, value: Any) -> str:
+        if type(value) is not arb:
+            return str(value)
+        return "0" if _sign(value) == WIDE else str(value.str(_SHOWN_DIGITS, radius=False))
 
 
 @contextmanager

@@ -19,6 +19,10 @@ SOUND, DOUBTFUL, UNABLE = 0, 1, UNKNOWN
 UNDEFINED, MALFORMED = 5, 6
 
 
+class Open(str):
+    """The cause of a truth value that no precision would settle, as a sentence for the user."""
+
+
 @dataclass(slots=True)
 class Value:
     """The first axis of every array runs over the instances of a batch, or has length 1 for all of them."""

@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from proofcheck.numbers.system import System
 from proofcheck.numbers.values import Array, Value
-from proofcheck.terms import ONE, Term, canonical, node, term_of
+from proofcheck.terms import ONE, Sizes, Term, canonical, node, term_of
 from proofcheck.terms.node import Operand, memoised
 
 Shape = tuple[Term, Term]
@@ -33,6 +33,8 @@ class Evaluation(Protocol):
     """What an operation that controls its own evaluation may ask of the evaluator."""
 
     system: System
+    sizes: Sizes
+    values: Mapping[str, Array]
 
     def __call__(self, term: Term) -> Value: ...
 
@@ -43,6 +45,9 @@ class Evaluation(Protocol):
 
     def binding(self, values: Mapping[str, Array]) -> Evaluation:
         """An evaluator with other values for the named matrices, such as `"X"` or `"W[2]"`."""
+
+    def restarted(self, system: System, values: Mapping[str, Array]) -> Evaluation:
+        """A new evaluator at the same sizes."""
 
     def apply(self, term: Term, op: Op, values: list[Any]) -> Value:
         """`op.value` on these values, with their states and scales carried along."""

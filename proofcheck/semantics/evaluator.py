@@ -71,6 +71,9 @@ class Evaluator:
         names = frozenset(values) | {name.rpartition("[")[0] for name in values}
         return self._inside(names, self.sizes, {**self.values, **values})
 
+    def restarted(self, system: System, values: Mapping[str, Array]) -> Evaluator:
+        return Evaluator(system, self.sizes, values)
+
     def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Evaluator:
         inner = copy(self)
         inner.sizes, inner.values, inner.cache, inner._outer, inner._bound = sizes, values, {}, self, names

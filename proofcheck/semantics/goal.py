@@ -19,10 +19,14 @@ _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 class Goal:
     statement: Term
     given: tuple[Term, ...] = ()
+    keeps_quantifiers: bool = False
+    """For a share of draws, where a "for all" must be settled at each draw and not merely searched."""
 
     @cached_property
     def _lowered(self) -> tuple[Term, list[Term]]:
-        conclusion, hypotheses = freed(lower(self.statement), [lower(hypothesis) for hypothesis in self.given])
+        conclusion, hypotheses = lower(self.statement), [lower(hypothesis) for hypothesis in self.given]
+        if not self.keeps_quantifiers:
+            conclusion, hypotheses = freed(conclusion, hypotheses)
         choices = [part.args[0] for part in subterms(conclusion, *hypotheses) if part.op == "chosen"]
         stated = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
         return conclusion, [*map(orthogonal, choices), *stated]

@@ -22,8 +22,8 @@ class Instance:
     sizes: dict[str, int]
     values: dict[str, Array]
     """Two-dimensional arrays of `fmpq`, by slot."""
-    kind: str = ""
-    """What a claim's own generator calls it."""
+    kind: tuple[str, ...] = ()
+    """The labels that a claim's own generator gave it."""
 
     def key(self) -> tuple[Any, ...]:
         return (*self.sizes.items(), *[tuple(value.flat) for value in self.values.values()])

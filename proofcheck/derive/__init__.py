@@ -1,0 +1,1 @@
+"""SymPy's derivation of identities, entry by entry, at small sizes."""

@@ -1,0 +1,91 @@
+"""The evaluator on symbolic entries. SymPy differentiates entry by entry, as a second opinion on our own rules."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+import numpy as np
+
+from proofcheck.derive.fractions import Polynomials, Quotient
+from proofcheck.numbers.floats import FLOATS
+from proofcheck.numbers.system import entrywise
+from proofcheck.numbers.values import TRUE, Array, Value
+from proofcheck.ops import OPS, lower, unfold
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.goal import about_sizes
+from proofcheck.terms import Sizes, Term
+
+CALCULUS = frozenset({"grad", "symmetric_grad", "diff", "jacobian", "hessian"})
+
+
+class Underivable(Exception):
+    """The statement is no identity between quotients of polynomials, or has no value at these sizes."""
+
+
+def _partial(matrix: Array, place: int) -> Array:
+    return entrywise(lambda entry: entry.diff(place), matrix)
+
+
+class Differentiator(Evaluator):
+    system: Polynomials
+
+    def __init__(self, system: Polynomials, sizes: Sizes, positions: dict[str, Array]) -> None:
+        """Each entry of each matrix is the generator at its position."""
+        self.positions = positions
+        values = {name: entrywise(system.generator, places)[None] for name, places in positions.items()}
+        super().__init__(system, sizes, values)
+
+    def condition(self, statement: Term) -> Value:
+        """An identity of quotients holds wherever they are defined, so only conditions on sizes matter."""
+        return self.sized(statement) if about_sizes(statement) else Value(np.array([TRUE]))
+
+    def sized(self, statement: Term) -> Value:
+        return Evaluator(FLOATS, self.sizes, {})(statement)
+
+    def compute(self, term: Term) -> Value:
+        op = OPS[term.op]
+        if op.kind == "statement":
+            return self.condition(term)
+        if term.op == "norm_2":
+            return self(unfold(term))
+        if term.op == "power" and term.args[0].op == "norm_2":
+            return self(term.with_args(unfold(term.args[0]), term.args[1]))
+        if term.op in ("named", "hessian"):
+            return self(unfold(term))
+        if term.op in CALCULUS:
+            values = [self(arg) for arg in term.args]
+            if any(value.data is None for value in values):
+                raise Underivable
+            return Value(self._derivative(term, *[value.data[0] for value in values])[None])
+        if op.lowered:
+            return self(lower(term))
+        if op.define and not (op.value or op.evaluate):
+            return self(unfold(term))
+        return super().compute(term)
+
+    def _derivative(self, term: Term, function: Array, point: Array, *rest: Array) -> Array:
+        places = self.positions[self._slot(term.args[1])]
+        if term.op == "diff":
+            return self._along(function, places.ravel(), rest[0].ravel(), int(term.args[3].data))
+        if term.op == "jacobian":
+            return np.stack([_partial(function, place).T.ravel() for place in places.T.ravel()], axis=1)
+        gradient = entrywise(function[0, 0].diff, places)
+        return gradient if term.op == "grad" else (gradient + gradient.T) / self.system.scalar(2)[0]
+
+    def _along(self, function: Array, places: Array, direction: Array, order: int) -> Array:
+        """All derivatives are taken before any product with the direction, which is thus held fixed."""
+
+        def contracted(current: Array, left: int, first: int, repeats: int, weight: int) -> Array:
+            # Partials commute, so only rising sequences of entries are visited, each with its multiplicity.
+            if not left:
+                return current * self.system.scalar(weight)[0]
+            parts = [current * self.system.scalar(0)[0]]
+            for k in range(first, len(places)):
+                slope = _partial(current, places[k]) if direction[k].top else parts[0]
+                if any(entry.top for entry in slope.flat):
+                    again = repeats + 1 if k == first else 1
+                    inner = contracted(slope, left - 1, k, again, weight * (order - left + 1) // again)
+                    parts.append(entrywise(Quotient.__mul__, inner, direction[k : k + 1]))
+            return reduce(np.add, parts)
+
+        return contracted(function, order, 0, 0, 1)

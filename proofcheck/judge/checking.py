@@ -1,0 +1,114 @@
+"""Checking a whole claim: its steps, the lemmas that it uses, and the mends if it fails."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from difflib import get_close_matches
+from time import perf_counter
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from proofcheck.judge.examination import Examination
+from proofcheck.judge.result import ENGINES, Options, Result
+from proofcheck.judge.verdicts import of_steps
+from proofcheck.language.claims import Claim
+from proofcheck.language.slips import DEEPEST_NESTING, Slip
+from proofcheck.semantics.goal import Goal
+
+_certificates: WeakKeyDictionary[Claim, list[dict[str, Any]]] = WeakKeyDictionary()
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Room for the deepest term and its derivatives, and no warnings about floats that only screen."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 60 * DEEPEST_NESTING))
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
+    """Check one claim. The options are those of `proofcheck run`: seed, digits, instances, engines and effort."""
+    claim = statement_or_claim
+    if not isinstance(claim, Claim):
+        claim = Claim(claim, given)
+    elif extra := Claim(claim.statement, given).given if given else []:
+        claim = Claim(claim.statement, [*claim.given, *extra], uses=claim.uses, instances=claim.instances)
+    return examine(claim, _options(options))
+
+
+def _options(given: dict[str, Any]) -> Options:
+    known = [field.name for field in fields(Options)]
+    for name in given.keys() - known:
+        raise Slip(f"check has no option {name}=; did you mean {get_close_matches(name, known, 1, 0)[0]}=?")
+    engines = given.get("engines", ENGINES)
+    engines = tuple(engines.replace(",", " ").split() if isinstance(engines, str) else engines)
+    if not engines or not set(engines) <= set(ENGINES):
+        raise Slip(f"engines= takes some of {', '.join(ENGINES)}")
+    for name, least in (("digits", 15), ("instances", 1), ("effort", 1)):
+        if given.get(name) is not None and not (isinstance(given[name], int) and given[name] >= least):
+            raise Slip(f"{name}= is an integer from {least}")
+    return Options(**given | {"engines": engines})
+
+
+def examine(claim: Claim, options: Options, key: str = "") -> Result:
+    """The key seeds the search. A fault of ours gives `undecided`, never an exception and never a pass."""
+    start = perf_counter()
+    try:
+        with working():
+            result = _examined(claim, options, key)
+    except MemoryError:
+        result = Result(claim.goal, "undecided", "memory ran out")
+    except Exception as error:
+        result = Result(claim.goal, "undecided", f"an engine broke, which is a fault of proofcheck: {error!r}")
+    result.seconds = round(perf_counter() - start, 4)
+    return result
+
+
+def _examined(claim: Claim, options: Options, key: str) -> Result:
+    lemmas = _lemmas(claim, options) if "prove" in options.engines else []
+    lines = claim.goal.lines() if claim.probability is None else []
+    if not lines:
+        return _line(claim, claim.goal, options, key, lemmas)
+    results: list[Result] = []
+    for place, line in enumerate(lines):
+        earlier = [result.proof["certificate"] for result in results if result.proof]
+        results.append(_line(claim, line, options, f"{key}/{place}", lemmas + earlier))
+    deciding, reason = of_steps(results)
+    conditions = list(dict.fromkeys(condition for result in results for condition in result.conditions))
+    notes = list(dict.fromkeys(note for result in results for note in result.held_fixed))
+    whole = replace(deciding, goal=claim.goal, reason=reason, steps=results, conditions=conditions, held_fixed=notes)
+    return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
+
+
+def _line(claim: Claim, goal: Goal, options: Options, key: str, lemmas: list[dict[str, Any]]) -> Result:
+    examination = Examination(goal, options, key, claim.instances, claim.probability)
+    result = examination.result(lemmas)
+    return result
+
+
+def _lemmas(claim: Claim, options: Options) -> list[dict[str, Any]]:
+    """`uses` is never assumed: only the certificates of claims that are proved themselves are passed on."""
+    from proofcheck.judge.examination import certificate_for
+
+    for lemma in claim.uses:
+        if lemma not in _certificates:
+            known, own = _lemmas(lemma, options), []
+            for goal in lemma.goal.lines() or [lemma.goal]:
+                own += filter(None, [certificate_for(goal, known + own)])
+            _certificates[lemma] = own
+    return [certificate for lemma in claim.uses for certificate in _certificates[lemma]]
+
+
+def status_of(claim: Claim, result: Result) -> str:
+    if claim.expect is not None:
+        return "known-false" if result.verdict == claim.expect else "fail"
+    return "pass" if result.passed else "fail"

@@ -1,0 +1,141 @@
+"""Running the engines on one goal, in the order that wastes least."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from time import perf_counter
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from proofcheck.judge.faults import Fault, found_fault, held_fixed, shape_fault
+from proofcheck.judge.result import Options, Result
+from proofcheck.judge.verdicts import Evidence, verdict
+from proofcheck.ops import OPS, Unsupported, lower
+from proofcheck.search.coverage import note_trivial
+from proofcheck.search.findings import Findings
+from proofcheck.search.generators import BadGenerator, Draw
+from proofcheck.search.hunt import BATCHES, DRAWS, Hunt
+from proofcheck.search.probability import estimate
+from proofcheck.semantics.certifier import shown
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance
+from proofcheck.terms import subterms
+
+INSTANCES = 48
+_RELATIONS = ("eq", "ne", "le", "lt", "ge", "gt")
+
+
+@dataclass
+class Examination:
+    goal: Goal
+    options: Options
+    key: str = ""
+    draw: Draw | None = None
+    probability: Fraction | None = None
+    shrink: bool = True
+
+    def __post_init__(self) -> None:
+        self.rng = np.random.default_rng([self.options.seed % 2**64, crc32(self.key.encode(errors="replace"))])
+        self.findings = Findings()
+        self.fault: Fault | None = None
+
+    def result(self, lemmas: Sequence[dict[str, Any]] = ()) -> Result:
+        try:
+            return self._result(lemmas)
+        except (Unsupported, BadGenerator) as error:
+            return Result(self.goal, "undecided", str(error))
+
+    def _result(self, lemmas: Sequence[dict[str, Any]]) -> Result:
+        goal, options = self.goal, self.options
+        self.fault = shape_fault(goal, self.rng)
+        if self.fault:
+            return Result(goal, *verdict(Evidence(self.findings, False, self.fault.message)))
+        tests = "test" in options.engines
+        hunt = Hunt(goal, self.rng, options.digits, options.effort, options.engines != ("prove",), self.shrink)
+        findings = self.findings = hunt.findings
+        evidence = Evidence(findings, tests)
+        if self.probability is not None and self.draw is not None:
+            estimate(hunt, self.draw, self.probability)
+        else:
+            self._search(hunt, tests)
+            if not findings.is_closed and "prove" in options.engines:
+                evidence.proof = _proof(goal, lemmas)
+            if tests and not findings.is_closed:
+                self._test(hunt, thoroughly=not evidence.proof)
+            if not findings.is_closed and findings.defined and "derive" in options.engines:
+                from proofcheck.derive.derivation import derive
+
+                evidence.derivation = derive(goal, hunt.space.sample, briefly=bool(evidence.proof))
+        self.fault = found_fault(goal, findings)
+        evidence.fault = self.fault.message if self.fault else ""
+        result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
+        ordered = any(part.op in ("le", "lt", "ge", "gt", "psd", "pd") for part in subterms(goal.statement))
+        result.instances = findings.summary(options.digits, hunt.space.indices, ordered)
+        if result.verdict == "refuted" and findings.counterexample is not None:
+            result.counterexample = _described(goal, findings.counterexample, options.digits)
+        if result.passed:
+            result.derivation, result.proof = evidence.derivation, evidence.proof
+        return result
+
+    def _search(self, hunt: Hunt, tests: bool) -> None:
+        """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""
+        hunt.decider.limit = self.options.instances or INSTANCES * self.options.effort + DRAWS * bool(self.draw)
+        hunt.replay(self.options.replay)
+        if self.draw is not None:
+            hunt.generate(self.draw, DRAWS if tests else 4)
+        brief = hunt.space.is_fixed and not tests
+        hunt.survey(1 if brief else BATCHES // 4 if hunt.findings.held and self.draw else BATCHES)
+        hunt.witness()
+        if not (hunt.findings.defined and (self.draw or not tests)):
+            hunt.reach_hypotheses()
+            hunt.witness()
+
+    def _test(self, hunt: Hunt, thoroughly: bool) -> None:
+        count = hunt.decider.limit
+        if thoroughly:
+            hunt.pursue()
+        hunt.confirm(count if thoroughly or self.options.instances or self.draw else min(count, 32))
+        if not hunt.findings.is_closed:
+            note_trivial(hunt)
+            hunt.decider.consult_mpmath()
+
+
+def certificate_for(goal: Goal, lemmas: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+    from proofcheck.prove import prove
+
+    try:
+        return prove(goal, lemmas)
+    except Unsupported:
+        return None
+
+
+def _proof(goal: Goal, lemmas: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+    """The search proposes a certificate, and only the kernel's acceptance makes it a proof."""
+    from proofcheck.certificates import Rejected, accept
+
+    start = perf_counter()
+    certificate = certificate_for(goal, lemmas)
+    if certificate is None:
+        return None
+    try:
+        return {"certificate": certificate, **accept(certificate, goal), "seconds": round(perf_counter() - start, 4)}
+    except Rejected:
+        return None
+
+
+def _described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
+    described = instance.to_json() | {"arithmetic": "interval"}
+    statement = goal.conclusion
+    while statement.op == "implies":
+        statement = statement.args[1]
+    if statement.op in _RELATIONS:
+        left, right = (shown(lower(side), instance, digits) for side in statement.args)
+        if left and right:
+            sign = str(OPS[statement.op].text).split()[1]
+            described["sides"] = {"left": left[0], "right": right[0], "relation": sign}
+            described["arithmetic"] = "exact" if left[1] and right[1] else "interval"
+    return described

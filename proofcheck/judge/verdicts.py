@@ -1,0 +1,73 @@
+"""The only maker of verdicts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from proofcheck.judge.result import PASSES, Result, Verdict
+from proofcheck.search.findings import Findings
+from proofcheck.semantics.evaluator import Cause
+from proofcheck.semantics.printing import text
+
+
+@dataclass
+class Evidence:
+    findings: Findings
+    tested: bool
+    """Whether the numeric engine ran, so that the instances may carry a verdict."""
+    fault: str = ""
+    """Why the claim is malformed, if it is."""
+    derivation: dict[str, Any] | None = None
+    proof: dict[str, Any] | None = None
+
+
+def verdict(evidence: Evidence) -> tuple[Verdict, str]:
+    findings = evidence.findings
+    if evidence.fault:
+        return "malformed", evidence.fault
+    if findings.counterexample is not None:
+        if evidence.proof:
+            return "undecided", "the engines disagree: there is both a proof and a counterexample; please report this"
+        return "refuted", "a certified counterexample meets the hypotheses and breaks the statement"
+    if not findings.met:
+        advice = "they may contradict each other; if they do not, give the claim instances="
+        return "undecided", f"no instance met the hypotheses{', although a proof was found' * bool(evidence.proof)}: {advice}"
+    if not findings.defined:
+        if findings.unable:
+            return "undecided", f"the statement could not be evaluated: {_unable(findings.unable)}"
+        return "undecided", "the statement was defined at no instance that met the hypotheses"
+    disagreements = [doubt for doubt in findings.doubts if "disagree" in doubt]
+    if evidence.proof and not disagreements:
+        return "proved", "for all sizes, by a certificate that the kernel has checked"
+    if findings.doubts:
+        return "undecided", (disagreements or findings.doubts)[0]
+    if evidence.derivation:
+        count = len(evidence.derivation["sizes"])
+        return "derived", f"SymPy reduces the difference to zero at {count} set{'s' * (count > 1)} of sizes"
+    if findings.probability:
+        return "tested", "it held in {held} of {draws} draws, which shows the share {claimed}".format(**findings.probability)
+    if not evidence.tested:
+        return "undecided", "the chosen engines found neither a proof nor a derivation"
+    trivial = f"; the hypotheses seem to admit only {' and '.join(findings.lacking)}" if findings.lacking else ""
+    return "tested", f"no counterexample among the instances that met the hypotheses{trivial}"
+
+
+def _unable(cause: Any) -> str:
+    if not isinstance(cause, Cause):
+        return str(cause)
+    if isinstance(cause.reason, str):
+        return f"{text(cause.term)} needs {cause.reason}"
+    return f"whether {text(cause.reason)} holds could not be settled"
+
+
+def of_steps(lines: list[Result]) -> tuple[Result, str]:
+    """The line that decides a derivation, which is the first wrong one or else the weakest, and why."""
+    ranking = ("malformed", "refuted", "undecided", *reversed(PASSES))
+    wrong = [line for line in lines if line.verdict in ("malformed", "refuted")]
+    deciding = wrong[0] if wrong else min(lines, key=lambda line: ranking.index(line.verdict))
+    if deciding.passed:
+        return deciding, f"every step passes; the weakest is {deciding.verdict}: {deciding.reason}"
+    place = next(k for k, line in enumerate(lines, 1) if line is deciding)
+    name = "the relation between the two ends" if place == len(lines) > 1 else f"step {place}"
+    return deciding, f"{name} is {deciding.verdict}: {deciding.reason}"

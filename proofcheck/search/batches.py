@@ -1,0 +1,144 @@
+"""A batch of proposed instances of one size: screened together in floats, and made exact one row at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.numbers.certified import certified, is_exact, midpoint
+from proofcheck.numbers.floats import FLOATS
+from proofcheck.numbers.system import System, Unable, entrywise, largest
+from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Array
+from proofcheck.search.plans import Plan
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance, rational
+from proofcheck.terms import Sizes
+
+
+class _Exactly(dict[float, fmpq]):
+    """Draws repeat their entries, and looking one up is quicker than converting it."""
+
+    def __missing__(self, value: float) -> fmpq:
+        return self.setdefault(value, rational(value))
+
+
+@dataclass
+class Screening:
+    met: Array
+    outcome: Array
+    margin: Array
+    """Infinite where the statement has no value."""
+    shortfall: Array
+    """By how much the hypotheses fail."""
+
+    @property
+    def usable(self) -> Array:
+        return self.met & (self.outcome <= TRUE)
+
+    @property
+    def failing(self) -> Array:
+        return self.met & (self.outcome == FALSE)
+
+
+def screen(goal: Goal, sizes: Sizes, values: dict[str, Array], count: int) -> Screening:
+    evaluate = Evaluator(FLOATS, sizes, values)
+    met, shortfall = np.ones(count, dtype=bool), np.zeros(count)
+    for hypothesis in goal.hypotheses:
+        value = evaluate(hypothesis)
+        outcome = value.outcome()
+        # What floats cannot tell, FLINT may; but not where they overflowed.
+        met &= (outcome == TRUE) | ((outcome == UNKNOWN) & (True if value.state is None else value.state == SOUND))
+        missing = 1 if value.margin is None else np.where(outcome == FALSE, np.maximum(-value.margin, 0) + 1e-9, 1)
+        shortfall += np.where(outcome == TRUE, 0, missing)
+    if not met.any() and goal.hypotheses:
+        return Screening(met, np.full(count, UNKNOWN), np.full(count, np.inf), shortfall)
+    value = evaluate(goal.conclusion)
+    outcome = np.broadcast_to(value.outcome(), count)
+    margin = np.where(outcome == TRUE, 1.0, -1.0) if value.margin is None else np.nan_to_num(value.margin, nan=1)
+    return Screening(met, outcome, np.where((outcome == TRUE) | (outcome == FALSE), margin, np.inf), shortfall)
+
+
+@dataclass(eq=False)
+class Batch:
+    sizes: dict[str, int]
+    names: list[str]
+    count: int
+    raws: dict[str, Array] = field(default_factory=dict)
+    """Floats, which the plan turns into values."""
+    plan: Plan = field(default_factory=Plan)
+    fixed: dict[str, Array] = field(default_factory=dict)
+    """Rationals, which the plan leaves alone."""
+    generic: int = 0
+    """How many of the first rows come from plain Gaussian draws."""
+    kind: tuple[str, ...] = ()
+    screening: Screening = field(init=False)
+    values: dict[str, Array] = field(init=False)
+
+    @classmethod
+    def of(cls, instances: Sequence[Instance]) -> Batch:
+        first = instances[0]
+        fixed = {name: np.array([one.values[name] for one in instances]) for name in first.values}
+        return cls(first.sizes, list(fixed), len(instances), fixed=fixed, kind=first.kind)
+
+    def with_raws(self, raws: dict[str, Array], row: int = 0) -> Batch:
+        """The same plan on other draws, beside the fixed values of one row."""
+        fixed = {name: array[[row % len(array)]] for name, array in self.fixed.items()}
+        return Batch(self.sizes, self.names, len(next(iter(raws.values()))), raws, self.plan, fixed, kind=self.kind)
+
+    def _carry_out(self, system: System, values: dict[str, Array]) -> dict[str, Array]:
+        """A step that has no value in some row leaves that row as it was."""
+        for step in self.plan.steps:
+            evaluate = Evaluator(system, self.sizes, dict(values))
+            for symbol, term in step:
+                new, old = evaluate(term), values[symbol.data]
+                if new.data is not None and new.data.shape[1:] == old.shape[1:]:
+                    kept = False if new.state is None else (new.state > DOUBTFUL)[:, None, None]
+                    values[symbol.data] = np.where(kept, old, _rounded(new.data, old) if system is not FLOATS else new.data)
+        return {name: values[name] for name in self.names}
+
+    def screened(self, goal: Goal) -> Batch:
+        fixed = {name: np.nan_to_num(FLOATS.lift(array)) for name, array in self.fixed.items()}
+        self.values = self._carry_out(FLOATS, self.raws | fixed)
+        self.screening = screen(goal, self.sizes, self.values, self.count)
+        return self
+
+    def instances(self, rows: Sequence[int] | Array) -> list[Instance]:
+        exactly = _Exactly().__getitem__
+        values = {name: entrywise(exactly, array[rows]) for name, array in self.raws.items()}
+        values |= {name: array[np.mod(rows, len(array))] for name, array in self.fixed.items()}
+        with certified(20) as system:
+            values = self._carry_out(system, values)
+        return [
+            Instance(self.sizes, {name: array[k % len(array)] for name, array in values.items()}, self.kind)
+            for k in range(len(rows))
+        ]
+
+    def nonzero(self) -> Array:
+        """Whether no matrix of a row is zero."""
+        result = np.ones(self.count, dtype=bool)
+        for array in self.values.values():
+            result &= largest(array) > 0
+        return result
+
+    def roughness(self) -> Array:
+        """About how many digits it takes to write each row."""
+        total = np.zeros(self.count)
+        for array in self.values.values():
+            size = abs(array).reshape(len(array), -1)
+            digits = np.log2(1 + size) + 4 * (size != np.rint(size)) + 8 * (4 * size != np.rint(4 * size))
+            total += digits.sum(axis=1) + 0.1 * (array < 0).sum(axis=(1, 2))
+        return total
+
+
+def _rounded(array: Array, otherwise: Array) -> Array:
+    """An irrational step gives the nearest floats; whether they still meet the hypotheses is checked."""
+    if is_exact(array):
+        return array
+    try:
+        return entrywise(lambda entry: entry if type(entry) is fmpq else rational(float(midpoint(entry))), array)
+    except (Unable, OverflowError):
+        return otherwise

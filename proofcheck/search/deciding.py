@@ -1,0 +1,176 @@
+"""Taking screened rows to full precision."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from proofcheck.numbers.values import MALFORMED, UNKNOWN, Array
+from proofcheck.search.batches import Batch
+from proofcheck.search.findings import Findings
+from proofcheck.search.proposals import Proposer
+from proofcheck.search.shrinking import Shrinker
+from proofcheck.semantics.certifier import Decision, Finding, decide, is_plain, second_opinion, settle
+from proofcheck.semantics.instance import Instance
+
+MPMATH_SHARE = 32
+_SUSPECTS, _TIGHTEST, _SYMPY_CALLS, _RETRIES = 24, 8, 6, 24
+
+Row = tuple[Batch, int]
+
+
+class Decider:
+    def __init__(self, proposer: Proposer, findings: Findings, digits: int, refute: bool, shrink: bool) -> None:
+        self.proposer, self.goal, self.rng = proposer, proposer.goal, proposer.rng
+        self.findings, self.digits, self.refute, self.shrink = findings, digits, refute, shrink
+        self._tried: set[Row] = set()
+        self._seen: set[tuple[object, ...]] = set()
+        self._decisions: list[Decision] = []
+        self._tight: list[Instance] = []
+        self._sympy_calls, self._retries = _SYMPY_CALLS, _RETRIES
+        self.limit = MPMATH_SHARE
+        """How many instances that hold are kept and counted."""
+
+    def suspects(self, batches: Sequence[Batch]) -> None:
+        """Rows that look malformed, and then rows that look false: the smallest and plainest, and the worst."""
+        self.rows(self._plainest(batches, [b.screening.met & (b.screening.outcome == MALFORMED) for b in batches], 6))
+        if self.refute:
+            failing = [batch.screening.failing for batch in batches]
+            self.rows(self._plainest(batches, failing, _SUSPECTS // 2))
+            self.rows(self._lowest(batches, failing, _SUSPECTS // 2))
+            unknown = [b.screening.met & (b.screening.outcome == UNKNOWN) for b in batches]
+            self.rows(self._plainest(batches, unknown, 4))
+
+    def _plainest(self, batches: Sequence[Batch], masks: list[Array], count: int) -> list[Row]:
+        ranked = []
+        for batch, mask in zip(batches, masks, strict=True):
+            if mask.any():
+                rows, roughness = np.flatnonzero(mask), batch.roughness()
+                size = sum(array[0].size for array in batch.values.values())
+                for row in rows[np.argsort(roughness[rows], kind="stable")[:2]]:
+                    ranked.append((4 * size + roughness[row], batch, int(row)))
+        return [(batch, row) for _, batch, row in sorted(ranked, key=lambda entry: entry[0])[:count]]
+
+    def _lowest(self, batches: Sequence[Batch], masks: list[Array], count: int) -> list[Row]:
+        ranked = []
+        for batch, mask in zip(batches, masks, strict=True):
+            if mask.any():
+                margins = np.where(mask, batch.screening.margin, np.inf)
+                ranked.append((margins.min(), batch, int(margins.argmin())))
+        return [(batch, row) for _, batch, row in sorted(ranked, key=lambda entry: entry[0])[:count]]
+
+    def tightest(self, batches: Sequence[Batch]) -> None:
+        """Floats cannot see a violation below their noise, so the closest calls are decided whatever they look like."""
+        before = len(self.findings.held)
+        self.rows(self._lowest(batches, [b.screening.usable & b.nonzero() for b in batches], _TIGHTEST))
+        self._tight += self.findings.held[before:]
+
+    def rows(self, rows: Iterable[Row]) -> None:
+        for batch, row in rows:
+            if self.findings.is_closed:
+                return
+            self.together(batch, [row], insist=True)
+
+    def fill(self, target: int) -> None:
+        """Decide random rows until enough hold: from every batch, but more from the cheap ones."""
+        self.limit = target
+        findings, rng = self.findings, self.rng
+        for _ in range(4):
+            missing = target - len(findings.held)
+            waiting = {}
+            for batch in findings.batches:
+                rows = [int(row) for row in np.flatnonzero(batch.screening.usable) if (batch, row) not in self._tried]
+                if rows and missing > 0:
+                    chance = rng.random(batch.count) + 0.5 * (np.arange(batch.count) < batch.generic) + batch.nonzero()
+                    waiting[batch] = sorted(rows, key=chance.__getitem__)
+            if not waiting:
+                return
+            entries = np.array([self.proposer.cost(batch.sizes).entries for batch in waiting])
+            weights = 1 / (1 + entries / 300) * [0.3 if max(b.sizes.values(), default=2) == 1 else 1 for b in waiting]
+            # Few rows from each of many batches would waste the batching.
+            shares = rng.multinomial(-(-missing // 2), weights / weights.sum()) * 2
+            for (batch, rows), share in zip(waiting.items(), shares, strict=True):
+                share = min(share, target - len(findings.held))
+                if share > 0 and not findings.is_closed:
+                    self.together(batch, rows[-share:])
+
+    def together(self, batch: Batch, rows: list[int], insist: bool = False) -> None:
+        rows = [row for row in rows if (batch, row) not in self._tried]
+        self._tried.update((batch, row) for row in rows)
+        fresh = {}
+        for row, instance in zip(rows, batch.instances(rows) if rows else [], strict=True):
+            if (key := instance.key()) not in self._seen:
+                self._seen.add(key)
+                fresh[row] = instance
+        decisions = decide(self.goal, list(fresh.values()), self.digits) if fresh else []
+        for (row, instance), decision in zip(fresh.items(), decisions, strict=True):
+            # In a batch, the cause may be that of another row.
+            unclear = decision.finding is Finding.MALFORMED and len(fresh) > 1
+            if unclear or (not decision.settled and (insist or decision.finding is not Finding.UNMET)):
+                decision = self._settled(instance, decision)
+            self._note(instance, decision, batch, row)
+
+    def _settled(self, instance: Instance, first: Decision) -> Decision:
+        if self._retries <= 0 and first.finding in (Finding.UNKNOWN, Finding.UNMET):
+            return first
+        exactly = self._sympy_calls > 0 and is_plain(instance)
+        decision = settle(self.goal, instance, self.digits, exactly)
+        self._sympy_calls -= exactly and (not decision.settled or decision.cause == "SymPy")
+        self._retries -= not decision.settled
+        return decision
+
+    def _note(self, instance: Instance, decision: Decision, batch: Batch, row: int) -> None:
+        findings, finding = self.findings, decision.finding
+        findings.met |= finding is not Finding.UNMET
+        findings.defined |= finding in (Finding.HOLDS, Finding.FAILS, Finding.TIED, Finding.OPEN)
+        if findings.is_closed:
+            return
+        if finding is Finding.MALFORMED:
+            findings.malformed = instance, decision
+        elif finding is Finding.UNKNOWN:
+            findings.unable = decision.cause or findings.unable
+        elif not self.refute:
+            return
+        elif finding is Finding.HOLDS:
+            if len(findings.held) < self.limit:
+                findings.held.append(instance)
+                self._decisions.append(decision)
+        elif finding is Finding.FAILS:
+            shrunk = Shrinker(self.proposer, self._fails)(instance, batch, row) if self.shrink else instance
+            findings.counterexample = shrunk
+        elif finding is Finding.OPEN:
+            findings.doubts.append(str(decision.cause))
+        elif finding is Finding.TIED and _moderate(instance):
+            findings.doubts.append(
+                "a violation could not be certified: at an instance the two sides agree to every digit computed"
+            )
+
+    def _fails(self, instance: Instance) -> bool:
+        (decision,) = decide(self.goal, [instance], self.digits)
+        return (decision if decision.settled else self._settled(instance, decision)).finding is Finding.FAILS
+
+    def consult_mpmath(self) -> None:
+        """On the tightest instances and on random ones, leaving the largest to FLINT while there are others."""
+        findings, held = self.findings, self.findings.held
+        costs = [self.proposer.cost(instance.sizes).entries for instance in held]
+        affordable = max(np.median(costs or [0]), 150)
+        rank = {k: (max(costs[k] / (4 if held[k] in self._tight else 1), affordable), held[k] not in self._tight) for k in range(len(held))}
+        waiting = sorted(rank, key=rank.__getitem__)
+        while waiting and findings.mpmath < MPMATH_SHARE:
+            groups = defaultdict(list)
+            for k in waiting[: MPMATH_SHARE - findings.mpmath]:
+                groups[tuple(held[k].sizes.items())].append(waiting.pop(0))
+            for group in groups.values():
+                instances = [held[k] for k in group]
+                opinions = second_opinion(self.goal, instances, [self._decisions[k] for k in group], self.digits)
+                findings.mpmath += opinions.count(Finding.HOLDS)
+                # Beyond its digits mpmath cannot tell a strict inequality from a tie.
+                if any(f is Finding.FAILS and _moderate(i) for f, i in zip(opinions, instances, strict=True)):
+                    findings.doubts.append("the engines disagree: mpmath rejects an instance that FLINT accepts")
+
+
+def _moderate(instance: Instance) -> bool:
+    """Whether no entry is so large or so small as to hide a true difference beyond all digits."""
+    return all(not entry or 1 <= 64 * abs(entry) <= 512 for a in instance.values.values() for entry in a.flat)

@@ -1,0 +1,120 @@
+"""Instances from a claim's own generator. They are checked against the hypotheses like any others."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from proofcheck.language.literals import meant_by
+from proofcheck.numbers.system import entrywise
+from proofcheck.numbers.values import Array
+from proofcheck.ops import shape
+from proofcheck.ops.symbols import member
+from proofcheck.search.sizes import SizeSpace
+from proofcheck.semantics.instance import Instance, rational, slots
+from proofcheck.semantics.printing import text
+from proofcheck.terms import Term, size_polynomial, size_value
+
+Draw = Callable[[Generator], Mapping[Any, Any] | None]
+
+
+class BadGenerator(Exception):
+    """The claim's generator failed, or returned what is no instance."""
+
+
+def drawn(draw: Draw, space: SizeSpace, rng: Generator) -> Instance | None:
+    """Perhaps without some symbols; None for a skipped draw, or one whose sizes the hypotheses rule out."""
+    try:
+        point = draw(rng)
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise BadGenerator(f"instances= raised {error!r} in {place.name}, line {place.lineno}") from error
+    if point is None:
+        return None
+    if not isinstance(point, Mapping):
+        raise BadGenerator(f"instances= must return a dictionary from symbols to values, not {type(point).__name__}")
+    return instance_of({key if isinstance(key, str) else _name(key): value for key, value in point.items()}, space)
+
+
+def _name(key: Any) -> str:
+    if not hasattr(key, "term"):
+        raise BadGenerator(f"instances= returned the key {key!r}, which is neither a symbol nor a name")
+    return text(key.term)
+
+
+def _entry(value: Any) -> Any:
+    if isinstance(value, float):
+        short = len(repr(value)) <= 14 or (value * 5040).is_integer()
+        return rational((meant_by(value) if short else None) or value)
+    return rational(value)
+
+
+def _matrix(name: str, value: Any) -> Array:
+    try:
+        array = np.array(value.tolist() if hasattr(value, "tolist") else value, dtype=object)
+        if array.ndim > 2 or not array.size:
+            raise ValueError
+        return entrywise(_entry, array.reshape(-1, 1) if array.ndim < 2 else array)
+    except (AttributeError, TypeError, ValueError, OverflowError, ZeroDivisionError):
+        raise BadGenerator(f"the value of {name} from instances= is no matrix of finite rational numbers") from None
+
+
+def instance_of(point: Mapping[str, Any], space: SizeSpace) -> Instance | None:
+    values: dict[str, Array] = {}
+    equations: list[tuple[Term, int]] = []
+    for symbol in space.symbols:
+        name = symbol.data
+        if symbol.op in ("dim", "index") and name in point:
+            equations.append((symbol, int(point[name])))
+        elif symbol.op == "var" and name in point:
+            values[name] = _matrix(name, point[name])
+            equations += zip(shape(symbol), values[name].shape, strict=True)
+        elif symbol.op in ("family", "chain"):
+            members = dict(enumerate(point.get(name, ()), 1))
+            if members:
+                equations.append((symbol.args[0], len(members)))
+            for key, value in point.items():
+                if key.startswith(f"{name}[") and key[len(name) + 1 : -1].isdigit():
+                    members[int(key[len(name) + 1 : -1])] = value
+            for k, value in members.items():
+                values[f"{name}[{k}]"] = _matrix(f"{name}[{k}]", value)
+                equations += zip(shape(member(symbol, k)), values[f"{name}[{k}]"].shape, strict=True)
+    known = _solved(equations, {key: int(value) for key, value in point.items() if ".width(" in key})
+    for _ in range(20):
+        sizes = space.completed(known, space.between(1, 4))
+        if sizes is not None and all(sizes.get(name, value) == value for name, value in known.items()):
+            shapes = slots(space.symbols, sizes)
+            wrong = [name for name, value in values.items() if shapes.get(name) != value.shape]
+            if not wrong and space.allows(sizes):
+                kind = point.get("kind", ())
+                return Instance(sizes, values, tuple(map(str, kind)) if isinstance(kind, list | tuple) else (str(kind),))
+            if wrong and all(name in known for name in sizes):
+                given, needed = values[wrong[0]].shape, shapes.get(wrong[0], (0, 0))
+                raise BadGenerator(
+                    f"instances= gave {wrong[0]} the shape {given[0]} x {given[1]}, "
+                    f"where the other values call for {needed[0]} x {needed[1]}"
+                )
+    return None
+
+
+def _solved(equations: list[tuple[Term, int]], known: dict[str, int]) -> dict[str, int]:
+    """The sizes that the shapes show, one unknown at a time."""
+    equations = list(dict.fromkeys(equations))
+    for _ in range(3):
+        for size, value in equations:
+            try:
+                size_value(size, known)
+            except KeyError as missing:
+                name = missing.args[0]
+                try:
+                    start, then = (size_value(size, known | {name: guess}) for guess in (0, 1))
+                except KeyError:
+                    continue
+                linear = all(len(set(atoms)) == len(atoms) for atoms in size_polynomial(size))
+                if linear and then != start and (value - start) % (then - start) == 0:
+                    known[name] = (value - start) // (then - start)
+    return known

@@ -1,0 +1,60 @@
+"""A term at given sizes: numbers for sizes, one symbol for each member, sums and quantifiers written out."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from proofcheck.ops.arithmetic import eye, total, zeros_like
+from proofcheck.ops.logic import every
+from proofcheck.ops.relations import le
+from proofcheck.ops.symbols import member, var, width_of
+from proofcheck.semantics.instance import concrete_shape
+from proofcheck.semantics.shapes import holds_at
+from proofcheck.terms import Sizes, Term, bind, is_size, number, size_value
+
+_LONGEST_SUM = 64
+
+
+class OutOfReach(Exception):
+    """An index is out of range at these sizes, or a sum is too long to write out."""
+
+
+def ground(term: Term, sizes: Sizes) -> Term:
+    done: dict[Term, Term] = {}
+
+    def visit(current: Term) -> Term:
+        if current not in done:
+            done[current] = written_out(current)
+        return done[current]
+
+    def written_out(current: Term) -> Term:
+        op, args = current.op, current.args
+        if is_size(current):
+            return number(size_value(current, sizes))
+        if op in ("var", "member"):
+            name = current.data if op == "var" else f"{args[0].data}[{size_value(args[1], sizes)}]"
+            return var(name, *map(number, concrete_shape(current, sizes)))
+        if op == "chain_product":
+            layers = range(size_value(args[2], sizes), size_value(args[1], sizes) + 1)
+            factors = [visit(member(args[0], layer)) for layer in reversed(layers)]
+            return reduce(Term.__matmul__, factors) if factors else eye(visit(width_of(args[0], args[1])))
+        if op == "cases":
+            return visit(args[1] if holds_at(args[0], sizes) else args[2])
+        if op in ("sum", "for_all") and args[0].args[0].op == "index":
+            index, body = args[0].args
+            positions = range(size_value(index.args[0], sizes), size_value(index.args[1], sizes) + 1)
+            if len(positions) > _LONGEST_SUM:
+                raise OutOfReach
+            parts = [ground(body, {**sizes, index.data: position}) for position in positions]
+            if op == "sum":
+                return total(parts) if parts else visit(zeros_like(body))
+            return every(parts) if parts else le(0, 0)
+        if op == "bind":
+            # Other binders stay as they are; the evaluator still finds their members by name.
+            return bind(*args)
+        return current if op in ("family", "chain") else current.with_args(*[visit(arg) for arg in args])
+
+    try:
+        return visit(term)
+    except KeyError:
+        raise OutOfReach from None

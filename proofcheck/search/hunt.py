@@ -1,0 +1,168 @@
+"""The search for one goal: a survey of sizes and structures, then the pursuit of whatever looks weak."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from proofcheck.numbers.values import UNDEFINED
+from proofcheck.search.batches import Batch
+from proofcheck.search.deciding import Decider
+from proofcheck.search.findings import Findings
+from proofcheck.search.generators import BadGenerator, Draw, drawn, instance_of
+from proofcheck.search.proposals import Proposer
+from proofcheck.search.pursuits import Pursuits
+from proofcheck.search.sizes import landmarks
+from proofcheck.semantics.certifier import Finding, decide
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance
+
+BATCHES, ROWS, DRAWS = 32, 128, 48
+_CALLS, _MOST_ENTRIES = 12_000, 1_000_000
+
+
+class Hunt:
+    def __init__(
+        self, goal: Goal, rng: Generator, digits: int, effort: int = 1, refute: bool = True, shrink: bool = True
+    ) -> None:
+        self.goal, self.rng, self.digits, self.effort = goal, rng, digits, effort
+        self.findings = Findings()
+        self.proposer = Proposer(goal, rng)
+        self.space = self.proposer.space
+        self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
+        self.pursuits = Pursuits(self.proposer, self.findings, effort)
+
+    def examine(self, batches: Iterable[Batch]) -> list[Batch]:
+        """Keep the batches and decide their suspects, one batch at a time."""
+        seen = []
+        for batch in batches:
+            if self.findings.is_closed:
+                break
+            self.findings.batches.append(batch)
+            self.decider.suspects([batch])
+            seen.append(batch)
+        return seen
+
+    def replay(self, stored: Iterable[dict[str, Any]]) -> None:
+        """A counterexample that no longer fits the claim is passed over."""
+        for point in stored:
+            try:
+                self._take(instance_of({**point["values"], **point["sizes"]}, self.space))
+            except (BadGenerator, KeyError, TypeError, ValueError):
+                continue
+
+    def _take(self, instance: Instance | None) -> None:
+        """Floats may misjudge a hypothesis at a point that was built to meet it, so FLINT always has a look."""
+        if instance is not None and not self.findings.is_closed:
+            fixed = {name: matrix[None] for name, matrix in instance.values.items()}
+            batch = self.proposer.batch(instance.sizes, 32, fixed=fixed)
+            batch.kind = instance.kind
+            self.examine([batch])
+            self.decider.rows([(batch, int(batch.screening.usable.argmax()))])
+
+    def generate(self, draw: Draw, count: int = DRAWS) -> None:
+        for _ in range(count * self.effort):
+            if not self.findings.is_closed:
+                self._take(drawn(draw, self.space, self.rng))
+
+    def _sizes(self, count: int) -> Iterator[dict[str, int]]:
+        """Within the budget, which the small sizes get first."""
+        space, calls = self.space, _CALLS * self.effort
+        picks = list(islice(space.picks(), BATCHES * self.effort))
+        picks = [picks[round(k)] for k in np.linspace(0, len(picks) - 1, count)]
+        if not space.is_fixed:
+            picks += [space.between(size, size) for size in landmarks(self.goal.conclusion, *self.goal.hypotheses)[:1]]
+        found = [sizes for pick in picks if (sizes := space.near(pick)) is not None]
+        costs = [self.proposer.cost(sizes) for sizes in found]
+        least = min(costs, default=None)
+        for k in sorted(range(len(found)), key=lambda k: costs[k].entries):
+            assert least is not None
+            if costs[k].entries <= max(_MOST_ENTRIES, min(least.entries, 50 * _MOST_ENTRIES)):
+                yield found[k]
+                calls -= costs[k].calls
+                if calls < 0:
+                    calls, count = costs[k].calls * 3, count // 8
+                    if not count:
+                        return
+
+    def survey(self, count: int = BATCHES) -> None:
+        """A malformed claim must not be called refuted, so all sizes are screened before any suspect is decided."""
+        if self.findings.malformed:
+            return
+        batches = []
+        for sizes in self._sizes(count * self.effort if self.has_matrices or not self.space.is_fixed else 1):
+            batches.append(self.proposer.batch(sizes, ROWS))
+            if self.proposer.needs and not (batches[-1].screening.usable & batches[-1].nonzero()).any():
+                batches.append(self.proposer.batch(sizes, ROWS))
+        self.findings.batches += batches
+        earlier, self.findings.counterexample = self.findings.counterexample, None
+        self.findings.equal_sizes = self._equal_sizes(batches)
+        refute, self.decider.refute = self.decider.refute, self.decider.refute and not earlier
+        self.decider.suspects(batches)
+        self.decider.refute = refute
+        self.findings.counterexample = earlier or self.findings.counterexample
+
+    @property
+    def has_matrices(self) -> bool:
+        return any(symbol.op in ("var", "family", "chain") for symbol in self.goal.symbols)
+
+    def _equal_sizes(self, batches: list[Batch]) -> tuple[str, str] | None:
+        """Two free sizes such that the statement is defined where they are equal, and exactly undefined beside."""
+        defined = [self.space.free(batch.sizes) for batch in batches if batch.screening.usable.any()]
+        if not any(batch.screening.met.any() and not batch.screening.usable.any() for batch in batches):
+            return None
+        names = [name for name in (defined[0] if defined else ()) if all(name in sizes for sizes in defined)]
+        for first, second in combinations(names, 2):
+            if all(sizes[first] == sizes[second] for sizes in defined) and any(sizes[first] > 1 for sizes in defined):
+                bases = sorted((sizes for sizes in defined if sizes[first] > 1), key=lambda s: sum(s.values()))[:3]
+                moved = [base | {name: base[name] + step} for base in bases for name in (first, second) for step in (1, -1)]
+                findings = [finding for sizes in moved for finding in self._exactly_at(sizes)]
+                if Finding.UNDEFINED in findings and set(findings) <= {Finding.UNDEFINED, Finding.UNMET}:
+                    return first, second
+        return None
+
+    def _exactly_at(self, chosen: dict[str, int]) -> list[Finding]:
+        sizes = self.space.completed(chosen, self.space.between(2, 2))
+        if sizes is None or not self.space.allows(sizes):
+            return []
+        batch = self.proposer.batch(sizes, ROWS, self.proposer.domain)
+        rows = np.argsort(~batch.screening.met * 2 + (batch.screening.outcome == UNDEFINED), kind="stable")[:4]
+        return [decision.finding for decision in decide(self.goal, batch.instances(rows), self.digits)]
+
+    def reach_hypotheses(self) -> None:
+        """Where draws and plans met the hypotheses only trivially or by luck: climb to them, or solve them."""
+        if self.findings.is_closed or not self.proposer.needs:
+            return
+        self.examine(self.pursuits.toward_hypotheses())
+        self.examine(self.pursuits.solutions(self.digits))
+
+    def pursue(self) -> None:
+        self.examine(self.pursuits.boundaries())
+        self.examine(self.pursuits.growth())
+        self.decider.tightest(self.examine(self.pursuits.descents()))
+
+    def confirm(self, count: int) -> None:
+        """Decide that many instances, or all there are."""
+        findings = self.findings
+        self.decider.limit = count
+        self.decider.tightest(findings.batches)
+        for _ in range(20 + count // 16):
+            before = len(findings.held)
+            self.decider.fill(count)
+            fruitful = [batch for batch in findings.batches if batch.screening.usable.any() and batch.raws]
+            if len(findings.held) in (before, count) or findings.is_closed or not fruitful:
+                break
+            again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)]
+            self.examine(self.proposer.batch(sizes, max(ROWS, min(count, 1024))) for sizes in again)
+
+    def witness(self) -> None:
+        """One instance that meets the hypotheses, and at which the statement has a value if there is one."""
+        for defined in (True, False):
+            for batch in sorted(self.findings.batches, key=lambda batch: max(batch.sizes.values(), default=2) == 1):
+                rows = np.flatnonzero(batch.screening.usable if defined else batch.screening.met)
+                if len(rows) and not (self.findings.defined if defined else self.findings.met):
+                    self.decider.rows((batch, int(row)) for row in dict.fromkeys([rows[0], rows[-1]]))

@@ -1,0 +1,85 @@
+"""Changing one matrix so that an expression in it takes a wanted value."""
+
+from __future__ import annotations
+
+from numpy.random import Generator
+
+from proofcheck.ops import OPS, is_scalar, lower, unfold
+from proofcheck.ops.algebra import inv, pinv
+from proofcheck.ops.arithmetic import eye, total, unit
+from proofcheck.ops.entrywise import exp, log, sqrt
+from proofcheck.ops.registry import columns, rows
+from proofcheck.ops.structure import column_range, row_range
+from proofcheck.terms import ONE, Term, canonical
+
+Update = tuple[Term, Term]
+"""A symbol and its new value."""
+
+_HOMOGENEOUS = frozenset({"fro", "abs", "sigma", "norm_1", "norm_nuclear", "spectral_radius", "eigenvalue", "trace"})
+
+
+def isolate(term: Term, wanted: Term, free: set[Term], rng: Generator) -> list[Update]:
+    """Updates of free symbols after which the term has the wanted value, as far as its form allows; else none."""
+    op, args = term.op, term.args
+    if term in free:
+        return [(term, wanted)]
+    if free.isdisjoint(term.free):
+        return []
+    if op in ("above", "beside"):
+        return _blocks(term, wanted, free, rng)
+    routes = _routes(term, wanted)
+    if not routes and op != "bind" and OPS[op].define:
+        return isolate(lower(unfold(term)), wanted, free, rng)
+    for choice in rng.permutation(len(routes)):
+        part, value = routes[choice]
+        # A symbol that also occurs beside the part would move the target.
+        others = [arg for arg in args if arg is not part and op not in ("where", "after")]
+        if updates := isolate(part, value, free.difference(*[arg.free for arg in others]), rng):
+            return updates
+    return []
+
+
+def _blocks(term: Term, wanted: Term, free: set[Term], rng: Generator) -> list[Update]:
+    side, cut = (rows, row_range) if term.op == "above" else (columns, column_range)
+    updates, first = [], ONE
+    for part in term.args:
+        last = canonical(first + side(part) - 1)
+        updates += isolate(part, cut(wanted, first, last), free, rng)
+        first = canonical(last + 1)
+    return updates
+
+
+def _routes(term: Term, wanted: Term) -> list[Update]:
+    """Each argument, with the value that it would need."""
+    op, args = term.op, term.args
+    a, b = args[0], args[-1]
+    if op == "add":
+        return [(part, wanted - total([*args[:k], *args[k + 1 :]])) for k, part in enumerate(args[:8])]
+    if op in ("neg", "transpose", "inv"):
+        return [(a, OPS[op](wanted))]
+    if op in ("where", "after"):
+        return [(a, wanted)]
+    if op == "div":
+        return [(a, b * wanted)]
+    if op == "power" and is_scalar(a) and b.data == 2:
+        return [(a, sqrt(wanted))]
+    if op in ("mul", "matmul", "inner") and (a is b or a.T is b):
+        return [(b, sqrt(wanted / term) * b)] if is_scalar(term) else []
+    if op == "mul":
+        return [(b, wanted / a), *[(a, wanted / b)] * is_scalar(b)]
+    if op == "matmul":
+        return [(a, a + (wanted - term) @ pinv(b)), (b, b + pinv(a) @ (wanted - term))]
+    if op == "inner":
+        return [(x, (wanted / term) * x) for x in args]
+    if op == "entry":
+        return [(a, a + (wanted - term) * (unit(rows(a), args[1]) @ unit(columns(a), args[2]).T))]
+    if op == "det":
+        first = unit(rows(a), 1)
+        stretch = eye(rows(a)) + (wanted @ inv(term) - 1) * (first @ first.T)
+        return [(a, stretch @ a)]
+    if op in ("exp", "log", "sqrt") and is_scalar(a):
+        return [(a, log(wanted) if op == "exp" else exp(wanted) if op == "log" else wanted * wanted)]
+    if op in _HOMOGENEOUS:
+        shift = [(a, a + (wanted - term) * eye(rows(a)))] if op == "eigenvalue" else []
+        return [(a, (wanted / term) * a), *shift]
+    return []

@@ -1,0 +1,270 @@
+"""Plans: rational steps that turn random matrices into ones that meet the hypotheses.
+
+A plan only proposes. It makes random choices, may leave a hypothesis to luck, and is always checked.
+The same steps run in floats to screen, and exactly to build the instance that is decided.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+from numpy.random import Generator
+
+from proofcheck.numbers.floats import FLOATS
+from proofcheck.numbers.system import System, transposed
+from proofcheck.numbers.values import TRUE, Array
+from proofcheck.ops import Op, Unsupported, is_scalar, lower
+from proofcheck.ops.algebra import pinv, rank
+from proofcheck.ops.arithmetic import eye, zeros
+from proofcheck.ops.calculus import jacobian
+from proofcheck.ops.derivatives import degree
+from proofcheck.ops.entrywise import abs_, maximum, minimum
+from proofcheck.ops.registry import columns, like_first, rows, shape
+from proofcheck.ops.relations import eq, ge, gt, le, lt, ne
+from proofcheck.ops.structure import above, column_range, unvec, vec
+from proofcheck.ops.symbols import var
+from proofcheck.search.isolation import Update, isolate
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.terms import ONE, ZERO, Term, free_symbols, number, rewrite, subterms
+
+_MOST_UNKNOWNS = 36
+_INSIDE = number(1 - Fraction(1, 2**16))
+_OPPOSITES = {"eq": ne, "ne": eq, "le": gt, "lt": ge, "ge": lt, "gt": le}
+
+
+def _reflections(system: System, normals: Array) -> Array:
+    result = system.eye(normals.shape[1])
+    for k in range(normals.shape[2]):
+        normal = normals[:, :, k : k + 1]
+        length = system.matmul(transposed(normal), normal)
+        twice = (normal + normal) / np.where(length == 0, system.number(1), length)
+        result = result - system.matmul(system.matmul(result, twice), transposed(normal))
+    return result
+
+
+reflections = Op("reflections", shape=lambda a: (rows(a), rows(a)), value=_reflections)
+"""The product of the reflections along the columns: rational, and every orthogonal matrix is one."""
+
+_mirrored = Op(
+    "mirrored",
+    shape=like_first,
+    value=lambda system, a: np.where(np.tri(a.shape[1], dtype=bool), transposed(a), a),
+)
+
+
+@dataclass
+class Plan:
+    steps: list[list[Update]] = field(default_factory=list)
+    """The updates of one step happen at once."""
+    extras: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Further random matrices that the steps use."""
+
+
+def atoms(statement: Term, rng: Generator) -> list[Term]:
+    """Simple statements that together imply this one, by one random way through its alternatives."""
+    op, args = statement.op, statement.args
+    if op == "and":
+        return [atom for arg in args for atom in atoms(arg, rng)]
+    if op in ("or", "implies"):
+        return atoms(args[int(op == "implies" or rng.random() < 0.5)], rng)
+    if op == "iff":
+        return [atom for arg in args for atom in atoms(arg, rng)] if rng.random() < 0.5 else []
+    if op == "not":
+        (inner,) = args
+        if inner.op in ("invertible", "full_rank"):
+            return [lt(rank(inner.args[0]), minimum(*shape(inner.args[0])))]
+        return atoms(_OPPOSITES[inner.op](*inner.args), rng) if inner.op in _OPPOSITES else []
+    if op in ("ge", "gt"):
+        return [(le if op == "ge" else lt)(*args[::-1])]
+    if op == "eq" and args[0].op == "det" and args[1] is ZERO:
+        return [lt(rank(args[0].args[0]), rows(args[0].args[0]))]
+    return [statement]
+
+
+def residuals(statements: list[Term]) -> list[Term]:
+    """For each statement that is or implies an equation between smooth terms, what must vanish."""
+    found = []
+    for statement in statements:
+        first = statement.args[0] if statement.args else statement
+        if statement.op == "eq" and not any(part.op == "rank" for part in subterms(statement)):
+            found.append(first - statement.args[1])
+        elif statement.op in ("symmetric", "psd", "pd") and not is_scalar(first):
+            found.append(first - first.T)
+        elif statement.op == "orthogonal":
+            found.append(first.T @ first - eye(rows(first)))
+    return found
+
+
+def stacked(vanishing: list[Term]) -> Term:
+    return above(*map(vec, vanishing))
+
+
+def _orthonormal(statement: Term) -> Term | None:
+    """The matrix whose columns the statement says are orthonormal."""
+    if statement.op == "orthogonal":
+        return statement.args[0]
+    for left, right in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
+        if right is ONE or right.op == "eye":
+            length = left.args[0] if left.op == "power" else left
+            if length.op == "fro" and columns(length.args[0]) is ONE:
+                return length.args[0]
+            if left.op == "matmul" and left.args[0].T is left.args[1].T.T:
+                return left.args[1]
+    return None
+
+
+class Planner:
+    def __init__(self, changeable: set[str], rng: Generator) -> None:
+        self.changeable, self.rng, self.plan = changeable, rng, Plan()
+        self.formed: set[Term] = set()
+        """Symbols whose form a further change would spoil."""
+
+    def __call__(self, statements: list[Term]) -> Plan:
+        simple = list(dict.fromkeys(atom for statement in statements for atom in atoms(statement, self.rng)))
+        simple = [simple[k] for k in self.rng.permutation(len(simple))]
+        self.free = {s for s in free_symbols(*simple) if s.op == "var" and s.data in self.changeable}
+        self.symmetric = {atom.args[0] for atom in simple if atom.op in ("symmetric", "psd", "pd")}
+        simple.sort(key=lambda atom: (len(atom.free) > 1, atom.op != "symmetric"))
+        rest = [atom for atom in simple if not self._form(atom)]
+        self._equations([atom for atom in rest if atom.op == "eq"], simple)
+        for atom in rest:
+            if atom.op in ("le", "lt"):
+                self._inequality(atom)
+        return self.plan
+
+    def _extra(self, height: Term, width: Term) -> Term:
+        name = f" {len(self.plan.extras)}"
+        self.plan.extras[name] = int(height.data), int(width.data)
+        return var(name, height, width)
+
+    def _make(self, term: Term, wanted: Term, forms: bool = True) -> bool:
+        """Rather change a symbol that has no form yet."""
+        for free in (self.free - self.formed, self.free):
+            if updates := isolate(term, wanted, free, self.rng):
+                self.plan.steps.append(updates)
+                if forms:
+                    self.formed.update(symbol for symbol, _ in updates)
+                return True
+        return False
+
+    def _source(self, term: Term, height: Term, width: Term) -> Term:
+        """A random matrix to build the term from: its own draw if it has one, which keeps the draws' themes."""
+        symbol = term.args[0] if term.op == "transpose" else term
+        fits = symbol in self.free and symbol not in self.formed and shape(term) == (height, width)
+        return term if fits else self._extra(height, width)
+
+    def _form(self, atom: Term) -> bool:
+        op, rng = atom.op, self.rng
+        if not atom.args or self.free.isdisjoint(atom.free):
+            return True
+        term = atom.args[0]
+        if (frame := _orthonormal(atom)) is not None:
+            turned = reflections(self._source(frame, *shape(frame)))
+            return rows(frame).data >= columns(frame).data and self._make(frame, column_range(turned, 1, columns(frame)))
+        if op == "symmetric":
+            return self._make(term, _mirrored(term), forms=False)
+        if op in ("psd", "pd"):
+            root = self._source(term, *shape(term))
+            if rng.random() < 0.08:
+                return self._make(term, _mirrored(root))
+            return self._make(term, root @ root.T)
+        if op in ("entries_positive", "entries_nonnegative"):
+            return self._make(term, abs_(term), forms=False)
+        if op in ("within", "same_space"):
+            return self._subspace(*atom.args[:: -1 if op == "same_space" and rng.random() < 0.5 else 1])
+        ranks = [part for part in subterms(atom) if part.op == "rank"]
+        return len(ranks) == 1 and op in _OPPOSITES and self._rank(atom, ranks[0])
+
+    def _subspace(self, small: Term, large: Term) -> bool:
+        if small.op == large.op == "null":
+            small, large = (side.with_args(side.args[0].T) for side in (large, small))
+        elif small.op not in ("col", "row"):
+            return False
+        matrix = small.args[0].T if small.op == "row" else small.args[0]
+        span = large.args[0] if small.op == "null" else large
+        return self._make(matrix, span @ self._extra(columns(span), columns(matrix)))
+
+    def _rank(self, atom: Term, counted: Term) -> bool:
+        (matrix,) = counted.args
+        height, width = shape(matrix)
+        most = int(min(height.data, width.data))
+        with_rank = [rewrite(atom, lambda t, r=r: number(r) if t is counted else t) for r in range(most + 1)]  # type: ignore[misc]
+        if with_rank[0].free:
+            return False
+        allowed = [r for r, case in enumerate(with_rank) if Evaluator(FLOATS, {}, {})(case).outcome()[0] == TRUE]
+        chosen = allowed[-1 if self.rng.random() < 0.7 else self.rng.integers(len(allowed))] if allowed else most
+        if chosen == most:
+            return True
+        if not chosen:
+            return self._make(matrix, zeros(height, width))
+        if matrix in self.symmetric:
+            kept = column_range(matrix, 1, chosen)
+            return self._make(matrix, kept @ kept.T if matrix in self.formed else _signed(kept, self._extra(*[number(chosen)] * 2)))
+        factor = column_range(self._source(matrix, height, width), 1, chosen)
+        return self._make(matrix, factor @ self._extra(number(chosen), width))
+
+    def _equations(self, pending: list[Term], everything: list[Term]) -> None:
+        """Solve for one symbol at a time, taking together all equations that are linear in it."""
+        settled: set[Term] = set()
+        while pending:
+            atom = pending.pop(0)
+            if self.rng.random() < 0.7 and (solved := self._linear(atom, everything, settled)):
+                pending = [other for other in pending if other not in solved]
+            else:
+                left, right = atom.args[:: 1 if self.rng.random() < 0.5 else -1]
+                solved = [atom] if self._toward(left, right, right) or self._toward(right, left, left) else []
+                solved = solved or self._linear(atom, everything, settled)
+            settled.update(*[other.free for other in solved])
+
+    def _toward(self, side: Term, other: Term, wanted: Term) -> bool:
+        free, self.free = self.free, self.free - other.free
+        made = self._make(side, wanted, forms=False)
+        self.free = free
+        return made
+
+    def _linear(self, atom: Term, everything: list[Term], settled: set[Term]) -> list[Term]:
+        def linear_in(symbol: Term, statement: Term) -> bool:
+            opaque = any(part.op in ("bind", "family", "chain") for part in subterms(statement))
+            vanishing = residuals([statement])
+            return not opaque and bool(vanishing) and symbol in statement.free and degree(vanishing[0], symbol) == 1
+
+        options = []
+        for symbol in free_symbols(atom):
+            if symbol in self.free and rows(symbol).data * columns(symbol).data <= _MOST_UNKNOWNS and linear_in(symbol, atom):
+                together = [other for other in everything if linear_in(symbol, other)]
+                merit = len(together) - 1.5 * (symbol in self.formed) - (symbol in settled) + 1.6 * self.rng.random()
+                options.append((merit, symbol, together))
+        if not options:
+            return []
+        _, symbol, together = max(options, key=lambda option: option[0])
+        vanishing = stacked(residuals(together))
+        try:
+            slope = lower(jacobian(vanishing, symbol))
+        except Unsupported:
+            return []
+        self.plan.steps.append([(symbol, symbol - unvec(pinv(slope) @ vanishing, *shape(symbol)))])
+        return together
+
+    def _inequality(self, atom: Term) -> None:
+        """Reflect a violation into the allowed side, clip it to the boundary, or move all onto the boundary."""
+        low, high = atom.args
+        way = self.rng.choice(["reflect", "clip", "edge", "luck"], p=[0.35, 0.35, 0.2, 0.1])
+        inside = _INSIDE if atom.op == "lt" or self.rng.random() < 0.6 else ONE
+        sides = [(low, high, -1), (high, low, 1)]
+        for side, bound, away in sides[:: 1 if self.rng.random() < 0.5 else -1] if way != "luck" else ():
+            if atom.op == "lt" and bound is ZERO or way == "reflect" or (bound is ZERO and self.rng.random() < 0.6):
+                gap = abs_(side - bound)
+                # Between 0 and a bound, as lengths must be and step sizes tend to.
+                squeezed = abs_(side) * bound / (abs_(side) + abs_(bound))
+                wanted = squeezed if away < 0 and bound is not ZERO and self.rng.random() < 0.7 else bound + away * gap
+            else:
+                edge = bound + away * ((1 - inside) * abs_(bound))
+                wanted = edge if way == "edge" else (maximum if away > 0 else minimum)(side, edge)
+            if self._toward(side, bound, wanted):
+                return
+
+
+def _signed(factor: Term, middle: Term) -> Term:
+    return factor @ _mirrored(middle) @ factor.T

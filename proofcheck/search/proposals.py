@@ -1,0 +1,108 @@
+"""Proposing batches for a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from numpy.random import Generator
+
+from proofcheck.numbers.values import Array
+from proofcheck.ops import OPS, is_scalar
+from proofcheck.ops.relations import eq
+from proofcheck.search.batches import Batch
+from proofcheck.search.draws import Draws
+from proofcheck.search.grounding import OutOfReach, ground
+from proofcheck.search.plans import Plan, Planner
+from proofcheck.search.sizes import SizeSpace
+from proofcheck.semantics.conditions import conditions_of, evaluated_parts
+from proofcheck.semantics.cost import CostModel
+from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
+from proofcheck.semantics.instance import slots
+from proofcheck.terms import Sizes, Term, bind, free_symbols, is_size, node
+
+_ENTRIES_PER_BATCH = 300_000
+_GENERIC = frozenset({"ne", "invertible", "full_rank", "entries_nonzero"})
+_CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
+
+
+class Proposer:
+    def __init__(self, goal: Goal, rng: Generator) -> None:
+        self.goal, self.rng = goal, rng
+        self.space = SizeSpace(goal.symbols, goal.hypotheses, rng)
+        self.cost = CostModel(goal.conclusion, *goal.hypotheses)
+        stated = [hypothesis for hypothesis in goal.hypotheses if not about_sizes(hypothesis)]
+        # A hypothesis is met only where it is defined.
+        implied = [condition.statement for part in evaluated_parts(*stated) for condition in conditions_of(part)]
+        self.needs = stated + self._closed(implied)
+        self.domain = self._closed(goal.side_conditions)
+        self.thin = self._closed(_boundaries(goal.conclusion, top=True))
+        """Statements that random instances rarely meet, and where the conclusion may turn."""
+        self._grounded: dict[tuple[object, ...], Term | None] = {}
+
+    def _closed(self, statements: Iterable[Term]) -> list[Term]:
+        """Those worth planning for, each for all values of the indices that were bound around it."""
+        closed = []
+        for statement in statements:
+            loose = [symbol for symbol in free_symbols(statement) if symbol not in self.goal.symbols]
+            if statement.op not in _GENERIC and not about_sizes(statement) and all(s.op == "index" for s in loose):
+                for index in reversed(loose):
+                    statement = node("for_all", bind(index, statement))
+                closed.append(statement)
+        return list(dict.fromkeys(closed))
+
+    def grounded(self, statements: Iterable[Term], sizes: Sizes) -> list[Term]:
+        found = []
+        for statement in statements:
+            key = (statement, *sizes.items())
+            if key not in self._grounded:
+                self._grounded[key] = None
+                with suppress(OutOfReach):
+                    self._grounded[key] = ground(statement, sizes)
+            if (term := self._grounded[key]) is not None:
+                found += conjuncts(term)
+        return found
+
+    def wishes(self) -> list[Term]:
+        """Mostly the side conditions, and now and then a boundary."""
+        wished = self.domain if self.domain and self.rng.random() < 0.6 else []
+        if self.thin and self.rng.random() < 0.4:
+            wished = [*wished, self.thin[self.rng.integers(len(self.thin))]]
+        return wished
+
+    def batch(
+        self,
+        sizes: dict[str, int],
+        rows: int,
+        wishes: Sequence[Term] | None = None,
+        plain: bool = False,
+        fixed: dict[str, Array] | None = None,
+    ) -> Batch:
+        fixed = fixed or {}
+        shapes = slots(self.goal.symbols, sizes)
+        drawn = {name: shape for name, shape in shapes.items() if name not in fixed}
+        plan = Plan()
+        if drawn:
+            statements = self.grounded([*self.needs, *(self.wishes() if wishes is None else wishes)], sizes)
+            plan = Planner(set(drawn), self.rng)(statements) if statements else plan
+        entries = self.cost(sizes).entries
+        if plan.steps:
+            entries += 4 * CostModel(*[term for step in plan.steps for _, term in step])(sizes).entries
+        count = max(2, min(rows, _ENTRIES_PER_BATCH * max(1, rows // 256) // entries)) if drawn else 1
+        draws = Draws(self.rng, count, plain)
+        raws = draws.matrices(drawn | plan.extras)
+        return Batch(sizes, list(shapes), count, raws, plan, fixed, draws.generic).screened(self.goal)
+
+
+def _boundaries(statement: Term, top: bool = False) -> list[Term]:
+    op, args = statement.op, statement.args
+    if op in _CONNECTIVES:
+        return [found for arg in args for found in _boundaries(arg, top and op == "and")]
+    if op == "for_all":
+        return _boundaries(args[0].args[1], top)
+    if op in ("ne", "lt", "gt"):
+        return [eq(*args)]
+    if op in ("invertible", "full_rank", "pd"):
+        return [node("not", node("full_rank", *args))]
+    plain = OPS[op].kind == "statement" and not (args and all(is_size(arg) and is_scalar(arg) for arg in args))
+    return [statement] if plain and not top else []

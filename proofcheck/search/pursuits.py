@@ -1,0 +1,205 @@
+"""The costlier parts of the search. Each yields screened batches, and stops when its consumer does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from proofcheck.numbers.system import largest
+from proofcheck.numbers.values import Array
+from proofcheck.ops.arithmetic import inner
+from proofcheck.ops.registry import shape
+from proofcheck.ops.symbols import var
+from proofcheck.search.batches import Batch, screen
+from proofcheck.search.climbing import MOST_VARIABLES, climb
+from proofcheck.search.equations import MOST_UNKNOWNS, Solver, disguises
+from proofcheck.search.findings import Findings
+from proofcheck.search.plans import atoms, residuals
+from proofcheck.search.proposals import Proposer
+from proofcheck.search.sizes import landmarks
+from proofcheck.semantics.certifier import Finding, decide
+from proofcheck.semantics.conditions import evaluated_parts
+from proofcheck.semantics.instance import Instance
+from proofcheck.terms import ONE, Term
+
+_LADDER = (12, 18, 27, 40, 60, 100, 160, 260, 420, 700, 1100)
+_LARGE_ENTRIES, _LARGE_CALLS = 60_000, 1_500
+_CLIMB_ENTRIES, _CLIMB_CALLS = 30_000_000, 25_000
+_TIE = 1e-9
+
+
+def _variables(batch: Batch) -> int:
+    return sum(array[0].size for array in batch.raws.values())
+
+
+def _lowest(batch: Batch) -> float:
+    """The least margin, ties aside: those are in every batch, and say nothing of a trend."""
+    found = batch.screening
+    return float(found.margin[found.usable & (found.margin > _TIE)].min(initial=np.inf))
+
+
+class Pursuits:
+    def __init__(self, proposer: Proposer, findings: Findings, effort: int) -> None:
+        self.proposer, self.findings, self.effort = proposer, findings, effort
+        self.goal, self.space, self.rng = proposer.goal, proposer.space, proposer.rng
+        self.inexact: list[dict[str, int]] = []
+        """Sizes at which floats solved the hypotheses with no matrix zero."""
+
+    def _small_sizes(self) -> list[dict[str, int]]:
+        """Sizes from 2 up that are cheap to solve at, equal and unequal, with chains of depth 2 and 3."""
+        space, found = self.space, []
+        for low, high in [(2, 2), (3, 3), (2, 3), (4, 4), (1, 3)] * self.effort:
+            sizes = space.near(space.between(low, high), {name: int(self.rng.integers(1, 4)) + (low == 2) for name in space.depths})
+            if sizes is not None and (sizes not in found or space.is_fixed and len(found) < 2):
+                found.append(sizes)
+        return found
+
+    def _starts(self, batch: Batch, rows: Array) -> dict[str, Array]:
+        """Nudged, since structured points are often stationary."""
+        starts = {}
+        for name, array in batch.raws.items():
+            reach = np.where(largest(array[rows]) > 0, largest(array[rows]), 1)[:, None, None]
+            starts[name] = array[rows] + 0.03 * reach * self.rng.standard_normal(array[rows].shape)
+        return starts
+
+    def _climbed(self, batch: Batch, rows: Array, share: int) -> Iterator[Batch]:
+        cost, size = self.proposer.cost(batch.sizes), _variables(batch)
+        per_round = cost.entries * (2 * size + 10)
+        rounds = min(60, _CLIMB_CALLS // share // (2 * cost.calls + 1))
+        rows = rows[: max(1, _CLIMB_ENTRIES // share // (per_round * 30))]
+        rounds = min(rounds, _CLIMB_ENTRIES // share // (per_round * len(rows)))
+        if 0 < size <= MOST_VARIABLES and rounds >= 3:
+            yield climb(self.goal, batch, self._starts(batch, rows), rounds)
+
+    def _is_rich(self, largest_size: int = 2) -> bool:
+        """Whether Gaussian draws, after their plan, meet the hypotheses at sizes above 1."""
+        return any(
+            (batch.screening.usable & batch.nonzero())[: batch.generic].any()
+            for batch in self.findings.batches
+            if min(self.space.free(batch.sizes).values(), default=2) >= largest_size
+        )
+
+    def toward_hypotheses(self) -> Iterator[Batch]:
+        if self._is_rich():
+            return
+        for sizes in self._small_sizes():
+            batch = self.proposer.batch(sizes, 2048, plain=True)
+            yield batch
+            if not self._vanishing(self.proposer.needs, sizes, only_equations=True):
+                batch = self.proposer.batch(sizes, 128)
+                yield from self._climbed(batch, np.argsort(batch.screening.shortfall[: batch.generic])[:6], 6)
+
+    def _vanishing(self, statements: list[Term], sizes: dict[str, int], only_equations: bool = False) -> list[Term]:
+        simple = [atom for part in self.proposer.grounded(statements, sizes) for atom in atoms(part, self.rng)]
+        return residuals([atom for atom in simple if atom.op == "eq" or not only_equations])
+
+    def _solved(self, sizes: dict[str, int], further: list[Term], extra: dict[str, int]) -> Iterator[Batch]:
+        start = self.proposer.batch(sizes, 48, [])
+        count = min(start.generic, 12)
+        starts = {name: np.broadcast_to(a, (start.count, *a.shape[1:]))[:count] for name, a in start.values.items()}
+        starts = {name: a + 0.3 * self.rng.standard_normal(a.shape) for name, a in starts.items()}
+        starts |= {name: self.rng.standard_normal((count, size, 1)) for name, size in extra.items()}
+        vanishing = self._vanishing(self.proposer.needs, sizes) + further
+        unknowns = sum(array[0].size for array in starts.values())
+        if not vanishing or not start.values or unknowns > MOST_UNKNOWNS or self.proposer.cost(sizes).calls > 400:
+            return
+        solver = Solver(vanishing, sizes, starts, self.rng)
+        if len(solver.points):
+            values = {name: array for name, array in solver.solutions().items() if name in start.values}
+            clear = np.all([largest(array) > 0.05 for array in values.values()], axis=0)
+            if not further and (screen(self.goal, sizes, values, len(clear)).shortfall < 1e-7)[clear].any():
+                self.inexact.append(sizes)
+        if found := solver.rounded():
+            yield Batch.of(found).screened(self.goal)
+
+    def solutions(self, digits: int) -> Iterator[Batch]:
+        """Rational solutions of the equations among the hypotheses, and dense disguises of the sparse ones."""
+        if not any(self._vanishing(self.proposer.needs, s, only_equations=True) for s in self._small_sizes()[:1]):
+            return
+        if self._is_rich() and any(min(self.space.free(i.sizes).values(), default=2) > 1 for i in self._seeds(4, digits, True)):
+            return
+        for sizes in self._small_sizes():
+            yield from self._solved(sizes, [], {})
+        for seed in self._seeds(24 * self.effort, digits):
+            yield Batch.of([seed, *disguises(seed, self.goal.symbols, self.rng, 8)]).screened(self.goal)
+
+    def _seeds(self, count: int, digits: int, generic: bool = False) -> list[Instance]:
+        """Exact instances with no zero matrix, from as many batches as can be."""
+        seeds: list[Instance] = []
+        batches = [b for b in self.findings.batches if max(b.sizes.values(), default=2) > 1 and b.values]
+        batches = [b for b in batches if sum(a[0].size for a in b.values.values()) <= 4 * MOST_UNKNOWNS]
+        for k in [*self.rng.permutation(len(batches))] * 2:
+            batch = batches[k]
+            rows = np.flatnonzero((batch.screening.met & batch.nonzero())[: batch.generic if generic else None])
+            if len(rows) and len(seeds) < count:
+                found = batch.instances(self.rng.permutation(rows)[:3])
+                decisions = decide(self.goal, found, digits)
+                seeds += [one for one, d in zip(found, decisions, strict=True) if d.finding is not Finding.UNMET][:1]
+        return seeds
+
+    def boundaries(self) -> Iterator[Batch]:
+        """Solve for the thin sets where a statement may turn: an equality case, a premise, a drop in rank."""
+        parts = evaluated_parts(self.goal.conclusion)
+        matrices = [part.args[0] for part in parts if part.op in ("rank", "pinv", "pd_form") and part.free]
+        matrices = [matrix for matrix in dict.fromkeys(matrices) if matrix.op != "var"]
+        if not (self.proposer.thin or matrices):
+            return
+        for sizes in [self.space.near(self.space.between(1, 1)), *self._small_sizes()[: 2 * self.effort]]:
+            if sizes is None:
+                continue
+            yield self.proposer.batch(sizes, 1024, plain=True)
+            for wish in self.proposer.thin[:3]:
+                if further := self._vanishing([wish], sizes):
+                    yield from self._solved(sizes, further, {})
+            known = [matrix for matrix in matrices if matrix.free <= set(self.goal.symbols)]
+            for matrix in self.proposer.grounded(known[:2] if self.space.is_fixed or self.effort > 1 else [], sizes):
+                height, width = shape(matrix)
+                null = var(" null", min(height, width, key=lambda side: side.data), ONE)
+                further = [(matrix if height.data >= width.data else matrix.T) @ null, inner(null, null) - 1]
+                yield from self._solved(sizes, further, {null.data: int(null.args[0].data)})
+
+    def growth(self) -> Iterator[Batch]:
+        """Follow a margin that falls as sizes grow: all sizes together, and each alone."""
+        space = self.space
+        marks = landmarks(self.goal.conclusion, *self.goal.hypotheses)
+        groups = [space.dims, *[[name] for name in space.dims[:5] if len(space.dims) > 1]] if space.dims else []
+        for names in groups + [["("]] * space.has_widths:
+            previous, strikes = np.inf, 0
+            for size in sorted({*_LADDER, *marks}):
+
+                def pick(name: str, names: list[str] = names, size: int = size) -> int:
+                    return size if name in names or ("(" in name and names == ["("]) else 2
+
+                sizes = space.near(pick)
+                if sizes is None:
+                    continue
+                cost = self.proposer.cost(sizes)
+                if cost.entries > _LARGE_ENTRIES * self.effort or cost.calls > _LARGE_CALLS * self.effort:
+                    break
+                if strikes < self.effort or size in marks:
+                    batch = self.proposer.batch(sizes, 64)
+                    yield batch
+                    strikes += not _lowest(batch) < min(0.98 * previous, 1)
+                    previous = min(previous, _lowest(batch))
+
+    def descents(self) -> Iterator[Batch]:
+        """Minimise the margin from the tightest rows and from random ones, at small, middling and large sizes."""
+        batches = [b for b in self.findings.batches if _lowest(b) < 1 and 0 < _variables(b) <= MOST_VARIABLES]
+        classes: dict[object, list[Batch]] = {}
+        for batch in batches:
+            free = self.space.free(batch.sizes).values()
+            level = int(np.searchsorted([1, 2, 3, 5, 8], max(free, default=1)))
+            classes.setdefault((level, min(free, default=2) > 1 or level < 1, batch.kind), []).append(batch)
+        chosen = []
+        for (_, unequal, _), members in classes.items():  # type: ignore[misc]
+            by_margin = sorted(members, key=lambda batch: _lowest(batch) * (1 if batch.generic else 1e3))
+            picks = [by_margin[0], *[members[k] for k in self.rng.permutation(len(members))]]
+            chosen += list(dict.fromkeys(picks))[: (1 + (len(classes) <= 2)) * self.effort] if unequal or self.effort > 1 else picks[:1] * (len(chosen) < 4)
+        for batch in sorted(chosen, key=_variables)[: 8 * self.effort]:
+            found = batch.screening
+            margins = np.where(found.usable & (found.margin > _TIE), found.margin, np.inf)
+            best, typical = np.argsort(margins)[:2], np.argsort(margins[: batch.generic])[:4]
+            rows = np.array([row for pair in zip(typical, [*best, *typical], strict=False) for row in pair] or best)
+            rows = np.array([row for row in dict.fromkeys(rows) if np.isfinite(margins[row])] or best[:1])
+            yield from self._climbed(batch, rows, 6)

@@ -1,0 +1,145 @@
+"""Deciding a goal at rational instances: exactly where possible, else in balls, and at last with SymPy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from proofcheck.numbers import values as truth
+from proofcheck.numbers.certified import certified, is_exact
+from proofcheck.numbers.multiprecision import multiprecision
+from proofcheck.numbers.system import System, entrywise
+from proofcheck.numbers.values import Array, Open
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance
+from proofcheck.terms import Term
+
+_MORE_DIGITS = (4, 20)
+_SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12
+
+
+class Finding(Enum):
+    UNMET = auto()
+    """The hypotheses fail, or could not be confirmed."""
+    HOLDS = auto()
+    """The statement holds, or its two sides agree to all digits and it allows them to."""
+    FAILS = auto()
+    UNDEFINED = auto()
+    MALFORMED = auto()
+    TIED = auto()
+    """The two sides agree to all digits, and the statement says that they differ."""
+    UNKNOWN = auto()
+    OPEN = auto()
+
+
+_FINDINGS = {
+    truth.TRUE: Finding.HOLDS,
+    truth.TIE_TRUE: Finding.HOLDS,
+    truth.FALSE: Finding.FAILS,
+    truth.TIE_FALSE: Finding.TIED,
+    truth.UNKNOWN: Finding.UNKNOWN,
+    truth.UNDEFINED: Finding.UNDEFINED,
+    truth.MALFORMED: Finding.MALFORMED,
+}
+
+
+class Decision(NamedTuple):
+    finding: Finding
+    settled: bool = True
+    """Whether more digits would change nothing."""
+    cause: Any = None
+    ranks: tuple[tuple[Term, int], ...] = ()
+
+
+def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
+    """The instances share their sizes."""
+    values = {name: system.lift(np.array([one.values[name] for one in instances])) for name in instances[0].values}
+    return Evaluator(system, instances[0].sizes, values)
+
+
+def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
+    ranks = [(term, value) for term, value in evaluate.cache.items() if term.op == "rank" and value.state is None]
+    return tuple((term, int(value.data[row % len(value.data), 0, 0])) for term, value in ranks)
+
+
+def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances: Sequence[Instance]) -> list[Decision]:
+    evaluate = evaluator_for(system, instances)
+    met = np.full(len(instances), truth.TRUE)
+    for hypothesis in hypotheses:
+        outcome = evaluate(hypothesis).outcome()
+        met = np.minimum(met, np.where(outcome > truth.TRUE, truth.FALSE, outcome))
+        if not met.any():
+            break
+    decisions = [Decision(Finding.UNMET, settled=bool(level == truth.FALSE)) for level in met]
+    rows = np.flatnonzero(met == truth.TRUE)
+    if not len(rows):
+        return decisions
+    if len(rows) < len(instances):
+        evaluate = evaluator_for(system, [instances[row] for row in rows])
+    value = evaluate(conclusion)
+    for place, (row, outcome) in enumerate(zip(rows, np.broadcast_to(value.outcome(), len(rows)), strict=True)):
+        finding = _FINDINGS[outcome]
+        if finding is Finding.UNKNOWN and isinstance(value.cause, Open):
+            finding = Finding.OPEN
+        settled = finding not in (Finding.UNKNOWN, Finding.TIED) and (finding is not Finding.OPEN or len(rows) == 1)
+        decisions[row] = Decision(finding, settled, value.cause, _ranks(evaluate, place))
+    return decisions
+
+
+def decide(goal: Goal, instances: Sequence[Instance], digits: int) -> list[Decision]:
+    """One pass in FLINT over instances of one size."""
+    with certified(digits) as system:
+        return _decide(system, goal.conclusion, goal.hypotheses, instances)
+
+
+def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) -> Decision:
+    """As `decide`, with more digits while the answer is open, and then SymPy if the instance is plain enough."""
+    for factor in (1, *_MORE_DIGITS):
+        (decision,) = decide(goal, [instance], digits * factor)
+        if decision.settled:
+            return decision
+    if exactly and is_plain(instance):
+        from proofcheck.numbers.symbolic import Symbolic
+
+        (last,) = _decide(Symbolic(), goal.conclusion, goal.hypotheses, [instance])
+        if last.settled:
+            return last._replace(cause=last.cause or "SymPy")
+    return decision
+
+
+def is_plain(instance: Instance) -> bool:
+    entries = [entry for matrix in instance.values.values() for entry in matrix.flat]
+    return len(entries) <= _SYMPY_MOST_ENTRIES and all(entry.height_bits() <= _SYMPY_MOST_BITS for entry in entries)
+
+
+def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[Decision], digits: int) -> list[Finding]:
+    """What mpmath makes of statements that hold. A mismatch, in a rank too, means more digits."""
+
+    def agrees(mine: Decision, other: Decision) -> bool:
+        ranks = dict(other.ranks)
+        return mine.finding is other.finding and all(ranks.get(term, rank) == rank for term, rank in mine.ranks)
+
+    findings = []
+    batch = _decide(multiprecision(digits), goal.conclusion, [], instances)
+    for instance, certain, rounded in zip(instances, first, batch, strict=True):
+        for factor in (*_MORE_DIGITS, 100):
+            if agrees(rounded, certain) or (rounded.finding is Finding.UNKNOWN and factor > _MORE_DIGITS[0]):
+                break
+            (rounded,) = _decide(multiprecision(digits * factor), goal.conclusion, [], [instance])
+        mismatch = rounded.finding is certain.finding and not agrees(rounded, certain)
+        findings.append(Finding.UNKNOWN if mismatch else rounded.finding)
+    return findings
+
+
+def shown(term: Term, instance: Instance, digits: int) -> tuple[list[list[str]], bool] | None:
+    """The value of a lowered term as text, and whether it is exact."""
+    with certified(digits) as system:
+        value = evaluator_for(system, [instance])(term)
+        if value.data is None:
+            return None
+        matrix: Array = value.data[0]
+        return entrywise(system.text, matrix).tolist(), is_exact(matrix)
