@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import math
+import re
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +15,7 @@ import click
 
 from proofcheck.cli.interrupts import INTERRUPTED
 from proofcheck.judge.result import ENGINES, Options
-from proofcheck.run.messages import Limits, WrongCall, suggestion
+from proofcheck.run.messages import Limits, Stopped, WrongCall, suggestion
 
 _PATH = click.Path(path_type=Path)
 
@@ -25,7 +27,7 @@ class _Commands(click.Group):
                 stream.reconfigure(errors="backslashreplace")
         try:
             ctx.exit(super().invoke(ctx) or 0)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Stopped):
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             raise
@@ -34,6 +36,13 @@ class _Commands(click.Group):
 
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2)
+
+
+class _TakesNegatives(click.Command):
+    """A statement such as "-log(t) >= 1 - t" is no option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [f" {arg}" if re.match(r"-[^-].*[=<>(]", arg) else arg for arg in args])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -122,3 +131,53 @@ def run(**arguments: Any) -> int:
     from proofcheck.cli.running import Run
 
     return Run(**arguments).carry_out()
+
+
+@proofcheck.command("try", short_help="Check one statement, with its shapes inferred.", cls=_TakesNegatives)
+@click.argument("statement")
+@click.option("--given", multiple=True, metavar="HYPOTHESIS", help='Such as "pd(A)". May be repeated.')
+@click.option("--shape", "shapes", multiple=True, metavar="SHAPE", help='Such as "A: m x n", "x: n" or "t: scalar".')
+@_checks
+def try_(**arguments: Any) -> int:
+    """Check one statement, such as "inv(A @ B) == inv(B) @ inv(A)", at the most general shapes that fit.
+
+    Capitals are matrices, small letters are vectors or scalars, and I is the identity. Exits as run does.
+    """
+    from proofcheck.cli.single import try_statement
+
+    return try_statement(**arguments)
+
+
+@proofcheck.command("new", short_help="Write a first claim file.")
+@click.argument("name")
+def new(name: str) -> None:
+    """Write identities/NAME.py, with two claims to start from. It never overwrites."""
+    from proofcheck.cli.template import create
+    from proofcheck.cli.terminal import say
+
+    path = create(name)
+    say(f"Wrote {path}. Check it with: proofcheck run {shlex.quote(str(path))}")
+
+
+@proofcheck.command("list", short_help="List claims without checking them.")
+@_paths
+@_filter
+def list_(**arguments: Any) -> int:
+    """List the id and title of each claim that run would check."""
+    from proofcheck.cli.single import list_claims
+
+    return list_claims(**arguments)
+
+
+@proofcheck.command("show", short_help="Check one claim and explain the result.")
+@click.argument("name")
+@_paths
+@_checks
+def show(**arguments: Any) -> int:
+    """Check the claim with this name or id, and print the evidence.
+
+    For a claim that passes, it also says which hypotheses are needed and how sharp its constant is.
+    """
+    from proofcheck.cli import single
+
+    return single.show(**arguments)

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from proofcheck.cli.interrupts import INTERRUPTED, stop_on_signal
-from proofcheck.cli.terminal import Table, counted, echo, from_here, say, show_error, show_printed, summary
+from proofcheck.cli.terminal import Table, counted, echo, load, no_claims, say, summary
 from proofcheck.judge.result import Options
 from proofcheck.report import document
 from proofcheck.run import writing
-from proofcheck.run.discovery import Found, find, label
+from proofcheck.run.cluster import Cluster, Lost
+from proofcheck.run.discovery import find
 from proofcheck.run.messages import Entry, Limits, WrongCall
 from proofcheck.run.pool import usable_cores
 from proofcheck.run.replay import stored_counterexamples
 from proofcheck.run.session import Session
-
-_MOST_NAMED = 5
 
 
 @dataclass
@@ -40,18 +40,45 @@ class Run:
         replay = stored_counterexamples(self.replay)
         with stop_on_signal() as stop:
             session = Session(found, self.options, self.limits, self.jobs or usable_cores(), stop, replay)
-            return self._once(session)
+            return self._watch(session) if self.watch else self._once(session)
+
+    def _watch(self, session: Session) -> int:
+        from proofcheck.cli.watching import saves
+
+        def matters(path: Path) -> bool:
+            visible = not any(part.startswith(".") for part in path.relative_to(session.found.root).parts)
+            return path in session.sources or (visible and path.suffix == ".py")
+
+        for _ in saves([session.found.root], matters, session.stop):
+            try:
+                session.found = find(self.paths)
+                session.forget_changed()
+                self._once(session)
+            except (WrongCall, OSError) as error:
+                say(f"Error: {error}", err=True)
+            if not session.stop.is_set():
+                echo("Watching for changes; Ctrl-C stops.\n")
+        return INTERRUPTED
 
     def _once(self, session: Session) -> int:
-        found, cut_short = session.found, None
+        cut_short = None
         with ExitStack() as stack:
-            checker = None
-            say(f"Checking {found.origin}: {counted(len(found.files), 'file')}")
+            if self.scheduler is not None:
+                cluster = stack.enter_context(closing(Cluster(self.scheduler, self.limits, session.stop)))
+            say(f"Checking {session.found.origin}: {counted(len(session.found.files), 'file')}")
             stack.enter_context(session)
             load(session)
-            entries = session.matching(self.text)
+            entries, checker = session.matching(self.text), None
+            if self.scheduler is not None:
+                session.pool.release()
+                checker = partial(cluster.checks, sources=session.sources)
+                if entries and not cluster.has_workers():
+                    say(f"Waiting for a worker; start one with `dask worker {self.scheduler}`", err=True)
             known = [(entry, session.results[entry]) for entry in entries if entry in session.results]
-            Table(entries).fill(chain(known, session.check(entries, checker)))
+            try:
+                Table(entries).fill(chain(known, session.check(entries, checker)))
+            except Lost as error:
+                cut_short = str(error)
         return self._conclude(session, entries, cut_short)
 
     def _conclude(self, session: Session, entries: list[Entry], cut_short: str | None) -> int:
@@ -62,11 +89,11 @@ class Run:
         reasons += [
             f"{cut_short or 'interrupted'} after {len(records)} of {counted(len(entries), 'claim')}"
         ] * unfinished
-        partial = "; ".join(reasons) or None
+        why_partial = "; ".join(reasons) or None
 
         echo("")
         if records or (errors and not unfinished):
-            report = document.build(records, errors, options=self.options, origin=found.origin, partial=partial)
+            report = document.build(records, errors, options=self.options, origin=found.origin, partial=why_partial)
             try:
                 writing.write(self.out, document.files(report))
             except OSError as error:
@@ -76,26 +103,8 @@ class Run:
         elif not unfinished:
             raise WrongCall(no_claims(found))
         notes = [summary(records), *[f"{counted(len(errors), 'file')} did not load"] * bool(errors)]
-        notes += [f"partial: {partial}"] * bool(partial)
+        notes += [f"partial: {why_partial}"] * bool(why_partial)
         say(f"{counted(len(records), 'claim')} from {found.origin}: {'; '.join(notes)}")
         if unfinished and not cut_short:
             return INTERRUPTED
         return 2 if errors or unfinished else int(any(record["status"] == "fail" for record in records))
-
-
-def load(session: Session) -> None:
-    """Load the files, and tell what happened on the way."""
-    found = session.found
-    if found.passed_over:
-        names = [label(file, found.root) for file in found.passed_over[:_MOST_NAMED]]
-        names += [f"{len(found.passed_over) - _MOST_NAMED} more"] * (len(found.passed_over) > _MOST_NAMED)
-        say(f"Not run, since they do not import proofcheck: {', '.join(names)}")
-    session.load()
-    for file, listing in session.listings.items():
-        show_printed(from_here(file), listing.printed)
-        if listing.error:
-            show_error(listing.error, found.root)
-
-
-def no_claims(found: Found) -> str:
-    return f"there are no claims in {found.origin}; `proofcheck new NAME` writes a first claim file"

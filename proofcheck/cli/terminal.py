@@ -13,10 +13,12 @@ import click
 
 from proofcheck.report.fields import VERDICTS
 from proofcheck.report.plain import caveats, printable
+from proofcheck.run.discovery import Found, label
 from proofcheck.run.messages import Checked, Entry, Record
+from proofcheck.run.session import Session
 
 _COLOURS = {"pass": "green", "known-false": "yellow", "fail": "red"}
-_WIDEST_NAME, _LONGEST_MATRIX = 44, 120
+_WIDEST_NAME, _LONGEST_MATRIX, _MOST_NAMED = 44, 120, 5
 _INDENT = " " * 6
 
 
@@ -51,6 +53,23 @@ def show_error(error: Record, root: Path) -> None:
 def show_printed(source: str, printed: str) -> None:
     for line in printed.splitlines():
         say(f"{source} printed: {line}", err=True)
+
+
+def load(session: Session) -> None:
+    """Load the files, and tell what happened on the way."""
+    session.load()
+    found, imported = session.found, session.sources
+    if idle := [label(file, found.root) for file in found.passed_over if file not in imported]:
+        names = idle[:_MOST_NAMED] + [f"{len(idle) - _MOST_NAMED} more"] * (len(idle) > _MOST_NAMED)
+        say(f"Not run, having no import of proofcheck: {', '.join(names)}", err=True)
+    for file, listing in session.listings.items():
+        show_printed(from_here(file), listing.printed)
+        if listing.error:
+            show_error(listing.error, found.root)
+
+
+def no_claims(found: Found) -> str:
+    return f"there are no claims in {found.origin}; `proofcheck new NAME` writes a first claim file"
 
 
 def summary(records: Sequence[Record]) -> str:
@@ -114,9 +133,7 @@ class Table:
         if entry.file != self._file:
             self._file = entry.file
             lines += ["", click.style(printable(entry.file), bold=True)]
-        beside = [
-            f"as expected: kept because it is known to be {'false' if record['verdict'] == 'refuted' else 'ill-formed'}"
-        ] * (status == "known-false")
+        beside = ["as expected: kept as a known error"] if status == "known-false" else []
         cells = [
             printable(entry.name).ljust(self._width),
             f"{record['seconds']:6.2f} s",

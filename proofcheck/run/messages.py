@@ -19,6 +19,14 @@ class WrongCall(Exception):
     """The command cannot be carried out as given. The message says what to change."""
 
 
+class Fault(Exception):
+    """A task ended without an answer. The message is the cause."""
+
+
+class Stopped(Exception):
+    """The run was told to stop."""
+
+
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 120
@@ -70,6 +78,14 @@ class Listing:
 class Checked:
     record: Record
     printed: str = ""
+
+
+@dataclass(frozen=True)
+class Inferred:
+    source: str
+    """A claim file."""
+    shapes: list[str]
+    forced_to_one: bool
 
 
 def key_of(id: str) -> str:

@@ -13,8 +13,7 @@ from typing import TypeVar
 
 import psutil
 
-from proofcheck.run.messages import Checked, Job, Limits, Listing
-from proofcheck.run.process import Stopped
+from proofcheck.run.messages import Checked, Job, Limits, Listing, Stopped
 from proofcheck.run.worker import Worker
 
 Item = TypeVar("Item")
@@ -43,10 +42,17 @@ class Pool:
             by_file.setdefault(job.entry.path, deque()).append(job)
         return self._share(by_file, Worker.check)
 
-    def close(self) -> None:
-        self._threads.shutdown()
+    def worker_for(self, file: Path) -> Worker:
+        return max(self._workers, key=lambda worker: file in worker.loaded)
+
+    def release(self) -> None:
+        """End the processes. They start again if there is more work."""
         with ThreadPoolExecutor(len(self._workers)) as closing:
             list(closing.map(Worker.close, self._workers))
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self.release()
 
     def _share(
         self, waiting: dict[Path, deque[Item]], do: Callable[[Worker, Item], Answer]

@@ -17,6 +17,8 @@ from typing import Any
 import pebble
 import psutil
 
+from proofcheck.run.messages import Fault, Stopped, WrongCall
+
 _POLL_SECONDS, _GRACE_SECONDS = 0.02, 0.5
 _ENVIRONMENT = {
     # Claims run side by side, and their matrices are small: more threads only get in each other's way.
@@ -28,14 +30,6 @@ _ENVIRONMENT = {
 }
 _starting = threading.Lock()
 pebble.CONSTS.sleep_unit = _POLL_SECONDS
-
-
-class Fault(Exception):
-    """A task ended without an answer. The message is the cause."""
-
-
-class Stopped(Exception):
-    """The run was told to stop."""
 
 
 class Process:
@@ -161,7 +155,7 @@ def _end_with_parent() -> None:
 def _perform(task: str, arguments: tuple[Any, ...]) -> Any:
     try:
         return getattr(import_module("proofcheck.run.tasks"), task)(*arguments)
-    except Fault:
+    except (Fault, WrongCall):
         raise
     except MemoryError:
         raise Fault("memory ran out") from None

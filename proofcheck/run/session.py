@@ -5,11 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from proofcheck.judge.result import Options
-from proofcheck.run.discovery import Found
+from proofcheck.run.discovery import Found, digest_of
 from proofcheck.run.messages import Checked, Entry, Job, Limits, Listing, Record, WrongCall, suggestion
 from proofcheck.run.pool import Pool
 
@@ -39,6 +40,22 @@ class Session:
         missing = [file for file in self.found.files if file not in self.listings]
         listed = self.listings | dict(self.pool.listings(self.found.root, missing))
         self.listings = {file: listed[file] for file in self.found.files if file in listed}
+
+    def forget_changed(self) -> None:
+        """Drop what is known of each file that has changed, or that read one that has."""
+        digest = cache(digest_of)
+        self.listings = {
+            file: listing
+            for file, listing in self.listings.items()
+            if file in self.found.files
+            and not listing.error
+            and all(digest(path) == known for path, known in listing.sources.items())
+        }
+        self.results = {entry: self.results[entry] for entry in self.entries if entry in self.results}
+
+    @property
+    def sources(self) -> set[Path]:
+        return {path for listing in self.listings.values() for path in listing.sources}
 
     @property
     def entries(self) -> list[Entry]:

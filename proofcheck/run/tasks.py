@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import chain
@@ -16,11 +16,11 @@ from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.slips import DEEPEST_NESTING
 from proofcheck.report.record import claim_record
+from proofcheck.run import inference
 from proofcheck.run.diagnosis import cause, diagnose
 from proofcheck.run.discovery import digest_of, label
 from proofcheck.run.loading import Loader
-from proofcheck.run.messages import Checked, Entry, Job, Listing, Record
-from proofcheck.run.process import Fault
+from proofcheck.run.messages import Checked, Entry, Fault, Inferred, Job, Listing, Record
 from proofcheck.terms import fingerprint
 
 _LONGEST_OUTPUT = 4_000
@@ -56,6 +56,16 @@ def check(job: Job) -> Checked:
     with _captured() as output:
         result = examine(claim, job.options, job.entry.key)
     return Checked(_record(job, claim, result), output.getvalue())
+
+
+def analyse(job: Job) -> list[str]:
+    from proofcheck.judge import analysis
+
+    return analysis.analyse(_claim(job), job.options, job.entry.key)
+
+
+def infer(statement: str, given: Sequence[str], shapes: Sequence[str]) -> Inferred:
+    return inference.infer(statement, given, shapes)
 
 
 def give_up(job: Job, reason: str, seconds: float) -> Checked:

@@ -9,8 +9,8 @@ from typing import Any
 
 from proofcheck.report.fields import completed
 from proofcheck.run.discovery import label
-from proofcheck.run.messages import Checked, Entry, Job, Limits, Listing
-from proofcheck.run.process import Fault, Process
+from proofcheck.run.messages import Checked, Entry, Fault, Job, Limits, Listing
+from proofcheck.run.process import Process
 
 # A --timeout that suits the claims may be too short for a file that makes thousands, or imports SciPy.
 _LEAST_LOADING_SECONDS = 5

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -33,7 +33,7 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
     """Every file is complete on disk before the first replaces an old one. Raises OSError."""
     stage = folder / _STAGE
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / _LOCK):
+    with _locked(folder):
         _refuse_foreign(folder / name for name in files)
         names = sorted(files, key=lambda name: _PAGES.index(name) if name in _PAGES else -1)
         shutil.rmtree(stage, ignore_errors=True)
@@ -55,6 +55,17 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
                 path.unlink()
         with suppress(OSError):
             (folder / "certificates").rmdir()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    with FileLock(folder / _LOCK):
+        try:
+            yield
+        finally:
+            # While it is held: filelock starts over if the file that it has locked is gone.
+            with suppress(OSError):
+                (folder / _LOCK).unlink()
 
 
 def _certificates(folder: Path) -> list[Path]:

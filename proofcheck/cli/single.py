@@ -1,0 +1,79 @@
+"""The commands that look at claims without writing a report: `try`, `list` and `show`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from proofcheck.cli.interrupts import stop_on_signal
+from proofcheck.cli.terminal import counted, echo, load, no_claims, say, show_printed
+from proofcheck.judge.result import Options
+from proofcheck.report.plain import describe, printable
+from proofcheck.run.discovery import find
+from proofcheck.run.messages import Fault, Inferred, Job, Limits, WrongCall
+from proofcheck.run.pool import usable_cores
+from proofcheck.run.session import Session
+from proofcheck.run.worker import Worker
+
+
+def try_statement(statement: str, given: Sequence[str], shapes: Sequence[str], options: Options, limits: Limits) -> int:
+    with stop_on_signal() as stop, closing(Worker(limits, stop)) as worker, TemporaryDirectory() as folder:
+        try:
+            inferred: Inferred = worker.call("infer", statement, given, shapes)
+        except Fault as fault:
+            raise WrongCall(f"the statement could not be read: {fault}") from None
+        file = Path(folder, "try.py")
+        file.write_text(inferred.source, encoding="utf-8")
+        listing = worker.listing(file.parent, file)
+        if listing.error:
+            raise WrongCall(listing.error["message"])
+        if inferred.shapes:
+            say(f"Shapes: {', '.join(inferred.shapes)}")
+        if inferred.forced_to_one:
+            say(
+                "They fit only if a size is 1. Capitals are matrices and small letters vectors or scalars; see --shape."
+            )
+        record = worker.check(Job(file.parent, listing.entries[-1], options)).record
+    echo(describe(record | {"file": "", "line": None}))
+    return int(record["status"] == "fail")
+
+
+def list_claims(paths: Sequence[Path], text: str | None) -> int:
+    with _loaded(paths, Options(), Limits()) as session:
+        entries = session.matching(text)
+    width = max((len(printable(entry.id)) for entry in entries), default=0)
+    for entry in entries:
+        known = f" (known to be {'false' if entry.expect == 'refuted' else entry.expect})" if entry.expect else ""
+        echo(f"{printable(entry.id).ljust(width)}  {printable(entry.title + known).strip()}".rstrip())
+    say(f"{counted(len(entries), 'claim')} in {session.found.origin}", err=True)
+    return 2 if session.errors else 0
+
+
+def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> int:
+    with _loaded(paths, options, limits) as session:
+        job = session.job(session.named(name))
+        worker = session.pool.worker_for(job.entry.path)
+        checked = worker.check(job)
+        show_printed(job.entry.id, checked.printed)
+        echo(describe(checked.record))
+        if checked.record["status"] == "pass":
+            try:
+                findings = worker.ask("analyse", job)
+            except Fault as fault:
+                findings = [f"The hypotheses and constants were not examined: {fault}"]
+            for line in [""] * bool(findings) + findings:
+                say(line)
+    return 2 if session.errors else int(checked.record["status"] == "fail")
+
+
+@contextmanager
+def _loaded(paths: Sequence[Path], options: Options, limits: Limits) -> Iterator[Session]:
+    with stop_on_signal() as stop, Session(find(paths), options, limits, usable_cores(), stop) as session:
+        load(session)
+        if stop.is_set():
+            raise KeyboardInterrupt
+        if not session.entries and not session.errors:
+            raise WrongCall(no_claims(session.found))
+        yield session
