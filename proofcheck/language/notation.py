@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from proofcheck.language.expressions import Expr
 from proofcheck.ops import Unsupported, lower, shape
-from proofcheck.ops.symbols import index, member, var
+from proofcheck.ops.symbols import index, member, var, width
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.latex import Typesetter, sign_of
 from proofcheck.semantics.lettering import letter
+from proofcheck.semantics.markup import matrix_latex, verbatim
 from proofcheck.semantics.printing import Printer
 from proofcheck.terms import ONE, Term, free_symbols, fresh, is_size, substitute, subterms
 from proofcheck.terms.node import SYMBOLS
@@ -86,6 +88,23 @@ class Notation:
             for (text, latex), shown in homes.items()
         ]
 
+    def assignments(self, counterexample: Mapping[str, Any]) -> list[str]:
+        """The sizes and then the values of an instance, each as an equation in LaTeX."""
+        given = {**counterexample["sizes"], **counterexample["values"]}
+        symbols = {symbol.data: symbol for symbol in self._parts if symbol.op in SYMBOLS}
+        equations = []
+        for slot, value in given.items():
+            owner = re.fullmatch(r"(.*)[(\[](\d+)[)\]]", slot, re.DOTALL)
+            if slot in symbols:
+                name = self.latex(symbols[slot])
+            elif owner and owner[1] in symbols:
+                symbol = symbols[owner[1]]
+                name = self.latex((width if symbol.op == "widths" else member)(symbol, int(owner[2])))
+            else:
+                name = verbatim(slot)
+            equations.append(f"{name} = {matrix_latex(value) if isinstance(value, list) else value}")
+        return equations
+
     def _declaration(self, symbol: Term) -> tuple[Formula, tuple[str, str]]:
         if symbol.op == "index":
             low, high = map(self.formula, symbol.args)
@@ -104,12 +123,12 @@ class Notation:
         return first if count is ONE else shown, self._space(member(symbol, ONE))
 
     def _space(self, matrix: Term) -> tuple[str, str]:
-        height, width = shape(matrix)
-        if height is width is ONE:
+        rows, columns = shape(matrix)
+        if rows is columns is ONE:
             return "scalar", r"\mathbb{R}"
-        level = "l" if width is ONE else "p"
-        exponent = self.latex(height, level) + ("" if width is ONE else rf" \times {self.latex(width, level)}")
-        return f"{self.text(height, 'p')} x {self.text(width, 'p')}", rf"\mathbb{{R}}^{{{exponent}}}"
+        level = "l" if columns is ONE else "p"
+        exponent = self.latex(rows, level) + ("" if columns is ONE else rf" \times {self.latex(columns, level)}")
+        return f"{self.text(rows, 'p')} x {self.text(columns, 'p')}", rf"\mathbb{{R}}^{{{exponent}}}"
 
     def _names(self, scope: Mapping[str, Any]) -> dict[Term, str]:
         parts = set(self._parts)
@@ -143,7 +162,7 @@ def _definition(name: Formula, text: str, latex: str, statement: bool) -> Formul
 
 
 def _visible(roots: tuple[Term, ...]) -> list[Term]:
-    """The parts of the terms from the outside in, without those that only give a symbol its shape."""
+    """The parts of the terms from the outside in."""
     found = list(dict.fromkeys(roots))
     seen = set(found)
     for term in found:

@@ -15,10 +15,12 @@ from typing import Any
 
 import proofcheck
 from proofcheck.judge.result import Options
-from proofcheck.report.fields import VERDICTS, Record, completed
+from proofcheck.report.fields import VERDICTS, Record, completed, faults
+from proofcheck.report.outline import slugs
 
 FORMAT = 1
 _LIBRARIES = ("sympy", "numpy", "mpmath", "python-flint")
+_PARTS = {"versions": dict, "seed": int, "options": dict, "counts": dict, "errors": list, "claims": list}
 _SIGNATURES = {
     ".json": rb'\{\s*("format":\s*\d+,\s*"generator":\s*"proofcheck"|"[^"]*proofcheck[^"]*":|"\w+":\s*"proofcheck)',
     ".md": rb"<!-- Written by proofcheck\b",
@@ -39,6 +41,9 @@ def build(
     partial: str | None,
 ) -> Record:
     claims = [completed(record) for record in records]
+    for claim, slug in zip(claims, slugs(claims), strict=True):
+        for path, part in _proved_parts(claim, slug):
+            part["proof"] = part["proof"] | {"file": path}
     settings = asdict(options) if isinstance(options, Options) else dict(options)
     settings.pop("replay", None)
     verdicts, statuses = (Counter(claim[key] for claim in claims) for key in ("verdict", "status"))
@@ -62,11 +67,24 @@ def build(
 
 def files(document: Record) -> dict[str, str]:
     """The content of each file of the report, by its path inside the output folder."""
-    return {
-        "report.json": json.dumps(document),
-        "README.md": "<!-- Written by proofcheck -->\n",
-        "index.html": "<!doctype html>\n<!-- Written by proofcheck -->\n",
+    from proofcheck.report import views  # Jinja and latex2mathml are slow to load, and only this needs them.
+
+    head = json.dumps({key: value for key, value in document.items() if key != "claims"}, indent=1)
+    claims = ",\n  ".join(map(json.dumps, document["claims"]))
+    found = {
+        "report.json": f'{head.removesuffix("}").rstrip()},\n "claims": [\n  {claims}\n ]\n}}\n',
+        "README.md": views.markdown(document),
+        "index.html": views.html(document),
     }
+    for claim, slug in zip(document["claims"], slugs(document["claims"]), strict=True):
+        found |= {path: json.dumps(part["proof"]["certificate"]) + "\n" for path, part in _proved_parts(claim, slug)}
+    return found
+
+
+def _proved_parts(claim: Record, slug: str) -> list[tuple[str, Record]]:
+    """The claim and those of its steps that have a certificate, each with the path of its file."""
+    parts = {slug: claim} | {f"{slug}.step{k}": step for k, step in enumerate(claim["steps"], 1)}
+    return [(f"certificates/{name}.json", part) for name, part in parts.items() if part["proof"]]
 
 
 def is_ours(path: str | PathLike[str]) -> bool:
@@ -85,4 +103,14 @@ def read(path: str | PathLike[str]) -> Record:
         document = json.loads(Path(path).read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise Unreadable(f"{path} cannot be read as a report: {error}") from error
+    if not isinstance(document, dict) or document.get("generator") != "proofcheck":
+        raise Unreadable(f"{path} is not a report of proofcheck")
+    if document.get("format") != FORMAT:
+        raise Unreadable(f"{path} has format {document.get('format')!r}, and this release reads {FORMAT}; upgrade it")
+    for key, kind in _PARTS.items():
+        if not isinstance(document.get(key), kind):
+            raise Unreadable(f"{path} is damaged: its {key!r} is missing or of the wrong type")
+    for position, claim in enumerate(document["claims"], 1):
+        for fault in faults(claim):
+            raise Unreadable(f"{path} is damaged: claim {position} {fault}")
     return document | {"claims": [completed(claim) for claim in document["claims"]]}

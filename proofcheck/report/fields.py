@@ -48,3 +48,18 @@ _BLANK: Record = {
 def completed(record: Record) -> Record:
     """The record with every field, in the documented order."""
     return {key: record[key] if key in record else deepcopy(blank) for key, blank in _BLANK.items()} | record
+
+
+def faults(record: Any) -> list[str]:
+    """What is plainly wrong with a stored record."""
+    if not isinstance(record, dict) or "id" not in record or record.get("verdict") not in VERDICTS:
+        return ["has no id or no known verdict"]
+    kinds = {key: type(blank) for key, blank in _BLANK.items() if isinstance(blank, str | list | dict)}
+    kinds |= {
+        key: dict for key in ("statement", "counterexample", "reproduction", "derivation", "proof") if record.get(key)
+    }
+    return [
+        f"has a {key!r} of the wrong type"
+        for key, kind in kinds.items()
+        if not isinstance(record.get(key, kind()), kind)
+    ]

@@ -2,16 +2,63 @@
 
 from __future__ import annotations
 
+from proofcheck.report import wording
 from proofcheck.report.fields import Record
+from proofcheck.semantics.markup import printable
 
-
-def printable(words: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in words)
+__all__ = ["caveats", "describe", "printable"]
 
 
 def caveats(record: Record) -> list[str]:
-    return [f"where {c['text']}" for c in record["side_conditions"]] + record["held_fixed"]
+    """What must stand beside the verdict."""
+    conditions = [condition["text"] for condition in record["side_conditions"]]
+    found = [f"wherever {wording.listed(conditions)}"] * bool(conditions) + record["held_fixed"]
+    return found + ([f"covers: {' '.join(record['covers'].split())}"] if record.get("covers") else [])
 
 
 def describe(record: Record) -> str:
-    return "\n".join(map(printable, [f"{record['name']}: {record['verdict']}", record["reason"], *caveats(record)]))
+    standing = wording.standing(record)
+    lines = [f"{record['name']}: {record['verdict']}{f' ({standing})' if standing else ''}".removeprefix(": ")]
+    place = f"{record['file']}:{record['line']}" if record["file"] and record["line"] else record["file"]
+
+    def add(label: str, *entries: str) -> None:
+        for position, entry in enumerate(filter(None, entries)):
+            lines.append(f"  {'' if position else label:<15} {entry}")
+
+    lines += [f"  {caveat}" for caveat in caveats(record)]
+    lines.append("")
+    for key in ("title", "source", "printed"):
+        add(key, " ".join(record[key].split()))
+    add("statement", record["statement"]["text"] if record["statement"] else "")
+    for label, key in (("given", "given"), ("with", "definitions"), ("shapes", "symbols")):
+        add(label, *[formula["text"] for formula in record[key]])
+    add("why", record["reason"])
+    for position, step in enumerate(record["steps"], 1):
+        add(wording.step_label(record, position), f"{step['verdict']}: {step['statement']['text']}", *caveats(step))
+    if found := record["counterexample"]:
+        values = [line for name, rows in found["values"].items() for line in _matrix(f"{name} = ", rows)]
+        add("counterexample", wording.sizes(found["sizes"]), *values)
+        for side in ("left", "right") if found.get("sides") else ():
+            add(f"{side} side", *_matrix("", found["sides"][side]))
+    add("hints", *record["hints"])
+    if proof := record["proof"]:
+        steps = [f"{line['text']}   [{line['why']}]" if line["why"] else line["text"] for line in proof["lines"]]
+        add("proof", wording.proof(proof), *steps)
+    if record["derivation"]:
+        add("derivation", wording.derivation(record["derivation"]))
+    if not record["counterexample"]:
+        margins = record["instances"].get("margins")
+        add("instances", *wording.instances(record["instances"]), wording.margins(margins) if margins else "")
+    add("uses", *record["uses"])
+    add("corrects", record["corrects"] or "")
+    add("note", " ".join(record["note"].split()))
+    add("file", place)
+    return "\n".join(map(printable, lines)).rstrip()
+
+
+def _matrix(name: str, rows: list[list[str]]) -> list[str]:
+    if len(rows) == 1 and len(rows[0]) == 1:
+        return [name + rows[0][0]]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [f"[{'  '.join(map(str.rjust, row, widths))}]" for row in rows] or ["[]"]
+    return [name + lines[0], *[" " * len(name) + line for line in lines[1:]]]

@@ -3,43 +3,87 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
+from proofcheck.judge.checking import working
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
+from proofcheck.language.notation import Formula, Notation
 from proofcheck.report.fields import Record, completed
-from proofcheck.semantics.latex import latex
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term
+from proofcheck.report.paragraph import paragraph
+from proofcheck.report.snippet import snippet
+from proofcheck.semantics.markup import matrix_latex
 
 
-def _formula(term: Term) -> dict[str, Any]:
-    return {"text": text(term), "latex": latex(term)}
-
-
+@working()
 def claim_record(
     claim: Claim, result: Result, *, id: str, name: str, file: str, status: str, ids: Mapping[Claim, str]
 ) -> Record:
-    return completed(
-        {
-            "id": id,
-            "name": name,
-            "file": file,
-            "line": claim.line,
-            "status": status,
-            "title": claim.title,
-            "verdict": result.verdict,
-            "reason": result.reason,
-            "seconds": result.seconds,
-            "statement": _formula(claim.goal.statement),
-            "given": [_formula(x) for x in claim.goal.given],
-            "side_conditions": [_formula(x) for x in result.conditions],
-            "held_fixed": result.held_fixed,
-            "instances": result.instances,
-            "counterexample": result.counterexample,
-            "hints": result.hints,
-            "derivation": result.derivation,
-            "proof": result.proof,
-            "covers": claim.covers,
-        }
-    )
+    def id_of(other: Claim) -> str:
+        return ids.get(other) or f"{PurePath(other.file).name}::line {other.line}"
+
+    notation = Notation(claim.goal, claim.scope)
+    record = {
+        "id": id,
+        "name": name,
+        "status": status,
+        "seconds": round(result.seconds, 4),
+        "file": file,
+        "line": claim.line,
+        "section": _section(claim),
+        **{key: getattr(claim, key) for key in ("title", "source", "note", "covers", "printed", "role", "expect")},
+        "uses": [id_of(other) for other in claim.uses],
+        "corrects": claim.corrects and id_of(claim.corrects),
+        "statement": notation.formula(claim.goal.statement),
+        "given": [notation.formula(hypothesis) for hypothesis in claim.goal.given],
+        "symbols": notation.symbols(),
+        "definitions": notation.definitions(),
+        **_evidence(result, notation),
+        "steps": [_step(step, notation) for step in result.steps],
+    }
+    if result.counterexample:
+        record["reproduction"] = _reproduction(record, result, notation)
+    return completed(record)
+
+
+def _section(claim: Claim) -> str:
+    about = claim.scope.get("__doc__") if claim.scope.get("__file__") == claim.file else None
+    lines = about.strip().splitlines() if isinstance(about, str) else []
+    return lines[0].removesuffix(".") if lines else ""
+
+
+def _evidence(result: Result, notation: Notation) -> Record:
+    conditions = [notation.formula(notation.as_written(condition)) for condition in result.conditions]
+    return {
+        "verdict": result.verdict,
+        "reason": result.reason,
+        "side_conditions": list({condition["text"]: condition for condition in conditions}.values()),
+        "held_fixed": result.held_fixed,
+        "instances": result.instances,
+        "counterexample": result.counterexample,
+        "hints": result.hints,
+        "derivation": result.derivation,
+        "proof": result.proof,
+    }
+
+
+def _step(result: Result, notation: Notation) -> Record:
+    statement = result.goal.statement
+    return {"statement": notation.formula(statement), **notation.sides(statement), **_evidence(result, notation)}
+
+
+def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
+    """Of a derivation, it is the first wrong step that the counterexample refutes."""
+    refuted = next((step for step in result.steps if step.counterexample), result)
+    found: dict[str, Any] = refuted.counterexample or {}
+    statement: Formula = notation.formula(refuted.goal.statement)
+    program = snippet(refuted.goal, found, notation.names)
+    sides = found.get("sides")
+    shown = {
+        "statement": statement,
+        "values": notation.assignments(found),
+        "sides": sides and {side: matrix_latex(sides[side]) for side in ("left", "right")},
+        "arithmetic": found.get("arithmetic", "exact"),
+    }
+    return shown | {"numpy": program.source, "reproduces": program.reproduces, "latex": paragraph(record, shown)}

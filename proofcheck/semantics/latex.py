@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from proofcheck.ops import OPS, is_scalar
-from proofcheck.semantics.lettering import Letter, letter, lettered, verbatim
+from proofcheck.semantics.lettering import Letter, letter, lettered
+from proofcheck.semantics.markup import verbatim
 from proofcheck.semantics.printing import Printed, Printer, places
 from proofcheck.terms import ONE, Term, free_symbols, is_size, number, substitute, subterms
 from proofcheck.terms.node import SYMBOLS

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from proofcheck.semantics.markup import verbatim
+
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi"
 _CAPITAL = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 _GREEK = {name: name for name in f"{_SMALL} omega {_CAPITAL} ell varepsilon varphi vartheta".split()}
@@ -15,11 +17,6 @@ _ACCENTS = ("hat", "tilde", "bar", "dot")
 _RAISED = {"star": r"\ast", "prime": r"\prime"}
 _LETTER = "|".join(sorted(_GREEK, key=len, reverse=True)) + "|[A-Za-z]"
 _HEAD = re.compile(rf"({_LETTER})({'|'.join([*_ACCENTS, *_RAISED])})?(\d+|(?<=[A-Z])[a-z])?")
-
-# Inside \text{} the engines disagree on escapes, so these stand outside it. None is special to HTML or Markdown.
-_SPECIAL = {character: "\\" + character for character in "#$%&_{}"}
-_SPECIAL |= {"\\": r"\backslash", "<": r"\lt", ">": r"\gt", "|": r"\vert", "^": r"\wedge", "~": r"\sim"}
-_SPECIAL |= {"`": r"\grave{\ }"}
 
 
 class Letter(NamedTuple):
@@ -55,14 +52,6 @@ def lettered(name: str) -> Letter:
     if name.isascii() and name.isalnum() and letter(name) is None:
         return Letter(rf"\mathit{{{name}}}" if len(name) == 2 else rf"\mathrm{{{name}}}")
     return letter(name) or Letter(verbatim(name))
-
-
-def verbatim(words: str) -> str:
-    """One group that shows the words as they are."""
-    words = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in words)
-    runs = re.findall(rf"[^{re.escape(''.join(_SPECIAL))}]+|.", words)
-    parts = [f"{{{_SPECIAL[run]}}}" if run in _SPECIAL else rf"\text{{{run}}}" for run in runs]
-    return parts[0] if len(parts) == 1 else f"{{{''.join(parts)}}}"
 
 
 def _spelled(character: str) -> str:

@@ -1,0 +1,49 @@
+"""Claims and results as the Markdown that a notebook typesets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from proofcheck.language.notation import Formula, Notation
+from proofcheck.semantics.markup import as_markdown, matrix_latex
+
+
+def _inline(label: str, formulas: Iterable[Formula]) -> list[str]:
+    maths = ", ".join(f"${formula['latex']}$" for formula in formulas)
+    return [f"{label} {maths}"] if maths else []
+
+
+def _stated(notation: Notation) -> list[str]:
+    goal = notation.goal
+    return [
+        f"$${notation.latex(goal.statement)}$$",
+        *_inline("given", map(notation.formula, goal.given)),
+        *_inline("with", notation.definitions()),
+        *_inline("for all", notation.symbols()),
+    ]
+
+
+def claim_markdown(claim: Any) -> str:
+    title = [f"**{as_markdown(claim.title)}**"] if claim.title.strip() else []
+    covers = [f"Covers: {as_markdown(claim.covers)}"] if claim.covers else []
+    return "\n\n".join([*title, *_stated(Notation(claim.goal, claim.scope)), *covers])
+
+
+def result_markdown(result: Any) -> str:
+    notation = Notation(result.goal)
+    conditions = [notation.formula(notation.as_written(condition)) for condition in result.conditions]
+    parts = [f"**{result.verdict}** {as_markdown(result.reason)}", *_inline("wherever", conditions)]
+    parts += [*map(as_markdown, result.held_fixed), *_stated(notation)]
+    for step in result.steps:
+        conditions = [notation.formula(notation.as_written(condition)) for condition in step.conditions]
+        line = f"- **{step.verdict}** ${notation.latex(step.goal.statement)}$"
+        parts.append(" ".join([line, *_inline("wherever", conditions)]))
+    if result.counterexample:
+        values = r",\quad ".join(notation.assignments(result.counterexample))
+        parts += [f"Counterexample: $${values}$$"] * bool(values)
+        if sides := result.counterexample.get("sides"):
+            parts.append(
+                f"The left side is ${matrix_latex(sides['left'])}$, the right ${matrix_latex(sides['right'])}$."
+            )
+    return "\n\n".join([*parts, *[f"Hint: {as_markdown(hint)}" for hint in result.hints]])

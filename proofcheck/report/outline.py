@@ -1,0 +1,88 @@
+"""How the claims of a report hang together: sections, errata, and what rests on what."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
+
+from proofcheck.judge.result import PASSES
+from proofcheck.report.fields import VERDICTS, Record
+from proofcheck.report.wording import counted
+
+_LONGEST_SLUG = 80
+
+
+def slugs(claims: list[Record]) -> list[str]:
+    """For each claim a word that serves as a file name on any system and as an anchor."""
+    names = Counter(claim["name"] for claim in claims)
+    found: dict[str, str] = {}
+    for claim in claims:
+        words = claim["name"] if names[claim["name"]] == 1 else claim["id"].replace(".py::", " ")
+        slug = "-".join(re.findall(r"\w+", words, re.ASCII))[-_LONGEST_SLUG:].strip("-") or "claim"
+        if slug.lower() in found or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", slug):
+            slug = f"{slug}--{len(found) + 1}"
+        found[slug.lower()] = slug
+    return list(found.values())
+
+
+def split_source(source: str) -> tuple[str, str]:
+    """The work, and the place in it."""
+    work, colon, place = source.partition(": ")
+    return (work, place) if colon else ("", source)
+
+
+class Outline:
+    def __init__(self, document: Record) -> None:
+        self.claims: list[Record] = document["claims"]
+        self.by_id = {claim["id"]: claim for claim in self.claims}
+        self._anchors = {
+            id(claim): f"claim-{slug}" for claim, slug in zip(self.claims, slugs(self.claims), strict=True)
+        }
+
+        self.failures = [claim for claim in self.claims if claim["status"] == "fail"]
+        self.headlines = [claim for claim in self.claims if claim["role"] == "headline"]
+        self.theorems = [claim for claim in self.claims if claim["role"] == "theorem"]
+
+        self.works: dict[str, dict[str, list[Record]]] = {}
+        self.mends: dict[str, list[Record]] = defaultdict(list)
+        for claim in self.claims:
+            sections = self.works.setdefault(split_source(claim["source"])[0], {})
+            sections.setdefault(claim["file"], []).append(claim)
+            self.mends[claim["corrects"]].append(claim)
+        in_order = [claim for sections in self.works.values() for claims in sections.values() for claim in claims]
+        self.errata = [claim for claim in in_order if claim["expect"] or claim["printed"]]
+
+        self.uses = {key: [used for used in claim["uses"] if used in self.by_id] for key, claim in self.by_id.items()}
+        self.order = list(TopologicalSorter(self.uses).static_order())
+        self._weakest: dict[str, Record] = {}
+        for key in self.order:
+            below = [found for used in self.uses[key] for found in (self.by_id[used], self._weakest.get(used)) if found]
+            if below:
+                self._weakest[key] = max(below, key=_weakness)
+
+    def anchor(self, claim: Record) -> str:
+        return self._anchors[id(claim)]
+
+    def rests_on_failed(self, claim: Record) -> Record | None:
+        """A claim under this one, at any depth, that does not pass."""
+        weakest = self._weakest.get(claim["id"])
+        return weakest if weakest and weakest["verdict"] not in PASSES else None
+
+    def survival(self) -> str:
+        """Whether the main theorems stand."""
+        fallen = [claim for claim in self.theorems if claim["verdict"] not in PASSES]
+        if fallen:
+            return f"Main theorems that do not pass: {len(fallen)} of {len(self.theorems)}."
+        if not self.theorems:
+            return ""
+        mended = sum(bool(claim["corrects"]) for claim in self.theorems)
+        remark = f", {mended} of them in mended form" if mended else ""
+        shaky = sum(bool(self.rests_on_failed(claim)) for claim in self.theorems)
+        warning = f" But the proofs of {shaky} rest on a claim that does not pass." if shaky else ""
+        count = counted(len(self.theorems), "claim")
+        return f"The main theorems survive ({count}{remark}).{warning}"
+
+
+def _weakness(claim: Record) -> tuple[bool, int]:
+    return claim["verdict"] == "refuted", VERDICTS.index(claim["verdict"])
