@@ -18,6 +18,7 @@ from proofcheck.judge.result import ENGINES, Options
 from proofcheck.run.messages import Limits, Stopped, WrongCall, suggestion
 
 _PATH = click.Path(path_type=Path)
+Command = Callable[..., Any]
 
 
 class _Commands(click.Group):
@@ -65,7 +66,7 @@ def _seconds(ctx: click.Context, parameter: click.Parameter, value: float | None
     return value
 
 
-def _count(name: str, least: int, most: int | None, default: int | None, help: str) -> Any:
+def _count(name: str, least: int, most: int | None, default: int | None, help: str) -> Callable[[Command], Command]:
     kind = click.IntRange(least, most)
     kind.name = "integer"
     return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=help)

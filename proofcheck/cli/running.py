@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -38,11 +38,12 @@ class Run:
         found = find(self.paths)
         writing.refuse_unfit(self.out)
         replay = stored_counterexamples(self.replay)
-        with stop_on_signal() as stop:
+        connection = nullcontext() if self.scheduler is None else closing(Cluster(self.scheduler, self.limits))
+        with connection as cluster, stop_on_signal() as stop:
             session = Session(found, self.options, self.limits, self.jobs or usable_cores(), stop, replay)
-            return self._watch(session) if self.watch else self._once(session)
+            return (self._watch if self.watch else self._once)(session, cluster)
 
-    def _watch(self, session: Session) -> int:
+    def _watch(self, session: Session, cluster: Cluster | None) -> int:
         from proofcheck.cli.watching import saves
 
         def matters(path: Path) -> bool:
@@ -53,25 +54,22 @@ class Run:
             try:
                 session.found = find(self.paths)
                 session.forget_changed()
-                self._once(session)
+                self._once(session, cluster)
             except (WrongCall, OSError) as error:
                 say(f"Error: {error}", err=True)
             if not session.stop.is_set():
                 echo("Watching for changes; Ctrl-C stops.\n")
         return INTERRUPTED
 
-    def _once(self, session: Session) -> int:
+    def _once(self, session: Session, cluster: Cluster | None) -> int:
         cut_short = None
-        with ExitStack() as stack:
-            if self.scheduler is not None:
-                cluster = stack.enter_context(closing(Cluster(self.scheduler, self.limits, session.stop)))
-            say(f"Checking {session.found.origin}: {counted(len(session.found.files), 'file')}")
-            stack.enter_context(session)
+        say(f"Checking {session.found.origin}: {counted(len(session.found.files), 'file')}")
+        with session:
             load(session)
             entries, checker = session.matching(self.text), None
-            if self.scheduler is not None:
+            if cluster is not None:
                 session.pool.release()
-                checker = partial(cluster.checks, sources=session.sources)
+                checker = partial(cluster.checks, sources=session.sources, stop=session.stop)
                 if entries and not cluster.has_workers():
                     say(f"Waiting for a worker; start one with `dask worker {self.scheduler}`", err=True)
             known = [(entry, session.results[entry]) for entry in entries if entry in session.results]

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import logging
 import multiprocessing
+import os
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+import weakref
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from importlib.util import find_spec
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
@@ -38,13 +40,13 @@ class Parcel:
 
 
 class Cluster:
-    def __init__(self, address: str, limits: Limits, stop: threading.Event) -> None:
+    def __init__(self, address: str, limits: Limits) -> None:
         if find_spec("distributed") is None:
             raise WrongCall('--scheduler needs Dask; install proofcheck with its extra, as in pip install ".[dask]"')
         from distributed import Client
 
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._address, self._limits, self._stop, self._run = address, limits, stop, uuid4().hex
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        self._address, self._limits = address, limits
         try:
             self._client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -54,43 +56,40 @@ class Cluster:
     def has_workers(self) -> bool:
         return bool(self._client.nthreads())
 
-    def checks(self, jobs: Sequence[Job], sources: Iterable[Path]) -> Iterator[tuple[Job, Checked]]:
+    def checks(
+        self, jobs: Sequence[Job], sources: Collection[Path], stop: threading.Event
+    ) -> Iterator[tuple[Job, Checked]]:
         """Each job with its answer, as they finish. It ends early when the run is stopped."""
         from distributed import as_completed
 
         if not jobs:
             return
-        root, sources = jobs[0].root, set(sources)
-        # From the root's parent, since a file may import its neighbours by the name of their folder.
-        top = next(folder for folder in root.parents or [root] if all(x.is_relative_to(folder) for x in sources))
-
-        def sent(path: Path) -> PurePosixPath:
-            return PurePosixPath(path.relative_to(top).as_posix())
-
-        files = {str(sent(path)): path.read_bytes() for path in sorted(sources)}
+        # From above the root, since a file may import its neighbours by the name of their folder.
+        top = Path(os.path.commonpath([jobs[0].root.parent, *sources]))
+        files = {path.relative_to(top).as_posix(): path.read_bytes() for path in sorted(sources)}
+        places = [[path.relative_to(top).as_posix() for path in (job.root, job.entry.path)] for job in jobs]
+        run = uuid4().hex
         # A task, where scattered data would be lost for good with the worker that holds it.
-        parcel = self._client.submit(_delivered, Parcel(self._run, release(), self._limits, files), pure=False)
-        travelling = [
-            replace(job, root=sent(root), entry=replace(job.entry, path=sent(job.entry.path))) for job in jobs
-        ]  # type: ignore[arg-type]
-        futures = self._client.map(_check, travelling, parcel=parcel, pure=False)
+        parcel = self._client.submit(_delivered, Parcel(run, release(), self._limits, files), pure=False)
+        travelling = [replace(job, root=Path(), entry=replace(job.entry, path=Path())) for job in jobs]
+        futures = self._client.map(_check, travelling, places, parcel=parcel, pure=False)
         job_of = {future.key: job for future, job in zip(futures, jobs, strict=True)}
         finished = as_completed(futures, loop=self._client.loop, with_results=True, raise_errors=False)
-        del futures
-        while job_of and not self._stop.is_set():
-            if self._client.status != "running":
-                raise Lost(f"the scheduler at {self._address} was lost")
-            batch = finished.next_batch(block=False)
-            for future, answer in batch:
-                job = job_of.pop(future.key)
-                yield job, self._outcome(job, answer)
-            if not batch:
-                time.sleep(_POLL_SECONDS)
+        try:
+            while job_of and not stop.is_set():
+                batch = finished.next_batch(block=False)
+                for future, answer in batch:
+                    job = job_of.pop(future.key)
+                    yield job, self._outcome(job, answer)
+                if not batch:
+                    if self._client.status != "running":
+                        raise Lost(f"the scheduler at {self._address} was lost")
+                    time.sleep(_POLL_SECONDS)
+        finally:
+            with suppress(Exception):
+                self._client.run(_end, run, on_error="ignore", callback_timeout=_PARTING_SECONDS)
 
     def close(self) -> None:
-        """Withdraw what has not started, and end what has."""
-        with suppress(Exception):
-            self._client.run(_end, self._run, on_error="ignore", callback_timeout=_PARTING_SECONDS)
         with suppress(Exception):
             self._client.close(timeout=_PARTING_SECONDS)
 
@@ -125,13 +124,15 @@ class _Visit:
             path.write_bytes(content)
         # Dask starts its workers as daemons, which Python does not let start processes.
         multiprocessing.current_process().daemon = False
+        # Dask drops the parcel once nobody waits for the run, even if the run was killed and could not say so.
+        weakref.finalize(parcel, threading.Thread(target=self.rest).start).atexit = False
 
-    def check(self, job: Job) -> Checked:
-        here = Path(self._folder.name).resolve()
+    def check(self, job: Job, places: list[str]) -> Checked:
+        root, file = (Path(self._folder.name, place).resolve() for place in places)
         with _lock:
             worker = self._idle.pop() if self._idle else Worker(self._limits, self._stop)
         try:
-            return worker.check(Job(here / job.root, replace(job.entry, path=here / job.entry.path), job.options))
+            return worker.check(Job(root, replace(job.entry, path=file), job.options))
         finally:
             with _lock:
                 self._idle.append(worker)
@@ -140,11 +141,14 @@ class _Visit:
 
     def end(self) -> None:
         self._stop.set()
+        self.rest()
+        self._folder.cleanup()
+
+    def rest(self) -> None:
         with _lock:
             idle, self._idle = self._idle, []
         for worker in idle:
             worker.close()
-        self._folder.cleanup()
 
 
 _lock = threading.Lock()
@@ -164,14 +168,14 @@ def _delivered(parcel: Parcel) -> Parcel:
     return parcel
 
 
-def _check(job: Job, parcel: Parcel) -> Checked:
+def _check(job: Job, places: list[str], parcel: Parcel) -> Checked:
     with _lock:
         if parcel.run not in _visits:
             _visits[parcel.run] = _Visit(parcel)
         visit = _visits[parcel.run]
     if visit is None:
         raise Stopped
-    return visit.check(job)
+    return visit.check(job, places)
 
 
 def _end(run: str) -> None:

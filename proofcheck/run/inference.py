@@ -84,7 +84,9 @@ class _Attempt:
         source += f"\nclaim = proofcheck.Claim({filled(reading.statement)}, [{filled(', '.join(reading.given))}])\n"
         shapes = []
         for name, kind in self._kinds.items():
-            sides = [side if side.isalnum() else f"({side})" for side in map(filled, self._sides[name])]
+            sides = [
+                side if re.fullmatch(r"\w+(\(.*\))?", side) else f"({side})" for side in map(filled, self._sides[name])
+            ]
             is_a_side = any(re.search(rf"\b{name}\b", filled(x)) for x in chain(*self._sides.values()))
             if kind != "size" or not is_a_side:
                 shapes.append(f"{name}: {_FORMS[kind][2].format(*sides)}")

@@ -91,7 +91,7 @@ class Process:
         pool, process = self._pool, self._process
         self._pool = self._process = None
         if pool is not None:
-            pool.stop()
+            pool.stop()  # type: ignore[no-untyped-call]
             with suppress(psutil.Error):
                 for member in [*process.children(recursive=True), process] if process else []:
                     member.kill()

@@ -129,6 +129,8 @@ def _parsed(source: str) -> ast.expr:
         mend = cause(error)
         if re.search(r"[^=<>!]=[^=]", source) and "==" not in source:
             mend = "= assigns in Python; write == for an equation"
+        elif re.search(r"[\w)]'", source) and "string" in mend:
+            mend = "write A.T for a transpose"
         elif re.search(r"\blambda\b", source):
             mend = "lambda is a word of Python's own; write lam or λ"
         elif re.search(r"[\w)]\s+\w|\b\d+[A-Za-z]|\)\s*\w", source) and "invalid" in mend and "character" not in mend:
