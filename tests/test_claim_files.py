@@ -36,6 +36,9 @@ LOADS = {
     "lemmas.py": f"lemma = {TRUE}\ndef doubling(x):\n    return Claim(x + x == 2 * x)",
     "helped.py": b"from lemmas import *\nagain = lemma\nfor_a = doubling(A)\ndoubling(B)\n",
     "theorem.py": "import lemmas\nmain = Claim(t == t, uses=[lemmas.lemma])",
+    "borrows.py": "from proofcheck.library.networks_b_lemmas import lemma_b_1\na = Claim(t == t, uses=[lemma_b_1])",
+    "late.py": "def draw(rng):\n    from values import value\n    return {t: value}\na = Claim(t == t, instances=draw)",
+    "values.py": b"value = 1",
     "circle_a.py": "from circle_b import first\nsecond = Claim(t == t, uses=[first])",
     "circle_b.py": f"first = {TRUE}\nfrom circle_a import second\nthird = Claim(t == t, uses=[second])",
     "names.py": f"""
@@ -55,8 +58,8 @@ LOADS = {
     "modern.py": f'''"""A docstring."""
 from __future__ import annotations
 from dataclasses import dataclass
-import os
-{SET_UP}
+import os, sys
+{SET_UP}sys.stdout.reconfigure(encoding="utf-8")
 @dataclass
 class Case:
     claim: Unknown
@@ -109,6 +112,8 @@ def names_in(folder, file):
     [
         *[(file, ["a"]) for file in ("bom.py", "crlf.py", "namesakes.py", "modern.py", "two/deeper/reach.py")],
         *[(file, ["own"]) for file in ("numbers.py", "random.py", "numpy.py", "sympy.py", "fractions.py")],
+        ("borrows.py", ["a"]),
+        ("late.py", ["a"]),
         ("latin.py", ["é"]),
         ("my paper/λήμμα 1.py", ["φ"]),
         ("one/same.py", ["a"]),
@@ -141,6 +146,7 @@ def test_claims_are_placed_at_the_call_of_a_helper_and_refer_to_others_by_id(pap
     claims = records(paper[0])
     assert claims["helped.py::for_a"]["line"] == 3
     assert "lemmas.py::lemma" in str(claims["theorem.py::main"]["uses"])
+    assert "proofcheck.library/networks_b_lemmas.py::lemma_b_1" in str(claims["borrows.py::a"]["uses"])
 
 
 @pytest.mark.parametrize("file", ERRORS)

@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from proofcheck.cli.interrupts import INTERRUPTED
+from proofcheck.cli import INTERRUPTED
 from proofcheck.judge.result import ENGINES, Options
 from proofcheck.run.messages import Limits, Stopped, WrongCall, suggestion
 
@@ -182,3 +182,30 @@ def show(**arguments: Any) -> int:
     from proofcheck.cli import single
 
     return single.show(**arguments)
+
+
+@proofcheck.command("verify", short_help="Check a certificate, without running any claim file.")
+@click.argument("files", nargs=-1, required=True, type=_PATH, metavar="FILE...")
+def verify(files: tuple[Path, ...]) -> int:
+    """Replay each certificate in the kernel, and print the statement that it proves.
+
+    Exits 0 when all are accepted, 1 when one is rejected, and 2 on a wrong call.
+    """
+    from proofcheck.cli.verifying import verify_all
+
+    return verify_all(files)
+
+
+@proofcheck.command("classify", short_help="Say whether a linear network is at a minimum or a saddle.")
+@click.argument("file", type=_PATH, metavar="NET.npz")
+@click.option("--tolerance", type=float, metavar="T", help="Below this, a relative gradient counts as zero.")
+@click.option("--escape", type=_PATH, metavar="OUT.npz", help="At a saddle, save nearby weights of lower loss.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def classify(**arguments: Any) -> None:
+    """Classify a deep linear network as a global minimum, a saddle or not critical.
+
+    The file holds the arrays X, Y, W1, W2, ..., as numpy.savez writes them.
+    """
+    from proofcheck.cli.classifying import classify_file
+
+    classify_file(**arguments)

@@ -7,8 +7,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-INTERRUPTED = 130
-
 
 @contextmanager
 def stop_on_signal() -> Iterator[threading.Event]:

@@ -9,7 +9,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from proofcheck.cli.interrupts import INTERRUPTED, stop_on_signal
+from proofcheck.cli import INTERRUPTED
+from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.terminal import Table, counted, echo, load, no_claims, say, summary
 from proofcheck.judge.result import Options
 from proofcheck.report import document
@@ -47,17 +48,27 @@ class Run:
         from proofcheck.cli.watching import saves
 
         def matters(path: Path) -> bool:
-            visible = not any(part.startswith(".") for part in path.relative_to(session.found.root).parts)
-            return path in session.sources or (visible and path.suffix == ".py")
+            is_python = path.suffix.lower() == ".py" and not path.name.startswith(".")
+            return path in session.sources or (is_python and (recursive or bool(session.errors)))
 
-        for _ in saves([session.found.root], matters, session.stop):
-            try:
-                session.found = find(self.paths)
-                session.forget_changed()
-                self._once(session, cluster)
-            except (WrongCall, OSError) as error:
-                say(f"Error: {error}", err=True)
-            if not session.stop.is_set():
+        def folders() -> set[Path]:
+            beside = {path.parent for path in session.sources | {*session.found.paths} if path.is_file()}
+            return beside | {path for path in session.found.paths if path.is_dir()}
+
+        recursive = any(path.is_dir() for path in session.found.paths)
+        with session:
+            session.load()
+        while not session.stop.is_set():
+            watched = folders()
+            for _ in saves(watched or {session.found.root}, recursive, matters, session.stop):
+                try:
+                    session.found = find(self.paths)
+                    session.forget_changed()
+                    self._once(session, cluster)
+                except (WrongCall, OSError) as error:
+                    say(f"Error: {error}", err=True)
+                if session.stop.is_set() or not folders() <= watched:
+                    break
                 echo("Watching for changes; Ctrl-C stops.\n")
         return INTERRUPTED
 
@@ -100,6 +111,9 @@ class Run:
             say(f"Report: {self.out / 'index.html'}")
         elif not unfinished:
             raise WrongCall(no_claims(found))
+        else:
+            say(f"No claim from {found.origin} was checked, and no report written: {cut_short or 'interrupted'}")
+            return 2 if cut_short else INTERRUPTED
         notes = [summary(records), *[f"{counted(len(errors), 'file')} did not load"] * bool(errors)]
         notes += [f"partial: {why_partial}"] * bool(why_partial)
         say(f"{counted(len(records), 'claim')} from {found.origin}: {'; '.join(notes)}")

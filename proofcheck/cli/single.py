@@ -36,7 +36,7 @@ def try_statement(statement: str, given: Sequence[str], shapes: Sequence[str], o
                 "They fit only if a size is 1. Capitals are matrices and small letters vectors or scalars; see --shape."
             )
         record = worker.check(Job(file.parent, listing.entries[-1], options)).record
-    echo(describe(record | {"file": "", "line": None}))
+    echo(describe(record | {"name": "", "file": "", "line": None, "symbols": []}))
     return int(record["status"] == "fail")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from proofcheck.run.messages import WrongCall
+from proofcheck.run.writing import write_new
 
 _TEMPLATE = '''\
 """Each Claim below is checked by `proofcheck run`. Replace them with your own."""
@@ -32,10 +33,5 @@ def create(name: str) -> Path:
         raise WrongCall(f"{name!r} is no name for a claim file; try one such as lemmas")
     if path.name == name.removesuffix(".py") + ".py":
         path = "identities" / path
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(_TEMPLATE)
-    except FileExistsError:
-        raise WrongCall(f"{path} exists already, and stays as it is; choose another name") from None
+    write_new(path, _TEMPLATE.encode())
     return path

@@ -9,10 +9,13 @@ from pathlib import Path
 import watchfiles
 
 
-def saves(folders: list[Path], matters: Callable[[Path], bool], stop: threading.Event) -> Iterator[None]:
+def saves(
+    folders: set[Path], recursive: bool, matters: Callable[[Path], bool], stop: threading.Event
+) -> Iterator[None]:
     """Yields at once and then after each save, until stopped. A save made while the caller is busy is not missed."""
     changes = watchfiles.watch(
         *folders,
+        recursive=recursive,
         watch_filter=lambda _, path: matters(Path(path)),
         stop_event=stop,
         rust_timeout=100,

@@ -7,6 +7,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
@@ -15,6 +16,8 @@ from proofcheck.run.messages import WrongCall, suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
+_INDENTED_IMPORT = re.compile(rb"^[ \t]+(from [\w.]+ )?import ", re.MULTILINE)
+_UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
 _IMPORTS_US = re.compile(rb"^(from|import) proofcheck\b", re.MULTILINE)
 
 
@@ -36,6 +39,8 @@ def library() -> Path:
 
 def label(path: Path, root: Path) -> str:
     """A file's name in ids and reports, the same on every system and in every locale."""
+    if not path.is_relative_to(root) and path.is_relative_to(library()):
+        return f"proofcheck.library/{path.relative_to(library()).as_posix()}"
     relative = Path(os.path.relpath(path, root)).as_posix()
     return os.fsencode(relative).decode("utf-8", "backslashreplace")
 
@@ -79,10 +84,20 @@ def _existing(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
+def _is_foreign(name: str) -> bool:
+    return name.startswith(".") or name in _FOREIGN_FOLDERS
+
+
+def lies_beside(path: Path, file: Path) -> bool:
+    """Whether it is one of the user's own files, in the folder of `file` or below."""
+    inside = path.is_relative_to(file.parent) and path.is_file()
+    return inside and not any(map(_is_foreign, path.relative_to(file.parent).parts))
+
+
 def _python_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
     seen.add(folder.resolve())
     for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name)):
-        if path.name.startswith(".") or path.name in _FOREIGN_FOLDERS:
+        if _is_foreign(path.name):
             continue
         if path.is_dir():
             is_environment = (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists()
@@ -119,21 +134,47 @@ class Sieve:
             source = file.read_bytes()
             if _IMPORTS_US.search(source):
                 return None
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(source)
-        except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+            parts = _parts(source)
+        except _UNREADABLE:
             return None  # It may be meant to hold claims, and loading it says what is wrong.
-        modules = []
-        for part in ast.walk(tree):
-            if isinstance(part, ast.Import):
-                modules += [alias.name for alias in part.names]
-            elif isinstance(part, ast.ImportFrom):
-                modules += [part.module or "", *[f"{part.module or ''}.{alias.name}" for alias in part.names]]
-            elif isinstance(part, ast.Call) and getattr(part.func, "id", None) == "Claim":
-                return None
-        names = [module.strip(".").split(".") for module in modules if module]
-        if any(name[0] == "proofcheck" for name in names):
+        names = _imported_names(parts)
+        makes_claims = any(isinstance(part, ast.Call) and getattr(part.func, "id", "") == "Claim" for part in parts)
+        if makes_claims or any(name[0] == "proofcheck" for name in names):
             return None
-        folders = [folder for folder in file.parents if folder.is_relative_to(self._root.parent)]
-        stems = [folder.joinpath(*name) for folder in folders for name in names]
-        return [path for stem in stems for path in (Path(f"{stem}.py"), stem / "__init__.py") if os.path.isfile(path)]
+        return _files_named(names, file, self._root)
+
+
+def imported_later(files: set[Path], root: Path) -> set[Path]:
+    """The neighbours that functions in these files may import once they are called."""
+    waiting, found = [file for file in files if file.suffix == ".py"], set()
+    while waiting:
+        file = waiting.pop()
+        with suppress(*_UNREADABLE):
+            source = file.read_bytes()
+            if file in found or _INDENTED_IMPORT.search(source):
+                new = set(_files_named(_imported_names(_parts(source)), file, root)) - found - files
+                waiting += new
+                found |= new
+    return found
+
+
+def _parts(source: bytes) -> list[ast.AST]:
+    with warnings.catch_warnings(action="ignore"):
+        return list(ast.walk(ast.parse(source)))
+
+
+def _imported_names(parts: list[ast.AST]) -> list[list[str]]:
+    modules = []
+    for part in parts:
+        if isinstance(part, ast.Import):
+            modules += [alias.name for alias in part.names]
+        elif isinstance(part, ast.ImportFrom):
+            modules += [part.module or "", *[f"{part.module or ''}.{alias.name}" for alias in part.names]]
+    return [module.strip(".").split(".") for module in modules if module]
+
+
+def _files_named(names: list[list[str]], importer: Path, root: Path) -> list[Path]:
+    folders = [folder for folder in importer.parents if folder.is_relative_to(root)]
+    stems = [folder.joinpath(*name) for folder in folders for name in names if name[0] != "proofcheck"]
+    stems += [root.joinpath(*name[1:]) for name in names if name[0] == root.name and name[1:]]
+    return [path for stem in stems for path in (Path(f"{stem}.py"), stem / "__init__.py") if os.path.isfile(path)]

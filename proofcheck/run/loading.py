@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from proofcheck.language.claims import Claim, collecting
-from proofcheck.run.discovery import label
+from proofcheck.run.discovery import label, lies_beside
 from proofcheck.run.naming import Namer
 from proofcheck.run.neighbours import Importer
 
@@ -28,7 +28,7 @@ class Loaded:
     module: ModuleType
     claims: dict[str, Claim] = field(default_factory=dict)
     sources: set[Path] = field(default_factory=set)
-    """Itself, the neighbours that it imports, and the data that any of them reads from under the root."""
+    """Itself, the neighbours that it imports, and the data that any of them reads from its own folder."""
 
 
 class Loader:
@@ -101,7 +101,7 @@ class Loader:
         if event == "open" and self._running and isinstance(arguments[0], str | os.PathLike):
             path = Path(os.path.abspath(arguments[0]))
             only_reads = not arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            if only_reads and path.is_relative_to(self.root) and path.suffix not in (".py", ".pyc") and path.is_file():
+            if only_reads and path.suffix not in (".py", ".pyc") and lies_beside(path, self._running[-1]):
                 for importer in self._running:
                     self._files[importer].sources.add(path)
 

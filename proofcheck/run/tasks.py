@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.result import Result
@@ -18,7 +19,7 @@ from proofcheck.language.slips import DEEPEST_NESTING
 from proofcheck.report.record import claim_record
 from proofcheck.run import inference
 from proofcheck.run.diagnosis import cause, diagnose
-from proofcheck.run.discovery import digest_of, label
+from proofcheck.run.discovery import digest_of, imported_later, label
 from proofcheck.run.loading import Loader
 from proofcheck.run.messages import Checked, Entry, Fault, Inferred, Job, Listing, Record
 from proofcheck.terms import fingerprint
@@ -40,10 +41,15 @@ def listing(root: Path, file: Path) -> Listing:
                 Entry(file, label(file, root), name, claim.line, claim.title, claim.expect, _digest(claim))
                 for name, claim in loaded.claims.items()
             ]
-            found = Listing(entries, sources={path: digest_of(path) for path in sorted(loaded.sources)})
+            found = Listing(
+                entries,
+                sources={
+                    path: digest_of(path) for path in sorted(loaded.sources | imported_later(loaded.sources, root))
+                },
+            )
         except BaseException as error:
             found = Listing(error=diagnose(error, file, root))
-    found.printed = output.getvalue()
+    found.printed = output.text()
     return found
 
 
@@ -55,7 +61,7 @@ def check(job: Job) -> Checked:
     claim = _claim(job)
     with _captured() as output:
         result = examine(claim, job.options, job.entry.key)
-    return Checked(_record(job, claim, result), output.getvalue())
+    return Checked(_record(job, claim, result), output.text())
 
 
 def analyse(job: Job) -> list[str]:
@@ -99,16 +105,23 @@ def _digest(claim: Claim) -> str:
     return "".join([fingerprint(term) for term in (claim.goal.statement, *claim.goal.given)])
 
 
-class _Start(io.StringIO):
+class _Start(io.BytesIO):
     """Keeps the start of what is written."""
 
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, _LONGEST_OUTPUT - self.tell())])
-        return len(text)
+    def write(self, data: Any) -> int:
+        super().write(data[: max(0, _LONGEST_OUTPUT - self.tell())])
+        return len(data)
+
+    def close(self) -> None:
+        """It stays open, to be read."""
+
+    def text(self) -> str:
+        return self.getvalue().decode("utf-8", "backslashreplace")
 
 
 @contextmanager
-def _captured() -> Iterator[io.StringIO]:
+def _captured() -> Iterator[_Start]:
     output = _Start()
-    with redirect_stdout(output), redirect_stderr(output):
+    stream = io.TextIOWrapper(output, "utf-8", "backslashreplace", write_through=True)
+    with redirect_stdout(stream), redirect_stderr(stream):
         yield output

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from proofcheck.report.document import is_ours
+from proofcheck.report.document import Unreadable, is_ours, read
 from proofcheck.run.messages import WrongCall
 
 _PAGES = ("index.html", "README.md", "report.json")
@@ -36,6 +36,7 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
     with _locked(folder):
         _refuse_foreign(folder / name for name in files)
         names = sorted(files, key=lambda name: _PAGES.index(name) if name in _PAGES else -1)
+        stale = _named_certificates(folder) - {*files}
         shutil.rmtree(stage, ignore_errors=True)
         try:
             stage.mkdir()
@@ -51,10 +52,23 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
         finally:
             shutil.rmtree(stage, ignore_errors=True)
         for path in _certificates(folder):
-            if f"certificates/{path.name}" not in files and is_ours(path):
+            if f"certificates/{path.name}" in stale and is_ours(path):
                 path.unlink()
         with suppress(OSError):
             (folder / "certificates").rmdir()
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """A file that is not there yet. Half of it is never left behind."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        raise WrongCall(f"{path} exists already, and stays as it is; choose another name") from None
+    except OSError:
+        path.unlink(missing_ok=True)
+        raise
 
 
 @contextmanager
@@ -66,6 +80,15 @@ def _locked(folder: Path) -> Iterator[None]:
             # While it is held: filelock starts over if the file that it has locked is gone.
             with suppress(OSError):
                 (folder / _LOCK).unlink()
+
+
+def _named_certificates(folder: Path) -> set[str]:
+    """Those of the report that is there now. A copy that the user has kept under another name is not among them."""
+    try:
+        claims = read(folder / "report.json")["claims"]
+    except Unreadable:
+        return set()
+    return {part["proof"].get("file") for claim in claims for part in (claim, *claim["steps"]) if part.get("proof")}
 
 
 def _certificates(folder: Path) -> list[Path]:
