@@ -2,8 +2,8 @@
 
 
 def paper(section):
-    return f'Yun, Sra and Jadbabaie, "Global optimality conditions for deep neural networks", {section}'
+    return f'Yun, Sra and Jadbabaie, "Global optimality conditions for deep neural networks": {section}'
 
 
 def lecture(section):
-    return f'The lecture "No Spurious Local Minima", {section}'
+    return f'The lecture "No Spurious Local Minima": {section}'

@@ -18,5 +18,6 @@ lemma_3_2 = Claim(
     grad(L, W[i]) == A(i) @ (P @ X - Y) @ X.T @ B(i),
     title="Lemma 3.2: the gradient of a deep linear network, at any depth and layer",
     source=paper("Section 3.2"),
+    role="headline",
     uses=[loss_expansion],
 )

@@ -1,10 +1,10 @@
 """The helper lemma: how the distance between factors compares with that between their products."""
 
 from citations import lecture
-from sensing_instances import aligned_factors
-from sensing_notation import OPTIMAL_ROTATION, Delta, E, M, R, U, n, r
+from sensing_instances import aligned_factors, equal_grams
+from sensing_notation import OPTIMAL_ROTATION, Delta, E, M, R, U, V, n, r
 
-from proofcheck import Claim, fro, orthogonal, sigma, sqrt
+from proofcheck import Claim, Matrix, exists, eye, fro, invertible, orthogonal, pinv, polar, sigma, sqrt
 
 SOURCE = lecture("Helper lemma")
 
@@ -13,6 +13,18 @@ rotation_invariance = Claim(
     given=[orthogonal(R)],
     title="A rotated factor gives the same matrix",
     source=SOURCE,
+)
+
+C = Matrix("C", r, r)
+K = pinv(U) @ V + (eye(r) - pinv(U) @ U) @ C @ (eye(r) - pinv(V) @ V)
+
+equal_gram = Claim(
+    exists(R, orthogonal(R) & (V == U @ R), witness=polar(K)),
+    given=[V @ V.T == M, invertible(K)],
+    title="Two factors of one matrix differ by a rotation",
+    source=SOURCE,
+    note="C only completes the witness on the null space of V. Almost every C makes K invertible.",
+    instances=equal_grams,
 )
 
 helper_lemma_1 = Claim(

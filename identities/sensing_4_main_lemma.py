@@ -1,4 +1,4 @@
-"""The Main Lemma: the curvature of f1 in the direction of the truth, line by line."""
+"""The Main Lemma: the curvature of f1 toward the truth, line by line."""
 
 from citations import lecture
 from sensing_notation import H1, H2, A, Delta, E, G, N, R, V, Z, b, f1, f2, i, n
@@ -17,6 +17,7 @@ f1_expansion_as_printed = Claim(
     title="The expansion of f1, as printed",
     source=SOURCE,
     expect="refuted",
+    printed="f1(Û + Z) is the sum of the linear term (1) and the quadratic term (2).",
     note="The transcription equates f1(V + Z) with its linear and quadratic terms alone. Add f1(V) and the terms of "
     f"third and fourth order. With all sizes 1, A = U = Z = 1 and V = 2, the sides are 32 and 23. {SURVIVES}",
 )
@@ -25,6 +26,7 @@ f1_expansion = Claim(
     f1.subs({V: V + Z}) == f1 + t1 + t2 + b(S, Z @ Z.T) + b(Z @ Z.T, Z @ Z.T) / 2,
     title="The expansion of the matrix sensing objective",
     source=SOURCE,
+    role="headline",
     corrects=f1_expansion_as_printed,
 )
 
@@ -40,6 +42,7 @@ f1_hessian_as_printed = Claim(
     title="Term (2) as the Hessian form of f1, as printed",
     source=SOURCE,
     expect="refuted",
+    printed="(2) = <Z, ∇²f1(Û) Z>.",
     note="The transcription takes the quadratic term of the expansion for the Hessian form, which is twice that term. "
     f"With all sizes 1, A = U = Z = 1 and V = 2, they are 11 and 22. {SURVIVES}",
 )
@@ -59,6 +62,7 @@ f2_hessian_as_printed = Claim(
     title="The Hessian form of f2, as printed",
     source=SOURCE,
     expect="refuted",
+    printed="<Z, ∇²f2(M̂) Z> = ½ Σ <A_i, Z>².",
     note=f"The transcription keeps the factor 1/2 of f2, which differentiating twice removes. {SURVIVES}",
 )
 
@@ -86,6 +90,7 @@ proof_line_as_printed = Claim(
     title="The last line of the proof, as printed",
     source=SOURCE,
     expect="refuted",
+    printed="½ Σ <A_i, ΔΔ'>² + 2 Σ <A_i, M̂ - M + ΔΔ'> - 3/2 Σ <A_i, M̂ - M>².",
     note="In the transcription the middle sum lacks its second factor, <A_i, VV' - M>. With all sizes 1, "
     f"A = U = R = 1 and V = 2, the line gives -5 in place of 11. {SURVIVES}",
 )
@@ -105,6 +110,7 @@ underbrace_as_printed = Claim(
     title="The brace under the middle sum, as printed",
     source=SOURCE,
     expect="refuted",
+    printed="The middle sum equals 4 <∇f1(Û), Δ>.",
     note="The transcription marks the middle sum as 4<∇f1, Δ>. It is 2<∇f1, Δ>. The theorem survives: at a critical "
     "point the term is zero either way.",
 )
@@ -124,6 +130,7 @@ main_lemma_as_printed = Claim(
     title="The Main Lemma, as printed",
     source=SOURCE,
     expect="refuted",
+    printed="<Δ, ∇²f1 Δ> = ½ <ΔΔ', ∇²f2 ΔΔ'> - 3/2 <M̂ - M, ∇²f2 (M̂ - M)> + 2 <∇f1, Δ>.",
     note="The right side in the transcription is half the Hessian form: double each coefficient. With all sizes 1, "
     "A = U = R = 1 and V = 2, the sides are 22 and 11. Halving both Hessians, as the proof does, gives 11 and 35/2. "
     f"{SURVIVES}",
@@ -135,5 +142,6 @@ main_lemma = Claim(
     title="The Main Lemma: the curvature of f1 toward the truth",
     source=SOURCE,
     uses=[f1_hessian, f2_hessian, proof_line, underbrace],
+    role="headline",
     corrects=main_lemma_as_printed,
 )

@@ -1,11 +1,91 @@
-"""Quantifiers over matrices that the logic lets us drop, leaving their symbols free."""
+"""Quantifiers over matrices that the logic lets us drop, leaving their symbols free.
+
+A claim holds for all values of its free symbols. So a "for all" that it concludes, and an "exists" that it assumes,
+say no more than their bodies; negation swaps the two. The rest are settled at each instance, by `ops.establishing`.
+"""
 
 from __future__ import annotations
 
-from proofcheck.terms import Term, apart
+from proofcheck.ops import lower, unfold
+from proofcheck.ops.algebra import smoothed
+from proofcheck.ops.isometry import keeps_length
+from proofcheck.ops.landscape import stationary_at
+from proofcheck.ops.logic import and_, implies
+from proofcheck.ops.symbols import var
+from proofcheck.terms import Term, apart, fresh, is_size, known_nonnegative, rewrite, subterms
+
+_EXTREMA = frozenset({"least_nearby", "greatest_nearby", "least_anywhere"})
+# Smooth, on an open domain.
+_SMOOTH = frozenset(
+    """bind var family chain member chain_product add neg mul div matmul transpose hadamard trace inner sum mean product
+    power inv det adjugate entry beside above rows columns vec unvec diag diagonal kron exp log sin cos tanh sigmoid
+    softmax logsumexp reciprocal expm cases""".split()  # noqa: SIM905
+)
+
+
+def _has_quantifier(statement: Term) -> bool:
+    return any(
+        part.op in ("least_anywhere", "rip")
+        or (part.op in ("for_all", "exists", "witnessed") and part.args[0].args[0].op != "index")
+        for part in subterms(statement)
+    )
+
+
+class _Opener:
+    def __init__(self, *statements: Term) -> None:
+        self.taken = list(statements)
+
+    def _body(self, binder: Term) -> Term:
+        symbol, body = apart(binder, *self.taken)
+        self.taken.append(symbol)
+        return body
+
+    def _factor(self, name: str, height: Term, width: Term) -> Term:
+        self.taken.append(fresh(var(name, height, width), *self.taken))
+        return self.taken[-1]
+
+    def opened(self, statement: Term, concluded: bool, outermost: bool = False) -> Term:
+        op, args = statement.op, statement.args
+        if not _has_quantifier(statement):
+            return statement
+        if op in ("and", "or"):
+            return statement.with_args(*[self.opened(arg, concluded) for arg in args])
+        if op == "not":
+            return statement.with_args(self.opened(args[0], not concluded))
+        if op == "implies":
+            return implies(self.opened(args[0], not concluded), self.opened(args[1], concluded, outermost))
+        if op == "iff":
+            return self.opened(and_(implies(*args), implies(*args[::-1])), concluded)
+        if op in (("for_all",) if concluded else ("exists", "witnessed")):
+            # Elsewhere, an index with an empty range would take the rest of the claim with it.
+            if args[0].args[0].op != "index" or outermost:
+                return self.opened(self._body(args[0]), concluded, outermost)
+        elif concluded and op == "rip" and known_nonnegative(args[1] - 1):
+            family, order, delta = args
+            left, right = self._factor("X_left", family.args[1], order), self._factor("X_right", order, family.args[2])
+            return keeps_length(family, left @ right, delta)
+        elif concluded and op in ("rip", "least_anywhere"):
+            return self.opened(lower(unfold(statement)), concluded)
+        return statement
+
+
+def _with_equations(hypothesis: Term) -> Term:
+    """Fermat: an extremum of a smooth function is critical. The search builds instances from equations."""
+    if hypothesis.op == "and":
+        return hypothesis.with_args(*map(_with_equations, hypothesis.args))
+    if hypothesis.op not in _EXTREMA:
+        return hypothesis
+    function, symbols = hypothesis.args[0], set()
+    while function.op == "bind":
+        symbols.add(function.args[0])
+        function = function.args[1]
+    moving = [part for part in subterms(rewrite(function, smoothed)) if symbols & part.free and not is_size(part)]
+    if not all(part.op in _SMOOTH for part in moving):
+        return hypothesis
+    return and_(stationary_at(*hypothesis.args), hypothesis)
 
 
 def freed(conclusion: Term, hypotheses: list[Term]) -> tuple[Term, list[Term]]:
-    while conclusion.op == "for_all" and conclusion.args[0].args[0].op != "index":
-        conclusion = apart(conclusion.args[0], conclusion, *hypotheses)[1]
-    return conclusion, hypotheses
+    opener = _Opener(conclusion, *hypotheses)
+    opened = opener.opened(conclusion, True, outermost=True)
+    return opened, [_with_equations(opener.opened(hypothesis, False)) for hypothesis in hypotheses]

@@ -1,4 +1,4 @@
-"""Appendix B: two bounds on the norm of a product."""
+"""Appendix B: Lemmas B.1 and B.2, on the norm of a product."""
 
 from citations import paper
 

@@ -1,0 +1,64 @@
+"""Nonlinear networks on a few points, with constants that meet the conditions of Theorems 4.1 and 4.2."""
+
+import numpy as np
+from exact_matrices import between, exact, floats, identity, integers, of_full_rank, pick, rounded
+
+
+def _phi(v):
+    return v + v / (2 + 2 * v * v)
+
+
+def _least_stretch(matrix):
+    return np.linalg.svd(floats(matrix), compute_uv=False)[-1]
+
+
+def _network(rng, dx, dy):
+    count, dh = between(rng, 1, 3), between(rng, dy, min(dy + 1, 3))
+    dj = between(rng, dh, min(dh + 1, 3))
+    W1, W2, W3 = of_full_rank(rng, dx, dx), of_full_rank(rng, dh, dj), of_full_rank(rng, dy, dh)
+    weights = exact(rng.integers(1, 4, count))
+    return {
+        "W1": W1,
+        "W2": W2,
+        "W3": W3,
+        "p": [[[weight]] for weight in weights / weights.sum()],
+        "x": [np.vstack([exact([[place + 1]]), integers(rng, dx - 1, 1)]) for place in range(count)],
+        **{name: list(integers(rng, count, size, 1, bound=2)) for name, size in (("z", dj), ("y", dy), ("noise", dy))},
+        "epsilon_1": rounded(np.array([_least_stretch(W1) * 0.9]), 1024),
+        "epsilon_2": rounded(np.array([_least_stretch(W2) * _least_stretch(W3) * 0.8]), 1024),
+    }
+
+
+def networks(rng):
+    dx, dy = between(rng, 1, 3), between(rng, 1, 2)
+    return _network(rng, dx, dy) | {"kind": "dx < dy" if dx < dy else "dx = dy" if dx == dy else "dx > dy"}
+
+
+def critical_networks(wide_input):
+    """Networks that compute h*; and near misses, which are critical only because a condition fails."""
+
+    def draw(rng):
+        narrow = between(rng, 1, 2)
+        wide = narrow + between(rng, 0, 1)
+        point = _network(rng, *((wide, narrow) if wide_input else (narrow, wide)))
+        fault = pick(rng, [None] * 6 + ["flat layers above", "merging layers below"])
+        if fault == "flat layers above":
+            point["W3"][-1] *= 0
+        point["y"] = [point["W3"] @ _phi(point["W2"] @ z) for z in point["z"]]
+        if fault == "flat layers above":
+            point["y"][0][-1] += 1
+        if fault == "merging layers below":
+            point["W1"] *= 0
+        shape = "dx = dy" if narrow == wide else "dx > dy" if wide_input else "dx < dy"
+        return point | {"kind": ("global minimum", shape)}
+
+    return draw
+
+
+def padding_layers(rng):
+    """Layers that keep leading coordinates: all at least dx wide, and from j on at least dy."""
+    dx, dy, depth = between(rng, 1, 3), between(rng, 1, 3), between(rng, 2, 4)
+    j = between(rng, 1, depth) if dx <= dy else 1
+    widths = [dx + between(rng, 0, 2) * (0 < layer < j - 1) for layer in range(j)]
+    widths += [dy + between(rng, 0, 2) * (layer < depth) for layer in range(j, depth + 1)]
+    return {"W": [identity(above, below) for below, above in zip(widths, widths[1:], strict=False)], "j": j}

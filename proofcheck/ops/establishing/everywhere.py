@@ -1,0 +1,147 @@
+"""Whether a statement holds at every point of a space: by a certificate, or not, by a point where it fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.numbers.certified import midpoint
+from proofcheck.numbers.forms import (
+    degree,
+    exceeds,
+    is_nonnegative,
+    is_rational,
+    negative_direction,
+    null_space,
+    quadratic_form,
+    rounded,
+    zeros,
+)
+from proofcheck.numbers.jets import Polynomial
+from proofcheck.numbers.system import entrywise
+from proofcheck.numbers.values import FALSE, TRUE, Array
+from proofcheck.ops.arithmetic import is_zero
+from proofcheck.ops.establishing.bounds import never_negative
+from proofcheck.ops.establishing.instances import holds
+from proofcheck.ops.establishing.space import Space
+from proofcheck.ops.registry import lower, unfold
+from proofcheck.terms import Term
+
+_DEFINED = frozenset({"or", "implies", "ne", "ge", "gt", "exists"})
+_PROBES = 40
+
+
+def _plain(statement: Term) -> Term:
+    while statement.op in _DEFINED:
+        statement = lower(unfold(statement))
+    return statement
+
+
+def _off_origin(space: Space, guard: Term) -> bool:
+    """Whether the guard says that the point is not zero."""
+    if guard.op not in ("ne", "gt") or not is_zero(guard.args[1]):
+        return False
+    subject = guard.args[0]
+    return [subject.args[0] if subject.op == "fro" else subject] == space.matrices
+
+
+def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool = False) -> bool:
+    """Whether it is shown that the statement has that truth at every point where it is defined."""
+    if not space.varies(statement):
+        return holds(space.evaluate, statement, TRUE if wanted else FALSE)
+    statement = _plain(statement)
+    op, args = statement.op, statement.args
+    if op == "not":
+        return always(space, args[0], not wanted, off_origin)
+    if op == "and":
+        if wanted:
+            return all(always(space, arg, True, off_origin) for arg in args)
+        guarded = off_origin or _off_origin(space, args[0])
+        return always(space, args[0], False, off_origin) or always(space, args[1], False, guarded)
+    if op == "for_all":
+        symbol, body = args[0].args
+        if symbol.op != "index":
+            apart = all(symbol.data != other.data for other in space.symbols)
+            return wanted and apart and always(Space(space.evaluate, [*space.symbols, symbol]), body)
+        each = (always(space.inside(inner), body, wanted, off_origin) for inner in space.evaluate.over(symbol))
+        return all(each) if wanted else any(each)
+    if op == "eq":
+        entries = space.polynomials(args[0] - args[1])
+        if entries is None or wanted:
+            return entries is not None and not any(entries)
+        if all(degree(entry) <= 1 and is_rational(entry) for entry in entries):
+            return _solution(entries, space.count) is None
+        signed = ({m: sign * c for m, c in entry.items()} for entry in entries for sign in (1, -1))
+        return any(_positive(entry, space.count, off_origin) for entry in signed)
+    if op not in ("le", "lt"):
+        return False
+    low, high = args if wanted else args[::-1]
+    strict = (op == "lt") == wanted
+    if not strict and never_negative(space, high - low):
+        return True
+    entries = space.polynomials(high - low)
+    if entries is None:
+        return False
+    return _positive(entries[0], space.count, off_origin) if strict else is_nonnegative(entries[0])
+
+
+def _positive(polynomial: Polynomial, count: int, off_origin: bool) -> bool:
+    power = max(degree(polynomial) // 2 * 2, 2)
+    axes = {tuple(power * (k == place) for k in range(count)): fmpq(1) for place in range(count)}
+    return exceeds(polynomial, {(0,) * count: fmpq(1)}) or (off_origin and exceeds(polynomial, axes))
+
+
+def _solved(rows: Array) -> Array | None:
+    """An x with rows @ (1, x) zero."""
+    basis = [vector for vector in null_space(np.roll(rows, -1, axis=1))[0] if vector[-1]]
+    return basis[-1][:-1] / basis[-1][-1] if basis else None
+
+
+def _solution(equations: list[Polynomial], count: int) -> Array | None:
+    """Of the equations' linear parts."""
+    rows = entrywise(midpoint, np.array([quadratic_form(equation, count)[0] for equation in equations]))
+    rows[:, 1:] *= 2
+    return _solved(rows)
+
+
+def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polynomial]]]:
+    statement = _plain(statement)
+    if not space.varies(statement):
+        return
+    if statement.op in ("not", "and", "iff"):
+        for arg in statement.args:
+            yield from _relations(space, arg)
+    elif statement.op == "for_all" and (position := statement.args[0].args[0]).op == "index":
+        for inner in space.evaluate.over(position):
+            yield from _relations(space.inside(inner), statement.args[0].args[1])
+    elif statement.op in ("eq", "le", "lt"):
+        series = space.expand(statement.args[1] - statement.args[0], 2)
+        if series is not None and series.entries:
+            yield statement.op, series.entries
+
+
+def _suggested(space: Space, statement: Term) -> Iterator[Array | None]:
+    """Solutions of the linear equations, and points on both sides of each quadratic inequality."""
+    relations = list(_relations(space, statement))
+    equations = [entry for op, entries in relations if op == "eq" for entry in entries]
+    if equations:
+        yield _solution(equations, space.count)
+        linear = [equation for equation in equations if degree(equation) == 1 and (0,) * space.count not in equation]
+        if linear:
+            rows = np.array([quadratic_form(equation, space.count)[0, 1:] for equation in linear])
+            yield from null_space(entrywise(midpoint, rows))[0][:2]
+    for op, entries in relations[:8]:
+        if op != "eq":
+            form = entrywise(midpoint, quadratic_form(entries[0], space.count))
+            yield _solved(form[1:])
+            for sign in (1, -1):
+                direction = negative_direction(form * sign)
+                if direction is not None:
+                    yield direction[1:] / (direction[0] or fmpq(1, 2**40))
+
+
+def trial_points(space: Space, statement: Term) -> Array:
+    suggested = [point for point in _suggested(space, statement) if point is not None]
+    return np.vstack([zeros(0, space.count), *suggested, rounded(space.probes(_PROBES))]) + space.origin

@@ -1,0 +1,246 @@
+"""Whether a function has a local minimum at a point.
+
+Many things propose curves, and `Landscape._trend` alone accepts one, by the first term of the Taylor series.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import combinations, islice, product
+from math import prod
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.numbers.certified import is_exact, midpoint
+from proofcheck.numbers.forms import (
+    inverse,
+    negative_direction,
+    null_space,
+    quadratic_form,
+    rises_from_zero,
+    rounded,
+    zeros,
+)
+from proofcheck.numbers.jets import Polynomial, Ring
+from proofcheck.numbers.system import Unable, entrywise, objects
+from proofcheck.numbers.values import Array
+from proofcheck.ops.calculus import grad
+from proofcheck.ops.establishing.bounds import least_at_origin
+from proofcheck.ops.establishing.space import WHOLE_ORDER, Space
+from proofcheck.ops.registry import Unsupported, lower
+from proofcheck.terms import Term
+
+Curve = Array
+"""Row k is the coefficient of t ** (k + 1), for small t > 0."""
+
+_WIDEST_VALLEY = 4
+_MOST_LINES = 24
+_WALKS = 6
+
+
+def gradients(space: Space, function: Term) -> list[Term] | None:
+    try:
+        return [lower(grad(function, matrix)) for matrix in space.matrices]
+    except Unsupported:
+        return None
+
+
+class Landscape:
+    """A function around the origin of its space."""
+
+    def __init__(self, space: Space, function: Term) -> None:
+        self.space, self.function = space, function
+        self._rng = np.random.default_rng(0)
+
+    def descent(self, sign: int, hints: Sequence[Curve] = ()) -> Curve | bool:
+        """A curve along which the sign times the function falls; else whether it is shown that there is none."""
+        form = self._quadratic
+        found = self._first_fall(sign, [*hints, *self._by_two_derivatives(sign)])
+        if found is not None:
+            return found
+        if form is not None and self._flat and self._definite(form[1:, 1:] * sign):
+            return True
+        if least_at_origin(self.space, self.function, sign):
+            return True
+        if self.space.count == 1 and all(self._trend(sign, zeros(1, 1) + side) > 0 for side in (1, -1)):
+            return True
+        if form is None or not self._flat or not is_exact(form[1:]):
+            found = self._first_fall(sign, rounded(self.space.probes(2 * _MOST_LINES)[1:, None]))
+            return False if found is None else found
+        found = self._first_fall(sign, self._level_walks(sign))
+        return self._by_valleys(sign) if found is None else found
+
+    def _first_fall(self, sign: int, curves: Iterable[Curve]) -> Curve | None:
+        return next((curve for curve in curves if self._trend(sign, curve) < 0), None)
+
+    def _trend(self, sign: int, curve: Curve) -> int:
+        """-1 if it is certain to fall at first, 1 if to rise, and else 0."""
+
+        def along(ring: Ring) -> list[Any]:
+            offsets = zeros(self.space.count)
+            for row in curve[::-1]:
+                offsets = (offsets + row) * ring.variables[0]
+            return self.space.jets([self.function], list(offsets))
+
+        series = self.space.in_ring(along, 1, WHOLE_ORDER, one_sided=True)
+        changes = [] if series is None else [pair for pair in series.entries[0].items() if pair[0][0]]
+        leading = sign * min(changes)[1] if changes else 0
+        return bool(leading > 0) - bool(leading < 0)
+
+    @cached_property
+    def _quadratic(self) -> Array | None:
+        """Half the gradient in the first row, after the value; half the Hessian below it."""
+        series = self.space.expand(self.function, 2)
+        return None if series is None else quadratic_form(series.entries[0], self.space.count)
+
+    @cached_property
+    def _flat(self) -> bool:
+        return self._quadratic is not None and all(entry == 0 for entry in self._quadratic[0, 1:])
+
+    @cached_property
+    def _null(self) -> tuple[Array, list[int]]:
+        assert self._quadratic is not None
+        return null_space(self._quadratic[1:, 1:])
+
+    def _definite(self, hessian: Array) -> bool:
+        if is_exact(hessian):
+            return not len(self._null[0]) and negative_direction(hessian) is None
+        return bool(self.space.evaluate.system.eigenvalues(hessian[None])[0, -1, 0] > 0)
+
+    def _by_two_derivatives(self, sign: int) -> list[Curve]:
+        if self._quadratic is None:
+            return []
+        form = entrywise(midpoint, self._quadratic) * sign
+        if not self._flat:
+            return [-form[:1, 1:]]
+        direction = negative_direction(form[1:, 1:])
+        if direction is not None:
+            return [direction[None]]
+        if not is_exact(self._quadratic[1:]) or not len(self._null[0]):
+            return []
+        line = self._mixed(self._null[0])[None]
+        return [line, -line]
+
+    def _mixed(self, basis: Array) -> Array:
+        weights = self._rng.integers(1, 10, len(basis)) * self._rng.choice([-1, 1], len(basis))
+        mixed: Array = weights.astype(object) @ basis
+        return mixed
+
+    # Where the Hessian is semidefinite.
+
+    def _level_walks(self, sign: int) -> Iterator[Curve]:
+        """Move one matrix after another in ways that leave the value alone, until a slope appears.
+
+        That finds the flat saddles of products, at which many factors must move before anything changes.
+        """
+        spans = [span for span, _ in self.space.blocks.values()]
+        for walk in range(_WALKS if len(spans) > 1 else 0):
+            order = [spans, spans[::-1]][walk] if walk < 2 else [spans[k] for k in self._rng.permutation(len(spans))]
+            line = zeros(self.space.count)
+            for span in order + order:
+                width = span.stop - span.start
+                series = self.space.in_ring(partial(self._beside_line, line, span), 1 + width, 2 * len(spans) + 2)
+                if series is None:
+                    return
+                by_power: dict[int, Polynomial] = {}
+                for (power, *monomial), coefficient in series.entries[0].items():
+                    by_power.setdefault(power, {})[tuple(monomial)] = midpoint(coefficient)
+                forms = {power: quadratic_form(by_power[power], width) for power in sorted(by_power)}
+                power = next((power for power, form in forms.items() if form[0, 1:].any()), None)
+                if power is not None:
+                    curve = zeros(power + 1, self.space.count)
+                    curve[0] += line
+                    curve[power, span] -= forms[power][0, 1:] * sign
+                    yield curve
+                    break
+                level = null_space(np.vstack([zeros(1, width), *[form[1:, 1:] for form in forms.values()]]))[0]
+                if len(level):
+                    line[span] += self._mixed(level)
+
+    def _beside_line(self, line: Array, span: slice, ring: Ring) -> list[Any]:
+        along, *across = ring.variables
+        offsets = objects([along * entry if entry else entry for entry in line], len(line))
+        offsets[span] += objects(across, len(across))
+        return self.space.jets([self.function], list(offsets))
+
+    def _by_valleys(self, sign: int) -> Curve | bool:
+        """Follow the floor of the valley over the Hessian's null space, where the other coordinates are at their best.
+
+        By the splitting lemma, the point is a local minimum if and only if it is one on that floor.
+        """
+        assert self._quadratic is not None
+        basis = self._null[0]
+        if negative_direction(self._quadratic[1:, 1:] * sign) is not None:
+            return False
+        if len(basis) <= _WIDEST_VALLEY:
+            valleys = [(basis, order) for order in (4, 8, 16)[: 2 + (len(basis) == 1)]]
+        else:
+            pairs = (a + side * b for a, b in combinations(basis, 2) for side in (1, -1))
+            lines = [*basis[:_MOST_LINES], *islice(pairs, _MOST_LINES), *[self._mixed(basis) for _ in range(8)]]
+            valleys = [(line[None], 4) for line in lines]
+        for directions, order in valleys:
+            series = self.space.in_ring(partial(self._floor, directions), len(directions), order)
+            if series is None:
+                break
+            height = {monomial: sign * value for monomial, value in series.entries[0].items() if any(monomial)}
+            if len(directions) == len(basis) and rises_from_zero(height, len(basis)):
+                return True
+            curves = (_composed(series.entries[1:], *path) for path in _falling_paths(height, len(directions)))
+            found = self._first_fall(sign, islice(curves, 4))
+            if found is not None:
+                return found
+        return False
+
+    def _floor(self, directions: Array, ring: Ring) -> list[Any]:
+        """The function on the floor, and then the floor's coordinates. Each Newton step gains two orders."""
+        assert self._quadratic is not None
+        offsets = objects(ring.variables, len(directions)) @ directions
+        steep = self._null[1]
+        if steep:
+            slopes = gradients(self.space, self.function)
+            if slopes is None:
+                raise Unable("a gradient")
+            step = inverse(2 * self._quadratic[1:, 1:][np.ix_(steep, steep)])
+            for _ in range(ring.order // 2 - 1):
+                offsets[steep] -= step @ objects(self.space.jets(slopes, list(offsets)), len(offsets))[steep]
+        return [*self.space.jets([self.function], list(offsets)), *offsets]
+
+
+def _substituted(polynomial: Polynomial, factors: Sequence[Any], powers: Sequence[int]) -> dict[int, Any]:
+    """In t, with a factor times a power of t for each variable."""
+    total: dict[int, Any] = {}
+    for monomial, coefficient in polynomial.items():
+        order = sum(a * b for a, b in zip(monomial, powers, strict=True))
+        value = midpoint(coefficient) * prod(a**b for a, b in zip(factors, monomial, strict=True))
+        total[order] = total.get(order, 0) + value
+    return {order: value for order, value in total.items() if value}
+
+
+def _falling_paths(height: Polynomial, count: int) -> Iterator[tuple[Sequence[Any], Sequence[int]]]:
+    """Lines, and then curves such as (t, t ** 2), along which a polynomial starts below zero."""
+    if not height:
+        return
+    rng = np.random.default_rng(0)
+    for powers in sorted(product((1, 2, 3), repeat=count), key=sum)[:27]:
+        plain = np.array(list(product((0, 1, -1), repeat=count)), dtype=float)
+        trials = np.vstack([plain, np.round(rng.normal(size=(2000 if count > 1 else 0, count)) * 64) / 64])
+        exponents = np.array(list(height))
+        values = (trials[:, None, :] ** exponents).prod(axis=2) * [float(c) for c in height.values()]
+        orders = exponents @ powers
+        by_order = np.stack([values[:, orders == order].sum(axis=1) for order in np.unique(orders)], axis=1)
+        leading = by_order[np.arange(len(trials)), (by_order != 0).argmax(axis=1)]
+        for row in np.flatnonzero(leading < 0)[:1]:
+            yield list(rounded(trials[row])), powers
+
+
+def _composed(coordinates: list[Polynomial], factors: Sequence[fmpq], powers: Sequence[int]) -> Curve:
+    columns = [_substituted(coordinate, factors, powers) for coordinate in coordinates]
+    curve = zeros(max((order for column in columns for order in column), default=1), len(columns))
+    for place, column in enumerate(columns):
+        for order, value in column.items():
+            if order:
+                curve[order - 1, place] = value
+    return curve

@@ -1,0 +1,162 @@
+"""The restricted isometry property of a family of matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.numbers.certified import is_exact, midpoint
+from proofcheck.numbers.forms import negative_direction, rounded
+from proofcheck.numbers.system import Unable, entrywise, transposed
+from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN, Array, Value, worst
+from proofcheck.ops.algebra import power, rank
+from proofcheck.ops.arithmetic import inner
+from proofcheck.ops.establishing.instances import Finding, holds, row_by_row
+from proofcheck.ops.establishing.space import matrices_of
+from proofcheck.ops.indexed import over, sum_
+from proofcheck.ops.logic import and_, implies, not_
+from proofcheck.ops.norms import fro
+from proofcheck.ops.quantifiers import for_all
+from proofcheck.ops.registry import Evaluation, Op, scalars
+from proofcheck.ops.relations import le
+from proofcheck.ops.structure import joined
+from proofcheck.ops.symbols import depth_of, member, var
+from proofcheck.terms import ONE, Term, bind, fresh
+
+_LARGEST_GRAM = 200
+_STARTS, _SWEEPS = 6, 25
+_ROUNDING = 1e-12
+
+
+def measured_symbol(family: Term, *others: Term) -> Term:
+    return fresh(var("X", *family.args[1:]), family, *others)
+
+
+def keeps_length(family: Term, x: Term, delta: Term) -> Term:
+    """That the mean square of the measurements of x is within 1 ± delta times its squared norm."""
+    count, length = depth_of(family), power(fro(x), 2)
+    mean = sum_(over("i", ONE, count, lambda i: power(inner(member(family, i), x), 2), family, x)) / count
+    return and_(le((1 - delta) * length, mean), le(mean, (1 + delta) * length))
+
+
+def _definition(family: Term, order: Term, delta: Term) -> Term:
+    x = measured_symbol(family, order, delta)
+    return for_all(bind(x, implies(le(rank(x), order), keeps_length(family, x, delta))))
+
+
+def near_isometry(rng: np.random.Generator, count: int, rows: int, columns: int, delta: float) -> Array:
+    """A random family in floats. With at least rows * columns members, it has the property at every rank."""
+    size = rows * columns
+    left, _, right = np.linalg.svd(rng.normal(size=(count, size)), full_matrices=False)
+    stretch = np.sqrt(count * (1 + 0.8 * np.clip(delta, 0, 1) * rng.uniform(-1, 1, len(right))))
+    family: Array = ((left * stretch) @ right).reshape(count, rows, columns)
+    return family
+
+
+def _gram(evaluate: Evaluation, family: Term) -> Array:
+    members = [evaluate(matrix).data for matrix in matrices_of(evaluate, family)]
+    stacked = joined([matrix.reshape(len(matrix), 1, -1) for matrix in members], 1)
+    gram: Array = evaluate.system.matmul(transposed(stacked), stacked) / evaluate.system.scalar(len(members))
+    return gram
+
+
+def _nonnegative_at_rank(form: Array, height: int, width: int, order: int) -> bool:
+    """For a form that is not semidefinite, by the slack of <B, X>² <= order * σ_max(B)² ‖X‖² at low rank."""
+    values, vectors = np.linalg.eigh(form.astype(float))
+    bad = int((values < 0).sum())
+    if bad == len(values):
+        return False
+    identity = np.eye(len(form), dtype=int).astype(object)
+    for value, vector in zip(values[:bad], vectors.T, strict=False):
+        line = rounded(vector)
+        matrix = line.reshape(height, width)
+        top = rounded([np.linalg.norm(vector.reshape(height, width), 2) ** 2 + 1e-7])[0]
+        if negative_direction(identity[:width, :width] * top - matrix.T @ matrix) is not None:
+            return False
+        form = form + (np.outer(line, line) - identity * (order * top)) * rounded([values[bad] - value])[0]
+    return negative_direction(form) is None
+
+
+def _low_rank_trials(form: Array, height: int, width: int, order: int) -> Iterator[Array]:
+    """Matrices of that rank on which the form is low: each factor in turn becomes a least eigenvector."""
+    rough = form.astype(float)
+    tensor, rng = rough.reshape(height, width, height, width), np.random.default_rng(0)
+    starts = [*np.linalg.eigh(rough)[1].T[:2], *rng.normal(size=(_STARTS, len(form)))]
+    for start in starts:
+        left = np.linalg.svd(start.reshape(height, width))[0][:, :order]
+        for _ in range(_SWEEPS):
+            reduced = np.einsum("ajbk,ap,bq->jpkq", tensor, left, left).reshape(width * order, -1)
+            right = np.linalg.qr(np.linalg.eigh(reduced)[1][:, 0].reshape(width, order))[0]
+            reduced = np.einsum("ajbk,jp,kq->apbq", tensor, right, right).reshape(height * order, -1)
+            values, vectors = np.linalg.eigh(reduced)
+            factor = vectors[:, 0].reshape(height, order)
+            left = np.linalg.qr(factor)[0]
+            if values[0] < -1e-6:
+                break
+        if values[0] < _ROUNDING:
+            yield rounded(factor, 40) @ rounded(right, 40).T
+
+
+def _decide(evaluate: Evaluation, term: Term) -> Finding:
+    family, delta = term.args[0], term.args[2]
+    order, height, width = map(evaluate.size, (term.args[1], *family.args[1:]))
+    if order < 1:
+        return Finding(TRUE)
+    if height * width > _LARGEST_GRAM:
+        raise Unable(f"the restricted isometry property of matrices with more than {_LARGEST_GRAM} entries")
+    x = measured_symbol(family, delta)
+    kept, gram, bound = keeps_length(family, x, delta), _gram(evaluate, family)[0], evaluate(delta).data.item()
+    # A smaller constant is the stronger statement, so the lower end of an irrational one may stand for it.
+    slack = bound if type(bound) is fmpq else midpoint(bound.lower())
+    identity, certain = np.eye(len(gram), dtype=int).astype(object), is_exact(gram)
+    excess = entrywise(midpoint, gram) - identity
+    for form in (identity * slack + excess, identity * slack - excess):
+        direction = negative_direction(form)
+        if direction is None:
+            continue
+        trials: Any = [direction.reshape(height, width)]
+        if order < min(height, width):
+            if _nonnegative_at_rank(form, height, width, order):
+                continue
+            trials = _low_rank_trials(form, height, width, order)
+        for trial in trials:
+            if holds(evaluate.binding({x.data: trial[None]}), kept, FALSE):
+                return Finding(FALSE, evidence=[(not_(kept), {x.data: trial[None]})])
+        certain = False
+    if certain:
+        return Finding(TRUE, evidence=[(kept, {x.data: rounded(np.ones((1, height, width)))})])
+    return Finding(UNKNOWN, f"at an instance, the Gram matrix of {family.data} did not settle whether it has the RIP")
+
+
+def _rip(evaluate: Evaluation, term: Term) -> Value:
+    family, delta = term.args[0], evaluate(term.args[2])
+    if not evaluate.system.measures_margins:
+        return row_by_row(evaluate, term, _decide, delta)
+    state, cause = worst(delta)
+    if delta.data is None:
+        return Value(None, state, cause=cause)
+    order, height, width = map(evaluate.size, (term.args[1], *family.args[1:]))
+    gram = _gram(evaluate, family)
+    deviations, vectors = np.linalg.eigh(np.nan_to_num(gram) - np.eye(height * width))
+    margin = delta.data[:, 0, 0] - np.abs(deviations).max(axis=1)
+    # The extreme eigenvectors, cut to the rank, give a bound from the other side.
+    left, values, right = np.linalg.svd(transposed(vectors)[:, [0, -1]].reshape(-1, 2, height, width))
+    top = min(max(order, 1), height, width)
+    cut = ((left[..., :top] * values[..., None, :top]) @ right[..., :top, :]).reshape(len(gram), 2, -1)
+    seen = np.abs(((cut @ gram) * cut).sum(axis=2) / (cut * cut).sum(axis=2) - 1).max(axis=1)
+    broken = (delta.data[:, 0, 0] - seen < -_ROUNDING) & (order > 0)
+    truth = np.select([margin > -_ROUNDING, broken], [TRUE, FALSE], UNKNOWN)
+    return Value(truth, state, margin=margin / (1 + np.abs(margin)), cause=cause)
+
+
+rip = Op(
+    "rip",
+    latex=r"r;<0> \text{ has the } (<1>, <2>)\text{-RIP}",
+    kind="statement",
+    fits=lambda family, order, delta: scalars(delta),
+    define=_definition,
+    evaluate=_rip,
+)
