@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from proofcheck.language.claims import Claim, collecting
-from proofcheck.run.discovery import label, lies_beside
+from proofcheck.run.discovery import digest_of, label, lies_beside
 from proofcheck.run.naming import Namer
 from proofcheck.run.neighbours import Importer
 
@@ -27,8 +27,8 @@ _serial = count()
 class Loaded:
     module: ModuleType
     claims: dict[str, Claim] = field(default_factory=dict)
-    sources: set[Path] = field(default_factory=set)
-    """Itself, the neighbours that it imports, and the data that any of them reads from its own folder."""
+    sources: dict[Path, str] = field(default_factory=dict)
+    """Itself, the neighbours that it imports, and the data that they read, each with a digest from before the read."""
 
 
 class Loader:
@@ -85,7 +85,7 @@ class Loader:
         importer = Importer(file, self.root, self._import)
         vars(module).update(__file__=str(file), __builtins__=vars(builtins) | {"__import__": importer})
         sys.modules[module.__name__] = module
-        loaded.sources.add(file)
+        loaded.sources[file] = digest_of(file)
         self._running.append(file)
         try:
             names = _execute(file, vars(module))
@@ -102,8 +102,14 @@ class Loader:
             path = Path(os.path.abspath(arguments[0]))
             only_reads = not arguments[2] & (os.O_WRONLY | os.O_RDWR)
             if only_reads and path.suffix not in (".py", ".pyc") and lies_beside(path, self._running[-1]):
-                for importer in self._running:
-                    self._files[importer].sources.add(path)
+                self._note_source(path)
+
+    def _note_source(self, path: Path) -> None:
+        running, self._running = self._running, []  # Taking the digest opens the file too.
+        digest = digest_of(path)
+        self._running = running
+        for importer in running:
+            self._files[importer].sources.setdefault(path, digest)
 
 
 def _execute(file: Path, variables: dict[str, Any]) -> dict[Claim, str]:
