@@ -91,7 +91,7 @@ class Notation:
     def assignments(self, counterexample: Mapping[str, Any]) -> list[str]:
         """The sizes and then the values of an instance, each as an equation in LaTeX."""
         given = {**counterexample["sizes"], **counterexample["values"]}
-        symbols = {symbol.data: symbol for symbol in self._parts if symbol.op in SYMBOLS}
+        symbols = {symbol.data: symbol for symbol in (*self._parts, *self.goal.symbols) if symbol.op in SYMBOLS}
         equations = []
         for slot, value in given.items():
             owner = re.fullmatch(r"(.*)[(\[](\d+)[)\]]", slot, re.DOTALL)

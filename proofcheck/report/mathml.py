@@ -18,9 +18,11 @@ _TAGS = re.compile(
 )
 _ATTRIBUTES = re.compile(r"stretchy|form|mathvariant|displaystyle|scriptlevel|accent|movablelimits|width|[lr]space")
 _OPENING, _CLOSING, _BARS = "([{⟨", ")]}⟩", "|‖∥"
-_BREAKS = frozenset("=≠≤≥<>⪰≻⊆⟹⟺+−")
+_BREAKS = (tuple("⟹⟺"), ("and", "or"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), tuple("+−"))
+"""From loose to tight. Only the last may break inside brackets."""
+_SHORT = 8
 _TIGHT = {"lspace": "0", "rspace": "0"}
-_SCRIPTS = ("msub", "msup", "msubsup")
+_SCRIPTS = ("msub", "msup", "msubsup", "munderover")
 _LONGEST = 20_000
 
 
@@ -35,17 +37,27 @@ def mathml(latex: str, display: bool = False) -> Markup:
     except Exception:
         # A user's own notation can be any string.
         return Markup("<code>{}</code>").format(latex)
-    pieces: list[list[str]] = [[]]
+    return Markup(_wrapping(list(row), '<math displaystyle="true">' if display else "<math>", _BREAKS))
+
+
+def _wrapping(row: list[Element], opening: str, breaks: tuple[tuple[str, ...], ...]) -> str:
+    """Boxes within boxes, so that a line breaks at the loosest sign that will do."""
+    if not breaks or len(row) < _SHORT:
+        # The blank keeps a leading sign an infix.
+        blank = "<mi></mi>" * bool(row and row[0].tag == "mo" and row[0].get("form") == "infix")
+        return f"{opening}{blank}{''.join(map(_written, row))}</math>"
+    pieces: list[list[Element]] = [[]]
     depth = 0
     for element in row:
-        core = _core(element)
-        if core in _BREAKS and depth <= 1 and element.get("form") != "prefix" and pieces[-1]:
+        core = element.text.strip() if element.tag == "mtext" and element.text else _core(element)
+        if core in breaks[0] and (depth <= 0 or len(breaks) == 1) and element.get("form") != "prefix" and pieces[-1]:
             element.set("form", "infix")
-            pieces.append(["<mi></mi>"])
-        depth += (core in tuple(_OPENING)) - (core in tuple(_CLOSING))
-        pieces[-1].append(_written(element))
-    opening = '<math displaystyle="true">' if display else "<math>"
-    return Markup("<wbr>".join(f"{opening}{''.join(piece)}</math>" for piece in pieces))
+            pieces.append([])
+        if element.tag != "mtext":
+            depth += (core in tuple(_OPENING)) - (core in tuple(_CLOSING))
+        pieces[-1].append(element)
+    boxes = [_wrapping(piece, opening, breaks[1:]) for piece in pieces]
+    return boxes[0] if len(boxes) == 1 else "".join(f"<span>{box}</span>" for box in boxes)
 
 
 def _core(element: Element) -> str:
@@ -60,7 +72,7 @@ def _mend(parent: Element) -> None:
     for element in parent:
         text = element.text = re.sub(r"&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), element.text or "")
         _mend(element)
-        if element.tag == "mi" and text in (*_BREAKS, *_OPENING, *_CLOSING, *_BARS, "×", "⋅", "·"):
+        if element.tag == "mi" and text in (*_BREAKS[2], *_BREAKS[3], *_OPENING, *_CLOSING, *_BARS, "×", "⋅", "·"):
             element.tag, element.attrib["stretchy"] = "mo", "false"
         if element.tag == "mo" and text in (*_OPENING, *_CLOSING, *_BARS, "⊤", "∇", "∂", "/", "∀", "∃"):
             element.attrib |= _TIGHT
@@ -68,6 +80,10 @@ def _mend(parent: Element) -> None:
                 element.set("stretchy", "false")
         if text.isascii() and text.isalpha() and element.tag == "mo":
             element.attrib |= {"lspace": "0.1em", "rspace": "0.1em" if parent.tag in _SCRIPTS else "0"}
+        if element.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
+            element.set("mathvariant", "normal")
+        if element.tag == "msubsup" and _core(element) in ("∑", "∏"):
+            element.tag = "munderover"
         if parent.tag == "mover" and element.tag == "mo":
             parent.set("accent", "true")
     if parent.tag in ("mrow", "mtd"):

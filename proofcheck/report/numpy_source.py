@@ -62,7 +62,7 @@ class NumpySource(Printer):
         self._labels = labels
         self._identifiers: dict[str, str] = {}
         self._taken = {"np", "TOL", "left", "right", "holds", "ordered_product", "matrix_of", *dir(builtins)}
-        self._taken.update(name for op in OPS.values() for name in _DEFINED.findall(str(getattr(op, "numpy", ""))))
+        self._taken.update(name for op in OPS.values() for name in _DEFINED.findall(str(op.numpy)))
         self._numbers = count(1)
         self._uses = _sure_uses(roots)
 
@@ -114,10 +114,10 @@ class NumpySource(Printer):
             return self.fill(_SYNTAX[term.op], term)
         if hasattr(self, f"_loop_{term.op}"):
             return getattr(self, f"_loop_{term.op}")(term)
-        if getattr(op, "numpy", ""):
+        if op.numpy:
             return self._by_record(
                 term,
-                getattr(op, "numpy", "")(*args) if callable(getattr(op, "numpy", "")) else getattr(op, "numpy", ""),
+                op.numpy(*args) if callable(op.numpy) else op.numpy,
             )
         if _is_ufunc(term.op):
             return self.fill(f"np.{term.op}({places(term)})", term)
@@ -189,7 +189,7 @@ class NumpySource(Printer):
 
 def can_write(op: Op) -> bool:
     known = op.name in (*SYMBOLS, "number", *_AS_TYPED, *_SYNTAX) or hasattr(NumpySource, f"_loop_{op.name}")
-    return known or bool(getattr(op, "numpy", "") or op.define or _is_ufunc(op.name))
+    return known or bool(op.numpy or op.define or _is_ufunc(op.name))
 
 
 def _is_ufunc(name: str) -> bool:
@@ -208,7 +208,7 @@ def _sure_uses(roots: Iterable[Term]) -> Counter[Term]:
         if uses[term] > 1:
             continue
         op = OPS[term.op]
-        if op.define and not (getattr(op, "numpy", "") or _is_ufunc(op.name) or op.name in _SYNTAX):
+        if op.define and not (op.numpy or _is_ufunc(op.name) or op.name in _SYNTAX):
             pending.append(lower(unfold(term)))
         else:
             pending += term.args[: 1 if term.op in _GUARDING else None]

@@ -51,7 +51,10 @@ class Outline:
             sections.setdefault(claim["file"], []).append(claim)
             self.mends[claim["corrects"]].append(claim)
         in_order = [claim for sections in self.works.values() for claims in sections.values() for claim in claims]
-        self.errata = [claim for claim in in_order if claim["expect"] or claim["printed"]]
+        # An erratum that did not get its verdict is not established, and stands among the failures.
+        self.errata = [
+            claim for claim in in_order if (claim["expect"] or claim["printed"]) and claim["status"] != "fail"
+        ]
 
         self.uses = {key: [used for used in claim["uses"] if used in self.by_id] for key, claim in self.by_id.items()}
         self.order = list(TopologicalSorter(self.uses).static_order())

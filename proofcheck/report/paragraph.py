@@ -8,20 +8,16 @@ from collections.abc import Iterable
 from proofcheck.report.fields import Record
 from proofcheck.semantics.markup import printable
 
-_ESCAPES = {character: "\\" + character for character in "#$%&_{}"}
-_ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-_ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 _AMSMATH_COLUMNS = 10
 
 
 def paragraph(record: Record, shown: Record) -> str:
-    title = printable(" ".join(record["title"].split())).translate(str.maketrans(_ESCAPES))
+    title = printable(" ".join(record["title"].split()))
     matrices = [value for value in shown["values"] if r"\begin" in value]
     numbers = _listed(value for value in shown["values"] if value not in matrices)
     given, definitions = (_listed(formula["latex"] for formula in record[key]) for key in ("given", "definitions"))
 
     lines = ["% Needs amsmath and amssymb."]
-    lines += [rf"\paragraph{{{title}}}"] * bool(title)
     lines += ["The step" if record["steps"] else "The statement", rf"\[ {shown['statement']['latex']} \]"]
     lines += [f"(where {definitions})"] * bool(definitions)
     lines.append(f"does not hold in general{f', even given {given}' if given else ''}.")
@@ -31,6 +27,8 @@ def paragraph(record: Record, shown: Record) -> str:
         )
     if matrices:
         lines.append(r"\[ " + ", \\quad\n   ".join(matrices) + r". \]")
+    if shown["violated"]:
+        lines.append(f"These values break ${shown['violated']['latex']}$.")
     sign = "" if shown["arithmetic"] == "exact" else "about "
     if sides := shown["sides"]:
         lines.append(
@@ -43,7 +41,9 @@ def paragraph(record: Record, shown: Record) -> str:
     if widest > _AMSMATH_COLUMNS:
         source = source.replace("\n", f"\n\\setcounter{{MaxMatrixCols}}{{{widest}}}\n", 1)
     # These two are for HTML's sake, and LaTeX itself lacks them.
-    return re.sub(r"\\([lg])t(?![a-zA-Z])", lambda match: "<" if match[1] == "l" else ">", source)
+    source = re.sub(r"\\([lg])t(?![a-zA-Z])", lambda match: "<" if match[1] == "l" else ">", source)
+    # In a comment, a title needs no escapes and no font for its characters.
+    return f"% {title}\n{source}" if title else source
 
 
 def _listed(formulas: Iterable[str]) -> str:

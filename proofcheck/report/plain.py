@@ -47,8 +47,7 @@ def describe(record: Record) -> str:
     if record["derivation"]:
         add("derivation", wording.derivation(record["derivation"]))
     if not record["counterexample"]:
-        margins = record["instances"].get("margins")
-        add("instances", *wording.instances(record["instances"]), wording.margins(margins) if margins else "")
+        add("instances", *wording.instances(record["instances"]), wording.margins(record))
     add("uses", *record["uses"])
     add("corrects", record["corrects"] or "")
     add("note", " ".join(record["note"].split()))

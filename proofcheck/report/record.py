@@ -10,6 +10,7 @@ from proofcheck.judge.checking import working
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.notation import Formula, Notation
+from proofcheck.ops import lower
 from proofcheck.report.fields import Record, completed
 from proofcheck.report.paragraph import paragraph
 from proofcheck.report.snippet import snippet
@@ -80,8 +81,12 @@ def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
     statement: Formula = notation.formula(refuted.goal.statement)
     program = snippet(refuted.goal, found, notation.names)
     sides = found.get("sides")
+    goal = refuted.goal
+    # A quantified statement fails through an instance of its body, which is what the two sides belong to.
+    opened = goal.conclusion is not lower(goal.statement)
     shown = {
         "statement": statement,
+        "violated": notation.formula(notation.as_written(goal.conclusion)) if opened else None,
         "values": notation.assignments(found),
         "sides": sides and {side: matrix_latex(sides[side]) for side in ("left", "right")},
         "arithmetic": found.get("arithmetic", "exact"),

@@ -18,6 +18,7 @@ from proofcheck.terms import Term, size_value, subterms
 _RELATIONS = ("eq", "ne", "le", "lt", "ge", "gt")
 _TOLERANCES = ("1e-9", "1e-13")
 _MOST_TURNS = 64
+_ONLY_VALUES = "# Only the values: no short NumPy program decides this statement.\n"
 _TOO_FINE = "# The counterexample was certified in {} arithmetic; float64 does not resolve it."
 
 
@@ -32,9 +33,9 @@ def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, 
         for values in islice(_with_turned_bases(goal, counterexample["values"]), _MOST_TURNS):
             try:
                 source = _program(goal, counterexample["sizes"], values, names, tolerance)
-            except Unsupported as error:
+            except Unsupported:
                 setup = _setup(NumpySource([], {}), goal, counterexample["sizes"], values)
-                return Snippet("\n".join(["import numpy as np", "", *setup, f"# Only the values: {error}.\n"]), False)
+                return Snippet("\n".join(["import numpy as np", "", *setup, _ONLY_VALUES]), False)
             if _runs(source):
                 return Snippet(source, True)
     source = _program(goal, counterexample["sizes"], counterexample["values"], names, _TOLERANCES[0])

@@ -59,7 +59,12 @@ def _environment(for_html: bool) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"wording": wording, "figures": figures, "split_source": split_source, "caveats": caveats}
-    environment.filters |= {"mathml": mathml, "matrix": matrix_latex, "portable": _portable}
+    environment.filters |= {
+        "mathml": mathml,
+        "matrix": matrix_latex,
+        "portable": _portable,
+        "gathered": wording.gathered,
+    }
     environment.filters |= {"math": _inline_math, "display": _display_math, "code": _code, "ready": Markdown}
     return environment
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
+from proofcheck.judge.result import PASSES
 from proofcheck.report.fields import Record
 
-MARKS = {"proved": "∎", "derived": "✓", "tested": "≈", "refuted": "✗", "malformed": "⊘", "undecided": "?"}
+MARKS = {"proved": "■", "derived": "✓", "tested": "≈", "refuted": "✗", "malformed": "⊘", "undecided": "?"}
 MEANINGS = {
     "proved": "for all sizes, by a certificate that the kernel checked",
     "derived": "exactly, for all values at small sizes",
@@ -16,7 +20,8 @@ MEANINGS = {
     "malformed": "it means nothing as written",
     "undecided": "the evidence settles nothing",
 }
-_MOST_SIZES = 6
+_MOST_SIZES = 3
+_ROUNDING = 1e-9
 _OPENERS = ("a", "an", "the", "for", "no", "it", "every", "step", "time", "memory", "whether", "holds")
 
 
@@ -37,7 +42,15 @@ def sentence(words: str) -> str:
 
 
 def sizes(values: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in values.items())
+    return ", ".join(f"{name} = {value}" for name, value in gathered(values).items())
+
+
+def gathered(values: Mapping[str, int]) -> dict[str, str]:
+    """Sizes, with all the widths of a chain as one."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for name, value in values.items():
+        groups[re.sub(r"\.width\(\d+\)$", ".width", name)].append(str(value))
+    return {name: f"({', '.join(group)})" if group[1:] else group[0] for name, group in groups.items()}
 
 
 def summary(document: Record) -> str:
@@ -74,11 +87,22 @@ def proof(found: Record) -> str:
     return f"The kernel replayed a certificate for all sizes, in exact arithmetic. {used}"
 
 
-def derivation(found: Record) -> str:
-    tried = [f"({sizes(values)})" for values in found["sizes"] if values]
-    more = [f"{len(tried) - _MOST_SIZES} more"] if len(tried) > _MOST_SIZES else []
-    where = f", at {counted(len(tried), 'choice')} of sizes: {listed(tried[:_MOST_SIZES] + more)}" if tried else ""
+def derivation(found: Record, *, with_sizes: bool = True) -> str:
+    tried = [f"[{sizes(values)}]" for values in found["sizes"] if values]
+    where = f", at {counted(len(tried), 'choice')} of sizes" if tried else ""
+    if with_sizes and tried:
+        where += f"{', among them' if len(tried) > _MOST_SIZES else ':'} {listed(tried[-_MOST_SIZES:])}"
     return f"SymPy reduced left minus right to {found['residual']}, exactly and for all values{where}."
+
+
+def derivative(found: Record) -> str:
+    """What the entries shown are: the whole derivative, or a corner of it."""
+    shown = [len(found["latex"]), len(found["latex"][0])]
+    shape = found.get("shape", shown)
+    corner = "first entry" if shown == [1, 1] else "top left corner"
+    part = "" if shape == shown else f"the {corner} of the {shape[0]} × {shape[1]} matrix "
+    at = f" at {sizes(found['sizes'])}" if found["sizes"] else ""
+    return f"Differentiating entry by entry{at}, it found {part}"
 
 
 def instances(found: Record) -> list[str]:
@@ -94,14 +118,20 @@ def instances(found: Record) -> list[str]:
     if not sentences:
         return []
     if found.get("nontrivial"):
-        sentences.append(f"Not trivial: {found['nontrivial']:,}.")
+        sentences.append(
+            f"{found['nontrivial']:,} of these {'was' if found['nontrivial'] == 1 else 'were'} not trivial."
+        )
     if "undefined_share" in found:
         share = found["undefined_share"]
         percent = "none" if not share else "under 1%" if share < 0.01 else f"{share:.0%}"
         sentences.append(f"A term was undefined in {percent} of those tried.")
     for label, ranges in (("Sizes", found.get("sizes")), ("Ranks", found.get("ranks"))):
         if ranges:
-            shown = [f"{name} {_span(values, label == 'Sizes')}" for name, values in ranges.items() if values]
+            shown = [
+                f"{name} = {_span(range(values[0], values[-1] + 1) if label == 'Sizes' else values)}"
+                for name, values in ranges.items()
+                if values
+            ]
             sentences.append(f"{label}: {'; '.join(shown)}.")
     if found.get("kinds"):
         sentences.append(f"By kind: {'; '.join(f'{kind} ({count:,})' for kind, count in found['kinds'].items())}.")
@@ -113,19 +143,21 @@ def instances(found: Record) -> list[str]:
     return sentences
 
 
-def _span(values: list[int], unbroken: bool) -> str:
-    low, high = min(values), max(values)
-    if low == high:
-        return str(low)
-    return f"{low} to {high}" if unbroken or len(values) == high - low + 1 else ", ".join(map(str, values))
+def _span(values: Iterable[int]) -> str:
+    runs = [[value for _, value in run] for _, run in groupby(enumerate(values), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
 
 
-def margins(quantiles: list[float]) -> str:
+def margins(found: Record) -> str:
+    """The margins are floats. Where precise arithmetic found no violation, one below zero is rounding."""
+    quantiles = found["instances"].get("margins")
+    if not quantiles:
+        return ""
     least, median = quantiles[0], quantiles[len(quantiles) // 2]
-    if least < -1e-9:
+    if least < -_ROUNDING and found["verdict"] not in PASSES:
         return f"The margin falls to {least:.2g}; its median is {median:.2g}."
-    tightest = "equality is reached, to rounding" if least < 1e-9 else f"the least seen is {least:.2g}"
-    return f"The median margin is {median if median > 1e-9 else 0:.2g}; {tightest}."
+    tightest = "equality is reached, to rounding" if least < _ROUNDING else f"the least seen is {least:.2g}"
+    return f"The median margin is {median if median > _ROUNDING else 0:.2g}; {tightest}."
 
 
 def step_label(record: Record, position: int) -> str:

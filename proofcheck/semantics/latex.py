@@ -16,12 +16,13 @@ from proofcheck.terms.node import SYMBOLS
 _PLACE = re.compile(r"<(\d+(?:\.\d+)*)(?::([lrspuea]))?>(?=([_^]?))")
 _TALL = re.compile(r"\\(frac|sum|prod|begin|left)(?![a-zA-Z])")
 _STRETCH = re.compile(r"\\(left|right)(?![a-zA-Z])")
+_BRACKETED_MATRIX = re.compile(r"\\left\((\\begin\{bmatrix\}(?:(?!bmatrix).)*\\end\{bmatrix\})\\right\)$")
 _GROUP = re.compile(r"\{[^{}]*\}")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle|\\\|.*?\\\||\|.*?\||\\lVert.*?\\rVert")
 _OPENS = re.compile(r"(^|[(\[{,;|]|\\langle|\\lVert)\s*$")
 _CLOSES = re.compile(r"\s*([)\]},;|]|\\\||\\right|\\rangle|\\rVert)")
 _PRODUCTS = ("mul", "matmul")
-_SHORT_NUMERATOR = 12
+_SHORT_NUMERATOR = 8
 
 
 class Typesetter(Printer):
@@ -39,7 +40,10 @@ class Typesetter(Printer):
     def print(self, term: Term) -> Printed:
         if term in self.names or term.op in SYMBOLS:
             string = str(self._letter(term))
-            return (self._call(string, self.parameters[term]) if term in self.parameters else string), "a"
+            if term in self.parameters:
+                return self._call(string, self.parameters[term]), "a"
+            # A name such as "a + b" must not be taken for a sum.
+            return string, "s" if re.search(r"[-+|\s]", self.names.get(term, term.data)) else "a"
         return self.spelled_out(term)
 
     def spelled_out(self, term: Term) -> Printed:
@@ -73,7 +77,7 @@ class Typesetter(Printer):
         flat = _PLACE.sub(argument, _STRETCH.sub("", template))
         if not _TALL.search(flat) and not re.search(r"\\(left|right)\.|\\middle", template):
             string = flat
-        return string, level
+        return _BRACKETED_MATRIX.sub(r"\1", string), level
 
     def number(self, term: Term) -> Printed:
         value: Fraction = abs(term.data)
@@ -109,6 +113,9 @@ class Typesetter(Printer):
         found = self._letter(symbol)
         return str(found._replace(below=(*found.below, position)))
 
+    def _print_bind(self, term: Term) -> Printed:
+        return self.fill(r"l;<0> \mapsto <1>", term)
+
     def _print_member(self, term: Term) -> Printed:
         return self._subscripted(term.args[0], self(term.args[1])), "a"
 
@@ -141,7 +148,8 @@ class Typesetter(Printer):
         """For printing only: a quotient by a number, or of a matrix, starts with its fraction."""
         if term.op in _PRODUCTS:
             left, right = term.args[::-1] if term.op == "mul" and term.args[1].op == "number" else term.args
-            return self._opened(left) + self._opened(right)
+            whole = term.op == "mul" and self._is_inner_product(left) and not is_scalar(right)
+            return ([left] if whole else self._opened(left)) + self._opened(right)
         if term.op == "div":
             above, below = term.args
             factors = self._opened(above)
@@ -150,9 +158,13 @@ class Typesetter(Printer):
                     return [number(factors[0].data / below.data), *factors[1:]]
                 if not is_scalar(above) or len(self(above)) > _SHORT_NUMERATOR:
                     return [number(1 / below.data), *factors]
-            elif not is_scalar(above) or _TALL.search(self(above)):
+            elif (not is_scalar(above) and len(self(below)) <= _SHORT_NUMERATOR) or _TALL.search(self(above)):
                 return [ONE / below, *factors]
         return [term]
+
+    def _is_inner_product(self, term: Term) -> bool:
+        """Such as `x.T @ y`, whose factors must not run on into a matrix that it scales."""
+        return self._is(term, "matmul") and not is_scalar(term.args[1])
 
     def _opened(self, term: Term) -> list[Term]:
         return self._factors(term) if self._is(term, *_PRODUCTS) else [term]
@@ -167,7 +179,7 @@ class Typesetter(Printer):
         string = ""
         for place, factor in enumerate(factors, 1):
             part = self(factor, "p")
-            if factor in self._reaching and place < len(factors):
+            if (factor in self._reaching and place < len(factors)) or self._is(factor, "matmul"):
                 part = self.bracketed(part)
             if re.match(r"\d|\\t?frac", part) and string:
                 string += r" \cdot "
@@ -191,6 +203,11 @@ class Typesetter(Printer):
         return self.fill(self.template(term).replace("<0:a>", "<0:e>"), term)[0], "p"
 
     _print_symmetric_grad = _print_jacobian = _print_hessian = _print_grad
+
+    def _print_named(self, term: Term) -> Printed | None:
+        if not re.match(r"\s*\\(sum|prod)", term.data[1] or "") or re.search(r"[-+]", _outline(term.data[1])):
+            return None
+        return self._print_sum(term)
 
     def _print_where(self, term: Term) -> Printed:
         shown = term.args[0]

@@ -24,6 +24,12 @@ function narrowFromTheTop() {
   scrollTo(0, Math.min(scrollY, document.querySelector(".top").offsetHeight));
 }
 
+// The evidence is shipped as text, which the browser need not parse until it is wanted.
+function unpack(details) {
+  const packed = details?.querySelector(":scope > noscript");
+  if (packed) packed.outerHTML = packed.textContent;
+}
+
 // A link leads to its claim even when a filter hides that claim.
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
@@ -33,11 +39,14 @@ function reveal(hash) {
     for (const button of filters) button.ariaPressed = "false";
     narrow();
   }
-  target.querySelector(":scope > .evidence")?.setAttribute("open", "");
+  const evidence = target.querySelector(":scope > .evidence");
+  unpack(evidence);
+  evidence?.setAttribute("open", "");
   target.scrollIntoView();
 }
 
 search.addEventListener("input", narrowFromTheTop);
+addEventListener("toggle", ({ target }) => unpack(target), true);
 addEventListener("hashchange", () => reveal(location.hash));
 addEventListener("click", async ({ target }) => {
   const filter = target.closest(".filters button");
@@ -57,6 +66,7 @@ addEventListener("click", async ({ target }) => {
 
 let openedToPrint = [];
 addEventListener("beforeprint", () => {
+  all(".evidence").forEach(unpack);
   openedToPrint = all("details:not([open], .source)");
   for (const details of openedToPrint) details.open = true;
 });
