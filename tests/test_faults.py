@@ -12,6 +12,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals a
 
 NATIVE_HANG = "__import__('ctypes').PyDLL(None).sleep(600)"
 """It keeps the interpreter's lock, so no handler and no thread of Python can run."""
+SLEEP = "__import__('time').sleep(600)"
 FAULTS = {
     "hangs": (NATIVE_HANG, "time ran out after 2 s"),
     "swells": ("[(b'x' * 2**24 + bytes(k), __import__('time').sleep(0.01)) for k in range(99)]", "at 300 MB"),
@@ -80,7 +81,7 @@ def test_an_interrupt_writes_what_was_finished_and_leaves_no_process(tmp_path, s
 
 
 def test_workers_end_when_the_run_is_killed(tmp_path):
-    process, children = hanging_run(tmp_path, "__import__('time').sleep(600)")
+    process, children = hanging_run(tmp_path, NATIVE_HANG if sys.platform == "linux" else SLEEP)
     process.kill()
     finish(process)
     wait_until(lambda: children and all(map(is_gone, children)))

@@ -50,6 +50,7 @@ def test_hypotheses_and_stated_shapes_narrow_the_shapes():
     assert infer("fro(A) >= 0", ["pd(A)"], []).shapes == ["A: n x n"]
     inferred = infer("trace(A @ B) * c == c * trace(B @ A)", [], ["A: 2 x d", "c: 1"])
     assert inferred.shapes == ["A: 2 x d", "B: d x 2", "c: 1 x 1"]
+    assert infer("fro(A) >= fro(B)", [], ["A: dx x dy", "B: 10x3"]).shapes == ["A: dx x dy", "B: 10 x 3"]
 
 
 @pytest.mark.parametrize(

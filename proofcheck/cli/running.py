@@ -94,10 +94,9 @@ class Run:
         found, errors = session.found, session.errors
         records = [session.results[entry].record for entry in entries if entry in session.results]
         unfinished = len(records) < len(entries) or len(session.listings) < len(found.files)
-        reasons = [f"only the claims that match -k {self.text}"] * (self.text is not None)
-        reasons += [
-            f"{cut_short or 'interrupted'} after {len(records)} of {counted(len(entries), 'claim')}"
-        ] * unfinished
+        reasons = [] if self.text is None else [f"only the claims that match -k {self.text}"]
+        if unfinished:
+            reasons.append(f"{cut_short or 'interrupted'} after {len(records)} of {counted(len(entries), 'claim')}")
         why_partial = "; ".join(reasons) or None
 
         echo("")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
@@ -53,7 +54,8 @@ class Process:
             with _fit_to_start():
                 resource_tracker.ensure_running()
         self._pool = pebble.ProcessPool(1, initializer=_settle, context=_Context())
-        self._process = psutil.Process(self._run(os.getpid, (), None))
+        with suppress(psutil.NoSuchProcess):
+            self._process = psutil.Process(self._run(os.getpid, (), None))
         self.call("prepare", seconds=None)
         return True
 
@@ -147,9 +149,16 @@ def _settle() -> None:
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    if sys.platform == "linux":
+        import fcntl
+
+        # The pipe from the parent then sends a fatal signal when it closes, which ends a native call too.
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+    parent.join()
+    os._exit(1)
 
 
 def _perform(task: str, arguments: tuple[Any, ...]) -> Any:

@@ -140,7 +140,7 @@ def _parsed(source: str) -> ast.expr:
 
 def _stated_shape(option: str) -> tuple[str, list[str]]:
     found = re.fullmatch(r"\s*(\w+)\s*[:=]\s*(\S.*?)\s*", option)
-    sides = re.split(r"\s*[x×,]\s*", found[2].strip("()")) if found else []
+    sides = re.split(r"\s+x\s+|\s*[×,]\s*|(?<=\b\w)x(?=\w\b)|(?<=\d)x(?=\d)", found[2].strip("()")) if found else []
     if not found or len(sides) > 2 or not all(re.fullmatch(r"[\w\s+*-]+", side) for side in sides):
         raise WrongCall(f'--shape is written as "A: m x n", "x: n" or "t: scalar", not "{option}"')
     return found[1], [] if sides == ["scalar"] else sides

@@ -41,12 +41,8 @@ def listing(root: Path, file: Path) -> Listing:
                 Entry(file, label(file, root), name, claim.line, claim.title, claim.expect, _digest(claim))
                 for name, claim in loaded.claims.items()
             ]
-            found = Listing(
-                entries,
-                sources={
-                    path: digest_of(path) for path in sorted(loaded.sources | imported_later(loaded.sources, root))
-                },
-            )
+            later = {path: digest_of(path) for path in imported_later({*loaded.sources}, root)}
+            found = Listing(entries, sources=loaded.sources | later)
         except BaseException as error:
             found = Listing(error=diagnose(error, file, root))
     found.printed = output.text()
