@@ -17,7 +17,9 @@ _HOMES = {
         row rows sigma sigma_max sigma_min sigmoid sign sin softmax spectral_radius sqrt sqrtm tanh trace unit unvec
         vec zeros""",
     "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
-    "language.quantifiers": "for_all",
+    "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
+    "language.conversion": "from_sympy to_sympy",
+    "networks.classification": "classify",
     "language.claims": "Claim",
     "language.slips": "Slip",
     "judge.checking": "check",

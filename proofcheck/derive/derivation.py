@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, product
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,7 @@ from sympy.polys.groebnertools import spoly
 
 from proofcheck.derive.differentiation import CALCULUS, Differentiator, Underivable
 from proofcheck.derive.fractions import Polynomials, TooLarge
-from proofcheck.numbers.system import entrywise, objects
-from proofcheck.ops import lower
+from proofcheck.numbers.system import entrywise
 from proofcheck.ops.registry import rows
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.goal import Goal, about_sizes
@@ -24,7 +23,9 @@ from proofcheck.semantics.shapes import holds_at
 from proofcheck.terms import Sizes, Term, node, size_value, subterms
 
 _FUNCTIONS = frozenset({"exp", "log", "sqrt", "tanh", "sin", "cos", "abs"})
-_NOT_ALGEBRAIC = frozenset({"rank", "pinv", "eigenvalue", "sigma", "sqrtm", "logm", "expm", "real_power", "polar", "sign"})
+_NOT_ALGEBRAIC = frozenset(
+    {"rank", "pinv", "eigenvalue", "sigma", "sqrtm", "logm", "expm", "real_power", "polar", "sign"}
+)
 _BUDGET, _BRIEF_BUDGET, _FIXED_BUDGET = 60_000, 8_000, 30_000_000
 _MOST_ENTRIES, _SPARE, _PAIRS, _LONGEST_SHOWN = 2_000, 24, 40, 60
 _RANGES = [(1, 1), (2, 2), (1, 2), (1, 2), (1, 2), (1, 3), (1, 3), (2, 3), (2, 3), (3, 3)]
@@ -45,7 +46,13 @@ def _differences(statement: Term, evaluate: Differentiator, strictly: bool) -> I
             yield from _differences(args[0].args[1], inner, strictly)  # type: ignore[arg-type]
     elif op in ("eq", "symmetric", "orthogonal") or (op in ("psd", "pd") and not strictly):
         a, identity = args[0], node("eye", rows(args[0]))
-        terms = [a - args[1]] if op == "eq" else [a @ a.T - identity, a.T @ a - identity] if op == "orthogonal" else [a - a.T]
+        terms = (
+            [a - args[1]]
+            if op == "eq"
+            else [a @ a.T - identity, a.T @ a - identity]
+            if op == "orthogonal"
+            else [a - a.T]
+        )
         for term in terms:
             value = evaluate(term)
             if value.data is not None:
@@ -94,9 +101,7 @@ def _at(goal: Goal, sizes: Sizes, spare: int, budget: int) -> Differentiator:
     places = iter(range(len(names)))
     positions = {name: np.array([next(places) for _ in range(h * w)]).reshape(h, w) for name, (h, w) in shapes.items()}
     evaluate = Differentiator(system, sizes, positions)
-    statement, premises = goal.statement, list(goal.given)
-    while statement.op == "implies":
-        statement, premises = statement.args[1], [*premises, statement.args[0]]
+    statement, premises = goal.assuming_premises().statement, goal.assuming_premises().given
     if all(holds_at(premise, sizes) for premise in premises if about_sizes(premise)):
         residuals = list(_differences(statement, evaluate, strictly=True))
         if residuals:
@@ -121,7 +126,9 @@ def _every_index(goal: Goal, sizes: dict[str, int]) -> Iterator[dict[str, int]]:
     return assign(sizes, indices)
 
 
-def derive(goal: Goal, sample: Callable[[int, int], dict[str, int] | None], briefly: bool = False) -> dict[str, Any] | None:
+def derive(
+    goal: Goal, sample: Callable[[int, int], dict[str, int] | None], briefly: bool = False
+) -> dict[str, Any] | None:
     """`sample` gives sizes in about a range that meet the hypotheses. Briefly: beside a proof, at fewer sizes."""
     written = list(subterms(goal.statement))
     if goal.statement.op not in ("eq", "and", "for_all", "implies", "symmetric", "orthogonal", "named_statement"):
@@ -188,7 +195,9 @@ def _example(written: list[Term], evaluate: Differentiator) -> dict[str, Any] | 
     for part in written:
         if part.op in CALCULUS and part in evaluate.cache and evaluate.cache[part].data is not None:
             matrix = evaluate.cache[part].data[0]
-            corner = matrix[:4, :4] if sum(len(entry.top) for entry in matrix.flat) <= _LONGEST_SHOWN else matrix[:1, :1]
+            corner = (
+                matrix[:4, :4] if sum(len(entry.top) for entry in matrix.flat) <= _LONGEST_SHOWN else matrix[:1, :1]
+            )
             shown = entrywise(_abridged, corner)
             return {
                 "of": text(part),

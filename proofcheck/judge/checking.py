@@ -13,10 +13,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from proofcheck.judge.examination import Examination
+from proofcheck.judge.examination import Examination, certificate_for
+from proofcheck.judge.mends import Mender
 from proofcheck.judge.result import ENGINES, Options, Result
 from proofcheck.judge.verdicts import of_steps
-from proofcheck.language.claims import Claim
+from proofcheck.language.claims import Claim, collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 from proofcheck.semantics.goal import Goal
 
@@ -38,10 +39,13 @@ def working() -> Iterator[None]:
 def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
     """Check one claim. The options are those of `proofcheck run`: seed, digits, instances, engines and effort."""
     claim = statement_or_claim
-    if not isinstance(claim, Claim):
-        claim = Claim(claim, given)
-    elif extra := Claim(claim.statement, given).given if given else []:
-        claim = Claim(claim.statement, [*claim.given, *extra], uses=claim.uses, instances=claim.instances)
+    # A call of `check` in a claim file adds no claim to the run.
+    with collecting():
+        if not isinstance(claim, Claim):
+            claim = Claim(claim, given)
+        elif not isinstance(given, tuple | list) or given:
+            kept = {"uses": claim.uses, "instances": claim.instances, "probability": claim.probability}
+            claim = Claim(claim.statement, [claim.given, given], **kept)
     return examine(claim, _options(options))
 
 
@@ -92,13 +96,13 @@ def _examined(claim: Claim, options: Options, key: str) -> Result:
 def _line(claim: Claim, goal: Goal, options: Options, key: str, lemmas: list[dict[str, Any]]) -> Result:
     examination = Examination(goal, options, key, claim.instances, claim.probability)
     result = examination.result(lemmas)
+    if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
+        result.hints = Mender(examination, claim.names()).hints()
     return result
 
 
 def _lemmas(claim: Claim, options: Options) -> list[dict[str, Any]]:
     """`uses` is never assumed: only the certificates of claims that are proved themselves are passed on."""
-    from proofcheck.judge.examination import certificate_for
-
     for lemma in claim.uses:
         if lemma not in _certificates:
             known, own = _lemmas(lemma, options), []

@@ -55,13 +55,12 @@ class Examination:
         if self.fault:
             return Result(goal, *verdict(Evidence(self.findings, False, self.fault.message)))
         tests = "test" in options.engines
-        hunt = Hunt(goal, self.rng, options.digits, options.effort, options.engines != ("prove",), self.shrink)
+        hunt = self._hunt(tests)
         findings = self.findings = hunt.findings
         evidence = Evidence(findings, tests)
         if self.probability is not None and self.draw is not None:
             estimate(hunt, self.draw, self.probability)
         else:
-            self._search(hunt, tests)
             if not findings.is_closed and "prove" in options.engines:
                 evidence.proof = _proof(goal, lemmas)
             if tests and not findings.is_closed:
@@ -81,8 +80,24 @@ class Examination:
             result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
 
-    def _search(self, hunt: Hunt, tests: bool) -> None:
+    def _hunt(self, tests: bool) -> Hunt:
+        """The premise of an implication is searched as a hypothesis, since only where it holds is anything tested."""
+        hunt = self._search(self.goal, tests)
+        assumed = self.goal.assuming_premises()
+        if assumed == self.goal or hunt.findings.is_closed:
+            return hunt
+        inner = self._search(assumed, tests)
+        if inner.findings.met:
+            return inner
+        hunt.findings.doubts.append("no instance met the premise of the implication")
+        return hunt
+
+    def _search(self, goal: Goal, tests: bool) -> Hunt:
         """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""
+        options = self.options
+        hunt = Hunt(goal, self.rng, options.digits, options.effort, options.engines != ("prove",), self.shrink)
+        if self.probability is not None:
+            return hunt
         hunt.decider.limit = self.options.instances or INSTANCES * self.options.effort + DRAWS * bool(self.draw)
         hunt.replay(self.options.replay)
         if self.draw is not None:
@@ -93,6 +108,7 @@ class Examination:
         if not (hunt.findings.defined and (self.draw or not tests)):
             hunt.reach_hypotheses()
             hunt.witness()
+        return hunt
 
     def _test(self, hunt: Hunt, thoroughly: bool) -> None:
         count = hunt.decider.limit

@@ -28,7 +28,7 @@ class Options:
 
 @dataclass
 class Result:
-    """Apart from `goal` and `steps`, every field is plain JSON. `docs/report-format.md` describes them."""
+    """Apart from `goal`, `steps` and `conditions`, every field is plain JSON. `docs/report-format.md` describes them."""
 
     goal: Goal
     verdict: Verdict
@@ -51,11 +51,15 @@ class Result:
     """Sentences such as "Y was held fixed while X varied"."""
     steps: list[Result] = field(default_factory=list)
     """For `Steps`: each line, and last the relation between the two ends."""
+    conditions: list[Any] = field(default_factory=list)
+    """The side conditions, as terms."""
     seconds: float = 0.0
 
     @property
     def passed(self) -> bool:
         return self.verdict in PASSES
+
+    # The command line imports this module, and must not wait for NumPy.
 
     @property
     def side_conditions(self) -> list[str]:
@@ -63,5 +67,11 @@ class Result:
 
         return [text(condition) for condition in self.conditions]
 
-    conditions: list[Any] = field(default_factory=list)
-    """The side conditions as terms."""
+    def _repr_markdown_(self) -> str:
+        from proofcheck.language.notebook import result_markdown
+
+        return result_markdown(self)
+
+    def __repr__(self) -> str:
+        where = f" where {', '.join(self.side_conditions)}" if self.conditions else ""
+        return f"<{self.verdict}{where}: {'; '.join([self.reason, *self.held_fixed, *self.hints])}>"

@@ -9,16 +9,31 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any
 
-from proofcheck.language.expressions import Statement, statement_term
+from proofcheck.language.expressions import Expr, Statement, statement_term
 from proofcheck.language.literals import exact
+from proofcheck.language.notebook import claim_markdown
 from proofcheck.language.slips import Slip, caller
+from proofcheck.language.symbols import Collection
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, free_symbols, subterms
+from proofcheck.terms import Term, free_symbols, is_size, subterms
 from proofcheck.terms.node import SYMBOLS
 
 _created: ContextVar[list[Claim] | None] = ContextVar("created", default=None)
-_OPTIONS = ("given", "title", "source", "note", "covers", "printed", "role", "uses", "expect", "corrects", "instances", "probability")
+_OPTIONS = (
+    "given",
+    "title",
+    "source",
+    "note",
+    "covers",
+    "printed",
+    "role",
+    "uses",
+    "expect",
+    "corrects",
+    "instances",
+    "probability",
+)
 
 
 class Claim:
@@ -55,7 +70,13 @@ class Claim:
         _refuse_namesakes(self.goal)
         _refuse_loose_indices(self.goal)
 
-        for name, words in (("title", title), ("source", source), ("note", note), ("covers", covers), ("printed", printed)):
+        for name, words in (
+            ("title", title),
+            ("source", source),
+            ("note", note),
+            ("covers", covers),
+            ("printed", printed),
+        ):
             if not isinstance(words, str):
                 raise Slip(f"{name}= is text, not {words!r}")
         self.title, self.source, self.note, self.covers = title, source, note, covers
@@ -91,6 +112,19 @@ class Claim:
     @property
     def given(self) -> list[Statement]:
         return [Statement(hypothesis) for hypothesis in self.goal.given]
+
+    def names(self) -> dict[Term, str]:
+        """The first variable beside the claim that holds each expression, so that hints can be pasted there."""
+        named: dict[Term, str] = {}
+        for name, value in list(self.scope.items()):
+            if isinstance(value, Expr | Collection) and value.term.free and not name.startswith("_"):
+                plain = is_size(value.term) and value.term.op not in SYMBOLS
+                if not plain and (value.term not in named or name == value.term.data):
+                    named[value.term] = name
+        return named
+
+    def _repr_markdown_(self) -> str:
+        return claim_markdown(self)
 
     def __repr__(self) -> str:
         return f"Claim({self.statement}{f', given={self.given}' if self.given else ''})"

@@ -11,6 +11,7 @@ from proofcheck.ops import OPS, is_scalar, shape
 from proofcheck.ops.arithmetic import zeros, zeros_like
 from proofcheck.ops.registry import columns, rows
 from proofcheck.ops.symbols import constant
+from proofcheck.semantics.latex import latex
 from proofcheck.semantics.printing import text
 from proofcheck.terms import ONE, ZERO, Term, canonical, is_size, node, number
 
@@ -31,6 +32,9 @@ class Wrapped:
 
     def __repr__(self) -> str:
         return text(self.term)
+
+    def _repr_latex_(self) -> str:
+        return f"${latex(self.term)}$"
 
     def subs(self, replacements: Mapping[Any, Any]) -> Any:
         """The same with each symbol, or member such as `W[i]`, replaced by its value, all at once."""

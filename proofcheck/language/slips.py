@@ -11,12 +11,13 @@ LARGEST_COUNT = 100_000
 LARGEST_EXPONENT = 10_000
 HIGHEST_ORDER = 6
 MOST_DIGITS = 2_000
+_OURS = ("proofcheck.language", "proofcheck.judge.checking")
 
 
 def caller() -> FrameType:
     """The innermost frame outside the language: the user's line."""
     frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("proofcheck.language"):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
         frame = frame.f_back
     return frame
 

@@ -27,34 +27,29 @@ def dims(names: str) -> Any:
     return sizes[0] if len(sizes) == 1 else sizes
 
 
-class Matrix(Expr):
+# These are functions, not subclasses: Python would ask a subclass on the right first, and so swap the sides of `==`.
+
+
+def Matrix(name: str, rows: Any, columns: Any) -> Expr:
     """A real matrix."""
-
-    def __init__(self, name: str, rows: Any, columns: Any) -> None:
-        name = _name(name)
-        super().__init__(symbols.var(name, side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")))
+    name = _name(name)
+    return Expr(symbols.var(name, side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")))
 
 
-class Vector(Matrix):
+def Vector(name: str, size: Any) -> Expr:
     """A column."""
-
-    def __init__(self, name: str, size: Any) -> None:
-        super().__init__(name, size, 1)
+    return Matrix(name, size, 1)
 
 
-class Scalar(Matrix):
+def Scalar(name: str) -> Expr:
     """A real number."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name, 1, 1)
+    return Matrix(name, 1, 1)
 
 
-class Index(Expr):
+def Index(name: str, low: Any, high: Any) -> Expr:
     """An integer from `low` to `high`, both included."""
-
-    def __init__(self, name: str, low: Any, high: Any) -> None:
-        name = _name(name)
-        super().__init__(symbols.index(name, *[size_term(bound, f"a bound of {name}") for bound in (low, high)]))
+    name = _name(name)
+    return Expr(symbols.index(name, *[size_term(bound, f"a bound of {name}") for bound in (low, high)]))
 
 
 class Collection(Wrapped):

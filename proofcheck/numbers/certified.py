@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import combinations
 from math import ceil, log2
 from typing import Any
 
@@ -21,6 +22,7 @@ _GUARD_BITS = 64
 _EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0}
 _LARGEST_EXACT_POWER = 1000
 _SHOWN_DIGITS = 20
+_MOST_SWEEPS = 40
 
 
 def is_exact(array: Array) -> bool:
@@ -69,6 +71,31 @@ def _sign(value: Any) -> int:
     if value < 0:
         return -1
     return 0 if value == 0 else WIDE
+
+
+def _jacobi(symmetric: Array) -> list[arb]:
+    """Eigenvalues of a symmetric matrix of balls, falling. Unlike root finding, it does not slow down at clusters.
+
+    Each rotation encloses an exactly orthogonal one, and Weyl's bound covers what is left off the diagonal.
+    """
+    matrix, size = entrywise(arb, symmetric), len(symmetric)
+    pairs = list(combinations(range(size), 2))
+    floor = sum(abs(entry.mid()) for entry in matrix.flat) * arb(2) ** -ctx.prec
+    for _ in range(_MOST_SWEEPS):
+        turned = False
+        for p, q in pairs:
+            off = matrix[p, q].mid()
+            if abs(off) > floor + 2 * matrix[p, q].rad():
+                slope = ((matrix[q, q].mid() - matrix[p, p].mid()) / (2 * off)).mid()
+                tangent = ((-1 if slope < 0 else 1) / (abs(slope) + (slope * slope + 1).sqrt())).mid()
+                cosine = (tangent * tangent + 1).rsqrt()
+                sine, turned = tangent * cosine, True
+                for lines in (matrix, matrix.T):
+                    lines[p], lines[q] = lines[p] * cosine - lines[q] * sine, lines[p] * sine + lines[q] * cosine
+        if not turned:
+            break
+    error = sum(2 * abs(matrix[pair]) for pair in pairs) + sum(entry.rad() for entry in matrix.diagonal())
+    return [centre + arb(0, error.upper()) for centre in sorted((x.mid() for x in matrix.diagonal()), reverse=True)]
 
 
 class Certified(Spectral):
@@ -139,11 +166,7 @@ class Certified(Spectral):
         if is_exact(symmetric):
             roots = [(root if type(root) is fmpq else root.real, count) for root, count in self._roots(symmetric)]
             return sorted(roots, key=lambda pair: midpoint(pair[0]), reverse=True)
-        # Weyl: each eigenvalue lies within the norm of the error of those of the midpoint.
-        centre = entrywise(midpoint, symmetric)
-        centre = (centre + centre.T) / 2
-        error = arb(0, sum(abs(arb(entry)) for entry in (symmetric - centre).flat).upper())
-        return [(root + error, 1) for root, count in self.spectrum(centre) for _ in range(count)]
+        return [(value, 1) for value in _jacobi(symmetric)]
 
     @staticmethod
     def _roots(matrix: Array) -> Iterator[tuple[Any, int]]:

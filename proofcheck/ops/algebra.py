@@ -109,6 +109,7 @@ rank = Op(
     shape=scalar,
     value=lambda system, a: system.integers(system.rank(a))[:, None, None],
     derivative={0: lambda change, a: inner(where(zeros_like(a), full_rank(a)), change)},
+    numpy="np.linalg.matrix_rank(<0:L>, tol=TOL)",
 )
 
 full_rank = Op(
@@ -135,6 +136,7 @@ inv = Op(
     value=lambda system, a: system.solve(a, system.eye(a.shape[1])),
     magnitude=_inverse_magnitude,
     derivative={0: lambda change, a: -(inv(a) @ change @ inv(a))},
+    numpy="np.linalg.inv(<0:L>)",
 )
 
 pinv = Op(
@@ -144,6 +146,8 @@ pinv = Op(
     value=lambda system, a: system.pinv(a),
     magnitude=_inverse_magnitude,
     derivative={0: _pinv_change},
+    numpy="""def pinv(a):
+    return np.linalg.pinv(np.where(abs(a) > TOL, a, 0), rcond=TOL)""",
 )
 
 det = Op(
@@ -154,6 +158,7 @@ det = Op(
     value=lambda system, a: system.det(a),
     magnitude=_det_magnitude,
     derivative={0: lambda change, a: inner(adjugate(a).T, change)},
+    numpy="np.linalg.det(<0:L>)",
 )
 
 _MOST_DIRECTIONS = 8
@@ -171,6 +176,13 @@ adjugate = Op(
         k: lambda gradient, *args, k=k: adjugate(*args[:k], gradient.T, *args[k + 1 :]).T
         for k in range(1, _MOST_DIRECTIONS)
     },
+    numpy="""def adjugate(a, *directions):
+    if directions:  # its derivative, by Cauchy's formula
+        circle = np.exp(2j * np.pi * np.arange(len(a) + 1) / (len(a) + 1))
+        slope = sum(adjugate(a + z * directions[0], *directions[1:]) / z for z in circle) / len(circle)
+        return slope if np.iscomplexobj(a) else slope.real
+    minors = [[np.delete(np.delete(a, i, 0), j, 1) for i in range(len(a))] for j in range(len(a))]
+    return np.linalg.det(np.array(minors)) * (-1) ** np.indices(a.shape).sum(axis=0)""",
 )
 """With further arguments, its derivative in those directions."""
 
@@ -183,6 +195,7 @@ power = Op(
     domain=_power_domain,
     evaluate=_power,
     derivative={0: _power_change},
+    numpy="np.linalg.matrix_power(<0:L>, <1>)",
 )
 """The exponent is a size, of any sign."""
 

@@ -111,6 +111,7 @@ matmul = Op(
     magnitude=multiplied,
     linear=(0, 1),
     adjoint={0: lambda gradient, a, b: gradient @ b.T, 1: lambda gradient, a, b: a.T @ gradient},
+    numpy="p;<0:P> @ <1:U>",
 )
 
 transpose = Op(
@@ -122,6 +123,7 @@ transpose = Op(
     magnitude=summed,
     linear=(0,),
     adjoint={0: lambda gradient, a: gradient.T},
+    numpy="<0:A>.T",
 )
 
 hadamard = Op(
@@ -133,6 +135,7 @@ hadamard = Op(
     magnitude=multiplied,
     linear=(0, 1),
     adjoint={0: lambda gradient, a, b: hadamard(gradient, b), 1: lambda gradient, a, b: hadamard(a, gradient)},
+    numpy="p;<0:p> * <1:u>",
 )
 
 trace = Op(
@@ -144,6 +147,7 @@ trace = Op(
     magnitude=summed,
     linear=(0,),
     adjoint={0: lambda gradient, a: gradient * eye(rows(a))},
+    numpy="np.trace(<0:L>)",
 )
 
 inner = Op(
@@ -156,6 +160,7 @@ inner = Op(
     magnitude=multiplied,
     linear=(0, 1),
     adjoint={0: lambda gradient, a, b: gradient * b, 1: lambda gradient, a, b: gradient * a},
+    numpy="np.vdot(<0>, <1>)",
 )
 
 eye = Op(
@@ -165,6 +170,7 @@ eye = Op(
     requires=lambda size: between(0, size),
     sizes=(0,),
     value=lambda system, size: system.eye(size),
+    numpy="np.eye(<0>)",
 )
 
 
@@ -172,6 +178,7 @@ def _filled(name: str, latex: str, entry: int) -> Op:
     return Op(
         name,
         latex=latex,
+        numpy=f"np.{name}((<0>, <1>))",
         shape=lambda height, width: (height, width),
         requires=lambda height, width: between(0, height) + between(0, width),
         sizes=(0, 1),
@@ -189,4 +196,5 @@ unit = Op(
     requires=lambda size, position: between(1, position, size),
     sizes=(0, 1),
     value=lambda system, size, position: system.integers(np.arange(1, size + 1)[None, :, None] == position),
+    numpy="np.eye(<0>)[:, [<1:s> - 1]]",
 )

@@ -234,5 +234,11 @@ linear_map = Op(
 )
 """For `bind(Z, body)` with the body linear in Z: the matrix that takes vec Z to vec body."""
 
-probe = Op("probe", shape=lambda height, width: (height, width), sizes=(0, 1), value=_probe)
+probe = Op(
+    "probe",
+    shape=lambda height, width: (height, width),
+    sizes=(0, 1),
+    value=_probe,
+    numpy="np.random.default_rng(0).random((<0>, <1>))",
+)
 """A fixed matrix with no structure: a linear condition that it meets, all matrices meet."""

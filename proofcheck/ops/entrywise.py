@@ -80,6 +80,7 @@ reciprocal = _function(
     latex=r"e;\frac{1}{<0>}",
     domain=_nonzero,
     value=lambda system, a: system.scalar(1) / a,
+    numpy="p;1 / <0:u>",
 )
 
 sqrt = _function(

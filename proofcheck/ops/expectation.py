@@ -60,5 +60,6 @@ covariance = Op(
     requires=lambda cov: [symmetric(cov)],
     domain=lambda cov: [psd(cov)],
     value=lambda system, cov: cov,
+    numpy="<0:a>",
 )
 """A matrix, defined where it is a covariance."""

@@ -117,6 +117,7 @@ where = Op(
     magnitude=lambda result, a, *conditions: a.scale,
     linear=(0,),
     adjoint={0: lambda gradient, a, *conditions: node("where", gradient, *conditions)},
+    numpy="<0:a>",
 )
 """The first argument, defined only where the statements after it hold."""
 
@@ -129,5 +130,6 @@ after = Op(
     magnitude=lambda result, a, original: a.scale,
     linear=(0,),
     adjoint={0: lambda gradient, a, original: node("after", gradient, original)},
+    numpy="<0:a>",
 )
 """The first argument, defined only where the second is: a derivative keeps the domain of its function."""

@@ -25,6 +25,15 @@ Taylor = Callable[[Array, int], Array]
 """The k-th Taylor coefficient of a scalar function, at each of some points."""
 
 _MOST_DIRECTIONS = 6
+_NUMPY_SPECTRAL = """def spectral(f, s, *directions):
+    if directions:  # the derivative of f(s), by Cauchy's formula
+        radius = np.linalg.svdvals(s)[-1] / (5 * np.linalg.norm(directions[0]) + TOL)
+        circle = radius * np.exp(2j * np.pi * np.arange(20) / 20)
+        return sum(spectral(f, s + z * directions[0], *directions[1:]) / z for z in circle) / 20
+    w, v = np.linalg.eig(s)
+    return v * f(w) @ np.linalg.inv(v)
+
+"""
 
 
 def _spectral(system: System, s: Array, taylor: Taylor, directions: tuple[Array, ...] = ()) -> Array:
@@ -137,6 +146,8 @@ real_power = _with_directions(
     value=_real_power,
     slope=_power_change,
     derivative={1: _exponent_change},
+    numpy=_NUMPY_SPECTRAL
+    + "def real_power(s, p, *directions):\n    return spectral(lambda w: w ** p.item(), s, *directions).real",
 )
 
 logm = _with_directions(
@@ -147,6 +158,7 @@ logm = _with_directions(
     value=_logm,
     magnitude=lambda result, *values: largest(result) + (len(values) == 1),
     slope=lambda change, *args: logm(*args, symmetric_change(change)),
+    numpy=_NUMPY_SPECTRAL + "def logm(s, *directions):\n    return spectral(np.log, s, *directions).real",
 )
 
 sqrtm = Op(
@@ -160,6 +172,9 @@ sqrtm = Op(
         system, s, lambda values, order: system.function("sqrt", system.denoised(values, largest(values)))
     ),
     derivative={0: lambda change, s: _power_change(change, s, number(Fraction(1, 2)))},
+    numpy="""def sqrtm(s):
+    w, v = np.linalg.eigh(s)
+    return v * np.sqrt(np.where(w > TOL, w, 0)) @ v.T""",
 )
 
 expm = Op(
@@ -170,6 +185,12 @@ expm = Op(
     value=lambda system, a: system.expm(a),
     magnitude=lambda result, a: largest(result) * (1 + a.scale),
     derivative={0: lambda change, a: expm_slope(a, change)},
+    numpy="""def expm(a):
+    halvings = int(np.log2(1 + np.linalg.norm(a))) + 2
+    series = np.eye(len(a))
+    for k in range(20, 0, -1):
+        series = np.eye(len(a)) + a @ series / (k * 2.0**halvings)
+    return np.linalg.matrix_power(series, 2**halvings)""",
 )
 
 expm_slope = Op(
@@ -192,4 +213,6 @@ lyapunov = Op(
     linear=(1,),
     derivative={0: _lyapunov_change},
     adjoint={1: lambda gradient, a, q: lyapunov(a.T, gradient)},
+    numpy="""def lyapunov(a, q):
+    return np.linalg.solve(np.eye(a.size) - np.kron(a, a), q.ravel()).reshape(q.shape)""",
 )

@@ -37,9 +37,18 @@ fro = Op(
     lambda a: _bars("" if columns(a) is ONE else "_F"),
     shape=scalar,
     define=lambda a: sqrt(inner(a, a)),
+    numpy="np.linalg.norm(<0>)",
 )
 
-norm_1 = Op("norm_1", "norm(<0>, 1)", _bars("_1"), shape=scalar, define=_largest_column, value=_largest_column_value)
+norm_1 = Op(
+    "norm_1",
+    "norm(<0>, 1)",
+    _bars("_1"),
+    shape=scalar,
+    define=_largest_column,
+    value=_largest_column_value,
+    numpy="np.linalg.norm(<0:L>, 1)",
+)
 norm_inf = Op("norm_inf", 'norm(<0>, "inf")', _bars(r"_\infty"), define=lambda a: norm_1(a.T))
 
 norm_2 = Op(
@@ -59,4 +68,5 @@ norm_nuclear = Op(
     value=lambda system, a: system.singular_values(a).sum(axis=1, keepdims=True),
     magnitude=summed,
     derivative={0: lambda change, a: inner(polar(a), change)},
+    numpy='np.linalg.norm(<0:L>, "nuc")',
 )

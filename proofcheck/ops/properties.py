@@ -36,13 +36,22 @@ def _definite(name: str, latex: str, table: Array) -> Op:
         zero = Value(system.scalar(0), scale=None if a.scale is None else a.scale * 0)
         return ordered(system, zero, Value(least, scale=a.scale), table)
 
-    form = Op(f"{name}_form", kind="statement", decide=decide)
+    bound = ">= -TOL" if table is NONNEGATIVE else "> TOL"
+    form = Op(f"{name}_form", kind="statement", decide=decide, numpy=f"r;np.linalg.eigvalsh(<0:L>)[0] {bound}")
     return Op(
         name, latex=rf"r;<0:s> {latex} 0", kind="statement", fits=square, define=lambda a: and_(symmetric(a), form(a))
     )
 
 
-symmetric = Op("symmetric", latex=r"r;<0:s> \text{ is symmetric}", kind="statement", fits=square, evaluate=_symmetric)
+symmetric = Op(
+    "symmetric",
+    latex=r"r;<0:s> \text{ is symmetric}",
+    kind="statement",
+    fits=square,
+    evaluate=_symmetric,
+    numpy="""def is_symmetric(a):
+    return np.allclose(a, a.T, rtol=TOL, atol=TOL)""",
+)
 psd = _definite("psd", r"\succeq", NONNEGATIVE)
 pd = _definite("pd", r"\succ", POSITIVE)
 

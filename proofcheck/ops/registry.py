@@ -62,6 +62,8 @@ class Op:
     """As a user would type it; by default a call of the name."""
     latex: Notation = ""
     kind: Literal["matrix", "statement", "subspace"] = "matrix"
+    numpy: Notation = ""
+    """For the programs that reproduce counterexamples; `report.numpy_source` has the rules. A primitive needs it."""
 
     shape: Callable[..., Shape] | None = None
     """By default, the shape of the definition."""

@@ -54,10 +54,34 @@ def _relation(name: str, sign: str, latex: str, **rules: Any) -> Op:
     return Op(name, f"r;<0:s> {sign} <1:s>", f"r;<0:s> {latex} <1:s>", "statement", **rules)
 
 
-eq = _relation("eq", "==", "=", fits=alike, decide=equal)
+eq = _relation(
+    "eq",
+    "==",
+    "=",
+    fits=alike,
+    decide=equal,
+    numpy="""def equal(a, b):
+    return np.allclose(a, b, rtol=TOL, atol=TOL)""",
+)
 ne = _relation("ne", "!=", r"\neq", fits=alike, define=lambda a, b: node("not", eq(a, b)))
-le = _relation("le", "<=", r"\le", fits=scalars, decide=lambda system, a, b: ordered(system, a, b, NONNEGATIVE))
-lt = _relation("lt", "<", r"\lt", fits=scalars, decide=lambda system, a, b: ordered(system, a, b, POSITIVE))
+le = _relation(
+    "le",
+    "<=",
+    r"\le",
+    fits=scalars,
+    decide=lambda system, a, b: ordered(system, a, b, NONNEGATIVE),
+    numpy="""def at_most(a, b):
+    return bool(a <= b or np.isclose(a, b, rtol=TOL, atol=TOL))""",
+)
+lt = _relation(
+    "lt",
+    "<",
+    r"\lt",
+    fits=scalars,
+    decide=lambda system, a, b: ordered(system, a, b, POSITIVE),
+    numpy="""def below(a, b):
+    return bool(a < b and not np.isclose(a, b, rtol=TOL, atol=TOL))""",
+)
 ge = _relation("ge", ">=", r"\ge", fits=scalars, define=lambda a, b: le(b, a))
 gt = _relation("gt", ">", r"\gt", fits=scalars, define=lambda a, b: lt(b, a))
 
@@ -70,7 +94,12 @@ def _of_entries(name: str, sign: str, latex: str, table: Array) -> Op:
         return ordered(system, zero, a, table)
 
     return Op(
-        name, f"r;every entry of <0:a> {sign} 0", rf"r;<0:s> {latex} 0 \text{{ entrywise}}", "statement", decide=decide
+        name,
+        f"r;every entry of <0:a> {sign} 0",
+        rf"r;<0:s> {latex} 0 \text{{ entrywise}}",
+        "statement",
+        decide=decide,
+        numpy=f"np.all(<0:s> {sign} 0)",
     )
 
 

@@ -62,6 +62,7 @@ eigenvalues = Op(
     shape=lambda s: (rows(s), ONE),
     value=lambda system, s: system.eigenvalues(symmetric_part(system, s)),
     magnitude=summed,
+    numpy="np.linalg.eigvalsh(<0:L>)[::-1, None]",
 )
 
 singular_values = Op(
@@ -69,6 +70,7 @@ singular_values = Op(
     shape=lambda a: (least_side(a), ONE),
     value=lambda system, a: system.singular_values(a),
     magnitude=summed,
+    numpy="np.linalg.svdvals(<0:L>)[:, None]",
 )
 
 eigenvalue = Op(
@@ -79,6 +81,7 @@ eigenvalue = Op(
     requires=lambda s, i: [*between(1, i, rows(s)), symmetric(s)],
     evaluate=lambda evaluate, term: evaluate(entry(eigenvalues(term.args[0]), term.args[1], 1)),
     derivative={0: lambda change, s, i: _root_change(symmetric_change(change), s, eigenvalue(s, i))},
+    numpy="np.linalg.eigvalsh(<0:L>)[-<1:a>]",
 )
 
 sigma = Op(
@@ -88,6 +91,7 @@ sigma = Op(
     requires=lambda a, i: between(1, i, least_side(a)),
     define=lambda a, i: sqrt(eigenvalue(a.T @ a, i)),
     evaluate=lambda evaluate, term: evaluate(entry(singular_values(term.args[0]), term.args[1], 1)),
+    numpy="np.linalg.svdvals(<0:L>)[<1:s> - 1]",
 )
 
 symmetric_change = Op(
@@ -100,6 +104,7 @@ symmetric_change = Op(
     magnitude=summed,
     linear=(0,),
     adjoint={0: lambda gradient, change: gradient},
+    numpy="<0:a>",
 )
 """The change of a matrix that must stay symmetric."""
 
@@ -116,6 +121,7 @@ spectral_radius = Op(
     value=lambda system, a: system.spectral_radius(a),
     magnitude=summed,
     derivative={0: _radius_change},
+    numpy="abs(np.linalg.eigvals(<0:L>)).max()",
 )
 
 polar = Op("polar", shape=like_first, domain=lambda a: [full_rank(a)], define=_polar, value=_polar_value)
@@ -127,6 +133,7 @@ top_left = Op(
     domain=_gap,
     sizes=(1,),
     value=lambda system, a, count: system.eigh(system.matmul(a, transposed(a)))[1][:, :, :count],
+    numpy="np.linalg.svd(<0:L>).U[:, :<1>]",
 )
 """Some basis. Systems need not agree on which, since `left_singular` turns it by every orthogonal matrix."""
 

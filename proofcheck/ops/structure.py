@@ -72,6 +72,7 @@ entry = _moving(
     sizes=(1, 2),
     value=lambda system, a, i, j: a[:, i - 1 : i, j - 1 : j],
     adjoint={0: lambda gradient, a, i, j: gradient * (unit(rows(a), i) @ unit(columns(a), j).T)},
+    numpy="<0:A>[<1:s> - 1, <2:s> - 1]",
 )
 
 beside = Op(
@@ -84,6 +85,7 @@ beside = Op(
     magnitude=summed,
     additive=True,
     adjoint=lambda k, gradient, *parts: column_range(gradient, *_span([columns(part) for part in parts], k)),
+    numpy=lambda *parts: f"np.hstack([{', '.join(f'<{k}:L>' for k in range(len(parts)))}])",
 )
 
 above = Op(
@@ -96,6 +98,7 @@ above = Op(
     magnitude=summed,
     additive=True,
     adjoint=lambda k, gradient, *parts: row_range(gradient, *_span([rows(part) for part in parts], k)),
+    numpy=lambda *parts: f"np.vstack([{', '.join(f'<{k}:L>' for k in range(len(parts)))}])",
 )
 
 
@@ -115,6 +118,7 @@ row_range = _moving(
             zeros(first - 1, columns(a)), gradient, zeros(rows(a) - last, columns(a))
         )
     },
+    numpy="<0:A>[<1:s> - 1 : <2>]",
 )
 
 column_range = Op(
@@ -128,6 +132,7 @@ vec = _moving(
     shape=lambda a: (rows(a) * columns(a), ONE),
     value=lambda system, a: transposed(a).reshape(len(a), -1, 1),
     adjoint={0: lambda gradient, a: unvec(gradient, rows(a), columns(a))},
+    numpy='<0:A>.reshape(-1, 1, order="F")',
 )
 
 unvec = _moving(
@@ -138,6 +143,7 @@ unvec = _moving(
     sizes=(1, 2),
     value=lambda system, x, height, width: transposed(x.reshape(len(x), width, height)),
     adjoint={0: lambda gradient, x, height, width: vec(gradient)},
+    numpy='<0:A>.reshape(<1>, <2>, order="F")',
 )
 
 diag = _moving(
@@ -146,6 +152,7 @@ diag = _moving(
     fits=lambda x: [(columns(x), ONE)],
     value=_diag,
     adjoint={0: lambda gradient, x: diagonal(gradient)},
+    numpy="np.diagflat(<0:L>)",
 )
 
 diagonal = _moving(
@@ -154,6 +161,7 @@ diagonal = _moving(
     fits=square,
     value=lambda system, a: a.diagonal(axis1=1, axis2=2)[:, :, None],
     adjoint={0: lambda gradient, a: diag(gradient)},
+    numpy="np.diag(<0:L>)[:, None]",
 )
 
 kron = Op(
@@ -163,6 +171,7 @@ kron = Op(
     value=_kron,
     magnitude=multiplied,
     linear=(0, 1),
+    numpy="np.kron(<0:L>, <1:L>)",
 )
 
 commutation = Op(
@@ -172,4 +181,5 @@ commutation = Op(
     requires=lambda height, width: between(0, height) + between(0, width),
     sizes=(0, 1),
     value=_commutation,
+    numpy="np.eye(<0:p> * <1:u>)[np.arange(<0:p> * <1:u>).reshape(<1>, <0>).T.ravel()]",
 )

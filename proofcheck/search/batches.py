@@ -84,6 +84,10 @@ class Batch:
         fixed = {name: np.array([one.values[name] for one in instances]) for name in first.values}
         return cls(first.sizes, list(fixed), len(instances), fixed=fixed, kind=first.kind)
 
+    @property
+    def variables(self) -> int:
+        return sum(array[0].size for array in self.raws.values())
+
     def with_raws(self, raws: dict[str, Array], row: int = 0) -> Batch:
         """The same plan on other draws, beside the fixed values of one row."""
         fixed = {name: array[[row % len(array)]] for name, array in self.fixed.items()}
@@ -97,7 +101,9 @@ class Batch:
                 new, old = evaluate(term), values[symbol.data]
                 if new.data is not None and new.data.shape[1:] == old.shape[1:]:
                     kept = False if new.state is None else (new.state > DOUBTFUL)[:, None, None]
-                    values[symbol.data] = np.where(kept, old, _rounded(new.data, old) if system is not FLOATS else new.data)
+                    values[symbol.data] = np.where(
+                        kept, old, _rounded(new.data, old) if system is not FLOATS else new.data
+                    )
         return {name: values[name] for name in self.names}
 
     def screened(self, goal: Goal) -> Batch:
@@ -108,8 +114,8 @@ class Batch:
 
     def instances(self, rows: Sequence[int] | Array) -> list[Instance]:
         exactly = _Exactly().__getitem__
-        values = {name: entrywise(exactly, array[rows]) for name, array in self.raws.items()}
-        values |= {name: array[np.mod(rows, len(array))] for name, array in self.fixed.items()}
+        values = {name: entrywise(exactly, array[list(rows)]) for name, array in self.raws.items()}
+        values |= {name: array[np.mod(list(rows), len(array))] for name, array in self.fixed.items()}
         with certified(20) as system:
             values = self._carry_out(system, values)
         return [

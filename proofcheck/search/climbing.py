@@ -7,6 +7,7 @@ finite difference and every step length.
 from __future__ import annotations
 
 import numpy as np
+from numpy.random import Generator
 
 from proofcheck.numbers.system import largest, transposed
 from proofcheck.numbers.values import Array
@@ -20,17 +21,18 @@ _OUTSIDE = 10.0
 _CLEAR_VIOLATION = -1e-3
 
 
-def climb(goal: Goal, batch: Batch, starts: dict[str, Array], rounds: int, row: int = 0) -> Batch:
-    """The best point reached from each start, screened. Outside the hypotheses it heads for them first."""
+def climb(goal: Goal, batch: Batch, rows: Array, rounds: int, rng: Generator) -> Batch:
+    """The best point reached from each row, screened. Outside the hypotheses it heads for them first."""
+    starts = {name: array[rows] for name, array in batch.raws.items()}
     packing = Packing(starts)
-    points = packing.pack(starts)
-    count, size = points.shape
-    magnitudes = {name: np.broadcast_to(largest(a)[:, None, None], a.shape) for name, a in starts.items()}
-    units = np.where(packing.pack(magnitudes) > 0, packing.pack(magnitudes), 1)
-    points /= units
+    magnitudes = packing.pack({name: np.broadcast_to(largest(a)[:, None, None], a.shape) for name, a in starts.items()})
+    units = np.where(magnitudes > 0, magnitudes, 1)
+    count, size = units.shape
+    # Structured points are often stationary, so they get a nudge.
+    points = packing.pack(starts) / units + 0.03 * rng.standard_normal(units.shape)
 
     def at(trials: Array) -> Batch:
-        return batch.with_raws(packing.unpack((trials * units[:, None]).reshape(-1, size)), row).screened(goal)
+        return batch.with_raws(packing.unpack((trials * units[:, None]).reshape(-1, size))).screened(goal)
 
     def height(trials: Array) -> Array:
         found = at(trials).screening
@@ -67,7 +69,9 @@ def climb(goal: Goal, batch: Batch, starts: dict[str, Array], rounds: int, row: 
         bend = transposed(s) @ y
         convex = bend > 1e-10 * np.linalg.norm(s, axis=1, keepdims=True) * np.linalg.norm(y, axis=1, keepdims=True)
         rho, hy = convex / np.where(convex, bend, 1), curvature @ y
-        curvature += rho * ((1 + rho * (transposed(y) @ hy)) * (s @ transposed(s)) - hy @ transposed(s) - s @ transposed(hy))
+        curvature += rho * (
+            (1 + rho * (transposed(y) @ hy)) * (s @ transposed(s)) - hy @ transposed(s) - s @ transposed(hy)
+        )
         restart = identity / (1e-12 + 100 * np.linalg.norm(gradients, axis=1))[:, None, None]
         curvature = np.where((better & np.isfinite(curvature).all(axis=(1, 2)))[:, None, None], curvature, restart)
     return at(points[:, None])

@@ -16,7 +16,7 @@ from proofcheck.semantics.certifier import Decision, Finding, decide, is_plain, 
 from proofcheck.semantics.instance import Instance
 
 MPMATH_SHARE = 32
-_SUSPECTS, _TIGHTEST, _SYMPY_CALLS, _RETRIES = 24, 8, 6, 24
+_SUSPECTS, _TIGHTEST, _SYMPY_CALLS, _RETRIES = 24, 8, 6, 10
 
 Row = tuple[Batch, int]
 
@@ -156,7 +156,10 @@ class Decider:
         findings, held = self.findings, self.findings.held
         costs = [self.proposer.cost(instance.sizes).entries for instance in held]
         affordable = max(np.median(costs or [0]), 150)
-        rank = {k: (max(costs[k] / (4 if held[k] in self._tight else 1), affordable), held[k] not in self._tight) for k in range(len(held))}
+        rank = {
+            k: (max(costs[k] / (4 if held[k] in self._tight else 1), affordable), held[k] not in self._tight)
+            for k in range(len(held))
+        }
         waiting = sorted(rank, key=rank.__getitem__)
         while waiting and findings.mpmath < MPMATH_SHARE:
             groups = defaultdict(list)

@@ -55,6 +55,8 @@ class Draws:
         self.shared, self.low_rank, self.related, self.scaled = (
             self.themed & (rng.random(count) < share) for share in (0.6, 0.25, 0.3, 0 if plain else 0.3)
         )
+        blurred = self.themed & (rng.random(count) < np.where(self.low_rank, 0.3, 0.1))
+        self.blur = blurred * np.exp2(-rng.choice([6, 9, 14], count))
         self.exponent = rng.integers(-1, 2, count)
 
     def _bases(self) -> Array:
@@ -96,7 +98,11 @@ class Draws:
         density = np.ones(EMPTY + 1)
         density[[HALF, SPARSE, FEW, NILPOTENT]] = 0.6, 0.35, 1 / max(rows, columns), 0.6
         kept = masks[pattern, rng.integers(masks.shape[1], size=count)]
-        return matrix * (kept & (rng.random(matrix.shape) < _by_row(density[pattern]))) + 0.0
+        matrix = matrix * (kept & (rng.random(matrix.shape) < _by_row(density[pattern]))) + 0.0
+        if self.plain:
+            return matrix
+        # Just off a degenerate matrix, for hypotheses that exclude the matrix itself.
+        return matrix + _by_row(self.blur) * np.rint(4 * rng.standard_normal(matrix.shape))
 
     def _relative(self, matrix: Array, last: Mapping[tuple[int, int], Array]) -> Array:
         """In some rows: the previous matrix of this shape, or its transpose, times a factor, perhaps nudged."""

@@ -17,8 +17,9 @@ from proofcheck.ops import shape
 from proofcheck.ops.symbols import member
 from proofcheck.search.packing import Packing
 from proofcheck.search.plans import reflections, stacked
+from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.evaluator import Evaluator
-from proofcheck.semantics.instance import Instance, rationals
+from proofcheck.semantics.instance import Instance, rationals, slots
 from proofcheck.terms import ONE, Sizes, Term, size_value
 
 MOST_UNKNOWNS = 60
@@ -91,7 +92,9 @@ class Solver:
             merit = rng.random(points.shape) + 1.5 * (abs(points - np.rint(points)) < 1e-3) - refused
             chosen = np.where(open_, merit, -np.inf).argmax(axis=1)
             current, again = points[rows, chosen], refused[rows, chosen] > 0
-            plain = np.where(again, np.rint(current * 5) / 5, np.rint(current * np.where(sparse, 1, 2)) / np.where(sparse, 1, 2))
+            plain = np.where(
+                again, np.rint(current * 5) / 5, np.rint(current * np.where(sparse, 1, 2)) / np.where(sparse, 1, 2)
+            )
             trial, pinned = points.copy(), movable.copy()
             trial[rows, chosen], pinned[rows, chosen] = plain, False
             trial, solved, new_slopes = _newton(self._residual, trial, pinned, 9)
@@ -117,6 +120,24 @@ def plainest(value: float) -> Fraction | None:
     return None
 
 
+def direct_sum(first: Instance, second: Instance, space: SizeSpace) -> Instance | None:
+    """Two solutions side by side on the diagonal, as a solution at sizes too large to solve at."""
+    kept = {*space.depths, *space.indices}
+    kept |= {size.data for symbol in space.symbols if symbol.op == "family" for size in symbol.args[0].free}
+    if first.sizes.keys() != second.sizes.keys() or first.values.keys() != second.values.keys():
+        return None
+    sizes = {name: value + second.sizes[name] * (name not in kept) for name, value in first.sizes.items()}
+    values = {}
+    for name, (height, width) in slots(space.symbols, sizes).items() if space.allows(sizes) else ():
+        a, b = first.values[name], second.values[name]
+        if height < b.shape[0] or width < b.shape[1]:
+            return None
+        values[name] = np.full((height, width), fmpq(0))
+        values[name][height - b.shape[0] :, width - b.shape[1] :] = b
+        values[name][: a.shape[0], : a.shape[1]] = a
+    return Instance(sizes, values) if values else None
+
+
 def disguises(instance: Instance, symbols: list[Term], rng: Generator, count: int) -> list[Instance]:
     """The instance in other bases and at other scales. Many equations survive that, and it makes sparse solutions dense."""
     sides = {symbol.data: shape(symbol) for symbol in symbols if symbol.op == "var"}
@@ -134,17 +155,24 @@ def disguises(instance: Instance, symbols: list[Term], rng: Generator, count: in
             factor = fmpq(*map(int, rng.choice([(1, 1), (1, 1), (1, 1), (2, 1), (1, 2), (-3, 2), (16, 1), (1, 16)])))
             values = {}
             for name, matrix in instance.values.items():
-                keys = [size if by_value or side is ONE else side for side, size in zip(sides[name], matrix.shape, strict=True)]
+                keys = [
+                    size if by_value or side is ONE else side
+                    for side, size in zip(sides[name], matrix.shape, strict=True)
+                ]
                 for key, size in zip(keys, matrix.shape, strict=True):
                     if key not in bases:
                         integers = rng.integers(-2, 3, (1, size, size)) * (size > 1)
                         if skew:
                             identity = np.eye(size, dtype=int)
-                            basis = rationals(((np.triu(integers, 1) + identity) @ (np.tril(integers, -1) + identity)).tolist())
+                            basis = rationals(
+                                ((np.triu(integers, 1) + identity) @ (np.tril(integers, -1) + identity)).tolist()
+                            )
                             bases[key] = basis, system.solve(basis, system.eye(size))
                         else:
-                            basis = reflections.value(system, rationals(integers[:, :, :2].tolist()))
+                            basis = reflections.value(system, rationals(integers[:, :, : 2 + size // 4].tolist()))
                             bases[key] = basis, transposed(basis)
-                values[name] = system.matmul(system.matmul(bases[keys[0]][0], matrix[None]), bases[keys[1]][1])[0] * factor
+                values[name] = (
+                    system.matmul(system.matmul(bases[keys[0]][0], matrix[None]), bases[keys[1]][1])[0] * factor
+                )
             found.append(Instance(instance.sizes, values))
     return found

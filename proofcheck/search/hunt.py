@@ -14,6 +14,7 @@ from proofcheck.search.batches import Batch
 from proofcheck.search.deciding import Decider
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw, drawn, instance_of
+from proofcheck.search.polishing import polished
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.pursuits import Pursuits
 from proofcheck.search.sizes import landmarks
@@ -23,6 +24,7 @@ from proofcheck.semantics.instance import Instance
 
 BATCHES, ROWS, DRAWS = 32, 128, 48
 _CALLS, _MOST_ENTRIES = 12_000, 1_000_000
+_CLOSE = 1e-9
 
 
 class Hunt:
@@ -119,7 +121,9 @@ class Hunt:
         for first, second in combinations(names, 2):
             if all(sizes[first] == sizes[second] for sizes in defined) and any(sizes[first] > 1 for sizes in defined):
                 bases = sorted((sizes for sizes in defined if sizes[first] > 1), key=lambda s: sum(s.values()))[:3]
-                moved = [base | {name: base[name] + step} for base in bases for name in (first, second) for step in (1, -1)]
+                moved = [
+                    base | {name: base[name] + step} for base in bases for name in (first, second) for step in (1, -1)
+                ]
                 findings = [finding for sizes in moved for finding in self._exactly_at(sizes)]
                 if Finding.UNDEFINED in findings and set(findings) <= {Finding.UNDEFINED, Finding.UNMET}:
                     return first, second
@@ -142,8 +146,16 @@ class Hunt:
 
     def pursue(self) -> None:
         self.examine(self.pursuits.boundaries())
+        self.examine(self.pursuits.more_draws())
         self.examine(self.pursuits.growth())
-        self.decider.tightest(self.examine(self.pursuits.descents()))
+        descents = self.examine(self.pursuits.descents())
+        self.decider.tightest(descents)
+        closest = [(batch, int(batch.screening.margin.argmin())) for batch in descents]
+        for batch, row in [pair for pair in closest if abs(pair[0].screening.margin[pair[1]]) < _CLOSE][
+            : 2 * self.effort
+        ]:
+            if not self.findings.is_closed:
+                self._take(polished(self.goal, batch, row, self.digits))
 
     def confirm(self, count: int) -> None:
         """Decide that many instances, or all there are."""

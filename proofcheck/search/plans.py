@@ -17,7 +17,7 @@ from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import TRUE, Array
 from proofcheck.ops import Op, Unsupported, is_scalar, lower
 from proofcheck.ops.algebra import pinv, rank
-from proofcheck.ops.arithmetic import eye, zeros
+from proofcheck.ops.arithmetic import eye, total, zeros
 from proofcheck.ops.calculus import jacobian
 from proofcheck.ops.derivatives import degree
 from proofcheck.ops.entrywise import abs_, maximum, minimum
@@ -118,6 +118,8 @@ def _orthonormal(statement: Term) -> Term | None:
 class Planner:
     def __init__(self, changeable: set[str], rng: Generator) -> None:
         self.changeable, self.rng, self.plan = changeable, rng, Plan()
+        self.way = self._way() if rng.random() < 0.6 else None
+        """How all inequalities are met; otherwise each has a way of its own."""
         self.formed: set[Term] = set()
         """Symbols whose form a further change would spoil."""
 
@@ -162,14 +164,17 @@ class Planner:
         term = atom.args[0]
         if (frame := _orthonormal(atom)) is not None:
             turned = reflections(self._source(frame, *shape(frame)))
-            return rows(frame).data >= columns(frame).data and self._make(frame, column_range(turned, 1, columns(frame)))
+            return rows(frame).data >= columns(frame).data and self._make(
+                frame, column_range(turned, 1, columns(frame))
+            )
         if op == "symmetric":
             return self._make(term, _mirrored(term), forms=False)
         if op in ("psd", "pd"):
             root = self._source(term, *shape(term))
             if rng.random() < 0.08:
                 return self._make(term, _mirrored(root))
-            return self._make(term, root @ root.T)
+            ridge = [abs_(self._extra(ONE, ONE)) / 1024 * eye(rows(term))] if op == "pd" and rng.random() < 0.3 else []
+            return self._make(term, total([root @ root.T, *ridge]))
         if op in ("entries_positive", "entries_nonnegative"):
             return self._make(term, abs_(term), forms=False)
         if op in ("within", "same_space"):
@@ -201,7 +206,9 @@ class Planner:
             return self._make(matrix, zeros(height, width))
         if matrix in self.symmetric:
             kept = column_range(matrix, 1, chosen)
-            return self._make(matrix, kept @ kept.T if matrix in self.formed else _signed(kept, self._extra(*[number(chosen)] * 2)))
+            return self._make(
+                matrix, kept @ kept.T if matrix in self.formed else _signed(kept, self._extra(*[number(chosen)] * 2))
+            )
         factor = column_range(self._source(matrix, height, width), 1, chosen)
         return self._make(matrix, factor @ self._extra(number(chosen), width))
 
@@ -232,7 +239,11 @@ class Planner:
 
         options = []
         for symbol in free_symbols(atom):
-            if symbol in self.free and rows(symbol).data * columns(symbol).data <= _MOST_UNKNOWNS and linear_in(symbol, atom):
+            if (
+                symbol in self.free
+                and rows(symbol).data * columns(symbol).data <= _MOST_UNKNOWNS
+                and linear_in(symbol, atom)
+            ):
                 together = [other for other in everything if linear_in(symbol, other)]
                 merit = len(together) - 1.5 * (symbol in self.formed) - (symbol in settled) + 1.6 * self.rng.random()
                 options.append((merit, symbol, together))
@@ -247,10 +258,13 @@ class Planner:
         self.plan.steps.append([(symbol, symbol - unvec(pinv(slope) @ vanishing, *shape(symbol)))])
         return together
 
+    def _way(self) -> str:
+        return str(self.rng.choice(["reflect", "clip", "edge", "luck"], p=[0.3, 0.35, 0.25, 0.1]))
+
     def _inequality(self, atom: Term) -> None:
         """Reflect a violation into the allowed side, clip it to the boundary, or move all onto the boundary."""
         low, high = atom.args
-        way = self.rng.choice(["reflect", "clip", "edge", "luck"], p=[0.35, 0.35, 0.2, 0.1])
+        way = self.way or self._way()
         inside = _INSIDE if atom.op == "lt" or self.rng.random() < 0.6 else ONE
         sides = [(low, high, -1), (high, low, 1)]
         for side, bound, away in sides[:: 1 if self.rng.random() < 0.5 else -1] if way != "luck" else ():

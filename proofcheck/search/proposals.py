@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from proofcheck.numbers.values import Array
 from proofcheck.ops import OPS, is_scalar
+from proofcheck.ops.arithmetic import zeros_like
 from proofcheck.ops.relations import eq
 from proofcheck.search.batches import Batch
 from proofcheck.search.draws import Draws
@@ -36,7 +37,8 @@ class Proposer:
         implied = [condition.statement for part in evaluated_parts(*stated) for condition in conditions_of(part)]
         self.needs = stated + self._closed(implied)
         self.domain = self._closed(goal.side_conditions)
-        self.thin = self._closed(_boundaries(goal.conclusion, top=True))
+        jumps = [eq(part.args[0], zeros_like(part)) for part in evaluated_parts(goal.conclusion) if part.op == "sign"]
+        self.thin = self._closed([*_boundaries(goal.conclusion, top=True), *jumps])
         """Statements that random instances rarely meet, and where the conclusion may turn."""
         self._grounded: dict[tuple[object, ...], Term | None] = {}
 

@@ -13,7 +13,7 @@ from proofcheck.ops.registry import shape
 from proofcheck.ops.symbols import var
 from proofcheck.search.batches import Batch, screen
 from proofcheck.search.climbing import MOST_VARIABLES, climb
-from proofcheck.search.equations import MOST_UNKNOWNS, Solver, disguises
+from proofcheck.search.equations import MOST_UNKNOWNS, Solver, direct_sum, disguises
 from proofcheck.search.findings import Findings
 from proofcheck.search.plans import atoms, residuals
 from proofcheck.search.proposals import Proposer
@@ -21,16 +21,12 @@ from proofcheck.search.sizes import landmarks
 from proofcheck.semantics.certifier import Finding, decide
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import ONE, Term
+from proofcheck.terms import ONE, Term, subterms
 
 _LADDER = (12, 18, 27, 40, 60, 100, 160, 260, 420, 700, 1100)
 _LARGE_ENTRIES, _LARGE_CALLS = 60_000, 1_500
 _CLIMB_ENTRIES, _CLIMB_CALLS = 30_000_000, 25_000
 _TIE = 1e-9
-
-
-def _variables(batch: Batch) -> int:
-    return sum(array[0].size for array in batch.raws.values())
 
 
 def _lowest(batch: Batch) -> float:
@@ -50,27 +46,21 @@ class Pursuits:
         """Sizes from 2 up that are cheap to solve at, equal and unequal, with chains of depth 2 and 3."""
         space, found = self.space, []
         for low, high in [(2, 2), (3, 3), (2, 3), (4, 4), (1, 3)] * self.effort:
-            sizes = space.near(space.between(low, high), {name: int(self.rng.integers(1, 4)) + (low == 2) for name in space.depths})
+            sizes = space.near(
+                space.between(low, high), {name: int(self.rng.integers(1, 4)) + (low == 2) for name in space.depths}
+            )
             if sizes is not None and (sizes not in found or space.is_fixed and len(found) < 2):
                 found.append(sizes)
         return found
 
-    def _starts(self, batch: Batch, rows: Array) -> dict[str, Array]:
-        """Nudged, since structured points are often stationary."""
-        starts = {}
-        for name, array in batch.raws.items():
-            reach = np.where(largest(array[rows]) > 0, largest(array[rows]), 1)[:, None, None]
-            starts[name] = array[rows] + 0.03 * reach * self.rng.standard_normal(array[rows].shape)
-        return starts
-
     def _climbed(self, batch: Batch, rows: Array, share: int) -> Iterator[Batch]:
-        cost, size = self.proposer.cost(batch.sizes), _variables(batch)
+        cost, size = self.proposer.cost(batch.sizes), batch.variables
         per_round = cost.entries * (2 * size + 10)
         rounds = min(60, _CLIMB_CALLS // share // (2 * cost.calls + 1))
         rows = rows[: max(1, _CLIMB_ENTRIES // share // (per_round * 30))]
         rounds = min(rounds, _CLIMB_ENTRIES // share // (per_round * len(rows)))
         if 0 < size <= MOST_VARIABLES and rounds >= 3:
-            yield climb(self.goal, batch, self._starts(batch, rows), rounds)
+            yield climb(self.goal, batch, rows, rounds, self.rng)
 
     def _is_rich(self, largest_size: int = 2) -> bool:
         """Whether Gaussian draws, after their plan, meet the hypotheses at sizes above 1."""
@@ -92,7 +82,7 @@ class Pursuits:
 
     def _vanishing(self, statements: list[Term], sizes: dict[str, int], only_equations: bool = False) -> list[Term]:
         simple = [atom for part in self.proposer.grounded(statements, sizes) for atom in atoms(part, self.rng)]
-        return residuals([atom for atom in simple if atom.op == "eq" or not only_equations])
+        return residuals([atom for atom in simple if atom.op in ("eq", "orthogonal") or not only_equations])
 
     def _solved(self, sizes: dict[str, int], further: list[Term], extra: dict[str, int]) -> Iterator[Batch]:
         start = self.proposer.batch(sizes, 48, [])
@@ -117,12 +107,27 @@ class Pursuits:
         """Rational solutions of the equations among the hypotheses, and dense disguises of the sparse ones."""
         if not any(self._vanishing(self.proposer.needs, s, only_equations=True) for s in self._small_sizes()[:1]):
             return
-        if self._is_rich() and any(min(self.space.free(i.sizes).values(), default=2) > 1 for i in self._seeds(4, digits, True)):
+        if self._is_rich() and any(
+            min(self.space.free(i.sizes).values(), default=2) > 1 for i in self._seeds(4, digits, True)
+        ):
             return
         for sizes in self._small_sizes():
             yield from self._solved(sizes, [], {})
-        for seed in self._seeds(24 * self.effort, digits):
+        seeds = self._seeds(16 * self.effort, digits)
+        for seed in seeds + self._stacked(seeds):
             yield Batch.of([seed, *disguises(seed, self.goal.symbols, self.rng, 8)]).screened(self.goal)
+
+    def _stacked(self, seeds: list[Instance]) -> list[Instance]:
+        """Direct sums of two to four small solutions, often of one with itself."""
+        small = [seed for seed in seeds if max(seed.sizes.values(), default=9) <= 4]
+        found = []
+        for _ in range(12 * self.effort if small else 0):
+            first = total = small[self.rng.integers(len(small))]
+            for _ in range(self.rng.integers(1, 4)):
+                other = first if self.rng.random() < 0.6 else small[self.rng.integers(len(small))]
+                total = (max(total.sizes.values()) <= 6 and direct_sum(total, other, self.space)) or total
+            found += [total] * (total is not first)
+        return found
 
     def _seeds(self, count: int, digits: int, generic: bool = False) -> list[Instance]:
         """Exact instances with no zero matrix, from as many batches as can be."""
@@ -142,7 +147,7 @@ class Pursuits:
         """Solve for the thin sets where a statement may turn: an equality case, a premise, a drop in rank."""
         parts = evaluated_parts(self.goal.conclusion)
         matrices = [part.args[0] for part in parts if part.op in ("rank", "pinv", "pd_form") and part.free]
-        matrices = [matrix for matrix in dict.fromkeys(matrices) if matrix.op != "var"]
+        matrices = [matrix for matrix in dict.fromkeys(matrices) if any(part.op == "add" for part in subterms(matrix))]
         if not (self.proposer.thin or matrices):
             return
         for sizes in [self.space.near(self.space.between(1, 1)), *self._small_sizes()[: 2 * self.effort]]:
@@ -152,24 +157,33 @@ class Pursuits:
             for wish in self.proposer.thin[:3]:
                 if further := self._vanishing([wish], sizes):
                     yield from self._solved(sizes, further, {})
+            few = self.space.is_fixed or max(sizes.values()) <= self.effort + 1
             known = [matrix for matrix in matrices if matrix.free <= set(self.goal.symbols)]
-            for matrix in self.proposer.grounded(known[:2] if self.space.is_fixed or self.effort > 1 else [], sizes):
+            for matrix in self.proposer.grounded(known[: 2 * self.effort] if few else [], sizes):
                 height, width = shape(matrix)
                 null = var(" null", min(height, width, key=lambda side: side.data), ONE)
                 further = [(matrix if height.data >= width.data else matrix.T) @ null, inner(null, null) - 1]
                 yield from self._solved(sizes, further, {null.data: int(null.args[0].data)})
+
+    def more_draws(self) -> Iterator[Batch]:
+        """A rare structure needs many rows, and rows are cheap beside batches."""
+        sizes = [b.sizes for b in self.findings.batches if b.screening.usable.any() and b.raws and not b.kind]
+        sizes = [found for found in sizes if self.proposer.cost(found).calls < _LARGE_CALLS // 8]
+        for k in np.linspace(len(sizes) // 4, len(sizes) - 1, 10 * self.effort if sizes else 0):
+            yield self.proposer.batch(sizes[round(k)], 500)
 
     def growth(self) -> Iterator[Batch]:
         """Follow a margin that falls as sizes grow: all sizes together, and each alone."""
         space = self.space
         marks = landmarks(self.goal.conclusion, *self.goal.hypotheses)
         groups = [space.dims, *[[name] for name in space.dims[:5] if len(space.dims) > 1]] if space.dims else []
-        for names in groups + [["("]] * space.has_widths:
+        rungs = [(names, 2) for names in groups + [["("]] * space.has_widths]
+        for names, others in rungs + [(space.depths, 1)] * bool(space.depths):
             previous, strikes = np.inf, 0
             for size in sorted({*_LADDER, *marks}):
 
-                def pick(name: str, names: list[str] = names, size: int = size) -> int:
-                    return size if name in names or ("(" in name and names == ["("]) else 2
+                def pick(name: str, names: list[str] = names, size: int = size, others: int = others) -> int:
+                    return size if name in names or ("(" in name and names == ["("]) else others
 
                 sizes = space.near(pick)
                 if sizes is None:
@@ -178,14 +192,15 @@ class Pursuits:
                 if cost.entries > _LARGE_ENTRIES * self.effort or cost.calls > _LARGE_CALLS * self.effort:
                     break
                 if strikes < self.effort or size in marks:
-                    batch = self.proposer.batch(sizes, 64)
-                    yield batch
-                    strikes += not _lowest(batch) < min(0.98 * previous, 1)
-                    previous = min(previous, _lowest(batch))
+                    batches = [self.proposer.batch(sizes, 64) for _ in range(1 + 2 * bool(self.proposer.needs))]
+                    yield from batches
+                    lowest = min(map(_lowest, batches))
+                    strikes += not lowest < min(0.98 * previous, 1)
+                    previous = min(previous, lowest)
 
     def descents(self) -> Iterator[Batch]:
         """Minimise the margin from the tightest rows and from random ones, at small, middling and large sizes."""
-        batches = [b for b in self.findings.batches if _lowest(b) < 1 and 0 < _variables(b) <= MOST_VARIABLES]
+        batches = [b for b in self.findings.batches if _lowest(b) < 1 and 0 < b.variables <= MOST_VARIABLES]
         classes: dict[object, list[Batch]] = {}
         for batch in batches:
             free = self.space.free(batch.sizes).values()
@@ -195,8 +210,12 @@ class Pursuits:
         for (_, unequal, _), members in classes.items():  # type: ignore[misc]
             by_margin = sorted(members, key=lambda batch: _lowest(batch) * (1 if batch.generic else 1e3))
             picks = [by_margin[0], *[members[k] for k in self.rng.permutation(len(members))]]
-            chosen += list(dict.fromkeys(picks))[: (1 + (len(classes) <= 2)) * self.effort] if unequal or self.effort > 1 else picks[:1] * (len(chosen) < 4)
-        for batch in sorted(chosen, key=_variables)[: 8 * self.effort]:
+            chosen += (
+                list(dict.fromkeys(picks))[: (1 + (len(classes) <= 2)) * self.effort]
+                if unequal or self.effort > 1
+                else picks[:1] * (len(chosen) < 4)
+            )
+        for batch in sorted(chosen, key=lambda batch: batch.variables)[: 8 * self.effort]:
             found = batch.screening
             margins = np.where(found.usable & (found.margin > _TIE), found.margin, np.inf)
             best, typical = np.argsort(margins)[:2], np.argsort(margins[: batch.generic])[:4]

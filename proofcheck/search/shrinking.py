@@ -13,6 +13,7 @@ from flint import fmpq
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.search.batches import Batch
+from proofcheck.search.climbing import climb
 from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.instance import Instance, rational, slots
 
@@ -32,7 +33,17 @@ def order(instance: Instance) -> Order:
     entries = [entry for matrix in instance.values.values() for entry in matrix.flat]
     nonzero = [entry for entry in entries if entry]
     weight = sum(min(abs(entry.p) + entry.q, 99) + (entry < 0) for entry in nonzero)
-    return len(entries), sum(instance.sizes.values()), sum(map(_length, nonzero)) - len(nonzero), len(nonzero), int(weight)
+    return (
+        len(entries),
+        sum(instance.sizes.values()),
+        sum(map(_length, nonzero)) - len(nonzero),
+        len(nonzero),
+        int(weight),
+    )
+
+
+def _longest(instance: Instance) -> int:
+    return max((_length(entry) for matrix in instance.values.values() for entry in matrix.flat), default=0)
 
 
 def _rounded(entry: fmpq, grid: fmpq) -> fmpq:
@@ -48,8 +59,13 @@ def _plainer(entry: fmpq) -> list[fmpq]:
     unit = _ONE if entry > 0 else -_ONE
     near = [rational(Fraction(int(entry.p), int(entry.q)).limit_denominator(limit)) for limit in (1, 3, 9, 99)]
     digits = [_rounded(entry, _decade(entry) / 10**k) for k in (0, 1, 3, 6)]
+    digits += [unit * _decade(entry) * fmpq(10) ** k for k in (-4, -1, 0, 1, 4)]
     options = dict.fromkeys([_ZERO, _ONE, unit, 2 * unit, unit / 2, *near, *digits, entry - unit, abs(entry)])
-    return [option for option in options if (_length(option), abs(option), option < 0) < (_length(entry), abs(entry), entry < 0)]
+    return [
+        option
+        for option in options
+        if (_length(option), abs(option), option < 0) < (_length(entry), abs(entry), entry < 0)
+    ]
 
 
 def _wholes(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
@@ -62,6 +78,8 @@ def _wholes(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
         yield values | {name: values[name] * 0 for name in names}
         for factor in dict.fromkeys([1 / least, 1 / top, fmpq(lcm(*[int(entry.q) for entry in entries])), -_ONE]):
             yield values | {name: values[name] * factor for name in names}
+        for power in (1, 2, 4, 8, 16) if top < fmpq(1, 99) or least > 999 else ():
+            yield values | {name: values[name] * fmpq(10) ** (power if top < 1 else -power) for name in names}
         for steps in (1, 2, 3, 5, 9, 30, 99, 999, 10**5):
             yield values | {name: entrywise(_rounded, values[name] * (steps / top), np.array(_ONE)) for name in names}
         for grid in (_ONE, fmpq(1, 2), *[_decade(top) / 10**k for k in (0, 1, 2, 4, 7)]):
@@ -102,20 +120,25 @@ class Shrinker:
                 break
             instance = smaller
         if order(instance)[2]:
-            for _ in range(3):
-                instance = self._best_of(self.proposer.batch(instance.sizes, 512, plain=True), instance)
+            for attempt in range(12):
+                if attempt < 2 or _longest(instance) > 3:
+                    instance = self._best_of(self.proposer.batch(instance.sizes, 512, plain=True), instance)
         return self._polished(instance)
 
     def _best_of(self, batch: Batch, best: Instance) -> Instance:
         """The plainest failing row, if it is plainer than the best so far and certified."""
         rows = np.flatnonzero(batch.screening.failing)
-        found = batch.instances(rows[np.argsort(batch.roughness()[rows], kind="stable")[: 2 * _TRIES]]) if len(rows) else []
+        found = (
+            batch.instances(rows[np.argsort(batch.roughness()[rows], kind="stable")[: 2 * _TRIES]]) if len(rows) else []
+        )
         bar = order(best)
         better = sorted((one for one in found if order(one) < bar), key=order)
         return next(filter(self.fails, better[:_TRIES]), best)
 
     def _among(self, instances: list[Instance], best: Instance) -> Instance:
-        return self._best_of(Batch.of(instances).screened(self.proposer.goal), best) if instances and best.values else best
+        return (
+            self._best_of(Batch.of(instances).screened(self.proposer.goal), best) if instances and best.values else best
+        )
 
     def _rounded_draws(self, origin: Batch, row: int) -> Batch:
         """Rounding before the plan keeps the hypotheses that rounding after it would break."""
@@ -132,21 +155,35 @@ class Shrinker:
         space, sizes = self.proposer.space, instance.sizes
         names = [name for name, value in sizes.items() if value > 1]
         moves = [{name: sizes[name] // 2} for name in names if sizes[name] > 8]
-        moves += [{name: sizes[name] - 1 for name in names}] * (len(names) > 1) + [{name: sizes[name] - 1} for name in names]
+        moves += [{name: sizes[name] - 1 for name in names}] * (len(names) > 1) + [
+            {name: sizes[name] - 1} for name in names
+        ]
         for move in moves[:24]:
             smaller = space.completed(sizes | move, space.between(1, 1))
             if smaller is None or smaller == sizes or not space.allows(smaller):
                 continue
             found = self._among(self._cuts(instance, smaller), instance)
             if found is instance:
-                found = self._best_of(self.proposer.batch(smaller, 256), instance)
+                batch = self.proposer.batch(smaller, 256)
+                found = self._best_of(batch, instance)
+                if found is instance and max(move.values()) > 3:
+                    found = self._climbed(batch, instance)
             if found is not instance:
                 return found
         return instance
 
+    def _climbed(self, batch: Batch, best: Instance) -> Instance:
+        margins = np.where(batch.screening.usable & (batch.screening.margin > 1e-9), batch.screening.margin, np.inf)
+        if margins.min() < 0.2 and 0 < batch.variables <= 64 and self.proposer.cost(batch.sizes).calls < 200:
+            return self._best_of(climb(self.proposer.goal, batch, np.argsort(margins)[:3], 25, self.rng), best)
+        return best
+
     def _cuts(self, instance: Instance, sizes: dict[str, int]) -> list[Instance]:
         shapes = slots(self.proposer.goal.symbols, sizes)
-        if any(name not in instance.values or np.greater(s, instance.values[name].shape).any() for name, s in shapes.items()):
+        if any(
+            name not in instance.values or np.greater(s, instance.values[name].shape).any()
+            for name, s in shapes.items()
+        ):
             return []
         cuts = []
         for first in range(min(max(instance.sizes.values()), 12)):

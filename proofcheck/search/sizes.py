@@ -27,6 +27,9 @@ class SizeSpace:
         self.indices = [symbol.data for symbol in symbols if symbol.op == "index"]
         self.has_widths = any(symbol.op == "widths" for symbol in symbols)
         self.depths = sorted({d.data for s in symbols if s.op == "chain" for d in s.args[0].free if d.op == "dim"})
+        sides = {size for s in symbols if s.op in ("var", "family") for side in s.args[-2:] for size in side.free}
+        self.counts = [symbol.data for symbol in symbols if symbol.op == "dim" and sides and symbol not in sides]
+        """Sizes that are no side of a matrix, such as ranks, powers and the lengths of families."""
         self.is_fixed = not (self.dims or self.indices or self.has_widths)
         self._known: dict[tuple[tuple[str, int], ...], bool] = {}
 
@@ -132,7 +135,7 @@ class SizeSpace:
         """An endless round of sizes: equal and unequal, from 1 to 8, with chains both deep and wide."""
 
         def uniform(size: int, depth: int | None = None) -> Pick:
-            return lambda name: depth if depth and name in self.depths else size
+            return lambda name: depth if depth and name in self.depths + self.counts else size
 
         while True:
             for size in (1, 2, 3):
@@ -143,8 +146,8 @@ class SizeSpace:
             yield from (uniform(2, 3), uniform(4, 2), uniform(3, 4), uniform(5, 1), uniform(2, 6), uniform(4, 6))
             yield from [self.between(1, 5)] * 3
             yield from [self.between(2, 5)] * 3
-            yield from (self.between(1, 8), uniform(6, 3), self.between(4, 7), uniform(7, 2), self.between(6, 8))
-            yield uniform(8, 3)
+            yield from (self.between(1, 8), uniform(6, 2), self.between(4, 7), uniform(7, 3), self.between(6, 8))
+            yield uniform(8, 2)
 
 
 def landmarks(*terms: Term) -> list[int]:

@@ -49,6 +49,13 @@ class Goal:
     def side_conditions(self) -> list[Term]:
         return [condition for condition in side_conditions(self.conclusion) if condition not in self.hypotheses]
 
+    def assuming_premises(self) -> Goal:
+        """For `implies(p, q)`, the goal q with p among the hypotheses."""
+        if self.statement.op != "implies" or self.keeps_quantifiers:
+            return self
+        premise, rest = self.statement.args
+        return Goal(rest, (*self.given, premise)).assuming_premises()
+
     def lines(self) -> list[Goal]:
         """For a derivation, each step and then the relation between its two ends; otherwise nothing."""
         if self.statement.op != "steps":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 
 from proofcheck.ops import OPS
 from proofcheck.terms import Term
@@ -52,6 +53,8 @@ class Printer:
     def template(self, term: Term) -> str:
         if term.op.startswith("named"):
             return f"{term.data[0]}({places(term, 1)})"
+        if term.op == "bind":
+            return "l;<0> -> <1>"
         if term.op == "steps":
             signs = [OPS[line.op].text for line in term.args]
             rest = [f'"{str(sign).split()[1]}", <{k}.1>' for k, sign in enumerate(signs)]
@@ -64,6 +67,11 @@ class Printer:
 
     def number(self, term: Term) -> Printed:
         value = term.data
+        decimal = f"{float(value):.12g}" if abs(value) < 10**12 else ""
+        if value.denominator > 12 and decimal and Fraction(decimal) == value:
+            return decimal, "u" if value < 0 else "a"
+        if value.denominator > 10_000:
+            return f"Fraction({value.numerator}, {value.denominator})", "a"
         return str(value).replace("/", " / "), "p" if value.denominator != 1 else "u" if value < 0 else "a"
 
     def bracketed(self, string: str) -> str:

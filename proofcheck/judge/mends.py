@@ -1,0 +1,171 @@
+"""Hints for a claim that fails. Each has passed as a claim of its own, and not vacuously."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from proofcheck.judge.examination import Examination
+from proofcheck.judge.faults import shape_fault
+from proofcheck.numbers.floats import FLOATS
+from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
+from proofcheck.ops import Unsupported, lower
+from proofcheck.search import edits
+from proofcheck.search.findings import Findings
+from proofcheck.search.fitting import best_constant, fitted, with_constants
+from proofcheck.search.hunt import Hunt
+from proofcheck.semantics.cost import CostModel
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.goal import Goal, about_sizes
+from proofcheck.semantics.printing import text
+from proofcheck.semantics.shapes import may_misfit
+from proofcheck.terms import Term, subterms
+
+_CALLS, _SURVEYS, _FULL_CHECKS, _MOST_EDITS = 40_000, 16, 4, 400
+
+
+class Mender:
+    def __init__(self, failed: Examination, names: Mapping[Term, str]) -> None:
+        self.failed, self.goal, self.names, self.rng = failed, failed.goal, names, failed.rng
+        self.options = replace(failed.options, engines=("test",), instances=None, replay=(), effort=1)
+        self.surveys, self.full_checks = _SURVEYS * failed.options.effort, _FULL_CHECKS * failed.options.effort
+        batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
+        self.batches = sorted(batches, key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())[:6]
+        self._evaluators = [Evaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
+        self._tried: set[Goal] = {self.goal}
+
+    def hints(self) -> list[str]:
+        fault = self.failed.fault
+        if fault is None:
+            found = [self._edited(self._statements())]
+            self.surveys, self.full_checks = self.surveys + _SURVEYS // 2, self.full_checks + 2
+            found.append(self._assumed(edits.hypotheses(self.goal.statement)))
+            return [hint for hint in found if hint] or list(filter(None, [self._tightened()]))
+        found = [
+            self._edited(edits.edits(self.goal.statement, bold=False)) if may_misfit(self.goal.statement) else None
+        ]
+        return [hint for hint in (*found, self._assumed([[[fault.mend]]] if fault.mend else [])) if hint]
+
+    def _statements(self) -> Iterator[Term]:
+        statement = self.goal.statement
+        reverses = ("le", "lt", "ge", "gt")
+        plain = list(islice(edits.edits(statement, bold=False), _MOST_EDITS))
+        # An equation that survives as an inequality says little, so that comes last.
+        weaker = [new for new in plain if statement.op == "eq" and new.op in reverses]
+        yield from (new for new in plain if new not in weaker)
+        if statement.op == "eq":
+            usable = [batch for batch in self.failed.findings.batches if batch.screening.usable.any()]
+            yield from fitted(statement, [*self.batches, *usable[len(usable) // 2 :][:6]])
+        elif constant := best_constant(self.goal, self.rng, self.failed.draw):
+            yield from with_constants(statement, constant)
+        yield from islice(edits.edits(statement, bold=True), _MOST_EDITS)
+        yield from weaker
+
+    def _edited(self, statements: Iterable[Term]) -> str | None:
+        """The first that passes."""
+        calls = _CALLS
+        price = max([CostModel(self.goal.conclusion)(batch.sizes).calls for batch in self.batches[:1]], default=0) // 4
+        for statement in statements:
+            goal = Goal(statement, self.goal.given)
+            if goal in self._tried or _is_idle(statement) or statement.free != self.goal.statement.free:
+                continue
+            self._tried.add(goal)
+            if (calls := calls - price) < 0:
+                break
+            if not self._misfits(goal) and self._survives(goal) and self.passes(goal):
+                return f"holds as {text(statement, self.names)}"
+        return None
+
+    def _misfits(self, goal: Goal) -> bool:
+        if not may_misfit(goal.statement):
+            return False
+        return not any(map(about_sizes, goal.given)) or bool(shape_fault(goal, self.rng))
+
+    def _survives(self, goal: Goal) -> bool:
+        """Whether it holds, but for noise, on the rows that broke the claim."""
+        try:
+            for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
+                outcome = np.broadcast_to(evaluate(goal.conclusion).outcome(), batch.count)[batch.screening.failing]
+                if ((outcome == FALSE) | (outcome == MALFORMED)).mean() > 0.25 or (outcome > TRUE).all():
+                    return False
+        except Unsupported:
+            return False
+        return True
+
+    def _assumed(self, ladders: Iterable[list[list[Term]]]) -> str | None:
+        for ladder in ladders:
+            for rung in ladder:
+                new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
+                if (
+                    new
+                    and self._excludes_failures(new)
+                    and self.passes(Goal(self.goal.statement, (*self.goal.given, *new)))
+                ):
+                    return f"holds if {', '.join(text(statement, self.names) for statement in new)}"
+        return None
+
+    def _excludes_failures(self, hypotheses: list[Term]) -> bool:
+        for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
+            left = batch.screening.failing & (batch.screening.margin < -1e-6)
+            for hypothesis in hypotheses:
+                left = left & (evaluate(lower(hypothesis)).outcome() == TRUE)
+            if left.sum() > 1 or left[: batch.generic].any():
+                return False
+        return True
+
+    def _tightened(self) -> str | None:
+        """Another number in a hypothesis."""
+        given = self.goal.given
+        for k, hypothesis in enumerate(given):
+            for new in (
+                islice(edits.numbers_changed(hypothesis), 12) if hypothesis.op in ("le", "lt", "ge", "gt") else ()
+            ):
+                if self._excludes_failures([new]) and self.passes(
+                    Goal(self.goal.statement, (*given[:k], new, *given[k + 1 :]))
+                ):
+                    return f"holds if {text(new, self.names)}"
+        return None
+
+    def passes(self, goal: Goal) -> bool:
+        if self.surveys <= 0 or self.full_checks <= 0 or shape_fault(goal, self.rng):
+            return False
+        self.surveys -= 1
+        try:
+            glance = Hunt(goal, self.rng, self.options.digits, shrink=False)
+            if (counterexample := self.failed.findings.counterexample) is not None:
+                glance.replay([counterexample.to_json()])
+            if not glance.findings.is_closed:
+                glance.survey(12)
+            if glance.findings.is_closed or not (
+                self.failed.draw or any(b.screening.usable.any() for b in glance.findings.batches)
+            ):
+                return False
+        except Unsupported:
+            return False
+        self.full_checks -= 1
+        examination = Examination(goal, self.options, self.failed.key, self.failed.draw, shrink=False)
+        result = examination.result()
+        return result.passed and not examination.findings.lacking and _leaves_freedom(examination.findings)
+
+
+def _is_idle(statement: Term) -> bool:
+    """Whether an edit has set a term against itself."""
+    for part in subterms(statement):
+        if part.op in ("eq", "le", "ge", "within", "add"):
+            cores = [core for arg in part.args for _, core in edits.summands(arg) if core.free]
+            if len(cores) == 2 and cores[0] is cores[1]:
+                return True
+    return False
+
+
+def _leaves_freedom(findings: Findings) -> bool:
+    """A hypothesis that pins a matrix down, as `pd` and `orthogonal` do together, mends nothing."""
+    seen: dict[tuple[str, tuple[int, ...]], list[tuple[object, ...]]] = {}
+    for instance in findings.held:
+        for name, matrix in instance.values.items():
+            seen.setdefault((name.partition("[")[0], matrix.shape), []).append(tuple(abs(matrix).flat))
+    varied = {name for (name, _), values in seen.items() if len(set(values)) > 1}
+    return all(name in varied for name, _ in seen)

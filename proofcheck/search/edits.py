@@ -1,0 +1,246 @@
+"""Small edits of a statement, and hypotheses that it may lack: what a slip of the pen would have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations, islice, permutations, product
+
+from proofcheck.ops import OPS, Op, is_scalar, shape
+from proofcheck.ops.algebra import full_rank, inv, invertible
+from proofcheck.ops.arithmetic import eye, total, zeros_like
+from proofcheck.ops.entrywise import abs_, sqrt
+from proofcheck.ops.properties import orthogonal, pd, psd, symmetric
+from proofcheck.ops.relations import eq, ge, gt, le, ne
+from proofcheck.ops.symbols import depth_of, index, member
+from proofcheck.terms import ONE, ZERO, Term, bind, free_symbols, fresh, node, number, subterms
+from proofcheck.terms.node import SYMBOLS
+
+Rebuild = Callable[[Term], Term]
+_MOST_PLACES = 80
+_INSTEAD = {
+    "eq": ("le", "ge"),
+    "le": ("ge",),
+    "ge": ("le",),
+    "lt": ("le", "gt"),
+    "gt": ("ge", "lt"),
+    "pd": ("psd",),
+    "iff": ("implies",),
+    "same_space": ("within",),
+    "col": ("row",),
+    "row": ("col",),
+    "sigma_max": ("sigma_min",),
+    "sigma_min": ("sigma_max",),
+    "lambda_max": ("lambda_min", "sigma_max"),
+    "lambda_min": ("lambda_max",),
+    "norm_2": ("fro",),
+    "fro": ("norm_2",),
+    "norm_1": ("norm_inf",),
+    "norm_inf": ("norm_1",),
+    "minimum": ("maximum",),
+    "maximum": ("minimum",),
+    "sin": ("cos",),
+    "cos": ("sin",),
+}
+
+
+def _places(term: Term, rebuild: Rebuild, parent: str = "") -> Iterator[tuple[Term, Rebuild, str]]:
+    """Each occurrence outside a derivative, the means to put something else there, and the operation above it."""
+    yield term, rebuild, parent
+    is_opaque = term.op != "bind" and OPS[term.op].lowered and term.op != "norm_2"
+    if term.op in SYMBOLS or term.op in ("member", "width") or is_opaque or not term.free:
+        return
+    for k in reversed(range(term.op == "bind", len(term.args))):
+
+        def put(new: Term, k: int = k) -> Term:
+            return rebuild(term.with_args(*term.args[:k], new, *term.args[k + 1 :]))
+
+        yield from _places(term.args[k], put, term.op)
+
+
+def _factors(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in _factors(arg)] if term.op == "matmul" else [term]
+
+
+def _negated(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else -term
+
+
+def _product(factors: list[Term] | tuple[Term, ...]) -> Term:
+    return reduce(Term.__matmul__, factors)
+
+
+def _plain(term: Term, parent: str) -> Iterator[Term]:
+    """A transpose, a sign, an order of factors, or a kindred operation."""
+    for other in _INSTEAD.get(term.op, ()):
+        if term.op != "eq" or is_scalar(term.args[0]):
+            yield node(other, *term.args)
+    if term.op in ("within", "kron", "implies", "iff"):
+        yield node("implies" if term.op == "iff" else term.op, *term.args[::-1])
+    if term.op == "bind" or OPS[term.op].kind != "matrix" or term.op in ("family", "chain", "widths", "zeros"):
+        return
+    if term.op == "matmul" and not is_scalar(term) and parent not in ("matmul", "transpose"):
+        yield _product([factor if is_scalar(factor) else factor.T for factor in reversed(_factors(term))])
+    elif not is_scalar(term) and parent != "transpose" and term.op not in ("eye", "neg"):
+        yield term.T
+    if parent in ("add", "eq", "beside") and term is not ZERO:
+        yield _negated(term)
+    if term.op == "matmul" and parent != "matmul":
+        factors = _factors(term)
+        yield _product(factors[::-1])
+        yield _product([factor.T for factor in factors])
+        for a, b in islice(combinations(range(len(factors)), 2), 28):
+            yield _product([factors[b if k == a else a if k == b else k] for k in range(len(factors))])
+        yield from map(_product, permutations(factors) if len(factors) == 3 else ())
+
+
+def _bolder(term: Term, parent: str, symbols: list[Term]) -> Iterator[Term]:
+    """Another number, size or symbol; an inverse, a symmetric part or a square; a factor or a term less."""
+    dims = [symbol for symbol in symbols if symbol.op == "dim"]
+    if term.op == "number" and term.data:
+        value = term.data
+        yield from map(number, dict.fromkeys([2 * value, value / 2, value + 1, value - 1, Fraction(round(value))]))
+        yield from [*dims, *map(sqrt, dims)] if parent in ("mul", "le", "ge", "eq") else ()
+    elif term.op in ("dim", "index"):
+        yield from [*dims, term + 1, term - 1]
+    elif term.op == "var":
+        yield from (other for other in symbols if other.op == "var" and shape(other) == shape(term))
+    if term.op in ("inv", "power", "sqrt", "abs", "div"):
+        yield term.args[0]
+    if term.op == "mul":
+        yield term.args[1]
+    if term.op in ("add", "matmul", "hadamard") and len(term.args) == 2:
+        yield from term.args
+    if term.op == "bind" or OPS[term.op].kind != "matrix" or term.op in ("number", "family", "chain", "widths"):
+        return
+    if is_scalar(term):
+        yield from [node("power", term, number(2))] if term.op in ("fro", "norm_2", "var") else ()
+        yield from [abs_(term)] if term.op in ("det", "var") else ()
+        yield from (node("power", -ONE, size) * term.args[0] for size in dims if term.op == "neg")
+        if parent in ("le", "ge", "eq", "add"):
+            yield from (scaled for size in dims for scaled in (size * term, term / size, sqrt(size) * term))
+    elif shape(term)[0] is shape(term)[1] and term.op not in ("eye", "inv"):
+        yield inv(term)
+        doubled = term.op == "mul" and term.args[0] is number(2)
+        yield term.args[1] + term.args[1].T if doubled else term + term.T
+        yield (term + term.T) / 2
+
+
+def edits(statement: Term, bold: bool) -> Iterator[Term]:
+    """The right side first, since that is where a paper's result stands."""
+    symbols = free_symbols(statement)
+    for term, put, parent in islice(_places(statement, lambda new: new), _MOST_PLACES):
+        for new in _bolder(term, parent, symbols) if bold else _plain(term, parent):
+            if new is not term:
+                yield put(new)
+    if bold and len(statement.args) == 2:
+        for a, b in combinations([part for part in subterms(statement.args[1]) if part.op in ("dim", "var")][:6], 2):
+            if a.op == b.op and shape(a) == shape(b):
+                yield statement.with_args(statement.args[0], _swapped(statement.args[1], a, b))
+
+
+def _swapped(term: Term, a: Term, b: Term) -> Term:
+    """Where they are written, and not in the shapes of other symbols."""
+    if term.op in SYMBOLS:
+        return b if term is a else a if term is b else term
+    return term.with_args(*[_swapped(arg, a, b) for arg in term.args]) if term.depth < 12 else term
+
+
+def numbers_changed(hypothesis: Term) -> Iterator[Term]:
+    for term, put, _ in islice(_places(hypothesis, lambda new: new), _MOST_PLACES):
+        if term.op == "number" and term.data:
+            yield from (put(number(value)) for value in (term.data - 1, term.data + 1, term.data / 2, term.data * 2))
+
+
+def summands(term: Term, factor: Fraction = Fraction(1)) -> list[tuple[Fraction, Term]]:
+    """The term as a sum, each part with its written coefficient."""
+    op, args = term.op, term.args
+    if op == "add":
+        return [part for arg in args for part in summands(arg, factor)]
+    if op == "neg":
+        return summands(args[0], -factor)
+    if op == "number":
+        return [(factor * term.data, ONE)] if term.data else []
+    if op == "mul" and args[1].op == "number":
+        args = args[::-1]
+    if op in ("mul", "matmul", "div") and not (op == "div" and args[1].op == "number"):
+        first = summands(args[0])
+        if len(first) == 1 and args[0].op != "add":
+            coefficient, rest = first[0]
+            return [(factor * coefficient, args[1] if rest is ONE and op == "mul" else term.with_args(rest, args[1]))]
+    elif op == "div" and args[1].data:
+        inner = summands(args[0]) if args[0].op != "add" else [(Fraction(1), args[0])]
+        return [(factor * coefficient / args[1].data, part) for coefficient, part in inner]
+    return [] if op == "zeros" else [(factor, term)]
+
+
+def combination(parts: list[tuple[Fraction, Term]]) -> Term:
+    def scaled(size: Fraction, part: Term) -> Term:
+        if part is ONE or size == 1:
+            return number(size) if part is ONE else part
+        return part / (1 / size) if size.numerator == 1 else with_coefficient(number(size), part)
+
+    signed = [scaled(size, part) if size > 0 else -scaled(-size, part) for size, part in parts if size]
+    return total(signed) if signed else ZERO
+
+
+def with_coefficient(coefficient: Term, term: Term) -> Term:
+    """Written without brackets around a product."""
+    if term.op in ("mul", "matmul", "div"):
+        return term.with_args(with_coefficient(coefficient, term.args[0]), term.args[1])
+    return coefficient if term is ONE else coefficient * term
+
+
+def _against_zero(relation: Op) -> Callable[[Term], Term]:
+    return lambda term: relation(term, zeros_like(term))
+
+
+def hypotheses(statement: Term) -> Iterator[list[list[Term]]]:
+    """Ladders of hypotheses, each from weak to strong. A rung is a list of statements to assume together."""
+    symbols = free_symbols(statement)
+    dims = [symbol for symbol in symbols if symbol.op == "dim"]
+    for a, b in combinations(dims, 2):
+        yield from ([[ge(a, b)]], [[le(a, b)]])
+    for a, b in combinations(dims, 2):
+        yield [[eq(a, b)]]
+    yield from ([[ge(size, 2)], [ge(size, 3)]] for size in dims)
+
+    def everywhere(symbol: Term, make: Callable[[Term], Term]) -> Term:
+        if symbol.op == "var":
+            return make(symbol)
+        position = fresh(index("i", ONE, depth_of(symbol)), statement)
+        written = [part for part in subterms(statement) if part.op == "index" and part.args == position.args]
+        position = written[0] if written else position
+        return node("for_all", bind(position, make(member(symbol, position))))
+
+    matrices = [symbol for symbol in symbols if symbol.op in ("var", "family")]
+    sides = {symbol: symbol.args[-2:] for symbol in matrices}
+    squares = [symbol for symbol in matrices if sides[symbol][0] is sides[symbol][1] is not ONE]
+    oblongs = [symbol for symbol in matrices if symbol not in squares and ONE not in sides[symbol]]
+    for symbol in matrices:
+        if sides[symbol] == (ONE, ONE):
+            yield [[everywhere(symbol, _against_zero(sign))] for sign in (ne, ge, gt)]
+        elif symbol in squares:
+            yield [[everywhere(symbol, make)] for make in (symmetric, psd)]
+    for a, b in combinations([symbol for symbol in squares if symbol.op == "var"], 2):
+        if shape(a) == shape(b):
+            yield [[eq(a @ b, b @ a)]]
+    for symbol in matrices:
+        ladder = (invertible, pd) if symbol in squares else (full_rank if symbol in oblongs else _against_zero(ne),)
+        yield [[everywhere(symbol, make)] for make in ladder]
+    if len(squares) > 1:
+        yield [[everywhere(symbol, invertible) for symbol in squares]]
+        yield [[everywhere(symbol, make) for symbol in squares] for make in (symmetric, psd, pd)]
+    for chain in (symbol for symbol in symbols if symbol.op == "chain" and symbol.args[1].op == "widths"):
+        yield [[everywhere(chain, lambda layer: eq(*shape(layer)))]]
+    if 0 < len(oblongs) <= 2:
+        ranks = [everywhere(symbol, full_rank) for symbol in oblongs]
+        for ways in product((ge, le), repeat=len(oblongs)):
+            yield [[*ranks, *[way(*sides[symbol]) for way, symbol in zip(ways, oblongs, strict=True)]]]
+    yield from ([[everywhere(symbol, orthogonal)]] for symbol in squares)
+    for symbol in oblongs:
+        yield [[everywhere(symbol, lambda a: eq(a.T @ a, eye(shape(a)[1])))]]
+        yield [[everywhere(symbol, lambda a: eq(a @ a.T, eye(shape(a)[0])))]]
+    for size in dims:
+        yield [[le(size, bound)] for bound in (4, 3, 2)]
