@@ -36,7 +36,7 @@ LOADS = {
     "lemmas.py": f"lemma = {TRUE}\ndef doubling(x):\n    return Claim(x + x == 2 * x)",
     "helped.py": b"from lemmas import *\nagain = lemma\nfor_a = doubling(A)\ndoubling(B)\n",
     "theorem.py": "import lemmas\nmain = Claim(t == t, uses=[lemmas.lemma])",
-    "borrows.py": "from proofcheck.library.networks_b_lemmas import lemma_b_1\na = Claim(t == t, uses=[lemma_b_1])",
+    "borrows.py": "from proofcheck.library.networks_b_1_products import lemma_b_1\na = Claim(t == t, uses=[lemma_b_1])",
     "late.py": "def draw(rng):\n    from values import value\n    return {t: value}\na = Claim(t == t, instances=draw)",
     "values.py": b"value = 1",
     "circle_a.py": "from circle_b import first\nsecond = Claim(t == t, uses=[first])",
@@ -146,7 +146,7 @@ def test_claims_are_placed_at_the_call_of_a_helper_and_refer_to_others_by_id(pap
     claims = records(paper[0])
     assert claims["helped.py::for_a"]["line"] == 3
     assert "lemmas.py::lemma" in str(claims["theorem.py::main"]["uses"])
-    assert "proofcheck.library/networks_b_lemmas.py::lemma_b_1" in str(claims["borrows.py::a"]["uses"])
+    assert "proofcheck.library/networks_b_1_products.py::lemma_b_1" in str(claims["borrows.py::a"]["uses"])
 
 
 @pytest.mark.parametrize("file", ERRORS)

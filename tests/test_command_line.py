@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from commands import FALSE, QUICK, TRUE, call, environment, finish, records, report, save, start, timeless, wait_until
@@ -195,3 +196,32 @@ def test_the_leading_process_imports_no_engine(tmp_path):
     done = call(tmp_path, "run", "a.py", *QUICK, command=[sys.executable, "-c", program])
     assert done.returncode == 0
     assert not {"numpy", "sympy", "flint", "distributed"} & set(json.loads(done.stdout.splitlines()[-1]))
+
+
+def test_certificates_are_verified_and_leave_with_their_report(here, tmp_path):
+    save(tmp_path, {"a.py": "cyclic = Claim(trace(A @ B) == trace(B @ A))"})
+    call(tmp_path, "run", "a.py", "--engines", "prove")
+    (certificate,) = (tmp_path / "reports" / "certificates").iterdir()
+    done = here("verify", str(certificate))
+    assert done.exit_code == 0 and "trace(A @ B) == trace(B @ A)" in done.stdout
+    (tmp_path / "cut.json").write_bytes(certificate.read_bytes()[:-20])
+    done = here("verify", "cut.json", str(certificate))
+    assert done.exit_code == 1 and "cut.json: rejected" in done.stdout
+    assert here("verify", "missing.json").exit_code == 2
+
+    kept = certificate.with_name("kept.json")
+    kept.write_bytes(certificate.read_bytes())
+    assert call(tmp_path, "run", "a.py", *QUICK).returncode == 0
+    assert list(kept.parent.iterdir()) == [kept]
+
+
+def test_classify_names_a_saddle_and_saves_the_way_out(here, tmp_path):
+    inputs, targets = np.random.default_rng(0).normal(size=(2, 3, 20))
+    np.savez("net.npz", X=inputs, Y=targets, W1=np.zeros((2, 3)), W2=np.zeros((3, 2)))
+    done = here("classify", "net.npz", "--json", "--escape", "lower.npz")
+    assert done.exit_code == 0 and json.loads(done.stdout)["kind"] == "saddle"
+    with np.load("lower.npz") as lower:
+        assert np.linalg.norm(lower["W2"] @ lower["W1"] @ inputs - targets) < np.linalg.norm(targets)
+    assert "not critical" in here("classify", "lower.npz", "--tolerance", "1e-12").stdout.lower()
+    assert here("classify", "net.npz", "--escape", "lower.npz").exit_code == 2
+    assert here("classify", "missing.npz").exit_code == 2

@@ -146,7 +146,7 @@ class Sieve:
 
 def imported_later(files: set[Path], root: Path) -> set[Path]:
     """The neighbours that functions in these files may import once they are called."""
-    waiting, found = [file for file in files if file.suffix == ".py"], set()
+    waiting, found = [file for file in files if file.suffix == ".py"], set[Path]()
     while waiting:
         file = waiting.pop()
         with suppress(*_UNREADABLE):

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -53,39 +53,33 @@ class Process:
         if os.name == "posix":
             with _fit_to_start():
                 resource_tracker.ensure_running()
-        self._pool = pebble.ProcessPool(1, initializer=_settle, context=_Context())
+        self._context = _Context()
+        self._pool = pebble.ProcessPool(1, initializer=_settle, context=self._context)
         with suppress(psutil.NoSuchProcess):
-            self._process = psutil.Process(self._run(os.getpid, (), None))
+            self._process = psutil.Process(self._context.started[0].pid) if self._pool.active else None
         self.call("prepare", seconds=None)
         return True
 
     def call(self, task: str, *arguments: Any, seconds: float | None) -> Any:
         """Run a function of `tasks`, which is named so that this process need not import the engines."""
-        return self._run(_perform, (task, arguments), seconds)
-
-    def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float | None) -> Any:
         assert self._pool is not None
         with ExitStack() as on_fault:
             on_fault.callback(self.close)
             try:
-                future = self._pool.schedule(function, arguments, timeout=seconds)
+                future = self._pool.schedule(_perform, (task, arguments), timeout=seconds)
                 while not wait([future], _POLL_SECONDS).done and not self._stop.is_set():
                     if self._resident_megabytes() > self._megabytes:
                         raise Fault(f"memory ran out at {self._megabytes} MB; --memory allows more")
                     # pebble does not report a process that ends with exit code 0.
                     if self._has_ended() and not wait([future], _GRACE_SECONDS).done:
-                        raise Fault("the worker process exited")
+                        raise Fault(self._ending())
                 if self._stop.is_set() and (not future.done() or future.exception()):
                     raise Stopped
                 answer = future.result()
             except TimeoutError:
                 raise Fault(f"time ran out after {seconds:g} s; --timeout allows more") from None
-            except pebble.ProcessExpired as error:
-                code = error.exitcode
-                how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
-                raise Fault(f"the worker process crashed ({how})") from None
-            except RuntimeError as error:
-                raise Fault("the worker process was lost") from error
+            except (pebble.ProcessExpired, RuntimeError) as error:
+                raise Fault(self._ending()) from error
             on_fault.pop_all()
         return answer
 
@@ -99,8 +93,16 @@ class Process:
                     member.kill()
             pool.join()
 
+    def _ending(self) -> str:
+        """From the process itself: pebble has no exit code for one that died the moment it took its task."""
+        code = self._context.started[0].exitcode
+        if not code:
+            return "the worker process exited"
+        how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+        return f"the worker process crashed ({how})"
+
     def _has_ended(self) -> bool:
-        return self._process is not None and not self._process.is_running()
+        return self._process is None or not self._process.is_running()
 
     def _resident_megabytes(self) -> float:
         try:
@@ -136,7 +138,12 @@ class _Spawned(SpawnProcess):
 
 
 class _Context(SpawnContext):
-    Process = _Spawned
+    def __init__(self) -> None:
+        self.started: list[_Spawned] = []
+
+    def Process(self, **arguments: Any) -> _Spawned:  # type: ignore[override]
+        self.started.append(_Spawned(**arguments))
+        return self.started[-1]
 
 
 def _settle() -> None:
