@@ -169,6 +169,7 @@ adjugate = Op(
     shape=like_first,
     fits=square,
     value=_adjugate_slope,
+    loops=lambda a, *directions: [rows(a)] * (1 + len(directions)),
     magnitude=lambda result, *values: largest(result) + sum(value.scale for value in values) ** (result.shape[1] - 1),
     linear=tuple(range(1, _MOST_DIRECTIONS)),
     derivative={0: lambda change, *args: adjugate(*args, change)},

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import factorial
 
 from proofcheck.ops.arithmetic import is_zero, total, unit
-from proofcheck.ops.calculus import is_total, keeping_domain
+from proofcheck.ops.calculus import keeping_domain
 from proofcheck.ops.derivatives import degree, derivative
 from proofcheck.ops.indexed import over, sum_
 from proofcheck.ops.properties import psd, symmetric
@@ -36,7 +36,10 @@ def _expect(binder: Term, mean: Term, cov: Term) -> Term:
 
 
 def _restricts(guarded: Term, x: Term) -> bool:
-    return any(x in guard.free and (guarded.op == "where" or not is_total(guard)) for guard in guarded.args[1:])
+    """Whether it is defined for some x only."""
+    if guarded.op == "where":
+        return any(x in guard.free for guard in guarded.args[1:])
+    return degree(guarded.args[1], x) is None
 
 
 def _fits(binder: Term, mean: Term, cov: Term) -> list[tuple[Term, Term]]:

@@ -90,6 +90,12 @@ class Op:
     magnitude: Callable[..., Any] | None = None
     """What rounding error is relative to, from the result and the arguments' values; by default the result."""
 
+    loops: Callable[..., list[Term]] | None = None
+    """Sizes whose product says how many times dearer it is than a product of matrices."""
+    suggests: Callable[..., tuple[list[Term], Callable[..., dict[str, Array]]]] | None = None
+    """For a statement that random values never meet: conditions on sizes under which it is easy to meet, and
+    a function from a random generator and an evaluator to floats that meet it, by slot."""
+
     linear: tuple[int, ...] = ()
     """The arguments that it is linear in, one at a time. The others are constant unless `derivative` has them."""
     additive: bool = False

@@ -7,13 +7,13 @@ from proofcheck.numbers.values import Array
 from proofcheck.ops.algebra import adjugate, full_rank, inv
 from proofcheck.ops.arithmetic import eye, inner, trace
 from proofcheck.ops.entrywise import minimum, sqrt
-from proofcheck.ops.logic import cases, implies
+from proofcheck.ops.logic import cases
 from proofcheck.ops.properties import symmetric, symmetric_part
 from proofcheck.ops.registry import Op, columns, like_first, rows, scalar, shape, square, summed
-from proofcheck.ops.relations import ge, gt, lt
-from proofcheck.ops.structure import commutation, entry, kron
+from proofcheck.ops.relations import ge, gt
+from proofcheck.ops.structure import above, commutation, entry, kron
 from proofcheck.ops.symbols import between, var
-from proofcheck.terms import ONE, Term, canonical, fingerprint, node
+from proofcheck.terms import ONE, ZERO, Term, canonical, fingerprint, node
 
 
 def least_side(a: Term) -> Term:
@@ -47,9 +47,9 @@ def _polar_value(system: System, a: Array) -> Array:
 
 
 def _gap(a: Term, count: Term) -> list[Term]:
-    """Beyond the last singular value come zeros, as long as there are directions left."""
-    squares = eigenvalues(a @ a.T)
-    return [implies(lt(count, rows(a)), gt(entry(squares, count, 1), entry(squares, count + 1, 1)))]
+    """Beyond the last singular value come zeros."""
+    squares = above(eigenvalues(a @ a.T), ZERO)
+    return [gt(entry(squares, count, 1), entry(squares, count + 1, 1))]
 
 
 def basis_choice(a: Term, count: Term) -> Term:

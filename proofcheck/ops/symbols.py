@@ -98,4 +98,5 @@ chain_product = Op(
     shape=lambda chain, top, bottom: (width_of(chain, top), width_of(chain, bottom - 1)),
     requires=lambda chain, top, bottom: between(0, bottom - 1, top, depth_of(chain)),
     evaluate=_chain_product,
+    loops=lambda chain, top, bottom: [depth_of(chain)],
 )

@@ -49,4 +49,5 @@ def note_trivial(hunt: Hunt) -> None:
             f"every instance that could be decided had {trivial}, though the hypotheses seem to allow more; "
             "give the claim instances="
         )
-    findings.lacking = words(missing)
+    zeros = {name for name in missing if kinds[name] not in ("dim", "widths")}
+    findings.lacking = words(zeros or missing)

@@ -17,6 +17,7 @@ from proofcheck.semantics.instance import Instance
 
 MPMATH_SHARE = 32
 _SUSPECTS, _TIGHTEST, _SYMPY_CALLS, _RETRIES = 24, 8, 6, 10
+_SUSPECT_ENTRIES, _ALWAYS_AFFORDABLE = 250_000, 2_000
 
 Row = tuple[Batch, int]
 
@@ -30,6 +31,8 @@ class Decider:
         self._decisions: list[Decision] = []
         self._tight: list[Instance] = []
         self._sympy_calls, self._retries = _SYMPY_CALLS, _RETRIES
+        self._budget = _SUSPECT_ENTRIES
+        """Where floats are mostly noise, their false alarms at large sizes must not take all the time."""
         self.limit = MPMATH_SHARE
         """How many instances that hold are kept and counted."""
 
@@ -71,7 +74,10 @@ class Decider:
         for batch, row in rows:
             if self.findings.is_closed:
                 return
-            self.together(batch, [row], insist=True)
+            price = self.proposer.cost(batch.sizes).entries
+            if batch.fixed or price <= max(self._budget, _ALWAYS_AFFORDABLE) or not self.findings.defined:
+                self._budget -= price
+                self.together(batch, [row], insist=True)
 
     def fill(self, target: int) -> None:
         """Decide random rows until enough hold: from every batch, but more from the cheap ones."""

@@ -12,8 +12,10 @@ from proofcheck.numbers.values import Array
 
 GRID = 256
 GAUSSIAN, INTEGERS, SIGNS, ONES, POSITIVE = range(5)
-FULL, DIAGONAL, UPPER, NILPOTENT, SHIFT, PERMUTATION, HALF, SPARSE, FEW, SINGLE, CORANK_ONE, EMPTY = range(12)
-_PATTERN_WEIGHTS = np.array([16, 6, 2, 2, 1.5, 2, 5, 5, 3, 1.5, 1.5, 0.7])
+FULL, DIAGONAL, UPPER, NILPOTENT, SHIFT, PERMUTATION, HALF, SPARSE, FEW, SINGLE, COLUMN, ROW, CORANK_ONE, EMPTY = range(
+    14
+)
+_PATTERN_WEIGHTS = np.array([16, 6, 2, 2, 1.5, 2, 5, 5, 3, 1.5, 1, 1, 1.5, 0.7])
 _BASE_WEIGHTS = np.array([3, 4, 3, 2.5, 1.5])
 _VARIANTS = 24
 
@@ -30,6 +32,7 @@ def _patterns(rows: int, columns: int) -> Array:
         masks[UPPER, k], masks[NILPOTENT, k], masks[SHIFT, k] = r <= c, r < c, r + 1 == c
         masks[PERMUTATION, k] = rng.permutation(max(rows, columns))[r] == c
         masks[SINGLE, k] = (r == rng.integers(rows)) & (c == rng.integers(columns))
+        masks[COLUMN, k], masks[ROW, k] = c == k % 2 * (columns - 1), r == k % 2 * (rows - 1)
         masks[CORANK_ONE, k] = (r == c) & (r != rng.integers(min(rows, columns)))
     masks[EMPTY] = False
     return masks

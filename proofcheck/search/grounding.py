@@ -29,6 +29,12 @@ def ground(term: Term, sizes: Sizes) -> Term:
 
     def written_out(current: Term) -> Term:
         op, args = current.op, current.args
+        if op == "bind":
+            inner = {name: value for name, value in sizes.items() if name != args[0].data}
+            return bind(*[ground(arg, inner) for arg in args])
+        if any(symbol.op == "index" and symbol.data not in sizes for symbol in current.free):
+            # Under another binder. The evaluator still finds its members by name.
+            return current.with_args(*[arg if arg.op == "widths" else visit(arg) for arg in args])
         if is_size(current):
             return number(size_value(current, sizes))
         if op in ("var", "member"):
@@ -49,10 +55,7 @@ def ground(term: Term, sizes: Sizes) -> Term:
             if op == "sum":
                 return total(parts) if parts else visit(zeros_like(body))
             return every(parts) if parts else le(0, 0)
-        if op == "bind":
-            # Other binders stay as they are; the evaluator still finds their members by name.
-            return bind(*args)
-        return current if op in ("family", "chain") else current.with_args(*[visit(arg) for arg in args])
+        return current.with_args(*[arg if arg.op == "widths" else visit(arg) for arg in args])
 
     try:
         return visit(term)

@@ -35,6 +35,7 @@ class Hunt:
         self.findings = Findings()
         self.proposer = Proposer(goal, rng)
         self.space = self.proposer.space
+        self.generated = False
         self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
         self.pursuits = Pursuits(self.proposer, self.findings, effort)
 
@@ -70,6 +71,7 @@ class Hunt:
         for _ in range(count * self.effort):
             if not self.findings.is_closed:
                 self._take(drawn(draw, self.space, self.rng))
+        self.generated = self.findings.defined
 
     def _sizes(self, count: int) -> Iterator[dict[str, int]]:
         """Within the budget, which the small sizes get first."""
@@ -145,9 +147,15 @@ class Hunt:
         self.examine(self.pursuits.solutions(self.digits))
 
     def pursue(self) -> None:
-        self.examine(self.pursuits.boundaries())
-        self.examine(self.pursuits.more_draws())
-        self.examine(self.pursuits.growth())
+        """Where a generator builds the instances and draws do not, only its instances are worth pursuing."""
+        drawn_too = any(
+            b.screening.usable[: b.generic].any() and not b.fixed and max(b.sizes.values(), default=2) > 1
+            for b in self.findings.batches
+        )
+        if drawn_too or not self.generated:
+            self.examine(self.pursuits.boundaries())
+            self.examine(self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep())
+            self.examine(self.pursuits.growth())
         descents = self.examine(self.pursuits.descents())
         self.decider.tightest(descents)
         closest = [(batch, int(batch.screening.margin.argmin())) for batch in descents]
@@ -159,17 +167,20 @@ class Hunt:
 
     def confirm(self, count: int) -> None:
         """Decide that many instances, or all there are."""
-        findings = self.findings
+        findings, stalled = self.findings, False
         self.decider.limit = count
         self.decider.tightest(findings.batches)
         for _ in range(20 + count // 16):
             before = len(findings.held)
             self.decider.fill(count)
             fruitful = [batch for batch in findings.batches if batch.screening.usable.any() and batch.raws]
-            if len(findings.held) in (before, count) or findings.is_closed or not fruitful:
+            if len(findings.held) == count or findings.is_closed or (len(findings.held) == before and stalled):
                 break
-            again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)]
+            stalled = len(findings.held) == before
+            again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)] if fruitful else []
             self.examine(self.proposer.batch(sizes, max(ROWS, min(count, 1024))) for sizes in again)
+            if self.proposer.needs and 2 * (len(findings.held) - before) < count - before:
+                self.examine(self.pursuits.disguised(findings.held[-8:]))
 
     def witness(self) -> None:
         """One instance that meets the hypotheses, and at which the statement has a value if there is one."""

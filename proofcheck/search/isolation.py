@@ -6,10 +6,10 @@ from numpy.random import Generator
 
 from proofcheck.ops import OPS, is_scalar, lower, unfold
 from proofcheck.ops.algebra import inv, pinv
-from proofcheck.ops.arithmetic import eye, total, unit
-from proofcheck.ops.entrywise import exp, log, sqrt
+from proofcheck.ops.arithmetic import eye, hadamard, total, unit
+from proofcheck.ops.entrywise import exp, log, reciprocal, sqrt
 from proofcheck.ops.registry import columns, rows
-from proofcheck.ops.structure import column_range, row_range
+from proofcheck.ops.structure import column_range, diag, row_range
 from proofcheck.terms import ONE, Term, canonical
 
 Update = tuple[Term, Term]
@@ -27,6 +27,10 @@ def isolate(term: Term, wanted: Term, free: set[Term], rng: Generator) -> list[U
         return []
     if op in ("above", "beside"):
         return _blocks(term, wanted, free, rng)
+    if op == "add" and len(term.free) == 1 and is_scalar(term) and term.free <= free and rng.random() < 0.8:
+        (symbol,) = term.free
+        if all(arg.op == "entry" for arg in args):
+            return [(symbol, (wanted / term) * symbol)]
     routes = _routes(term, wanted)
     if not routes and op != "bind" and OPS[op].define:
         return isolate(lower(unfold(term)), wanted, free, rng)
@@ -68,7 +72,13 @@ def _routes(term: Term, wanted: Term) -> list[Update]:
     if op == "mul":
         return [(b, wanted / a), *[(a, wanted / b)] * is_scalar(b)]
     if op == "matmul":
-        return [(a, a + (wanted - term) @ pinv(b)), (b, b + pinv(a) @ (wanted - term))]
+        # Scaling rows or columns keeps signs, as stochastic matrices need.
+        factors = hadamard(wanted, reciprocal(term))
+        scalings = [(a, diag(factors) @ a)] * (b.op == "ones" and columns(b) is ONE)
+        scalings += [(b, b @ diag(factors.T))] * (
+            a.T.op == "ones" and columns(a.T) is ONE or a.op == "ones" and rows(a) is ONE
+        )
+        return [(a, a + (wanted - term) @ pinv(b)), (b, b + pinv(a) @ (wanted - term)), *scalings * 4]
     if op == "inner":
         return [(x, (wanted / term) * x) for x in args]
     if op == "entry":

@@ -6,6 +6,7 @@ The same steps run in floats to screen, and exactly to build the instance that i
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -17,17 +18,19 @@ from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import TRUE, Array
 from proofcheck.ops import Op, Unsupported, is_scalar, lower
 from proofcheck.ops.algebra import pinv, rank
-from proofcheck.ops.arithmetic import eye, total, zeros
+from proofcheck.ops.arithmetic import eye, inner, ones, total, unit, zeros
 from proofcheck.ops.calculus import jacobian
 from proofcheck.ops.derivatives import degree
-from proofcheck.ops.entrywise import abs_, maximum, minimum
+from proofcheck.ops.entrywise import abs_, maximum, minimum, sign, sqrt
+from proofcheck.ops.norms import fro
 from proofcheck.ops.registry import columns, like_first, rows, shape
-from proofcheck.ops.relations import eq, ge, gt, le, lt, ne
-from proofcheck.ops.structure import above, column_range, unvec, vec
+from proofcheck.ops.relations import entries_nonnegative, eq, ge, gt, le, lt, ne
+from proofcheck.ops.structure import above, column_range, diag, entry, unvec, vec
 from proofcheck.ops.symbols import var
 from proofcheck.search.isolation import Update, isolate
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.terms import ONE, ZERO, Term, free_symbols, number, rewrite, subterms
+from proofcheck.terms.node import memoised
 
 _MOST_UNKNOWNS = 36
 _INSIDE = number(1 - Fraction(1, 2**16))
@@ -106,12 +109,43 @@ def _orthonormal(statement: Term) -> Term | None:
     if statement.op == "orthogonal":
         return statement.args[0]
     for left, right in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
-        if right is ONE or right.op == "eye":
-            length = left.args[0] if left.op == "power" else left
-            if length.op == "fro" and columns(length.args[0]) is ONE:
-                return length.args[0]
-            if left.op == "matmul" and left.args[0].T is left.args[1].T.T:
-                return left.args[1]
+        if (right is ONE or right.op == "eye") and left.op == "matmul" and left.args[0].T is left.args[1]:
+            return left.args[1]
+    return None
+
+
+@memoised
+def _is_grounded(term: Term) -> bool:
+    return all(side.op == "number" for part in subterms(term) for side in shape(part))
+
+
+@memoised
+def _linear_symbols(statement: Term) -> frozenset[Term]:
+    """The symbols in which the statement is a linear equation."""
+    vanishing = residuals([statement])
+    if not vanishing or any(part.op in ("bind", "family", "chain") for part in subterms(statement)):
+        return frozenset()
+    return frozenset(symbol for symbol in statement.free if degree(vanishing[0], symbol) == 1)
+
+
+def _entries_joined(simple: list[Term]) -> list[Term]:
+    """One statement in place of a sign condition on each entry."""
+    signed = [a for a in simple if a.op in ("le", "lt") and a.args[0] is ZERO and a.args[1].op == "entry"]
+    counts = Counter(atom.args[1].args[0] for atom in signed)
+    whole = [a for a, count in counts.items() if count >= rows(a).data * columns(a).data]
+    kept = [atom for atom in simple if not (atom in signed and atom.args[1].args[0] in whole)]
+    return [*map(entries_nonnegative, whole), *kept]
+
+
+def _radius(statement: Term) -> tuple[Term, Term] | None:
+    """The matrix and its Frobenius norm, if the statement fixes that."""
+    for left, right in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
+        squared = left.op == "power" and left.args[1] is number(2)
+        length = left.args[0] if squared else left
+        if length.op == "fro" and length.free.isdisjoint(right.free):
+            return length.args[0], sqrt(right) if squared else right
+        if left.op in ("matmul", "inner") and is_scalar(left) and left.args[1] in (left.args[0], left.args[0].T):
+            return left.args[1], sqrt(right)
     return None
 
 
@@ -125,6 +159,7 @@ class Planner:
 
     def __call__(self, statements: list[Term]) -> Plan:
         simple = list(dict.fromkeys(atom for statement in statements for atom in atoms(statement, self.rng)))
+        simple = _entries_joined([atom for atom in simple if _is_grounded(atom)])
         simple = [simple[k] for k in self.rng.permutation(len(simple))]
         self.free = {s for s in free_symbols(*simple) if s.op == "var" and s.data in self.changeable}
         self.symmetric = {atom.args[0] for atom in simple if atom.op in ("symmetric", "psd", "pd")}
@@ -162,7 +197,16 @@ class Planner:
         if not atom.args or self.free.isdisjoint(atom.free):
             return True
         term = atom.args[0]
-        if (frame := _orthonormal(atom)) is not None:
+        frame = _orthonormal(atom)
+        if (sphere := _radius(atom)) and (frame is None or rng.random() < 0.5):
+            return self._sphere(*sphere)
+        if frame in self.symmetric:
+            basis, signs = (
+                reflections(self._extra(*shape(term))),
+                sign(self._extra(rows(term), ONE) + ones(rows(term), 1) / 3),
+            )
+            return self._make(term, basis @ diag(signs) @ basis.T)
+        if frame is not None:
             turned = reflections(self._source(frame, *shape(frame)))
             return rows(frame).data >= columns(frame).data and self._make(
                 frame, column_range(turned, 1, columns(frame))
@@ -176,11 +220,18 @@ class Planner:
             ridge = [abs_(self._extra(ONE, ONE)) / 1024 * eye(rows(term))] if op == "pd" and rng.random() < 0.3 else []
             return self._make(term, total([root @ root.T, *ridge]))
         if op in ("entries_positive", "entries_nonnegative"):
-            return self._make(term, abs_(term), forms=False)
+            return self._make(term, abs_(term))
         if op in ("within", "same_space"):
             return self._subspace(*atom.args[:: -1 if op == "same_space" and rng.random() < 0.5 else 1])
         ranks = [part for part in subterms(atom) if part.op == "rank"]
         return len(ranks) == 1 and op in _OPPOSITES and self._rank(atom, ranks[0])
+
+    def _sphere(self, term: Term, radius: Term) -> bool:
+        """Normalise, which rounds; then land on the sphere exactly, by a reflection that moves no unit vector."""
+        first = unit(rows(vec(term)), 1)
+        normal = vec(term) + first
+        point = (2 * entry(normal, 1, 1) / inner(normal, normal)) * normal - first
+        return self._make(term, term / fro(term), forms=False) and self._make(term, radius * unvec(point, *shape(term)))
 
     def _subspace(self, small: Term, large: Term) -> bool:
         if small.op == large.op == "null":
@@ -217,7 +268,9 @@ class Planner:
         settled: set[Term] = set()
         while pending:
             atom = pending.pop(0)
-            if self.rng.random() < 0.7 and (solved := self._linear(atom, everything, settled)):
+            if self.rng.random() < (0.25 if atom.free & self.formed == atom.free else 0.7) and (
+                solved := self._linear(atom, everything, settled)
+            ):
                 pending = [other for other in pending if other not in solved]
             else:
                 left, right = atom.args[:: 1 if self.rng.random() < 0.5 else -1]
@@ -232,19 +285,14 @@ class Planner:
         return made
 
     def _linear(self, atom: Term, everything: list[Term], settled: set[Term]) -> list[Term]:
-        def linear_in(symbol: Term, statement: Term) -> bool:
-            opaque = any(part.op in ("bind", "family", "chain") for part in subterms(statement))
-            vanishing = residuals([statement])
-            return not opaque and bool(vanishing) and symbol in statement.free and degree(vanishing[0], symbol) == 1
-
         options = []
         for symbol in free_symbols(atom):
             if (
                 symbol in self.free
                 and rows(symbol).data * columns(symbol).data <= _MOST_UNKNOWNS
-                and linear_in(symbol, atom)
+                and symbol in _linear_symbols(atom)
             ):
-                together = [other for other in everything if linear_in(symbol, other)]
+                together = [other for other in everything if symbol in _linear_symbols(other)]
                 merit = len(together) - 1.5 * (symbol in self.formed) - (symbol in settled) + 1.6 * self.rng.random()
                 options.append((merit, symbol, together))
         if not options:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+import numpy as np
 from numpy.random import Generator
 
+from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import Array
 from proofcheck.ops import OPS, is_scalar
 from proofcheck.ops.arithmetic import zeros_like
@@ -18,11 +20,12 @@ from proofcheck.search.plans import Plan, Planner
 from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.conditions import conditions_of, evaluated_parts
 from proofcheck.semantics.cost import CostModel
+from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
 from proofcheck.semantics.instance import slots
 from proofcheck.terms import Sizes, Term, bind, free_symbols, is_size, node
 
-_ENTRIES_PER_BATCH = 300_000
+_ENTRIES_PER_BATCH, _SUGGESTED = 300_000, 6
 _GENERIC = frozenset({"ne", "invertible", "full_rank", "entries_nonzero"})
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 
@@ -31,6 +34,8 @@ class Proposer:
     def __init__(self, goal: Goal, rng: Generator) -> None:
         self.goal, self.rng = goal, rng
         self.space = SizeSpace(goal.symbols, goal.hypotheses, rng)
+        self.suggestions = [rule(*part.args) for part in goal.hypotheses if (rule := OPS[part.op].suggests)]
+        self.space.preferred = [condition for conditions, _ in self.suggestions for condition in conditions]
         self.cost = CostModel(goal.conclusion, *goal.hypotheses)
         stated = [hypothesis for hypothesis in goal.hypotheses if not about_sizes(hypothesis)]
         # A hypothesis is met only where it is defined.
@@ -93,6 +98,14 @@ class Proposer:
         count = max(2, min(rows, _ENTRIES_PER_BATCH * max(1, rows // 256) // entries)) if drawn else 1
         draws = Draws(self.rng, count, plain)
         raws = draws.matrices(drawn | plan.extras)
+        for _, suggest in self.suggestions:
+            for row in range(min(count, _SUGGESTED)):
+                values = {name: array[[row]] for name, array in raws.items()} | {
+                    n: FLOATS.lift(a) for n, a in fixed.items()
+                }
+                for name, matrix in suggest(self.rng, Evaluator(FLOATS, sizes, values)).items():
+                    if name in raws:
+                        raws[name][row::_SUGGESTED] = np.rint(matrix * 4096) / 4096
         return Batch(sizes, list(shapes), count, raws, plan, fixed, draws.generic).screened(self.goal)
 
 

@@ -114,8 +114,12 @@ class Pursuits:
         for sizes in self._small_sizes():
             yield from self._solved(sizes, [], {})
         seeds = self._seeds(16 * self.effort, digits)
-        for seed in seeds + self._stacked(seeds):
-            yield Batch.of([seed, *disguises(seed, self.goal.symbols, self.rng, 8)]).screened(self.goal)
+        yield from self.disguised(seeds + self._stacked(seeds))
+
+    def disguised(self, seeds: list[Instance]) -> Iterator[Batch]:
+        for seed in seeds:
+            if seed.values:
+                yield Batch.of([seed, *disguises(seed, self.goal.symbols, self.rng, 8)]).screened(self.goal)
 
     def _stacked(self, seeds: list[Instance]) -> list[Instance]:
         """Direct sums of two to four small solutions, often of one with itself."""
@@ -172,6 +176,17 @@ class Pursuits:
         for k in np.linspace(len(sizes) // 4, len(sizes) - 1, 10 * self.effort if sizes else 0):
             yield self.proposer.batch(sizes[round(k)], 500)
 
+    def sweep(self) -> Iterator[Batch]:
+        """With no matrices to draw, there is time for many more sizes."""
+        space, calls = self.space, 8 * _LARGE_CALLS * self.effort
+        picks = [space.between(size, size) for size in range(1, 65)] + [space.between(1, 40)] * 200 * self.effort
+        seen = [batch.sizes for batch in self.findings.batches]
+        for pick in picks if not space.is_fixed else ():
+            if calls > 0 and (sizes := space.near(pick)) is not None and sizes not in seen:
+                seen.append(sizes)
+                calls -= self.proposer.cost(sizes).calls + self.proposer.cost(sizes).entries // 200 + 20
+                yield self.proposer.batch(sizes, 1)
+
     def growth(self) -> Iterator[Batch]:
         """Follow a margin that falls as sizes grow: all sizes together, and each alone."""
         space = self.space
@@ -187,6 +202,8 @@ class Pursuits:
 
                 sizes = space.near(pick)
                 if sizes is None:
+                    if size > _LADDER[0]:
+                        break
                     continue
                 cost = self.proposer.cost(sizes)
                 if cost.entries > _LARGE_ENTRIES * self.effort or cost.calls > _LARGE_CALLS * self.effort:

@@ -31,6 +31,8 @@ class SizeSpace:
         self.counts = [symbol.data for symbol in symbols if symbol.op == "dim" and sides and symbol not in sides]
         """Sizes that are no side of a matrix, such as ranks, powers and the lengths of families."""
         self.is_fixed = not (self.dims or self.indices or self.has_widths)
+        self.preferred: list[Term] = []
+        """Conditions that the picks are mended toward, though other sizes are allowed."""
         self._known: dict[tuple[tuple[str, int], ...], bool] = {}
 
     def free(self, sizes: Sizes) -> dict[str, int]:
@@ -70,20 +72,20 @@ class SizeSpace:
     def near(self, pick: Pick, chosen: Sizes | None = None) -> dict[str, int] | None:
         """Sizes as picked, then mended one at a time until the hypotheses hold."""
         current = dict(chosen or {})
-        for _ in range(_REPAIRS):
+        for attempt in range(_REPAIRS):
             sizes = self.completed(current, pick)
             if sizes is None:
                 if not self.dims:
                     return None
                 name = self.dims[self.rng.integers(len(self.dims))]
                 current = {**current, name: (current.get(name) or pick(name)) + 1}
-            elif self.allows(sizes):
+            elif self.allows(sizes) and (attempt > 6 or all(holds_at(wish, sizes) for wish in self.preferred)):
                 return sizes
             elif self.is_fixed:
-                return None
+                return sizes if self.allows(sizes) else None
             else:
                 current = dict(sizes)
-                for condition in self.conditions:
+                for condition in self.conditions + self.preferred * (attempt <= 6):
                     self._mend(condition, current, {})
         return None
 
@@ -111,7 +113,10 @@ class SizeSpace:
         left, right = condition.args[:: -1 if condition.op in ("ge", "gt") else 1]
         difference = right - left - int(condition.op in ("lt", "gt"))
         gap = size_value(difference, sizes | bound)
-        groups = [[name] for name in sizes if name not in bound] + [[name for name in sizes if "(" in name]]
+        mentioned = {symbol.data for symbol in difference.free}
+        single = [name for name in sizes if name not in bound and name.partition("(")[0] in mentioned]
+        single = single if len(single) <= 12 else [single[0], single[-1], *self.rng.choice(single, 4)]
+        groups = [[name] for name in single] + [[name for name in sizes if "(" in name]]
         moves = []
         for names, step in product(groups, (1, -1)):
             moved = {name: sizes[name] + step for name in names}

@@ -46,9 +46,8 @@ class CostModel:
             self._visit(lower(unfold(term)), bound)
             return
         loops = [s.args[1] - s.args[0] + 1 if s.op == "index" else s.args[0] * s.args[-1] for s in bound]
-        loops += [term.args[0].args[0]] if term.op == "chain_product" else []
-        # Lyapunov's equation is solved as a linear system in all entries.
-        self._nodes[tuple(filter(is_size, loops)), shape(term) * (2 if term.op == "lyapunov" else 1)] += 1
+        loops += op.loops(*term.args) if op.loops else []
+        self._nodes[tuple(filter(is_size, loops)), shape(term)] += 1
         for arg in term.args:
             self._visit(arg, bound)
 
