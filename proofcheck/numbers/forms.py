@@ -15,6 +15,7 @@ from proofcheck.numbers.system import entrywise, objects
 from proofcheck.numbers.values import Array
 
 _LARGEST_GRAM = 150
+_ELIMINATED_AT_ONCE = 6
 _SLACKS = (fmpq(1, 2**8), fmpq(1, 2**64))
 
 
@@ -53,6 +54,15 @@ def null_space(matrix: Array) -> tuple[Array, list[int]]:
 
 def negative_direction(symmetric: Array) -> Array | None:
     """A vector on which the form is negative; None if and only if it is positive semidefinite."""
+    if len(symmetric) > _ELIMINATED_AT_ONCE and (top := abs(symmetric).max()):
+        guess = rounded(np.linalg.eigh((symmetric / top).astype(float))[1][:, 0], 12)
+        line = _matrix(guess[None])
+        if (line * _matrix(symmetric) * line.transpose())[0, 0] < 0:
+            return guess
+    return _by_elimination(symmetric)
+
+
+def _by_elimination(symmetric: Array) -> Array | None:
     size, rest = len(symmetric), _matrix(symmetric)
     direction, eliminated = zeros(size), []
     while True:

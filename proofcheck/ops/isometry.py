@@ -26,7 +26,8 @@ from proofcheck.ops.structure import joined
 from proofcheck.ops.symbols import depth_of, member, var
 from proofcheck.terms import ONE, Term, bind, fresh
 
-_LARGEST_GRAM = 200
+_SMALL_GRAM, _LARGEST_GRAM = 16, 150
+_TOO_LARGE = f"the restricted isometry property of matrices with more than {_LARGEST_GRAM} entries"
 _STARTS, _SWEEPS = 6, 25
 _ROUNDING = 1e-12
 
@@ -56,10 +57,14 @@ def near_isometry(rng: np.random.Generator, count: int, rows: int, columns: int,
     return family
 
 
-def _gram(evaluate: Evaluation, family: Term) -> Array:
+def _stacked(evaluate: Evaluation, family: Term) -> Array:
     members = [evaluate(matrix).data for matrix in matrices_of(evaluate, family)]
-    stacked = joined([matrix.reshape(len(matrix), 1, -1) for matrix in members], 1)
-    gram: Array = evaluate.system.matmul(transposed(stacked), stacked) / evaluate.system.scalar(len(members))
+    return joined([matrix.reshape(len(matrix), 1, -1) for matrix in members], 1)
+
+
+def _gram(evaluate: Evaluation, family: Term) -> Array:
+    stacked = _stacked(evaluate, family)
+    gram: Array = evaluate.system.matmul(transposed(stacked), stacked) / evaluate.system.scalar(stacked.shape[1])
     return gram
 
 
@@ -106,7 +111,7 @@ def _decide(evaluate: Evaluation, term: Term) -> Finding:
     if order < 1:
         return Finding(TRUE)
     if height * width > _LARGEST_GRAM:
-        raise Unable(f"the restricted isometry property of matrices with more than {_LARGEST_GRAM} entries")
+        raise Unable(_TOO_LARGE)
     x = measured_symbol(family, delta)
     kept, gram, bound = keeps_length(family, x, delta), _gram(evaluate, family)[0], evaluate(delta).data.item()
     # A smaller constant is the stronger statement, so the lower end of an irrational one may stand for it.
@@ -139,6 +144,13 @@ def _rip(evaluate: Evaluation, term: Term) -> Value:
     if delta.data is None:
         return Value(None, state, cause=cause)
     order, height, width = map(evaluate.size, (term.args[1], *family.args[1:]))
+    stacked = _stacked(evaluate, family)
+    # Each single entry is a matrix of rank one, which rejects most families without a spectrum.
+    margin = delta.data[:, 0, 0] - np.abs((stacked**2).mean(axis=1) - 1).max(axis=1)
+    if height * width > _SMALL_GRAM and order > 0 and (margin < -_ROUNDING).all():
+        return Value(np.full(len(margin), FALSE), state, margin=margin / (1 + np.abs(margin)), cause=cause)
+    if height * width > _LARGEST_GRAM:
+        raise Unable(_TOO_LARGE)
     gram = _gram(evaluate, family)
     deviations, vectors = np.linalg.eigh(np.nan_to_num(gram) - np.eye(height * width))
     margin = delta.data[:, 0, 0] - np.abs(deviations).max(axis=1)

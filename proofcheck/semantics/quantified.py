@@ -10,7 +10,7 @@ from proofcheck.ops import lower, unfold
 from proofcheck.ops.algebra import smoothed
 from proofcheck.ops.isometry import keeps_length
 from proofcheck.ops.landscape import stationary_at
-from proofcheck.ops.logic import and_, implies
+from proofcheck.ops.logic import and_, implies, not_
 from proofcheck.ops.symbols import var
 from proofcheck.terms import Term, apart, fresh, is_size, known_nonnegative, rewrite, subterms
 
@@ -55,7 +55,9 @@ class _Opener:
         if op == "implies":
             return implies(self.opened(args[0], not concluded), self.opened(args[1], concluded, outermost))
         if op == "iff":
-            return self.opened(and_(implies(*args), implies(*args[::-1])), concluded)
+            # The plain side guards both halves, so that the quantified one is only settled where that is needed.
+            plain, other = sorted(args, key=_has_quantifier)
+            return self.opened(and_(implies(plain, other), implies(not_(plain), not_(other))), concluded)
         if op in (("for_all",) if concluded else ("exists", "witnessed")):
             # Elsewhere, an index with an empty range would take the rest of the claim with it.
             if args[0].args[0].op != "index" or outermost:

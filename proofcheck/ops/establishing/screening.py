@@ -14,7 +14,7 @@ from proofcheck.terms import Term
 
 _STEP = 1e-6
 _FLAT = 1e-9
-_MOST_DIFFERENCES = 4096
+_MOST_HESSIANS, _LARGEST_HESSIAN = 128, 8
 _TINY = 1e-300
 
 
@@ -44,8 +44,8 @@ def curvatures(space: Space, function: Term, origins: Array) -> tuple[Array, Arr
     steepness = np.abs(found[0]).max(axis=1, initial=0) / found[1]
     high = np.where(steepness > _FLAT, steepness, 0)
     low = -high
-    flat = np.flatnonzero(steepness <= _FLAT)[: _MOST_DIFFERENCES // (2 * space.count)]
-    if len(flat):
+    flat = np.flatnonzero(steepness <= _FLAT)[:_MOST_HESSIANS]
+    if len(flat) and space.count <= _LARGEST_HESSIAN:
         rows = flat.repeat(2 * space.count)
         steps = _STEP * np.vstack([np.eye(space.count), -np.eye(space.count)])
         moved = space.values((origins[flat, None] + steps).reshape(len(rows), -1))

@@ -17,7 +17,7 @@ from proofcheck.ops.registry import Evaluation, shape
 from proofcheck.ops.symbols import depth_of, member
 from proofcheck.terms import Term
 
-MOST_COORDINATES = 400
+MOST_COORDINATES = 120
 WHOLE_ORDER = 48
 _SPARE = 64
 
@@ -84,7 +84,9 @@ class Space:
     ) -> Expansion | None:
         """What is computed from the variables of a new ring, or None if it has no series."""
         assert isinstance(self.evaluate.system, Certified)
-        for spare in (0, _SPARE) if count <= MOST_COORDINATES else ():
+        if self.count > MOST_COORDINATES:
+            raise Unable(f"a statement about all values of more than {MOST_COORDINATES} entries")
+        for spare in (0, _SPARE):
             ring = Ring(self.evaluate.system, count, order, spare, one_sided)
             try:
                 return Expansion([ring.terms(entry) for entry in compute(ring)], ring.order)
