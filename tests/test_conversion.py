@@ -6,7 +6,7 @@ import sympy
 from every_operation import EXPRESSIONS, A, B, C, F, i, n, t, x
 
 import proofcheck as pc
-from proofcheck.language.conversion import from_sympy, to_sympy
+from proofcheck import from_sympy, to_sympy
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.ops import lower
 from proofcheck.semantics.evaluator import Evaluator

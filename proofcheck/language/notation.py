@@ -59,14 +59,14 @@ class Notation:
         found, applications = [], defaultdict(list)
         for part in self._shown:
             if part.op.startswith("named"):
-                applications[part.data].append(part)
+                applications[_signature(part)].append(part)
         general = {key: _general_form(same, *self._parts) for key, same in applications.items()}
         for part in self._shown:
             if part in self.names:
                 spelled = self.text.fill(self.text.template(part), part)[0], self.latex.spelled_out(part)[0]
                 found.append(_definition(self.formula(part), *spelled, False))
             if part.op.startswith("named"):
-                form = general[part.data] or part
+                form = general[_signature(part)] or part
                 call = {"text": self.text.fill(self.text.template(form), form)[0]}
                 call["latex"] = self.latex.spelled_out(form)[0]
                 body = form.args[0]
@@ -184,6 +184,10 @@ def _replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     return visit(term)
 
 
+def _signature(application: Term) -> tuple[Any, ...]:
+    return application.data, *map(shape, application.args[1:])
+
+
 def _general_form(applications: list[Term], *avoid: Term) -> Term | None:
     """An application to new letters from which all these follow by substitution, if there is one."""
     for model in applications if len(applications) > 1 else []:
@@ -191,7 +195,8 @@ def _general_form(applications: list[Term], *avoid: Term) -> Term | None:
         if len(set(arguments)) < len(arguments) or any(map(is_size, arguments)):
             continue
         taken = {symbol.data for term in avoid for symbol in term.free}
-        spare = [name for name in "XYZSTBCFG" if name not in taken]
+        small = all(shape(argument)[1] is ONE for argument in arguments)
+        spare = [name for name in ("xyzuvwab" if small else "XYZSTBCFG") if name not in taken]
         letters = [var(name, *shape(argument)) for name, argument in zip(spare, arguments, strict=False)]
         if len(letters) < len(arguments):
             return None

@@ -10,8 +10,8 @@ from proofcheck.report.fields import Record
 from proofcheck.report.outline import Outline
 
 PLOT_WIDTH, PLOT_HEIGHT = 220, 64
-NODE_HEIGHT, _ROW, _GAP, _CHARACTER, _LONGEST_LABEL = 22, 30, 44, 6.7, 34
-_SWEEPS = 4
+NODE_HEIGHT, _ROW, _GAP, _CHARACTER, _LONGEST_LABEL = 22, 30, 38, 6.7, 34
+_LANE, _SWEEPS = 12, 8
 
 
 @dataclass
@@ -33,20 +33,23 @@ def margin_plot(quantiles: list[float]) -> Plot:
     return Plot(points, f"{high:.2g}" if high > 1e-6 else "", height(0))
 
 
-@dataclass
+@dataclass(eq=False)
 class Node:
-    claim: Record
-    label: str
+    """A claim's box or, without a claim, a lane in which an edge passes a column."""
+
+    claim: Record | None
+    label: str = ""
     x: int = 0
     y: float = 0
+    """Of its middle."""
     width: int = 0
 
 
 @dataclass
 class Graph:
     nodes: list[Node]
-    edges: list[str]
-    """SVG paths, from a claim to one that uses it."""
+    edges: list[tuple[str, bool]]
+    """SVG paths from a claim toward one that uses it, each with whether it arrives."""
     width: int
     height: float
 
@@ -75,31 +78,55 @@ def graphs(outline: Outline) -> list[Graph]:
                 new = [other for other in dict.fromkeys(neighbours[key]) if other not in seen]
                 seen.update(new)
                 part += new
-            found.append(_laid_out(part, column, neighbours, outline))
+            found.append(_laid_out(part, column, outline))
     return sorted(found, key=lambda graph: -len(graph.nodes))
 
 
-def _laid_out(part: list[str], column: dict[str, int], neighbours: dict[str, list[str]], outline: Outline) -> Graph:
-    nodes = {key: Node(outline.by_id[key], _label(outline.by_id[key]["name"])) for key in part}
-    columns: dict[int, list[str]] = defaultdict(list)
-    for key in sorted(part, key=column.__getitem__):
-        columns[column[key]].append(key)
-    tallest = max(map(len, columns.values()))
+def _laid_out(part: list[str], column: dict[str, int], outline: Outline) -> Graph:
+    places = {(key, column[key]): Node(outline.by_id[key], _label(outline.by_id[key]["name"])) for key in part}
+    links: dict[tuple[Node, Node], None] = {}
+    for key in part:
+        for used in outline.uses[key]:
+            # The edges that leave one claim share their lanes.
+            end = places[key, column[key]]
+            for step in range(column[key] - 1, column[used] - 1, -1):
+                joined = (used, step) in places
+                start = places.setdefault((used, step), Node(None))
+                links[start, end], end = None, start
+                if joined:
+                    break
+    columns: list[list[Node]] = [[] for _ in range(max(column[key] for key in part) + 1)]
+    for (_, step), node in places.items():
+        columns[step].append(node)
+    height = _arrange(columns, list(links))
 
-    for sweep in range(_SWEEPS + 1):
-        for keys in columns.values():
-            if sweep:
-                keys.sort(key=lambda key: fmean(nodes[other].y for other in neighbours[key]))
-            for row, key in enumerate(keys):
-                nodes[key].y = (row + (tallest - len(keys)) / 2) * _ROW + 2
     x = 2
-    for keys in columns.values():
-        width = round(_CHARACTER * (max(len(nodes[key].label) for key in keys) + 4)) + 10
-        for key in keys:
-            nodes[key].x, nodes[key].width = x, width
+    for nodes in filter(None, columns):
+        width = round(_CHARACTER * (max(len(node.label) for node in nodes) + 4)) + 14
+        for node in nodes:
+            node.x, node.width = x, width
         x += width + _GAP
-    edges = [_edge(nodes[used], nodes[key]) for key in part for used in outline.uses[key]]
-    return Graph(list(nodes.values()), edges, x - _GAP + 2, (tallest - 1) * _ROW + NODE_HEIGHT + 4)
+    edges = [(_edge(start, end), end.claim is not None) for start, end in links]
+    return Graph([node for node in places.values() if node.claim], edges, x - _GAP + 2, height)
+
+
+def _arrange(columns: list[list[Node]], links: list[tuple[Node, Node]]) -> int:
+    """Order each column by where its neighbours are, sweeping right and left in turn. Returns the height."""
+    before, after = defaultdict(list), defaultdict(list)
+    for start, end in links:
+        after[start].append(end)
+        before[end].append(start)
+    heights = {id(nodes): sum(_ROW if node.claim else _LANE for node in nodes) for nodes in columns}
+    tallest = max(heights.values())
+    for sweep in range(_SWEEPS + 1):
+        near = after if sweep % 2 else before
+        for nodes in columns[:: -1 if sweep % 2 else 1]:
+            nodes.sort(key=lambda node: fmean([other.y for other in near[node]] or [node.y]))
+            top = (tallest - heights[id(nodes)]) / 2
+            for node in nodes:
+                room = _ROW if node.claim else _LANE
+                node.y, top = top + room / 2, top + room
+    return tallest
 
 
 def _label(name: str) -> str:
@@ -107,6 +134,6 @@ def _label(name: str) -> str:
 
 
 def _edge(start: Node, end: Node) -> str:
-    left, right = start.x + start.width, end.x - 1
-    first, last = start.y + NODE_HEIGHT / 2, end.y + NODE_HEIGHT / 2
-    return f"M{left} {first:g}C{left + _GAP // 2} {first:g} {right - _GAP // 2} {last:g} {right} {last:g}"
+    left, right, bend = start.x + start.width, end.x - 1, _GAP // 2
+    curve = f"M{left} {start.y:g}C{left + bend} {start.y:g} {right - bend} {end.y:g} {right} {end.y:g}"
+    return curve if end.claim else f"{curve}h{end.width + 1}"

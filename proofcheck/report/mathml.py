@@ -18,7 +18,7 @@ _TAGS = re.compile(
 )
 _ATTRIBUTES = re.compile(r"stretchy|form|mathvariant|displaystyle|scriptlevel|accent|movablelimits|width|[lr]space")
 _OPENING, _CLOSING, _BARS = "([{⟨", ")]}⟩", "|‖∥"
-_BREAKS = (tuple("⟹⟺"), ("and", "or"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), tuple("+−"))
+_BREAKS = (tuple("⟹⟺"), ("and", "or"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), (*"+−=≤≥⟹", "and", "or"))
 """From loose to tight. Only the last may break inside brackets."""
 _SHORT = 8
 _TIGHT = {"lspace": "0", "rspace": "0"}
@@ -72,9 +72,19 @@ def _mend(parent: Element) -> None:
     for element in parent:
         text = element.text = re.sub(r"&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), element.text or "")
         _mend(element)
-        if element.tag == "mi" and text in (*_BREAKS[2], *_BREAKS[3], *_OPENING, *_CLOSING, *_BARS, "×", "⋅", "·"):
+        if element.tag == "mi" and text in (
+            *_BREAKS[0],
+            *_BREAKS[2],
+            *_BREAKS[3],
+            *_OPENING,
+            *_CLOSING,
+            *_BARS,
+            "×",
+            "⋅",
+            "·",
+        ):
             element.tag, element.attrib["stretchy"] = "mo", "false"
-        if element.tag == "mo" and text in (*_OPENING, *_CLOSING, *_BARS, "⊤", "∇", "∂", "/", "∀", "∃"):
+        if element.tag == "mo" and text in (*_OPENING, *_CLOSING, *_BARS, "", "⊤", "∇", "∂", "/", "∀", "∃"):
             element.attrib |= _TIGHT
             if element.get("fence") != "true" and parent.find("mtable") is None:
                 element.set("stretchy", "false")
@@ -82,6 +92,8 @@ def _mend(parent: Element) -> None:
             element.attrib |= {"lspace": "0.1em", "rspace": "0.1em" if parent.tag in _SCRIPTS else "0"}
         if element.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
             element.set("mathvariant", "normal")
+        if element.tag in _SCRIPTS:
+            _group_base(element)
         if element.tag == "msubsup" and _core(element) in ("∑", "∏"):
             element.tag = "munderover"
         if parent.tag == "mover" and element.tag == "mo":
@@ -91,6 +103,14 @@ def _mend(parent: Element) -> None:
             operand = before is not None and (before.tag != "mo" or before.text in tuple(_CLOSING + _BARS))
             if element.tag == "mo" and element.text in ("−", "+") and not operand:
                 element.set("form", "prefix")
+
+
+def _group_base(scripted: Element) -> None:
+    """latex2mathml leaves a matrix and its two brackets as three children of a script."""
+    base = Element("mrow")
+    base.extend(scripted[: -2 if scripted.tag in ("msubsup", "munderover") else -1])
+    if len(base) > 1:
+        scripted[: len(base)] = [base]
 
 
 def _written(element: Element) -> str:

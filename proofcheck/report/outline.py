@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 
 from proofcheck.judge.result import PASSES
 from proofcheck.report.fields import VERDICTS, Record
-from proofcheck.report.wording import counted
+from proofcheck.report.wording import listed
 
 _LONGEST_SLUG = 80
 
@@ -79,12 +79,16 @@ class Outline:
             return f"Main theorems that do not pass: {len(fallen)} of {len(self.theorems)}."
         if not self.theorems:
             return ""
-        mended = sum(bool(claim["corrects"]) for claim in self.theorems)
-        remark = f", {mended} of them in mended form" if mended else ""
-        shaky = sum(bool(self.rests_on_failed(claim)) for claim in self.theorems)
-        warning = f" But the proofs of {shaky} rest on a claim that does not pass." if shaky else ""
-        count = counted(len(self.theorems), "claim")
-        return f"The main theorems survive ({count}{remark}).{warning}"
+        verdicts = Counter(claim["verdict"] for claim in self.theorems)
+        remarks = [listed(f"{verdicts[verdict]} {verdict}" for verdict in PASSES if verdicts[verdict])]
+        for words, holds in (
+            ("in mended form", lambda claim: claim["corrects"]),
+            ("in a narrower form", lambda claim: claim["covers"]),
+            ("resting on a claim that does not pass", self.rests_on_failed),
+        ):
+            if count := sum(bool(holds(claim)) for claim in self.theorems):
+                remarks.append(f"{count} {words}")
+        return f"The main theorems survive: {'; '.join(remarks)}."
 
 
 def _weakness(claim: Record) -> tuple[bool, int]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from proofcheck.report.fields import Record
+from proofcheck.report.wording import is_rounded
 from proofcheck.semantics.markup import printable
 
 _AMSMATH_COLUMNS = 10
@@ -29,11 +30,9 @@ def paragraph(record: Record, shown: Record) -> str:
         lines.append(r"\[ " + ", \\quad\n   ".join(matrices) + r". \]")
     if shown["violated"]:
         lines.append(f"These values break ${shown['violated']['latex']}$.")
-    sign = "" if shown["arithmetic"] == "exact" else "about "
-    if sides := shown["sides"]:
-        lines.append(
-            f"Then the left side is {sign}${sides['left']}$, while the right side is {sign}${sides['right']}$."
-        )
+    if shown["sides"]:
+        left, right = (f"{'about ' * is_rounded(value)}${value}$" for value in shown["sides"].values())
+        lines.append(f"Then the left side is {left}, while the right side is {right}.")
     lines.append(f"This was verified in {shown['arithmetic']} arithmetic.")
 
     source = "\n".join(lines) + "\n"

@@ -160,6 +160,11 @@ def margins(found: Record) -> str:
     return f"The median margin is {median if median > _ROUNDING else 0:.2g}; {tightest}."
 
 
+def is_rounded(number: str) -> bool:
+    """Whether a side of a counterexample is in decimals, and not in exact fractions."""
+    return "." in number or "10^" in number
+
+
 def step_label(record: Record, position: int) -> str:
     """Steps count from 1; the last of several is the relation between the two ends."""
     return "ends" if 1 < position == len(record["steps"]) else f"step {position}"

@@ -22,7 +22,7 @@ _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle|\\\|.*?\\\|
 _OPENS = re.compile(r"(^|[(\[{,;|]|\\langle|\\lVert)\s*$")
 _CLOSES = re.compile(r"\s*([)\]},;|]|\\\||\\right|\\rangle|\\rVert)")
 _PRODUCTS = ("mul", "matmul")
-_SHORT_NUMERATOR = 8
+_SHORT_NUMERATOR, _DEEP = 8, 30
 
 
 class Typesetter(Printer):
@@ -36,6 +36,12 @@ class Typesetter(Printer):
         self._owners: dict[str, str] = {}
         # Terms such as sums, which would take in a factor written after them.
         self._reaching: set[Term] = set()
+
+    def __call__(self, term: Term, level: str = "l") -> str:
+        # From the leaves up, since a notebook has only Python's usual stack.
+        for part in subterms(term) if term.depth > _DEEP and term not in self._done else ():
+            super().__call__(part)
+        return super().__call__(term, level)
 
     def print(self, term: Term) -> Printed:
         if term in self.names or term.op in SYMBOLS:
@@ -132,17 +138,29 @@ class Typesetter(Printer):
             return " ".join(layers), "p"
         return rf"{self._subscripted(chain, self(top))} \cdots {self._subscripted(chain, self(bottom))}", "p"
 
+    def _print_rows(self, term: Term) -> Printed | None:
+        return self.fill(self.template(term).replace("<1>:<2>", "<1>"), term) if term.args[1] is term.args[2] else None
+
+    _print_columns = _print_rows
+
     def _print_eye(self, term: Term) -> Printed:
         (size,) = term.args
         return (f"I_{{{self(size)}}}" if size.op in ("dim", "number") or size in self.names else "I"), "a"
 
     def _print_add(self, term: Term) -> Printed:
         first, *others = term.args
-        strings = [self(first, "s")]
+        strings = [self._summand(first, "s")]
         for other in others:
-            string = self(other, "p" if self._is(other, "add") else "s")
+            string = self._summand(other, "p" if self._is(other, "add") else "s")
             strings.append(f"- {string[1:]}" if string.startswith("-") else f"+ {string}")
         return " ".join(strings), "s"
+
+    def _summand(self, term: Term, level: str) -> str:
+        """A zero that is added can be there only for its shape."""
+        return self.fill(r"0_{<0:p> \times <1:p>}", term)[0] if self._is(term, "zeros") else self(term, level)
+
+    def _print_ones(self, term: Term) -> Printed | None:
+        return self.fill(r"\mathbf{1}_{<0>}", term) if term.args[1] is ONE else None
 
     def _factors(self, term: Term) -> list[Term]:
         """For printing only: a quotient by a number, or of a matrix, starts with its fraction."""
@@ -167,7 +185,8 @@ class Typesetter(Printer):
         return self._is(term, "matmul") and not is_scalar(term.args[1])
 
     def _opened(self, term: Term) -> list[Term]:
-        return self._factors(term) if self._is(term, *_PRODUCTS) else [term]
+        # Shared subterms can hold exponentially many factors, but never more than their printed form shows.
+        return self._factors(term) if self._is(term, *_PRODUCTS) and self(term) != self.elided() else [term]
 
     def _print_mul(self, term: Term) -> Printed | None:
         factors = self._factors(term)
@@ -218,11 +237,9 @@ class Typesetter(Printer):
 
     _print_after = _print_symmetric_change = _print_chosen = _print_covariance = _print_where
 
-    def _print_and(self, term: Term) -> Printed | None:
-        first, second = term.args
-        if not self._is(first, term.op):
-            return None
-        return self.fill(self.template(term).replace("<0:r>", "<0>"), term)
+    def _print_and(self, term: Term) -> Printed:
+        template = self.template(term).replace(r"\;", r"\;\;")
+        return self.fill(template.replace("<0:r>", "<0>") if self._is(term.args[0], term.op) else template, term)
 
     _print_or = _print_and
 
