@@ -103,3 +103,9 @@ def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         done = call(tmp_path, "run", "a.py", "--scheduler", address)
     assert done.returncode == 2 and done.stderr.startswith(f"Error: no Dask scheduler answers at {address}")
+
+
+def test_a_mistyped_address_is_a_clear_error(tmp_path):
+    save(tmp_path, {"a.py": f"a = {TRUE}"})
+    done = call(tmp_path, "run", "a.py", "--scheduler", "tpc://127.0.0.1:1")
+    assert done.returncode == 2 and "such as tcp://HOST:8786" in done.stderr

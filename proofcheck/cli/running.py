@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from threading import Thread
 
 from proofcheck.cli import INTERRUPTED
 from proofcheck.cli.interrupts import stop_on_signal
@@ -83,6 +84,9 @@ class Run:
                 checker = partial(cluster.checks, sources=session.sources, stop=session.stop)
                 if entries and not cluster.has_workers():
                     say(f"Waiting for a worker; start one with `dask worker {self.scheduler}`", err=True)
+            # Loading the templates takes as long as a typical claim, so it is done while the workers are busy.
+            blank = document.build([], [], options=self.options, origin="", partial=None)
+            Thread(target=document.files, args=[blank]).start()
             known = [(entry, session.results[entry]) for entry in entries if entry in session.results]
             try:
                 Table(entries).fill(chain(known, session.check(entries, checker)))

@@ -43,15 +43,23 @@ class Cluster:
     def __init__(self, address: str, limits: Limits) -> None:
         if find_spec("distributed") is None:
             raise WrongCall('--scheduler needs Dask; install proofcheck with its extra, as in pip install ".[dask]"')
-        from distributed import Client
+        from distributed import Client, Security
+        from distributed.comm import get_address_host_port
 
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._address, self._limits = address, limits
         try:
+            get_address_host_port(address)
+        except (ValueError, NotImplementedError):
+            raise WrongCall(f"--scheduler takes an address such as tcp://HOST:8786, not {address!r}") from None
+        if address.startswith(("tls:", "wss:")) and Security().get_connection_args("client")["ssl_context"] is None:
+            raise WrongCall(f"{address} needs TLS certificates; name them in Dask's configuration")
+        try:
             self._client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError) as error:
-            why = "" if isinstance(error, OSError) else f" ({error})"
-            raise WrongCall(f"no Dask scheduler answers at {address}{why}; start one with `dask scheduler`") from None
+        except OSError:
+            raise WrongCall(f"no Dask scheduler answers at {address}; start one with `dask scheduler`") from None
+        except RuntimeError as error:
+            raise WrongCall(f"the Dask scheduler at {address} cannot be used: {error}") from None
 
     def has_workers(self) -> bool:
         return bool(self._client.nthreads())
