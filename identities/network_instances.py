@@ -8,6 +8,8 @@ from exact_matrices import between, diagonal, exact, floats, integers, inverse, 
 from solver import exact_zero_of
 
 GLOBAL, STRICT, FLAT, SOLVED = "global minimum", "strict saddle", "flat saddle", "found by a solver"
+# Two sorts of strict saddle behind a bottleneck, each of which fails just one condition of Theorem 2.2.
+WRONG_SPACE, STARVED = "wrong column space", "rank below k"
 
 
 class Data(NamedTuple):
@@ -58,11 +60,12 @@ def _disguised(rng, layers):
 
 def _built(rng, sample, widths, kind):
     depth, k, available = len(widths) - 1, min(widths), min(widths[0], widths[-1])
-    kept = list(range(k if kind == GLOBAL else between(rng, 0, k - 1)))
+    kept = range({GLOBAL: k, WRONG_SPACE: k - 1, STARVED: k - 1}.get(kind, between(rng, 0, k - 1)))
     strengths = {direction: [1] * depth for direction in kept}
-    if kind == STRICT and len(kept) + 1 < available and rng.random() < 0.7:
-        # A weaker direction in the place of a stronger one; in a bottleneck, mostly at full rank.
-        kept = range(k - 1) if k < available and rng.random() < 0.7 else kept
+    if kind == STARVED:
+        strengths[k - 1] = [0, 0, *[1] * (depth - 2)]
+    elif kind == WRONG_SPACE or (kind == STRICT and len(kept) + 1 < available and rng.random() < 0.7):
+        # A weaker direction in the place of a stronger one.
         strengths = {direction: [1] * depth for direction in [*kept, between(rng, len(kept) + 1, available - 1)]}
     elif kind == STRICT:
         # The next direction runs through all layers but two.
@@ -111,27 +114,25 @@ def critical_points(*kinds, bottleneck):
     def draw(rng):
         kind = pick(rng, kinds)
         for _ in range(4):
-            depth = between(rng, 2 + (kind == FLAT), 3 if kind == SOLVED else 4)
+            depth = between(rng, 2 + (kind in (FLAT, STARVED)), 3 if kind == SOLVED else 4)
             widths = random_widths(rng, bottleneck, depth)
+            if kind == STARVED:
+                widths[-2] = min(widths)
             sample = data(rng, widths[0], widths[-1])
             layers = _solved(rng, sample, widths) if kind == SOLVED else _built(rng, sample, widths, kind)
             if layers is not None:
-                return _instance(sample, layers, kind)
+                return _instance(sample, layers, STRICT if kind in (WRONG_SPACE, STARVED) else kind)
         return None
 
     return draw
 
 
-def _mostly(*kinds, beside):
-    """With a share of near misses, which fail a hypothesis: without it, they refute the claim."""
-    return [*kinds * 2, beside]
-
-
-minima = critical_points(*_mostly(GLOBAL, GLOBAL, SOLVED, beside=STRICT), bottleneck=False)
-saddles = critical_points(*_mostly(STRICT, FLAT, SOLVED, beside=GLOBAL), bottleneck=False)
-bottleneck_minima = critical_points(GLOBAL, GLOBAL, GLOBAL, SOLVED, SOLVED, STRICT, bottleneck=True)
-bottleneck_saddles = critical_points(*_mostly(STRICT, FLAT, SOLVED, beside=GLOBAL), bottleneck=True)
-bottleneck_points = critical_points(GLOBAL, GLOBAL, STRICT, STRICT, SOLVED, bottleneck=True)
+# Each has a share of near misses, which fail a hypothesis: without it, they refute the claim.
+minima = critical_points(GLOBAL, GLOBAL, GLOBAL, SOLVED, SOLVED, STRICT, bottleneck=False)
+saddles = critical_points(*[STRICT, FLAT, SOLVED] * 2, GLOBAL, bottleneck=False)
+bottleneck_minima = critical_points(GLOBAL, GLOBAL, SOLVED, SOLVED, WRONG_SPACE, STARVED, bottleneck=True)
+bottleneck_saddles = critical_points(STRICT, WRONG_SPACE, *[FLAT, SOLVED] * 2, GLOBAL, bottleneck=True)
+bottleneck_points = critical_points(GLOBAL, GLOBAL, WRONG_SPACE, WRONG_SPACE, SOLVED, bottleneck=True)
 
 
 def any_critical_point(rng):

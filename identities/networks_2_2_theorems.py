@@ -12,12 +12,12 @@ from proofcheck import Claim, Index, col, critical, exists, global_minimum, rank
 
 p = Index("p", 1, H)
 
-_IN_V1 = rank(P) == k
-_IN_V2 = _IN_V1 & exists(p, (W.width(p) == k) & (col(W.product(H + 1, p + 1)) == col(Uk)))
+_FULL_RANK = rank(P) == k
+_ON_TOP = exists(p, (W.width(p) == k) & (col(W.product(H + 1, p + 1)) == col(Uk)))
 
 theorem_2_1_global = Claim(
     global_minimum(L, W),
-    given=[*NO_BOTTLENECK, critical(L, W), _IN_V1],
+    given=[*NO_BOTTLENECK, critical(L, W), _FULL_RANK],
     title="Theorem 2.1: without a bottleneck, a critical point with a product of full rank is a global minimum",
     source=paper("Theorem 2.1"),
     role="theorem",
@@ -39,7 +39,7 @@ theorem_2_1_saddle = Claim(
 
 theorem_2_2_global = Claim(
     global_minimum(L, W),
-    given=[*BOTTLENECK, critical(L, W), _IN_V2],
+    given=[*BOTTLENECK, critical(L, W), _FULL_RANK, _ON_TOP],
     title="Theorem 2.2: with a bottleneck, a critical point of rank k on the top directions is a global minimum",
     source=paper("Theorem 2.2"),
     role="theorem",
@@ -49,7 +49,7 @@ theorem_2_2_global = Claim(
 
 theorem_2_2_saddle = Claim(
     saddle(L, W),
-    given=[*BOTTLENECK, critical(L, W), ~_IN_V2],
+    given=[*BOTTLENECK, critical(L, W), ~(_FULL_RANK & _ON_TOP)],
     title="Theorem 2.2: every other critical point is a saddle",
     source=paper("Theorem 2.2"),
     role="theorem",

@@ -13,7 +13,7 @@ def _least_stretch(matrix):
 
 
 def _network(rng, dx, dy):
-    count, dh = between(rng, 1, 3), between(rng, dy, min(dy + 1, 3))
+    count, dh = pick(rng, [1, 2, 2, 2, 3]), between(rng, dy, min(dy + 1, 3))
     dj = between(rng, dh, min(dh + 1, 3))
     W1, W2, W3 = of_full_rank(rng, dx, dx), of_full_rank(rng, dh, dj), of_full_rank(rng, dy, dh)
     weights = exact(rng.integers(1, 4, count))
@@ -61,4 +61,6 @@ def padding_layers(rng):
     j = between(rng, 1, depth) if dx <= dy else 1
     widths = [dx + between(rng, 0, 2) * (0 < layer < j - 1) for layer in range(j)]
     widths += [dy + between(rng, 0, 2) * (layer < depth) for layer in range(j, depth + 1)]
+    if j < depth - 1 and rng.random() < 0.7:
+        widths[-2] = min(dx, dy)  # too narrow if dx < dy: a near miss
     return {"W": [identity(above, below) for below, above in zip(widths, widths[1:], strict=False)], "j": j}

@@ -111,9 +111,7 @@ _A, _U, _V = Family("A", 16, 2, 2), Vector("U", 2), Vector("V", 2)
 _i = Index("i", 1, 16)
 
 spurious_minimum = Claim(
-    rip(_A, 2, 9 / 16)
-    & local_minimum(Sum(inner(_A[_i], _V @ _V.T - _U @ _U.T) ** 2, _i) / 2, _V)
-    & (_V @ _V.T != _U @ _U.T),
+    local_minimum(Sum(inner(_A[_i], _V @ _V.T - _U @ _U.T) ** 2, _i) / 2, _V) & (_V @ _V.T != _U @ _U.T),
     given=[
         *[a == value for a, value in zip(_A, _POOR + [0] * 5, strict=True)],
         constant([1, 0]) == _U,

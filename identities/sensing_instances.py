@@ -20,8 +20,7 @@ from exact_matrices import (
 
 def aligned_factors(rng):
     """U, V and the R that minimises ‖V - UR‖, at every rank; now and then with a wrong R, as a near miss."""
-    n, r = between(rng, 1, 4), between(rng, 1, 3)
-    return _aligned(rng, n, r)
+    return _aligned(rng, between(rng, 1, 4), pick(rng, [1, 1, 2, 3]))
 
 
 def _aligned(rng, n, r):
@@ -35,12 +34,21 @@ def _aligned(rng, n, r):
     kept = exact((values > 0).astype(int))[:, None] * root
     V[:least, :least] = kept @ kept.T / scales / 2
     if kind == "orthogonal columns":
-        V = V * 0
-    V[least:] = integers(rng, n - least, r) / 2
-    V[:least][values == 0] = integers(rng, int((values == 0).sum()), r) / 2
+        # With one column each, these lengths of V give equality, or nearly, in the two parts of the helper lemma.
+        V, length = zero(n, r), exact(pick(rng, [Fraction(1), Fraction(9, 14)])) * U[0, 0]
+        V[least:] = diagonal([length] * min(n - least, r), n - least, r)
+    else:
+        V[least:] = integers(rng, n - least, r) / 2
+        V[:least][values == 0] = integers(rng, int((values == 0).sum()), r) / 2
     left, right, R = rotation(rng, n), rotation(rng, r), rotation(rng, r)
-    sign = exact(-1 if kind == "wrong rotation" else 1)
-    return {"U": left @ U @ right @ R.T, "V": left @ V @ right, "R": sign * R, "kind": kind}
+    # A wrong rotation meets the hypotheses only if V'U is zero.
+    sign = -1 if kind == "wrong rotation" else 1
+    return {
+        "U": left @ U @ right @ R.T,
+        "V": left @ V @ right,
+        "R": sign * R,
+        "kind": kind.replace("wrong rotation", "singular"),
+    }
 
 
 def equal_grams(rng):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -48,13 +48,18 @@ def _definition(family: Term, order: Term, delta: Term) -> Term:
     return for_all(bind(x, implies(le(rank(x), order), keeps_length(family, x, delta))))
 
 
-def near_isometry(rng: np.random.Generator, count: int, rows: int, columns: int, delta: float) -> Array:
-    """A random family in floats. With at least rows * columns members, it has the property at every rank."""
-    size = rows * columns
-    left, _, right = np.linalg.svd(rng.normal(size=(count, size)), full_matrices=False)
-    stretch = np.sqrt(count * (1 + 0.8 * np.clip(delta, 0, 1) * rng.uniform(-1, 1, len(right))))
-    family: Array = ((left * stretch) @ right).reshape(count, rows, columns)
-    return family
+def _suggestion(family: Term, order: Term, delta: Term) -> tuple[list[Term], Callable[..., dict[str, Array]]]:
+    """With at least as many members as entries, a Gram matrix near the identity gives the property at every rank."""
+
+    def near_isometry(rng: np.random.Generator, evaluate: Evaluation) -> dict[str, Array]:
+        count, height, width = map(evaluate.size, family.args)
+        bound = evaluate(delta).data
+        slack = 0 if bound is None else 0.9 * np.clip(np.nan_to_num(bound.flat[0]), 0, 1)
+        left, _, right = np.linalg.svd(rng.normal(size=(count, height * width)), full_matrices=False)
+        members = (left * np.sqrt(count * (1 + slack * rng.uniform(-1, 1, len(right))))) @ right
+        return {f"{family.data}[{k}]": row.reshape(height, width) for k, row in enumerate(members, 1)}
+
+    return [le(family.args[1] * family.args[2], depth_of(family))], near_isometry
 
 
 def _stacked(evaluate: Evaluation, family: Term) -> Array:
@@ -171,4 +176,6 @@ rip = Op(
     fits=lambda family, order, delta: scalars(delta),
     define=_definition,
     evaluate=_rip,
+    loops=lambda family, order, delta: [*family.args, family.args[1]],
+    suggests=_suggestion,
 )

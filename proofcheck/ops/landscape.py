@@ -20,7 +20,6 @@ from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN, Array, Value, worst
 from proofcheck.ops.arithmetic import zeros_like
 from proofcheck.ops.calculus import grad, subs
 from proofcheck.ops.derivatives import owner
-from proofcheck.ops.establishing.bounds import least_at_origin
 from proofcheck.ops.establishing.instances import Finding, row_by_row
 from proofcheck.ops.establishing.nearby import Curve, Landscape
 from proofcheck.ops.establishing.screening import curvatures
@@ -149,10 +148,10 @@ def _neither(evaluate: Evaluation, term: Term) -> Finding:
 
 def _global(evaluate: Evaluation, term: Term) -> Finding:
     landscape = _landscape(evaluate, term)
-    if least_at_origin(landscape.space, landscape.function):
-        return Finding(TRUE)
     nearby = _extremum(landscape, term, 1)
-    finding = nearby if nearby.truth == FALSE else at_every_point(evaluate, lower(unfold(term)))
+    if nearby.truth == FALSE or landscape.least_everywhere(1):
+        return nearby
+    finding = at_every_point(evaluate, lower(unfold(term)))
     return finding._replace(why="at an instance, no lower point was found and no bound shows that there is none")
 
 

@@ -96,8 +96,10 @@ def row_by_row(evaluate: Evaluation, term: Term, decide: Callable[[Evaluation, T
     for row in np.flatnonzero(states <= DOUBTFUL):
         try:
             finding = _finding(evaluate, term, decide, int(row))
-        except Unable as error:
-            states[row], cause = UNABLE, cause or Open(f"proofcheck cannot compute {error}")
+        except Unable:
+            if count == 1:
+                raise
+            states[row] = UNABLE
             continue
         truths[row] = finding.truth
         if finding.truth == UNKNOWN:

@@ -6,7 +6,7 @@ Many things propose curves, and `Landscape._trend` alone accepts one, by the fir
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import combinations, islice, product
 from math import prod
 from typing import Any
@@ -53,6 +53,7 @@ class Landscape:
 
     def __init__(self, space: Space, function: Term) -> None:
         self.space, self.function = space, function
+        self.least_everywhere = cache(partial(least_at_origin, space, function))
         self._rng = np.random.default_rng(0)
 
     def descent(self, sign: int, hints: Sequence[Curve] = ()) -> Curve | bool:
@@ -63,7 +64,7 @@ class Landscape:
             return found
         if form is not None and self._flat and self._definite(form[1:, 1:] * sign):
             return True
-        if least_at_origin(self.space, self.function, sign):
+        if self.least_everywhere(sign):
             return True
         if self.space.count == 1 and all(self._trend(sign, zeros(1, 1) + side) > 0 for side in (1, -1)):
             return True
