@@ -19,6 +19,7 @@ _HOMES = {
     "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
     "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
     "language.conversion": "from_sympy to_sympy",
+    "networks.classification": "BadNetwork classify",
     "language.claims": "Claim",
     "language.slips": "Slip",
     "judge.checking": "check",

@@ -16,6 +16,7 @@ from proofcheck.judge.result import Options, Result
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.ops import OPS, Unsupported, lower
 from proofcheck.search.coverage import note_trivial
+from proofcheck.search.deciding import MPMATH_SHARE
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw
 from proofcheck.search.hunt import BATCHES, DRAWS, Hunt
@@ -111,10 +112,12 @@ class Examination:
         return hunt
 
     def _test(self, hunt: Hunt, thoroughly: bool) -> None:
-        count = hunt.decider.limit
         if thoroughly:
             hunt.pursue()
-        hunt.confirm(count if thoroughly or self.options.instances or self.draw else min(count, 32))
+        hunt.confirm(
+            self.options.instances
+            or max(INSTANCES * self.options.effort if thoroughly else MPMATH_SHARE + 4, len(hunt.findings.held))
+        )
         if not hunt.findings.is_closed:
             note_trivial(hunt)
             hunt.decider.consult_mpmath()

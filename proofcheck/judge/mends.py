@@ -17,21 +17,21 @@ from proofcheck.search import edits
 from proofcheck.search.findings import Findings
 from proofcheck.search.fitting import best_constant, fitted, with_constants
 from proofcheck.search.hunt import Hunt
-from proofcheck.semantics.cost import CostModel
+from proofcheck.semantics.cost import within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import may_misfit
 from proofcheck.terms import Term, subterms
 
-_CALLS, _SURVEYS, _FULL_CHECKS, _MOST_EDITS = 40_000, 16, 4, 400
+_WORK, _MOST_EDITS = 60_000, 400
 
 
 class Mender:
     def __init__(self, failed: Examination, names: Mapping[Term, str]) -> None:
         self.failed, self.goal, self.names, self.rng = failed, failed.goal, names, failed.rng
         self.options = replace(failed.options, engines=("test",), instances=None, replay=(), effort=1)
-        self.surveys, self.full_checks = _SURVEYS * failed.options.effort, _FULL_CHECKS * failed.options.effort
+        self.budget = _WORK * failed.options.effort
         batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
         self.batches = sorted(batches, key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())[:6]
         self._evaluators = [Evaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
@@ -41,7 +41,6 @@ class Mender:
         fault = self.failed.fault
         if fault is None:
             found = [self._edited(self._statements())]
-            self.surveys, self.full_checks = self.surveys + _SURVEYS // 2, self.full_checks + 2
             found.append(self._assumed(edits.hypotheses(self.goal.statement)))
             return [hint for hint in found if hint] or list(filter(None, [self._tightened()]))
         found = [
@@ -66,15 +65,11 @@ class Mender:
 
     def _edited(self, statements: Iterable[Term]) -> str | None:
         """The first that passes."""
-        calls = _CALLS
-        price = max([CostModel(self.goal.conclusion)(batch.sizes).calls for batch in self.batches[:1]], default=0) // 4
-        for statement in statements:
+        for statement in within(self.budget, statements):
             goal = Goal(statement, self.goal.given)
             if goal in self._tried or _is_idle(statement) or statement.free != self.goal.statement.free:
                 continue
             self._tried.add(goal)
-            if (calls := calls - price) < 0:
-                break
             if not self._misfits(goal) and self._survives(goal) and self.passes(goal):
                 return f"holds as {text(statement, self.names)}"
         return None
@@ -96,7 +91,7 @@ class Mender:
         return True
 
     def _assumed(self, ladders: Iterable[list[list[Term]]]) -> str | None:
-        for ladder in ladders:
+        for ladder in within(self.budget, ladders):
             for rung in ladder:
                 new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
                 if (
@@ -121,7 +116,9 @@ class Mender:
         given = self.goal.given
         for k, hypothesis in enumerate(given):
             for new in (
-                islice(edits.numbers_changed(hypothesis), 12) if hypothesis.op in ("le", "lt", "ge", "gt") else ()
+                within(self.budget // 2, edits.numbers_changed(hypothesis))
+                if hypothesis.op in ("le", "lt", "ge", "gt")
+                else ()
             ):
                 if self._excludes_failures([new]) and self.passes(
                     Goal(self.goal.statement, (*given[:k], new, *given[k + 1 :]))
@@ -130,22 +127,20 @@ class Mender:
         return None
 
     def passes(self, goal: Goal) -> bool:
-        if self.surveys <= 0 or self.full_checks <= 0 or shape_fault(goal, self.rng):
+        if shape_fault(goal, self.rng):
             return False
-        self.surveys -= 1
         try:
             glance = Hunt(goal, self.rng, self.options.digits, shrink=False)
             if (counterexample := self.failed.findings.counterexample) is not None:
                 glance.replay([counterexample.to_json()])
             if not glance.findings.is_closed:
-                glance.survey(12)
+                glance.survey(10)
             if glance.findings.is_closed or not (
                 self.failed.draw or any(b.screening.usable.any() for b in glance.findings.batches)
             ):
                 return False
         except Unsupported:
             return False
-        self.full_checks -= 1
         examination = Examination(goal, self.options, self.failed.key, self.failed.draw, shrink=False)
         result = examination.result()
         return result.passed and not examination.findings.lacking and _leaves_freedom(examination.findings)

@@ -17,6 +17,7 @@ class Floats(System):
     dtype = float
     noise = 3e-14
     measures_margins = True
+    entries_per_call = 1000
 
     def number(self, value: Any) -> float:
         try:
@@ -84,8 +85,7 @@ class Floats(System):
         return array * (abs(array) > (scale * self.noise)[:, None, None])
 
     def overflowed(self, scale: Any) -> Array | None:
-        within = scale < 1e150
-        return None if within.all() else ~within
+        return None if scale @ scale < 1e300 else ~(scale < 1e145)
 
 
 FLOATS = Floats()

@@ -24,6 +24,8 @@ class System:
     noise: Any = None
     """In rounded systems, the share of a magnitude below which a result counts as zero."""
     measures_margins = False
+    entries_per_call = 8
+    """How many entries cost as much as the fixed overhead of one operation."""
 
     def number(self, value: Any) -> Any:
         """A rational number, given as anything with a numerator and a denominator."""

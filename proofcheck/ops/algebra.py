@@ -67,8 +67,10 @@ def _power(evaluate: Evaluation, term: Term) -> Value:
 
 def _power_change(change: Term, a: Term, exponent: Term) -> Term:
     def rising(base: Term, slope: Term, count: Term) -> Term:
+        if count is ZERO or count is ONE:
+            return slope if count is ONE else zeros_like(base)
         if is_scalar(base):
-            scaled = count * (power(base, canonical(count - 1)) * slope)
+            scaled = count * ((base if count.data == 2 else power(base, canonical(count - 1))) * slope)
             return scaled if known_nonnegative(count - 1) else cases(eq(count, 0), ZERO, scaled)
         if count.op == "number" and 0 < count.data <= 8:
             factors = [[base] * k + [slope] + [base] * int(count.data - k - 1) for k in range(int(count.data))]
@@ -101,7 +103,9 @@ def smoothed(term: Term) -> Term:
     if length.op not in _LENGTHS or not is_scalar(length):
         return term
     squared = inner(length.args[0], length.args[0])
-    return power(squared, exponent // 2) if exponent % 2 == 0 else node("root_power", squared, term.args[1])
+    if exponent % 2:
+        return node("root_power", squared, term.args[1])
+    return squared if exponent == 2 else power(squared, exponent // 2)
 
 
 rank = Op(

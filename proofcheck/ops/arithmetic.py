@@ -11,6 +11,7 @@ from proofcheck.numbers.system import trace as trace_of
 from proofcheck.ops.registry import (
     Op,
     alike,
+    carried,
     columns,
     flipped,
     is_scalar,
@@ -70,7 +71,7 @@ neg = Op(
     "s;-<0:p>",
     shape=like_first,
     value=lambda system, a: -a,
-    magnitude=summed,
+    magnitude=carried,
     linear=(0,),
     adjoint={0: lambda gradient, a: -gradient},
 )
@@ -120,7 +121,7 @@ transpose = Op(
     r"e;<0:a>^{\top}",
     shape=flipped,
     value=lambda system, a: transposed(a),
-    magnitude=summed,
+    magnitude=carried,
     linear=(0,),
     adjoint={0: lambda gradient, a: gradient.T},
     numpy="<0:A>.T",

@@ -11,7 +11,7 @@ from proofcheck.numbers.system import NARROW, System, Unable, largest
 from proofcheck.numbers.values import Array
 from proofcheck.ops.arithmetic import hadamard, inner, ones_like, zeros_like
 from proofcheck.ops.logic import where
-from proofcheck.ops.registry import Op, Shape, alike, columns, is_scalar, like_first, shape, summed
+from proofcheck.ops.registry import Op, Shape, alike, carried, columns, is_scalar, like_first, shape, summed
 from proofcheck.ops.relations import entries_nonnegative, entries_nonzero, entries_positive, ge, gt, ne
 from proofcheck.terms import ONE, Term
 
@@ -106,7 +106,7 @@ exp = _function("exp", lambda a: exp(a))
 sin = _function("sin", lambda a: cos(a), magnitude=summed)
 cos = _function("cos", lambda a: -sin(a), magnitude=lambda result, a: a.scale + 1)
 tanh = _function("tanh", lambda a: ones_like(a) - times(tanh(a), tanh(a)))
-abs_ = _function("abs", lambda a: where(sign(a), *_nonzero(a)), latex=r"\left|<0>\right|", magnitude=summed)
+abs_ = _function("abs", lambda a: where(sign(a), *_nonzero(a)), latex=r"\left|<0>\right|", magnitude=carried)
 sign = _function("sign", lambda a: where(zeros_like(a), *_nonzero(a)), latex="", value=_sign)
 
 minimum = _extreme("minimum", -1)

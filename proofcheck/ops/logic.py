@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from proofcheck.numbers.values import FALSE, MALFORMED, SOUND, TRUE, UNABLE, UNKNOWN, Array, Value
-from proofcheck.ops.registry import Evaluation, Op, like_first, shape
+from proofcheck.ops.registry import Evaluation, Op, carried, like_first, shape
 from proofcheck.terms import Term, node
 
 
@@ -114,7 +114,7 @@ where = Op(
     shape=like_first,
     domain=lambda a, *conditions: list(conditions),
     value=lambda system, a, *conditions: a,
-    magnitude=lambda result, a, *conditions: a.scale,
+    magnitude=carried,
     linear=(0,),
     adjoint={0: lambda gradient, a, *conditions: node("where", gradient, *conditions)},
     numpy="<0:a>",
@@ -127,7 +127,7 @@ after = Op(
     "<0:a>",
     shape=like_first,
     value=lambda system, a, original: a,
-    magnitude=lambda result, a, original: a.scale,
+    magnitude=carried,
     linear=(0,),
     adjoint={0: lambda gradient, a, original: node("after", gradient, original)},
     numpy="<0:a>",

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import add
 from typing import Any, Literal, Protocol
 
 from proofcheck.numbers.system import System
@@ -187,7 +189,12 @@ def scalars(*args: Term) -> list[tuple[Term, Term]]:
 
 
 def summed(result: Array, *values: Any) -> Any:
-    return sum(value.scale for value in values if isinstance(value, Value))
+    return reduce(add, [value.scale for value in values if type(value) is Value])
+
+
+def carried(result: Array, first: Value, *others: Any) -> Any:
+    """For an operation that only moves entries: nothing cancels and nothing overflows."""
+    return first.scale
 
 
 def multiplied(result: Array, first: Value, second: Value) -> Any:

@@ -9,7 +9,7 @@ from proofcheck.ops.arithmetic import eye, inner, trace
 from proofcheck.ops.entrywise import minimum, sqrt
 from proofcheck.ops.logic import cases
 from proofcheck.ops.properties import symmetric, symmetric_part
-from proofcheck.ops.registry import Op, columns, like_first, rows, scalar, shape, square, summed
+from proofcheck.ops.registry import Op, carried, columns, like_first, rows, scalar, shape, square, summed
 from proofcheck.ops.relations import ge, gt
 from proofcheck.ops.structure import above, commutation, entry, kron
 from proofcheck.ops.symbols import between, var
@@ -101,7 +101,7 @@ symmetric_change = Op(
     shape=like_first,
     requires=lambda change: [symmetric(change)],
     value=lambda system, change: change,
-    magnitude=summed,
+    magnitude=carried,
     linear=(0,),
     adjoint={0: lambda gradient, change: gradient},
     numpy="<0:a>",

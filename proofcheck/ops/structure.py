@@ -9,13 +9,13 @@ import numpy as np
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import Array
 from proofcheck.ops.arithmetic import total, unit, zeros
-from proofcheck.ops.registry import Op, Shape, columns, multiplied, rows, scalar, square, summed
+from proofcheck.ops.registry import Op, Shape, carried, columns, multiplied, rows, scalar, square, summed
 from proofcheck.ops.symbols import between
 from proofcheck.terms import ONE, ZERO, Term, canonical
 
 
 def _moving(name: str, **rules: Any) -> Op:
-    return Op(name, magnitude=summed, linear=(0,), **rules)
+    return Op(name, magnitude=carried, linear=(0,), **rules)
 
 
 def joined(arrays: list[Array] | tuple[Array, ...], axis: int) -> Array:

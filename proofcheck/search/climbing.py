@@ -13,11 +13,12 @@ from proofcheck.numbers.system import largest, transposed
 from proofcheck.numbers.values import Array
 from proofcheck.search.batches import Batch
 from proofcheck.search.packing import Packing
+from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 
 MOST_VARIABLES = 300
 _LENGTHS = np.array([16, 4, 2, 1, 0.5, 0.2, 0.05, 0.01, 1e-3, 1e-5])
-_OUTSIDE = 10.0
+_OUTSIDE, _WORK = 10.0, 10_000
 _CLEAR_VIOLATION = -1e-3
 
 
@@ -52,7 +53,7 @@ def climb(goal: Goal, batch: Batch, rows: Array, rounds: int, rng: Generator) ->
     identity = np.eye(size)
     curvature = identity / (1e-12 + 4 * np.linalg.norm(gradients, axis=1))[:, None, None]
     stalls = np.zeros(count)
-    for _ in range(rounds):
+    for _ in within(_WORK, range(rounds)):
         directions = -(curvature @ gradients[:, :, None])[:, :, 0]
         trials = np.clip(points[:, None] + _LENGTHS[:, None] * directions[:, None], -1e9, 1e9)
         found = height(trials)

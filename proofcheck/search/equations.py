@@ -18,13 +18,14 @@ from proofcheck.ops.symbols import member
 from proofcheck.search.packing import Packing
 from proofcheck.search.plans import reflections, stacked
 from proofcheck.search.sizes import SizeSpace
+from proofcheck.semantics.cost import within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, rationals, slots
 from proofcheck.terms import ONE, Sizes, Term, size_value
 
 MOST_UNKNOWNS = 60
 _STEP, _SOLVED = 1e-6, 1e-11
-_LARGEST_DENOMINATOR = 5000
+_LARGEST_DENOMINATOR, _ROUNDING_WORK = 5000, 12_000
 
 
 class _Unrounded(Floats):
@@ -82,7 +83,7 @@ class Solver:
         wanted = self.packing.pack({name: np.full((1, *s), name[0] != " ") for name, s in self.packing.shapes.items()})
         movable, refused = np.ones(points.shape, dtype=bool), np.zeros(points.shape)
         rows, sparse = np.arange(count), rng.random(count) < 0.5
-        for _ in range(size + size // 2):
+        for _ in within(_ROUNDING_WORK, range(size + size // 2)):
             _, values, right = np.linalg.svd(transposed(slopes))
             values = np.pad(values, ((0, 0), (0, size - values.shape[1])))
             freedom = ((values < 1e-4 * (1e-2 + values[:, :1]))[:, :, None] * right**2).sum(axis=1)

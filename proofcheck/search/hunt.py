@@ -19,12 +19,13 @@ from proofcheck.search.proposals import Proposer
 from proofcheck.search.pursuits import Pursuits
 from proofcheck.search.sizes import landmarks
 from proofcheck.semantics.certifier import Finding, decide
+from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 
 BATCHES, ROWS, DRAWS = 32, 128, 48
 _CALLS, _MOST_ENTRIES = 12_000, 1_000_000
-_CLOSE = 1e-9
+_SURVEY_WORK, _PURSUIT_WORK, _CLOSE = 1_000, 15_000, 1e-9
 
 
 class Hunt:
@@ -98,7 +99,8 @@ class Hunt:
         if self.findings.malformed:
             return
         batches = []
-        for sizes in self._sizes(count * self.effort if self.has_matrices or not self.space.is_fixed else 1):
+        planned = self._sizes(count * self.effort if self.has_matrices or not self.space.is_fixed else 1)
+        for sizes in within(_SURVEY_WORK * count * self.effort, planned):
             batches.append(self.proposer.batch(sizes, ROWS))
             if self.proposer.needs and not (batches[-1].screening.usable & batches[-1].nonzero()).any():
                 batches.append(self.proposer.batch(sizes, ROWS))
@@ -152,11 +154,14 @@ class Hunt:
             b.screening.usable[: b.generic].any() and not b.fixed and max(b.sizes.values(), default=2) > 1
             for b in self.findings.batches
         )
+        budget = _PURSUIT_WORK * self.effort // (3 if self.generated else 1)
         if drawn_too or not self.generated:
-            self.examine(self.pursuits.boundaries())
-            self.examine(self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep())
-            self.examine(self.pursuits.growth())
-        descents = self.examine(self.pursuits.descents())
+            self.examine(within(budget, self.pursuits.boundaries()))
+            self.examine(
+                within(budget // 2, self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep())
+            )
+            self.examine(within(budget // 2, self.pursuits.growth()))
+        descents = self.examine(within(2 * budget, self.pursuits.descents()))
         self.decider.tightest(descents)
         closest = [(batch, int(batch.screening.margin.argmin())) for batch in descents]
         for batch, row in [pair for pair in closest if abs(pair[0].screening.margin[pair[1]]) < _CLOSE][
@@ -170,7 +175,7 @@ class Hunt:
         findings, stalled = self.findings, False
         self.decider.limit = count
         self.decider.tightest(findings.batches)
-        for _ in range(20 + count // 16):
+        for _ in within(count * 1000, range(20 + count // 16)):
             before = len(findings.held)
             self.decider.fill(count)
             fruitful = [batch for batch in findings.batches if batch.screening.usable.any() and batch.raws]

@@ -92,7 +92,7 @@ class SizeSpace:
     def _mend(self, condition: Term, sizes: dict[str, int], bound: dict[str, int]) -> None:
         here = sizes | bound
         try:
-            if holds_at(condition, here):
+            if condition.op != "for_all" and holds_at(condition, here):
                 return
             if condition.op == "for_all":
                 index, body = condition.args[0].args

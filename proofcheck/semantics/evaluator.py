@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -24,7 +24,9 @@ from proofcheck.numbers.values import (
     worst,
 )
 from proofcheck.ops import OPS, Op, lower, unfold
+from proofcheck.ops.registry import carried
 from proofcheck.semantics.conditions import Condition, conditions_of
+from proofcheck.semantics.cost import METER
 from proofcheck.semantics.symmetry import visibly_symmetric
 from proofcheck.terms import Sizes, Term, size_value
 
@@ -85,7 +87,7 @@ class Evaluator:
     def compute(self, term: Term) -> Value:
         op = OPS[term.op]
         try:
-            restriction = self._restriction(term)
+            restriction = self._restriction(term) if op.requires or op.domain else None
             if restriction is not None and restriction.state is not None and restriction.state.min() > DOUBTFUL:
                 return restriction
             if op.value is not None or op.decide is not None:
@@ -146,27 +148,21 @@ class Evaluator:
         state, cause = worst(*given) if restriction is None else worst(*given, restriction)
         if state is not None and (state.min() > DOUBTFUL or any(value.data is None for value in given)):
             return Value(None, np.maximum(state, UNABLE), cause=cause)
-        compute = self._decision(op) if op.decide is not None else self._calculation(op)
         if state is None:
             try:
-                return compute(values)
+                return self._computed(op, values)
             except Unable:
                 state = np.array([SOUND])
-        return self._where_sound(term, compute, values, state, cause)
+        return self._where_sound(term, op, values, state, cause)
 
-    def _decision(self, op: Op) -> Callable[[list[Any]], Value]:
-        def compute(values: list[Any]) -> Value:
-            truth, margin = op.decide(self.system, *values)  # type: ignore[misc]
+    def _computed(self, op: Op, values: list[Any]) -> Value:
+        if op.decide is not None:
+            truth, margin = op.decide(self.system, *values)
             return Value(truth, margin=margin)
-
-        return compute
-
-    def _calculation(self, op: Op) -> Callable[[list[Any]], Value]:
-        def compute(values: list[Any]) -> Value:
-            arrays = [value.data if type(value) is Value else value for value in values]
-            return self._measured(op.value(self.system, *arrays), None, None, op, values)  # type: ignore[misc]
-
-        return compute
+        assert op.value is not None
+        data = op.value(self.system, *[value.data if type(value) is Value else value for value in values])
+        METER.work += 1 + data.size // self.system.entries_per_call
+        return self._measured(data, None, None, op, values)
 
     def _measured(self, data: Array, state: Array | None, cause: Any, op: Op | None, values: list[Any]) -> Value:
         """In a rounded system: note the scale, clear what is only noise, and set overflowed instances aside."""
@@ -177,17 +173,16 @@ class Evaluator:
             scale = largest(data)
         else:
             scale = op.magnitude(data, *values)
-            if op.name not in _NEVER_CANCEL:
-                data = system.denoised(data, scale)
+            if op.magnitude is carried:
+                return Value(data, state, scale, cause=cause)
+            data = system.denoised(data, scale)
         lost = system.overflowed(scale)
         if lost is not None:
             data, scale = np.where(lost[:, None, None], 0, data), np.where(lost, 0, scale)
             state = np.maximum(lost * UNABLE, SOUND if state is None else state)
         return Value(data, state, scale, cause=cause)
 
-    def _where_sound(
-        self, term: Term, compute: Callable[[list[Any]], Value], values: list[Any], state: Array, cause: Any
-    ) -> Value:
+    def _where_sound(self, term: Term, op: Op, values: list[Any], state: Array, cause: Any) -> Value:
         """Compute the sound instances alone, together if the system can and else one by one."""
         count = max([len(state), *[len(value.data) for value in values if type(value) is Value]])
         state = np.broadcast_to(state, count).copy()
@@ -195,7 +190,7 @@ class Evaluator:
         while pending:
             rows = pending.pop()
             try:
-                parts.append((rows, compute([_some(value, rows) for value in values])))
+                parts.append((rows, self._computed(op, [_some(value, rows) for value in values])))
             except Unable as error:
                 if len(rows) > 1:
                     pending += [rows[: len(rows) // 2], rows[len(rows) // 2 :]]
@@ -215,11 +210,6 @@ class Evaluator:
             if part.state is not None:
                 state[rows] = np.maximum(state[rows], part.state)
         return whole
-
-
-_NEVER_CANCEL = frozenset(
-    {"neg", "transpose", "mul", "div", "entry", "vec", "beside", "above", "after", "where", "abs"}
-)
 
 
 def _some(value: Any, rows: Array) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import NamedTuple
 
 from proofcheck.numbers.floats import FLOATS
@@ -12,6 +13,8 @@ from proofcheck.semantics.goal import about_sizes, conjuncts
 from proofcheck.semantics.printing import text
 from proofcheck.terms import Sizes, Term, canonical, is_size, same_size, size_value, subterms
 from proofcheck.terms.node import memoised
+
+_COMPARISONS = {name: getattr(operator, name) for name in ("eq", "ne", "le", "lt", "ge", "gt")}
 
 
 class Misfit(NamedTuple):
@@ -46,7 +49,13 @@ def may_misfit(term: Term) -> bool:
 
 def holds_at(statement: Term, sizes: Sizes) -> bool:
     """The truth of a statement about sizes; one that is undefined does not hold."""
-    return bool(Evaluator(FLOATS, sizes, {})(statement).outcome()[0] == TRUE)
+    compare = _COMPARISONS.get(statement.op)
+    if compare is None:
+        return bool(Evaluator(FLOATS, sizes, {})(statement).outcome()[0] == TRUE)
+    try:
+        return compare(size_value(statement.args[0], sizes), size_value(statement.args[1], sizes))
+    except KeyError:
+        return False
 
 
 def misfit(term: Term, sizes: Sizes, seen: set[Term] | None = None) -> Misfit | None:

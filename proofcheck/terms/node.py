@@ -19,7 +19,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from functools import wraps
+from functools import lru_cache, wraps
 from hashlib import blake2b
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -106,6 +106,7 @@ def node(op: str, *args: Term, data: Hashable = None) -> Term:
     return _interned(op, args, data)
 
 
+@lru_cache(maxsize=1024)
 def number(value: int | Fraction) -> Term:
     return node("number", data=Fraction(value))
 
