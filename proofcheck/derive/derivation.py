@@ -43,7 +43,7 @@ def _differences(statement: Term, evaluate: Differentiator, strictly: bool) -> I
             yield from _differences(part, evaluate, strictly)
     elif op == "for_all" and args[0].args[0].op == "index":
         for inner in evaluate.over(args[0].args[0]):
-            yield from _differences(args[0].args[1], inner, strictly)  # type: ignore[arg-type]
+            yield from _differences(args[0].args[1], inner, strictly)
     elif op in ("eq", "symmetric", "orthogonal") or (op in ("psd", "pd") and not strictly):
         a, identity = args[0], node("eye", rows(args[0]))
         terms = (
@@ -88,7 +88,7 @@ def _reduce(residuals: list[Any], relations: list[Any], system: Polynomials) -> 
                 basis.append(rest.monic())
 
 
-def _at(goal: Goal, sizes: Sizes, spare: int, budget: int) -> Differentiator:
+def _entries(goal: Goal, sizes: Sizes, spare: int, budget: int) -> Differentiator:
     shapes = slots(goal.symbols, sizes)
     if sum(height * width for height, width in shapes.values()) > _MOST_ENTRIES:
         raise TooLarge
@@ -100,15 +100,26 @@ def _at(goal: Goal, sizes: Sizes, spare: int, budget: int) -> Differentiator:
     system = Polynomials(names, spare, budget)
     places = iter(range(len(names)))
     positions = {name: np.array([next(places) for _ in range(h * w)]).reshape(h, w) for name, (h, w) in shapes.items()}
-    evaluate = Differentiator(system, sizes, positions)
-    statement, premises = goal.assuming_premises().statement, goal.assuming_premises().given
-    if all(holds_at(premise, sizes) for premise in premises if about_sizes(premise)):
-        residuals = list(_differences(statement, evaluate, strictly=True))
-        if residuals:
-            facts = [premise for premise in premises if not about_sizes(premise)]
+    return Differentiator(system, sizes, positions)
+
+
+def _at(goal: Goal, cases: list[dict[str, int]], spare: int, budget: int) -> list[Differentiator]:
+    """The cases differ in their free indices. Where they have the same entries, what mentions no index is shared."""
+    assumed, evaluators = goal.assuming_premises(), []
+    indices = [symbol for symbol in goal.symbols if symbol.op == "index"]
+    shifting = any(symbol.op != "index" and not symbol.free.isdisjoint(indices) for symbol in goal.symbols)
+    for sizes in cases:
+        if shifting or not evaluators:
+            shared = _entries(goal, sizes, spare, budget // (len(cases) if shifting else 1))
+        evaluate = shared.at({index.data: sizes[index.data] for index in indices})
+        evaluators.append(evaluate)
+        if not all(holds_at(premise, sizes) for premise in assumed.given if about_sizes(premise)):
+            continue
+        if residuals := list(_differences(assumed.statement, evaluate, strictly=True)):
+            facts = [premise for premise in assumed.given if not about_sizes(premise)]
             relations = [found for premise in facts for found in _differences(premise, evaluate, strictly=False)]
-            _reduce(residuals, relations + system.relations, system)
-    return evaluate
+            _reduce(residuals, relations + evaluate.system.relations, evaluate.system)
+    return evaluators
 
 
 def _every_index(goal: Goal, sizes: dict[str, int]) -> Iterator[dict[str, int]]:
@@ -138,7 +149,9 @@ def derive(
         return None
     spare = _SPARE * any(part.op in _FUNCTIONS for part in parts if part.op != "sqrt" or _has_root(written))
     indices = {symbol.data for symbol in goal.symbols if symbol.op == "index"}
-    drawn = [{k: v for k, v in sizes.items() if k not in indices} for span in _RANGES if (sizes := sample(*span))]
+    drawn = [
+        {k: v for k, v in sizes.items() if k not in indices} for span in _RANGES if (sizes := sample(*span)) is not None
+    ]
     candidates = [dict(items) for items in dict.fromkeys(tuple(sizes.items()) for sizes in drawn)]
     fixed = len(candidates) == 1
     derived: list[dict[str, int]] = []
@@ -153,7 +166,7 @@ def derive(
         try:
             cases = list(_every_index(goal, free))
             budget = _FIXED_BUDGET if fixed and not briefly else _BUDGET if needed else _BRIEF_BUDGET
-            evaluators = [_at(goal, sizes, spare, budget // len(cases)) for sizes in cases]
+            evaluators = _at(goal, cases, spare, budget)
         except TooLarge:
             failed.append(free)
             continue

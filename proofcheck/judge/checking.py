@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
+from importlib import import_module
 from time import perf_counter
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -21,6 +22,7 @@ from proofcheck.language.claims import Claim, collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 from proofcheck.semantics.goal import Goal
 
+_MODULES = {"derive": "proofcheck.derive.derivation", "prove": "proofcheck.prove"}
 _certificates: WeakKeyDictionary[Claim, list[dict[str, Any]]] = WeakKeyDictionary()
 
 
@@ -65,6 +67,9 @@ def _options(given: dict[str, Any]) -> Options:
 
 def examine(claim: Claim, options: Options, key: str = "") -> Result:
     """The key seeds the search. A fault of ours gives `undecided`, never an exception and never a pass."""
+    # Engines load on first use, and that is no part of one claim's time.
+    for engine in set(options.engines) & _MODULES.keys():
+        import_module(_MODULES[engine])
     start = perf_counter()
     try:
         with working():

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import combinations
 from math import ceil, log2
+from operator import gt
 from typing import Any
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat
 
 from proofcheck.numbers.spectra import Spectral
 from proofcheck.numbers.system import NARROW, WIDE, Unable, each, entrywise, objects
@@ -71,6 +72,28 @@ def _sign(value: Any) -> int:
     if value < 0:
         return -1
     return 0 if value == 0 else WIDE
+
+
+def _newton(symmetric: fmpq_mat) -> list[arb] | None:
+    """Distinct irrational eigenvalues, falling, by Newton's method from floats; None if they are not seen to be so.
+
+    A polynomial of degree n has a root within n |p(x) / p'(x)| of any x, so n disjoint such balls hold one each.
+    """
+    integers, denominator = symmetric.numer_denom()
+    size, entries = integers.nrows(), integers.entries()
+    if max(map(abs, entries)).bit_length() > min(ctx.prec // 2, 900):
+        return None
+    guesses = np.linalg.eigvalsh(np.array(list(map(float, entries))).reshape(size, size))[::-1]
+    if min(abs(guesses).min(), -np.diff(guesses).max()) < 1e-9 * abs(guesses).max():
+        return None
+    polynomial = arb_poly(integers.charpoly())
+    slope, roots = polynomial.derivative(), list(map(arb, guesses.tolist()))
+    for _ in range(ceil(log2(ctx.prec / 30))):
+        roots = [(x - polynomial(x) / slope(x)).mid() for x in roots]
+    balls = [arb(x, (size * polynomial(x) / slope(x)).abs_upper()) for x in roots]
+    if any(ball.contains_integer() or ball.rel_accuracy_bits() < ctx.prec - _GUARD_BITS // 2 for ball in balls):
+        return None
+    return [ball / denominator for ball in balls] if all(map(gt, balls, balls[1:])) else None
 
 
 def _jacobi(symmetric: Array) -> list[arb]:
@@ -164,6 +187,8 @@ class Certified(Spectral):
         if len(symmetric) == 1:
             return [(symmetric[0, 0], 1)]
         if is_exact(symmetric):
+            if len(symmetric) > 3 and (simple := _newton(_matrix(symmetric))):
+                return [(root, 1) for root in simple]
             roots = [(root if type(root) is fmpq else root.real, count) for root, count in self._roots(symmetric)]
             return sorted(roots, key=lambda pair: midpoint(pair[0]), reverse=True)
         return [(value, 1) for value in _jacobi(symmetric)]

@@ -15,6 +15,13 @@ _GUARD_DIGITS = 10
 _LARGEST_EXPONENT = 10**15
 
 
+class _Dense(np.ndarray):
+    """What `svd_r` asks of a matrix, indexed several times faster than mpmath's own."""
+
+    rows = property(lambda self: self.shape[0])
+    cols = property(lambda self: self.shape[1])
+
+
 class Multiprecision(System):
     def __init__(self, digits: int) -> None:
         self.mp = mpmath.mp.clone()
@@ -71,7 +78,7 @@ class Multiprecision(System):
         if min(matrix.shape) == 1:
             return objects([self.mp.norm(list(matrix.flat))], 1, 1)
         tall = matrix if matrix.shape[0] >= matrix.shape[1] else matrix.T
-        return self._array(self._converged(self.mp.svd_r, self._matrix(tall), compute_uv=False))
+        return self._array(self._converged(self.mp.svd_r, tall.copy().view(_Dense), compute_uv=False, overwrite_a=True))
 
     @each
     def eigenvalues(self, symmetric: Array) -> Array:

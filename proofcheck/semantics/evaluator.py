@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -64,10 +64,12 @@ class Evaluator:
     def size(self, term: Term) -> int:
         return size_value(term, self.sizes)
 
-    def over(self, index: Term) -> Iterator[Evaluator]:
+    def at(self, indices: Sizes) -> Self:
+        return self._inside(frozenset(indices), {**self.sizes, **indices}, self.values)
+
+    def over(self, index: Term) -> Iterator[Self]:
         low, high = map(self.size, index.args)
-        for position in range(low, high + 1):
-            yield self._inside(frozenset([index.data]), {**self.sizes, index.data: position}, self.values)
+        return (self.at({index.data: position}) for position in range(low, high + 1))
 
     def binding(self, values: Mapping[str, Array]) -> Evaluator:
         names = frozenset(values) | {name.rpartition("[")[0] for name in values}
@@ -76,7 +78,7 @@ class Evaluator:
     def restarted(self, system: System, values: Mapping[str, Array]) -> Evaluator:
         return Evaluator(system, self.sizes, values)
 
-    def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Evaluator:
+    def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Self:
         inner = copy(self)
         inner.sizes, inner.values, inner.cache, inner._outer, inner._bound = sizes, values, {}, self, names
         return inner

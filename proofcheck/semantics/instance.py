@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +27,12 @@ class Instance:
     """The labels that a claim's own generator gave it."""
 
     def key(self) -> tuple[Any, ...]:
-        return (*self.sizes.items(), *[tuple(value.flat) for value in self.values.values()])
+        """To tell instances apart. FLINT's rationals are slow to hash, and their floats are not."""
+        entries = [entry for matrix in self.values.values() for entry in matrix.ravel().tolist()]
+        try:
+            return (*self.sizes.items(), array("d", map(float, entries)).tobytes())
+        except OverflowError:
+            return (*self.sizes.items(), *entries)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -51,8 +57,8 @@ def rational(value: Any) -> fmpq:
 
 
 def rationals(matrix: Any) -> Array:
-    array = np.asarray(matrix, dtype=object)
-    return objects([rational(entry) for entry in array.flat], *array.shape)
+    entries = np.asarray(matrix, dtype=object)
+    return objects([rational(entry) for entry in entries.flat], *entries.shape)
 
 
 def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
