@@ -1,0 +1,74 @@
+"""The statement of a stored certificate as text. The file may be anyone's, so the text must leave nothing out."""
+
+from __future__ import annotations
+
+import re
+
+from proofcheck.kernel.formulas import Rejected, require
+from proofcheck.kernel.sizes import is_size
+from proofcheck.language.slips import HIGHEST_ORDER
+from proofcheck.ops import OPS, lower
+from proofcheck.semantics.conditions import side_conditions
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.printing import Printer, places
+from proofcheck.terms import ONE, Term, free_symbols, subterms
+from proofcheck.terms.node import SYMBOLS
+
+_MOST_NODES = 20_000
+_PLAIN_NAME = re.compile(r"[^\W\d]\w*'*(\.width)?")
+
+_INTERNAL = frozenset(
+    """where after cases symmetric_change covariance chosen top_left probe linear_map attains root_power expm_slope
+    reciprocal eigenvalues singular_values psd_form pd_form entries_positive entries_nonnegative entries_nonzero
+    named named_statement least_nearby greatest_nearby least_anywhere no_extremum""".split()  # noqa: SIM905
+)
+"""Operations that lowering brings in. No user writes them, and some print as if they were not there."""
+_ARITIES = {"real_power": 2, "logm": 1, "adjugate": 1}
+"""With more arguments, these would be derivatives."""
+_DECLARED = {"dim": "dims", "index": "Index", "var": "Matrix", "family": "Family", "chain": "Chain"}
+
+
+class _WholePrinter(Printer):
+    def name(self, name: str) -> str:
+        return name if _PLAIN_NAME.fullmatch(name) and name not in OPS else ascii(name)
+
+    def template(self, term: Term) -> str:
+        template = super().template(term)
+        shown = all(re.search(rf"<{k}\b", template) or arg is ONE for k, arg in enumerate(term.args))
+        return template if shown or term.op in ("min_width", "path") else f"{term.op}({places(term)})"
+
+    def elided(self) -> str:
+        raise Rejected("its statement is too long to print whole")
+
+
+def statement_text(goal: Goal) -> str:
+    parts = list(subterms(goal.statement, *goal.given))
+    require(len(parts) <= _MOST_NODES, f"its statement has more than {_MOST_NODES} nodes")
+    symbols = [part for part in parts if part.op in SYMBOLS]
+    require(len({symbol.data for symbol in symbols}) == len(symbols), "two different symbols have one name")
+    for part in parts:
+        _check(part)
+    require(all(OPS[part.op].kind == "statement" for part in (goal.statement, *goal.given)), "it states nothing")
+    text, free = _WholePrinter(), free_symbols(goal.statement, *goal.given)
+    lines = [text(goal.statement), *[f"given {text(hypothesis)}" for hypothesis in goal.given]]
+    for label, chosen in (("for all", free), ("with the bound symbols", [s for s in symbols if s not in free])):
+        declared = [f"{_DECLARED[s.op]}({', '.join(map(text, (s, *s.args)))})" for s in chosen if s.op != "widths"]
+        lines += [f"{label} {', '.join(declared)}"] * bool(declared)
+    conditions = [Printer({s: text(s) for s in symbols})(c) for c in side_conditions(lower(goal.statement))]
+    return "\n".join(
+        [*lines, "wherever every term is defined" + ":" * bool(conditions), *[f"  {c}" for c in conditions]]
+    )
+
+
+def _check(term: Term) -> None:
+    op, args = term.op, term.args
+    require(op == "bind" or (op in OPS and op not in _INTERNAL), f"its statement has the unknown operation {op}")
+    require(len(args) == _ARITIES.get(op, len(args)), f"{op} has the wrong number of arguments")
+    if op in ("dim", "index", "var", "family", "widths", "chain"):
+        require(all(is_size(arg) or (op, arg.op) == ("chain", "widths") for arg in args), "a shape is no size")
+    if op == "diff":
+        require(args[3].op == "number" and args[3].data in range(HIGHEST_ORDER + 1), "a derivative has no fixed order")
+    if op == "power":
+        require(is_size(args[1]), "an exponent is no integer")
+    if op == "steps":
+        require(all(a.args[1] is b.args[0] for a, b in zip(args, args[1:], strict=False)), "its steps do not join")

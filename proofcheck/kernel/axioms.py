@@ -1,0 +1,341 @@
+"""The table of axioms. `docs/proofs.md` lists them, and the tests try each on random instances.
+
+An axiom holds for all matrices of the shapes that its letters have, empty ones too, and all integers `i`, `j`, `k`
+that leave its indices in range.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from proofcheck.kernel.formulas import (
+    all_of,
+    eq,
+    for_all,
+    implies,
+    invertible,
+    le,
+    lt,
+    maker,
+    names_in,
+    nonzero,
+    not_,
+    pd,
+    psd,
+    require,
+    unused,
+)
+from proofcheck.kernel.normal import Algebra
+from proofcheck.kernel.sizes import is_size
+from proofcheck.terms import ONE, Term, bind, free_symbols, instantiate, node, substitute
+
+
+class Axiom(NamedTuple):
+    words: str
+    """What a derivation calls it."""
+    statement: Term | Callable[..., Term]
+    """A function, for an axiom about a binder, a chain or a form of term."""
+
+    @property
+    def parameters(self) -> list[Term]:
+        """The matrices in alphabetical order, capitals first, and then the integers."""
+        assert isinstance(self.statement, Term)
+        symbols = [s for s in free_symbols(self.statement) if s.op == "var" or s in (i, j, k)]
+        return sorted(symbols, key=lambda symbol: (symbol.op != "var", symbol.data))
+
+    def instance(self, algebra: Algebra, args: tuple[Term, ...]) -> Term:
+        if not isinstance(self.statement, Term):
+            return self.statement(*args)
+        values = dict(zip(self.parameters, args, strict=True))
+        for symbol, value in list(values.items()):
+            require(symbol.op == "var" or is_size(value), "an axiom needs an integer")
+            for side, found in zip(symbol.args, algebra.shape(value), strict=False):
+                wanted = side if side is ONE else values.setdefault(side, found)
+                require(wanted is found, "the shapes of the arguments do not fit an axiom")
+        return substitute(self.statement, values)
+
+
+AXIOMS: dict[str, Axiom] = {}
+
+
+def _axiom(name: str, words: str, *formulas: Term) -> None:
+    """The premises, and last the conclusion."""
+    *premises, conclusion = formulas
+    AXIOMS[name] = Axiom(words, implies(all_of(*premises), conclusion) if premises else conclusion)
+
+
+def _schema(words: str) -> Callable[[Callable[..., Term]], None]:
+    return lambda function: AXIOMS.__setitem__(function.__name__.strip("_"), Axiom(words, function))
+
+
+def _var(name: str, rows: Term = ONE, columns: Term = ONE) -> Term:
+    return node("var", rows, columns, data=name)
+
+
+m, n, p, q, i, j, k = (node("dim", data=name) for name in "mnpqijk")
+A, B, C, Z = (_var(name, n, n) for name in "ABCZ")
+D, M, N, U, V, W = _var("D", m, m), _var("M", m, n), _var("N", m, n), _var("U", n, m), _var("V", n, p), _var("W", p, q)
+s, t = _var("s"), _var("t")
+
+eye, zeros, inv, pinv, det, rank, trace = map(maker, ("eye", "zeros", "inv", "pinv", "det", "rank", "trace"))
+sqrt, exp, log, abs_, sign, sin, cos = map(maker, ("sqrt", "exp", "log", "abs", "sign", "sin", "cos"))
+sqrtm, logm, expm, power, real_power = map(maker, ("sqrtm", "logm", "expm", "power", "real_power"))
+inner, fro, kron, hadamard, polar, adjugate = map(maker, ("inner", "fro", "kron", "hadamard", "polar", "adjugate"))
+eigenvalue, sigma, nuclear, lyapunov = map(maker, ("eigenvalue", "sigma", "norm_nuclear", "lyapunov"))
+expm_slope, beside, above, radius = map(maker, ("expm_slope", "beside", "above", "spectral_radius"))
+Im, In, HALF = eye(m), eye(n), Fraction(1, 2)
+
+
+def _symmetric(a: Term) -> Term:
+    return eq(a, a.T)
+
+
+def _both_ways(left: Term, right: Term) -> Term:
+    return all_of(implies(left, right), implies(right, left))
+
+
+# Order.
+_axiom("not_le", "trichotomy", not_(le(s, t)), lt(t, s))
+_axiom("not_lt", "trichotomy", not_(lt(s, t)), le(t, s))
+_axiom("antisymmetry", "two opposite inequalities", le(s, t), le(t, s), eq(s, t))
+_axiom("squares", "comparing squares", le(0, t), le(s * s, t * t), le(s, t))
+_axiom("factor", "a product that is not zero", nonzero(s * t), all_of(nonzero(s), nonzero(t)))
+_axiom("psd_symmetric", "semidefinite matrices are symmetric", psd(A), _symmetric(A))
+_axiom(
+    "psd_null",
+    "a semidefinite form vanishes on its null space only",
+    psd(A),
+    le(inner(V, A @ V), 0),
+    eq(A @ V, zeros(n, p)),
+)
+_axiom("psd_det", "a semidefinite matrix", psd(A), all_of(le(0, det(A)), psd(inv(A)), psd(pinv(A))))
+_axiom("pd_det", "a definite matrix", pd(A), all_of(lt(0, det(A)), pd(inv(A))))
+_axiom("pd_invertible", "semidefinite and invertible", psd(A), invertible(A), pd(A))
+_axiom("psd_trace", "the trace bounds a semidefinite matrix", psd(A), psd(trace(A) * In - A))
+_axiom("psd_commuting", "a product of commuting semidefinite matrices", psd(A), psd(B), eq(A @ B, B @ A), psd(A @ B))
+_axiom("schur_product", "Schur's product theorem", psd(A), psd(B), psd(hadamard(A, B)))
+_axiom("psd_kron", "a Kronecker product of semidefinite matrices", psd(A), psd(D), psd(kron(A, D)))
+_axiom("cauchy_schwarz", "Cauchy-Schwarz", le(inner(M, N) * inner(M, N), inner(M, M) * inner(N, N)))
+_axiom("inner_bound", "Cauchy-Schwarz", le(inner(M, N), fro(M) * fro(N)))
+
+# Inverses and determinants.
+_axiom("inverse", "the inverse", invertible(A), all_of(eq(inv(A) @ A, In), eq(A @ inv(A), In)))
+_axiom("one_sided", "a one-sided inverse of a square matrix", eq(A @ B, In), all_of(invertible(A), eq(inv(A), B)))
+_axiom("det_identity", "the determinant of a multiple of the identity", eq(det(t * eye(k)), power(t, k)))
+_axiom("det_product", "the determinant of a product", eq(det(A @ B), det(A) * det(B)))
+_axiom("det_power", "the determinant of a power", eq(det(power(A, k)), power(det(A), k)))
+_axiom("det_sylvester", "Sylvester's determinant identity", eq(det(Im + M @ U), det(In + U @ M)))
+_axiom("det_block", "a block triangle", eq(det(above(beside(A, U), beside(zeros(m, n), D))), det(A) * det(D)))
+_axiom("det_kron", "the determinant of a Kronecker product", eq(det(kron(A, D)), power(det(A), m) * power(det(D), n)))
+_axiom("adjugate", "Cramer's rule", all_of(eq(adjugate(A) @ A, det(A) * In), eq(A @ adjugate(A), det(A) * In)))
+_axiom("adjugate_product", "the adjugate of a product", eq(adjugate(A @ B), adjugate(B) @ adjugate(A)))
+_axiom(
+    "adjugate_slope",
+    "Cramer's rule, differentiated",
+    eq(adjugate(A, Z) @ A + adjugate(A) @ Z, trace(adjugate(A) @ Z) * In),
+)
+_axiom(
+    "adjugate_curvature",
+    "Cramer's rule, differentiated twice",
+    eq(adjugate(A, B, C) @ A + adjugate(A, B) @ C + adjugate(A, C) @ B, trace(adjugate(A, C) @ B) * In),
+)
+
+
+def _penrose(x: Term) -> list[Term]:
+    return [eq(M @ x @ M, M), eq(x @ M @ x, x), _symmetric(M @ x), _symmetric(x @ M)]
+
+
+# Pseudo-inverses and ranks.
+_axiom("penrose", "the Penrose equations", all_of(*_penrose(pinv(M))))
+_axiom("penrose_unique", "the Penrose equations have one solution", *_penrose(U), eq(pinv(M), U))
+_axiom("rank_trace", "the rank is the trace of a projector", eq(rank(M), trace(pinv(M) @ M)))
+_axiom("rank_sides", "the rank is at most each side", all_of(le(0, rank(M)), le(rank(M), m), le(rank(M), n)))
+_axiom("rank_full", "full column rank", _both_ways(le(n, rank(M)), invertible(M.T @ M)))
+_axiom("rank_gram", "the rank of a Gram matrix", eq(rank(M.T @ M), rank(M)))
+_axiom("rank_product", "the rank of a product", all_of(le(rank(M @ V), rank(M)), le(rank(M @ V), rank(V))))
+_axiom("rank_scaled", "the rank of a multiple", le(rank(t * M), rank(M)))
+_axiom("rank_sum", "rank is subadditive", le(rank(M + N), rank(M) + rank(N)))
+_axiom("rank_frobenius", "Frobenius' rank inequality", le(rank(M @ V) + rank(V @ W), rank(V) + rank(M @ V @ W)))
+_axiom("rank_idempotent", "the rank of an idempotent", eq(A @ A, A), eq(rank(A), trace(A)))
+_axiom("rank_kept", "a product that keeps the rank", le(rank(M), rank(M @ V)), eq(M @ V @ pinv(M @ V), M @ pinv(M)))
+_axiom("rank_kron", "the rank of a Kronecker product", eq(rank(kron(M, W)), rank(M) * rank(W)))
+_axiom("rank_hadamard", "the rank of an entrywise product", le(rank(hadamard(M, N)), rank(M) * rank(N)))
+
+# Functions of scalars.
+_axiom("sqrt", "the square root", le(0, t), all_of(eq(sqrt(t) * sqrt(t), t), le(0, sqrt(t))))
+_axiom("abs", "the absolute value", all_of(eq(abs_(t) * abs_(t), t * t), le(t, abs_(t)), le(-t, abs_(t))))
+_axiom("sign", "the sign", all_of(eq(sign(t) * t, abs_(t)), eq(sign(t) * abs_(t), t)))
+_axiom("exp", "the exponential lies above its tangent", all_of(lt(0, exp(t)), le(1 + t, exp(t))))
+_axiom("exp_power", "a power of an exponential", eq(power(exp(t), k), exp(k * t)))
+_axiom("log", "the logarithm", lt(0, t), eq(exp(log(t)), t))
+_axiom("log_exp", "the logarithm", eq(log(exp(t)), t))
+_axiom("log_product", "the logarithm of a product", nonzero(s * t), eq(log(s * t), log(s) + log(t)))
+_axiom("circle", "the circle", eq(sin(t) * sin(t) + cos(t) * cos(t), 1))
+_axiom(
+    "angle_sum",
+    "the sum of two angles",
+    all_of(eq(sin(s + t), sin(s) * cos(t) + cos(s) * sin(t)), eq(cos(s + t), cos(s) * cos(t) - sin(s) * sin(t))),
+)
+_axiom("pi", "bounds on pi", all_of(lt(Fraction(314, 100), node("pi")), lt(node("pi"), Fraction(315, 100))))
+
+# Functions of matrices.
+_axiom("power_sum", "the sum of two exponents", le(0, j), le(0, k), eq(power(A, j + k), power(A, j) @ power(A, k)))
+_axiom("power_negative", "a negative exponent", le(0, k), eq(power(A, -k), power(inv(A), k)))
+_axiom("power_psd", "a power of a semidefinite matrix", psd(A), psd(power(A, k)))
+_axiom("power_pd", "a power of a definite matrix", pd(A), pd(power(A, k)))
+_axiom("power_through", "a power passes through", eq(D @ M, M @ A), le(0, k), eq(power(D, k) @ M, M @ power(A, k)))
+_axiom("expm_through", "the exponential passes through", eq(D @ M, M @ A), eq(expm(D) @ M, M @ expm(A)))
+_axiom("logm_through", "the logarithm passes through", eq(D @ M, M @ A), pd(D), pd(A), eq(logm(D) @ M, M @ logm(A)))
+_axiom("sqrtm_through", "the root passes through", eq(D @ M, M @ A), psd(D), psd(A), eq(sqrtm(D) @ M, M @ sqrtm(A)))
+_axiom("sqrtm", "the square root", psd(A), all_of(eq(sqrtm(A) @ sqrtm(A), A), psd(sqrtm(A))))
+_axiom("sqrtm_unique", "the semidefinite root is unique", psd(B), eq(B @ B, A), eq(sqrtm(A), B))
+_axiom("sqrtm_monotone", "the Loewner-Heinz inequality", psd(B), psd(A - B), psd(sqrtm(A) - sqrtm(B)))
+_axiom(
+    "sqrtm_slope",
+    "the root, differentiated",
+    pd(A),
+    eq(real_power(A, HALF, Z) @ sqrtm(A) + sqrtm(A) @ real_power(A, HALF, Z), Z),
+)
+_axiom("expm_zero", "the exponential of a multiple of the identity", eq(expm(t * eye(k)), exp(t) * eye(k)))
+_axiom("expm_sum", "the exponential of a commuting sum", eq(A @ B, B @ A), eq(expm(A + B), expm(A) @ expm(B)))
+_axiom("expm_det", "the determinant of an exponential", eq(det(expm(A)), exp(trace(A))))
+_axiom(
+    "expm_symmetric", "the exponential of a symmetric matrix", _symmetric(A), all_of(pd(expm(A)), eq(logm(expm(A)), A))
+)
+_axiom("logm", "the logarithm", pd(A), all_of(eq(expm(logm(A)), A), eq(trace(logm(A)), log(det(A)))))
+_axiom(
+    "log_det_tangent",
+    "log det lies below its tangents",
+    pd(A),
+    pd(B),
+    le(log(det(A)) + n, log(det(B)) + trace(inv(B) @ A)),
+)
+_axiom("det_monotone", "the determinant is monotone", psd(B), psd(A - B), le(det(B), det(A)))
+_axiom("real_power", "a real power", pd(A), eq(real_power(A, t), expm(t * logm(A))))
+for _name, _slope, _plain, _premises in (
+    ("expm", lambda z: expm_slope(A, z), expm(A), []),
+    ("logm", lambda z: logm(A, z), inv(A), [pd(A)]),
+    ("real_power", lambda z: real_power(A, t, z), t * (inv(A) @ real_power(A, t)), [pd(A)]),
+):
+    _axiom(
+        f"{_name}_along",
+        "a derivative in a commuting direction",
+        eq(A @ Z, Z @ A),
+        *_premises,
+        eq(_slope(Z), _plain @ Z),
+    )
+    _axiom(
+        f"{_name}_adjoint", "the derivative is self-adjoint", *_premises, eq(trace(B @ _slope(Z)), trace(Z @ _slope(B)))
+    )
+_axiom("lyapunov", "Lyapunov's equation", lt(radius(A), 1), eq(lyapunov(A, B), B + A @ lyapunov(A, B) @ A.T))
+_axiom(
+    "lyapunov_unique",
+    "Lyapunov's equation has one solution",
+    lt(radius(A), 1),
+    eq(C, B + A @ C @ A.T),
+    eq(lyapunov(A, B), C),
+)
+_axiom("lyapunov_psd", "Lyapunov's theorem", psd(B), psd(lyapunov(A, B)))
+
+# Spectra.
+_axiom(
+    "rayleigh",
+    "Rayleigh's bounds",
+    _symmetric(A),
+    all_of(psd(eigenvalue(A, 1) * In - A), psd(A - eigenvalue(A, n) * In)),
+)
+_axiom("eigenvalue_scalar", "the eigenvalues of a multiple of the identity", eq(eigenvalue(t * eye(k), i), t))
+_axiom("eigenvalue_monotone", "Weyl's monotonicity", psd(B + t * In - A), le(eigenvalue(A, i), eigenvalue(B, i) + t))
+_axiom("eigenvalue_scaled", "the eigenvalues of a multiple", le(0, t), eq(eigenvalue(t * A, i), t * eigenvalue(A, i)))
+_axiom("eigenvalue_negated", "the eigenvalues of the negative", eq(eigenvalue(-A, i), -eigenvalue(A, n + 1 - i)))
+_axiom("eigenvalue_root", "an eigenvalue is a root", _symmetric(A), eq(det(A - eigenvalue(A, i) * In), 0))
+_axiom("eigenvalue_sign", "the eigenvalues of a definite matrix", pd(A), lt(0, eigenvalue(A, i)))
+_axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
+_axiom("weyl", "Weyl's inequality", le(eigenvalue(A + B, i + j - 1), eigenvalue(A, i) + eigenvalue(B, j)))
+_axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
+_axiom("sigma_rank", "the rank counts the singular values", _both_ways(lt(rank(M), i), eq(sigma(M, i), 0)))
+_axiom("sigma_sum", "Weyl's inequality", le(sigma(M + N, i + j - 1), sigma(M, i) + sigma(N, j)))
+_axiom("sigma_product", "singular values of a product", le(sigma(M @ V, i), sigma(M, 1) * sigma(V, i)))
+_axiom(
+    "polar",
+    "the polar decomposition",
+    all_of(
+        eq(polar(M) @ sqrtm(M.T @ M), M),
+        eq(polar(M).T @ M, sqrtm(M.T @ M)),
+        eq(polar(M).T @ polar(M), pinv(M) @ M),
+        eq(polar(M) @ polar(M).T @ polar(M), polar(M)),
+        eq(nuclear(M), trace(sqrtm(M.T @ M))),
+    ),
+)
+_axiom("nuclear_dual", "the nuclear norm is dual to the spectral", le(inner(M, N), nuclear(M) * sigma(N, 1)))
+_axiom("nuclear_sum", "the triangle inequality", le(nuclear(M + N), nuclear(M) + nuclear(N)))
+_axiom(
+    "top_left",
+    "singular vectors are orthonormal",
+    le(k, m),
+    eq(node("top_left", M, k).T @ node("top_left", M, k), eye(k)),
+)
+
+
+def _index(low: Term, high: Term, *avoid: Term) -> Term:
+    return node("index", low, high, data=next(unused("~", names_in(low, high, *avoid))))
+
+
+@_schema("the sum of the eigenvalues")
+def _spectrum(a: Term, size: Term) -> Term:
+    at = _index(ONE, size, a)
+    total, squares = (node("sum", bind(at, power(eigenvalue(a, at), degree))) for degree in (1, 2))
+    product = node("product", bind(at, eigenvalue(a, at)))
+    return implies(
+        _symmetric(a), all_of(eq(trace(a @ eye(size)), total), eq(inner(a, a), squares), eq(det(a), product))
+    )
+
+
+@_schema("the last term of a sum or a product")
+def _last_term(whole: Term) -> Term:
+    (binder,) = whole.args
+    require(whole.op in ("sum", "product") and binder.args[0].op == "index", "only a sum or a product has a last term")
+    low, high = binder.args[0].args
+    at = _index(low, high - 1, binder)
+    last, rest = instantiate(binder, high), node(whole.op, bind(at, instantiate(binder, at)))
+    return implies(le(low, high), eq(whole, last + rest if whole.op == "sum" else last @ rest))
+
+
+@_schema("an empty product")
+def _empty_product(binder: Term, size: Term) -> Term:
+    return implies(lt(*binder.args[0].args[::-1]), eq(node("product", binder), eye(size)))
+
+
+@_schema("the largest term")
+def _largest(binder: Term) -> Term:
+    index, body = binder.args
+    top = node("max", binder)
+    at = _index(*index.args, binder)
+    none_reaches = for_all(bind(at, lt(instantiate(binder, at), top)))
+    return all_of(for_all(bind(at, le(instantiate(binder, at), top))), implies(le(*index.args), not_(none_reaches)))
+
+
+@_schema("the least width")
+def _min_width(widths: Term) -> Term:
+    require(widths.op == "widths", "only the widths of a chain have a least one")
+    at, least = _index(node("number", data=Fraction(0)), widths.args[0], widths), node("min_width", widths)
+    width = node("width", widths, at)
+    attained = not_(for_all(bind(at, not_(eq(width, least)))))
+    return all_of(for_all(bind(at, le(least, width))), implies(le(0, widths.args[0]), attained))
+
+
+@_schema("ranks are integers")
+def _integers(low: Term, high: Term) -> Term:
+    def whole(term: Term) -> bool:
+        return term.op == "rank" or is_size(term) or (term.op in ("add", "neg", "mul") and all(map(whole, term.args)))
+
+    require(whole(low) and whole(high), "a number may be no integer")
+    return implies(lt(low, high), le(low + 1, high))
+
+
+@_schema("the basis vectors make up the identity")
+def _identity_split(size: Term, first: Term) -> Term:
+    left, right = node("slot", size, 0 * first, first), node("slot", size, first, size - first)
+    return eq(left @ left.T + right @ right.T, eye(size))

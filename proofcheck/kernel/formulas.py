@@ -1,0 +1,109 @@
+"""Formulas: `eq`, `le`, `lt`, `psd` and `pd`, joined by `and`, `implies` and `for_all`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+
+from proofcheck.terms import ONE, ZERO, Term, instantiate, node, term_of
+from proofcheck.terms.node import Operand
+
+RELATIONS = frozenset({"eq", "le", "lt", "psd", "pd"})
+
+
+class Rejected(Exception):
+    """A certificate proves nothing; the message says why."""
+
+
+class Exhausted(Rejected):
+    """The work allowed is used up."""
+
+
+class Meter:
+    """Counts work, so that no input takes long."""
+
+    def __init__(self, allowed: int) -> None:
+        self.left = allowed
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise Exhausted("checking it would take more work than any certificate is allowed")
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+def maker(op: str) -> Callable[..., Term]:
+    return lambda *args: node(op, *map(term_of, args))
+
+
+eq, le, lt, psd, pd, implies, for_all = map(maker, ("eq", "le", "lt", "psd", "pd", "implies", "for_all"))
+TRUE, FALSE = le(0, 0), lt(0, 0)
+
+
+def not_(formula: Term) -> Term:
+    return implies(formula, FALSE)
+
+
+def or_(left: Term, right: Term) -> Term:
+    return implies(not_(left), right)
+
+
+def nonzero(scalar: Operand) -> Term:
+    return not_(eq(scalar, 0))
+
+
+def invertible(matrix: Term) -> Term:
+    return nonzero(node("det", matrix))
+
+
+def all_of(*formulas: Term) -> Term:
+    return TRUE if not formulas else formulas[0] if len(formulas) == 1 else node("and", *formulas)
+
+
+def is_negation(formula: Term) -> bool:
+    return formula.op == "implies" and formula.args[1] is FALSE
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    return [part for arg in formula.args for part in conjuncts(arg)] if formula.op == "and" else [formula]
+
+
+def gap(relation: Term) -> Term:
+    """The matrix that a relation says is zero, semidefinite or definite."""
+    if relation.op in ("psd", "pd"):
+        (matrix,) = relation.args
+        return matrix
+    left, right = relation.args
+    if relation.op == "eq":
+        return left - right
+    # As the left factor of `mul`, it is checked to be a scalar.
+    return (right if left is ZERO else right - left) * ONE
+
+
+def names_in(*terms: Term) -> set[str]:
+    return {symbol.data for term in terms for symbol in term.free}
+
+
+def unused(prefix: str, taken: Iterable[str]) -> Iterator[str]:
+    names = set(taken)
+    return (name for k in count(1) if (name := f"{prefix}{k}") not in names)
+
+
+def same(left: Term, right: Term, meter: Meter) -> bool:
+    """Whether two terms differ in the names of bound symbols at most."""
+    if left is right:
+        return True
+    meter.spend(1)
+    if (left.op, left.data, len(left.args)) != (right.op, right.data, len(right.args)):
+        return False
+    if left.op != "bind":
+        return all(same(a, b, meter) for a, b in zip(left.args, right.args, strict=True))
+    first, second = left.args[0], right.args[0]
+    if first.op != second.op or not all(same(a, b, meter) for a, b in zip(first.args, second.args, strict=True)):
+        return False
+    shared = node(first.op, *first.args, data=next(unused("%", names_in(left, right))))
+    return same(instantiate(left, shared), instantiate(right, shared), meter)

@@ -1,0 +1,251 @@
+"""The rules of proof. A proof is a term; `Context.proves` gives the formula that it shows.
+
+assumed(p)                     p, if it is among the assumptions
+suppose(p, proof of q)         implies(p, q)
+apply(implies(p, q), p)        q
+both(p, q, ...), part(proof, k)    a conjunction, and its k-th part
+any(bind(x, proof of p))       for_all(x, p)
+at(for_all(x, p), value)       p at that value
+split(implies(p, q), implies(not p, q))    q
+absurd(p, proof of FALSE)      p
+induction(bind(i, p))          p at the first i, and each step, imply for_all(i, p)
+replace(bind(x, t), a == b)    t at a equals t at b
+closed(proof)                  what it shows without assumptions
+by_sizes(p)                    a comparison of sizes that follows from the assumptions on sizes
+axiom(arguments)               a row of the table in `axioms`
+combine(relation, witness)     the relation, if its gap has the normal form of a witness of the right sign
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.formulas import (
+    FALSE,
+    RELATIONS,
+    Meter,
+    Rejected,
+    all_of,
+    conjuncts,
+    eq,
+    for_all,
+    gap,
+    implies,
+    le,
+    names_in,
+    not_,
+    require,
+    same,
+    unused,
+)
+from proofcheck.kernel.normal import Algebra
+from proofcheck.kernel.sizes import clause_of
+from proofcheck.kernel.words import said_symmetric
+from proofcheck.terms import ONE, ZERO, Term, apart, bind, instantiate, node, subterms
+from proofcheck.terms.node import SYMBOLS
+
+MOST_WORK = 3_000_000
+
+
+class Sign(IntEnum):
+    ZERO = 0
+    SEMIDEFINITE = 1
+    DEFINITE = 2
+    UNKNOWN = 3
+
+
+SIGNS = {"eq": Sign.ZERO, "le": Sign.SEMIDEFINITE, "psd": Sign.SEMIDEFINITE, "lt": Sign.DEFINITE, "pd": Sign.DEFINITE}
+
+
+def check(formula: Term, proof: Term) -> Context:
+    """Raises `Rejected` unless the proof shows the formula for all values of its free symbols."""
+    try:
+        for part in subterms(formula, proof):
+            if part.op == "bind":
+                _check_binder(part)
+        # An index that only the proof mentions might have an empty range, and then anything would follow.
+        require(proof.free <= formula.free, "the proof mentions a symbol that the statement does not")
+        context = Context((), Algebra((), Meter(MOST_WORK)))
+        require(same(context.proves(proof), formula, context.algebra.meter), "it proves another statement")
+        return context
+    except (ValueError, TypeError, IndexError, KeyError, AttributeError) as error:
+        raise Rejected("a step has the wrong number or kind of arguments") from error
+    except RecursionError:
+        raise Rejected("its terms nest too deeply") from None
+
+
+def _check_binder(binder: Term) -> None:
+    symbol, body = binder.args
+    require(symbol.op in SYMBOLS and symbol.data not in names_in(binder), "a bound symbol has a free namesake")
+    require(not any(symbol in other.free for other in body.free - {symbol}), "a free symbol depends on a bound one")
+
+
+class Context:
+    def __init__(self, assumptions: Sequence[Term], algebra: Algebra) -> None:
+        self.assumptions, self.algebra = tuple(assumptions), algebra
+        self.parts = {part for formula in assumptions for part in (formula, *conjuncts(formula))}
+        self._shown: dict[Term, Term] = {}
+        self._signs: dict[Term, tuple[Sign, Term]] = {}
+        self._inner: dict[Term, Context] = {}
+
+    def assuming(self, formula: Term) -> Context:
+        if formula not in self._inner:
+            self.algebra.meter.spend(1 + len(self.parts) // 8)
+            assumptions = (*self.assumptions, formula)
+            matters = any(clause_of(part) or said_symmetric(part) for part in conjuncts(formula))
+            algebra = Algebra(assumptions, self.algebra.meter) if matters else self.algebra
+            self._inner[formula] = Context(assumptions, algebra)
+        return self._inner[formula]
+
+    def entered(self, binder: Term) -> tuple[Term, Term]:
+        """The symbol of a binder, which no assumption is about, and its body."""
+        require(binder.op == "bind", "a binder is missing")
+        return apart(binder, *self.assumptions)
+
+    def proves(self, proof: Term) -> Term:
+        if proof not in self._shown:
+            self.algebra.meter.spend(1)
+            if proof.op == "axiom":
+                require(proof.data in AXIOMS, f"there is no axiom {proof.data!r}")
+                self._shown[proof] = self.typed(AXIOMS[proof.data].instance(self.algebra, proof.args))
+            else:
+                require(hasattr(self, f"_by_{proof.op}"), f"there is no rule {proof.op!r}")
+                self._shown[proof] = getattr(self, f"_by_{proof.op}")(*proof.args)
+        return self._shown[proof]
+
+    def typed(self, formula: Term) -> Term:
+        """Axioms hold where their shapes fit and their indices are in range."""
+        self.algebra.meter.spend(1)
+        if formula.op == "implies":
+            self.assuming(self.typed(formula.args[0])).typed(formula.args[1])
+        elif formula.op == "for_all":
+            self.typed(self.entered(formula.args[0])[1])
+        elif formula.op == "and":
+            for part in formula.args:
+                self.typed(part)
+        else:
+            self.algebra.normal(gap(formula))
+        return formula
+
+    def _of_kind(self, proof: Term, op: str) -> tuple[Term, ...]:
+        formula = self.proves(proof)
+        require(formula.op == op, f"a step needs a formula with {op!r} and has one with {formula.op!r}")
+        return formula.args
+
+    def _expect(self, found: Term, wanted: Term, rule: str) -> None:
+        require(same(found, wanted, self.algebra.meter), f"the formulas in a step {rule!r} do not match")
+
+    def _by_assumed(self, formula: Term) -> Term:
+        require(formula in self.parts, "it assumes what is no hypothesis")
+        return formula
+
+    def _by_suppose(self, formula: Term, proof: Term) -> Term:
+        return implies(formula, self.assuming(formula).proves(proof))
+
+    def _by_apply(self, rule: Term, proof: Term) -> Term:
+        premise, conclusion = self._of_kind(rule, "implies")
+        self._expect(self.proves(proof), premise, "apply")
+        return conclusion
+
+    def _by_both(self, *proofs: Term) -> Term:
+        return all_of(*map(self.proves, proofs))
+
+    def _by_part(self, proof: Term, place: Term) -> Term:
+        return self._of_kind(proof, "and")[int(place.data)]
+
+    def _by_any(self, binder: Term) -> Term:
+        symbol, proof = self.entered(binder)
+        return for_all(bind(symbol, self.proves(proof)))
+
+    def _by_at(self, proof: Term, value: Term) -> Term:
+        (binder,) = self._of_kind(proof, "for_all")
+        symbol, sizes = binder.args[0], self.algebra.sizes
+        if symbol.op == "index":
+            fits = sizes.rising(symbol.args[0], value, symbol.args[1])
+        elif symbol.op == "dim":
+            fits = sizes.rising(ONE, value)
+        elif symbol.op == "var":
+            fits = self.algebra.shape(value) == tuple(map(sizes.canonical, symbol.args))
+        else:
+            pairs = zip(symbol.args, value.args, strict=True)
+            fits = value.op == symbol.op and all(a is b or sizes.canonical(a - b) is ZERO for a, b in pairs)
+        require(fits, "a value is outside the range or the shape of the symbol that it stands for")
+        return instantiate(binder, value)
+
+    def _by_split(self, first: Term, second: Term) -> Term:
+        case, conclusion = self._of_kind(first, "implies")
+        self._expect(self.proves(second), implies(not_(case), conclusion), "split")
+        return conclusion
+
+    def _by_absurd(self, formula: Term, proof: Term) -> Term:
+        self._expect(self.proves(proof), FALSE, "absurd")
+        return formula
+
+    def _by_induction(self, binder: Term) -> Term:
+        require(binder.op == "bind" and binder.args[0].op == "index", "induction needs an index")
+        low, high = binder.args[0].args
+        later = node("index", low + 1, high, data=next(unused("~", names_in(binder))))
+        step = for_all(bind(later, implies(instantiate(binder, later - 1), instantiate(binder, later))))
+        return implies(all_of(implies(le(low, high), instantiate(binder, low)), step), for_all(binder))
+
+    def _by_replace(self, binder: Term, proof: Term) -> Term:
+        require(binder.op == "bind" and binder.args[0].op == "var", "only a matrix can be replaced")
+        return self.typed(eq(*[instantiate(binder, side) for side in self._of_kind(proof, "eq")]))
+
+    def _by_closed(self, proof: Term) -> Term:
+        require(not proof.free, "a lemma has a free symbol")
+        return Context((), Algebra((), self.algebra.meter)).proves(proof)
+
+    def _by_by_sizes(self, formula: Term) -> Term:
+        require(self.algebra.sizes.decide(formula), "a comparison of sizes does not follow")
+        return formula
+
+    def _by_combine(self, relation: Term, witness: Term) -> Term:
+        require(relation.op in RELATIONS, "only a relation can be combined from others")
+        (sign, value), wanted = self.signed(witness), SIGNS[relation.op]
+        poly = self.algebra.normal(gap(relation))
+        enough = sign is wanted or (wanted is Sign.SEMIDEFINITE and sign is not Sign.UNKNOWN)
+        require(enough and (relation.op == "eq" or poly.rows is poly.columns), "a combination has the wrong sign")
+        require(self.algebra.normal(value) == poly, "a combination does not multiply out to what it should show")
+        return relation
+
+    def signed(self, witness: Term) -> tuple[Sign, Term]:
+        """The sign that a witness has by its form, and its value: `fact(proof)` is the gap of what was proved."""
+        if witness not in self._signs:
+            self._signs[witness] = self._signed(witness)
+        return self._signs[witness]
+
+    def _signed(self, witness: Term) -> tuple[Sign, Term]:
+        op, args = witness.op, witness.args
+        if op == "fact":
+            relation = self.proves(*args)
+            require(relation.op in RELATIONS, "only a relation can be a part of a combination")
+            return SIGNS[relation.op], gap(relation)
+        if op == "number":
+            return Sign.UNKNOWN if witness.data < 0 else Sign.DEFINITE if witness.data else Sign.ZERO, witness
+        if op == "sum":
+            index, body = self.entered(*args)
+            sign, value = self.signed(body)
+            return _weakened(sign), node("sum", bind(index, value))
+        if op not in ("add", "mul", "matmul", "neg", "transpose", "trace", "sandwich", "pairing"):
+            return {"eye": Sign.DEFINITE, "zeros": Sign.ZERO}.get(op, Sign.UNKNOWN), witness
+        signs, values = zip(*map(self.signed, args), strict=True)
+        if op == "add":
+            return max(signs), node(op, *values)
+        if op == "sandwich":
+            outer, inner = values
+            return _weakened(signs[1]), outer.T @ inner @ outer
+        if op == "pairing":
+            first, second = values
+            sign, value = _weakened(max(signs)), node("trace", first @ second)
+        else:
+            keeps = {"mul": min(signs), "transpose": signs[0], "trace": _weakened(signs[0])}
+            sign, value = Sign.UNKNOWN if Sign.UNKNOWN in signs else keeps.get(op, Sign.UNKNOWN), node(op, *values)
+        return Sign.ZERO if Sign.ZERO in signs else sign, value
+
+
+def _weakened(sign: Sign) -> Sign:
+    """A sum may be empty, and so may a matrix."""
+    return Sign.SEMIDEFINITE if sign is Sign.DEFINITE else sign

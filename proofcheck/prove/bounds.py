@@ -1,0 +1,202 @@
+"""The inequalities among the axioms, taken at the terms of a claim."""
+
+from __future__ import annotations
+
+from itertools import combinations, permutations, product
+
+from proofcheck.kernel.formulas import eq, le, lt, maker, psd
+from proofcheck.kernel.sizes import ATOMS
+from proofcheck.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.prove.facts import by_sizes, combined
+from proofcheck.prove.ranks import gather_ranks
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.terms import ONE, Term, node
+
+inner, eye, sigma, eigenvalue, polar = map(maker, ("inner", "eye", "sigma", "eigenvalue", "polar"))
+_MOST_NORMS = 6
+
+
+def gather(scope: Scope, goal: Poly, effort: Effort) -> None:
+    for method in (_spectra, gather_ranks, _sizes, _transcendental) + (_norms, _loewner) * (effort is Effort.ALL):
+        with scope.trying():
+            method(scope, goal)
+    scope.visit(goal)
+    _sizes(scope, goal)
+
+
+def _sizes(scope: Scope, goal: Poly) -> None:
+    for atom in scope.named(*ATOMS):
+        if scope.once("range", atom):
+            low, *high = atom.args if atom.op == "index" else (ONE,)
+            for formula in (le(low, atom), *[le(atom, bound) for bound in high], lt(0, atom)):
+                if scope.sizes.decide(formula):
+                    scope.add(by_sizes(formula))
+    for atom in scope.named("delta"):
+        # It is its own square.
+        scope.add(combined(le(0, atom), node("sandwich", atom, ONE)))
+        scope.add(combined(le(atom, 1), node("sandwich", 1 - atom, ONE)))
+
+
+def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:
+    ends = ONE, scope.algebra.shape(matrix)[0]
+    if any(place is end for end in ends) and (facts := scope.axiom("rayleigh", matrix, premises=Effort.TRY)):
+        for end, fact in zip(ends, facts.parts(), strict=True):
+            scope.add(fact if place is end else None)
+
+
+def _spectra(scope: Scope, goal: Poly) -> None:
+    if scope.once("weyl"):
+        _weyl(scope)
+    algebra = scope.algebra
+    for letter in scope.named("eigenvalue", "sigma"):
+        matrix, place = letter.args
+        if not scope.once("spectrum", letter) or scope.rewriter.reduce(algebra.normal(letter)).steps:
+            continue
+        for symmetric in [matrix] if letter.op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
+            _rayleigh(scope, symmetric, place)
+        if letter.op == "eigenvalue" and scope.rewriter.loose(place) and scope.once("sum", matrix):
+            scope.learn("spectrum", matrix, algebra.shape(matrix)[0])
+    for first, second in permutations(scope.named("eigenvalue", "sigma"), 2):
+        (a, i), (b, j) = first.args, second.args
+        if first.op == second.op and a is b and scope.sizes.rising(i, j) and scope.once("order", first, second):
+            fact = scope.axiom("eigenvalue_order", a if first.op == "eigenvalue" else a.T @ a, i, j)
+            scope.add(fact)
+            if fact and first.op == "sigma":
+                scope.learn("squares", second, first)
+
+
+def _weyl(scope: Scope) -> None:
+    """Between the spectra of two matrices and that of their difference, and of a product and its factors."""
+    algebra = scope.algebra
+    letters = [x for x in scope.named("eigenvalue", "sigma") if not scope.rewriter.reduce(algebra.normal(x)).steps][:6]
+    for whole, part in permutations(letters, 2):
+        (total, k), (a, i) = whole.args, part.args
+        if whole.op != part.op or total is a:
+            continue
+        forms = [a] if whole.op == "eigenvalue" else [a, -a, a.T, -a.T]
+        for form in [form for form in forms if algebra.shape(form) == algebra.shape(total)]:
+            rest = algebra.normal(total - form)
+            shared = algebra.normal(form).terms.keys() & algebra.normal(total).terms.keys()
+            if len(rest.terms) >= len(algebra.normal(total).terms) + len(algebra.normal(form).terms) - len(shared) > 2:
+                continue
+            b = algebra.term(rest)
+            if whole.op == "sigma":
+                scope.learn("sigma_sum", form, b, i, k - i + 1)
+            else:
+                scope.learn("weyl", form, b, i, k - i + 1)
+                last = algebra.shape(a)[0] + 1
+                scope.learn("weyl", -form, -b, last - i, i - k + 1)
+    for whole in letters:
+        poly = algebra.normal(whole.args[0])
+        if whole.op == "sigma" and len(poly.terms) == 1 and not (monomial := next(iter(poly.terms))).bound:
+            for cut in range(1, len(monomial.word)) if not monomial.scalars and abs(poly.terms[monomial]) == 1 else ():
+                left, right = (
+                    algebra.term(Poly(algebra.word(w), algebra.shapes[w[0]][0], algebra.shapes[w[-1]][1]))
+                    for w in (monomial.word[:cut], monomial.word[cut:])
+                )
+                scope.learn("sigma_product", left, right, whole.args[1])
+                scope.learn("sigma_product", right.T, left.T, whole.args[1])
+
+
+def _transcendental(scope: Scope, goal: Poly) -> None:
+    algebra = scope.algebra
+    if not scope.named("exp", "log") or not scope.once("tangents", algebra.term(goal)):
+        return
+    logs = scope.named("log")[:4]
+    points = logs + [letter.args[0] for letter in scope.named("exp")][:4]
+    points += [a - b for a, b in combinations(points, 2)][:10]
+    for point in points:
+        for side in (point, -point):
+            scope.add(scope.theorem("exp", side).part(1))
+    matrices = [term.args[0] for term in scope.matrices("det") if logs and scope.show(node("pd", term.args[0]))][:3]
+    for a in matrices:
+        size = algebra.shape(a)[0]
+        for b in [eye(size), *matrices]:
+            if a is not b and algebra.shape(b)[0] is size:
+                scope.learn("log_det_tangent", a, b)
+                scope.learn("log_det_tangent", b, a) if b.op == "eye" else None
+
+
+def _norms(scope: Scope, goal: Poly) -> None:
+    algebra = scope.algebra
+    lengths = [term.args[0] for term in scope.matrices("fro")]
+    lengths += [term.args[0] for term in scope.matrices("inner") if term.args[0] is term.args[1]]
+    lengths += [t.args[1] for t in scope.matrices("matmul") if t.args[0].T is t.args[1] and algebra.shape(t) == SCALAR]
+    nuclears = [letter for letter in scope.named("norm_nuclear") if scope.once("nuclear", letter)]
+    for first, second in permutations(nuclears, 2):
+        for a in (second.args[0], -second.args[0], second.args[0].T, -second.args[0].T):
+            if algebra.shape(a) == algebra.shape(first.args[0]):
+                if algebra.tidy(node("norm_nuclear", rest := first.args[0] - a)) in nuclears:
+                    scope.learn("nuclear_sum", a, rest)
+    for letter in nuclears:
+        a = letter.args[0]
+        for other in scope.named("sigma"):
+            for b, form in product((other.args[0], other.args[0].T), (a, -a)):
+                if other.args[1] is ONE and algebra.shape(b) == algebra.shape(a):
+                    scope.learn("nuclear_dual", form, b)
+        scope.learn("polar", a)
+        scope.add(scope.axiom("rank_trace", a) if scope.named("rank") else None)
+        scope.learn("cauchy_schwarz", polar(a), a)
+        for u in (polar(a), polar(a).T):
+            _projector(scope, eye(algebra.shape(u)[0]) - u @ u.T)
+    lengths = list({algebra.tidy(inner(a, a)): a for a in lengths[::-1]}.values())[:_MOST_NORMS]
+    roots = scope.named("sqrt")
+    for a, b in combinations(lengths, 2):
+        if algebra.shape(a) == algebra.shape(b):
+            scope.learn("cauchy_schwarz", a, b)
+            if all(algebra.tidy(node("fro", x)) in roots for x in (a, b)):
+                scope.learn("inner_bound", a, b)
+                scope.learn("inner_bound", a, -b)
+    for a in lengths + [letter for letter in scope.named("unit") if not scope.rewriter.loose(letter)]:
+        rows, columns = algebra.shape(a)
+        for gram in [a @ a.T] * (rows is not ONE) + [a.T @ a] * (columns is not ONE):
+            scope.learn("psd_trace", gram)
+    for term in scope.matrices("trace"):
+        a = term.args[0]
+        scope.learn("cauchy_schwarz", a, eye(algebra.shape(a)[0])) if scope.named("dim") else None
+        scope.learn("psd_trace", a)
+        if a.op == "matmul":
+            scope.learn("cauchy_schwarz", a.args[0].T, a.args[1])
+    for root in scope.named("sqrtm") if nuclears else ():
+        scope.learn("psd_trace", root)
+
+
+def _projector(scope: Scope, matrix: Term) -> None:
+    if same := scope.show(eq(matrix, matrix.T @ matrix), Effort.TRY):
+        scope.add(combined(psd(matrix), node("sandwich", matrix, eye(scope.algebra.shape(matrix)[0])) + same.gap))
+
+
+def _loewner(scope: Scope, goal: Poly) -> None:
+    algebra = scope.algebra
+    for term in scope.matrices("hadamard", "kron"):
+        if all(len(set(algebra.shape(arg))) == 1 for arg in term.args) and scope.once("product", term):
+            scope.learn("schur_product" if term.op == "hadamard" else "psd_kron", *term.args)
+    for op, name in (("sqrtm", "sqrtm_monotone"), ("det", "det_monotone")):
+        matrices = [term.args[0] for term in scope.matrices(op)][:3]
+        matrices += [eye(algebra.shape(a)[0]) for a in matrices[:1]]
+        for a, b in permutations(matrices, 2):
+            if algebra.shape(a) == algebra.shape(b) and scope.once(name, a, b):
+                scope.learn(name, a, b, premises=Effort.TRY)
+    for letter in scope.named("pinv"):
+        a = letter.args[0]
+        if scope.once("projectors", letter):
+            for projector in (a @ letter, letter @ a):
+                _projector(scope, eye(algebra.shape(projector)[0]) - projector)
+
+
+def commuting_products(scope: Scope) -> None:
+    """Of semidefinite polynomials in one matrix, such as (λ I - A)(A - μ I) / A."""
+    algebra = scope.algebra
+    weights = [algebra.term(b.poly) for b in scope.bounds if b.poly.shape != SCALAR and b.poly.terms.keys() != {UNIT}]
+    shifted = [a for a in dict.fromkeys(weights) if any(not m.word for m in algebra.normal(a).terms)][:4]
+    plain = [a for a in dict.fromkeys(weights) if len(algebra.normal(a).terms) == 1][:3]
+    pairs = [(a, b) for k, a in enumerate(shifted) for b in shifted[k + 1 :] + plain]
+    for a, b in pairs:
+        if (
+            algebra.shape(a) == algebra.shape(b)
+            and scope.once("commuting", a, b)
+            and scope.learn("psd_commuting", a, b)
+        ):
+            for c in plain if b in shifted else ():
+                if algebra.shape(c) == algebra.shape(a) and c.op == "inv":
+                    scope.learn("psd_commuting", a @ b, c)

@@ -1,0 +1,123 @@
+"""Equations that follow from the hypotheses, drawn only when the plain ones have not been enough."""
+
+from __future__ import annotations
+
+from itertools import combinations_with_replacement, product
+
+from proofcheck.kernel.formulas import eq, maker
+from proofcheck.kernel.sums import letters_of
+from proofcheck.kernel.words import SCALAR, UNIT, Poly, upright
+from proofcheck.prove.determinants import common_heads, first_block
+from proofcheck.prove.facts import combined
+from proofcheck.prove.letters import cancellable
+from proofcheck.prove.rewriting import Rule, ratio, zero_like
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.terms import ZERO
+
+inv, pinv, eye, slot = map(maker, ("inv", "pinv", "eye", "slot"))
+_FUNCTIONS = ("power", "expm", "logm", "sqrtm")
+
+
+def draw_consequences(scope: Scope, goal: Poly) -> None:
+    _inverses(scope)
+    for rule in scope.rewriter.living():
+        if not rule.forced and not scope.rewriter.loose(rule.fact.proof) and scope.once("consequences", rule):
+            with scope.trying():
+                _cancel(scope, rule)
+                _two_sided(scope, rule)
+                _blocks(scope, rule)
+    for letter in scope.named("pinv"):
+        if scope.named("rank", "sigma") and scope.once("cancellable", letter):
+            cancellable(scope, letter.args[0], Effort.TRY)
+    _commuting_exponentials(scope)
+    _passing_through(scope, goal)
+
+
+def _inverses(scope: Scope) -> None:
+    """What is known to be invertible gets an inverse, so that it can be cancelled."""
+    algebra = scope.algebra
+    values = [algebra.term(poly) for poly, fact in scope.nonzeros if not scope.rewriter.loose(fact.proof)]
+    used = {upright(letter) for rule in scope.rewriter.living() for m in rule.poly.terms for letter in letters_of(m)}
+    matrices = [value.args[0] for value in values if value.op == "det"]
+    matrices += [algebra.term(bound.poly) for bound in scope.bounds if bound.strict and len(bound.poly.terms) == 1]
+    for value in [*matrices, *[value for value in values if value in used]]:
+        letters = {upright(letter) for monomial in algebra.normal(value).terms for letter in letters_of(monomial)}
+        if letters & used and value.op != "inv" and not scope.rewriter.loose(value):
+            scope.visit(algebra.normal(inv(value)))
+
+
+def _cancel(scope: Scope, rule: Rule) -> None:
+    """A factor of full column rank, on the left of an equation."""
+    algebra = scope.algebra
+    if not scope.named("rank", "sigma") or any(letter.op == "pinv" for letter in rule.lead.word):
+        return
+    for head, rest in common_heads(scope, rule.poly):
+        if scope.once("cancellable", head):
+            cancellable(scope, head, Effort.TRY)
+        if undone := scope.show(eq(pinv(head) @ head, eye(rest.rows))):
+            term = algebra.term(rest)
+            scope.add(combined(eq(term, zero_like(rest)), pinv(head) @ rule.fact.gap - undone.gap @ term))
+            return
+
+
+def _two_sided(scope: Scope, rule: Rule) -> None:
+    """A B = I gives B A = I, if both are square."""
+    poly = rule.poly
+    if UNIT not in poly.terms or poly.shape == SCALAR or any(letter.op == "inv" for letter in rule.lead.word):
+        return
+    others = Poly({m: ratio(-value, poly.terms[UNIT]) for m, value in poly.terms.items() if m != UNIT}, *poly.shape)
+    for head, rest in common_heads(scope, others):
+        if rest.rows is poly.rows and rest.terms != {UNIT: 1}:
+            axiom = scope.theorem("one_sided", head, scope.algebra.term(rest))
+            facts = axiom.applied(combined(axiom.formula.args[0], ratio(-1, poly.terms[UNIT]) * rule.fact.gap))
+            other_way = scope.theorem("inverse", head).applied(facts.part(0)).part(0)
+            scope.add(facts.part(0))
+            scope.add(
+                combined(
+                    eq(facts.formula.args[1].args[1] @ head, eye(poly.rows)), other_way.gap - facts.part(1).gap @ head
+                )
+            )
+
+
+def _blocks(scope: Scope, rule: Rule) -> None:
+    size = rule.poly.columns
+    if (first := first_block(scope, size)) is not None:
+        for part in (slot(size, ZERO, first), slot(size, first, size - first)):
+            block = scope.algebra.term(rule.poly) @ part
+            scope.add(combined(eq(block, zero_like(scope.algebra.normal(block))), rule.fact.gap @ part))
+
+
+def _commuting_exponentials(scope: Scope) -> None:
+    algebra = scope.algebra
+    exponents = [letter.args[0] for letter in scope.named("expm")]
+    exponents += [algebra.tidy(a.T) for a in exponents]
+    for a, b in combinations_with_replacement(dict.fromkeys(exponents), 2):
+        if algebra.shape(a) == algebra.shape(b) and scope.once("expm_sum", a, b):
+            both = scope.rewriter.reduce(algebra.normal(a + b)).poly
+            if algebra.term(both) in exponents or not any(monomial.word for monomial in both.terms):
+                scope.learn("expm_sum", a, b)
+                scope.learn("expm_sum", b, a)
+    for whole in scope.named("expm"):
+        poly = algebra.normal(whole.args[0])
+        if len(poly.terms) == 2 and scope.once("expm_split", whole):
+            scope.define(whole, scope.axiom("expm_sum", *whole.args[0].args))
+
+
+def _passing_through(scope: Scope, goal: Poly) -> None:
+    """D M = M A gives f(D) M = M f(A)."""
+    algebra = scope.algebra
+    scope.visit(goal)
+    functions = [letter for letter in scope.named(*_FUNCTIONS) if len(letter.args) == 1 + (letter.op == "power")]
+    functions = [letter for letter in functions if algebra.shape(letter) != SCALAR][:6]
+    present = [upright(x) for monomial in scope.rewriter.reduce(goal).poly.terms for x in letters_of(monomial)]
+    present = [
+        x for x in dict.fromkeys(present + scope.named("var")) if x in algebra.shapes and algebra.shape(x) != SCALAR
+    ]
+    for first, second in product(functions, repeat=2):
+        for between in [*present, *[letter.T for letter in present]][:24] if first.op == second.op else ():
+            for d, a in product((first.args[0], first.args[0].T), (second.args[0], second.args[0].T)):
+                key = algebra.tidy(d), algebra.tidy(a), algebra.tidy(between), first.args[1:], first.op
+                fits = algebra.shape(between) == (algebra.shape(d)[0], algebra.shape(a)[0])
+                if fits and between not in (first, second) and scope.once("through", *key):
+                    if scope.show(eq(d @ between, between @ a)):
+                        scope.learn(f"{first.op}_through", a, d, between, *first.args[1:], premises=Effort.TRY)

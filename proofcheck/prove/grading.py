@@ -1,0 +1,88 @@
+"""Which words may stand in a square: those of the claim and their products, at half the degree of the goal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from proofcheck.kernel.sizes import ATOMS
+from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
+from proofcheck.prove.matching import stem
+from proofcheck.prove.scope import Scope
+from proofcheck.terms import ONE, Term
+
+_UNGRADED = frozenset({*ATOMS, "unit", "slot", "delta", "chain_product", "member"})
+_MOST_WORDS, _MOST_ATOMS = 24, 4
+
+
+def _degrees(monomial: Monomial) -> Counter[Any]:
+    found: Counter[Any] = Counter()
+    for factor, exponent in (*monomial.scalars, *[(letter, 1) for letter in monomial.word]):
+        for letter in map(upright, factor.args if factor.op == "loop" else (factor,)):
+            if (
+                letter.op not in _UNGRADED or letter.args[0].op == "family"
+                if letter.args
+                else letter.op not in _UNGRADED
+            ):
+                found[stem(letter) if letter.op == "member" else letter] += exponent
+    return found
+
+
+class Grading:
+    """All the ways to give degrees to the letters that make the polynomials and the rules homogeneous."""
+
+    def __init__(self, scope: Scope, polys: list[Poly]) -> None:
+        groups = [[*map(_degrees, poly.terms)] for poly in polys + [rule.poly for rule in scope.rewriter.living()]]
+        self.letters = list(dict.fromkeys(letter for group in groups for degrees in group for letter in degrees))
+        rows = [[float(degrees[x] - group[0][x]) for x in self.letters] for group in groups for degrees in group]
+        matrix = np.array(rows).reshape(len(rows), len(self.letters))
+        values, vectors = np.linalg.eigh(matrix.T @ matrix)
+        self.basis = vectors[:, values < 1e-8]
+        self._known: dict[Monomial, Any] = {}
+
+    def of(self, monomial: Monomial) -> Any:
+        if monomial not in self._known:
+            degrees = _degrees(monomial)
+            own = np.array([float(degrees[letter]) for letter in self.letters]) @ self.basis
+            self._known[monomial] = np.r_[own, sum(degrees[x] for x in degrees if x not in self.letters)]
+        return self._known[monomial]
+
+    def equal(self, first: Any, second: Any) -> bool:
+        return bool(np.abs(first - second).max() < 1e-6)
+
+
+def pool(scope: Scope) -> dict[tuple[Term, Term], list[Monomial]]:
+    """By shape: the monomials of the claim's subterms, then products of two, then those times a scalar."""
+    algebra, order = scope.algebra, scope.rewriter.order
+    found: dict[tuple[Monomial, tuple[Term, Term]], int] = {}
+
+    def take(poly: Poly, rank: int) -> None:
+        for form in (poly, algebra.transposed(poly)):
+            for monomial in scope.rewriter.reduce(form).poly.terms:
+                found.setdefault((monomial, form.shape), rank)
+
+    letters = [x for x in scope.letters if x in algebra.shapes and not scope.rewriter.loose(x)]
+    for term in [*letters, *scope.matrices()]:
+        if len(algebra.normal(term).terms) <= 8:
+            take(algebra.normal(term), 0)
+    words = sorted((key for key in found if key[0].word and not key[0].scalars), key=lambda key: order(key[0]))
+    atoms = [key[0] for key in found if key[1] == SCALAR and len(key[0].scalars) == 1 and not key[0].bound]
+    atoms += [Monomial((), ((letter, 1),)) for letter in scope.named("eigenvalue", "sigma", "sqrt")]
+    atoms = [m for m in dict.fromkeys(atoms) if m.scalars[0][0].op not in ("loop", *ATOMS) and m.scalars[0][1] == 1]
+    for _, shape in words:
+        for side in shape:
+            found.setdefault((UNIT, (side, side)), 0)
+    for first, (rows, middle) in words[:_MOST_WORDS]:
+        for second, shape in words[:_MOST_WORDS]:
+            if shape[0] is middle and (middle is not ONE or len(first.word + second.word) == 2):
+                take(Poly(algebra.times({first: 1}, {second: 1}), rows, shape[1]), 1)
+    for (monomial, shape), rank in list(found.items()):
+        for atom in atoms[:_MOST_ATOMS] if len(monomial.word) <= 2 else ():
+            for product in algebra.times({atom: 1}, {monomial: 1}):
+                found.setdefault((product, shape), rank + 1)
+    by_shape: dict[tuple[Term, Term], list[Monomial]] = {}
+    for monomial, shape in sorted(found, key=lambda key: (found[key], order(key[0]))):
+        by_shape.setdefault(shape, []).append(monomial)
+    return by_shape

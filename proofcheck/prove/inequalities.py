@@ -1,0 +1,182 @@
+"""Showing that a scalar is nonnegative or a matrix semidefinite."""
+
+from __future__ import annotations
+
+from proofcheck.kernel.formulas import gap, invertible, le, lt, maker, pd, psd
+from proofcheck.kernel.words import SCALAR, Monomial, Poly
+from proofcheck.prove.bounds import commuting_products, gather
+from proofcheck.prove.consequences import draw_consequences
+from proofcheck.prove.equations import cleared, denominators
+from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.gram import Squares
+from proofcheck.prove.rewriting import ratio, scaled
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.signs import visible
+from proofcheck.terms import ONE, ZERO, Term, node
+
+eye, eigenvalue = map(maker, ("eye", "eigenvalue"))
+
+
+def inequality(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
+    found = visible(scope, relation)
+    if found or effort is Effort.LOOK:
+        return found
+    strict, poly = relation.op in ("lt", "pd"), scope.algebra.normal(gap(relation))
+    if effort is Effort.ALL:
+        draw_consequences(scope, poly)
+        scope.rewriter.complete(20)
+    gather(scope, scope.simplify(poly).poly, effort)
+    reduced = scope.simplify(poly)
+    if not reduced.poly.terms:
+        return None if strict else combined(relation, reduced.witness)
+    squares = Squares(scope, reduced.poly)
+    witness = _by_squares(squares, strict, ((1, 60), (3, 120)))
+    if witness is None and not strict and (found := _by_squaring(scope, relation, reduced.poly, effort)):
+        return found
+    witness = witness or _without_denominators(scope, reduced.poly, strict, effort)
+    if witness is None and effort is Effort.ALL:
+        witness = (None if strict else _by_spectra(scope, reduced.poly)) or _by_more_squares(scope, squares, strict)
+    if witness:
+        return combined(relation, witness + reduced.witness)
+    return _definite(scope, relation, effort) if relation.op == "pd" else None
+
+
+def _by_squares(squares: Squares, strict: bool, stages: tuple[tuple[int, int], ...]) -> Term | None:
+    size = -1
+    for depth, most in stages:
+        squares.grow(depth, most)
+        if squares.size() > size and (witness := squares.witness(strict)):
+            return witness
+        size = squares.size()
+    return None
+
+
+def _by_more_squares(scope: Scope, squares: Squares, strict: bool) -> Term | None:
+    if witness := _by_squares(squares, strict, ((8, 400),)):
+        return witness
+    commuting_products(scope)
+    reduced = scope.simplify(squares.goal)
+    if not reduced.poly.terms:
+        return None if strict else reduced.witness
+    squares = Squares(scope, reduced.poly)
+    squares.grow(2, 60)
+    squares.widen()
+    witness = squares.witness(strict) or _by_squares(squares, strict, ((4, squares.size() + 100),))
+    return witness and witness + reduced.witness
+
+
+def _by_squaring(scope: Scope, relation: Term, poly: Poly, effort: Effort) -> Fact | None:
+    """a <= b, if b is nonnegative and its square is the larger."""
+    roots = [atom for m in poly.terms for atom, e in m.scalars if atom.op in ("sqrt", "abs", "sigma") and e % 2]
+    roots = [atom for atom in roots if not scope.rewriter.loose(atom)]
+    scope.open_cases |= dict.fromkeys(le(0, atom.args[0]) for atom in roots if atom.op == "abs")
+    if (
+        relation.op != "le"
+        or not roots
+        or all(atom.op == "sigma" for atom in roots)
+        or sum(f.op == "le" for f in scope.active) > 3
+    ):
+        return None
+    whole = scope.algebra.term(poly)
+    large = scope.algebra.term(Poly({m: value for m, value in poly.terms.items() if value > 0}))
+    written = relation.args[1]
+    if written is not ZERO and scope.show(le(0, written)):
+        return scope.axiom("squares", *relation.args, premises=effort)
+    fact = scope.axiom("squares", large - whole, large, premises=effort) if scope.show(le(0, large)) else None
+    return fact and combined(relation, fact.gap + scope.rewriter.reduce(scope.algebra.normal(gap(relation))).witness)
+
+
+def _relation(scope: Scope, poly: Poly, strict: bool) -> Term:
+    term = scope.algebra.term(poly)
+    return (lt if strict else le)(0, term) if poly.shape == SCALAR else (pd if strict else psd)(term)
+
+
+def _without_denominators(scope: Scope, poly: Poly, strict: bool, effort: Effort) -> Term | None:
+    factor, zero, current = ONE, node("zeros", *poly.shape), poly
+    for _ in range(8):
+        if not (reciprocals := denominators(scope, current)):
+            break
+        reciprocal = reciprocals[0]
+        sign = scope.show(lt(0, reciprocal.args[0]), Effort.TRY) and scope.axiom(
+            "pd_det", reciprocal.args[0], premises=Effort.TRY
+        )
+        once = cleared(scope, current, reciprocal)
+        if once is None:
+            return None
+        if sign:
+            current, factor, zero = once[0], factor * sign.part(1).gap, zero + factor * once[1]
+        elif twice := cleared(scope, once[0], reciprocal):
+            zero += factor * (once[1] + reciprocal * twice[1])
+            current, factor = twice[0], factor * node("sandwich", reciprocal, ONE)
+            if strict:
+                return None
+    if current is poly or denominators(scope, scope.simplify(current).poly):
+        return None
+    fact = scope.show(_relation(scope, current, strict), effort)
+    return fact and factor * fact.gap + zero
+
+
+def _by_spectra(scope: Scope, poly: Poly) -> Term | None:
+    """An eigenvalue is bounded through the Loewner order, and a singular value through its Gram matrix."""
+    algebra = scope.algebra
+    linear = {
+        m.scalars[0][0]: value
+        for m, value in poly.terms.items()
+        if len(m.scalars) == 1 and m.scalars[0][1] == 1 and not m.bound
+    }
+    whole = algebra.term(poly)
+    for atom, value in linear.items() if poly.shape == SCALAR else ():
+        if atom.op == "eigenvalue":
+            (a, i), size = atom.args, algebra.shape(atom.args[0])[0]
+            others = [
+                x
+                for x, v in linear.items()
+                if x.op == atom.op and v * value < 0 and x.args[1] is i and algebra.shape(x.args[0])[0] is size
+            ]
+            for other in [*[x for x in others if linear[x] == -value and value < 0], None]:
+                b = other.args[0] if other else ZERO * eye(size)
+                low, high = (a, b) if value < 0 else (b, a)
+                slack = algebra.tidy(ratio(1, abs(value)) * whole + (1 if value < 0 else -1) * (atom - (other or ZERO)))
+                if fact := scope.axiom("eigenvalue_monotone", low, high, slack, i, premises=Effort.ALL):
+                    zero = ZERO if other else scope.theorem("eigenvalue_scalar", ZERO, i, size).gap
+                    return scaled(abs(value), fact.gap + (-zero if value < 0 else zero))
+    for atom in (
+        dict.fromkeys(atom for m in poly.terms for atom, _ in m.scalars if atom.op == "sigma")
+        if poly.shape == SCALAR
+        else ()
+    ):
+        for exponent in (1, 2):
+            own = Monomial((), ((atom, exponent),))
+            if own in poly.terms and all(m == own or atom not in dict(m.scalars) for m in poly.terms):
+                rest = algebra.tidy(atom if exponent == 1 else atom * atom) - ratio(1, poly.terms[own]) * whole
+                if found := _singular_value(scope, atom, exponent, algebra.tidy(rest), poly.terms[own] < 0):
+                    return scaled(abs(poly.terms[own]), found)
+    return None
+
+
+def _singular_value(scope: Scope, atom: Term, exponent: int, bound: Term, upper: bool) -> Term | None:
+    """The witness that the power of a singular value is at most, or at least, the bound."""
+    a, i = atom.args
+    square = bound * bound if exponent == 1 else bound
+    for matrix in (a, a.T):
+        size, gram = scope.algebra.shape(matrix)[1], matrix.T @ matrix
+        if (upper and i is not ONE) or (not upper and i is not size):
+            continue
+        pair = (gram, ZERO * eye(size), square) if upper else (ZERO * eye(size), gram, -square)
+        if fact := scope.axiom("eigenvalue_monotone", *pair, i, premises=Effort.ALL):
+            facts = scope.theorem("sigma", matrix, i)
+            zero = facts.part(0).gap - scope.theorem("eigenvalue_scalar", ZERO, i, size).gap
+            witness = fact.gap + (zero if upper else -zero)
+            if exponent == 2:
+                return witness
+            sign = scope.show(le(0, bound), Effort.TRY) if upper else facts.part(1)
+            axiom = scope.theorem("squares", *((atom, bound) if upper else (bound, atom)))
+            return sign and axiom.applied(sign, combined(axiom.formula.args[0].args[1], witness)).gap
+    return None
+
+
+def _definite(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
+    (matrix,) = relation.args
+    if scope.show(invertible(matrix), Effort.TRY) and scope.show(psd(matrix), effort):
+        return scope.axiom("pd_invertible", matrix)
+    return None

@@ -1,0 +1,360 @@
+"""The defining facts of each letter, taken in when the letter first appears."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from proofcheck.kernel.formulas import eq, invertible, le, psd
+from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
+from proofcheck.prove import determinants
+from proofcheck.prove.facts import Fact, combined, inside
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.signs import product_of
+from proofcheck.terms import ONE, ZERO, Term, node, number
+
+_SLOPES = {"expm_slope": "expm", "logm": "logm", "real_power": "real_power"}
+_OPAQUE = frozenset(
+    {"var", "member", "chain_product", "unit", "slot", "loop", "delta", "product", "max", "probe", "pi"}
+    | {"dim", "index", "width", "min_width"}
+)
+_FEW = 6
+
+_describers: dict[str, Callable[..., object]] = {"det": determinants.describe}
+
+
+def describe(scope: Scope, letter: Term) -> None:
+    moved = letter.op not in _OPAQUE and _arguments_simplified(scope, letter)
+    if letter.op in _describers and not (moved and letter.op in ("det", "log", "rank")):
+        _describers[letter.op](scope, letter, *letter.args)
+
+
+def _arguments_simplified(scope: Scope, letter: Term) -> bool:
+    for place, arg in enumerate(
+        letter.args[: 1 if letter.op in ("power", "sigma", "eigenvalue", "top_left") else None]
+    ):
+        reduced = scope.simplify(scope.algebra.normal(arg))
+        if reduced.steps:
+            same = combined(eq(arg, scope.algebra.term(reduced.poly)), reduced.witness)
+            return scope.define(letter, with_argument(scope, letter, place, same))
+    return False
+
+
+def with_argument(scope: Scope, letter: Term, place: int, equation: Fact) -> Fact:
+    def function(value: Term) -> Term:
+        return letter.with_args(*letter.args[:place], value, *letter.args[place + 1 :])
+
+    return inside(function, equation, scope.algebra.shape(letter.args[place]))
+
+
+def _about(*ops: str) -> Callable[[Callable[..., object]], None]:
+    return lambda function: _describers.update(dict.fromkeys(ops, function))
+
+
+@_about("inv")
+def _inverse(scope: Scope, letter: Term, a: Term) -> None:
+    fact, poly = scope.axiom("inverse", a), scope.algebra.normal(a)
+    scope.add(fact)
+    if fact and poly.shape == SCALAR:
+        # So that negative powers of an exponential are reduced too.
+        for monomial in poly.terms:
+            if len(monomial.scalars) == 1 and monomial.scalars[0][0].op == "exp" and not monomial.bound:
+                back = node("inv", power_term(*monomial.scalars[0]))
+                scope.add(combined(eq(back * (letter * a), back), back * fact.part(0).gap))
+    if poly == scope.algebra.transposed(poly):
+        if not scope.learn("pd_det", a):
+            scope.learn("psd_det", a)
+
+
+@_about("pinv")
+def _pseudo_inverse(scope: Scope, letter: Term, a: Term) -> None:
+    cancellable(scope, a)
+    scope.learn("penrose", a)
+
+
+def cancellable(scope: Scope, matrix: Term, effort: Effort = Effort.LOOK) -> None:
+    """A matrix of full column rank has its pseudo-inverse on the left, and one of full row rank on the right."""
+    square = len(set(scope.algebra.shape(matrix))) == 1
+    for a in (matrix, matrix.T):
+        width = scope.algebra.shape(a)[1]
+        left, gram = node("pinv", a) @ a, a.T @ a
+        if square and (inverse := scope.axiom("inverse", a)):
+            undo, through = inverse.part(0), node("inv", a)
+        else:
+            if not scope.show(invertible(gram)):
+                scope.add(scope.discharged(scope.theorem("rank_full", a).part(0), effort))
+            if not (inverse := scope.axiom("inverse", gram)):
+                continue
+            undo, through = inverse.part(0), node("inv", gram) @ a.T
+        witness = through @ scope.theorem("penrose", a).part(0).gap - undo.gap @ (left - node("eye", width))
+        scope.add(combined(eq(left, node("eye", width)), witness))
+
+
+@_about("rank")
+def _rank(scope: Scope, letter: Term, a: Term) -> None:
+    poly = scope.algebra.normal(a)
+    if not poly.terms:
+        scope.define(letter, scope.axiom("rank_trace", a))
+    elif poly.terms.keys() == {UNIT} and poly.terms[UNIT] < 0:
+        scope.define(letter, scope.axiom("rank_idempotent", -a))
+    elif poly.rows is poly.columns and len(poly.terms) <= _FEW:
+        scope.define(letter, scope.axiom("rank_idempotent", a) or scope.axiom("rank_idempotent", -a))
+
+
+@_about("sqrt")
+def _root(scope: Scope, letter: Term, t: Term) -> None:
+    scope.learn("sqrt", t, premises=Effort.TRY)
+    poly = scope.algebra.normal(t)
+    if len(poly.terms) == 1:
+        ((monomial, value),) = poly.terms.items()
+        top, bottom = (
+            round(abs(part) ** 0.5) if abs(part) < 2**50 else 0 for part in (value.numerator, value.denominator)
+        )
+        if bottom and Fraction(top, bottom) ** 2 == value and all(e % 2 == 0 for _, e in monomial.scalars):
+            half = Monomial((), tuple((atom, e // 2) for atom, e in monomial.scalars))
+            root = node("abs", scope.algebra.monomial_term(half, ONE, Fraction(top, bottom)))
+            scope.define(letter, None if monomial.bound else scope.axiom("sqrtm_unique", t, root))
+
+
+@_about("abs")
+def _absolute(scope: Scope, letter: Term, t: Term) -> None:
+    facts = scope.theorem("abs", t)
+    nonnegative = combined(le(0, letter), Fraction(1, 2) * (facts.part(1).gap + facts.part(2).gap))
+    for side, value in ((1, t), (2, -t)):
+        if known := scope.show(le(0, value)):
+            squares = scope.theorem("squares", letter, value)
+            above = squares.applied(known, combined(squares.formula.args[0].args[1], -facts.part(0).gap))
+            scope.define(letter, scope.theorem("antisymmetry", letter, value).applied(above, facts.part(side)))
+            return
+    scope.add(facts)
+    scope.add(nonnegative)
+
+
+@_about("sign")
+def _sign(scope: Scope, letter: Term, t: Term) -> None:
+    facts, size = scope.theorem("sign", t), node("abs", t)
+    if inverse := scope.axiom("inverse", t):
+        witness = node("inv", t) * facts.part(0).gap - letter * inverse.part(0).gap
+        scope.define(letter, combined(eq(letter, size / t), witness))
+    scope.add(facts)
+
+
+@_about("exp")
+def _exponential(scope: Scope, letter: Term, t: Term) -> None:
+    scope.add(scope.theorem("exp", t).part(0))
+    ((monomial, value),) = scope.algebra.normal(t).terms.items()
+    if len(monomial.scalars) == 1 and not monomial.bound and monomial.scalars[0][0].op == "log":
+        logarithm = power_term(*monomial.scalars[0])
+        if logarithm.op == "log" and (fact := scope.axiom("log", logarithm.args[0])):
+            whole = number(int(value) or (1 if value > 0 else -1))
+            for exponent in dict.fromkeys((ONE if value > 0 else -ONE, whole)):
+                raised = inside(lambda x: node("power", x, exponent), fact, SCALAR)  # noqa: B023
+                scope.define(raised.formula.args[0], raised)
+
+
+@_about("log")
+def _logarithm(scope: Scope, letter: Term, t: Term) -> None:
+    algebra = scope.algebra
+    poly = algebra.normal(t)
+    if not poly.terms:
+        return
+    value, common, rest = algebra.content(poly.terms)
+    factors = [
+        power_term(a, e) if a.op == "exp" else a
+        for a, e in common.scalars
+        for _ in range(1 if a.op == "exp" else int(e))
+    ]
+    factors += [algebra.term(Poly(rest))] * (rest != {UNIT: 1}) + [number(abs(value))] * (abs(value) != 1)
+    if value < 0 and len(factors) > 1:
+        factors[-1] = -factors[-1]
+    if t.op == "number" and t.data > 1 and t.data.denominator == 1:
+        prime = next((p for p in range(2, 100) if t.data % p == 0 and p < t.data), None)
+        factors = [number(prime), number(t.data / prime)] if prime else factors
+    if len(factors) > 1:
+        others = factors[1]
+        for factor in factors[2:]:
+            others *= factor
+        scope.define(letter, scope.axiom("log_product", factors[0], others))
+    elif (
+        factors and value > 0 and (factors[0].op in ("inv", "number") and (t.op != "number" or t.data.denominator > 1))
+    ):
+        below = t.args[0] if t.op == "inv" else number(t.data.denominator)
+        scope.define(letter, scope.axiom("log_product", t, below))
+    elif factors and value > 0 and factors[0].op == "exp":
+        scope.define(letter, scope.axiom("log_exp", factors[0].args[0]))
+    elif factors and value > 0 and factors[0].op == "sqrt":
+        scope.define(letter, scope.axiom("log_product", t, t))
+    elif t.op == "power" and (base := scope.axiom("log", t.args[0])):
+        scope.add(base)
+        raised = scope.axiom("exp_power", node("log", t.args[0]), t.args[1])
+        back = inside(lambda x: node("log", node("power", x, t.args[1])), base, SCALAR)
+        if raised:
+            product = t.args[1] * node("log", t.args[0])
+            witness = inside(lambda x: node("log", x), raised, SCALAR).gap + scope.theorem("log_exp", product).gap
+            scope.define(letter, combined(eq(letter, product), witness - back.gap))
+
+
+@_about("sin", "cos")
+def _circular(scope: Scope, letter: Term, t: Term) -> None:
+    terms = scope.algebra.normal(t).terms
+    (monomial, value), *others = terms.items()
+    if others or (value.denominator == 1 and 1 < value <= _FEW):
+        first = scope.algebra.monomial_term(monomial, ONE, value if others else 1)
+        scope.define(letter, scope.theorem("angle_sum", first, t - first).part(int(letter.op == "cos")))
+    else:
+        scope.learn("circle", t)
+
+
+@_about("pi")
+def _pi(scope: Scope, letter: Term) -> None:
+    scope.learn("pi")
+
+
+@_about("sqrtm")
+def _matrix_root(scope: Scope, letter: Term, a: Term) -> None:
+    scope.learn("sqrtm", a, premises=Effort.TRY)
+
+
+@_about("polar")
+def _polar(scope: Scope, letter: Term, a: Term) -> None:
+    scope.learn("polar", a)
+
+
+@_about("norm_nuclear")
+def _nuclear(scope: Scope, letter: Term, a: Term) -> None:
+    if scope.algebra.normal(a).terms:
+        scope.define(letter, scope.theorem("polar", a).part(4)) if scope.named("sqrtm", "polar") else None
+
+
+@_about("top_left")
+def _singular_vectors(scope: Scope, letter: Term, a: Term, count: Term) -> None:
+    scope.learn("top_left", a, count)
+
+
+def _multiple_of_identity(scope: Scope, a: Term) -> Term | None:
+    poly = scope.algebra.normal(a)
+    return None if any(monomial.word for monomial in poly.terms) else scope.algebra.term(Poly(poly.terms))
+
+
+@_about("expm")
+def _matrix_exponential(scope: Scope, letter: Term, a: Term) -> None:
+    if (t := _multiple_of_identity(scope, a)) is not None:
+        scope.define(letter, scope.axiom("expm_zero", t, scope.algebra.shape(a)[0]))
+    elif a.op == "logm" and len(a.args) == 1 and (fact := scope.axiom("logm", a.args[0])):
+        scope.define(letter, fact.part(0))
+    elif fact := scope.axiom("expm_symmetric", a):
+        scope.add(fact.part(0))
+
+
+@_about("logm", "real_power", "expm_slope")
+def _matrix_function(scope: Scope, letter: Term, a: Term, *others: Term) -> None:
+    exponent, directions = (others[:1], others[1:]) if letter.op == "real_power" else ((), others)
+    if len(directions) == 1:
+        along = scope.axiom(f"{_SLOPES[letter.op]}_along", a, *directions, *exponent)
+        if not scope.define(letter, along) and exponent == (number(Fraction(1, 2)),):
+            scope.learn("sqrtm_slope", a, *directions)
+    elif letter.op == "real_power" and not directions:
+        scope.define(letter, scope.axiom("real_power", a, *exponent))
+    elif not directions and a.op == "expm" and (fact := scope.axiom("expm_symmetric", a.args[0])):
+        scope.define(letter, fact.part(1))
+    elif not directions and (fact := scope.axiom("logm", a)):
+        scope.define(node("trace", letter), fact.part(1))
+
+
+@_about("loop")
+def _trace(scope: Scope, letter: Term, *word: Term) -> None:
+    """Under a trace, a derivative may change places with a factor that commutes with its point."""
+    for place, slope in enumerate(word):
+        if slope.op in _SLOPES and len(slope.args) == 2 + (slope.op == "real_power"):
+            a, *exponent, direction = slope.args
+            rest = product_of(word[place + 1 :] + word[:place], scope.algebra.shape(a)[0])
+            if scope.show(eq(a @ rest, rest @ a)):
+                scope.define(letter, scope.axiom(f"{_SLOPES[slope.op]}_adjoint", a, rest, direction, *exponent))
+                return
+
+
+@_about("adjugate")
+def _adjugate(scope: Scope, letter: Term, a: Term, *directions: Term) -> None:
+    if len(directions) > 2:
+        return
+    fact = scope.theorem(("adjugate", "adjugate_slope", "adjugate_curvature")[len(directions)], a, *directions)
+    if inverse := scope.axiom("inverse", a):
+        first, back = fact.parts()[0], node("inv", a)
+        value = (letter @ a - Term.__sub__(*first.formula.args)) @ back
+        scope.define(letter, combined(eq(letter, value), first.gap @ back - letter @ inverse.part(1).gap))
+    elif not directions and a.op == "matmul" and len(set(scope.algebra.shape(a.args[0]))) == 1:
+        scope.define(letter, scope.axiom("adjugate_product", *a.args))
+    else:
+        scope.add(fact)
+
+
+@_about("lyapunov")
+def _lyapunov(scope: Scope, letter: Term, a: Term, q: Term) -> None:
+    scope.learn("lyapunov", a, q)
+    scope.learn("lyapunov_psd", a, q)
+
+
+@_about("power")
+def _power(scope: Scope, letter: Term, a: Term, exponent: Term) -> None:
+    if not scope.sizes.nonnegative(exponent):
+        scope.define(letter, scope.axiom("power_negative", a, -exponent))
+    elif not scope.algebra.normal(a).terms and scope.sizes.nonnegative(exponent - 1):
+        scope.define(letter, scope.axiom("power_sum", a, ONE, exponent - 1))
+    elif scope.algebra.shape(a) == SCALAR and a.op == "exp":
+        scope.define(letter, scope.axiom("exp_power", a.args[0], exponent))
+    elif a not in scope.algebra.shapes and scope.algebra.shape(a) != SCALAR:
+        scope.learn("power_through", a, a, a, exponent)
+    if not scope.learn("power_pd", a, exponent):
+        scope.learn("power_psd", a, exponent)
+
+
+@_about("product")
+def _product(scope: Scope, letter: Term, binder: Term) -> None:
+    count = binder.args[0].args[1]
+    if scope.sizes.nonnegative(-count):
+        scope.define(letter, scope.axiom("empty_product", binder, scope.algebra.shape(letter)[0]))
+    elif count.op == "number" and count.data <= _FEW:
+        scope.define(letter, scope.axiom("last_term", letter))
+
+
+@_about("max")
+def _largest(scope: Scope, letter: Term, binder: Term) -> None:
+    scope.learn("largest", binder)
+    scope.notice()
+
+
+@_about("min_width")
+def _least_width(scope: Scope, letter: Term, widths: Term) -> None:
+    scope.learn("min_width", widths)
+    scope.notice(ZERO, widths.args[0])
+
+
+@_about("sigma")
+def _singular_value(scope: Scope, letter: Term, a: Term, place: Term) -> None:
+    for matrix in (a, a.T):
+        if facts := scope.axiom("sigma", matrix, place):
+            scope.define(facts.part(0).formula.args[0], facts.part(0))
+            scope.add(facts.part(1))
+    scope.add(scope.discharged(scope.theorem("sigma_rank", a, place).part(0)))
+
+
+@_about("eigenvalue")
+def _eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> None:
+    algebra = scope.algebra
+    poly = algebra.normal(a)
+    if (t := _multiple_of_identity(scope, a)) is not None:
+        scope.define(letter, scope.axiom("eigenvalue_scalar", t, place, poly.rows))
+        return
+    lead = max(poly.terms, key=scope.rewriter.order)
+    factor = algebra.monomial_term(
+        Monomial((), lead.scalars if len(poly.terms) == 1 and not lead.bound else ()), ONE, poly.terms[lead]
+    )
+    if poly.terms[lead] < 0:
+        scope.define(letter, scope.axiom("eigenvalue_negated", -a, place))
+    elif factor is not ONE and len(poly.terms) == 1 and not lead.bound:
+        scope.define(letter, scope.axiom("eigenvalue_scaled", product_of(lead.word, poly.rows), factor, place))
+    if not scope.learn("eigenvalue_sign", a, place) and (semidefinite := scope.show(psd(a))):
+        zero = ZERO * node("eye", poly.rows)
+        above = scope.theorem("eigenvalue_monotone", zero, a, ZERO, place)
+        above = above.applied(combined(above.formula.args[0], semidefinite.gap))
+        scope.add(combined(le(0, letter), above.gap + scope.theorem("eigenvalue_scalar", ZERO, place, poly.rows).gap))

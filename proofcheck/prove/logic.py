@@ -1,0 +1,324 @@
+"""Showing a formula by its form: connectives, quantifiers, cases, contradiction and induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from proofcheck.kernel.formulas import (
+    FALSE,
+    RELATIONS,
+    all_of,
+    for_all,
+    implies,
+    is_negation,
+    le,
+    not_,
+)
+from proofcheck.kernel.sizes import EXTREMES, clause_of, is_size
+from proofcheck.kernel.words import SCALAR, UNIT
+from proofcheck.prove.equations import equation
+from proofcheck.prove.facts import (
+    Fact,
+    absurd,
+    assumed,
+    both,
+    by_cases,
+    by_contradiction,
+    by_sizes,
+    combined,
+    generalised,
+    supposing,
+)
+from proofcheck.prove.inequalities import inequality
+from proofcheck.prove.rewriting import ratio
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.signs import not_zero
+from proofcheck.terms import ONE, ZERO, Term, bind, fresh, instantiate, node, substitute, subterms
+
+_DEEPEST_CASES, _MOST_ACTIVE, _MOST_VALUES = 7, 24, 8
+
+
+def show(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
+    scope.load()
+    if formula in scope.known:
+        return scope.known[formula]
+    state = len(scope.known) + len(scope.rewriter.rules)
+    tried, then = scope.failed.get(formula, (-1, 0))
+    if formula in scope.active or len(scope.active) > _MOST_ACTIVE or (tried >= effort and then == state):
+        return None
+    outermost = not scope.active
+    scope.active.add(formula)
+    scope.algebra.meter.spend(3)
+    fact = None
+    try:
+        with scope.trying():
+            if formula.op in ("and", "implies", "for_all") and not _is_atomic(scope, formula):
+                scope.active.discard(formula)
+                fact = _compound(scope, formula, effort)
+            else:
+                fact = (
+                    _outermost(scope, formula)
+                    if outermost and effort is Effort.ALL
+                    else _atomic(scope, formula, effort)
+                )
+    finally:
+        scope.active.discard(formula)
+    if fact is None:
+        scope.failed[formula] = effort, len(scope.known) + len(scope.rewriter.rules)
+        return None
+    fact = Fact(formula, fact.proof)
+    if effort > Effort.LOOK and formula.op in RELATIONS and not outermost:
+        scope.known[formula] = fact
+    return fact
+
+
+def _is_atomic(scope: Scope, formula: Term) -> bool:
+    """That a scalar is not zero."""
+    return is_negation(formula) and formula.args[0].op == "eq"
+
+
+def _compound(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
+    if formula.op == "and":
+        facts = []
+        for part in formula.args:
+            if (fact := scope.show(part, effort)) is None:
+                return None
+            facts.append(fact)
+            if effort is Effort.ALL and not scope.active and part is not formula.args[-1] and not clause_of(part):
+                scope.given = [*scope.given, fact]
+        return both(*facts)
+    if formula.op == "for_all":
+        symbol = fresh(formula.args[0].args[0], formula, *scope.symbols)
+        body = instantiate(formula.args[0], symbol)
+        inner = scope if effort is Effort.LOOK else scope.beside(symbol)
+        inner.notice(*[symbol] * (symbol.op == "index"))
+        inner.targets += [body] * (inner is not scope)
+        fact = inner.show(body, effort)
+        return fact and generalised(symbol, fact)
+    premise, conclusion = formula.args
+    if clause_of(formula) and scope.sizes.decide(formula):
+        return by_sizes(formula)
+    if effort is Effort.LOOK:
+        fact = scope.show(conclusion) if conclusion is not FALSE else None
+    else:
+        fact = scope.assuming(premise).show(conclusion, effort)
+    return fact and supposing(premise, fact)
+
+
+def _atomic(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
+    if clause_of(formula) and scope.sizes.decide(formula):
+        return by_sizes(formula)
+    if formula is FALSE:
+        return _contradiction(scope, effort)
+    if formula.op == "eq":
+        return equation(scope, formula, effort)
+    if formula.op in RELATIONS:
+        return inequality(scope, formula, effort)
+    if not is_negation(formula):
+        return None
+    left, right = formula.args[0].args
+    fact = not_zero(scope, left) if right is ZERO and scope.algebra.shape(left) == SCALAR else None
+    return fact or (_compound(scope, formula, effort) if effort > Effort.LOOK else None)
+
+
+def _contradiction(scope: Scope, effort: Effort) -> Fact | None:
+    for rule in scope.rewriter.living():
+        if rule.poly.shape == SCALAR and rule.poly.terms.keys() == {UNIT} and not scope.rewriter.loose(rule.fact.proof):
+            return combined(FALSE, ONE + ratio(-1, rule.poly.terms[UNIT]) * rule.fact.gap)
+    stated = scope.context.parts
+    for denial in scope.denials[::-1]:
+        if not scope.rewriter.loose(denial.proof) and (
+            effort is Effort.LOOK or denial.formula in stated or denial.formula.args[0].op != "eq"
+        ):
+            if denial.formula.args[0].op != "for_all" and (
+                fact := scope.show(denial.formula.args[0], min(effort, Effort.TRY))
+            ):
+                return denial.applied(fact)
+    strict = [b for b in scope.bounds if b.strict and b.poly.shape == SCALAR and not scope.rewriter.loose(b.witness)]
+    for bound in strict[::-1][:4]:
+        if fact := scope.show(le(scope.algebra.term(bound.poly), 0), min(effort, Effort.TRY)):
+            return combined(FALSE, bound.witness + fact.gap)
+    return None
+
+
+def _outermost(scope: Scope, formula: Term) -> Fact | None:
+    """A goal of the claim itself, which may take every method."""
+
+    def attempt(effort: Effort) -> Fact | None:
+        with scope.trying():
+            return _atomic(scope, formula, effort)
+        return None
+
+    if scope.sizes.impossible([[]]):
+        return absurd(formula, by_sizes(FALSE))
+    scope.settle(Effort.LOOK)
+    if fact := attempt(Effort.LOOK):
+        return fact
+    scope.settle(Effort.TRY)
+    _take_values(scope, formula)
+    if fact := scope.known.get(formula) or attempt(Effort.TRY):
+        return fact
+    for term in subterms(formula, *scope.context.assumptions):
+        if term.op in EXTREMES and is_size(term) and term.free <= scope.symbols:
+            scope.open_cases = {le(*term.args): None} | scope.open_cases
+    deep = len(scope.context.assumptions) > _DEEPEST_CASES
+    sizes = [case for case in scope.open_cases if clause_of(case) and scope.sizes.decide(case) is None]
+    if sizes and not deep:
+        return _split(scope, formula, sizes[0])
+    if fact := _by_witness(scope, formula) or attempt(Effort.ALL):
+        return fact
+    if fact := _contradiction(scope, Effort.LOOK):
+        return absurd(formula, fact)
+    return (
+        None
+        if deep
+        else _by_example(scope, formula) or _by_induction(scope, formula) or _by_other_cases(scope, formula)
+    )
+
+
+def _split(scope: Scope, formula: Term, case: Term) -> Fact | None:
+    holds = scope.assuming(case).show(formula, Effort.ALL)
+    fails = holds and scope.assuming(not_(case)).show(formula, Effort.ALL)
+    return holds and fails and by_cases(case, holds, fails)
+
+
+def _by_other_cases(scope: Scope, formula: Term) -> Fact | None:
+    """On signs, on the premise of a hypothesis, or on the goal itself."""
+    taken = scope.context.parts
+    pending = [f.formula for f in scope.implications if f.formula in taken and f.formula.args[1] not in scope.known]
+    for case in [*scope.open_cases, *[implication.args[0] for implication in pending]]:
+        if case not in taken and not_(case) not in taken and case.free <= scope.symbols:
+            if not clause_of(case) or scope.sizes.decide(case) is None:
+                return _split(scope, formula, case)
+    denied = any(fact.formula in taken and fact.formula.args[0].op != "eq" for fact in scope.denials)
+    if formula is not FALSE and (formula.op == "lt" or denied):
+        fact = scope.assuming(not_(formula)).show(FALSE, Effort.ALL)
+        return fact and by_contradiction(formula, fact)
+    return None
+
+
+def _examples(scope: Scope) -> Iterator[Fact]:
+    return (fact for fact in scope.denials if fact.formula.args[0].op == "for_all" and fact.proof.free <= scope.symbols)
+
+
+def _by_example(scope: Scope, formula: Term) -> Fact | None:
+    """Where something is known to exist, the goal is shown for each such thing."""
+    for fact in _examples(scope):
+        binder = fact.formula.args[0].args[0]
+        if any(
+            is_negation(part) and part.args[0] is not FALSE and _is_instance(part.args[0], binder, scope)
+            for part in scope.context.assumptions
+        ):
+            continue
+        symbol = fresh(binder.args[0], binder, *scope.symbols)
+        body = instantiate(binder, symbol)
+        inner = scope.beside(symbol).assuming(not_(body))
+        inner.notice(*[symbol] * (symbol.op == "index"))
+        if (shown := inner.show(formula, Effort.ALL)) is None:
+            return None
+        everywhere = generalised(symbol, by_contradiction(body, assumed(not_(formula)).applied(shown)))
+        return by_contradiction(formula, fact.applied(everywhere))
+    return None
+
+
+def _is_instance(formula: Term, binder: Term, scope: Scope) -> bool:
+    return any(instantiate(binder, symbol) is formula for symbol in formula.free if symbol.op == binder.args[0].op)
+
+
+def _by_witness(scope: Scope, formula: Term) -> Fact | None:
+    """A universal statement is refuted at one of the values that the claim offers."""
+    for universal in scope.universals if formula is FALSE else ():
+        for value in list(_values(scope, universal.formula.args[0].args[0], scope.targets)):
+            instance = universal.at(value)
+            if refuted := scope.show(not_(instance.formula), Effort.ALL):
+                return refuted.applied(instance)
+    return None
+
+
+def _values(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
+    for term in dict.fromkeys(terms):
+        with scope.trying():
+            if not term.free <= scope.symbols or term.op in (*RELATIONS, "and", "implies", "for_all"):
+                continue
+            if symbol.op == "var" and term.op not in ("chain", "family"):
+                fits = scope.algebra.shape(term) == tuple(map(scope.sizes.canonical, symbol.args))
+            elif symbol.op == "index":
+                fits = is_size(term) and scope.sizes.rising(symbol.args[0], term, symbol.args[1])
+            else:
+                fits = (term.op, term.args) == (symbol.op, symbol.args)
+            if fits:
+                yield term
+
+
+def _take_values(scope: Scope, formula: Term) -> None:
+    """Hypotheses about all matrices, at the matrices that the claim measures, and at its symbols."""
+    for universal in scope.universals:
+        symbol = universal.formula.args[0].args[0]
+        if symbol.op == "index" or not scope.once("values", universal):
+            continue
+        parts = list(subterms(formula, *[fact.formula for fact in scope.given if fact.formula.op in RELATIONS]))
+        measured = [arg for term in parts if term.op in ("fro", "inner", "rank") for arg in term.args]
+        plain = sorted((s for s in scope.symbols if s.op in ("var", "chain", "family")), key=lambda s: s.data)
+        values = {
+            scope.algebra.tidy(x) if symbol.op == "var" else x: x for x in _values(scope, symbol, measured + plain)
+        }
+        for value in list(values.values())[:_MOST_VALUES]:
+            scope.add(universal.at(value))
+    scope.settle(Effort.TRY)
+
+
+def _by_induction(scope: Scope, formula: Term) -> Fact | None:
+    """On a size that is an exponent, the end of a product or the top of a chain."""
+    if any(symbol.data.startswith("~t") for symbol in scope.symbols) or formula is FALSE:
+        return None
+    counts: list[Term] = []
+    for term in subterms(formula):
+        if term.op in ("power", "chain_product"):
+            counts.append(term.args[1])
+        elif term.op == "product" or (term.op == "sum" and not _only_members(term.args[0])):
+            counts.append(term.args[0].args[0].args[1])
+    sizes = [x for count in counts for x in subterms(count) if x.op in ("dim", "index") and x in scope.symbols]
+    for size in list(dict.fromkeys(sizes))[:2]:
+        index = node("index", size.args[0] if size.op == "index" else ONE, size, data="~t")
+        kept = {symbol: symbol for symbol in formula.free if symbol.op != "dim"}
+        general = substitute(formula, kept | {size: index})
+        later = node("index", index.args[0] + 1, size, data="~t1")
+        first = implies(le(index.args[0], size), substitute(general, {index: index.args[0]}))
+        step = for_all(
+            bind(later, implies(substitute(general, {index: later - 1}), substitute(general, {index: later})))
+        )
+        inner = scope.beside(index)
+        with inner.trying():
+            inner.context.typed(general)
+            base = inner.show(first.args[1], Effort.ALL)
+            stepped = base and _step(inner, later, step.args[0].args[1])
+            if base and stepped:
+                rule = Fact(
+                    implies(all_of(first, step), for_all(bind(index, general))), node("induction", bind(index, general))
+                )
+                return rule.applied(supposing(first.args[0], base), generalised(later, stepped)).at(size)
+    return None
+
+
+def _only_members(binder: Term) -> bool:
+    """Whether the index of a sum does nothing but pick members and entries, which needs no induction."""
+    index, body = binder.args
+    return all(
+        term.op in ("member", "entry", "unit")
+        for term in subterms(body)
+        if any(index in arg.free and is_size(arg) for arg in term.args)
+    )
+
+
+def _step(scope: Scope, index: Term, step: Term) -> Fact | None:
+    before, after = step.args
+    inner = scope.beside(index).assuming(before)
+    inner.targets.append(after)
+    inner.load()
+    inner.notice(index, index - 1)
+    for term in subterms(after):
+        if term.op in ("sum", "product") and index in term.args[0].args[0].args[1].free and term.free <= inner.symbols:
+            fact = inner.axiom("last_term", term)
+            inner.define(term, fact) if term.op == "product" else inner.add(fact)
+    shown = inner.show(after, Effort.ALL)
+    return shown and supposing(before, shown)

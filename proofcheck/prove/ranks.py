@@ -1,0 +1,116 @@
+"""The rank axioms, taken at the ways in which the matrices of a claim are products and sums of each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from proofcheck.kernel.formulas import invertible, maker
+from proofcheck.kernel.words import SCALAR, UNIT, Poly, Word
+from proofcheck.prove.determinants import common_heads
+from proofcheck.prove.facts import inside
+from proofcheck.prove.scope import Scope
+from proofcheck.prove.signs import product_of
+from proofcheck.terms import ONE, Term, node
+
+rank, eye, inv = map(maker, ("rank", "eye", "inv"))
+_MOST_RANKS, _MOST_PAIRED = 24, 5
+
+
+def gather_ranks(scope: Scope, goal: Poly) -> None:
+    algebra = scope.algebra
+    stated = [term.args[0] for term in scope.matrices("rank")]
+    wanted = [atom.args[0] for monomial in goal.terms for atom, _ in monomial.scalars if atom.op == "rank"]
+    for a, b in permutations(list(dict.fromkeys(map(algebra.tidy, wanted + stated)))[:_MOST_PAIRED], 2):
+        if scope.once("rank pair", a, b):
+            _relate(scope, a, b)
+    for _ in range(3):
+        for letter in [x for x in scope.named("rank") if not scope.rewriter.loose(x)][:_MOST_RANKS]:
+            if scope.once("rank", letter, len(scope.places)):
+                with scope.trying():
+                    _take_apart(scope, letter.args[0])
+        scope.visit(goal)
+    for letter in scope.named("rank"):
+        scope.learn("rank_sides", letter.args[0])
+    for term in scope.matrices("hadamard", "kron") if stated else ():
+        scope.learn(f"rank_{term.op}", *term.args)
+    for denial in list(scope.known):
+        if denial.op == "lt" and any(x.op == "rank" for x in denial.args):
+            scope.learn("integers", *denial.args)
+
+
+def _relate(scope: Scope, a: Term, b: Term) -> None:
+    algebra = scope.algebra
+    for other in (b, b.T):
+        if algebra.shape(a) == algebra.shape(other):
+            for rest in (a - other, a + other):
+                if len(algebra.normal(rest).terms) <= max(len(algebra.normal(x).terms) for x in (a, b)):
+                    scope.learn("rank_sum", rest, a - rest)
+    for left, right in ((a, b), (a.T, b), (a, b.T)):
+        if algebra.shape(left)[1] is algebra.shape(right)[0]:
+            if scope.rewriter.reduce(algebra.normal(left @ right)).steps:
+                _product(scope, left, right)
+
+
+def _product(scope: Scope, left: Term, right: Term) -> None:
+    middle = scope.algebra.shape(left)[1]
+    scope.learn("rank_product", left, right)
+    scope.learn("rank_frobenius", left, eye(middle), right)
+
+
+def _take_apart(scope: Scope, a: Term) -> None:
+    algebra = scope.algebra
+    poly = algebra.normal(a)
+    if not poly.terms or poly.terms == {UNIT: 1}:
+        return
+    if poly.rows is poly.columns and poly.shape != SCALAR and scope.show(invertible(a)):
+        product = scope.theorem("inverse", a).applied(scope.show(invertible(a))).part(0)  # type: ignore[arg-type]
+        scope.add(inside(rank, product, poly.shape))
+        scope.learn("rank_product", inv(a), a)
+    if poly.rows is poly.columns and scope.rewriter.reduce(algebra.normal(a @ a)).steps:
+        _product(scope, a, a)
+    for side in (poly, algebra.transposed(poly)):
+        for head, rest in common_heads(scope, side) if len(poly.terms) > 1 else ():
+            _product(scope, head, algebra.term(rest))
+    if len(poly.terms) > 1:
+        for term in scope.matrices("matmul", "add"):
+            if algebra.tidy(rank(term)) is algebra.tidy(rank(a)) and len(term.args) == 2:
+                _product(scope, *term.args) if term.op == "matmul" else scope.learn("rank_sum", *term.args)
+        if len(poly.terms) <= 4:
+            scope.learn("rank_sum", a.args[0], node("add", *a.args[1:]))
+        return
+    ((monomial, value),) = poly.terms.items()
+    if monomial.bound:
+        return
+    if monomial.scalars or abs(value) != 1:
+        scale, word = (
+            algebra.monomial_term(monomial._replace(word=()), ONE, value),
+            product_of(monomial.word, poly.rows),
+        )
+        scope.learn("rank_scaled", word, scale)
+        scope.learn("rank_scaled", a, inv(scale)) if scope.is_nonzero(scale) else None
+        return
+    cuts = list(_cuts(scope, monomial.word))
+    for left, right in cuts:
+        _product(scope, left, right)
+        if algebra.normal(left.T) == algebra.normal(right):
+            scope.learn("rank_gram", right)
+    word = monomial.word
+    for first in range(1, len(word) - 1) if len(word) <= 4 else ():
+        for second in range(first + 1, len(word)):
+            parts = word[:first], word[first:second], word[second:]
+            scope.learn("rank_frobenius", *[product_of(part, poly.rows) for part in parts])
+
+
+def _cuts(scope: Scope, word: Word) -> Iterator[tuple[Term, Term]]:
+    """Between letters, and inside a chain at each layer that the claim mentions."""
+    for k, letter in enumerate(word):
+        if k:
+            yield product_of(word[:k], letter), product_of(word[k:], letter)
+        core = letter.args[0] if letter.op == "transpose" else letter
+        for place in list(scope.places) if core.op == "chain_product" else ():
+            chain, top, bottom = core.args
+            if scope.sizes.rising(bottom - 1, place, top) and not scope.rewriter.loose(place):
+                upper, lower = core.with_args(chain, top, place + 1), core.with_args(chain, place, bottom)
+                left, right = (upper, lower) if core is letter else (lower.T, upper.T)
+                yield product_of((*word[:k], left), letter), product_of((right, *word[k + 1 :]), letter)

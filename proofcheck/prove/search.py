@@ -1,0 +1,42 @@
+"""From a goal to a certificate, within a budget of counted work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from proofcheck.certificates.elaboration import formula_of, witnesses
+from proofcheck.certificates.encoding import Certificate, decode, encode, spelled_out
+from proofcheck.kernel.formulas import Meter, Rejected
+from proofcheck.kernel.normal import Algebra
+from proofcheck.kernel.rules import Context
+from proofcheck.ops import Unsupported
+from proofcheck.prove.facts import Fact, supposing
+from proofcheck.prove.lemmas import instances
+from proofcheck.prove.letters import describe
+from proofcheck.prove.logic import show
+from proofcheck.prove.scope import Effort, Methods, Scope
+from proofcheck.semantics.goal import Goal
+
+BUDGET = 300_000
+
+
+def prove(goal: Goal, lemmas: Sequence[dict[str, Any]] = ()) -> dict[str, Any] | None:
+    """A certificate for the goal, or None. The lemmas are certificates too, and the result carries their proofs."""
+    try:
+        fact = _search(spelled_out(goal), [decode(lemma) for lemma in lemmas])
+    except (Rejected, Unsupported, RecursionError):
+        return None
+    return encode(Certificate(goal, fact.proof)) if fact else None
+
+
+def _search(goal: Goal, lemmas: list[Certificate]) -> Fact | None:
+    formula = formula_of(goal)
+    known, wanted = formula.args
+    root = Scope(Context((), Algebra((), Meter(BUDGET))), Methods(show, describe), [], formula.free)
+    root.targets = [wanted, *witnesses(goal)]
+    scope = root.assuming(known)
+    for lemma in lemmas:
+        scope.given += instances(scope, Fact(formula_of(lemma.goal), lemma.proof), formula)
+    fact = scope.show(wanted, Effort.ALL)
+    return fact and supposing(known, fact)
