@@ -3,32 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import combinations
 from typing import Any
 
 import numpy as np
-import sympy
-from sympy.polys.groebnertools import spoly
 
-from proofcheck.derive.differentiation import CALCULUS, Differentiator, Underivable
+from proofcheck.derive.differentiation import Differentiator, Underivable
+from proofcheck.derive.display import first_derivative
 from proofcheck.derive.fractions import Polynomials, TooLarge
-from proofcheck.numbers.system import entrywise
+from proofcheck.derive.reduction import vanish
 from proofcheck.ops.registry import rows
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import slots
-from proofcheck.semantics.lettering import lettered
-from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import holds_at
 from proofcheck.terms import Sizes, Term, node, size_value, subterms
 
+_EQUATIONS = frozenset({"eq", "and", "for_all", "implies", "symmetric", "orthogonal", "named_statement"})
 _FUNCTIONS = frozenset({"exp", "log", "sqrt", "tanh", "sin", "cos", "abs"})
 _NOT_ALGEBRAIC = frozenset(
     {"rank", "pinv", "eigenvalue", "sigma", "sqrtm", "logm", "expm", "real_power", "polar", "sign"}
 )
-_BUDGET, _BRIEF_BUDGET, _FIXED_BUDGET = 60_000, 8_000, 30_000_000
-_MOST_ENTRIES, _SPARE, _PAIRS, _LONGEST_SHOWN = 2_000, 24, 40, 60
-_RANGES = [(1, 1), (2, 2), (1, 2), (1, 2), (1, 2), (1, 3), (1, 3), (2, 3), (2, 3), (3, 3)]
+_BUDGET, _FIXED_BUDGET, _MOST_ENTRIES, _SPARE = 40_000, 30_000_000, 2_000, 24
+
+Near = Callable[[Callable[[str], int]], dict[str, int] | None]
+"""From a value for each name to nearby sizes that meet the hypotheses."""
 
 
 class _Remainder(Exception):
@@ -63,31 +61,6 @@ def _differences(statement: Term, evaluate: Differentiator, strictly: bool) -> I
         raise Underivable
 
 
-def _reduce(residuals: list[Any], relations: list[Any], system: Polynomials) -> None:
-    """Divide by the relations, adding a few S-polynomials while a remainder is left. Zero is a proof at any stage."""
-
-    def remainder(polynomial: Any) -> Any:
-        system.spend(len(polynomial) * (len(polynomial) + len(basis)) // 16)
-        return polynomial.rem(basis) if basis and polynomial else polynomial
-
-    ring = system.ring.clone(symbols=system.ring.symbols[::-1], domain=sympy.QQ, order="grevlex")
-    basis: list[Any] = []
-    for relation in dict.fromkeys(relations):
-        if rest := remainder(relation.set_ring(ring)):
-            basis.append(rest.monic())
-    residuals = [residual.set_ring(ring) for residual in residuals]
-    done: set[tuple[int, int]] = set()
-    while residuals := [rest for residual in residuals if (rest := remainder(residual))]:
-        pairs = [pair for pair in combinations(range(len(basis)), 2) if pair not in done]
-        if not pairs or len(basis) > _PAIRS:
-            raise _Remainder
-        for first, second in pairs:
-            done.add((first, second))
-            overlap = any(a and b for a, b in zip(basis[first].LM, basis[second].LM, strict=True))
-            if overlap and (rest := remainder(spoly(basis[first], basis[second], ring))):
-                basis.append(rest.monic())
-
-
 def _entries(goal: Goal, sizes: Sizes, spare: int, budget: int) -> Differentiator:
     shapes = slots(goal.symbols, sizes)
     if sum(height * width for height, width in shapes.values()) > _MOST_ENTRIES:
@@ -118,7 +91,8 @@ def _at(goal: Goal, cases: list[dict[str, int]], spare: int, budget: int) -> lis
         if residuals := list(_differences(assumed.statement, evaluate, strictly=True)):
             facts = [premise for premise in assumed.given if not about_sizes(premise)]
             relations = [found for premise in facts for found in _differences(premise, evaluate, strictly=False)]
-            _reduce(residuals, relations + evaluate.system.relations, evaluate.system)
+            if not vanish(residuals, relations + evaluate.system.relations, evaluate.system):
+                raise _Remainder
     return evaluators
 
 
@@ -137,51 +111,68 @@ def _every_index(goal: Goal, sizes: dict[str, int]) -> Iterator[dict[str, int]]:
     return assign(sizes, indices)
 
 
-def derive(
-    goal: Goal, sample: Callable[[int, int], dict[str, int] | None], briefly: bool = False
-) -> dict[str, Any] | None:
-    """`sample` gives sizes in about a range that meet the hypotheses. Briefly: beside a proof, at fewer sizes."""
+def _candidates(goal: Goal, near: Near) -> list[dict[str, int]]:
+    """All 1; all 2; each size alone at 2 and then at 3; widths that alternate; all 3."""
+    names = [symbol.data for symbol in goal.symbols if symbol.op in ("dim", "widths")]
+    indices = {symbol.data for symbol in goal.symbols if symbol.op == "index"}
+
+    def pick(usual: int, special: str = "", value: int = 0, zigzag: bool = False) -> Callable[[str], int]:
+        def size(name: str) -> int:
+            stem, _, layer = name.partition("(")
+            if zigzag and layer[:-1].isdecimal():
+                return 1 + (int(layer[:-1]) + value) % 2
+            return value if stem == special else usual
+
+        return size
+
+    picks = [
+        pick(1),
+        pick(2),
+        *[pick(1, name, 2, zigzag=True) for name in names],
+        *[pick(1, name, 2) for name in names],
+    ]
+    picks += [pick(usual, name, 3, zigzag=True) for usual in (1, 2) for name in names] + [pick(3)]
+    found = [sizes for choice in picks if (sizes := near(choice)) is not None]
+    free = [tuple((name, value) for name, value in sizes.items() if name not in indices) for sizes in found]
+    return [dict(items) for items in dict.fromkeys(free)]
+
+
+def derive(goal: Goal, near: Near, briefly: bool = False) -> dict[str, Any] | None:
+    """Briefly: beside a proof, where a few sizes are a second opinion."""
     written = list(subterms(goal.statement))
-    if goal.statement.op not in ("eq", "and", "for_all", "implies", "symmetric", "orthogonal", "named_statement"):
+    if goal.statement.op not in _EQUATIONS or any(part.op in _NOT_ALGEBRAIC for part in written):
         return None
     parts = evaluated_parts(goal.conclusion)
-    if any(part.op in _NOT_ALGEBRAIC for part in written):
-        return None
     spare = _SPARE * any(part.op in _FUNCTIONS for part in parts if part.op != "sqrt" or _has_root(written))
-    indices = {symbol.data for symbol in goal.symbols if symbol.op == "index"}
-    drawn = [
-        {k: v for k, v in sizes.items() if k not in indices} for span in _RANGES if (sizes := sample(*span)) is not None
-    ]
-    candidates = [dict(items) for items in dict.fromkeys(tuple(sizes.items()) for sizes in drawn)]
-    fixed = len(candidates) == 1
-    derived: list[dict[str, int]] = []
-    failed: list[dict[str, int]] = []
-    example = None
-    for free in candidates:
-        if any(all(free.get(name, 0) >= value for name, value in other.items()) for other in failed):
-            continue
-        if len(failed) >= 2 and _is_enough(derived, indices, candidates):
+    candidates = _candidates(goal, near)
+    derived: dict[int, list[Differentiator]] = {}
+    too_large: list[dict[str, int]] = []
+    left = _BUDGET if briefly else 4 * _BUDGET
+    for k, free in enumerate(candidates):
+        enough = _is_enough([candidates[j] for j in derived], candidates)
+        if enough and (left <= 0 or (briefly and len(derived) >= 4)):
             break
-        needed = not briefly or not _is_enough(derived, indices, candidates)
-        try:
-            cases = list(_every_index(goal, free))
-            budget = _FIXED_BUDGET if fixed and not briefly else _BUDGET if needed else _BRIEF_BUDGET
-            evaluators = _at(goal, cases, spare, budget)
-        except TooLarge:
-            failed.append(free)
+        if any(all(free.get(name, 0) >= value for name, value in other.items()) for other in too_large):
             continue
+        budget = min(left, _BUDGET) if enough else 3 * _BUDGET if k == 1 or len(candidates) == 1 else _BUDGET
+        budget = _FIXED_BUDGET if len(candidates) == 1 and not briefly else budget
+        try:
+            if evaluators := _at(goal, list(_every_index(goal, free)), spare, budget):
+                derived[k] = evaluators
+                left -= max(budget - evaluators[0].system.budget, _BUDGET // 8)
+        except TooLarge:
+            too_large.append(free)
+            left -= budget
         except Underivable:
             continue
         except _Remainder:
             return None
-        derived += cases
-        if example is None and evaluators and (fixed or min(free.values()) > 1):
-            example = _example(written, evaluators[len(cases) // 2])
-        if briefly and example is not None and len(derived) >= 4:
-            break
-    if not (derived and (briefly or _is_enough(derived, indices, candidates))):
+    if not derived or not (briefly or _is_enough([candidates[j] for j in derived], candidates)):
         return None
-    return {"sizes": derived, "residual": "0"} | ({"derivative": example} if example else {})
+    shown = derived.get(1) or derived[max(derived)]
+    example = first_derivative(goal.statement, shown[len(shown) // 2])
+    sizes = [dict(evaluate.sizes) for evaluators in derived.values() for evaluate in evaluators]
+    return {"sizes": sizes, "residual": "0"} | ({"derivative": example} if example else {})
 
 
 def _has_root(written: list[Term]) -> bool:
@@ -191,53 +182,11 @@ def _has_root(written: list[Term]) -> bool:
     return any(p.op == "sqrt" or (p.op in ("fro", "norm_2") and (p not in squared or p in elsewhere)) for p in written)
 
 
-def _is_enough(derived: list[dict[str, int]], indices: set[str], candidates: list[dict[str, int]]) -> bool:
-    """Several sizes, with each size above 1 in some, and unequal ones if the hypotheses allow them."""
-    seen = [dict(items) for items in {tuple((k, v) for k, v in sizes.items() if k not in indices) for sizes in derived}]
-    if len(seen) < min(2, len(candidates)):
-        return False
-    for name in candidates[0]:
-        if any(sizes.get(name, 1) > 1 for sizes in candidates) and not any(sizes.get(name, 1) > 1 for sizes in seen):
-            return False
-    unequal = [any(len(set(sizes.values())) > 1 for sizes in group) for group in (seen, candidates)]
-    return unequal[0] or not unequal[1]
+def _is_enough(seen: list[dict[str, int]], candidates: list[dict[str, int]]) -> bool:
+    """Several sets of sizes, with each size above 1 in some, and unequal ones if the hypotheses allow them."""
 
+    def traits(group: list[dict[str, int]]) -> set[str]:
+        large = {name.partition("(")[0] for sizes in group for name, value in sizes.items() if value > 1}
+        return large | {"" for sizes in group if len(set(sizes.values())) > 1}
 
-def _example(written: list[Term], evaluate: Differentiator) -> dict[str, Any] | None:
-    """The first derivative of the statement as SymPy found it, with long entries cut."""
-    for part in written:
-        if part.op in CALCULUS and part in evaluate.cache and evaluate.cache[part].data is not None:
-            matrix = evaluate.cache[part].data[0]
-            corner = (
-                matrix[:4, :4] if sum(len(entry.top) for entry in matrix.flat) <= _LONGEST_SHOWN else matrix[:1, :1]
-            )
-            shown = entrywise(_abridged, corner)
-            return {
-                "of": text(part),
-                "sizes": dict(evaluate.sizes),
-                "shape": list(matrix.shape),
-                "terms": len(matrix[0, 0].top),
-                "entries": entrywise(lambda pair: _printed(pair, sympy.sstr, " + ..."), shown).tolist(),
-                "latex": entrywise(lambda pair: _printed(pair, _latex, r" + \cdots"), shown).tolist(),
-            }
-    return None
-
-
-def _abridged(entry: Any) -> tuple[Any, bool]:
-    if len(entry.top) <= _LONGEST_SHOWN // 4:
-        return entry.expression(), False
-    first = entry.top.ring(dict(entry.top.terms()[:6]))
-    return type(entry)(entry.field, first, entry.scale, entry.below).expression(), True
-
-
-def _printed(pair: tuple[Any, bool], printer: Callable[[Any], str], dots: str) -> str:
-    return printer(pair[0]) + dots * pair[1]
-
-
-def _latex(expression: Any) -> str:
-    def name(symbol: Any) -> str:
-        stem, *places = symbol.name.replace("]", "").split("[")
-        letter = lettered(stem)
-        return str(letter._replace(below=(*letter.below, *places)))
-
-    return str(sympy.latex(expression, symbol_names={symbol: name(symbol) for symbol in expression.free_symbols}))
+    return len(seen) >= min(2, len(candidates)) and traits(seen) == traits(candidates)

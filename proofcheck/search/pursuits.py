@@ -57,7 +57,7 @@ class Pursuits:
         cost, size = self.proposer.cost(batch.sizes), batch.variables
         per_round = cost.entries * (2 * size + 10)
         rounds = min(60, _CLIMB_CALLS // share // (2 * cost.calls + 1))
-        rows = rows[: max(1, _CLIMB_ENTRIES // share // (per_round * 30))]
+        rows = rows[: max(1, min(_CLIMB_ENTRIES // share // (per_round * 30), 200 // max(size, 1)))]
         rounds = min(rounds, _CLIMB_ENTRIES // share // (per_round * len(rows)))
         if 0 < size <= MOST_VARIABLES and rounds >= 3:
             yield climb(self.goal, batch, rows, rounds, self.rng)

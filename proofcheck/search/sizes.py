@@ -130,9 +130,6 @@ class SizeSpace:
         if moves:
             sizes.update(moves[self.rng.integers(len(moves))])
 
-    def sample(self, low: int, high: int) -> dict[str, int] | None:
-        return self.near(self.between(low, high))
-
     def between(self, low: int, high: int) -> Pick:
         return lambda name: int(self.rng.integers(low, high + 1))
 

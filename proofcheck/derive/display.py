@@ -1,0 +1,57 @@
+"""A derivative as SymPy found it, cut down to what a report can show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+
+from proofcheck.derive.differentiation import CALCULUS, Differentiator
+from proofcheck.derive.fractions import Quotient
+from proofcheck.semantics.lettering import lettered
+from proofcheck.semantics.printing import text
+from proofcheck.terms import Term, subterms
+
+_MOST_TERMS, _WHOLE_ENTRY, _FIRST_TERMS = 60, 15, 6
+
+
+def first_derivative(statement: Term, evaluate: Differentiator) -> dict[str, Any] | None:
+    for part in subterms(statement):
+        if part.op in CALCULUS and part in evaluate.cache and evaluate.cache[part].data is not None:
+            matrix = evaluate.cache[part].data[0]
+            side = 4 if sum(len(entry.top) for entry in matrix.flat) <= _MOST_TERMS else 1
+            corner = [[_abridged(entry) for entry in row] for row in matrix[:side, :side]]
+            return {
+                "of": text(part),
+                "sizes": dict(evaluate.sizes),
+                "shape": list(matrix.shape),
+                "terms": len(matrix[0, 0].top),
+                "entries": _printed(corner, sympy.sstr, " + ..."),
+                "latex": _printed(corner, _latex, r" + \cdots"),
+            }
+    return None
+
+
+def _abridged(entry: Quotient) -> tuple[Any, bool]:
+    if len(entry.top) <= _WHOLE_ENTRY:
+        return entry.expression(), False
+    first = entry.top.ring(dict(entry.top.terms()[:_FIRST_TERMS]))
+    return Quotient(entry.field, first, entry.scale, entry.below).expression(), True
+
+
+def _printed(corner: list[list[tuple[Any, bool]]], printer: Callable[[Any], str], dots: str) -> list[list[str]]:
+    return [[printer(expression) + dots * is_cut for expression, is_cut in row] for row in corner]
+
+
+def _latex(expression: Any) -> str:
+    def name(symbol: Any) -> str:
+        stem, *places = symbol.name.replace("]", "").split("[")
+        letter = lettered(stem)
+        return str(letter._replace(below=(*letter.below, *filter(_is_position, places))))
+
+    return str(sympy.latex(expression, symbol_names={symbol: name(symbol) for symbol in expression.free_symbols}))
+
+
+def _is_position(place: str) -> bool:
+    return place.replace(",", "").isdecimal()
