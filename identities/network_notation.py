@@ -1,6 +1,6 @@
 """The set-up of Sections 2 and 3: a deep linear network with H hidden layers, and its squared error."""
 
-from proofcheck import Chain, Index, Matrix, dims, fro, full_rank, inv, left_singular, minimum, sigma
+from proofcheck import Chain, Index, Matrix, dims, fro, full_rank, inv, left_singular, minimum, operation, sigma
 
 H, m = dims("H m")
 W = Chain("W", H + 1)
@@ -22,11 +22,13 @@ NO_BOTTLENECK = [k == minimum(dx, dy), *DATA]
 BOTTLENECK = [k < minimum(dx, dy), *DATA, sigma(Yp, k) > sigma(Yp, k + 1)]
 
 
+@operation(latex="A_{#1}")
 def A(layer):
     """The transposed product of the layers above."""
     return W.product(H + 1, layer + 1).T
 
 
+@operation(latex="B_{#1}")
 def B(layer):
     """The transposed product of the layers below."""
     return W.product(layer - 1, 1).T

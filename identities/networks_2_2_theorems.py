@@ -2,7 +2,7 @@
 
 from citations import paper
 from network_instances import bottleneck_minima, bottleneck_saddles, minima, saddles
-from network_notation import BOTTLENECK, NO_BOTTLENECK, H, L, P, Uk, W, k
+from network_notation import BOTTLENECK, NO_BOTTLENECK, H, L, P, Uk, W, Yp, dx, dy, k  # noqa: F401 (shown by name)
 from networks_3_1_relaxation import equation_3_2, proposition_3_1
 from networks_3_3_full_rank import proposition_3_3, proposition_3_4
 from networks_3_4_bottleneck import proposition_3_6

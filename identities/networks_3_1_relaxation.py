@@ -75,7 +75,7 @@ equation_3_2 = Claim(
 )
 
 proposition_3_1 = Claim(
-    (rank(R_star) == k) & (L0.subs({R: R_star}) <= L0) & ((L0.subs({R: R_star}) < L0) | (R_star == R)),
+    (rank(R_star) == k) & (L0.subs({R: R_star}) <= L0) & ((L0.subs({R: R_star}) < L0) | (R == R_star)),
     given=[*BOTTLENECK, rank(R) <= k],
     title="Proposition 3.1: the one best map of rank k projects onto the top singular directions",
     source=SOURCE,
@@ -86,7 +86,7 @@ proposition_3_1 = Claim(
 U1, U2 = Matrix("U1", dy, k), Matrix("U2", dy, k)
 j = Index("j", 1, k)
 TOP_VECTORS = [
-    (eye(k) == U.T @ U) & for_all(j, Yp @ Yp.T @ columns(U, j, j) == sigma(Yp, j) ** 2 * columns(U, j, j))
+    (U.T @ U == eye(k)) & for_all(j, Yp @ Yp.T @ columns(U, j, j) == sigma(Yp, j) ** 2 * columns(U, j, j))
     for U in (U1, U2)
 ]
 

@@ -89,8 +89,8 @@ proposition_3_6 = Claim(
 R = Matrix("R", dy, dx)
 
 relaxation_is_tight = Claim(
-    fro(R @ X - Y) ** 2 / 2 >= L,
-    given=[*BOTTLENECK, Uk @ Uk.T @ R0 == P, rank(R) <= k],
+    L <= fro(R @ X - Y) ** 2 / 2,
+    given=[*BOTTLENECK, P == Uk @ Uk.T @ R0, rank(R) <= k],
     title="A network attains the least value of the relaxed problem",
     source=paper("Section 3.1"),
     covers="networks with a bottleneck; without one, this is Proposition 3.3",

@@ -9,7 +9,7 @@ from proofcheck import Claim, Scalar, Sum, Vector, diff, dims, norm, pi, sin
 SOURCE = paper("Section 4.1")
 
 risk_split = Claim(
-    Sum(p[s] * norm(r) ** 2, s) / 2 + L_star == L,
+    L == Sum(p[s] * norm(r) ** 2, s) / 2 + L_star,
     title="The risk is the distance from the conditional mean, plus a constant",
     source=SOURCE,
     covers=f"{SUPPORT}; noise of two values",

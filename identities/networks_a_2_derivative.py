@@ -14,7 +14,7 @@ eta = Family("eta", S, dj, 1)  # the direction, at the input of layer j for x[s]
 h2 = epsilon + epsilon * sqrt(epsilon) / (1 + epsilon**2)
 
 remainder_witness = Claim(
-    (h2 - 1) ** 2 / 2 - (0.5 - epsilon) <= -epsilon * sqrt(epsilon) / 2,
+    (h2 - 1) ** 2 / 2 - (0.5 - epsilon) <= -(epsilon * sqrt(epsilon) / 2),
     given=[epsilon > 0, epsilon <= 0.01],
     title="A differentiable layer can leave a remainder of order ε^1.5",
     source=SOURCE,

@@ -69,10 +69,10 @@ direction_bound_as_printed = Claim(
 
 eta_tilde = J.T @ inv(J @ J.T) @ r
 r_nl = Max(norm(r) / norm(x[s]), s)
-excess = Sum(p[s] * norm(r) ** 2, s)
+_excess = Sum(p[s] * norm(r) ** 2, s)
 
 descent_direction = Claim(
-    (Sum(p[s] * (r.T @ J @ eta_tilde), s) == excess)
+    (Sum(p[s] * (r.T @ J @ eta_tilde), s) == _excess)
     & (Max(norm(eta_tilde) / norm(below(x[s])), s) <= r_nl / (epsilon_1 * epsilon_2)),
     given=[DISTINCT, *EXPANDING, *ONTO],
     title="A direction whose slope is the squared error, and whose norm is bounded",
@@ -84,7 +84,7 @@ descent_direction = Claim(
 )
 
 excess_risk_as_printed = Claim(
-    excess == L - L_star,
+    _excess == L - L_star,
     given=[WEIGHTS],
     title="The excess risk, as printed",
     source=FIRST,

@@ -1,7 +1,7 @@
 """The restricted isometry property, and which measurements have it."""
 
 from citations import lecture
-from sensing_instances import CANDES_PLAN_CONSTANT, gaussian_operators, single_entries, vector_isometries
+from sensing_instances import gaussian_operators, single_entries, vector_isometries
 
 from proofcheck import (
     Claim,
@@ -71,14 +71,26 @@ gaussian_moments = Claim(
     source=lecture("Candès and Plan"),
 )
 
+_GAUSSIAN_RIP = rip(Family("A", m, n1, n2), 2 * r, 1 / 20)
+
 candes_plan = Claim(
-    rip(Family("A", m, n1, n2), 2 * r, 1 / 20),
+    _GAUSSIAN_RIP,
     title="Candès and Plan: enough Gaussian measurements have the (2r, 1/20)-RIP",
     source=lecture("Candès and Plan"),
-    covers=f"c = {CANDES_PLAN_CONSTANT}, r = 1, n1 and n2 from 2 to 3, and a probability of 0.9",
+    covers="c = 6000, r = 1, n1 and n2 from 2 to 3, and a probability of 0.9",
     note="The lecture names neither c nor the probability, so no run can prove or refute it. Each draw of "
     "c (n1 + n2) r matrices is checked through n1 n2 matrices with the same Gram matrix, rounded to 30 bits.",
     uses=[gaussian_moments],
-    instances=gaussian_operators,
+    instances=gaussian_operators(c=6000, smallest=2),
+    probability=0.9,
+)
+
+candes_plan_constant = Claim(
+    ~_GAUSSIAN_RIP,
+    title="For a constant of 1/20, c must be large",
+    source=lecture("Candès and Plan"),
+    covers="c = 500, r = 1, n1 = n2 = 3, and a probability of 0.9",
+    note="Not in the lecture. At each draw, a matrix of rank 2 is found whose length is not kept.",
+    instances=gaussian_operators(c=500, smallest=3),
     probability=0.9,
 )

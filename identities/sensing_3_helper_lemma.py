@@ -15,6 +15,17 @@ rotation_invariance = Claim(
     source=SOURCE,
 )
 
+Q = Matrix("Q", r, r)
+
+optimal_rotation = Claim(
+    fro(Delta) ** 2 <= fro(V - U @ Q) ** 2,
+    given=[*OPTIMAL_ROTATION, orthogonal(Q)],
+    title="A rotation that makes V'UR semidefinite is the nearest one",
+    source=SOURCE,
+    note="The lecture defines R as the nearest rotation. The claims here use this condition, which is equivalent.",
+    instances=aligned_factors,
+)
+
 C = Matrix("C", r, r)
 K = pinv(U) @ V + (eye(r) - pinv(U) @ U) @ C @ (eye(r) - pinv(V) @ V)
 

@@ -73,19 +73,17 @@ f2_hessian = Claim(
     corrects=f2_hessian_as_printed,
 )
 
-DD = Delta @ Delta.T
+_DD = Delta @ Delta.T
 
 delta_identity = Claim(
-    V @ Delta.T + Delta @ V.T == E + DD,
+    E + _DD == V @ Delta.T + Delta @ V.T,
     given=[orthogonal(R)],
     title="The error, in terms of the direction of improvement",
     source=SOURCE,
 )
 
-t2_at_Delta = t2.subs({Z: Delta})
-
 proof_line_as_printed = Claim(
-    t2_at_Delta == b(DD, DD) / 2 + 2 * Sum(inner(A[i], E + DD), i) - 3 * b(E, E) / 2,
+    t2.subs({Z: Delta}) == b(_DD, _DD) / 2 + 2 * Sum(inner(A[i], E + _DD), i) - 3 * b(E, E) / 2,
     given=[orthogonal(R)],
     title="The last line of the proof, as printed",
     source=SOURCE,
@@ -96,7 +94,7 @@ proof_line_as_printed = Claim(
 )
 
 proof_line = Claim(
-    t2_at_Delta == b(DD, DD) / 2 + 2 * b(E + DD, E) - 3 * b(E, E) / 2,
+    t2.subs({Z: Delta}) == b(_DD, _DD) / 2 + 2 * b(E + _DD, E) - 3 * b(E, E) / 2,
     given=[orthogonal(R)],
     title="The last line of the proof",
     source=SOURCE,
@@ -105,7 +103,7 @@ proof_line = Claim(
 )
 
 underbrace_as_printed = Claim(
-    2 * b(E + DD, E) == 4 * G,
+    2 * b(E + _DD, E) == 4 * G,
     given=[orthogonal(R)],
     title="The brace under the middle sum, as printed",
     source=SOURCE,
@@ -116,7 +114,7 @@ underbrace_as_printed = Claim(
 )
 
 underbrace = Claim(
-    2 * b(E + DD, E) == 2 * G,
+    2 * b(E + _DD, E) == 2 * G,
     given=[orthogonal(R)],
     title="The middle sum is twice the slope of f1",
     source=SOURCE,
@@ -125,7 +123,7 @@ underbrace = Claim(
 )
 
 main_lemma_as_printed = Claim(
-    H1(Delta) == H2(DD) / 2 - 3 * H2(E) / 2 + 2 * G,
+    H1(Delta) == H2(_DD) / 2 - 3 * H2(E) / 2 + 2 * G,
     given=[orthogonal(R)],
     title="The Main Lemma, as printed",
     source=SOURCE,
@@ -137,7 +135,7 @@ main_lemma_as_printed = Claim(
 )
 
 main_lemma = Claim(
-    H1(Delta) == H2(DD) - 3 * H2(E) + 4 * G,
+    H1(Delta) == H2(_DD) - 3 * H2(E) + 4 * G,
     given=[orthogonal(R)],
     title="The Main Lemma: the curvature of f1 toward the truth",
     source=SOURCE,

@@ -114,8 +114,9 @@ spurious_minimum = Claim(
     local_minimum(Sum(inner(_A[_i], _V @ _V.T - _U @ _U.T) ** 2, _i) / 2, _V) & (_V @ _V.T != _U @ _U.T),
     given=[
         *[a == value for a, value in zip(_A, _POOR + [0] * 5, strict=True)],
-        constant([1, 0]) == _U,
-        constant([0, 0.75]) == _V,
+        _U == constant([1, 0]),
+        _V == constant([0, 0.75]),
+        rip(_A, 2, 9 / 16),
     ],
     title="With a constant of 9/16, there is a spurious local minimum",
     source=lecture("Theorem"),

@@ -137,19 +137,19 @@ def symmetric_targets(rng):
     return {"A": isometry(rng, n, 0), "M": -between(rng, 1, 3) * identity(n), "V": zero(n, 1)}
 
 
-CANDES_PLAN_CONSTANT = 6000
-
-
-def gaussian_operators(rng):
+def gaussian_operators(c, smallest):
     """m = c (n1 + n2) r Gaussian matrices, handed on as n1 n2 matrices with the same Gram matrix.
 
     The restricted isometry property depends on nothing else.
     """
-    n1, n2, r = between(rng, 2, 3), between(rng, 2, 3), 1
-    count = CANDES_PLAN_CONSTANT * (n1 + n2) * r
-    stacked = rng.standard_normal((count, n1 * n2))
-    root = np.linalg.cholesky(stacked.T @ stacked / count * (n1 * n2))
-    return {"A": list(rounded(root.T, 2**30).reshape(-1, n1, n2)), "r": r}
+
+    def draw(rng):
+        n1, n2, r = between(rng, smallest, 3), between(rng, smallest, 3), 1
+        stacked = rng.standard_normal((c * (n1 + n2) * r, n1 * n2))
+        root = np.linalg.cholesky(stacked.T @ stacked / len(stacked) * (n1 * n2))
+        return {"A": list(rounded(root.T, 2**30).reshape(-1, n1, n2)), "r": r}
+
+    return draw
 
 
 def vector_isometries(rng):

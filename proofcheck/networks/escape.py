@@ -46,7 +46,7 @@ def _channels(layers: Layers, missing: Matrix, left: Matrix, right: Matrix) -> l
     """
     carried = list(accumulate(layers, lambda below, layer: layer @ below, initial=right))
     readers = list(accumulate(layers[::-1], lambda above, layer: above @ layer, initial=left.T))[::-1]
-    readers = [np.linalg.solve(reader @ part, reader) for reader, part in zip(readers, carried, strict=True)]
+    readers = [np.linalg.solve(a @ b, a).astype(float) for a, b in zip(readers, carried, strict=True)]
     signals = list(accumulate(layers, lambda below, layer: layer @ below, initial=np.eye(len(right)) - right @ right.T))
     scales, rng = [max(size(layer), 1) for layer in layers], np.random.default_rng(0)
 

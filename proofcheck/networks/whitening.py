@@ -34,7 +34,7 @@ class Whitened:
     def __init__(self, layers: list[Matrix], x: Matrix, y: Matrix) -> None:
         self._original, self._units, self._y_unit = layers, _exponent(x, 1), int(_exponent(y))
         both = np.vstack([np.ldexp(x, -self._units[:, None]), np.ldexp(y, -self._y_unit)])
-        triangle = np.linalg.qr(both.T, mode="r").T
+        triangle = np.transpose(np.linalg.qr(both.T, mode="r"))
         self._root, target = triangle[: len(x), : len(x)], triangle[len(x) :, : len(x)]
         spread = np.linalg.svd(self._root, compute_uv=False)
         if spread[-1] <= DEGENERATE * spread[0]:

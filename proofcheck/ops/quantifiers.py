@@ -32,7 +32,7 @@ def _space_and_body(evaluate: Evaluation, term: Term) -> tuple[Space, Term]:
 def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
     space, body = _space_and_body(evaluate, term)
     if always(space, body):
-        return Finding(TRUE, evidence=[(body, space.values(trial_points(space, body)[-1:]))])
+        return Finding(TRUE, evidence=[(body, space.values(rounded(space.probes(_SCREENED_POINTS)[-2:-1])))])
     points = trial_points(space, body)
     for row in np.flatnonzero(space.at(points)(body).outcome() == FALSE)[:1]:
         return Finding(FALSE, evidence=[(not_(body), space.values(points[row : row + 1]))])

@@ -150,11 +150,11 @@ class Landscape:
                 for (power, *monomial), coefficient in series.entries[0].items():
                     by_power.setdefault(power, {})[tuple(monomial)] = midpoint(coefficient)
                 forms = {power: quadratic_form(by_power[power], width) for power in sorted(by_power)}
-                power = next((power for power, form in forms.items() if form[0, 1:].any()), None)
-                if power is not None:
-                    curve = zeros(power + 1, self.space.count)
+                sloped = [power for power, form in forms.items() if form[0, 1:].any()]
+                if sloped:
+                    curve = zeros(sloped[0] + 1, self.space.count)
                     curve[0] += line
-                    curve[power, span] -= forms[power][0, 1:] * sign
+                    curve[-1, span] -= forms[sloped[0]][0, 1:] * sign
                     yield curve
                     break
                 level = null_space(np.vstack([zeros(1, width), *[form[1:, 1:] for form in forms.values()]]))[0]
