@@ -24,10 +24,17 @@ class Form(NamedTuple):
     witness: Term
 
 
+def inherit_sign(scope: Scope, a: Term, part: int) -> None:
+    """Of the determinant, the inverse or the pseudo-inverse of a semidefinite matrix."""
+    poly = scope.algebra.normal(a)
+    if poly == scope.algebra.transposed(poly):
+        fact = (scope.axiom("pd_det", a) if part < 2 else None) or scope.axiom("psd_det", a)
+        scope.add(fact and fact.part(part))
+
+
 def describe(scope: Scope, letter: Term, a: Term) -> None:
     poly = scope.algebra.normal(a)
-    if poly == scope.algebra.transposed(poly) and not scope.learn("pd_det", a):
-        scope.learn("psd_det", a)
+    inherit_sign(scope, a, 0)
     if scope.define(letter, _split(scope, a, poly)) or len(poly.terms) == 1:
         return
     forms, seen = [Form(a, ONE, ZERO)], {letter}

@@ -19,6 +19,7 @@ from proofcheck.prove.grading import Grading, pool
 from proofcheck.prove.matching import occurrences, places, stems, without
 from proofcheck.prove.rewriting import scaled
 from proofcheck.prove.scope import Bound, Scope
+from proofcheck.prove.semidefinite import solve
 from proofcheck.prove.signs import of_atom, product_of
 from proofcheck.terms import ONE, Term, bind, fingerprint, node
 
@@ -241,8 +242,6 @@ class Squares:
         return self._entries[key]
 
     def witness(self, strict: bool) -> Term | None:
-        from proofcheck.prove.semidefinite import solve  # NumPy and the solver load only when a proof needs them.
-
         if strict:
             self._add_strict_parts()
         blocks = [(block, list(basis)) for block, basis in self.blocks.items() if basis]

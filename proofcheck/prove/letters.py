@@ -61,15 +61,14 @@ def _inverse(scope: Scope, letter: Term, a: Term) -> None:
             if len(monomial.scalars) == 1 and monomial.scalars[0][0].op == "exp" and not monomial.bound:
                 back = node("inv", power_term(*monomial.scalars[0]))
                 scope.add(combined(eq(back * (letter * a), back), back * fact.part(0).gap))
-    if poly == scope.algebra.transposed(poly):
-        if not scope.learn("pd_det", a):
-            scope.learn("psd_det", a)
+    determinants.inherit_sign(scope, a, 1)
 
 
 @_about("pinv")
 def _pseudo_inverse(scope: Scope, letter: Term, a: Term) -> None:
     cancellable(scope, a)
     scope.learn("penrose", a)
+    determinants.inherit_sign(scope, a, 2)
 
 
 def cancellable(scope: Scope, matrix: Term, effort: Effort = Effort.LOOK) -> None:

@@ -171,6 +171,8 @@ def not_zero(scope: Scope, scalar: Term) -> Fact | None:
         if definite:
             positive = scope.theorem("pd_det", scalar.args[0]).applied(definite).part(0)
             return supposing(zero, combined(FALSE, positive.gap - assumed(zero).gap))
+        if not any(bound.strict for bound in scope.bounds) and not scope.nonzeros and not scope.rewriter.rules:
+            return None
     for sign in (1, -1):
         if positive_fact := scope.is_positive(sign * scalar):
             return supposing(zero, combined(FALSE, positive_fact.gap - sign * assumed(zero).gap))
