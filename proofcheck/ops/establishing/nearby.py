@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from math import prod
 from typing import Any
 
@@ -58,10 +58,10 @@ class Landscape:
 
     def descent(self, sign: int, hints: Sequence[Curve] = ()) -> Curve | bool:
         """A curve along which the sign times the function falls; else whether it is shown that there is none."""
-        form = self._quadratic
-        found = self._first_fall(sign, [*hints, *self._by_two_derivatives(sign)])
+        found = self._first_fall(sign, chain(hints, self._by_slope(sign), self._by_curvature(sign)))
         if found is not None:
             return found
+        form = self._quadratic
         if form is not None and self._flat and self._definite(form[1:, 1:] * sign):
             return True
         if self.least_everywhere(sign):
@@ -92,6 +92,11 @@ class Landscape:
         return bool(leading > 0) - bool(leading < 0)
 
     @cached_property
+    def _slope(self) -> Array | None:
+        series = self.space.expand(self.function, 1)
+        return None if series is None else quadratic_form(series.entries[0], self.space.count)[:1, 1:]
+
+    @cached_property
     def _quadratic(self) -> Array | None:
         """Half the gradient in the first row, after the value; half the Hessian below it."""
         series = self.space.expand(self.function, 2)
@@ -99,7 +104,7 @@ class Landscape:
 
     @cached_property
     def _flat(self) -> bool:
-        return self._quadratic is not None and all(entry == 0 for entry in self._quadratic[0, 1:])
+        return self._slope is not None and all(entry == 0 for entry in self._slope.flat)
 
     @cached_property
     def _null(self) -> tuple[Array, list[int]]:
@@ -111,12 +116,13 @@ class Landscape:
             return not len(self._null[0]) and negative_direction(hessian) is None
         return bool(self.space.evaluate.system.eigenvalues(hessian[None])[0, -1, 0] > 0)
 
-    def _by_two_derivatives(self, sign: int) -> list[Curve]:
-        if self._quadratic is None:
+    def _by_slope(self, sign: int) -> list[Curve]:
+        return [] if self._slope is None or self._flat else [entrywise(midpoint, self._slope) * -sign]
+
+    def _by_curvature(self, sign: int) -> list[Curve]:
+        if not self._flat or self._quadratic is None:
             return []
         form = entrywise(midpoint, self._quadratic) * sign
-        if not self._flat:
-            return [-form[:1, 1:]]
         direction = negative_direction(form[1:, 1:])
         if direction is not None:
             return [direction[None]]
