@@ -162,15 +162,15 @@ def _definition(name: Formula, text: str, latex: str, statement: bool) -> Formul
 
 
 def _visible(roots: tuple[Term, ...]) -> list[Term]:
-    """The parts of the terms from the outside in."""
-    found = list(dict.fromkeys(roots))
-    seen = set(found)
-    for term in found:
-        for arg in term.args:
-            if arg not in seen:
-                seen.add(arg)
-                found.append(arg)
-    return found
+    """The parts of the terms in the order of reading, each before its own parts."""
+    found: dict[Term, None] = {}
+    pending = list(reversed(roots))
+    while pending:
+        term = pending.pop()
+        if term not in found:
+            found[term] = None
+            pending += reversed(term.args)
+    return list(found)
 
 
 def _replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:

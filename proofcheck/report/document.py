@@ -22,7 +22,7 @@ FORMAT = 1
 _LIBRARIES = ("sympy", "numpy", "mpmath", "python-flint")
 _PARTS = {"versions": dict, "seed": int, "options": dict, "counts": dict, "errors": list, "claims": list}
 _SIGNATURES = {
-    ".json": rb'\{\s*("format":\s*\d+,\s*"generator":\s*"proofcheck"|"[^"]*proofcheck[^"]*":|"\w+":\s*"proofcheck)',
+    ".json": rb'\{\s*("format":\s*\d+,\s*"generator":\s*"proofcheck"|"kind":\s*"proofcheck certificate")',
     ".md": rb"<!-- Written by proofcheck\b",
     ".html": rb"<!doctype html>\s*<!-- Written by proofcheck\b",
 }

@@ -35,6 +35,7 @@ def split_source(source: str) -> tuple[str, str]:
 class Outline:
     def __init__(self, document: Record) -> None:
         self.claims: list[Record] = document["claims"]
+        self._partial = bool(document["partial"])
         self.by_id = {claim["id"]: claim for claim in self.claims}
         self._anchors = {
             id(claim): f"claim-{slug}" for claim, slug in zip(self.claims, slugs(self.claims), strict=True)
@@ -88,7 +89,7 @@ class Outline:
         ):
             if count := sum(bool(holds(claim)) for claim in self.theorems):
                 remarks.append(f"{count} {words}")
-        return f"The main theorems survive: {'; '.join(remarks)}."
+        return f"The main theorems{' in this partial run' * self._partial} survive: {'; '.join(remarks)}."
 
 
 def _weakness(claim: Record) -> tuple[bool, int]:

@@ -12,7 +12,7 @@ __all__ = ["caveats", "describe", "printable"]
 def caveats(record: Record) -> list[str]:
     """What must stand beside the verdict."""
     conditions = [condition["text"] for condition in record["side_conditions"]]
-    found = [f"wherever {wording.listed(conditions)}"] * bool(conditions) + record["held_fixed"]
+    found = [f"where {wording.listed(conditions)}"] * bool(conditions) + record["held_fixed"]
     return found + ([f"covers: {' '.join(record['covers'].split())}"] if record.get("covers") else [])
 
 
@@ -42,7 +42,7 @@ def describe(record: Record) -> str:
             add(f"{side} side", *_matrix("", found["sides"][side]))
     add("hints", *record["hints"])
     if proof := record["proof"]:
-        steps = [f"{line['text']}   [{line['why']}]" if line["why"] else line["text"] for line in proof["lines"]]
+        steps = [f"({k}) {line['text']}   [{line['why']}]" for k, line in enumerate(proof["lines"], 1)]
         add("proof", wording.proof(proof), *steps)
     if record["derivation"]:
         add("derivation", wording.derivation(record["derivation"]))
