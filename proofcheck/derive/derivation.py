@@ -23,7 +23,7 @@ _FUNCTIONS = frozenset({"exp", "log", "sqrt", "tanh", "sin", "cos", "abs"})
 _NOT_ALGEBRAIC = frozenset(
     {"rank", "pinv", "eigenvalue", "sigma", "sqrtm", "logm", "expm", "real_power", "polar", "sign"}
 )
-_BUDGET, _FIXED_BUDGET, _MOST_ENTRIES, _SPARE = 40_000, 30_000_000, 2_000, 24
+_BUDGET, _FIXED_BUDGET, _MOST_ENTRIES, _SPARE = 40_000, 10_000_000, 2_000, 24
 
 Near = Callable[[Callable[[str], int]], dict[str, int] | None]
 """From a value for each name to nearby sizes that meet the hypotheses."""
@@ -78,7 +78,8 @@ def _entries(goal: Goal, sizes: Sizes, spare: int, budget: int) -> Differentiato
 
 def _at(goal: Goal, cases: list[dict[str, int]], spare: int, budget: int) -> list[Differentiator]:
     """The cases differ in their free indices. Where they have the same entries, what mentions no index is shared."""
-    assumed, evaluators = goal.assuming_premises(), []
+    assumed = goal.assuming_premises()
+    evaluators: list[Differentiator] = []
     indices = [symbol for symbol in goal.symbols if symbol.op == "index"]
     shifting = any(symbol.op != "index" and not symbol.free.isdisjoint(indices) for symbol in goal.symbols)
     for sizes in cases:
@@ -137,8 +138,8 @@ def _candidates(goal: Goal, near: Near) -> list[dict[str, int]]:
     return [dict(items) for items in dict.fromkeys(free)]
 
 
-def derive(goal: Goal, near: Near, briefly: bool = False) -> dict[str, Any] | None:
-    """Briefly: beside a proof, where a few sizes are a second opinion."""
+def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any] | None:
+    """Briefly: beside a proof, as a second opinion. Alone: with no tests to fall back on, so fixed sizes may be dear."""
     written = list(subterms(goal.statement))
     if goal.statement.op not in _EQUATIONS or any(part.op in _NOT_ALGEBRAIC for part in written):
         return None
@@ -155,7 +156,7 @@ def derive(goal: Goal, near: Near, briefly: bool = False) -> dict[str, Any] | No
         if any(all(free.get(name, 0) >= value for name, value in other.items()) for other in too_large):
             continue
         budget = min(left, _BUDGET) if enough else 3 * _BUDGET if k == 1 or len(candidates) == 1 else _BUDGET
-        budget = _FIXED_BUDGET if len(candidates) == 1 and not briefly else budget
+        budget = _FIXED_BUDGET if len(candidates) == 1 and alone and not briefly else budget
         try:
             if evaluators := _at(goal, list(_every_index(goal, free)), spare, budget):
                 derived[k] = evaluators

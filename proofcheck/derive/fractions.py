@@ -91,7 +91,8 @@ class Polynomials(System):
         """Polynomials that vanish, such as the square of a root minus its argument."""
 
     def spend(self, work: int) -> None:
-        self.budget -= work
+        # A monomial is a tuple with a place for every generator.
+        self.budget -= work * (1 + self.ring.ngens // 64)
         if self.budget < 0:
             raise TooLarge
 

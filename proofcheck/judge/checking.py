@@ -46,7 +46,7 @@ def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
         if not isinstance(claim, Claim):
             claim = Claim(claim, given)
         elif not isinstance(given, tuple | list) or given:
-            kept = {"uses": claim.uses, "instances": claim.instances, "probability": claim.probability}
+            kept: dict[str, Any] = {"uses": claim.uses, "instances": claim.instances, "probability": claim.probability}
             claim = Claim(claim.statement, [claim.given, given], **kept)
     return examine(claim, _options(options))
 
@@ -62,7 +62,7 @@ def _options(given: dict[str, Any]) -> Options:
     for name, least in (("digits", 15), ("instances", 1), ("effort", 1)):
         if given.get(name) is not None and not (isinstance(given[name], int) and given[name] >= least):
             raise Slip(f"{name}= is an integer from {least}")
-    return Options(**given | {"engines": engines})
+    return replace(Options(**given), engines=engines)
 
 
 def examine(claim: Claim, options: Options, key: str = "") -> Result:
@@ -110,7 +110,8 @@ def _lemmas(claim: Claim, options: Options) -> list[dict[str, Any]]:
     """`uses` is never assumed: only the certificates of claims that are proved themselves are passed on."""
     for lemma in claim.uses:
         if lemma not in _certificates:
-            known, own = _lemmas(lemma, options), []
+            known = _lemmas(lemma, options)
+            own: list[dict[str, Any]] = []
             for goal in lemma.goal.lines() or [lemma.goal]:
                 own += filter(None, [certificate_for(goal, known + own)])
             _certificates[lemma] = own

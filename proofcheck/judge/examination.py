@@ -69,7 +69,7 @@ class Examination:
             if not findings.is_closed and findings.defined and "derive" in options.engines:
                 from proofcheck.derive.derivation import derive
 
-                evidence.derivation = derive(goal, hunt.space.near, briefly=bool(evidence.proof))
+                evidence.derivation = derive(goal, hunt.space.near, briefly=bool(evidence.proof), alone=not tests)
         self.fault = found_fault(goal, findings)
         evidence.fault = self.fault.message if self.fault else ""
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))

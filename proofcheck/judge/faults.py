@@ -14,7 +14,18 @@ from proofcheck.search.sizes import SizeSpace, landmarks
 from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
 from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import may_misfit, misfit, shifting_symbol
-from proofcheck.terms import Sizes, Term, bind, canonical, free_symbols, is_size, node, number, subterms
+from proofcheck.terms import (
+    Sizes,
+    Term,
+    bind,
+    canonical,
+    free_symbols,
+    is_size,
+    node,
+    number,
+    size_polynomial,
+    subterms,
+)
 
 _SIZES_TRIED = 96
 
@@ -50,13 +61,19 @@ def shape_fault(goal: Goal, rng: Generator) -> Fault | None:
     if shifting := shifting_symbol(*written):
         symbol, index = (part.data for part in shifting)
         return Fault(f"the shape of {symbol} depends on {index}, which a sum or for_all binds; use a Family or a Chain")
-    if not any(map(may_misfit, written)):
+    has_widths = any(side.op == "width" for symbol in free_symbols(*written) for side in symbol.args)
+    if not (has_widths or any(map(may_misfit, written))):
         return None
     conditions = [part for hypothesis in goal.given for part in conjuncts(_opened(hypothesis)) if about_sizes(part)]
     space = SizeSpace(free_symbols(*written), conditions, rng)
     marks = [space.between(1, size) for size in landmarks(*written) for _ in range(8)]
     for pick in [*islice(space.picks(), _SIZES_TRIED), *marks][: 1 if space.is_fixed else None]:
         sizes = space.near(pick)
+        if space.shapeless:
+            symbol, where = space.shapeless
+            return Fault(
+                f"the shape of {symbol.data} names a width beyond its chain{_at(where, symbol)}; narrow the index"
+            )
         for term in written if sizes is not None else ():
             assert sizes is not None
             if found := misfit(term, sizes):
@@ -68,7 +85,11 @@ def shape_fault(goal: Goal, rng: Generator) -> Fault | None:
 
 
 def _opened(hypothesis: Term) -> Term:
-    return lower(hypothesis) if hypothesis.op in ("named_statement", "steps") and not may_misfit(hypothesis) else hypothesis
+    return (
+        lower(hypothesis)
+        if hypothesis.op in ("named_statement", "steps") and not may_misfit(hypothesis)
+        else hypothesis
+    )
 
 
 def found_fault(goal: Goal, findings: Findings) -> Fault | None:
@@ -84,7 +105,8 @@ def found_fault(goal: Goal, findings: Findings) -> Fault | None:
         return Fault(f"{text(term)} needs {condition}{_at(sizes, term)}; narrow the range of its index")
     if condition.op == "le":
         low, high = map(canonical, condition.args)
-        mend = ge(high, low) if low.op == "number" else le(low, high)
+        offset = size_polynomial(high).get((), 0)
+        mend = ge(canonical(high - offset), canonical(low - offset)) if low.op == "number" else le(low, high)
         return _fault(goal, f"an index of {text(term)} is out of range{_at(sizes, condition)}", mend)
     if term.op == "symmetric_change":
         return Fault(
@@ -92,7 +114,9 @@ def found_fault(goal: Goal, findings: Findings) -> Fault | None:
             "grad(f, X, symmetric=True), or add the hypothesis symmetric(Z) for the direction Z of a diff"
         )
     matrix = text(condition.args[0])
-    return _fault(goal, f"{text(term)} needs a symmetric matrix, and the hypotheses allow {matrix} not to be", condition)
+    return _fault(
+        goal, f"{text(term)} needs a symmetric matrix, and the hypotheses allow {matrix} not to be", condition
+    )
 
 
 def _size_named(goal: Goal, name: str) -> Term:
@@ -104,15 +128,21 @@ def _size_named(goal: Goal, name: str) -> Term:
 def held_fixed(goal: Goal) -> list[str]:
     """Where a hypothesis ties another symbol to the variable of a derivative, the derivative ignores it."""
     notes = []
-    ties = [part for h in goal.given for part in conjuncts(h) if part.op in ("eq", "symmetric", "psd", "pd", "orthogonal")]
+    ties = [
+        part for h in goal.given for part in conjuncts(h) if part.op in ("eq", "symmetric", "psd", "pd", "orthogonal")
+    ]
     for part in subterms(goal.statement):
         if part.op in ("grad", "symmetric_grad", "diff", "jacobian", "hessian"):
             function, target = part.args[:2]
             variable = target.args[0] if target.op == "member" else target
             for tie in ties:
-                others = [s.data for s in free_symbols(tie) if s.op == "var" and s is not variable and s in function.free]
+                others = [
+                    s.data for s in free_symbols(tie) if s.op == "var" and s is not variable and s in function.free
+                ]
                 if variable in tie.free and others:
-                    notes.append(f"{', '.join(others)} {'was' if len(others) == 1 else 'were'} held fixed while {text(target)} varied")
+                    notes.append(
+                        f"{', '.join(others)} {'was' if len(others) == 1 else 'were'} held fixed while {text(target)} varied"
+                    )
                 elif variable in tie.free and part.op not in ("symmetric_grad", "diff") and tie.op != "eq":
                     notes.append(f"the entries of {text(target)} varied independently")
     return list(dict.fromkeys(notes))

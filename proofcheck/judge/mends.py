@@ -30,7 +30,7 @@ _WORK, _MOST_EDITS = 60_000, 400
 class Mender:
     def __init__(self, failed: Examination, names: Mapping[Term, str]) -> None:
         self.failed, self.goal, self.names, self.rng = failed, failed.goal, names, failed.rng
-        self.options = replace(failed.options, engines=("test",), instances=None, replay=(), effort=1)
+        self.options = replace(failed.options, engines=("test",), instances=12, replay=(), effort=1)
         self.budget = _WORK * failed.options.effort
         batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
         self.batches = sorted(batches, key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())[:6]

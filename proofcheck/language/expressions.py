@@ -324,7 +324,7 @@ class Statement(Wrapped):
     def __invert__(self) -> Statement:
         return Statement(node("not", self.term))
 
-    def __eq__(self, other: Any) -> NoReturn:  # type: ignore[override]
+    def __eq__(self, other: Any) -> NoReturn:
         raise Slip("statements are not compared with ==; write iff(p, q)")
 
     def __bool__(self) -> bool:

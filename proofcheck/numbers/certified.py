@@ -117,7 +117,7 @@ def _jacobi(symmetric: Array) -> list[arb]:
                     lines[p], lines[q] = lines[p] * cosine - lines[q] * sine, lines[p] * sine + lines[q] * cosine
         if not turned:
             break
-    error = sum(2 * abs(matrix[pair]) for pair in pairs) + sum(entry.rad() for entry in matrix.diagonal())
+    error: Any = sum(2 * abs(matrix[pair]) for pair in pairs) + sum(entry.rad() for entry in matrix.diagonal())
     return [centre + arb(0, error.upper()) for centre in sorted((x.mid() for x in matrix.diagonal()), reverse=True)]
 
 

@@ -45,33 +45,40 @@ class Multiprecision(System):
         products = [self.mp.fdot(row, column) for row in left.tolist() for column in columns]
         return objects(products, len(left), len(columns))
 
-    def _eliminate(self, matrix: Array, right: Array) -> tuple[Any, Array]:
-        """The determinant and the solution. mpmath's own LU calls small pivots singular and fails on zero ones."""
-        size, det = len(matrix), self.mp.one
-        work = np.hstack([matrix, right])
-        for k in range(size):
-            pivot = k + int(np.argmax(abs(work[k:, k])))
-            if pivot != k:
-                work[[k, pivot]] = work[[pivot, k]]
-                det = -det
-            det *= work[k, k]
-            if not det:
-                break
-            work[k, k + 1 :] /= work[k, k]
-            others = [row for row in range(0 if right.size else k, size) if row != k]
-            work[others, k + 1 :] -= np.outer(work[others, k], work[k, k + 1 :])
-        return det, work[:, size:]
+    def _factored(self, matrix: Array) -> tuple[list[list[Any]], list[int], Any]:
+        """LU in one table, the order of its rows, and the determinant.
+
+        mpmath's own LU calls small pivots singular, and fails on zero ones.
+        """
+        rows, order, det = matrix.tolist(), list(range(len(matrix))), self.mp.one
+        for k in order[:]:
+            above: list[Any] = []
+            for i, row in enumerate(rows):
+                row[k] -= self.mp.fdot(row, above) if above else 0
+                above += [row[k]] * (i < k)
+            pivot = max(range(k, len(rows)), key=[abs(row[k]) for row in rows].__getitem__)
+            rows[k], rows[pivot], order[k], order[pivot] = rows[pivot], rows[k], order[pivot], order[k]
+            det *= rows[k][k] if pivot == k else -rows[k][k]
+            for row in rows[k + 1 :] if det else ():
+                row[k] /= rows[k][k]
+        return rows, order, det
 
     @each
     def det(self, matrix: Array) -> Array:
-        return objects([self._eliminate(matrix, matrix[:, :0])[0]], 1, 1)
+        return objects([self._factored(matrix)[2]], 1, 1)
 
     @each
     def solve(self, matrix: Array, right: Array) -> Array:
-        det, solution = self._eliminate(matrix, right)
+        rows, order, det = self._factored(matrix)
         if not det:
             raise Unable("an inverse")
-        return solution
+        columns = right[order].T.tolist()
+        for x in columns:
+            for i, row in enumerate(rows):
+                x[i] -= self.mp.fdot(row[:i], x[:i])
+            for i, row in reversed(list(enumerate(rows))):
+                x[i] = (x[i] - self.mp.fdot(row[i + 1 :], x[i + 1 :])) / row[i]
+        return objects([entry for x in columns for entry in x], len(columns), -1).T
 
     @each
     def singular_values(self, matrix: Array) -> Array:

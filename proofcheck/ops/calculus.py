@@ -30,8 +30,26 @@ from proofcheck.ops.registry import (
 )
 from proofcheck.ops.structure import beside, vec
 from proofcheck.ops.symbols import var
-from proofcheck.terms import ONE, Term, apart, bind, fresh, instantiate, substitute, subterms
+from proofcheck.terms import (
+    ONE,
+    Term,
+    apart,
+    bind,
+    fresh,
+    instantiate,
+    is_size,
+    known_nonnegative,
+    rewrite,
+    substitute,
+    subterms,
+)
 from proofcheck.terms.node import memoised
+
+
+def always_holds(condition: Term) -> bool:
+    """For a condition that an index is in range."""
+    low, high = condition.args[0], condition.args[-1]
+    return condition.op == "le" and is_size(low) and is_size(high) and known_nonnegative(high - low)
 
 
 @memoised
@@ -44,7 +62,7 @@ def is_total(term: Term) -> bool:
     op = OPS[term.op]
     if op.domain and op.domain(*term.args):
         return False
-    if op.requires and any(condition.op != "le" for condition in op.requires(*term.args)):
+    if op.requires and not all(map(always_holds, op.requires(*term.args))):
         return False
     return term.op == "fro" or bool(op.value or op.evaluate or not op.define) or is_total(lower(unfold(term)))
 
@@ -99,9 +117,23 @@ def _linear_map_sum(binder: Term) -> Term:
     return over_entries(binder.args[0], lambda basis: matmul(vec(instantiate(binder, basis)), vec(basis).T), binder)
 
 
+def _sizes_replaced(term: Term) -> Term:
+    """Sizes go in before derivatives are taken, since the rules rely on the ranges of the old ones."""
+    if term.op != "subs":
+        return term
+    pairs = list(zip(term.args[1::2], term.args[2::2], strict=True))
+    body = substitute(term.args[0], {old: new for old, new in pairs if is_size(old)})
+    rest = [part for old, new in pairs if not is_size(old) for part in (old, new)]
+    return subs(body, *rest) if rest else body
+
+
 def _subs(body: Term, *pairs: Term) -> Term:
     """Members are first replaced by new symbols, so that all replacements happen at once."""
-    body, values = lower(body), [lower(value) for value in pairs[1::2]]
+    whole = rewrite(subs(body, *pairs), _sizes_replaced)
+    if whole.op != "subs":
+        return whole
+    body, pairs = lower(whole.args[0]), whole.args[1:]
+    values = [lower(value) for value in pairs[1::2]]
     replacements: dict[Term, Term] = {}
     for target, value in zip(pairs[::2], values, strict=True):
         if target.op == "member":

@@ -144,8 +144,8 @@ def degree(term: Term, symbol: Term) -> int | None:
             return visit(current.args[current.op == "bind"])
         op, args = OPS[current.op], current.args
         if current.op in ("power", "det", "adjugate", "product", "chain_product"):
-            count, base = _factor_count(current), visit(args[0])
-            return None if count is None or base is None else count * base
+            count, bases = _factor_count(current), [visit(arg) for arg in args]
+            return None if count is None or None in bases else count * sum(filter(None, bases))
         places = [k for k in _matrix_places(op, current) if symbol in args[k].free]
         if op.additive or all(k in op.linear for k in places):
             degrees = [visit(args[k]) for k in places]

@@ -21,6 +21,12 @@ def over(name: str, low: Term, high: Term, body: Callable[[Term], Term], *avoid:
     return bind(position, body(position))
 
 
+def along(binder: Term, name: str, body: Callable[[Term], Term], *avoid: Term) -> Term:
+    """As `over`, on the range of another binder."""
+    low, high = binder.args[0].args
+    return over(name, low, high, body, binder, *avoid)
+
+
 def over_entries(model: Term, body: Callable[[Term], Term], *avoid: Term) -> Term:
     """The sum of the body over the basis matrices of the model's shape."""
     height, width = shape(model)
@@ -60,7 +66,7 @@ def _product_change(change: Term, binder: Term) -> Term:
     def summand(j: Term) -> Term:
         return factors(j + 1, high, j) @ instantiate(change, j) @ factors(low, j - 1, j)
 
-    return sum_(over("j", low, high, summand, change, binder))
+    return sum_(along(binder, "j", summand, change))
 
 
 def _mean(binder: Term) -> Term:
@@ -73,7 +79,7 @@ def _max_change(change: Term, binder: Term) -> Term:
         def summand(j: Term) -> Term:
             return node("attains", binder, j) * factor(j)
 
-        return sum_(over("j", *binder.args[0].args, summand, change, binder))
+        return sum_(along(binder, "j", summand, change))
 
     return where(weighted(lambda j: instantiate(change, j)), eq(weighted(lambda j: ONE), 1))
 
@@ -85,7 +91,7 @@ def _attains(binder: Term, position: Term) -> Term:
         sign = node("sign", instantiate(binder, k) - instantiate(binder, position))
         return node("cases", eq(k, position), ONE, 1 - node("relu", sign))
 
-    return product(over("k", *binder.args[0].args, no_larger, binder, position))
+    return product(along(binder, "k", no_larger, position))
 
 
 def _big(name: str, word: str, latex: str, **rules: Any) -> Op:

@@ -37,6 +37,7 @@ fro = Op(
     lambda a: _bars("" if columns(a) is ONE else "_F"),
     shape=scalar,
     define=lambda a: sqrt(inner(a, a)),
+    derivative={0: lambda change, a: inner(a, change) / fro(a)},
     numpy="np.linalg.norm(<0>)",
 )
 

@@ -87,9 +87,11 @@ class Decider:
             missing = target - len(findings.held)
             waiting = {}
             for batch in findings.batches:
-                rows = [int(row) for row in np.flatnonzero(batch.screening.usable) if (batch, row) not in self._tried]
+                rows = [
+                    row for row in np.flatnonzero(batch.screening.usable).tolist() if (batch, row) not in self._tried
+                ]
                 if rows and missing > 0:
-                    chance = rng.random(batch.count) + 0.5 * (np.arange(batch.count) < batch.generic) + batch.nonzero()
+                    chance = rng.random(batch.count) + 0.01 * (np.arange(batch.count) < batch.generic) + batch.nonzero()
                     waiting[batch] = sorted(rows, key=chance.__getitem__)
             if not waiting:
                 return

@@ -53,7 +53,7 @@ class Findings:
                 known = sizes.setdefault(name.partition("(")[0], [value, value])
                 known[:] = min(known[0], value), max(known[1], value)
         ranks: dict[str, set[int]] = {}
-        for instance in self.held[:_MOST_RANKED]:
+        for instance in self.held[:: 1 + len(self.held) // _MOST_RANKED]:
             for name, matrix in list(instance.values.items())[:_MOST_RANKED]:
                 if 1 < min(matrix.shape) <= 16:
                     ranks.setdefault(name.partition("[")[0], set()).add(fmpq_mat(matrix.tolist()).rank())

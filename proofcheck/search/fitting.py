@@ -37,7 +37,7 @@ def _samples(terms: list[Term], batches: Sequence[Batch]) -> Array:
         rows = np.flatnonzero(batch.screening.usable & batch.nonzero())[:6]
         if len(rows) and all(value.data is not None for value in values):
             arrays = np.broadcast_arrays(*[value.data[rows % len(value.data)] for value in values])
-            size = sum(map(largest, arrays))[:, None, None] + 1e-300
+            size = np.sum([largest(array) for array in arrays], axis=0)[:, None, None] + 1e-300
             found.append(np.stack([(array / size).ravel() for array in arrays], axis=1))
     return np.vstack(found)
 

@@ -24,7 +24,7 @@ from proofcheck.semantics.instance import Instance
 from proofcheck.terms import ONE, Term, subterms
 
 _LADDER = (12, 18, 27, 40, 60, 100, 160, 260, 420, 700, 1100)
-_LARGE_ENTRIES, _LARGE_CALLS = 60_000, 1_500
+_CHEAP_ENTRIES, _LARGE_ENTRIES, _LARGE_CALLS = 600, 60_000, 1_500
 _CLIMB_ENTRIES, _CLIMB_CALLS = 30_000_000, 25_000
 _TIE = 1e-9
 
@@ -44,7 +44,8 @@ class Pursuits:
 
     def _small_sizes(self) -> list[dict[str, int]]:
         """Sizes from 2 up that are cheap to solve at, equal and unequal, with chains of depth 2 and 3."""
-        space, found = self.space, []
+        space = self.space
+        found: list[dict[str, int]] = []
         for low, high in [(2, 2), (3, 3), (2, 3), (4, 4), (1, 3)] * self.effort:
             sizes = space.near(
                 space.between(low, high), {name: int(self.rng.integers(1, 4)) + (low == 2) for name in space.depths}
@@ -212,26 +213,23 @@ class Pursuits:
                     batches = [self.proposer.batch(sizes, 64) for _ in range(1 + 2 * bool(self.proposer.needs))]
                     yield from batches
                     lowest = min(map(_lowest, batches))
-                    strikes += not lowest < min(0.98 * previous, 1)
+                    strikes += not lowest < min(0.98 * previous, 1) and (lowest >= 1 or cost.entries > _CHEAP_ENTRIES)
                     previous = min(previous, lowest)
 
     def descents(self) -> Iterator[Batch]:
         """Minimise the margin from the tightest rows and from random ones, at small, middling and large sizes."""
         batches = [b for b in self.findings.batches if _lowest(b) < 1 and 0 < b.variables <= MOST_VARIABLES]
-        classes: dict[object, list[Batch]] = {}
+        classes: dict[tuple[int, bool, tuple[str, ...]], list[Batch]] = {}
         for batch in batches:
             free = self.space.free(batch.sizes).values()
             level = int(np.searchsorted([1, 2, 3, 5, 8], max(free, default=1)))
-            classes.setdefault((level, min(free, default=2) > 1 or level < 1, batch.kind), []).append(batch)
-        chosen = []
-        for (_, unequal, _), members in classes.items():  # type: ignore[misc]
-            by_margin = sorted(members, key=lambda batch: _lowest(batch) * (1 if batch.generic else 1e3))
-            picks = [by_margin[0], *[members[k] for k in self.rng.permutation(len(members))]]
-            chosen += (
-                list(dict.fromkeys(picks))[: (1 + (len(classes) <= 2)) * self.effort]
-                if unequal or self.effort > 1
-                else picks[:1] * (len(chosen) < 4)
-            )
+            classes.setdefault((level, level > 0 and min(free) == 1, batch.kind), []).append(batch)
+        chosen: list[Batch] = []
+        for (_, has_one, _), members in classes.items():
+            tightest = min(members, key=lambda batch: _lowest(batch) * (1 if batch.generic else 1e3))
+            picks = list(dict.fromkeys([tightest, *[members[k] for k in self.rng.permutation(len(members))]]))
+            if not has_one or len(chosen) < 4 * self.effort:
+                chosen += picks[: (2 if len(classes) <= 2 else 1) * self.effort]
         for batch in sorted(chosen, key=lambda batch: batch.variables)[: 8 * self.effort]:
             found = batch.screening
             margins = np.where(found.usable & (found.margin > _TIE), found.margin, np.inf)

@@ -85,7 +85,7 @@ def _wholes(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
         for grid in (_ONE, fmpq(1, 2), *[_decade(top) / 10**k for k in (0, 1, 2, 4, 7)]):
             yield values | {name: entrywise(_rounded, values[name], np.array(grid)) for name in names}
         if len(names) == 1:
-            yield values | {names[0]: entrywise(fmpq, np.eye(*values[names[0]].shape, dtype=int).astype(object))}
+            yield values | {names[0]: np.where(np.eye(len(values[names[0]]), values[names[0]].shape[1]), _ONE, _ZERO)}
 
 
 def _entries(values: dict[str, Array]) -> Iterator[dict[str, Array]]:

@@ -31,6 +31,8 @@ class SizeSpace:
         self.counts = [symbol.data for symbol in symbols if symbol.op == "dim" and sides and symbol not in sides]
         """Sizes that are no side of a matrix, such as ranks, powers and the lengths of families."""
         self.is_fixed = not (self.dims or self.indices or self.has_widths)
+        self.shapeless: tuple[Term, Sizes] | None = None
+        """A symbol whose shape names a width beyond its chain, at sizes that the hypotheses allow."""
         self.preferred: list[Term] = []
         """Conditions that the picks are mended toward, though other sizes are allowed."""
         self._known: dict[tuple[tuple[str, int], ...], bool] = {}
@@ -57,10 +59,17 @@ class SizeSpace:
                         return None
                     ends = (low, high, int(self.rng.integers(low, high + 1)), int(self.rng.integers(low, high + 1)))
                     sizes[name] = min(max(chosen[name], low), high) if name in chosen else ends[self.rng.integers(4)]
-                elif any(size_value(side, sizes) < 1 for side in symbol.args if side.op != "widths"):
-                    return None
         except KeyError:
             return None
+        for symbol in self.symbols:
+            sides = [side for side in symbol.args if side.op != "widths" and symbol.op != "index"]
+            try:
+                if any(size_value(side, sizes) < 1 for side in sides):
+                    return None
+            except KeyError:
+                if self.shapeless is None and self.allows(sizes):
+                    self.shapeless = symbol, sizes
+                return None
         return sizes
 
     def allows(self, sizes: Sizes) -> bool:

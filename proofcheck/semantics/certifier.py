@@ -12,7 +12,7 @@ from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import certified, is_exact
 from proofcheck.numbers.multiprecision import multiprecision
 from proofcheck.numbers.system import System, entrywise
-from proofcheck.numbers.values import Array, Open
+from proofcheck.numbers.values import Array, Open, Value
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
@@ -55,10 +55,17 @@ class Decision(NamedTuple):
     ranks: tuple[tuple[Term, int], ...] = ()
 
 
+class _SecondEvaluator(Evaluator):
+    """FLINT has settled which matrices are invertible, and singular values would cost far more than the inverses."""
+
+    def condition(self, statement: Term) -> Value:
+        return Value(np.array([truth.TRUE])) if statement.op == "invertible" else self(statement)
+
+
 def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
     """The instances share their sizes."""
     values = {name: system.lift(np.array([one.values[name] for one in instances])) for name in instances[0].values}
-    return Evaluator(system, instances[0].sizes, values)
+    return (Evaluator if system.noise is None else _SecondEvaluator)(system, instances[0].sizes, values)
 
 
 def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
@@ -75,8 +82,8 @@ def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances:
         if not met.any():
             break
     decisions = [Decision(Finding.UNMET, settled=bool(level == truth.FALSE)) for level in met]
-    rows = np.flatnonzero(met == truth.TRUE)
-    if not len(rows):
+    rows = np.flatnonzero(met == truth.TRUE).tolist()
+    if not rows:
         return decisions
     if len(rows) < len(instances):
         evaluate = evaluator_for(system, [instances[row] for row in rows])

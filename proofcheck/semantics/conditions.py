@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from proofcheck.ops import OPS, lower, unfold
-from proofcheck.terms import Term, is_size, known_nonnegative
+from proofcheck.ops.calculus import always_holds
+from proofcheck.terms import ZERO, Term, is_size, known_nonnegative, node
 from proofcheck.terms.node import memoised
 
 
@@ -25,10 +26,11 @@ def conditions_of(term: Term) -> list[Condition]:
     op, found = OPS[term.op], []
     for required, rule in ((True, op.requires), (False, op.domain)):
         for statement in rule(*term.args) if rule else []:
-            sized = statement.op == "le" and all(map(is_size, statement.args))
-            slack = statement.args[1] - statement.args[0] if sized else None
-            if slack is None or not known_nonnegative(slack):
-                found.append(Condition(lower(statement), required, slack))
+            if not always_holds(statement):
+                sized = statement.op == "le" and all(map(is_size, statement.args))
+                found.append(
+                    Condition(lower(statement), required, statement.args[1] - statement.args[0] if sized else None)
+                )
     return found
 
 
@@ -51,15 +53,21 @@ def evaluated_parts(*roots: Term) -> list[Term]:
     return list(found)
 
 
-def side_conditions(*roots: Term) -> list[Term]:
-    """The statements that say where these lowered terms are defined, without those that always hold."""
-    statements = [
-        condition.statement
-        for part in evaluated_parts(*roots)
-        for condition in conditions_of(part)
-        if not condition.required
-    ]
-    return [statement for statement in dict.fromkeys(statements) if not _evident(statement)]
+def side_conditions(term: Term, hypotheses: list[Term]) -> list[Term]:
+    """Where a lowered term is defined, without what always holds or plainly follows from the rest."""
+    conditions = [condition for part in evaluated_parts(term) for condition in conditions_of(part)]
+    statements = list(dict.fromkeys(condition.statement for condition in conditions if not condition.required))
+    implied = {*hypotheses, *[weaker for known in (*statements, *hypotheses) for weaker in _consequences(known)]}
+    return [statement for statement in statements if statement not in implied and not _evident(statement)]
+
+
+def _consequences(statement: Term) -> list[Term]:
+    first = statement.args[0]
+    if statement.op in ("pd", "orthogonal"):
+        return [node(name, first) for name in ("invertible", "full_rank", *["psd"] * (statement.op == "pd"))]
+    if statement.op == "gt" and statement.args[1] is ZERO:
+        return [node("ne", first, ZERO), node("ge", first, ZERO), node("invertible", first)]
+    return [node("entries_nonzero", first)] if statement.op == "entries_positive" else []
 
 
 def _evident(statement: Term) -> bool:

@@ -29,6 +29,7 @@ from proofcheck.semantics.conditions import Condition, conditions_of
 from proofcheck.semantics.cost import METER
 from proofcheck.semantics.symmetry import visibly_symmetric
 from proofcheck.terms import Sizes, Term, size_value
+from proofcheck.terms.sizes import NoSuchWidth
 
 # The state of a term by the outcome of one of its conditions.
 _BY_DOMAIN = np.array([UNDEFINED, UNABLE, UNABLE, DOUBTFUL, SOUND, UNDEFINED, MALFORMED])
@@ -101,7 +102,7 @@ class Evaluator:
                 value = self(lower(unfold(term)))
             else:
                 value = Value(self.values[self._slot(term)])
-        except KeyError:
+        except NoSuchWidth:
             return Value(
                 None, np.array([MALFORMED]), cause=Cause(term, "a width beyond the ends of its chain", self.sizes)
             )

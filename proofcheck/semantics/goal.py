@@ -10,6 +10,7 @@ from proofcheck.ops.properties import orthogonal
 from proofcheck.semantics.conditions import side_conditions
 from proofcheck.semantics.quantified import freed
 from proofcheck.terms import Term, free_symbols, is_size, node, subterms
+from proofcheck.terms.node import SYMBOLS, memoised
 
 _COMPARISONS = frozenset({"eq", "ne", "le", "lt", "ge", "gt"})
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
@@ -43,11 +44,15 @@ class Goal:
 
     @cached_property
     def symbols(self) -> list[Term]:
-        return free_symbols(self.conclusion, *self.hypotheses)
+        """With those that differentiation has removed, since a counterexample needs values for them too."""
+        needed = free_symbols(self.conclusion, *self.hypotheses)
+        names = {symbol.data for symbol in needed}
+        written = [symbol for part in (self.statement, *self.given) for symbol in _unsubstituted(part)]
+        return free_symbols(*needed, *[symbol for symbol in written if symbol.data not in names])
 
     @cached_property
     def side_conditions(self) -> list[Term]:
-        return [condition for condition in side_conditions(self.conclusion) if condition not in self.hypotheses]
+        return side_conditions(self.conclusion, self.hypotheses)
 
     def assuming_premises(self) -> Goal:
         """For `implies(p, q)`, the goal q with p among the hypotheses."""
@@ -63,6 +68,18 @@ class Goal:
         steps = self.statement.args
         ends = [node(overall([step.op for step in steps]), steps[0].args[0], steps[-1].args[1])]
         return [Goal(statement, self.given) for statement in (*steps, *ends[: len(steps) - 1])]
+
+
+@memoised
+def _unsubstituted(term: Term) -> frozenset[Term]:
+    """The free symbols of a written term, without those that `subs` replaces."""
+    if term.op in SYMBOLS:
+        return frozenset([term])
+    parts = [_unsubstituted(arg) for arg in term.args]
+    if term.op == "subs":
+        targets = term.args[1::2]
+        return frozenset(symbol for symbol in parts[0] if symbol.free.isdisjoint(targets)).union(*parts[2::2])
+    return frozenset().union(*parts) & term.free
 
 
 def overall(relations: list[str]) -> str:

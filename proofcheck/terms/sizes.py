@@ -18,6 +18,10 @@ _COMBINATIONS = frozenset({"add", "neg", "mul", "minimum", "maximum"})
 _HIGHEST_POWER = 16
 
 
+class NoSuchWidth(KeyError):
+    """A width beyond the ends of its chain."""
+
+
 @memoised
 def is_size(term: Term) -> bool:
     if term.op == "number":
@@ -29,14 +33,18 @@ def is_size(term: Term) -> bool:
 
 
 def size_value(term: Term, sizes: Sizes) -> int:
-    """Raises KeyError for a size that has no value, such as a width beyond the end of its chain."""
+    """Raises KeyError for a size that has no value."""
     op, args = term.op, term.args
     if op == "number":
         return int(term.data.numerator)
     if op in ("dim", "index"):
         return sizes[term.data]
     if op == "width":
-        return sizes[f"{args[0].data}({size_value(args[1], sizes)})"]
+        name = f"{args[0].data}({size_value(args[1], sizes)})"
+        try:
+            return sizes[name]
+        except KeyError:
+            raise NoSuchWidth(name) from None
     if op == "min_width":
         depth = size_value(args[0].args[0], sizes)
         return min(sizes[f"{args[0].data}({layer})"] for layer in range(depth + 1))
