@@ -107,6 +107,11 @@ def test_the_zero_network_is_a_saddle_at_any_depth(depth):
     assert_escapes(result, weights, X, Y)
 
 
+def test_a_very_deep_random_network_is_not_critical():
+    weights = list(np.random.default_rng(0).normal(size=(100, 8, 8)) / 3)
+    assert classify(weights, np.eye(8), np.diag(np.arange(1.0, 9))).kind == "not critical"
+
+
 def test_small_weights_and_one_zero_layer_are_not_critical():
     weights, X, Y = trained((3, 3, 3, 3), 0, 0)
     assert classify([1e-4 * layer for layer in weights], X, Y).kind == "not critical"

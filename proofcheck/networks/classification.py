@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
 from itertools import accumulate
-from math import prod
 from numbers import Real
 from typing import Any, Literal
 
@@ -17,7 +16,7 @@ from proofcheck.networks.whitening import DEGENERATE, Whitened, product, size
 __all__ = ["BadNetwork", "Classification", "classify"]
 
 TOLERANCE = 1e-5
-_ROUNDINGS = 8
+_ROUNDINGS, _SHAKES = 8, 3
 _PARTLY_LEARNT = 0.1
 
 
@@ -55,22 +54,35 @@ class Classification:
         )
 
 
+def _gradients(layers: list[Matrix], target: Matrix) -> list[tuple[Matrix, Matrix, Matrix]]:
+    """For each layer: its gradient, and the products above and below it."""
+    error = product(layers) - target
+    below = accumulate(layers[:-1], lambda lower, layer: layer @ lower, initial=np.eye(target.shape[1]))
+    above = list(accumulate(layers[:0:-1], lambda upper, layer: upper @ layer, initial=np.eye(len(target))))[::-1]
+    return [(np.linalg.multi_dot([a.T, error, b.T]), a, b) for a, b in zip(above, below, strict=True)]
+
+
 def _relative_gradient(network: Whitened, rounding: float) -> float:
-    """Each layer's gradient A E B against ‖A‖ ‖target‖ ‖B‖, but for what rounding of the weights explains."""
-    layers, strength = network.layers, float(network.values[0])
-    whole, sizes = product(layers), [size(layer) for layer in layers]
-    error = whole - network.target
-    below = list(accumulate(layers[:-1], lambda lower, layer: layer @ lower, initial=np.eye(whole.shape[1])))
-    above = list(accumulate(layers[:0:-1], lambda upper, layer: upper @ layer, initial=np.eye(len(whole))))[::-1]
-    noise, miss, ratios = _ROUNDINGS * rounding, size(error), []
-    for place, (upper, lower) in enumerate(zip(above, below, strict=True)):
-        reach = size(upper) * size(lower)
-        explained = noise * (prod(sizes[:place] + sizes[place + 1 :]) * miss + reach * prod(sizes))
-        slope = size(np.linalg.multi_dot([upper.T, error, lower.T]))
-        ratios.append(max(slope - explained, 0) / (reach * strength or 1))
+    """Each layer's gradient A E B against ‖A‖ ‖target‖ ‖B‖, but for what rounding of the weights explains.
+
+    Where A or B is zero only by cancellation, the quotient would otherwise be noise over noise.
+    """
+    layers, target, strength = network.layers, network.target, float(network.values[0])
+    exact, rng = _gradients(layers, target), np.random.default_rng(0)
+    explained = np.zeros(len(layers))
+    for _ in range(_SHAKES):
+        steps = [_ROUNDINGS * rounding * np.sqrt(np.mean(x * x)) * rng.normal(size=x.shape) for x in layers]
+        shaken = _gradients([layer + step for layer, step in zip(layers, steps, strict=True)], target)
+        explained += [np.linalg.norm(new[0] - old[0]) for new, old in zip(shaken, exact, strict=True)]
+    ratios = [
+        max(size(slope) - noise, 0) / (size(upper) * size(lower) * strength or 1)
+        for (slope, upper, lower), noise in zip(exact, explained.tolist(), strict=True)
+    ]
     # These follow from the gradients being zero, and no choice of basis in the hidden layers can hide them.
-    ratios += [size(part) / strength**2 for part in (whole.T @ error, error @ whole.T)]
-    return max(ratios)
+    whole = product(layers)
+    return max(
+        *ratios, *[size(part) / strength**2 for part in (whole.T @ (whole - target), (whole - target) @ whole.T)]
+    )
 
 
 def _layer_rank(layer: Matrix, tolerance: float) -> int:

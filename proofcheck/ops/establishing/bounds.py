@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
+
+from flint import fmpq
 
 from proofcheck.numbers.forms import is_nonnegative, is_rational, negative_direction, quadratic_form
 from proofcheck.ops.calculus import direction_like
@@ -133,5 +136,9 @@ def least_at_origin(space: Space, term: Term, sign: int = 1) -> bool:
     """Whether the sign times the term is shown to be nowhere below its value at the origin, where it is defined."""
     if _least_by_form(space, term, sign) or _least_when_relaxed(space, term, sign):
         return True
+    if term.op == "div" and space.varies(term.args[1]) and never_negative(space, term.args[1]):
+        level = space.centre(term).data.item()
+        if type(level) is fmpq:
+            return least_at_origin(space, term.args[0] - Fraction(int(level.p), int(level.q)) * term.args[1], sign)
     expanded = space.polynomials(term) if space.count <= _MOST_EXPANDED else None
     return expanded is not None and is_nonnegative({m: sign * c for m, c in expanded[0].items() if any(m)})

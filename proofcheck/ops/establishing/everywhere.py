@@ -22,7 +22,7 @@ from proofcheck.numbers.forms import (
 from proofcheck.numbers.jets import Polynomial
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TRUE, Array
-from proofcheck.ops.arithmetic import is_zero
+from proofcheck.ops.arithmetic import inner, is_zero
 from proofcheck.ops.establishing.bounds import never_negative
 from proofcheck.ops.establishing.instances import holds
 from proofcheck.ops.establishing.space import Space
@@ -58,6 +58,9 @@ def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool 
     if op == "and":
         if wanted:
             return all(always(space, arg, True, off_origin) for arg in args)
+        point = _only_solution(space, args[0])
+        if point is not None:
+            return holds(space.at(space.origin + point[None]), statement, FALSE)
         guarded = off_origin or _off_origin(space, args[0])
         return always(space, args[0], False, off_origin) or always(space, args[1], False, guarded)
     if op == "for_all":
@@ -65,14 +68,14 @@ def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool 
         if symbol.op != "index":
             apart = all(symbol.data != other.data for other in space.symbols)
             return wanted and apart and always(Space(space.evaluate, [*space.symbols, symbol]), body)
-        each = (always(space.inside(inner), body, wanted, off_origin) for inner in space.evaluate.over(symbol))
+        each = (always(space.inside(at), body, wanted, off_origin) for at in space.evaluate.over(symbol))
         return all(each) if wanted else any(each)
     if op == "eq":
         entries = space.polynomials(args[0] - args[1])
         if entries is None or wanted:
             return entries is not None and not any(entries)
         if all(degree(entry) <= 1 and is_rational(entry) for entry in entries):
-            return _solution(entries, space.count) is None
+            return _solved(_linear_parts(entries, space.count)) is None
         signed = ({m: sign * c for m, c in entry.items()} for entry in entries for sign in (1, -1))
         return any(_positive(entry, space.count, off_origin) for entry in signed)
     if op not in ("le", "lt"):
@@ -82,9 +85,28 @@ def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool 
     if not strict and never_negative(space, high - low):
         return True
     entries = space.polynomials(high - low)
+    if entries is None and never_negative(space, high):
+        entries = space.polynomials(_squared(high) - _squared(low))
     if entries is None:
         return False
     return _positive(entries[0], space.count, off_origin) if strict else is_nonnegative(entries[0])
+
+
+def _squared(term: Term) -> Term:
+    """Without the roots of norms."""
+    if term.op in ("fro", "abs"):
+        return inner(term.args[0], term.args[0])
+    if term.op in ("mul", "div"):
+        return term.with_args(*map(_squared, term.args))
+    return term * term
+
+
+def _only_solution(space: Space, guard: Term) -> Array | None:
+    equations = space.polynomials(guard.args[0] - guard.args[1], 1) if guard.op == "eq" else None
+    if not equations or not all(map(is_rational, equations)):
+        return None
+    rows = _linear_parts(equations, space.count)
+    return None if len(null_space(rows[:, 1:])[0]) else _solved(rows)
 
 
 def _positive(polynomial: Polynomial, count: int, off_origin: bool) -> bool:
@@ -99,11 +121,11 @@ def _solved(rows: Array) -> Array | None:
     return basis[-1][:-1] / basis[-1][-1] if basis else None
 
 
-def _solution(equations: list[Polynomial], count: int) -> Array | None:
-    """Of the equations' linear parts."""
+def _linear_parts(equations: list[Polynomial], count: int) -> Array:
+    """A row for each: the constant, and then the slopes."""
     rows = entrywise(midpoint, np.array([quadratic_form(equation, count)[0] for equation in equations]))
     rows[:, 1:] *= 2
-    return _solved(rows)
+    return rows
 
 
 def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polynomial]]]:
@@ -114,8 +136,8 @@ def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polyno
         for arg in statement.args:
             yield from _relations(space, arg)
     elif statement.op == "for_all" and (position := statement.args[0].args[0]).op == "index":
-        for inner in space.evaluate.over(position):
-            yield from _relations(space.inside(inner), statement.args[0].args[1])
+        for at in space.evaluate.over(position):
+            yield from _relations(space.inside(at), statement.args[0].args[1])
     elif statement.op in ("eq", "le", "lt"):
         series = space.expand(statement.args[1] - statement.args[0], 2)
         if series is not None and series.entries:
@@ -125,13 +147,10 @@ def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polyno
 def _suggested(space: Space, statement: Term) -> Iterator[Array | None]:
     """Solutions of the linear equations, and points on both sides of each quadratic inequality."""
     relations = list(_relations(space, statement))
-    equations = [entry for op, entries in relations if op == "eq" for entry in entries]
-    if equations:
-        yield _solution(equations, space.count)
-        linear = [equation for equation in equations if degree(equation) == 1 and (0,) * space.count not in equation]
-        if linear:
-            rows = np.array([quadratic_form(equation, space.count)[0, 1:] for equation in linear])
-            yield from null_space(entrywise(midpoint, rows))[0][:2]
+    systems = [_linear_parts(entries, space.count) for op, entries in relations if op == "eq"]
+    for rows in [np.vstack(systems), *systems[:8]] if len(systems) > 1 else systems:
+        if (point := _solved(rows)) is not None:
+            yield from (point, *(point + null_space(rows[:, 1:])[0][:2]))
     for op, entries in relations[:8]:
         if op != "eq":
             form = entrywise(midpoint, quadratic_form(entries[0], space.count))
