@@ -113,7 +113,8 @@ def translated(term: Term) -> Term:
         if op == "iff":
             return all_of(implies(first, last), implies(last, first))
         return {"not": not_(first), "or": or_(first, last), "symmetric": eq(first, first.T)}.get(op, invertible(first))
-    return term if _is_opaque(term) else translated(_opened(term))
+    # What the kernel has no word for stays as it is, and no step can use it.
+    return translated(_opened(term)) if op == "witnessed" or OPS[op].define else term
 
 
 def _given(premise: Term, conclusion: Term) -> Term:

@@ -117,7 +117,9 @@ _axiom("psd_trace", "the trace bounds a semidefinite matrix", psd(A), psd(trace(
 _axiom("psd_commuting", "a product of commuting semidefinite matrices", psd(A), psd(B), eq(A @ B, B @ A), psd(A @ B))
 _axiom("schur_product", "Schur's product theorem", psd(A), psd(B), psd(hadamard(A, B)))
 _axiom("psd_kron", "a Kronecker product of semidefinite matrices", psd(A), psd(D), psd(kron(A, D)))
-_axiom("cauchy_schwarz", "Cauchy-Schwarz", le(inner(M, N) * inner(M, N), inner(M, M) * inner(N, N)))
+_axiom("pd_congruence", "a definite form on independent columns", pd(D), invertible(M.T @ M), pd(M.T @ D @ M))
+_axiom("pd_part", "a definite symmetric part", pd(A + A.T), invertible(A))
+_axiom("cauchy_schwarz", "Cauchy-Schwarz", psd(D), le(power(inner(M, D @ N), 2), inner(M, D @ M) * inner(N, D @ N)))
 _axiom("inner_bound", "Cauchy-Schwarz", le(inner(M, N), fro(M) * fro(N)))
 
 # Inverses and determinants.
@@ -160,6 +162,7 @@ _axiom("rank_sum", "rank is subadditive", le(rank(M + N), rank(M) + rank(N)))
 _axiom("rank_frobenius", "Frobenius' rank inequality", le(rank(M @ V) + rank(V @ W), rank(V) + rank(M @ V @ W)))
 _axiom("rank_idempotent", "the rank of an idempotent", eq(A @ A, A), eq(rank(A), trace(A)))
 _axiom("rank_kept", "a product that keeps the rank", le(rank(M), rank(M @ V)), eq(M @ V @ pinv(M @ V), M @ pinv(M)))
+_axiom("rank_block", "the rank of a block diagonal", eq(rank(above(beside(M, zeros(m, q)), beside(zeros(p, n), W))), rank(M) + rank(W)))
 _axiom("rank_kron", "the rank of a Kronecker product", eq(rank(kron(M, W)), rank(M) * rank(W)))
 _axiom("rank_hadamard", "the rank of an entrywise product", le(rank(hadamard(M, N)), rank(M) * rank(N)))
 
@@ -168,6 +171,7 @@ _axiom("sqrt", "the square root", le(0, t), all_of(eq(sqrt(t) * sqrt(t), t), le(
 _axiom("abs", "the absolute value", all_of(eq(abs_(t) * abs_(t), t * t), le(t, abs_(t)), le(-t, abs_(t))))
 _axiom("sign", "the sign", all_of(eq(sign(t) * t, abs_(t)), eq(sign(t) * abs_(t), t)))
 _axiom("exp", "the exponential lies above its tangent", all_of(lt(0, exp(t)), le(1 + t, exp(t))))
+_axiom("exp_monotone", "the exponential rises", le(1, exp(t)), le(0, t))
 _axiom("exp_power", "a power of an exponential", eq(power(exp(t), k), exp(k * t)))
 _axiom("log", "the logarithm", lt(0, t), eq(exp(log(t)), t))
 _axiom("log_exp", "the logarithm", eq(log(exp(t)), t))
@@ -183,6 +187,7 @@ _axiom("pi", "bounds on pi", all_of(lt(Fraction(314, 100), node("pi")), lt(node(
 # Functions of matrices.
 _axiom("power_sum", "the sum of two exponents", le(0, j), le(0, k), eq(power(A, j + k), power(A, j) @ power(A, k)))
 _axiom("power_negative", "a negative exponent", le(0, k), eq(power(A, -k), power(inv(A), k)))
+_axiom("power_inverse", "a power of an inverse", eq(power(inv(A), k), inv(power(A, k))))
 _axiom("power_psd", "a power of a semidefinite matrix", psd(A), psd(power(A, k)))
 _axiom("power_pd", "a power of a definite matrix", pd(A), pd(power(A, k)))
 _axiom("power_through", "a power passes through", eq(D @ M, M @ A), le(0, k), eq(power(D, k) @ M, M @ power(A, k)))
@@ -212,8 +217,10 @@ _axiom(
     pd(B),
     le(log(det(A)) + n, log(det(B)) + trace(inv(B) @ A)),
 )
-_axiom("det_monotone", "the determinant is monotone", psd(B), psd(A - B), le(det(B), det(A)))
+_axiom("det_sum", "the determinant is superadditive", psd(A), psd(B), le(1, n), le(det(A) + det(B), det(A + B)))
+_axiom("logm_monotone", "Loewner's theorem", pd(B), psd(A - B), psd(logm(A) - logm(B)))
 _axiom("real_power", "a real power", pd(A), eq(real_power(A, t), expm(t * logm(A))))
+_axiom("real_power_half", "the power one half", pd(A), eq(expm(HALF * logm(A)), sqrtm(A)))
 for _name, _slope, _plain, _premises in (
     ("expm", lambda z: expm_slope(A, z), expm(A), []),
     ("logm", lambda z: logm(A, z), inv(A), [pd(A)]),
@@ -250,11 +257,14 @@ _axiom("eigenvalue_scalar", "the eigenvalues of a multiple of the identity", eq(
 _axiom("eigenvalue_monotone", "Weyl's monotonicity", psd(B + t * In - A), le(eigenvalue(A, i), eigenvalue(B, i) + t))
 _axiom("eigenvalue_scaled", "the eigenvalues of a multiple", le(0, t), eq(eigenvalue(t * A, i), t * eigenvalue(A, i)))
 _axiom("eigenvalue_negated", "the eigenvalues of the negative", eq(eigenvalue(-A, i), -eigenvalue(A, n + 1 - i)))
-_axiom("eigenvalue_root", "an eigenvalue is a root", _symmetric(A), eq(det(A - eigenvalue(A, i) * In), 0))
+_axiom("eigenvalue_inverse", "the eigenvalues of an inverse", pd(A), eq(eigenvalue(inv(A), i) * eigenvalue(A, n + 1 - i), 1))
 _axiom("eigenvalue_sign", "the eigenvalues of a definite matrix", pd(A), lt(0, eigenvalue(A, i)))
 _axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
 _axiom("weyl", "Weyl's inequality", le(eigenvalue(A + B, i + j - 1), eigenvalue(A, i) + eigenvalue(B, j)))
 _axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
+_axiom("sigma_symmetric", "the norm of a symmetric matrix", _symmetric(A), psd(sigma(A, 1) * In - A))
+_axiom("sigma_psd", "the singular values of a semidefinite matrix", psd(A), eq(sigma(A, i), eigenvalue(A, i)))
+_axiom("sigma_inverse", "the singular values of an inverse", invertible(A), eq(sigma(inv(A), i) * sigma(A, n + 1 - i), 1))
 _axiom("sigma_rank", "the rank counts the singular values", _both_ways(lt(rank(M), i), eq(sigma(M, i), 0)))
 _axiom("sigma_sum", "Weyl's inequality", le(sigma(M + N, i + j - 1), sigma(M, i) + sigma(N, j)))
 _axiom("sigma_product", "singular values of a product", le(sigma(M @ V, i), sigma(M, 1) * sigma(V, i)))
@@ -291,6 +301,19 @@ def _spectrum(a: Term, size: Term) -> Term:
     return implies(
         _symmetric(a), all_of(eq(trace(a @ eye(size)), total), eq(inner(a, a), squares), eq(det(a), product))
     )
+
+
+@_schema("the determinant of a diagonal matrix")
+def _det_diagonal(x: Term, size: Term) -> Term:
+    at = _index(ONE, size, x)
+    return eq(det(node("diag", x)), node("product", bind(at, node("unit", size, at).T @ x)))
+
+
+@_schema("the logarithm of a product")
+def _log_of_product(binder: Term) -> Term:
+    index, body = binder.args
+    whole = node("product", binder)
+    return implies(nonzero(whole), eq(log(whole), node("sum", bind(index, log(body)))))
 
 
 @_schema("the last term of a sum or a product")

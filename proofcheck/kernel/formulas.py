@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
 from proofcheck.terms import ONE, ZERO, Term, instantiate, node, term_of
-from proofcheck.terms.node import Operand
+from proofcheck.terms.node import Operand, memoised
 
 RELATIONS = frozenset({"eq", "le", "lt", "psd", "pd"})
 
@@ -86,6 +86,18 @@ def gap(relation: Term) -> Term:
 
 def names_in(*terms: Term) -> set[str]:
     return {symbol.data for term in terms for symbol in term.free}
+
+
+@memoised
+def extent(term: Term) -> int:
+    """About the work of substituting in a term, which starts anew under each binder."""
+    parts, stack = {term}, [term]
+    while stack:
+        part = stack.pop()
+        new = set(part.args) - parts if part.op != "bind" else set()
+        parts |= new
+        stack += new
+    return len(parts) + sum(extent(part.args[1]) for part in parts if part.op == "bind")
 
 
 def unused(prefix: str, taken: Iterable[str]) -> Iterator[str]:

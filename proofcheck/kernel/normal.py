@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 
 from proofcheck.kernel.definitions import DEFINITIONS, ENTRYWISE, OF_SCALARS
-from proofcheck.kernel.formulas import Meter, Rejected, conjuncts, names_in, not_, require, unused
+from proofcheck.kernel.formulas import Meter, Rejected, conjuncts, extent, names_in, not_, require, unused
 from proofcheck.kernel.sizes import ATOMS, EXTREMES, is_size, size_term
 from proofcheck.kernel.sums import Sums
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, Terms, add_to, atom_terms, digits_of, spelling
@@ -95,7 +95,7 @@ class Algebra(Sums):
             require(len(others) == (op in ("sigma", "eigenvalue")), f"{op} has the wrong number of arguments")
             inside = all(self.sizes.rising(ONE, place, side) for place in others for side in poly.shape)
             require(inside, "a singular value or an eigenvalue may be out of range")
-            chosen = min(map(self.term, forms), key=fingerprint)
+            chosen = self.term(min(forms, key=lambda form: (-sum(form.terms.values()), fingerprint(self.term(form)))))
             return Poly(atom_terms(node(op, chosen, *map(self.sizes.canonical, others))))
         if op in SQUARE_FUNCTIONS:
             shapes = [self.shape(other) for other in others]
@@ -206,6 +206,7 @@ class Algebra(Sums):
     def _entered(self, binder: Term, prefix: str) -> tuple[Term, Term]:
         """A new index that runs from 1, and the body."""
         require(binder.op == "bind" and binder.args[0].op == "index", "a sum or a product needs an index")
+        self.meter.spend(extent(binder) // 4)
         low, high = binder.args[0].args
         name = next(unused(prefix, self.taken | names_in(binder)))
         index = node("index", ONE, self.sizes.canonical(high - low + 1), data=name)

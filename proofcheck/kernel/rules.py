@@ -30,6 +30,7 @@ from proofcheck.kernel.formulas import (
     all_of,
     conjuncts,
     eq,
+    extent,
     for_all,
     gap,
     implies,
@@ -102,6 +103,7 @@ class Context:
     def entered(self, binder: Term) -> tuple[Term, Term]:
         """The symbol of a binder, which no assumption is about, and its body."""
         require(binder.op == "bind", "a binder is missing")
+        self.algebra.meter.spend(extent(binder) // 16)
         return apart(binder, *self.assumptions)
 
     def proves(self, proof: Term) -> Term:
@@ -172,6 +174,7 @@ class Context:
             pairs = zip(symbol.args, value.args, strict=True)
             fits = value.op == symbol.op and all(a is b or sizes.canonical(a - b) is ZERO for a, b in pairs)
         require(fits, "a value is outside the range or the shape of the symbol that it stands for")
+        self.algebra.meter.spend(extent(binder) // 16)
         return instantiate(binder, value)
 
     def _by_split(self, first: Term, second: Term) -> Term:

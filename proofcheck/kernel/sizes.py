@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 from math import gcd
 
 from proofcheck.kernel.formulas import Meter, Rejected, gap, is_negation, require
-from proofcheck.terms import ONE, ZERO, Term, fingerprint, node, number
+from proofcheck.terms import ONE, ZERO, Term, fingerprint, node, number, subterms
 from proofcheck.terms.node import memoised
 
 Size = dict[tuple[Term, ...], int]
@@ -55,9 +55,11 @@ def size_term(size: Size) -> Term:
 class Sizes:
     """An index lies in its range wherever it is mentioned; sizes and widths are at least 1."""
 
-    def __init__(self, assumptions: Iterable[Term], meter: Meter) -> None:
+    def __init__(self, assumptions: Sequence[Term], meter: Meter) -> None:
         self.meter = meter
         self.clauses = [clause for formula in assumptions if (clause := clause_of(formula))]
+        self._least = [part for part in subterms(*assumptions) if part.op == "min_width"]
+        self._unassuming = Sizes((), meter) if self._least else self
         self.solved: dict[Term, Term] = {}
         self._expanded: dict[Term, Size] = {}
         self._canonical: dict[Term, Term] = {}
@@ -172,6 +174,9 @@ class Sizes:
         if atom.op in EXTREMES:
             side = 1 if atom.op == "minimum" else -1
             return [[[atom - a, a - atom, side * (b - a)] for a, b in (atom.args, atom.args[::-1])]]
+        least = node("min_width", *atom.args[:1])
+        if atom.op == "width" and least in self._least and self._unassuming.rising(ZERO, atom.args[1], atom.args[0].args[0]):
+            return [[[atom - ONE, atom - least]]]
         return [[[atom - ONE]]]
 
     def _infeasible(self, rows: list[Size]) -> bool:

@@ -6,7 +6,9 @@ from abc import ABC
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice, permutations, product
 
-from proofcheck.kernel.formulas import Meter, names_in, require, unused
+from typing import Any
+
+from proofcheck.kernel.formulas import Meter, extent, names_in, require, unused
 from proofcheck.kernel.sizes import size_term
 from proofcheck.kernel.words import (
     UNIT,
@@ -38,13 +40,21 @@ class Sums(Words, ABC):
     def __init__(self, assumptions: Sequence[Term], meter: Meter) -> None:
         super().__init__(assumptions, meter)
         self._closed: dict[Monomial, Terms] = {}
+        self._substituted: dict[tuple[Any, ...], Terms] = {}
         self._products: dict[tuple[Monomial, Monomial], Terms] = {}
 
     def substituted(self, monomial: Monomial, values: Mapping[Term, Term]) -> Terms:
         """The body of a monomial, with values for indices."""
         total: Terms = {UNIT: 1}
         for factor in (*[power_term(*pair) for pair in monomial.scalars], *monomial.word):
-            total = self.times(total, self.normal(substitute(factor, values)).terms)
+            key = (
+                factor,
+                *[(index, value) for index, value in values.items() if index in factor.free and index is not value],
+            )
+            if key not in self._substituted:
+                self.meter.spend(extent(factor) // 4 * (len(key) > 1))
+                self._substituted[key] = self.normal(substitute(factor, dict(key[1:]))).terms
+            total = self.times(total, self._substituted[key])
         return total
 
     def renaming(self, indices: Iterable[Term], names: Iterator[str]) -> dict[Term, Term]:

@@ -10,9 +10,10 @@ from proofcheck.kernel.words import SCALAR, UNIT, Poly
 from proofcheck.prove.facts import by_sizes, combined
 from proofcheck.prove.ranks import gather_ranks
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.signs import product_of
 from proofcheck.terms import ONE, Term, node
 
-inner, eye, sigma, eigenvalue, polar = map(maker, ("inner", "eye", "sigma", "eigenvalue", "polar"))
+inner, eye, pinv, polar = map(maker, ("inner", "eye", "pinv", "polar"))
 _MOST_NORMS = 6
 
 
@@ -31,6 +32,11 @@ def _sizes(scope: Scope, goal: Poly) -> None:
             for formula in (le(low, atom), *[le(atom, bound) for bound in high], lt(0, atom)):
                 if scope.sizes.decide(formula):
                     scope.add(by_sizes(formula))
+    free = [place for place in scope.places if not scope.rewriter.loose(place)]
+    for monomial in goal.terms:
+        for first, second in [*combinations(monomial.bound, 2), *product(monomial.bound, free)]:
+            if scope.sizes.rising(ONE, second, first.args[1]) and (second in monomial.bound or second.op == "index"):
+                scope.visit(scope.algebra.normal(node("delta", first - second)))
     for atom in scope.named("delta"):
         # It is its own square.
         scope.add(combined(le(0, atom), node("sandwich", atom, ONE)))
@@ -54,6 +60,9 @@ def _spectra(scope: Scope, goal: Poly) -> None:
             continue
         for symmetric in [matrix] if letter.op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
             _rayleigh(scope, symmetric, place)
+        if letter.op == "sigma" and place is ONE and algebra.normal(matrix) == algebra.normal(matrix.T):
+            scope.learn("sigma_symmetric", matrix)
+            scope.learn("sigma_symmetric", -matrix)
         if letter.op == "eigenvalue" and scope.rewriter.loose(place) and scope.once("sum", matrix):
             scope.learn("spectrum", matrix, algebra.shape(matrix)[0])
     for first, second in permutations(scope.named("eigenvalue", "sigma"), 2):
@@ -103,7 +112,7 @@ def _transcendental(scope: Scope, goal: Poly) -> None:
     if not scope.named("exp", "log") or not scope.once("tangents", algebra.term(goal)):
         return
     logs = scope.named("log")[:4]
-    points = logs + [letter.args[0] for letter in scope.named("exp")][:4]
+    points = [x for x in logs if not scope.matrices("det")] + [letter.args[0] for letter in scope.named("exp")][:4]
     points += [a - b for a, b in combinations(points, 2)][:10]
     for point in points:
         for side in (point, -point):
@@ -136,29 +145,64 @@ def _norms(scope: Scope, goal: Poly) -> None:
                     scope.learn("nuclear_dual", form, b)
         scope.learn("polar", a)
         scope.add(scope.axiom("rank_trace", a) if scope.named("rank") else None)
-        scope.learn("cauchy_schwarz", polar(a), a)
+        scope.learn("cauchy_schwarz", eye(algebra.shape(a)[0]), polar(a), a)
         for u in (polar(a), polar(a).T):
             _projector(scope, eye(algebra.shape(u)[0]) - u @ u.T)
     lengths = list({algebra.tidy(inner(a, a)): a for a in lengths[::-1]}.values())[:_MOST_NORMS]
-    roots = scope.named("sqrt")
-    for a, b in combinations(lengths, 2):
-        if algebra.shape(a) == algebra.shape(b):
-            scope.learn("cauchy_schwarz", a, b)
-            if all(algebra.tidy(node("fro", x)) in roots for x in (a, b)):
-                scope.learn("inner_bound", a, b)
-                scope.learn("inner_bound", a, -b)
+    _cauchy_schwarz(scope, goal, lengths)
     for a in lengths + [letter for letter in scope.named("unit") if not scope.rewriter.loose(letter)]:
         rows, columns = algebra.shape(a)
         for gram in [a @ a.T] * (rows is not ONE) + [a.T @ a] * (columns is not ONE):
             scope.learn("psd_trace", gram)
-    for term in scope.matrices("trace"):
-        a = term.args[0]
-        scope.learn("cauchy_schwarz", a, eye(algebra.shape(a)[0])) if scope.named("dim") else None
+    for a in [term.args[0] for term in scope.matrices("trace")] + scope.named("sqrtm") * bool(nuclears):
         scope.learn("psd_trace", a)
-        if a.op == "matmul":
-            scope.learn("cauchy_schwarz", a.args[0].T, a.args[1])
-    for root in scope.named("sqrtm") if nuclears else ():
-        scope.learn("psd_trace", root)
+
+
+def _forms(scope: Scope, square: Term, lengths: list[Term]) -> list[tuple[Term, Term | None]]:
+    """The ways in which a scalar is trace(W' S W), with S semidefinite or, if None, the identity."""
+    algebra = scope.algebra
+    found: list[tuple[Term, Term | None]] = [(a, None) for a in lengths if algebra.normal(inner(a, a)) == algebra.normal(square)]
+    if square.op in ATOMS:
+        found += [(eye(square), None), (node("ones", square, ONE), None)]
+    elif square.op == "rank":
+        a = square.args[0]
+        scope.learn("rank_trace", a)
+        found += [(pinv(a) @ a, None), (a @ pinv(a), None)]
+        for projector, _ in found:
+            _projector(scope, projector)
+    elif square.op == "loop":
+        word = square.args
+        for turn in [word[k:] + word[:k] for k in range(len(word))]:
+            size, rows = len(turn) // 2, algebra.shapes[turn[0]][0]
+            outer, middle = turn[len(turn) - size :], turn[size : len(turn) - size]
+            if algebra.reversed(turn[:size]) == outer and (not middle or scope.show(psd(middle[0]))):
+                found.append((product_of(outer, rows), middle[0] if middle else None))
+    return found
+
+
+def _cauchy_schwarz(scope: Scope, goal: Poly, lengths: list[Term]) -> None:
+    """For each product of two squared lengths, or of two lengths, in the goal or in a hypothesis."""
+    algebra = scope.algebra
+    stated = [bound.poly for bound in scope.bounds if bound.poly.shape == SCALAR][:6]
+    for monomial in [monomial for poly in (goal, *stated) for monomial in poly.terms]:
+        atoms = [atom for atom, exponent in monomial.scalars for _ in range(1 + (exponent > 1))]
+        forms = [_forms(scope, atom.args[0] if atom.op == "sqrt" else atom, lengths) if len(atoms) > 1 else [] for atom in atoms]
+        for (first, own), (second, others) in combinations(zip(atoms, forms, strict=True), 2):
+            for (u, s), (v, t) in product(own, others) if scope.once("cauchy", first, second) else ():
+                if algebra.shape(u) != algebra.shape(v) or first is second:
+                    continue
+                if first.op == second.op == "sqrt" and s is t is None:
+                    scope.learn("inner_bound", u, v)
+                    scope.learn("inner_bound", u, -v)
+                elif s is t:
+                    scope.learn("cauchy_schwarz", s or eye(algebra.shape(u)[0]), u, v)
+                elif s and t and (s.op == "inv" and s.args[0] is t or t.op == "inv" and t.args[0] is s):
+                    scope.learn("cauchy_schwarz", s, u, t @ v)
+    roots = [a for a in lengths if algebra.tidy(node("fro", a)) in scope.letters]
+    for a, b in combinations(roots[:4], 2):
+        if algebra.shape(a) == algebra.shape(b):
+            scope.learn("inner_bound", a, b)
+            scope.learn("inner_bound", a, -b)
 
 
 def _projector(scope: Scope, matrix: Term) -> None:
@@ -171,12 +215,12 @@ def _loewner(scope: Scope, goal: Poly) -> None:
     for term in scope.matrices("hadamard", "kron"):
         if all(len(set(algebra.shape(arg))) == 1 for arg in term.args) and scope.once("product", term):
             scope.learn("schur_product" if term.op == "hadamard" else "psd_kron", *term.args)
-    for op, name in (("sqrtm", "sqrtm_monotone"), ("det", "det_monotone")):
+    for op, name in (("sqrtm", "sqrtm_monotone"), ("logm", "logm_monotone"), ("det", "det_sum")):
         matrices = [term.args[0] for term in scope.matrices(op)][:3]
         matrices += [eye(algebra.shape(a)[0]) for a in matrices[:1]]
         for a, b in permutations(matrices, 2):
-            if algebra.shape(a) == algebra.shape(b) and scope.once(name, a, b):
-                scope.learn(name, a, b, premises=Effort.TRY)
+            if algebra.shape(a) == algebra.shape(b) and algebra.normal(a) == algebra.normal(a.T) and scope.once(name, a, b):
+                scope.learn(name, a - b if op == "det" else a, b, premises=Effort.TRY)
     for letter in scope.named("pinv"):
         a = letter.args[0]
         if scope.once("projectors", letter):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import combinations_with_replacement, product
+from itertools import product
 
-from proofcheck.kernel.formulas import eq, maker
+from proofcheck.kernel.formulas import eq, invertible, maker
 from proofcheck.kernel.sums import letters_of
 from proofcheck.kernel.words import SCALAR, UNIT, Poly, upright
 from proofcheck.prove.determinants import common_heads, first_block
@@ -12,7 +12,7 @@ from proofcheck.prove.facts import combined
 from proofcheck.prove.letters import cancellable
 from proofcheck.prove.rewriting import Rule, ratio, zero_like
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.terms import ZERO
+from proofcheck.terms import ONE, ZERO, Term, node
 
 inv, pinv, eye, slot = map(maker, ("inv", "pinv", "eye", "slot"))
 _FUNCTIONS = ("power", "expm", "logm", "sqrtm")
@@ -29,7 +29,10 @@ def draw_consequences(scope: Scope, goal: Poly) -> None:
     for letter in scope.named("pinv"):
         if scope.named("rank", "sigma") and scope.once("cancellable", letter):
             cancellable(scope, letter.args[0], Effort.TRY)
-    _commuting_exponentials(scope)
+    for letter in scope.named("inv", "pinv"):
+        if not scope.rewriter.loose(letter) and scope.once("closed form", letter):
+            with scope.trying():
+                _rank_one_update(scope, letter) if letter.op == "inv" else _kept_rank(scope, letter.args[0])
     _passing_through(scope, goal)
 
 
@@ -40,7 +43,7 @@ def _inverses(scope: Scope) -> None:
     used = {upright(letter) for rule in scope.rewriter.living() for m in rule.poly.terms for letter in letters_of(m)}
     matrices = [value.args[0] for value in values if value.op == "det"]
     matrices += [algebra.term(bound.poly) for bound in scope.bounds if bound.strict and len(bound.poly.terms) == 1]
-    for value in [*matrices, *[value for value in values if value in used]]:
+    for value in [*matrices, *[value for value in values if value.op != "det"]]:
         letters = {upright(letter) for monomial in algebra.normal(value).terms for letter in letters_of(monomial)}
         if letters & used and value.op != "inv" and not scope.rewriter.loose(value):
             scope.visit(algebra.normal(inv(value)))
@@ -87,20 +90,28 @@ def _blocks(scope: Scope, rule: Rule) -> None:
             scope.add(combined(eq(block, zero_like(scope.algebra.normal(block))), rule.fact.gap @ part))
 
 
-def _commuting_exponentials(scope: Scope) -> None:
-    algebra = scope.algebra
-    exponents = [letter.args[0] for letter in scope.named("expm")]
-    exponents += [algebra.tidy(a.T) for a in exponents]
-    for a, b in combinations_with_replacement(dict.fromkeys(exponents), 2):
-        if algebra.shape(a) == algebra.shape(b) and scope.once("expm_sum", a, b):
-            both = scope.rewriter.reduce(algebra.normal(a + b)).poly
-            if algebra.term(both) in exponents or not any(monomial.word for monomial in both.terms):
-                scope.learn("expm_sum", a, b)
-                scope.learn("expm_sum", b, a)
-    for whole in scope.named("expm"):
-        poly = algebra.normal(whole.args[0])
-        if len(poly.terms) == 2 and scope.once("expm_split", whole):
-            scope.define(whole, scope.axiom("expm_sum", *whole.args[0].args))
+def _rank_one_update(scope: Scope, letter: Term) -> None:
+    """Sherman and Morrison's formula, where the rest of the matrix is invertible too."""
+    algebra, (matrix,) = scope.algebra, letter.args
+    poly = algebra.normal(matrix)
+    for monomial, value in poly.terms.items() if len(poly.terms) > 1 else ():
+        if not monomial.bound and any(algebra.shapes[x][1] is ONE for x in monomial.word[:-1]):
+            update = algebra.monomial_term(monomial, poly.rows, value)
+            rest = algebra.tidy(matrix - update)
+            if scope.show(invertible(rest)):
+                scale = 1 + node("trace", inv(rest) @ update)
+                if scope.is_nonzero(scale):
+                    formula = inv(rest) - inv(rest) @ update @ inv(rest) / scale
+                    scope.define(letter, scope.show(eq(letter, formula), Effort.TRY))
+                    return
+
+
+def _kept_rank(scope: Scope, matrix: Term) -> None:
+    poly = scope.algebra.normal(matrix)
+    for side in (poly, scope.algebra.transposed(poly)) if scope.mentions("rank") else ():
+        for head, rest in common_heads(scope, side):
+            if rest.terms != {UNIT: 1}:
+                scope.learn("rank_kept", head, scope.algebra.term(rest), premises=Effort.TRY)
 
 
 def _passing_through(scope: Scope, goal: Poly) -> None:
@@ -113,6 +124,10 @@ def _passing_through(scope: Scope, goal: Poly) -> None:
     present = [
         x for x in dict.fromkeys(present + scope.named("var")) if x in algebra.shapes and algebra.shape(x) != SCALAR
     ]
+    for function, between in product(functions, present):
+        if scope.once("eigenvector", function, between):
+            with scope.trying():
+                _on_eigenvectors(scope, function, between)
     for first, second in product(functions, repeat=2):
         for between in [*present, *[letter.T for letter in present]][:24] if first.op == second.op else ():
             for d, a in product((first.args[0], first.args[0].T), (second.args[0], second.args[0].T)):
@@ -121,3 +136,14 @@ def _passing_through(scope: Scope, goal: Poly) -> None:
                 if fits and between not in (first, second) and scope.once("through", *key):
                     if scope.show(eq(d @ between, between @ a)):
                         scope.learn(f"{first.op}_through", a, d, between, *first.args[1:], premises=Effort.TRY)
+
+
+def _on_eigenvectors(scope: Scope, function: Term, vectors: Term) -> None:
+    """D M = c M gives f(D) M = f(c) M; and if D = c M, the complement of an idempotent M has the eigenvalue 0."""
+    algebra, d = scope.algebra, function.args[0]
+    image, size = scope.rewriter.reduce(algebra.normal(d @ vectors)).poly, algebra.shape(vectors)[1]
+    if all(monomial.word == (vectors,) and not monomial.bound for monomial in image.terms):
+        value = algebra.term(Poly({monomial._replace(word=()): c for monomial, c in image.terms.items()}))
+        scope.learn(f"{function.op}_through", value * eye(size), d, vectors, *function.args[1:])
+        if size is algebra.shape(d)[0]:
+            scope.learn(f"{function.op}_through", 0 * eye(size), d, eye(size) - vectors, *function.args[1:])

@@ -65,6 +65,8 @@ def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
             return scope.axiom("det_kron", *kron.args)
     if not any(monomial.word for monomial in poly.terms):
         return scope.axiom("det_identity", algebra.term(Poly(poly.terms)), poly.rows)
+    if any(m.bound for m in poly.terms) and algebra.normal(node("diag", entries := node("diagonal", a))) == poly:
+        return scope.axiom("det_diagonal", entries, poly.rows)
     if (first := first_block(scope, poly.rows)) is not None:
         return _of_blocks(scope, a, first, poly.rows)
     if len(poly.terms) == 1 and not (monomial := next(iter(poly.terms))).bound:
@@ -98,7 +100,11 @@ def _of_letter(scope: Scope, letter: Term) -> Fact | None:
             if rule.poly.rows is rule.poly.columns and scope.once("det", rule):
                 left = scope.algebra.monomial_term(rule.lead, rule.poly.rows, rule.poly.terms[rule.lead])
                 right = scope.algebra.tidy(left - scope.algebra.term(rule.poly))
-                scope.add(inside(det, combined(eq(left, right), rule.fact.gap), rule.poly.shape))
+                same = inside(det, combined(eq(left, right), rule.fact.gap), rule.poly.shape)
+                head, tail = rule.lead.word[0], product_of(rule.lead.word[1:], rule.poly.rows)
+                scale = scope.algebra.monomial_term(rule.lead._replace(word=()), ONE, rule.poly.terms[rule.lead])
+                if not rule.lead.bound and (split := scope.axiom("det_product", scale * head, tail)):
+                    scope.add(combined(eq(det(scale * head) * det(tail), det(right)), same.gap - split.gap))
     return None
 
 
@@ -156,6 +162,14 @@ def common_heads(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
         yield product_of(head, poly.rows), Poly(rest, scope.algebra.shapes[head[-1]][1], poly.columns)
 
 
+def _constant_columns(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
+    """A matrix whose rows are all the same is a column of ones times one of them."""
+    if any(monomial.bound for monomial in poly.terms) and scope.sizes.rising(ONE, poly.rows):
+        ones, row = node("ones", poly.rows, ONE), node("unit", poly.rows, ONE).T @ scope.algebra.term(poly)
+        if scope.algebra.normal(ones @ row) == poly:
+            yield ones, scope.algebra.normal(row)
+
+
 def _moves(scope: Scope, matrix: Term) -> Iterator[tuple[Term, Term, Fact]]:
     """Another matrix and a factor, and the equation between the determinants."""
     algebra = scope.algebra
@@ -165,13 +179,15 @@ def _moves(scope: Scope, matrix: Term) -> Iterator[tuple[Term, Term, Fact]]:
     if poly.terms.get(UNIT) == 1:
         rest = Poly({m: value for m, value in poly.terms.items() if m != UNIT}, *poly.shape)
         for side in (rest, algebra.transposed(rest)):
-            for head, tail in common_heads(scope, side):
+            for head, tail in [*common_heads(scope, side), *_constant_columns(scope, side)]:
                 fact = scope.theorem("det_sylvester", head, algebra.term(tail))
                 yield fact.formula.args[1].args[0], ONE, fact
     for monomial, value in poly.terms.items():
         if monomial.bound or (monomial == UNIT and value == 1):
             continue
         scale = algebra.monomial_term(monomial._replace(word=()), ONE, value)
+        if not monomial.word and not scope.rewriter.loose(scale) and not scope.is_nonzero(scale):
+            scope.open_cases[eq(scale, 0)] = None
         factors = [letter.args[0] if letter.op == "inv" else letter for letter in monomial.word]
         if all(algebra.shape(x) == poly.shape and scope.show(invertible(x)) for x in factors) and scope.is_nonzero(
             scale

@@ -37,6 +37,8 @@ def equation(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
 
 def _search(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
     thorough = effort is Effort.ALL
+    if thorough and any(m.bound for m in poly.terms) and (found := _by_uniqueness(scope, poly)):
+        return found
     found = _by_undoing(scope, poly, 12) or _by_blocks(scope, poly, effort) or _after_completion(scope, poly, 12)
     if found or not thorough:
         return found

@@ -40,10 +40,12 @@ class Block(NamedTuple):
 class Squares:
     def __init__(self, scope: Scope, goal: Poly) -> None:
         self.scope, self.algebra, self.goal = scope, scope.algebra, goal
-        self.bounds = _reduced_bounds(scope, goal.shape == SCALAR)
+        self.bounds = _reduced_bounds(scope, goal)
         self.patterns = [
             (k, m, value > 0, stems(m)) for k, b in enumerate(self.bounds) for m, value in b.poly.terms.items()
         ]
+        self.patterns = [pattern for pattern in self.patterns if not _is_atom(self.bounds[pattern[0]].poly)]
+        self._present = {atom for monomial in goal.terms for atom, _ in monomial.scalars}
         self.loose = [scope.rewriter.loose(bound.witness) for bound in self.bounds]
         self.blocks: dict[Block, dict[Monomial, None]] = {}
         self._entries: dict[tuple[Block, Monomial, Monomial], Terms] = {}
@@ -62,8 +64,14 @@ class Squares:
             with self.scope.trying():
                 for block, first, second, sign in list(self._sources(monomial, level)):
                     if first != second or sign == positive:
-                        self._include(block, first, level)
-                        self._include(block, second, level)
+                        for element in (first, second, *self._swapped(block, first)):
+                            self._include(block, element, level)
+
+    def _swapped(self, block: Block, element: Monomial) -> Terms:
+        """In a double sum, the same with the two indices exchanged."""
+        if len(block.bound) != 2 or block.bound[0].args != block.bound[1].args or block.factors:
+            return {}
+        return self.algebra.substituted(element, dict(zip(block.bound, block.bound[::-1], strict=True)))
 
     def _include(self, block: Block, element: Monomial, level: int) -> None:
         if (
@@ -107,13 +115,29 @@ class Squares:
             bound = self.bounds[k]
             if bound.poly.shape != SCALAR or not needs <= present or (factors and k < factors[-1]):
                 continue
-            if pattern == UNIT and (factors or len(monomial.scalars) + len(monomial.word) > 1) and not _is_plain(bound):
+            if pattern == UNIT and not self._may_multiply(bound, monomial, factors):
                 continue
             for place in places(self.algebra, pattern, SCALAR, monomial, self.goal.rows):
                 self.algebra.meter.spend(1)
                 yield from self._divisions(
                     Monomial(place.bound, place.scalars, monomial.word), (*factors, k), sign == positive
                 )
+
+    def _may_multiply(self, bound: Bound, monomial: Monomial, factors: tuple[int, ...]) -> bool:
+        """A bound such as 1 - t >= 0 would fit every monomial, so its atoms must be ones that the goal has."""
+        if monomial == UNIT and not factors:
+            return True
+        atoms = [atom for part in bound.poly.terms for atom, _ in part.scalars]
+        return len(bound.poly.terms) == 2 and any(atom in self._present or atom.op == "delta" for atom in atoms)
+
+    def seed(self, matrices: list[Term]) -> None:
+        """The monomials of matrices that the claim squares, alone and with each semidefinite weight."""
+        for matrix in matrices if self.goal.shape == SCALAR else ():
+            poly = self.scope.rewriter.reduce(self.algebra.normal(matrix)).poly
+            for side in (poly, self.algebra.transposed(poly)) if len(poly.terms) <= 6 else ():
+                weights = [k for k, b in enumerate(self.bounds) if b.poly.rows is side.rows is not ONE and not self.loose[k]]
+                for inner, monomial in product([None, *weights[:5]], side.terms):
+                    self._include(Block((), (), (), inner, None, side.shape), monomial, 1)
 
     def _weights(
         self, scalars: Scalars, word: Word, rows: Term, cyclic: bool
@@ -180,11 +204,12 @@ class Squares:
         """Atoms that are known to be nonnegative, and two halves."""
         half = tuple((atom, e // 2) for atom, e in scalars if atom.op != "exp" and e > 1)
         odd = [(atom, e if atom.op == "exp" else 1) for atom, e in scalars if atom.op == "exp" or e % 2]
+        if odd and all(atom.op == "exp" for atom, _ in odd):
+            roots = joined(half, tuple((atom, Fraction(e) / 2) for atom, e in odd))
+            yield (), roots, roots
         choices = [[0] * bool(self._sign(*pair)) + [1, 2] * (crossing and len(odd) <= 4) for pair in odd]
         for choice in product(*choices):
-            atoms, left, right = (
-                tuple(pair for pair, side in zip(odd, choice, strict=True) if side == k) for k in range(3)
-            )
+            atoms, left, right = (tuple(pair for pair, side in zip(odd, choice, strict=True) if side == k) for k in range(3))
             if abs(len(left) - len(right)) <= 1:
                 yield atoms, joined(half, left), joined(half, right)
 
@@ -292,17 +317,24 @@ class Squares:
         return square
 
 
-def _is_plain(bound: Bound) -> bool:
-    """Such as 1 - t >= 0, which may multiply anything; not so n - 1 >= 0 or a tangent."""
-    return len(bound.poly.terms) == 2 and all(atom.op != "dim" for m in bound.poly.terms for atom, _ in m.scalars)
 
 
-def _reduced_bounds(scope: Scope, with_traces: bool) -> list[Bound]:
-    """Each once, and without those that say only that a number or an atom is nonnegative."""
+def _is_atom(poly: Poly) -> bool:
+    """Such a bound is found again as the sign of the atom."""
+    (monomial, value), *others = poly.terms.items()
+    return poly.shape == SCALAR and not others and value > 0 and not monomial.bound and [*dict(monomial.scalars).values()] == [1]
+
+
+def _reduced_bounds(scope: Scope, goal: Poly) -> list[Bound]:
+    """Each once, with the traces of the matrices among them; for a goal without matrices, their first entries."""
+    plain = not any(atom.op == "loop" for monomial in goal.terms for atom, _ in monomial.scalars)
     found: dict[object, Bound] = {}
     for poly, witness, strict in list(scope.bounds):
         forms = [(poly, witness, strict)]
-        if with_traces and poly.shape != SCALAR:
+        if goal.shape == SCALAR != poly.shape and plain and scope.sizes.rising(ONE, poly.rows):
+            corner = node("unit", poly.rows, ONE)
+            forms.append((scope.algebra.normal(corner.T @ scope.algebra.term(poly) @ corner), node("sandwich", corner, witness), False))
+        if goal.shape == SCALAR != poly.shape:
             forms.append((Poly(scope.algebra.trace(poly)), node("trace", witness), False))
         for form, proof, definite in forms:
             reduced = scope.rewriter.reduce(form)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import gap, invertible, le, lt, maker, pd, psd
+from math import lcm
+
+from proofcheck.kernel.formulas import eq, gap, invertible, le, lt, maker, pd, psd
 from proofcheck.kernel.words import SCALAR, Monomial, Poly
 from proofcheck.prove.bounds import commuting_products, gather
 from proofcheck.prove.consequences import draw_consequences
 from proofcheck.prove.equations import cleared, denominators
-from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.facts import Fact, assumed, combined, supposing
 from proofcheck.prove.gram import Squares
 from proofcheck.prove.rewriting import ratio, scaled
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import visible
-from proofcheck.terms import ONE, ZERO, Term, node
+from proofcheck.prove.signs import product_of, visible
+from proofcheck.terms import ONE, ZERO, Term, node, subterms
 
 eye, eigenvalue = map(maker, ("eye", "eigenvalue"))
 
@@ -22,23 +24,72 @@ def inequality(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
     if found or effort is Effort.LOOK:
         return found
     strict, poly = relation.op in ("lt", "pd"), scope.algebra.normal(gap(relation))
+    if strict and (found := _by_congruence(scope, relation, poly, effort)):
+        return found
     if effort is Effort.ALL:
         draw_consequences(scope, poly)
         scope.rewriter.complete(20)
     gather(scope, scope.simplify(poly).poly, effort)
     reduced = scope.simplify(poly)
-    if not reduced.poly.terms:
-        return None if strict else combined(relation, reduced.witness)
+    if (found := visible(scope, relation)) or not reduced.poly.terms:
+        return found
     squares = Squares(scope, reduced.poly)
     witness = _by_squares(squares, strict, ((1, 60), (3, 120)))
-    if witness is None and not strict and (found := _by_squaring(scope, relation, reduced.poly, effort)):
-        return found
+    if witness is None and not strict:
+        if found := _by_squaring(scope, relation, reduced.poly, effort):
+            return found
+        witness = _by_exponentials(scope, reduced.poly, effort)
     witness = witness or _without_denominators(scope, reduced.poly, strict, effort)
+    if witness is None and (squared := _squared_matrices(scope, relation)):
+        squares = Squares(scope, squares.goal)
+        squares.seed(squared)
+        witness = _by_squares(squares, strict, ((1, squares.size() + 40),))
     if witness is None and effort is Effort.ALL:
         witness = (None if strict else _by_spectra(scope, reduced.poly)) or _by_more_squares(scope, squares, strict)
     if witness:
         return combined(relation, witness + reduced.witness)
     return _definite(scope, relation, effort) if relation.op == "pd" else None
+
+
+def _squared_matrices(scope: Scope, relation: Term) -> list[Term]:
+    matrices = [term.args[0] for term in subterms(relation) if term.op in ("fro", "inner")]
+    return [matrix for matrix in dict.fromkeys(matrices) if matrix.free <= scope.symbols][:4]
+
+
+def _by_exponentials(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
+    """A sum with logarithms is nonnegative if its exponential is at least 1."""
+    logs = [value for m, value in poly.terms.items() if not m.bound and [atom.op for atom, _ in m.scalars] == ["log"]]
+    factor = lcm(*[value.denominator for value in logs])
+    if poly.shape != SCALAR or not logs or effort is not Effort.ALL or any(abs(factor * value) > 4 for value in logs):
+        return None
+    fact = scope.sparing(0.3, lambda: scope.axiom("exp_monotone", factor * scope.algebra.term(poly), premises=effort))
+    return fact and ratio(1, factor) * fact.gap
+
+
+def _by_congruence(scope: Scope, relation: Term, poly: Poly, effort: Effort) -> Fact | None:
+    """W' S W is definite if S is, and the columns of W are independent."""
+    algebra, whole = scope.algebra, scope.algebra.term(poly)
+    word = whole.args if whole.op == "loop" else next(iter(poly.terms)).word if len(poly.terms) == 1 else ()
+    for size in range(1, (len(word) + 1) // 2):
+        outer, middle = product_of(word[-size:], ONE), product_of(word[size:-size], ONE)
+        if algebra.reversed(word[:size]) == word[-size:] and algebra.normal(outer.T @ middle @ outer) == poly:
+            fact = scope.axiom("pd_congruence", middle, outer, premises=effort)
+            return fact and combined(relation, fact.gap)
+    return None
+
+
+def nonsingular(scope: Scope, matrix: Term, effort: Effort) -> Fact | None:
+    """By its rank, or by a definite symmetric part."""
+    size = scope.algebra.shape(matrix)[0]
+    if size is ONE:
+        return None
+    if scope.mentions("rank", "sigma") and (gram := scope.discharged(scope.theorem("rank_full", matrix).part(0), Effort.TRY)):
+        zero = eq(node("det", matrix), 0)
+        witness = scope.theorem("det_product", matrix.T, matrix).gap + node("det", matrix) * assumed(zero).gap
+        return supposing(zero, gram.applied(combined(gram.formula.args[0], witness)))
+    if effort is Effort.ALL and scope.algebra.normal(matrix) != scope.algebra.normal(matrix.T):
+        return scope.sparing(0.5, lambda: scope.axiom("pd_part", matrix, premises=effort))
+    return None
 
 
 def _by_squares(squares: Squares, strict: bool, stages: tuple[tuple[int, int], ...]) -> Term | None:

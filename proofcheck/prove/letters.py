@@ -61,12 +61,18 @@ def _inverse(scope: Scope, letter: Term, a: Term) -> None:
             if len(monomial.scalars) == 1 and monomial.scalars[0][0].op == "exp" and not monomial.bound:
                 back = node("inv", power_term(*monomial.scalars[0]))
                 scope.add(combined(eq(back * (letter * a), back), back * fact.part(0).gap))
+    if fact and a.op == "power" and poly.shape != SCALAR:
+        base = a.args[0]
+        witness = fact.part(0).gap @ base @ letter - letter @ base @ fact.part(1).gap
+        scope.add(combined(eq(letter @ base, base @ letter), witness))
+        scope.learn("power_inverse", *a.args) if node("power", node("inv", base), a.args[1]) in scope.letters else None
     determinants.inherit_sign(scope, a, 1)
 
 
 @_about("pinv")
 def _pseudo_inverse(scope: Scope, letter: Term, a: Term) -> None:
-    cancellable(scope, a)
+    if scope.mentions("rank", "det", "pd", "sigma"):
+        cancellable(scope, a)
     scope.learn("penrose", a)
     determinants.inherit_sign(scope, a, 2)
 
@@ -102,6 +108,10 @@ def _rank(scope: Scope, letter: Term, a: Term) -> None:
 
 @_about("sqrt")
 def _root(scope: Scope, letter: Term, t: Term) -> None:
+    for length in scope.matrices("fro"):
+        if scope.algebra.normal(length) == scope.algebra.normal(letter):
+            square = node("sandwich", length.args[0], node("eye", scope.algebra.shape(length.args[0])[0]))
+            scope.known.setdefault(le(0, t), combined(le(0, t), node("trace", square)))
     scope.learn("sqrt", t, premises=Effort.TRY)
     poly = scope.algebra.normal(t)
     if len(poly.terms) == 1:
@@ -183,6 +193,8 @@ def _logarithm(scope: Scope, letter: Term, t: Term) -> None:
         scope.define(letter, scope.axiom("log_exp", factors[0].args[0]))
     elif factors and value > 0 and factors[0].op == "sqrt":
         scope.define(letter, scope.axiom("log_product", t, t))
+    elif t.op == "product":
+        scope.define(letter, scope.axiom("log_of_product", *t.args))
     elif t.op == "power" and (base := scope.axiom("log", t.args[0])):
         scope.add(base)
         raised = scope.axiom("exp_power", node("log", t.args[0]), t.args[1])
@@ -237,12 +249,26 @@ def _multiple_of_identity(scope: Scope, a: Term) -> Term | None:
 
 @_about("expm")
 def _matrix_exponential(scope: Scope, letter: Term, a: Term) -> None:
+    algebra = scope.algebra
     if (t := _multiple_of_identity(scope, a)) is not None:
-        scope.define(letter, scope.axiom("expm_zero", t, scope.algebra.shape(a)[0]))
-    elif a.op == "logm" and len(a.args) == 1 and (fact := scope.axiom("logm", a.args[0])):
-        scope.define(letter, fact.part(0))
-    elif fact := scope.axiom("expm_symmetric", a):
+        scope.define(letter, scope.axiom("expm_zero", t, algebra.shape(a)[0]))
+        return
+    if fact := scope.axiom("expm_symmetric", a):
         scope.add(fact.part(0))
+    terms = algebra.normal(a).terms
+    monomial = max(terms, key=scope.rewriter.order)
+    value, base = terms[monomial], algebra.monomial_term(monomial, algebra.shape(a)[0])
+    first = value * base if len(terms) > 1 else base if 1 < value <= _FEW else None
+    if first is not None:
+        if scope.define(letter, scope.axiom("expm_sum", first, a - first)):
+            scope.learn("expm_sum", a - first, first)
+    elif value < 0:
+        scope.learn("expm_sum", a, -a)
+        scope.learn("expm_sum", -a, a)
+    elif base.op == "logm" and len(base.args) == 1 and value == 1:
+        scope.define(letter, (fact := scope.axiom("logm", *base.args)) and fact.part(0))
+    elif base.op == "logm" and len(base.args) == 1 and 2 * value == 1:
+        scope.define(letter, scope.axiom("real_power_half", *base.args))
 
 
 @_about("logm", "real_power", "expm_slope")
@@ -303,6 +329,8 @@ def _power(scope: Scope, letter: Term, a: Term, exponent: Term) -> None:
         scope.define(letter, scope.axiom("exp_power", a.args[0], exponent))
     elif a not in scope.algebra.shapes and scope.algebra.shape(a) != SCALAR:
         scope.learn("power_through", a, a, a, exponent)
+    if a.op == "inv" and scope.algebra.shape(a) != SCALAR and scope.sizes.nonnegative(exponent) and node("inv", node("power", a.args[0], exponent)) in scope.letters:
+        scope.define(letter, scope.axiom("power_inverse", a.args[0], exponent))
     if not scope.learn("power_pd", a, exponent):
         scope.learn("power_psd", a, exponent)
 
@@ -330,11 +358,15 @@ def _least_width(scope: Scope, letter: Term, widths: Term) -> None:
 
 @_about("sigma")
 def _singular_value(scope: Scope, letter: Term, a: Term, place: Term) -> None:
+    poly = scope.algebra.normal(a)
+    if poly == scope.algebra.transposed(poly):
+        scope.define(letter, scope.axiom("sigma_psd", a, place))
     for matrix in (a, a.T):
         if facts := scope.axiom("sigma", matrix, place):
             scope.define(facts.part(0).formula.args[0], facts.part(0))
             scope.add(facts.part(1))
-    scope.add(scope.discharged(scope.theorem("sigma_rank", a, place).part(0)))
+    if a.op == "inv":
+        scope.learn("sigma_inverse", a.args[0], place)
 
 
 @_about("eigenvalue")
@@ -352,6 +384,8 @@ def _eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> None:
         scope.define(letter, scope.axiom("eigenvalue_negated", -a, place))
     elif factor is not ONE and len(poly.terms) == 1 and not lead.bound:
         scope.define(letter, scope.axiom("eigenvalue_scaled", product_of(lead.word, poly.rows), factor, place))
+    if a.op == "inv":
+        scope.learn("eigenvalue_inverse", a.args[0], place)
     if not scope.learn("eigenvalue_sign", a, place) and (semidefinite := scope.show(psd(a))):
         zero = ZERO * node("eye", poly.rows)
         above = scope.theorem("eigenvalue_monotone", zero, a, ZERO, place)

@@ -29,7 +29,7 @@ from proofcheck.prove.facts import (
     generalised,
     supposing,
 )
-from proofcheck.prove.inequalities import inequality
+from proofcheck.prove.inequalities import inequality, nonsingular
 from proofcheck.prove.rewriting import ratio
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import not_zero
@@ -118,7 +118,9 @@ def _atomic(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
         return None
     left, right = formula.args[0].args
     fact = not_zero(scope, left) if right is ZERO and scope.algebra.shape(left) == SCALAR else None
-    return fact or (_compound(scope, formula, effort) if effort > Effort.LOOK else None)
+    if fact or effort is Effort.LOOK:
+        return fact
+    return (nonsingular(scope, left.args[0], effort) if left.op == "det" and right is ZERO else None) or _compound(scope, formula, effort)
 
 
 def _contradiction(scope: Scope, effort: Effort) -> Fact | None:
@@ -144,36 +146,42 @@ def _contradiction(scope: Scope, effort: Effort) -> Fact | None:
 def _outermost(scope: Scope, formula: Term) -> Fact | None:
     """A goal of the claim itself, which may take every method."""
 
-    def attempt(effort: Effort) -> Fact | None:
-        with scope.trying():
-            return _atomic(scope, formula, effort)
-        return None
+    def attempt(effort: Effort, share: float) -> Fact | None:
+        return scope.known.get(formula) or scope.sparing(share, lambda: _atomic(scope, formula, effort))
 
     if scope.sizes.impossible([[]]):
         return absurd(formula, by_sizes(FALSE))
     scope.settle(Effort.LOOK)
-    if fact := attempt(Effort.LOOK):
+    if fact := attempt(Effort.LOOK, 0.9):
         return fact
-    scope.settle(Effort.TRY)
-    _take_values(scope, formula)
-    if fact := scope.known.get(formula) or attempt(Effort.TRY):
+    if case := _open_size(scope, formula):
+        return _split(scope, formula, case)
+    scope.sparing(0.3, lambda: _take_values(scope, formula))
+    if fact := attempt(Effort.TRY, 0.3):
         return fact
-    for term in subterms(formula, *scope.context.assumptions):
-        if term.op in EXTREMES and is_size(term) and term.free <= scope.symbols:
-            scope.open_cases = {le(*term.args): None} | scope.open_cases
+    if case := _open_size(scope, formula):
+        return _split(scope, formula, case)
     deep = len(scope.context.assumptions) > _DEEPEST_CASES
-    sizes = [case for case in scope.open_cases if clause_of(case) and scope.sizes.decide(case) is None]
-    if sizes and not deep:
-        return _split(scope, formula, sizes[0])
-    if fact := _by_witness(scope, formula) or attempt(Effort.ALL):
+    others = not deep and (scope.open_cases or any(_examples(scope)) or _counts(scope, formula))
+    fact = _by_witness(scope, formula) or scope.sparing(0.1, lambda: _by_induction(scope, formula))
+    if fact := fact or attempt(Effort.ALL, 0.4 if others else 0.9):
         return fact
     if fact := _contradiction(scope, Effort.LOOK):
         return absurd(formula, fact)
-    return (
-        None
-        if deep
-        else _by_example(scope, formula) or _by_induction(scope, formula) or _by_other_cases(scope, formula)
-    )
+    if deep:
+        return None
+    return _by_example(scope, formula) or scope.sparing(0.7, lambda: _by_induction(scope, formula)) or _by_other_cases(scope, formula)
+
+
+def _open_size(scope: Scope, formula: Term) -> Term | None:
+    """A comparison of sizes that some term depends on."""
+    terms = subterms(formula, *scope.context.assumptions)
+    extremes = [le(*term.args) for term in terms if term.op in EXTREMES and is_size(term) and term.free <= scope.symbols]
+    for case in [*extremes, *scope.open_cases] if len(scope.context.assumptions) <= _DEEPEST_CASES else ():
+        either = case in extremes and scope.sizes.rising(*case.args[::-1])
+        if clause_of(case) and scope.sizes.decide(case) is None and not either:
+            return case
+    return None
 
 
 def _split(scope: Scope, formula: Term, case: Term) -> Fact | None:
@@ -252,6 +260,7 @@ def _values(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
 
 def _take_values(scope: Scope, formula: Term) -> None:
     """Hypotheses about all matrices, at the matrices that the claim measures, and at its symbols."""
+    scope.settle(Effort.TRY)
     for universal in scope.universals:
         symbol = universal.formula.args[0].args[0]
         if symbol.op == "index" or not scope.once("values", universal):
@@ -267,10 +276,10 @@ def _take_values(scope: Scope, formula: Term) -> None:
     scope.settle(Effort.TRY)
 
 
-def _by_induction(scope: Scope, formula: Term) -> Fact | None:
-    """On a size that is an exponent, the end of a product or the top of a chain."""
-    if any(symbol.data.startswith("~t") for symbol in scope.symbols) or formula is FALSE:
-        return None
+def _counts(scope: Scope, formula: Term) -> list[Term]:
+    """The sizes in exponents, at the ends of products and at the tops of chains."""
+    if any(symbol.data.startswith("~t") for symbol in scope.symbols):
+        return []
     counts: list[Term] = []
     for term in subterms(formula):
         if term.op in ("power", "chain_product"):
@@ -278,7 +287,11 @@ def _by_induction(scope: Scope, formula: Term) -> Fact | None:
         elif term.op == "product" or (term.op == "sum" and not _only_members(term.args[0])):
             counts.append(term.args[0].args[0].args[1])
     sizes = [x for count in counts for x in subterms(count) if x.op in ("dim", "index") and x in scope.symbols]
-    for size in list(dict.fromkeys(sizes))[:2]:
+    return list(dict.fromkeys(sizes))[:2]
+
+
+def _by_induction(scope: Scope, formula: Term) -> Fact | None:
+    for size in _counts(scope, formula):
         index = node("index", size.args[0] if size.op == "index" else ONE, size, data="~t")
         kept = {symbol: symbol for symbol in formula.free if symbol.op != "dim"}
         general = substitute(formula, kept | {size: index})

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
-from proofcheck.kernel.formulas import invertible, maker
+from proofcheck.kernel.formulas import FALSE, eq, invertible, le, maker
 from proofcheck.kernel.words import SCALAR, UNIT, Poly, Word
-from proofcheck.prove.determinants import common_heads
-from proofcheck.prove.facts import inside
-from proofcheck.prove.scope import Scope
+from proofcheck.prove.determinants import common_heads, first_block
+from proofcheck.prove.facts import Fact, assumed, combined, inside, supposing
+from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import product_of
-from proofcheck.terms import ONE, Term, node
+from proofcheck.terms import ONE, ZERO, Term, node
 
 rank, eye, inv = map(maker, ("rank", "eye", "inv"))
 _MOST_RANKS, _MOST_PAIRED = 24, 5
@@ -21,6 +21,11 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
     algebra = scope.algebra
     stated = [term.args[0] for term in scope.matrices("rank")]
     wanted = [atom.args[0] for monomial in goal.terms for atom, _ in monomial.scalars if atom.op == "rank"]
+    if not (wanted or (stated and scope.named("sigma"))):
+        return
+    for letter in scope.named("sigma"):
+        if scope.once("counted", letter):
+            _count_singular_values(scope, letter)
     for a, b in permutations(list(dict.fromkeys(map(algebra.tidy, wanted + stated)))[:_MOST_PAIRED], 2):
         if scope.once("rank pair", a, b):
             _relate(scope, a, b)
@@ -39,6 +44,20 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
             scope.learn("integers", *denial.args)
 
 
+def _count_singular_values(scope: Scope, letter: Term) -> None:
+    """The i-th singular value is zero exactly if the rank is below i."""
+    forward, backward = scope.theorem("sigma_rank", *letter.args).parts()
+    below, vanishes = forward.formula.args
+    if positive := scope.is_positive(letter):
+        scope.add(supposing(below, combined(FALSE, positive.gap - forward.applied(assumed(below)).gap)))
+    elif fact := scope.show(below, Effort.TRY):
+        scope.add(forward.applied(fact))
+    elif fact := scope.show(le(*below.args[::-1]), Effort.TRY):
+        nonpositive = le(letter, 0)
+        zero = scope.theorem("antisymmetry", letter, ZERO).applied(assumed(nonpositive), scope.theorem("sigma", *letter.args).part(1))
+        scope.add(supposing(nonpositive, combined(FALSE, backward.applied(Fact(vanishes, zero.proof)).gap + fact.gap)))
+
+
 def _relate(scope: Scope, a: Term, b: Term) -> None:
     algebra = scope.algebra
     for other in (b, b.T):
@@ -46,6 +65,11 @@ def _relate(scope: Scope, a: Term, b: Term) -> None:
             for rest in (a - other, a + other):
                 if len(algebra.normal(rest).terms) <= max(len(algebra.normal(x).terms) for x in (a, b)):
                     scope.learn("rank_sum", rest, a - rest)
+    for small, large in product((a, a.T), (b, b.T)) if scope.named("pinv") else ():
+        through = node("pinv", large) @ small
+        if algebra.shape(small)[0] is algebra.shape(large)[0] and (same := scope.show(eq(large @ through, small))):
+            bound = scope.theorem("rank_product", large, through).part(0).gap + inside(rank, same, algebra.shape(small)).gap
+            scope.add(combined(le(rank(small), rank(large)), bound))
     for left, right in ((a, b), (a.T, b), (a, b.T)):
         if algebra.shape(left)[1] is algebra.shape(right)[0]:
             if scope.rewriter.reduce(algebra.normal(left @ right)).steps:
@@ -72,6 +96,7 @@ def _take_apart(scope: Scope, a: Term) -> None:
     for side in (poly, algebra.transposed(poly)):
         for head, rest in common_heads(scope, side) if len(poly.terms) > 1 else ():
             _product(scope, head, algebra.term(rest))
+    _blocks(scope, a)
     if len(poly.terms) > 1:
         for term in scope.matrices("matmul", "add"):
             if algebra.tidy(rank(term)) is algebra.tidy(rank(a)) and len(term.args) == 2:
@@ -100,6 +125,20 @@ def _take_apart(scope: Scope, a: Term) -> None:
         for second in range(first + 1, len(word)):
             parts = word[:first], word[first:second], word[second:]
             scope.learn("rank_frobenius", *[product_of(part, poly.rows) for part in parts])
+
+
+def _blocks(scope: Scope, a: Term) -> None:
+    """A part has no larger rank, and the parts of a block diagonal add up."""
+    algebra, parts = scope.algebra, []
+    for side, size in zip((a.T, a), algebra.shape(a), strict=True):
+        if (first := first_block(scope, size)) is not None:
+            parts.append([node("slot", size, ZERO, first), node("slot", size, first, size - first)])
+            for part in parts[-1]:
+                scope.learn("rank_product", side, part)
+    if len(parts) == 2:
+        (upper, right), (left, lower) = ([algebra.tidy(row.T @ a @ column) for column in parts[1]] for row in parts[0])
+        if not algebra.normal(right).terms and not algebra.normal(left).terms:
+            scope.learn("rank_block", upper, lower)
 
 
 def _cuts(scope: Scope, word: Word) -> Iterator[tuple[Term, Term]]:

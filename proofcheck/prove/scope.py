@@ -107,6 +107,25 @@ class Scope:
         except Rejected:
             pass
 
+    def sparing(self, share: float, attempt: Callable[[], Fact | None]) -> Fact | None:
+        """An attempt that may use only a share of the work that is left."""
+        meter = self.algebra.meter
+        reserve = int(meter.left * (1 - share))
+        meter.left -= reserve
+        try:
+            with self.trying():
+                return attempt()
+        except Exhausted:
+            pass
+        finally:
+            meter.left += reserve
+        meter.spend(0)
+        return None
+
+    def mentions(self, *ops: str) -> bool:
+        """Whether the claim has one of these operations."""
+        return any(part.op in ops for part in subterms(*self.targets[:1], *self.context.assumptions))
+
     def axiom(self, name: str, *args: Term, premises: Effort | None = Effort.LOOK) -> Fact | None:
         """Its conclusion, if its shapes fit and its premises can be shown; with no effort, the axiom as it stands."""
         with self.trying():
