@@ -171,7 +171,7 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
     if not derived or not (briefly or _is_enough([candidates[j] for j in derived], candidates)):
         return None
     shown = derived.get(1) or derived[max(derived)]
-    example = first_derivative(goal.statement, shown[len(shown) // 2])
+    example = first_derivative(goal, shown[len(shown) // 2])
     sizes = [dict(evaluate.sizes) for evaluators in derived.values() for evaluate in evaluators]
     return {"sizes": sizes, "residual": "0"} | ({"derivative": example} if example else {})
 

@@ -9,17 +9,20 @@ import sympy
 
 from proofcheck.derive.differentiation import CALCULUS, Differentiator
 from proofcheck.derive.fractions import Quotient
+from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.lettering import lettered
 from proofcheck.semantics.printing import text
 from proofcheck.terms import Term, subterms
+from proofcheck.terms.node import memoised
 
 _MOST_TERMS, _WHOLE_ENTRY, _FIRST_TERMS = 60, 15, 6
 
 
-def first_derivative(statement: Term, evaluate: Differentiator) -> dict[str, Any] | None:
-    for part in subterms(statement):
-        if part.op in CALCULUS and part in evaluate.cache and evaluate.cache[part].data is not None:
-            matrix = evaluate.cache[part].data[0]
+def first_derivative(goal: Goal, evaluate: Differentiator) -> dict[str, Any] | None:
+    """The first one outside any binder. The evaluator has computed it already."""
+    for part in subterms(goal.statement):
+        if part in _outside_binders(goal.statement) and evaluate(part).data is not None:
+            matrix = evaluate(part).data[0]
             side = 4 if sum(len(entry.top) for entry in matrix.flat) <= _MOST_TERMS else 1
             corner = [[_abridged(entry) for entry in row] for row in matrix[:side, :side]]
             return {
@@ -31,6 +34,12 @@ def first_derivative(statement: Term, evaluate: Differentiator) -> dict[str, Any
                 "latex": _printed(corner, _latex, r" + \cdots"),
             }
     return None
+
+
+@memoised
+def _outside_binders(term: Term) -> frozenset[Term]:
+    inner = () if term.op in ("bind", "subs") else [_outside_binders(arg) for arg in term.args]
+    return frozenset([term] if term.op in CALCULUS else []).union(*inner)
 
 
 def _abridged(entry: Quotient) -> tuple[Any, bool]:

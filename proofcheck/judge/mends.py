@@ -40,9 +40,9 @@ class Mender:
     def hints(self) -> list[str]:
         fault = self.failed.fault
         if fault is None:
-            found = [self._edited(self._statements())]
-            found.append(self._assumed(edits.hypotheses(self.goal.statement)))
-            return [hint for hint in found if hint] or list(filter(None, [self._tightened()]))
+            edited = self._edited(self._statements())
+            assumed = self._assumed(edits.hypotheses(self.goal.statement)) or self._tightened()
+            return [hint for hint in (edited, assumed) if hint]
         found = [
             self._edited(edits.edits(self.goal.statement, bold=False)) if may_misfit(self.goal.statement) else None
         ]

@@ -98,9 +98,15 @@ class Multiprecision(System):
 
     @each
     def spectral_radius(self, matrix: Array) -> Array:
-        if len(matrix) == 1:
-            return abs(matrix)
-        return objects([max(map(abs, self._converged(self.mp.eig, self._matrix(matrix), right=False)))], 1, 1)
+        if not (np.triu(matrix, 1).any() and np.tril(matrix, -1).any()):
+            return objects([abs(matrix.diagonal()).max()], 1, 1)
+        if (matrix == matrix.T).all():
+            return objects([abs(self.eigenvalues(matrix[None])).max()], 1, 1)
+        top, *others = sorted(self._converged(self.mp.eig, self._matrix(matrix), right=False), key=abs, reverse=True)
+        # An eigenvalue in a Jordan block of size k keeps only a k-th of the digits, however many there are.
+        if min(abs(top - other) for other in others) < abs(matrix).max() * self.mp.root(self.noise, len(matrix) + 1):
+            raise Unable("a repeated eigenvalue of a matrix that is not symmetric")
+        return objects([abs(top)], 1, 1)
 
     @staticmethod
     def _converged(routine: Any, matrix: Any, **options: bool) -> Any:

@@ -32,14 +32,15 @@ from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.terms import ONE, ZERO, Term, free_symbols, number, rewrite, subterms
 from proofcheck.terms.node import memoised
 
-_MOST_UNKNOWNS = 36
+_MOST_UNKNOWNS, _ALL_REFLECTIONS = 36, 12
 _INSIDE = number(1 - Fraction(1, 2**16))
 _OPPOSITES = {"eq": ne, "ne": eq, "le": gt, "lt": ge, "ge": lt, "gt": le}
 
 
 def _reflections(system: System, normals: Array) -> Array:
     result = system.eye(normals.shape[1])
-    for k in range(normals.shape[2]):
+    # Each reflection lengthens every entry, so a large matrix gets only a few.
+    for k in range(normals.shape[2] if normals.shape[1] <= _ALL_REFLECTIONS else min(normals.shape[2], 3)):
         normal = normals[:, :, k : k + 1]
         length = system.matmul(transposed(normal), normal)
         twice = (normal + normal) / np.where(length == 0, system.number(1), length)
@@ -48,7 +49,7 @@ def _reflections(system: System, normals: Array) -> Array:
 
 
 reflections = Op("reflections", shape=lambda a: (rows(a), rows(a)), value=_reflections)
-"""The product of the reflections along the columns: rational, and every orthogonal matrix is one."""
+"""The product of the reflections along the columns: rational, and every small orthogonal matrix is one."""
 
 _mirrored = Op(
     "mirrored",

@@ -8,6 +8,7 @@ from math import ceil
 
 from numpy.random import Generator
 
+from proofcheck.language.slips import LARGEST_SIZE
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.shapes import holds_at
 from proofcheck.terms import Sizes, Term, size_value, subterms
@@ -51,7 +52,9 @@ class SizeSpace:
                     sizes[name] = chosen.get(name) or pick(name)
                 elif symbol.op == "widths":
                     depth = size_value(symbol.args[0], sizes)
-                    for key in (f"{name}({layer})" for layer in range(min(depth, 1000) + 1)):
+                    if depth > LARGEST_SIZE:
+                        return None
+                    for key in (f"{name}({layer})" for layer in range(depth + 1)):
                         sizes[key] = chosen.get(key) or pick(key)
                 elif symbol.op == "index":
                     low, high = (size_value(bound, sizes) for bound in symbol.args)

@@ -133,7 +133,7 @@ def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[De
     findings = []
     batch = _decide(multiprecision(digits), goal.conclusion, [], instances)
     for instance, certain, rounded in zip(instances, first, batch, strict=True):
-        for factor in (*_MORE_DIGITS, 100):
+        for factor in _MORE_DIGITS:
             if agrees(rounded, certain) or (rounded.finding is Finding.UNKNOWN and factor > _MORE_DIGITS[0]):
                 break
             (rounded,) = _decide(multiprecision(digits * factor), goal.conclusion, [], [instance])
