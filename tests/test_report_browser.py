@@ -78,6 +78,19 @@ def test_nothing_is_wider_than_a_phone(opened, report):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_a_large_report_is_typeset_as_it_is_read(opened):
+    model = next(claim for claim in sample()["claims"] if claim["name"] == "bound")
+    claims = [model | {"id": f"id{k}", "name": f"bound_{k}", "role": ""} for k in range(300)]
+    with opened(sample() | {"claims": claims}) as page:
+        expect(page.locator("#claim-bound_0 .display")).to_be_visible()
+        expect(page.locator("#claim-bound_250 math")).to_have_count(0)
+        page.evaluate("location.hash = 'claim-bound_250'")
+        expect(page.locator("#claim-bound_250 .margins")).to_be_visible()
+        expect(page.locator("#claim-bound_250 > header")).to_be_in_viewport()
+        page.get_by_label("Search claims").fill("id123")
+        expect(page.locator("#claim-bound_123 .display")).to_be_in_viewport()
+
+
 def test_users_words_stay_text(opened):
     with opened(sample()) as page:
         page.get_by_label("Search claims").fill(HOSTILE[0])

@@ -18,9 +18,11 @@ _TAGS = re.compile(
 )
 _ATTRIBUTES = re.compile(r"stretchy|form|mathvariant|displaystyle|scriptlevel|accent|movablelimits|width|[lr]space")
 _OPENING, _CLOSING, _BARS = "([{⟨", ")]}⟩", "|‖∥"
-_BREAKS = (tuple("⟹⟺"), ("and", "or"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), (*"+−=≤≥⟹", "and", "or"))
-"""From loose to tight. Only the last may break inside brackets."""
-_SHORT = 8
+_ARROWS, _RELATIONS, _SIGNS, _WORDS = tuple("⟹⟺"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), ("and", "or")
+_ANY = _ARROWS + _RELATIONS + _SIGNS + _WORDS
+_BREAKS = ((_ARROWS, 0), (_WORDS, 0), (_RELATIONS, 0), (_SIGNS, 0), (_ANY, 1), (_ANY, 2))
+"""Where a line may break, the best first: before these signs, inside at most so many brackets."""
+_SHORT, _WIDE = 16, 60
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _SCRIPTS = ("msub", "msup", "msubsup", "munderover")
 _LONGEST = 20_000
@@ -37,20 +39,34 @@ def mathml(latex: str, display: bool = False) -> Markup:
     except Exception:
         # A user's own notation can be any string.
         return Markup("<code>{}</code>").format(latex)
-    return Markup(_wrapping(list(row), '<math displaystyle="true">' if display else "<math>", _BREAKS))
+    return Markup(_wrapping(_loosened(row), '<math displaystyle="true">' if display else "<math>", _BREAKS))
 
 
-def _wrapping(row: list[Element], opening: str, breaks: tuple[tuple[str, ...], ...]) -> str:
+def _loosened(row: Element) -> list[Element]:
+    """The row, with wide groups in tall brackets opened up, since a group cannot break."""
+    found = []
+    for element in row:
+        bracketed = element.tag == "mrow" and len(element) > 2 and element[0].get("fence") == "true"
+        if bracketed and len(list(element.iter())) > _WIDE and element.find(".//mtable") is None:
+            for bracket in (element[0], element[-1]):
+                bracket.set("stretchy", "false")
+            found += _loosened(element)
+        else:
+            found.append(element)
+    return found
+
+
+def _wrapping(row: list[Element], opening: str, breaks: tuple[tuple[tuple[str, ...], int], ...]) -> str:
     """Boxes within boxes, so that a line breaks at the loosest sign that will do."""
-    if not breaks or len(row) < _SHORT:
+    if not breaks or sum(len(list(element.iter())) for element in row) < _SHORT:
         # The blank keeps a leading sign an infix.
         blank = "<mi></mi>" * bool(row and row[0].tag == "mo" and row[0].get("form") == "infix")
         return f"{opening}{blank}{''.join(map(_written, row))}</math>"
     pieces: list[list[Element]] = [[]]
-    depth = 0
+    depth, (signs, deepest) = 0, breaks[0]
     for element in row:
         core = element.text.strip() if element.tag == "mtext" and element.text else _core(element)
-        if core in breaks[0] and (depth <= 0 or len(breaks) == 1) and element.get("form") != "prefix" and pieces[-1]:
+        if core in signs and depth <= deepest and element.get("form") != "prefix" and pieces[-1]:
             element.set("form", "infix")
             pieces.append([])
         if element.tag != "mtext":
@@ -72,17 +88,7 @@ def _mend(parent: Element) -> None:
     for element in parent:
         text = element.text = re.sub(r"&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), element.text or "")
         _mend(element)
-        if element.tag == "mi" and text in (
-            *_BREAKS[0],
-            *_BREAKS[2],
-            *_BREAKS[3],
-            *_OPENING,
-            *_CLOSING,
-            *_BARS,
-            "×",
-            "⋅",
-            "·",
-        ):
+        if element.tag == "mi" and text in (*_ARROWS, *_RELATIONS, *_SIGNS, *_OPENING, *_CLOSING, *_BARS, *"×⋅·"):
             element.tag, element.attrib["stretchy"] = "mo", "false"
         if element.tag == "mo" and text in (*_OPENING, *_CLOSING, *_BARS, "", "⊤", "∇", "∂", "/", "∀", "∃"):
             element.attrib |= _TIGHT

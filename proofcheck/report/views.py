@@ -20,6 +20,10 @@ from proofcheck.report.outline import Outline, split_source
 from proofcheck.report.plain import caveats
 from proofcheck.semantics.markup import as_markdown, matrix_latex, printable
 
+_ASSETS = ("page.css", "page.js")
+_LARGE = 200
+"""Above so many claims, each is typeset only as it nears the screen, out of reach of the browser's own search."""
+
 
 class Markdown(str):
     """Markdown that is ready, and is not escaped again."""
@@ -33,6 +37,7 @@ def html(document: Record) -> str:
         .render(
             document=document,
             outline=Outline(document),
+            large=len(document["claims"]) > _LARGE,
             style=Markup(style),
             script=Markup(script),
             script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -43,9 +48,6 @@ def html(document: Record) -> str:
 def markdown(document: Record) -> str:
     page = _environment(False).get_template("README.md").render(document=document, outline=Outline(document))
     return re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n"
-
-
-_ASSETS = ("page.css", "page.js")
 
 
 @cache

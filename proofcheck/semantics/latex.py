@@ -170,6 +170,8 @@ class Typesetter(Printer):
             return ([left] if whole else self._opened(left)) + self._opened(right)
         if term.op == "div":
             above, below = term.args
+            if above is ONE and below.op == "number" and below.data > 1:
+                return [number(1 / below.data)]
             factors = self._opened(above)
             if below.op == "number" and below.data > 0 and below.data.denominator == 1:
                 if factors[0].op == "number" and factors[1:] and factors[0].data.denominator == 1:
@@ -191,7 +193,7 @@ class Typesetter(Printer):
     def _print_mul(self, term: Term) -> Printed | None:
         factors = self._factors(term)
         if len(factors) == 1:
-            return None
+            return None if factors[0] is term else self.number(factors[0])
         negative = self._is(factors[0], "neg") or (factors[0].op == "number" and factors[0].data < 0)
         if negative:
             factors[0] = factors[0].args[0] if factors[0].args else -factors[0]

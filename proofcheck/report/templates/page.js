@@ -24,10 +24,20 @@ function narrowFromTheTop() {
   scrollTo(0, Math.min(scrollY, document.querySelector(".top").offsetHeight));
 }
 
-// The evidence is shipped as text, which the browser need not parse until it is wanted.
-function unpack(details) {
-  const packed = details?.querySelector(":scope > noscript");
+// Parts of the page are shipped as text, which the browser need not parse until it is wanted.
+function unpack(element) {
+  const packed = element?.querySelector(":scope > noscript");
   if (packed) packed.outerHTML = packed.textContent;
+  element?.classList.remove("packed");
+}
+
+const nearing = new IntersectionObserver(
+  (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => unpack(entry.target)),
+  { rootMargin: "100% 0px" },
+);
+for (const { parentElement } of all(":not(details) > noscript")) {
+  parentElement.classList.add("packed");
+  nearing.observe(parentElement);
 }
 
 // A link leads to its claim even when a filter hides that claim.
@@ -39,6 +49,7 @@ function reveal(hash) {
     for (const button of filters) button.ariaPressed = "false";
     narrow();
   }
+  unpack(target);
   const evidence = target.querySelector(":scope > .evidence");
   unpack(evidence);
   evidence?.setAttribute("open", "");
@@ -66,7 +77,7 @@ addEventListener("click", async ({ target }) => {
 
 let openedToPrint = [];
 addEventListener("beforeprint", () => {
-  all(".evidence").forEach(unpack);
+  all(".packed, .evidence").forEach(unpack);
   openedToPrint = all("details:not([open], .source)");
   for (const details of openedToPrint) details.open = true;
 });
