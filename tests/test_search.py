@@ -14,6 +14,7 @@ A, B, P, Q = (pc.Matrix(name, n, n) for name in "ABPQ")
 X, Y, x, y = pc.Matrix("X", m, n), pc.Matrix("Y", m, n), pc.Vector("x", n), pc.Vector("y", n)
 s, t, i, j = pc.Scalar("s"), pc.Scalar("t"), pc.Index("i", 1, n), pc.Index("j", 1, n)
 W, layer, pair = pc.Chain("W", H, width=n), pc.Index("l", 1, H), pc.Index("p", 1, H - 1)
+upto = pc.Index("h", 1, i)
 GOLDEN = (1 + pc.sqrt(5)) / 2
 BALANCED = for_all(pair, W[pair + 1].T @ W[pair + 1] == W[pair] @ W[pair].T)
 STOCHASTIC = [for_all(i, for_all(j, A[i, j] >= 0)), A @ pc.ones(n, 1) == pc.ones(n, 1)]
@@ -45,6 +46,8 @@ TRAPS = {
     "a balanced chain": (W.product(H, 1) @ W.product(H, 1).T == (W[1] @ W[1].T) ** H, [BALANCED]),
     "a critical point": (A == B @ B.T, [psd(A), pc.grad(fro(B @ B.T - A) ** 2, B) == 0, B != 0]),
     "a stochastic matrix": (norm(A, 2) <= 2, STOCHASTIC),
+    "a Pythagorean triple": (n == 1, [x.T @ x + t * t == 1, t != 0, for_all(i, x[i] != 0)]),
+    "a margin that falls with the size": (pc.Sum((pc.Sum(x[upto], upto) / i) ** 2, i) <= 2 * norm(x) ** 2, []),
     "a sphere": (fro(pc.inv(A)) <= 10**4, [fro(A) == 1]),
 }
 

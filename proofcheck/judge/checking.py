@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from importlib import import_module
@@ -102,7 +102,9 @@ def _line(claim: Claim, goal: Goal, options: Options, key: str, lemmas: list[dic
     examination = Examination(goal, options, key, claim.instances, claim.probability)
     result = examination.result(lemmas)
     if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
-        result.hints = Mender(examination, claim.names()).hints()
+        # A verdict stands even if the search for a mend breaks.
+        with suppress(Exception):
+            result.hints = Mender(examination, claim.names()).hints()
     return result
 
 

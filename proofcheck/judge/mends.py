@@ -17,7 +17,7 @@ from proofcheck.search import edits
 from proofcheck.search.findings import Findings
 from proofcheck.search.fitting import best_constant, fitted, with_constants
 from proofcheck.search.hunt import Hunt
-from proofcheck.semantics.cost import within
+from proofcheck.semantics.cost import METER, within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.printing import text
@@ -35,23 +35,23 @@ class Mender:
         batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
         self.batches = sorted(batches, key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())[:6]
         self._evaluators = [Evaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
+        self.length = sum(1 for _ in subterms(self.goal.statement))
+        """Building and looking over an edit is work too."""
         self._tried: set[Goal] = {self.goal}
 
     def hints(self) -> list[str]:
         fault = self.failed.fault
         if fault is None:
             edited = self._edited(self._statements())
-            assumed = self._assumed(edits.hypotheses(self.goal.statement)) or self._tightened()
+            assumed = self._assumed(edits.hypotheses(self.goal)) or self._tightened()
             return [hint for hint in (edited, assumed) if hint]
-        found = [
-            self._edited(edits.edits(self.goal.statement, bold=False)) if may_misfit(self.goal.statement) else None
-        ]
+        found = [self._edited(edits.edits(self.goal, bold=False)) if may_misfit(self.goal.statement) else None]
         return [hint for hint in (*found, self._assumed([[[fault.mend]]] if fault.mend else [])) if hint]
 
     def _statements(self) -> Iterator[Term]:
         statement = self.goal.statement
         reverses = ("le", "lt", "ge", "gt")
-        plain = list(islice(edits.edits(statement, bold=False), _MOST_EDITS))
+        plain = list(islice(edits.edits(self.goal, bold=False), _MOST_EDITS))
         # An equation that survives as an inequality says little, so that comes last.
         weaker = [new for new in plain if statement.op == "eq" and new.op in reverses]
         yield from (new for new in plain if new not in weaker)
@@ -60,13 +60,14 @@ class Mender:
             yield from fitted(statement, [*self.batches, *usable[len(usable) // 2 :][:6]])
         elif constant := best_constant(self.goal, self.rng, self.failed.draw):
             yield from with_constants(statement, constant)
-        yield from islice(edits.edits(statement, bold=True), _MOST_EDITS)
+        yield from islice(edits.edits(self.goal, bold=True), _MOST_EDITS)
         yield from weaker
 
     def _edited(self, statements: Iterable[Term]) -> str | None:
         """The first that passes."""
         for statement in within(self.budget, statements):
             goal = Goal(statement, self.goal.given)
+            METER.work += self.length
             if goal in self._tried or _is_idle(statement) or statement.free != self.goal.statement.free:
                 continue
             self._tried.add(goal)
@@ -82,6 +83,8 @@ class Mender:
     def _survives(self, goal: Goal) -> bool:
         """Whether it holds, but for noise, on the rows that broke the claim."""
         try:
+            if self.batches and goal.symbols != self.goal.symbols:
+                return False
             for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
                 outcome = np.broadcast_to(evaluate(goal.conclusion).outcome(), batch.count)[batch.screening.failing]
                 if ((outcome == FALSE) | (outcome == MALFORMED)).mean() > 0.25 or (outcome > TRUE).all():

@@ -149,9 +149,9 @@ class Multiprecision(System):
             return abs(array)
         if name == "sqrt":
             return entrywise(lambda value: self.mp.sqrt(max(value, 0)), array)
-        if name != "log":
+        if name in ("exp", "tanh") or (abs(array) * self.noise > 1).any() and name != "log":
             self._refuse_huge(array)
-        elif (array <= 0).any():
+        elif name == "log" and (array <= 0).any():
             raise Unable("the logarithm of a rounded zero")
         return entrywise(getattr(self.mp, name), array)
 

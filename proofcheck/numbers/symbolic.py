@@ -11,7 +11,7 @@ from proofcheck.numbers.spectra import Spectral
 from proofcheck.numbers.system import WIDE, Unable, each, entrywise, objects
 from proofcheck.numbers.values import Array
 
-_MOST_OPERATIONS = 400
+_MOST_OPERATIONS = 200
 
 
 def _tidy(value: Any) -> Any:
@@ -31,7 +31,7 @@ def _sign(value: Any) -> int:
         return int(sympy.sign(value.evalf(15, strict=True, maxn=300)))
     except (sympy.PrecisionExhausted, TypeError):
         pass
-    if value.is_algebraic and len(value.atoms(sympy.Pow)) <= 6:
+    if value.is_algebraic and len(value.atoms(sympy.Pow)) <= 4:
         return 0 if sympy.minimal_polynomial(value).is_Symbol else WIDE
     numerator = sympy.together(sympy.expand_log(value.rewrite(sympy.exp), factor=True)).as_numer_denom()[0]
     return 0 if _tidy(numerator) == 0 else WIDE
@@ -73,6 +73,8 @@ class Symbolic(Spectral):
         explicit = sympy.Matrix(matrix)
         if explicit.is_upper or explicit.is_lower:
             found = [(entry, 1) for entry in matrix.diagonal()]
+        elif not all(entry.is_Rational or (len(matrix) == 2 and entry.is_algebraic) for entry in matrix.flat):
+            raise Unable("the exact eigenvalues of an irrational matrix")
         else:
             found = list(sympy.roots(explicit.charpoly(), cubics=False, quartics=False).items())
         for root, count in found:
@@ -97,8 +99,8 @@ class Symbolic(Spectral):
 
     @each
     def expm(self, matrix: Array) -> Array:
-        if not all(root.is_real for root in self._roots(matrix)):
-            raise Unable("an exponential with complex eigenvalues")
+        if not all(root.is_Rational or (root.is_real and len(matrix) <= 2) for root in self._roots(matrix)):
+            raise Unable("an exponential with such eigenvalues")
         return objects([_tidy(entry) for entry in sympy.Matrix(matrix).exp()], *matrix.shape)
 
     def pi(self) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from proofcheck.numbers.values import MALFORMED, UNKNOWN, Array
+from proofcheck.numbers.values import MALFORMED, TRUE, UNKNOWN, Array
 from proofcheck.search.batches import Batch
 from proofcheck.search.findings import Findings
 from proofcheck.search.proposals import Proposer
@@ -117,13 +117,14 @@ class Decider:
             # In a batch, the cause may be that of another row.
             unclear = decision.finding is Finding.MALFORMED and len(fresh) > 1
             if unclear or (not decision.settled and (insist or decision.finding is not Finding.UNMET)):
-                decision = self._settled(instance, decision)
+                routine = decision.finding is Finding.UNKNOWN and batch.screening.outcome[row] == TRUE
+                decision = self._settled(instance, decision, exactly=not (routine and len(self.findings.held) >= 4))
             self._note(instance, decision, batch, row)
 
-    def _settled(self, instance: Instance, first: Decision) -> Decision:
+    def _settled(self, instance: Instance, first: Decision, exactly: bool = True) -> Decision:
         if self._retries <= 0 and first.finding in (Finding.UNKNOWN, Finding.UNMET):
             return first
-        exactly = self._sympy_calls > 0 and is_plain(instance)
+        exactly = exactly and self._sympy_calls > 0 and is_plain(instance)
         decision = settle(self.goal, instance, self.digits, exactly)
         self._sympy_calls -= exactly and (not decision.settled or decision.cause == "SymPy")
         self._retries -= not decision.settled

@@ -14,7 +14,8 @@ from proofcheck.ops.entrywise import abs_, sqrt
 from proofcheck.ops.properties import orthogonal, pd, psd, symmetric
 from proofcheck.ops.relations import eq, ge, gt, le, ne
 from proofcheck.ops.symbols import depth_of, index, member
-from proofcheck.terms import ONE, ZERO, Term, bind, free_symbols, fresh, node, number, subterms
+from proofcheck.semantics.goal import Goal
+from proofcheck.terms import ONE, ZERO, Term, bind, fresh, node, number, subterms
 from proofcheck.terms.node import SYMBOLS
 
 Rebuild = Callable[[Term], Term]
@@ -127,9 +128,9 @@ def _bolder(term: Term, parent: str, symbols: list[Term]) -> Iterator[Term]:
         yield (term + term.T) / 2
 
 
-def edits(statement: Term, bold: bool) -> Iterator[Term]:
+def edits(goal: Goal, bold: bool) -> Iterator[Term]:
     """The right side first, since that is where a paper's result stands."""
-    symbols = free_symbols(statement)
+    statement, symbols = goal.statement, goal.symbols if bold else []
     for term, put, parent in islice(_places(statement, lambda new: new), _MOST_PLACES):
         for new in _bolder(term, parent, symbols) if bold else _plain(term, parent):
             if new is not term:
@@ -196,9 +197,9 @@ def _against_zero(relation: Op) -> Callable[[Term], Term]:
     return lambda term: relation(term, zeros_like(term))
 
 
-def hypotheses(statement: Term) -> Iterator[list[list[Term]]]:
+def hypotheses(goal: Goal) -> Iterator[list[list[Term]]]:
     """Ladders of hypotheses, each from weak to strong. A rung is a list of statements to assume together."""
-    symbols = free_symbols(statement)
+    statement, symbols = goal.statement, [symbol for symbol in goal.symbols if symbol in goal.statement.free]
     dims = [symbol for symbol in symbols if symbol.op == "dim"]
     for a, b in combinations(dims, 2):
         yield from ([[ge(a, b)]], [[le(a, b)]])

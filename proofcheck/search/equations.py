@@ -82,7 +82,8 @@ class Solver:
             return []
         wanted = self.packing.pack({name: np.full((1, *s), name[0] != " ") for name, s in self.packing.shapes.items()})
         movable, refused = np.ones(points.shape, dtype=bool), np.zeros(points.shape)
-        rows, sparse = np.arange(count), rng.random(count) < 0.5
+        # Fifths and thirds lie on the small rational circles and spheres.
+        rows, grids = np.arange(count), rng.choice([1, 1, 2, 3, 5, 5], count)
         for _ in within(_ROUNDING_WORK, range(size + size // 2)):
             _, values, right = np.linalg.svd(transposed(slopes))
             values = np.pad(values, ((0, 0), (0, size - values.shape[1])))
@@ -93,9 +94,8 @@ class Solver:
             merit = rng.random(points.shape) + 1.5 * (abs(points - np.rint(points)) < 1e-3) - refused
             chosen = np.where(open_, merit, -np.inf).argmax(axis=1)
             current, again = points[rows, chosen], refused[rows, chosen] > 0
-            plain = np.where(
-                again, np.rint(current * 5) / 5, np.rint(current * np.where(sparse, 1, 2)) / np.where(sparse, 1, 2)
-            )
+            grid = np.where(again, 5, grids)
+            plain = np.rint(current * grid) / grid
             trial, pinned = points.copy(), movable.copy()
             trial[rows, chosen], pinned[rows, chosen] = plain, False
             trial, solved, new_slopes = _newton(self._residual, trial, pinned, 9)

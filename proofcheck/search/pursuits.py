@@ -20,13 +20,14 @@ from proofcheck.search.proposals import Proposer
 from proofcheck.search.sizes import landmarks
 from proofcheck.semantics.certifier import Finding, decide
 from proofcheck.semantics.conditions import evaluated_parts
+from proofcheck.semantics.cost import within
 from proofcheck.semantics.instance import Instance
 from proofcheck.terms import ONE, Term, subterms
 
 _LADDER = (12, 18, 27, 40, 60, 100, 160, 260, 420, 700, 1100)
 _CHEAP_ENTRIES, _LARGE_ENTRIES, _LARGE_CALLS = 600, 60_000, 1_500
 _CLIMB_ENTRIES, _CLIMB_CALLS = 30_000_000, 25_000
-_TIE = 1e-9
+_SOLVING_WORK, _TIE = 50_000, 1e-9
 
 
 def _lowest(batch: Batch) -> float:
@@ -46,11 +47,14 @@ class Pursuits:
         """Sizes from 2 up that are cheap to solve at, equal and unequal, with chains of depth 2 and 3."""
         space = self.space
         found: list[dict[str, int]] = []
-        for low, high in [(2, 2), (3, 3), (2, 3), (4, 4), (1, 3)] * self.effort:
-            sizes = space.near(
-                space.between(low, high), {name: int(self.rng.integers(1, 4)) + (low == 2) for name in space.depths}
-            )
-            if sizes is not None and (sizes not in found or space.is_fixed and len(found) < 2):
+        spans = [(2, 2), (3, 3), (2, 3), (4, 4), (1, 3)] * self.effort
+        choices = [
+            (span, {name: int(self.rng.integers(1, 4)) + (span[0] == 2) for name in space.depths}) for span in spans
+        ]
+        choices += [((2, 2), {name: 1}) for name in space.dims[:4] if len(space.dims) > 1]
+        for span, chosen in choices:
+            sizes = space.near(space.between(*span), chosen)
+            if sizes is not None and (sizes not in found or (space.is_fixed and len(found) < 2)):
                 found.append(sizes)
         return found
 
@@ -112,7 +116,7 @@ class Pursuits:
             min(self.space.free(i.sizes).values(), default=2) > 1 for i in self._seeds(4, digits, True)
         ):
             return
-        for sizes in self._small_sizes():
+        for sizes in within(_SOLVING_WORK * self.effort, self._small_sizes()):
             yield from self._solved(sizes, [], {})
         seeds = self._seeds(16 * self.effort, digits)
         yield from self.disguised(seeds + self._stacked(seeds))
@@ -219,10 +223,11 @@ class Pursuits:
     def descents(self) -> Iterator[Batch]:
         """Minimise the margin from the tightest rows and from random ones, at small, middling and large sizes."""
         batches = [b for b in self.findings.batches if _lowest(b) < 1 and 0 < b.variables <= MOST_VARIABLES]
+        batches = [b for b in batches if b.fixed or max(b.sizes.values(), default=1) <= 8] or batches
         classes: dict[tuple[int, bool, tuple[str, ...]], list[Batch]] = {}
         for batch in batches:
             free = self.space.free(batch.sizes).values()
-            level = int(np.searchsorted([1, 2, 3, 5, 8], max(free, default=1)))
+            level = int(np.searchsorted([1, 2, 3, 5], max(free, default=1)))
             classes.setdefault((level, level > 0 and min(free) == 1, batch.kind), []).append(batch)
         chosen: list[Batch] = []
         for (_, has_one, _), members in classes.items():
@@ -230,10 +235,26 @@ class Pursuits:
             picks = list(dict.fromkeys([tightest, *[members[k] for k in self.rng.permutation(len(members))]]))
             if not has_one or len(chosen) < 4 * self.effort:
                 chosen += picks[: (2 if len(classes) <= 2 else 1) * self.effort]
+        reached = []
         for batch in sorted(chosen, key=lambda batch: batch.variables)[: 8 * self.effort]:
-            found = batch.screening
-            margins = np.where(found.usable & (found.margin > _TIE), found.margin, np.inf)
-            best, typical = np.argsort(margins)[:2], np.argsort(margins[: batch.generic])[:4]
-            rows = np.array([row for pair in zip(typical, [*best, *typical], strict=False) for row in pair] or best)
-            rows = np.array([row for row in dict.fromkeys(rows) if np.isfinite(margins[row])] or best[:1])
-            yield from self._climbed(batch, rows, 6)
+            for climbed in self._descent(batch):
+                reached.append(_lowest(climbed) if climbed.screening.margin.min() > _TIE else 0)
+                yield climbed
+        # Where the least margin still falls with the size, follow it up the ladder.
+        size = 8
+        while len(reached) > 2 and 0 < reached[-1] < 0.98 * min(reached[:-1]) and size < _LADDER[-1]:
+            size = next(rung for rung in _LADDER if rung > size)
+            sizes = self.space.near(self.space.between(size, size))
+            reached.append(0)
+            if sizes is not None and self.proposer.cost(sizes).entries < _LARGE_ENTRIES * self.effort:
+                for climbed in self._descent(self.proposer.batch(sizes, 64), share=2):
+                    reached[-1] = _lowest(climbed)
+                    yield climbed
+
+    def _descent(self, batch: Batch, share: int = 6) -> Iterator[Batch]:
+        found = batch.screening
+        margins = np.where(found.usable & (found.margin > _TIE), found.margin, np.inf)
+        best, typical = np.argsort(margins)[:2], np.argsort(margins[: batch.generic])[:4]
+        rows = [row for pair in zip(typical, [*best, *typical], strict=False) for row in pair] or list(best)
+        rows = [row for row in dict.fromkeys(rows) if np.isfinite(margins[row])] or [best[0]]
+        return self._climbed(batch, np.array(rows), share)
