@@ -29,7 +29,7 @@ from proofcheck.kernel.formulas import (
 )
 from proofcheck.kernel.normal import Algebra
 from proofcheck.kernel.sizes import is_size
-from proofcheck.terms import ONE, Term, bind, free_symbols, instantiate, node, substitute
+from proofcheck.terms import ONE, Term, bind, instantiate, node, substitute
 
 
 class Axiom(NamedTuple):
@@ -40,20 +40,18 @@ class Axiom(NamedTuple):
 
     @property
     def parameters(self) -> list[Term]:
-        """The matrices in alphabetical order, capitals first, and then the integers."""
+        """The matrices in alphabetical order, capitals first; then the integers; then the sizes."""
         assert isinstance(self.statement, Term)
-        symbols = [s for s in free_symbols(self.statement) if s.op == "var" or s in (i, j, k)]
-        return sorted(symbols, key=lambda symbol: (symbol.op != "var", symbol.data))
+        return sorted(self.statement.free, key=lambda symbol: (symbol.op != "var", symbol.data))
 
     def instance(self, algebra: Algebra, args: tuple[Term, ...]) -> Term:
         if not isinstance(self.statement, Term):
             return self.statement(*args)
         values = dict(zip(self.parameters, args, strict=True))
-        for symbol, value in list(values.items()):
-            require(symbol.op == "var" or is_size(value), "an axiom needs an integer")
-            for side, found in zip(symbol.args, algebra.shape(value), strict=False):
-                wanted = side if side is ONE else values.setdefault(side, found)
-                require(wanted is found, "the shapes of the arguments do not fit an axiom")
+        for symbol, value in values.items():
+            shape = tuple(algebra.sizes.canonical(values.get(side, side)) for side in symbol.args)
+            fits = algebra.shape(value) == shape if symbol.op == "var" else is_size(value)
+            require(fits, "the arguments of an axiom do not fit it")
         return substitute(self.statement, values)
 
 
@@ -162,7 +160,11 @@ _axiom("rank_sum", "rank is subadditive", le(rank(M + N), rank(M) + rank(N)))
 _axiom("rank_frobenius", "Frobenius' rank inequality", le(rank(M @ V) + rank(V @ W), rank(V) + rank(M @ V @ W)))
 _axiom("rank_idempotent", "the rank of an idempotent", eq(A @ A, A), eq(rank(A), trace(A)))
 _axiom("rank_kept", "a product that keeps the rank", le(rank(M), rank(M @ V)), eq(M @ V @ pinv(M @ V), M @ pinv(M)))
-_axiom("rank_block", "the rank of a block diagonal", eq(rank(above(beside(M, zeros(m, q)), beside(zeros(p, n), W))), rank(M) + rank(W)))
+_axiom(
+    "rank_block",
+    "the rank of a block diagonal",
+    eq(rank(above(beside(M, zeros(m, q)), beside(zeros(p, n), W))), rank(M) + rank(W)),
+)
 _axiom("rank_kron", "the rank of a Kronecker product", eq(rank(kron(M, W)), rank(M) * rank(W)))
 _axiom("rank_hadamard", "the rank of an entrywise product", le(rank(hadamard(M, N)), rank(M) * rank(N)))
 
@@ -257,14 +259,21 @@ _axiom("eigenvalue_scalar", "the eigenvalues of a multiple of the identity", eq(
 _axiom("eigenvalue_monotone", "Weyl's monotonicity", psd(B + t * In - A), le(eigenvalue(A, i), eigenvalue(B, i) + t))
 _axiom("eigenvalue_scaled", "the eigenvalues of a multiple", le(0, t), eq(eigenvalue(t * A, i), t * eigenvalue(A, i)))
 _axiom("eigenvalue_negated", "the eigenvalues of the negative", eq(eigenvalue(-A, i), -eigenvalue(A, n + 1 - i)))
-_axiom("eigenvalue_inverse", "the eigenvalues of an inverse", pd(A), eq(eigenvalue(inv(A), i) * eigenvalue(A, n + 1 - i), 1))
+_axiom(
+    "eigenvalue_inverse",
+    "the eigenvalues of an inverse",
+    pd(A),
+    eq(eigenvalue(inv(A), i) * eigenvalue(A, n + 1 - i), 1),
+)
 _axiom("eigenvalue_sign", "the eigenvalues of a definite matrix", pd(A), lt(0, eigenvalue(A, i)))
 _axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
 _axiom("weyl", "Weyl's inequality", le(eigenvalue(A + B, i + j - 1), eigenvalue(A, i) + eigenvalue(B, j)))
 _axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
 _axiom("sigma_symmetric", "the norm of a symmetric matrix", _symmetric(A), psd(sigma(A, 1) * In - A))
 _axiom("sigma_psd", "the singular values of a semidefinite matrix", psd(A), eq(sigma(A, i), eigenvalue(A, i)))
-_axiom("sigma_inverse", "the singular values of an inverse", invertible(A), eq(sigma(inv(A), i) * sigma(A, n + 1 - i), 1))
+_axiom(
+    "sigma_inverse", "the singular values of an inverse", invertible(A), eq(sigma(inv(A), i) * sigma(A, n + 1 - i), 1)
+)
 _axiom("sigma_rank", "the rank counts the singular values", _both_ways(lt(rank(M), i), eq(sigma(M, i), 0)))
 _axiom("sigma_sum", "Weyl's inequality", le(sigma(M + N, i + j - 1), sigma(M, i) + sigma(N, j)))
 _axiom("sigma_product", "singular values of a product", le(sigma(M @ V, i), sigma(M, 1) * sigma(V, i)))

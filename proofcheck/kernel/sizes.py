@@ -175,7 +175,11 @@ class Sizes:
             side = 1 if atom.op == "minimum" else -1
             return [[[atom - a, a - atom, side * (b - a)] for a, b in (atom.args, atom.args[::-1])]]
         least = node("min_width", *atom.args[:1])
-        if atom.op == "width" and least in self._least and self._unassuming.rising(ZERO, atom.args[1], atom.args[0].args[0]):
+        if (
+            atom.op == "width"
+            and least in self._least
+            and self._unassuming.rising(ZERO, atom.args[1], atom.args[0].args[0])
+        ):
             return [[[atom - ONE, atom - least]]]
         return [[[atom - ONE]]]
 

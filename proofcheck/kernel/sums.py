@@ -5,7 +5,6 @@ from __future__ import annotations
 from abc import ABC
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice, permutations, product
-
 from typing import Any
 
 from proofcheck.kernel.formulas import Meter, extent, names_in, require, unused

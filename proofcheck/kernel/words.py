@@ -120,6 +120,7 @@ class Words(ABC):
         return Poly(atom_terms(term) if (rows, columns) == SCALAR else {Monomial(word=(term,)): 1}, rows, columns)
 
     def term(self, poly: Poly) -> Term:
+        self.meter.spend(2 * len(poly.terms))
         parts = [self.monomial_term(m, poly.rows, poly.terms[m]) for m in sorted(poly.terms, key=spelling)]  # type: ignore[arg-type]
         if not parts:
             return ZERO if poly.shape == SCALAR else node("zeros", *poly.shape)

@@ -161,7 +161,9 @@ def _norms(scope: Scope, goal: Poly) -> None:
 def _forms(scope: Scope, square: Term, lengths: list[Term]) -> list[tuple[Term, Term | None]]:
     """The ways in which a scalar is trace(W' S W), with S semidefinite or, if None, the identity."""
     algebra = scope.algebra
-    found: list[tuple[Term, Term | None]] = [(a, None) for a in lengths if algebra.normal(inner(a, a)) == algebra.normal(square)]
+    found: list[tuple[Term, Term | None]] = [
+        (a, None) for a in lengths if algebra.normal(inner(a, a)) == algebra.normal(square)
+    ]
     if square.op in ATOMS:
         found += [(eye(square), None), (node("ones", square, ONE), None)]
     elif square.op == "rank":
@@ -186,7 +188,10 @@ def _cauchy_schwarz(scope: Scope, goal: Poly, lengths: list[Term]) -> None:
     stated = [bound.poly for bound in scope.bounds if bound.poly.shape == SCALAR][:6]
     for monomial in [monomial for poly in (goal, *stated) for monomial in poly.terms]:
         atoms = [atom for atom, exponent in monomial.scalars for _ in range(1 + (exponent > 1))]
-        forms = [_forms(scope, atom.args[0] if atom.op == "sqrt" else atom, lengths) if len(atoms) > 1 else [] for atom in atoms]
+        forms = [
+            _forms(scope, atom.args[0] if atom.op == "sqrt" else atom, lengths) if len(atoms) > 1 else []
+            for atom in atoms
+        ]
         for (first, own), (second, others) in combinations(zip(atoms, forms, strict=True), 2):
             for (u, s), (v, t) in product(own, others) if scope.once("cauchy", first, second) else ():
                 if algebra.shape(u) != algebra.shape(v) or first is second:
@@ -219,7 +224,11 @@ def _loewner(scope: Scope, goal: Poly) -> None:
         matrices = [term.args[0] for term in scope.matrices(op)][:3]
         matrices += [eye(algebra.shape(a)[0]) for a in matrices[:1]]
         for a, b in permutations(matrices, 2):
-            if algebra.shape(a) == algebra.shape(b) and algebra.normal(a) == algebra.normal(a.T) and scope.once(name, a, b):
+            if (
+                algebra.shape(a) == algebra.shape(b)
+                and algebra.normal(a) == algebra.normal(a.T)
+                and scope.once(name, a, b)
+            ):
                 scope.learn(name, a - b if op == "det" else a, b, premises=Effort.TRY)
     for letter in scope.named("pinv"):
         a = letter.args[0]

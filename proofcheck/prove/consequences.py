@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import product
 
 from proofcheck.kernel.formulas import eq, invertible, maker
@@ -9,7 +10,7 @@ from proofcheck.kernel.sums import letters_of
 from proofcheck.kernel.words import SCALAR, UNIT, Poly, upright
 from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import combined
-from proofcheck.prove.letters import cancellable
+from proofcheck.prove.letters import left_inverse
 from proofcheck.prove.rewriting import Rule, ratio, zero_like
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.terms import ONE, ZERO, Term, node
@@ -21,14 +22,21 @@ _FUNCTIONS = ("power", "expm", "logm", "sqrtm")
 def draw_consequences(scope: Scope, goal: Poly) -> None:
     _inverses(scope)
     for rule in scope.rewriter.living():
-        if not rule.forced and not scope.rewriter.loose(rule.fact.proof) and scope.once("consequences", rule):
+        if goal.terms and not scope.rewriter.reduce(goal).poly.terms:
+            return
+        if (
+            rule.alive
+            and not rule.forced
+            and not scope.rewriter.loose(rule.fact.proof)
+            and scope.once("consequences", rule)
+        ):
             with scope.trying():
                 _cancel(scope, rule)
                 _two_sided(scope, rule)
                 _blocks(scope, rule)
-    for letter in scope.named("pinv"):
-        if scope.named("rank", "sigma") and scope.once("cancellable", letter):
-            cancellable(scope, letter.args[0], Effort.TRY)
+    for term in scope.matrices("pinv") if scope.mentions("rank", "sigma") else ():
+        for matrix in (term.args[0], term.args[0].T) if scope.once("full rank", term) else ():
+            scope.add(left_inverse(scope, matrix, Effort.TRY))
     for letter in scope.named("inv", "pinv"):
         if not scope.rewriter.loose(letter) and scope.once("closed form", letter):
             with scope.trying():
@@ -51,14 +59,11 @@ def _inverses(scope: Scope) -> None:
 
 def _cancel(scope: Scope, rule: Rule) -> None:
     """A factor of full column rank, on the left of an equation."""
-    algebra = scope.algebra
-    if not scope.named("rank", "sigma") or any(letter.op == "pinv" for letter in rule.lead.word):
+    if not scope.mentions("rank", "sigma") or any(letter.op in ("pinv", "inv") for letter in rule.lead.word):
         return
     for head, rest in common_heads(scope, rule.poly):
-        if scope.once("cancellable", head):
-            cancellable(scope, head, Effort.TRY)
-        if undone := scope.show(eq(pinv(head) @ head, eye(rest.rows))):
-            term = algebra.term(rest)
+        if undone := scope.sparing(0.1, partial(left_inverse, scope, head, Effort.TRY)):
+            term = scope.algebra.term(rest)
             scope.add(combined(eq(term, zero_like(rest)), pinv(head) @ rule.fact.gap - undone.gap @ term))
             return
 

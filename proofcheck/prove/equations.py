@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from heapq import heappop, heappush
 from itertools import combinations, count
 from math import lcm
@@ -30,6 +31,8 @@ def equation(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
     if not reduced.poly.terms:
         return combined(relation, reduced.witness)
     found = _search(scope, reduced.poly, effort) if effort > Effort.LOOK else None
+    if found is None and effort is Effort.ALL and (whole := _by_length(scope, poly, weighted=True)):
+        return combined(relation, whole)
     if found is None and effort is Effort.ALL and poly.shape == SCALAR:
         return _by_two_bounds(scope, relation, reduced.poly)
     return found and combined(relation, found + reduced.witness)
@@ -222,17 +225,19 @@ def _by_exponentials(scope: Scope, poly: Poly) -> Term | None:
     )
 
 
-def _by_length(scope: Scope, poly: Poly) -> Term | None:
+def _by_length(scope: Scope, poly: Poly, weighted: bool = False) -> Term | None:
     """S V is zero if the semidefinite form of S vanishes on V."""
     algebra = scope.algebra
     if poly.shape == SCALAR and not any(bound.poly.shape != SCALAR for bound in scope.bounds):
         return None
     for flip, side in enumerate((poly, algebra.transposed(poly))):
         splits = [(head, rest) for head, rest in common_heads(scope, side) if rest.rows is side.rows]
-        for weight, rest in [*splits, (node("eye", side.rows), side)]:
+        for weight, rest in splits if weighted else [(node("eye", side.rows), side)] * (len(poly.terms) <= 6):
             if not scope.show(node("psd", weight)):
                 continue
-            if fact := scope.axiom("psd_null", weight, algebra.term(rest), premises=Effort.TRY):
+            if fact := scope.sparing(
+                0.2, partial(scope.axiom, "psd_null", weight, algebra.term(rest), premises=Effort.TRY)
+            ):
                 return fact.gap.T if flip else fact.gap
     return None
 

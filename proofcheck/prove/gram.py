@@ -18,9 +18,10 @@ from proofcheck.prove.facts import total
 from proofcheck.prove.grading import Grading, pool
 from proofcheck.prove.matching import occurrences, places, stems, without
 from proofcheck.prove.rewriting import scaled
-from proofcheck.prove.scope import Bound, Scope
+from proofcheck.prove.scope import Scope
 from proofcheck.prove.semidefinite import solve
 from proofcheck.prove.signs import of_atom, product_of
+from proofcheck.prove.weights import Weight, weights_for
 from proofcheck.terms import ONE, Term, bind, fingerprint, node
 
 _WIDEST = 16
@@ -38,15 +39,18 @@ class Block(NamedTuple):
 
 
 class Squares:
-    def __init__(self, scope: Scope, goal: Poly) -> None:
+    def __init__(self, scope: Scope, goal: Poly, linear: bool = False) -> None:
+        """If linear, only products of scalar bounds are tried."""
+        self.linear = linear
         self.scope, self.algebra, self.goal = scope, scope.algebra, goal
-        self.bounds = _reduced_bounds(scope, goal)
+        self.bounds = weights_for(scope, goal)
         self.patterns = [
             (k, m, value > 0, stems(m)) for k, b in enumerate(self.bounds) for m, value in b.poly.terms.items()
         ]
         self.patterns = [pattern for pattern in self.patterns if not _is_atom(self.bounds[pattern[0]].poly)]
+        self._matrices = [pattern for pattern in self.patterns if self.bounds[pattern[0]].poly.shape != SCALAR]
         self._present = {atom for monomial in goal.terms for atom, _ in monomial.scalars}
-        self.loose = [scope.rewriter.loose(bound.witness) for bound in self.bounds]
+        self.loose = [scope.rewriter.loose(bound.original) for bound in self.bounds]
         self.blocks: dict[Block, dict[Monomial, None]] = {}
         self._entries: dict[tuple[Block, Monomial, Monomial], Terms] = {}
         self._signs: dict[Term, tuple[Term, bool] | None] = {}
@@ -57,6 +61,9 @@ class Squares:
 
     def size(self) -> int:
         return sum(map(len, self.blocks.values()))
+
+    def monomials(self) -> list[Monomial]:
+        return list(dict.fromkeys([*self.goal.terms, *[m for entry in self._entries.values() for m in entry]]))
 
     def grow(self, depth: int, most: int) -> None:
         while self._needs and self._needs[0][2] < depth and self.size() < most:
@@ -96,7 +103,7 @@ class Squares:
 
     def _sources(self, monomial: Monomial, level: int) -> Iterator[tuple[Block, Monomial, Monomial, bool]]:
         for factors, rest, sign in self._divisions(monomial, (), True):
-            crossing = not factors and level < 2
+            crossing = not factors and level < 2 and not self.linear
             for scalars, inner, outer, halves, shape, turned in self._halves(rest, crossing):
                 used = [k for k in (*factors, inner, outer) if k is not None]
                 if len(used) > 2 or any(not self.loose[k] <= set(rest.bound) for k in used):
@@ -111,6 +118,7 @@ class Squares:
         """By a monomial of each of up to two scalar bounds."""
         yield factors, monomial, sign
         present = stems(monomial)
+        self.algebra.meter.spend(1 + len(self.patterns) // 24)
         for k, pattern, positive, needs in self.patterns if len(factors) < 2 else ():
             bound = self.bounds[k]
             if bound.poly.shape != SCALAR or not needs <= present or (factors and k < factors[-1]):
@@ -123,10 +131,12 @@ class Squares:
                     Monomial(place.bound, place.scalars, monomial.word), (*factors, k), sign == positive
                 )
 
-    def _may_multiply(self, bound: Bound, monomial: Monomial, factors: tuple[int, ...]) -> bool:
+    def _may_multiply(self, bound: Weight, monomial: Monomial, factors: tuple[int, ...]) -> bool:
         """A bound such as 1 - t >= 0 would fit every monomial, so its atoms must be ones that the goal has."""
         if monomial == UNIT and not factors:
             return True
+        if self.linear and factors and len(monomial.scalars) > 2:
+            return False
         atoms = [atom for part in bound.poly.terms for atom, _ in part.scalars]
         return len(bound.poly.terms) == 2 and any(atom in self._present or atom.op == "delta" for atom in atoms)
 
@@ -135,7 +145,9 @@ class Squares:
         for matrix in matrices if self.goal.shape == SCALAR else ():
             poly = self.scope.rewriter.reduce(self.algebra.normal(matrix)).poly
             for side in (poly, self.algebra.transposed(poly)) if len(poly.terms) <= 6 else ():
-                weights = [k for k, b in enumerate(self.bounds) if b.poly.rows is side.rows is not ONE and not self.loose[k]]
+                weights = [
+                    k for k, b in enumerate(self.bounds) if b.poly.rows is side.rows is not ONE and not self.loose[k]
+                ]
                 for inner, monomial in product([None, *weights[:5]], side.terms):
                     self._include(Block((), (), (), inner, None, side.shape), monomial, 1)
 
@@ -144,12 +156,13 @@ class Squares:
     ) -> Iterator[tuple[int | None, Scalars, Word, Word, bool]]:
         """A semidefinite bound or the identity, the scalars left, the words before and after it, and its sign."""
         shapes = self.algebra.shapes
+        self.algebra.meter.spend(2 + len(word) // 2 + len(self._matrices) // 2)
         gaps = [
             (word[:k], word[k:], shapes[word[k]][0] if k < len(word) else shapes[word[-1]][1] if word else rows)
             for k in range(len(word) + (not cyclic))
         ]
         yield from ((None, scalars, before, after, True) for before, after, _ in gaps)
-        for k, pattern, positive, _ in self.patterns:
+        for k, pattern, positive, _ in self._matrices:
             size = self.bounds[k].poly.rows
             if size is not ONE and not pattern.bound and (left := without(scalars, pattern.scalars)) is not None:
                 found = (
@@ -178,7 +191,7 @@ class Squares:
             return
         yield monomial.scalars, None, None, ((), ()), SCALAR, True
         for atom, _ in monomial.scalars:
-            if atom.op != "loop":
+            if atom.op != "loop" or self.linear:
                 continue
             others = without(monomial.scalars, ((atom, 1),)) or ()
             for word in dict.fromkeys((atom.args, algebra.reversed(atom.args))):
@@ -209,7 +222,9 @@ class Squares:
             yield (), roots, roots
         choices = [[0] * bool(self._sign(*pair)) + [1, 2] * (crossing and len(odd) <= 4) for pair in odd]
         for choice in product(*choices):
-            atoms, left, right = (tuple(pair for pair, side in zip(odd, choice, strict=True) if side == k) for k in range(3))
+            atoms, left, right = (
+                tuple(pair for pair, side in zip(odd, choice, strict=True) if side == k) for k in range(3)
+            )
             if abs(len(left) - len(right)) <= 1:
                 yield atoms, joined(half, left), joined(half, right)
 
@@ -317,29 +332,13 @@ class Squares:
         return square
 
 
-
-
 def _is_atom(poly: Poly) -> bool:
     """Such a bound is found again as the sign of the atom."""
     (monomial, value), *others = poly.terms.items()
-    return poly.shape == SCALAR and not others and value > 0 and not monomial.bound and [*dict(monomial.scalars).values()] == [1]
-
-
-def _reduced_bounds(scope: Scope, goal: Poly) -> list[Bound]:
-    """Each once, with the traces of the matrices among them; for a goal without matrices, their first entries."""
-    plain = not any(atom.op == "loop" for monomial in goal.terms for atom, _ in monomial.scalars)
-    found: dict[object, Bound] = {}
-    for poly, witness, strict in list(scope.bounds):
-        forms = [(poly, witness, strict)]
-        if goal.shape == SCALAR != poly.shape and plain and scope.sizes.rising(ONE, poly.rows):
-            corner = node("unit", poly.rows, ONE)
-            forms.append((scope.algebra.normal(corner.T @ scope.algebra.term(poly) @ corner), node("sandwich", corner, witness), False))
-        if goal.shape == SCALAR != poly.shape:
-            forms.append((Poly(scope.algebra.trace(poly)), node("trace", witness), False))
-        for form, proof, definite in forms:
-            reduced = scope.rewriter.reduce(form)
-            terms = reduced.poly.terms
-            key = frozenset(terms.items()), form.rows
-            if terms.keys() - {UNIT} and (key not in found or (definite and not found[key].strict)):
-                found[key] = Bound(reduced.poly, proof - reduced.witness if reduced.steps else proof, definite)
-    return list(found.values())
+    return (
+        poly.shape == SCALAR
+        and not others
+        and value > 0
+        and not monomial.bound
+        and [*dict(monomial.scalars).values()] == [1]
+    )

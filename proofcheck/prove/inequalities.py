@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import product
 from math import lcm
 
 from proofcheck.kernel.formulas import eq, gap, invertible, le, lt, maker, pd, psd
+from proofcheck.kernel.sizes import is_size
 from proofcheck.kernel.words import SCALAR, Monomial, Poly
 from proofcheck.prove.bounds import commuting_products, gather
 from proofcheck.prove.consequences import draw_consequences
 from proofcheck.prove.equations import cleared, denominators
 from proofcheck.prove.facts import Fact, assumed, combined, supposing
 from proofcheck.prove.gram import Squares
-from proofcheck.prove.rewriting import ratio, scaled
+from proofcheck.prove.rewriting import Reduced, ratio, scaled
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import product_of, visible
+from proofcheck.prove.weights import linear_witness
 from proofcheck.terms import ONE, ZERO, Term, node, subterms
 
 eye, eigenvalue = map(maker, ("eye", "eigenvalue"))
@@ -26,29 +29,45 @@ def inequality(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
     strict, poly = relation.op in ("lt", "pd"), scope.algebra.normal(gap(relation))
     if strict and (found := _by_congruence(scope, relation, poly, effort)):
         return found
-    if effort is Effort.ALL:
+    if effort is Effort.ALL and scope.once("consequences", len(scope.given)):
         draw_consequences(scope, poly)
         scope.rewriter.complete(20)
     gather(scope, scope.simplify(poly).poly, effort)
+    squared = _squared_matrices(scope, relation)
+    for matrix, bound in product(squared, list(scope.bounds)):
+        if bound.poly.rows is scope.algebra.shape(matrix)[0] is not ONE and not scope.rewriter.loose(bound.witness):
+            form = node("inner", matrix, scope.algebra.term(bound.poly) @ matrix)
+            if len(scope.algebra.normal(matrix).terms) > 1:
+                scope.add(combined(le(0, form), node("trace", node("sandwich", matrix, bound.witness))))
     reduced = scope.simplify(poly)
     if (found := visible(scope, relation)) or not reduced.poly.terms:
         return found
-    squares = Squares(scope, reduced.poly)
-    witness = _by_squares(squares, strict, ((1, 60), (3, 120)))
-    if witness is None and not strict:
-        if found := _by_squaring(scope, relation, reduced.poly, effort):
-            return found
-        witness = _by_exponentials(scope, reduced.poly, effort)
-    witness = witness or _without_denominators(scope, reduced.poly, strict, effort)
-    if witness is None and (squared := _squared_matrices(scope, relation)):
-        squares = Squares(scope, squares.goal)
-        squares.seed(squared)
-        witness = _by_squares(squares, strict, ((1, squares.size() + 40),))
-    if witness is None and effort is Effort.ALL:
-        witness = (None if strict else _by_spectra(scope, reduced.poly)) or _by_more_squares(scope, squares, strict)
+    witness = linear_witness(scope, reduced.poly, strict) if poly.shape == SCALAR else None
+    counts = all(atom.op == "rank" or is_size(atom) for m in reduced.poly.terms for atom, _ in m.scalars)
+    if witness is None and (effort is Effort.ALL or not counts or poly.shape != SCALAR):
+        witness = _nonlinear(scope, relation, reduced, squared, effort)
     if witness:
         return combined(relation, witness + reduced.witness)
     return _definite(scope, relation, effort) if relation.op == "pd" else None
+
+
+def _nonlinear(scope: Scope, relation: Term, reduced: Reduced, squared: list[Term], effort: Effort) -> Term | None:
+    poly, strict = reduced.poly, relation.op in ("lt", "pd")
+    squares = Squares(scope, poly)
+    if witness := _by_squares(squares, strict, ((1, 60),)):
+        return witness
+    if not strict and (found := _by_squaring(scope, relation, poly, effort)):
+        return found.gap - reduced.witness
+    if poly.shape == SCALAR and (witness := _by_squares(Squares(scope, poly, True), strict, ((2, 60), (5, 200)))):
+        return witness
+    if squared:
+        seeded = Squares(scope, poly)
+        seeded.seed(squared)
+        witness = _by_squares(seeded, strict, ((1, seeded.size() + 40),))
+    witness = witness or _by_squares(squares, strict, ((3, 120),)) or _without_denominators(scope, poly, strict, effort)
+    if witness is None and effort is Effort.ALL and not strict:
+        witness = _by_exponentials(scope, poly, effort) or scope.sparing(0.6, lambda: _by_spectra(scope, poly))
+    return witness or (_by_more_squares(scope, squares, strict) if effort is Effort.ALL else None)
 
 
 def _squared_matrices(scope: Scope, relation: Term) -> list[Term]:
@@ -83,7 +102,9 @@ def nonsingular(scope: Scope, matrix: Term, effort: Effort) -> Fact | None:
     size = scope.algebra.shape(matrix)[0]
     if size is ONE:
         return None
-    if scope.mentions("rank", "sigma") and (gram := scope.discharged(scope.theorem("rank_full", matrix).part(0), Effort.TRY)):
+    if scope.mentions("rank", "sigma") and (
+        gram := scope.discharged(scope.theorem("rank_full", matrix).part(0), Effort.TRY)
+    ):
         zero = eq(node("det", matrix), 0)
         witness = scope.theorem("det_product", matrix.T, matrix).gap + node("det", matrix) * assumed(zero).gap
         return supposing(zero, gram.applied(combined(gram.formula.args[0], witness)))
@@ -103,9 +124,10 @@ def _by_squares(squares: Squares, strict: bool, stages: tuple[tuple[int, int], .
 
 
 def _by_more_squares(scope: Scope, squares: Squares, strict: bool) -> Term | None:
-    if witness := _by_squares(squares, strict, ((8, 400),)):
+    if witness := scope.sparing(0.3, lambda: _by_squares(squares, strict, ((8, 300),))):
         return witness
     commuting_products(scope)
+    scope.rewriter.close_traces(squares.monomials()[:60], squares.goal.rows)
     reduced = scope.simplify(squares.goal)
     if not reduced.poly.terms:
         return None if strict else reduced.witness

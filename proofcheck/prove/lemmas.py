@@ -15,7 +15,7 @@ Values = dict[Term, Term]
 _MOST_INSTANCES, _MOST_PARTIAL = 6, 60
 
 
-def instances(scope: Scope, lemma: Fact, goal: Term) -> Iterator[Fact]:
+def instances(scope: Scope, lemma: Fact, goal: Term, matching: bool) -> Iterator[Fact]:
     symbols = free_symbols(lemma.formula)
     closed = lemma
     for symbol in reversed(symbols):
@@ -23,9 +23,10 @@ def instances(scope: Scope, lemma: Fact, goal: Term) -> Iterator[Fact]:
     closed = Fact(closed.formula, node("closed", closed.proof))
     candidates = [{}, *_matches(scope, lemma.formula.args[1], goal)]
     found: dict[Term, Fact] = {}
+    most = _MOST_INSTANCES if matching else 1 if lemma.formula.free <= scope.symbols else 2
     for values in candidates:
         with scope.trying():
-            if len(found) < _MOST_INSTANCES and (fact := _at(scope, closed, symbols, values)):
+            if len(found) < most and (fact := _at(scope, closed, symbols, values)):
                 scope.context.proves(fact.proof)
                 found.setdefault(fact.formula, fact)
     return iter(found.values())

@@ -72,34 +72,39 @@ def _inverse(scope: Scope, letter: Term, a: Term) -> None:
 @_about("pinv")
 def _pseudo_inverse(scope: Scope, letter: Term, a: Term) -> None:
     if scope.mentions("rank", "det", "pd", "sigma"):
-        cancellable(scope, a)
+        scope.add(left_inverse(scope, a))
+        scope.add(left_inverse(scope, a.T))
     scope.learn("penrose", a)
     determinants.inherit_sign(scope, a, 2)
 
 
-def cancellable(scope: Scope, matrix: Term, effort: Effort = Effort.LOOK) -> None:
-    """A matrix of full column rank has its pseudo-inverse on the left, and one of full row rank on the right."""
-    square = len(set(scope.algebra.shape(matrix))) == 1
-    for a in (matrix, matrix.T):
-        width = scope.algebra.shape(a)[1]
-        left, gram = node("pinv", a) @ a, a.T @ a
-        if square and (inverse := scope.axiom("inverse", a)):
-            undo, through = inverse.part(0), node("inv", a)
-        else:
-            if not scope.show(invertible(gram)):
-                scope.add(scope.discharged(scope.theorem("rank_full", a).part(0), effort))
-            if not (inverse := scope.axiom("inverse", gram)):
-                continue
-            undo, through = inverse.part(0), node("inv", gram) @ a.T
-        witness = through @ scope.theorem("penrose", a).part(0).gap - undo.gap @ (left - node("eye", width))
-        scope.add(combined(eq(left, node("eye", width)), witness))
+def left_inverse(scope: Scope, a: Term, effort: Effort = Effort.LOOK) -> Fact | None:
+    """That the pseudo-inverse undoes a matrix of full column rank."""
+    height, width = scope.algebra.shape(a)
+    left, gram = node("pinv", a) @ a, a.T @ a
+    if height is width and (inverse := scope.axiom("inverse", a)):
+        through = node("inv", a)
+    else:
+        if not scope.show(invertible(gram)) and not scope.sizes.rising(height + 1, width):
+            scope.add(
+                scope.discharged(scope.theorem("rank_full", a).part(0), effort)
+                if scope.mentions("rank", "sigma")
+                else None
+            )
+        if not (inverse := scope.axiom("inverse", gram)):
+            return None
+        through = node("inv", gram) @ a.T
+    witness = through @ scope.theorem("penrose", a).part(0).gap - inverse.part(0).gap @ (left - node("eye", width))
+    return combined(eq(left, node("eye", width)), witness)
 
 
 @_about("rank")
 def _rank(scope: Scope, letter: Term, a: Term) -> None:
     poly = scope.algebra.normal(a)
-    if not poly.terms:
-        scope.define(letter, scope.axiom("rank_trace", a))
+    if not poly.terms or any(
+        x.op == "pinv" and a in (x.args[0], scope.algebra.tidy(x.args[0].T)) for x in scope.matrices("pinv")
+    ):
+        scope.learn("rank_trace", a)
     elif poly.terms.keys() == {UNIT} and poly.terms[UNIT] < 0:
         scope.define(letter, scope.axiom("rank_idempotent", -a))
     elif poly.rows is poly.columns and len(poly.terms) <= _FEW:
@@ -329,7 +334,12 @@ def _power(scope: Scope, letter: Term, a: Term, exponent: Term) -> None:
         scope.define(letter, scope.axiom("exp_power", a.args[0], exponent))
     elif a not in scope.algebra.shapes and scope.algebra.shape(a) != SCALAR:
         scope.learn("power_through", a, a, a, exponent)
-    if a.op == "inv" and scope.algebra.shape(a) != SCALAR and scope.sizes.nonnegative(exponent) and node("inv", node("power", a.args[0], exponent)) in scope.letters:
+    if (
+        a.op == "inv"
+        and scope.algebra.shape(a) != SCALAR
+        and scope.sizes.nonnegative(exponent)
+        and node("inv", node("power", a.args[0], exponent)) in scope.letters
+    ):
         scope.define(letter, scope.axiom("power_inverse", a.args[0], exponent))
     if not scope.learn("power_pd", a, exponent):
         scope.learn("power_psd", a, exponent)

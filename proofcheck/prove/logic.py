@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofcheck.kernel.formulas import (
     FALSE,
@@ -98,9 +99,11 @@ def _compound(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     premise, conclusion = formula.args
     if clause_of(formula) and scope.sizes.decide(formula):
         return by_sizes(formula)
-    if effort is Effort.LOOK:
-        fact = scope.show(conclusion) if conclusion is not FALSE else None
-    else:
+    for place, part in enumerate(premise.args) if premise.op == "and" and conclusion is FALSE else ():
+        if clause_of(part) and scope.sizes.decide(part) is False:
+            return supposing(premise, by_sizes(not_(part)).applied(assumed(premise).part(place)))
+    fact = scope.show(conclusion) if conclusion is not FALSE else None
+    if fact is None and effort > Effort.LOOK:
         fact = scope.assuming(premise).show(conclusion, effort)
     return fact and supposing(premise, fact)
 
@@ -120,7 +123,9 @@ def _atomic(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     fact = not_zero(scope, left) if right is ZERO and scope.algebra.shape(left) == SCALAR else None
     if fact or effort is Effort.LOOK:
         return fact
-    return (nonsingular(scope, left.args[0], effort) if left.op == "det" and right is ZERO else None) or _compound(scope, formula, effort)
+    return (nonsingular(scope, left.args[0], effort) if left.op == "det" and right is ZERO else None) or _compound(
+        scope, formula, effort
+    )
 
 
 def _contradiction(scope: Scope, effort: Effort) -> Fact | None:
@@ -151,32 +156,63 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
 
     if scope.sizes.impossible([[]]):
         return absurd(formula, by_sizes(FALSE))
+    if fact := _by_witness(scope, formula):
+        return fact
     scope.settle(Effort.LOOK)
     if fact := attempt(Effort.LOOK, 0.9):
         return fact
     if case := _open_size(scope, formula):
         return _split(scope, formula, case)
-    scope.sparing(0.3, lambda: _take_values(scope, formula))
+    if len(scope.context.assumptions) <= _DEEPEST_CASES:
+        for fact in list(scope.known.values()):
+            if (
+                clause_of(fact.formula)
+                and "min_width" not in repr(fact.formula)
+                and fact.proof.free <= scope.symbols
+                and scope.sizes.decide(fact.formula) is not True
+            ):
+                shown = scope.assuming(fact.formula).show(formula, Effort.ALL)
+                return shown and supposing(fact.formula, shown).applied(fact)
+        if case := _open_alternative(scope):
+            return _split(scope, formula, case)
+    scope.settle(Effort.TRY)
+    scope.sparing(0.4, lambda: _take_values(scope, formula))
     if fact := attempt(Effort.TRY, 0.3):
         return fact
     if case := _open_size(scope, formula):
         return _split(scope, formula, case)
     deep = len(scope.context.assumptions) > _DEEPEST_CASES
     others = not deep and (scope.open_cases or any(_examples(scope)) or _counts(scope, formula))
-    fact = _by_witness(scope, formula) or scope.sparing(0.1, lambda: _by_induction(scope, formula))
+    fact = scope.sparing(0.1, lambda: _by_induction(scope, formula))
     if fact := fact or attempt(Effort.ALL, 0.4 if others else 0.9):
         return fact
     if fact := _contradiction(scope, Effort.LOOK):
         return absurd(formula, fact)
     if deep:
         return None
-    return _by_example(scope, formula) or scope.sparing(0.7, lambda: _by_induction(scope, formula)) or _by_other_cases(scope, formula)
+    return (
+        _by_example(scope, formula)
+        or scope.sparing(0.7, lambda: _by_induction(scope, formula))
+        or _by_other_cases(scope, formula)
+    )
+
+
+def _open_alternative(scope: Scope) -> Term | None:
+    """The left side of an `or` among the hypotheses."""
+    for fact in scope.implications:
+        premise, conclusion = fact.formula.args
+        stated = fact.formula in scope.context.parts and is_negation(premise) and premise.args[0].op != "eq"
+        if stated and conclusion not in scope.known and premise.args[0] not in scope.known:
+            return premise.args[0]
+    return None
 
 
 def _open_size(scope: Scope, formula: Term) -> Term | None:
     """A comparison of sizes that some term depends on."""
     terms = subterms(formula, *scope.context.assumptions)
-    extremes = [le(*term.args) for term in terms if term.op in EXTREMES and is_size(term) and term.free <= scope.symbols]
+    extremes = [
+        le(*term.args) for term in terms if term.op in EXTREMES and is_size(term) and term.free <= scope.symbols
+    ]
     for case in [*extremes, *scope.open_cases] if len(scope.context.assumptions) <= _DEEPEST_CASES else ():
         either = case in extremes and scope.sizes.rising(*case.args[::-1])
         if clause_of(case) and scope.sizes.decide(case) is None and not either:
@@ -234,13 +270,26 @@ def _is_instance(formula: Term, binder: Term, scope: Scope) -> bool:
 
 
 def _by_witness(scope: Scope, formula: Term) -> Fact | None:
-    """A universal statement is refuted at one of the values that the claim offers."""
-    for universal in scope.universals if formula is FALSE else ():
+    """A universal statement that was assumed last is refuted at one of the values that the claim offers."""
+    universal = assumed(scope.context.assumptions[-1])
+    if formula is FALSE and universal.formula.op == "for_all":
         for value in list(_values(scope, universal.formula.args[0].args[0], scope.targets)):
             instance = universal.at(value)
-            if refuted := scope.show(not_(instance.formula), Effort.ALL):
+            if refuted := scope.sparing(0.5, partial(_refuted, scope, instance.formula)):
                 return refuted.applied(instance)
     return None
+
+
+def _refuted(scope: Scope, formula: Term) -> Fact | None:
+    """The negation of what `exists` is made of: a negation, perhaps under side conditions."""
+    if formula.op != "implies":
+        return scope.show(not_(formula), Effort.TRY)
+    premise, conclusion = formula.args
+    holds = scope.show(premise, Effort.ALL)
+    if holds is None or conclusion is FALSE:
+        return holds and supposing(formula, assumed(formula).applied(holds))
+    fails = _refuted(scope, conclusion)
+    return fails and supposing(formula, fails.applied(assumed(formula).applied(holds)))
 
 
 def _values(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
@@ -260,7 +309,6 @@ def _values(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
 
 def _take_values(scope: Scope, formula: Term) -> None:
     """Hypotheses about all matrices, at the matrices that the claim measures, and at its symbols."""
-    scope.settle(Effort.TRY)
     for universal in scope.universals:
         symbol = universal.formula.args[0].args[0]
         if symbol.op == "index" or not scope.once("values", universal):
@@ -268,11 +316,14 @@ def _take_values(scope: Scope, formula: Term) -> None:
         parts = list(subterms(formula, *[fact.formula for fact in scope.given if fact.formula.op in RELATIONS]))
         measured = [arg for term in parts if term.op in ("fro", "inner", "rank") for arg in term.args]
         plain = sorted((s for s in scope.symbols if s.op in ("var", "chain", "family")), key=lambda s: s.data)
+        plain = [node("unit", symbol.args[0], ONE) @ node("unit", symbol.args[1], ONE).T] * (symbol.op == "var") + plain
         values = {
-            scope.algebra.tidy(x) if symbol.op == "var" else x: x for x in _values(scope, symbol, measured + plain)
+            scope.algebra.tidy(x) if symbol.op == "var" else x: x
+            for x in _values(scope, symbol, measured[::-1][:5] + plain + measured)
         }
         for value in list(values.values())[:_MOST_VALUES]:
             scope.add(universal.at(value))
+    scope.settle(Effort.LOOK)
     scope.settle(Effort.TRY)
 
 

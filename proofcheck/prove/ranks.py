@@ -11,17 +11,17 @@ from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import Fact, assumed, combined, inside, supposing
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import product_of
-from proofcheck.terms import ONE, ZERO, Term, node
+from proofcheck.terms import ONE, ZERO, Term, fingerprint, node, subterms
 
 rank, eye, inv = map(maker, ("rank", "eye", "inv"))
-_MOST_RANKS, _MOST_PAIRED = 24, 5
+_MOST_RANKS, _MOST_PAIRED = 20, 5
 
 
 def gather_ranks(scope: Scope, goal: Poly) -> None:
     algebra = scope.algebra
     stated = [term.args[0] for term in scope.matrices("rank")]
     wanted = [atom.args[0] for monomial in goal.terms for atom, _ in monomial.scalars if atom.op == "rank"]
-    if not (wanted or (stated and scope.named("sigma"))):
+    if not (wanted or (stated and any(atom.op == "sigma" for m in goal.terms for atom, _ in m.scalars))):
         return
     for letter in scope.named("sigma"):
         if scope.once("counted", letter):
@@ -29,12 +29,13 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
     for a, b in permutations(list(dict.fromkeys(map(algebra.tidy, wanted + stated)))[:_MOST_PAIRED], 2):
         if scope.once("rank pair", a, b):
             _relate(scope, a, b)
-    for _ in range(3):
-        for letter in [x for x in scope.named("rank") if not scope.rewriter.loose(x)][:_MOST_RANKS]:
-            if scope.once("rank", letter, len(scope.places)):
-                with scope.trying():
-                    _take_apart(scope, letter.args[0])
-        scope.visit(goal)
+    # From the ranks in the goal to their factors; the claim's other ranks are taken apart only once.
+    own = list(dict.fromkeys(atom for a in wanted for atom in _ranks_in(scope.algebra.normal(rank(a)))))
+    for letter in [atom for a in stated[:_MOST_PAIRED] for atom in _ranks_in(algebra.normal(rank(a)))]:
+        _parts(scope, letter)
+    for letter in own:
+        own += [part for part in _parts(scope, letter) if part not in own][: _MOST_RANKS - len(own)]
+    scope.visit(goal)
     for letter in scope.named("rank"):
         scope.learn("rank_sides", letter.args[0])
     for term in scope.matrices("hadamard", "kron") if stated else ():
@@ -44,17 +45,44 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
             scope.learn("integers", *denial.args)
 
 
+def _ranks_in(poly: Poly) -> list[Term]:
+    return [atom for monomial in poly.terms for atom, _ in monomial.scalars if atom.op == "rank"]
+
+
+def _parts(scope: Scope, letter: Term) -> list[Term]:
+    """The ranks that bound this one."""
+    known = len(scope.bounds)
+    if not scope.rewriter.loose(letter) and scope.once("rank", letter):
+        with scope.trying():
+            _take_apart(scope, letter.args[0])
+    return [atom for bound in scope.bounds[known:] for atom in _ranks_in(scope.simplify(bound.poly).poly)]
+
+
+def _collapses(scope: Scope, left: Term, right: Term) -> bool:
+    """Whether rewriting makes the product no longer than its factors."""
+    algebra, weight = scope.algebra, scope.rewriter.order.weight
+    if max(len(algebra.normal(factor).terms) for factor in (left, right)) > 3:
+        return False
+    reduced = scope.rewriter.reduce(algebra.normal(left @ right))
+    longest = max((weight(m) for factor in (left, right) for m in algebra.normal(factor).terms), default=0)
+    return bool(reduced.steps) and all(weight(monomial) <= longest for monomial in reduced.poly.terms)
+
+
 def _count_singular_values(scope: Scope, letter: Term) -> None:
     """The i-th singular value is zero exactly if the rank is below i."""
     forward, backward = scope.theorem("sigma_rank", *letter.args).parts()
     below, vanishes = forward.formula.args
     if positive := scope.is_positive(letter):
         scope.add(supposing(below, combined(FALSE, positive.gap - forward.applied(assumed(below)).gap)))
-    elif fact := scope.show(below, Effort.TRY):
+    elif any(
+        part.op in ("le", "lt") and any(x.op == "rank" for x in subterms(part)) for part in scope.context.parts
+    ) and (fact := scope.show(below, Effort.TRY)):
         scope.add(forward.applied(fact))
     elif fact := scope.show(le(*below.args[::-1]), Effort.TRY):
         nonpositive = le(letter, 0)
-        zero = scope.theorem("antisymmetry", letter, ZERO).applied(assumed(nonpositive), scope.theorem("sigma", *letter.args).part(1))
+        zero = scope.theorem("antisymmetry", letter, ZERO).applied(
+            assumed(nonpositive), scope.theorem("sigma", *letter.args).part(1)
+        )
         scope.add(supposing(nonpositive, combined(FALSE, backward.applied(Fact(vanishes, zero.proof)).gap + fact.gap)))
 
 
@@ -68,11 +96,13 @@ def _relate(scope: Scope, a: Term, b: Term) -> None:
     for small, large in product((a, a.T), (b, b.T)) if scope.named("pinv") else ():
         through = node("pinv", large) @ small
         if algebra.shape(small)[0] is algebra.shape(large)[0] and (same := scope.show(eq(large @ through, small))):
-            bound = scope.theorem("rank_product", large, through).part(0).gap + inside(rank, same, algebra.shape(small)).gap
+            bound = (
+                scope.theorem("rank_product", large, through).part(0).gap + inside(rank, same, algebra.shape(small)).gap
+            )
             scope.add(combined(le(rank(small), rank(large)), bound))
     for left, right in ((a, b), (a.T, b), (a, b.T)):
         if algebra.shape(left)[1] is algebra.shape(right)[0]:
-            if scope.rewriter.reduce(algebra.normal(left @ right)).steps:
+            if _collapses(scope, left, right):
                 _product(scope, left, right)
 
 
@@ -87,11 +117,16 @@ def _take_apart(scope: Scope, a: Term) -> None:
     poly = algebra.normal(a)
     if not poly.terms or poly.terms == {UNIT: 1}:
         return
-    if poly.rows is poly.columns and poly.shape != SCALAR and scope.show(invertible(a)):
+    if (
+        poly.rows is poly.columns
+        and poly.shape != SCALAR
+        and scope.mentions("det", "pd", "eye")
+        and scope.show(invertible(a))
+    ):
         product = scope.theorem("inverse", a).applied(scope.show(invertible(a))).part(0)  # type: ignore[arg-type]
         scope.add(inside(rank, product, poly.shape))
         scope.learn("rank_product", inv(a), a)
-    if poly.rows is poly.columns and scope.rewriter.reduce(algebra.normal(a @ a)).steps:
+    if poly.rows is poly.columns and _collapses(scope, a, a):
         _product(scope, a, a)
     for side in (poly, algebra.transposed(poly)):
         for head, rest in common_heads(scope, side) if len(poly.terms) > 1 else ():
@@ -118,6 +153,9 @@ def _take_apart(scope: Scope, a: Term) -> None:
     cuts = list(_cuts(scope, monomial.word))
     for left, right in cuts:
         _product(scope, left, right)
+        for factor, whole in ((left, left @ right), (right.T, right.T @ left.T)):
+            if len(set(algebra.shape(factor))) == 1 and scope.mentions("det", "pd", "eye") and scope.show(invertible(factor)):
+                scope.learn("rank_product", inv(factor), whole)
         if algebra.normal(left.T) == algebra.normal(right):
             scope.learn("rank_gram", right)
     word = monomial.word
@@ -143,13 +181,15 @@ def _blocks(scope: Scope, a: Term) -> None:
 
 def _cuts(scope: Scope, word: Word) -> Iterator[tuple[Term, Term]]:
     """Between letters, and inside a chain at each layer that the claim mentions."""
+    mentioned = [x for term in scope.matrices("member", "chain_product") for x in (term.args[1], term.args[-1] - 1)]
+    mentioned += sorted((symbol for symbol in scope.symbols if symbol.op == "index"), key=fingerprint)
     for k, letter in enumerate(word):
         if k:
             yield product_of(word[:k], letter), product_of(word[k:], letter)
         core = letter.args[0] if letter.op == "transpose" else letter
-        for place in list(scope.places) if core.op == "chain_product" else ():
+        for place in dict.fromkeys(map(scope.sizes.canonical, mentioned)) if core.op == "chain_product" else ():
             chain, top, bottom = core.args
-            if scope.sizes.rising(bottom - 1, place, top) and not scope.rewriter.loose(place):
+            if scope.sizes.rising(bottom - 1, place, top):
                 upper, lower = core.with_args(chain, top, place + 1), core.with_args(chain, place, bottom)
                 left, right = (upper, lower) if core is letter else (lower.T, upper.T)
                 yield product_of((*word[:k], left), letter), product_of((right, *word[k + 1 :]), letter)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import count
@@ -28,6 +28,8 @@ class Rule:
     """Whether it applies even where it makes things larger, as a definition does."""
     needs: frozenset[Any]
     alive: bool = True
+    spare: bool = False
+    """A rule that others have replaced, kept since under a trace they may not reach as far."""
 
 
 class Step(NamedTuple):
@@ -67,10 +69,11 @@ class Rewriter:
         self.rules: list[Rule] = []
         self._steps: dict[tuple[Monomial, Term], tuple[int, tuple[Place, Rule, Terms] | None]] = {}
         self._pairs: list[tuple[Any, int, Place, Rule, Place, Rule]] = []
+        self._closed: set[Monomial] = set()
         self._paired, self._serial = 0, count()
 
     def living(self) -> list[Rule]:
-        return [rule for rule in self.rules if rule.alive]
+        return [rule for rule in self.rules if rule.alive and not rule.spare]
 
     def loose(self, term: Term) -> set[Term]:
         """The indices that only a sum around the term could give a meaning."""
@@ -113,9 +116,9 @@ class Rewriter:
         terms, steps = dict(poly.terms), list[Step]()
         while self.rules and len(steps) < _MOST_STEPS:
             moves = [(m, step) for m in terms if (step := self._step(m, poly.rows))]
+            self.algebra.meter.spend(1 + 2 * len(moves) + len(terms) // 4)
             if not moves:
                 break
-            self.algebra.meter.spend(len(moves) + len(terms) // 8)
             for monomial, (place, rule, image) in sorted(moves, key=lambda move: self.order(move[0]), reverse=True):
                 if monomial in terms:
                     steps.append(Step(ratio(terms[monomial], image[monomial]), place, rule))
@@ -158,6 +161,9 @@ class Rewriter:
             old.alive = False
         for old in older:
             self._absorb(old.poly, old.fact.gap)
+            weights = sorted(map(self.order.weight, old.poly.terms))
+            if old.lead.word and not old.forced and weights.count(weights[-1]) == 1 and len(weights) <= 3:
+                self.rules.append(replace(old, alive=True, spare=True))
 
     def complete(self, rounds: int) -> bool:
         """Resolve that many overlaps, the smallest first. Whether any are left."""
@@ -185,7 +191,12 @@ class Rewriter:
 
     def _pair_up(self, new: Rule, rules: list[Rule]) -> None:
         for old in rules:
-            if new.alive and old.alive and not (new.lead.bound or old.lead.bound) and new.needs & old.needs:
+            if (
+                new.alive
+                and old.alive
+                and not (new.spare or old.spare or new.lead.bound or old.lead.bound)
+                and new.needs & old.needs
+            ):
                 for first, second in dict.fromkeys([(new, old), (old, new)]):
                     for weight, here, there in self._overlaps(first, second):
                         heappush(self._pairs, (weight, next(self._serial), here, first, there, second))
@@ -203,6 +214,18 @@ class Rewriter:
             if a.word[-size:] == b.word[:size] and (first is not second or size < len(a.word)):
                 here, there = Place((), extra_a, right=b.word[size:]), Place((), extra_b, left=a.word[:-size])
                 yield self.order.weight(Monomial((), scalars, a.word + b.word[size:])), here, there
+
+    def close_traces(self, monomials: Iterable[Monomial], rows: Term) -> bool:
+        """Under a trace a rule may apply and make nothing smaller. Whether following it gave a new rule."""
+        known = len(self.rules)
+        for monomial in monomials:
+            present = stems(monomial)
+            for rule in self.living() if not monomial.bound and monomial not in self._closed else ():
+                if rule.lead.word and rule.needs <= present and not self.loose(rule.fact.proof):
+                    for place, image in list(self.applications(rule, rule.lead, monomial, rows)):
+                        self._absorb(Poly(image, rows, rows), place.around(rule.fact.gap, rows))
+            self._closed.add(monomial)
+        return len(self.rules) > known
 
     def spanned(self, poly: Poly, most: int) -> Reduced | None:
         """By linear algebra over the multiples of rules that share a monomial with it, or with each other."""

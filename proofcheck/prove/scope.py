@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
+from proofcheck.kernel.axioms import AXIOMS
 from proofcheck.kernel.formulas import (
     FALSE,
     RELATIONS,
     Exhausted,
     Rejected,
     eq,
+    extent,
     gap,
     is_negation,
     le,
@@ -30,6 +33,7 @@ from proofcheck.prove.rewriting import Reduced, Rewriter, ratio, scaled
 from proofcheck.terms import ONE, Term, node, subterms
 
 _MOST_INSTANCES = 40
+T = TypeVar("T")
 
 
 class Effort(IntEnum):
@@ -69,10 +73,12 @@ class Scope:
         self.places: dict[Term, None] = {}
         self.targets: list[Term] = []
         """Formulas whose subterms suggest what to try."""
+        self.forms: dict[Any, list[Bound]] = {}
         self.done: set[Any] = set()
         self.active: set[Term] = set()
         self.failed: dict[Term, tuple[Effort, int]] = {}
         self._loaded, self._visiting, self._unseen = 0, 0, list[Poly]()
+        self._ops: set[str] = set()
         self._valued: dict[Term, bool] = {}
 
     def assuming(self, formula: Term) -> Scope:
@@ -107,7 +113,7 @@ class Scope:
         except Rejected:
             pass
 
-    def sparing(self, share: float, attempt: Callable[[], Fact | None]) -> Fact | None:
+    def sparing(self, share: float, attempt: Callable[[], T | None]) -> T | None:
         """An attempt that may use only a share of the work that is left."""
         meter = self.algebra.meter
         reserve = int(meter.left * (1 - share))
@@ -124,20 +130,25 @@ class Scope:
 
     def mentions(self, *ops: str) -> bool:
         """Whether the claim has one of these operations."""
-        return any(part.op in ops for part in subterms(*self.targets[:1], *self.context.assumptions))
+        self._ops = self._ops or {part.op for part in subterms(*self.targets[:1], *self.context.assumptions)}
+        return not self._ops.isdisjoint(ops)
 
     def axiom(self, name: str, *args: Term, premises: Effort | None = Effort.LOOK) -> Fact | None:
         """Its conclusion, if its shapes fit and its premises can be shown; with no effort, the axiom as it stands."""
         with self.trying():
-            proof = node("axiom", *args, data=name)
-            fact = Fact(self.context.proves(proof), proof)
+            fact = self.theorem(name, *args)
             if premises is None or fact.formula.op != "implies":
                 return fact
             return self.discharged(fact, premises)
         return None
 
     def theorem(self, name: str, *args: Term) -> Fact:
-        """An axiom as it stands, where it is known to fit."""
+        """An axiom as it stands, where it is known to fit. Its sizes are read off the matrices."""
+        if isinstance(AXIOMS[name].statement, Term):
+            parameters, sizes = AXIOMS[name].parameters, dict[Term, Term]()
+            for symbol, value in zip(parameters, args, strict=False):
+                sizes |= zip(symbol.args, self.algebra.shape(value), strict=False)
+            args += tuple(sizes[size] for size in parameters[len(args) :])
         proof = node("axiom", *args, data=name)
         return Fact(self.context.proves(proof), proof)
 
@@ -219,6 +230,9 @@ class Scope:
                 self.add(supposing(conclusion, fact.applied(supposing(premise, assumed(conclusion)))))
         else:
             self.denials.append(fact)
+            if denied.op == "and" and len(denied.args) == 2:
+                first, second = map(assumed, denied.args)
+                self.add(supposing(first.formula, supposing(second.formula, fact.applied(first, second))))
             if denied.op == "eq":
                 self._add_nonzero(fact, gap(denied))
 
@@ -304,12 +318,20 @@ class Scope:
                     self.add(universal.at(place))
 
     def settle(self, effort: Effort) -> None:
-        """Draw the conclusions whose premises can be shown."""
+        """Draw the conclusions whose premises can be shown, the easy ones first."""
         self.load()
         self.notice()
-        for implication in self.implications:
-            if implication.formula.args[1] not in self.known and self.once(implication, effort):
-                self.add(self.discharged(implication, effort))
+        pending = (
+            self.implications
+            if effort is Effort.LOOK
+            else sorted(self.implications, key=lambda fact: extent(fact.formula.args[0]))
+        )
+        for implication in pending:
+            if implication.formula.args[1] not in self.known and (effort is Effort.LOOK or self.once(implication)):
+                fact = self.sparing(0.12, partial(self.discharged, implication, effort))
+                self.add(fact)
+                if fact and effort > Effort.LOOK:
+                    self.settle(Effort.LOOK)
 
     def matrices(self, *ops: str) -> list[Term]:
         """The subterms of the claim that have a value here, or those with these operations."""

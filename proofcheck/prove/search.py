@@ -18,7 +18,7 @@ from proofcheck.prove.logic import show
 from proofcheck.prove.scope import Effort, Methods, Scope
 from proofcheck.semantics.goal import Goal
 
-BUDGET = 300_000
+BUDGET = 400_000
 
 
 def prove(goal: Goal, lemmas: Sequence[dict[str, Any]] = ()) -> dict[str, Any] | None:
@@ -35,8 +35,17 @@ def _search(goal: Goal, lemmas: list[Certificate]) -> Fact | None:
     known, wanted = formula.args
     root = Scope(Context((), Algebra((), Meter(BUDGET))), Methods(show, describe), [], formula.free)
     root.targets = [wanted, *witnesses(goal)]
-    scope = root.assuming(known)
-    for lemma in lemmas:
-        scope.given += instances(scope, Fact(formula_of(lemma.goal), lemma.proof), formula)
-    fact = scope.show(wanted, Effort.ALL)
+    facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in lemmas]
+
+    def attempt(matching: bool) -> Fact | None:
+        scope = root.assuming(known)
+        for lemma in facts:
+            scope.given += instances(scope, lemma, formula, matching)
+        return scope.show(wanted, Effort.ALL)
+
+    # A lemma in the claim's own symbols is most likely meant as it stands.
+    if any(lemma.formula.free <= formula.free for lemma in facts):
+        fact = root.sparing(0.7, lambda: attempt(False)) or attempt(True)
+    else:
+        fact = attempt(True)
     return fact and supposing(known, fact)

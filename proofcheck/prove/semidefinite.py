@@ -131,7 +131,7 @@ class _System:
         from scipy.sparse import csc_matrix
 
         width = len(self.unknowns)
-        self.meter.spend(2_000 + 10 * width + sum(len(vectors) ** 4 for vectors in self.face) // 10)
+        self.meter.spend(500 + 10 * width + sum(len(vectors) ** 4 for vectors in self.face) // 10)
         stretch = np.array([1.0 if a == b else 2**0.5 for _, a, b in self.unknowns])
         dense = np.zeros((self.height, width + 1))
         for place, value in self.entries.items():

@@ -171,7 +171,11 @@ def not_zero(scope: Scope, scalar: Term) -> Fact | None:
         if definite:
             positive = scope.theorem("pd_det", scalar.args[0]).applied(definite).part(0)
             return supposing(zero, combined(FALSE, positive.gap - assumed(zero).gap))
-        if not any(bound.strict for bound in scope.bounds) and not scope.nonzeros and not scope.rewriter.rules:
+        sources = [fact.formula for _, fact in scope.nonzeros] + [
+            f for f in scope.context.parts if f.op in ("pd", "eq")
+        ]
+        matrices = {symbol for symbol in scalar.free if symbol.op in ("var", "chain", "family")}
+        if not matrices <= {symbol for source in sources for symbol in source.free} and not scope.named("expm"):
             return None
     for sign in (1, -1):
         if positive_fact := scope.is_positive(sign * scalar):
