@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from itertools import accumulate
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -32,14 +35,13 @@ class Spectral(System):
             raise Unable("eigenvectors for eigenvalues that cannot be told apart")
         identity = self.eye(len(symmetric))
         shifted = [symmetric[None] - identity * value for value, _ in spectrum]
+        # The products of all factors but one, from the running products at either end.
+        before, after = ([None, *accumulate(part, self.matmul)] for part in (shifted[:-1], shifted[:0:-1]))
         values, vectors = [], []
         for k, (value, count) in enumerate(spectrum):
-            projector, divisor = identity, self.number(1)
-            for j, (other, _) in enumerate(spectrum):
-                if j != k:
-                    projector = shifted[j] if projector is identity else self.matmul(projector, shifted[j])
-                    divisor *= value - other
-            rest = projector[0] / divisor
+            ends = [end for end in (before[k], after[-1 - k]) if end is not None]
+            divisor = prod((value - other for j, (other, _) in enumerate(spectrum) if j != k), start=self.number(1))
+            rest = reduce(self.matmul, ends or [identity])[0] / divisor
             for taken in range(count):
                 pivot = max(range(len(rest)), key=[self.approximate(entry) for entry in rest.diagonal()].__getitem__)
                 length = self.function("sqrt", rest[None, pivot : pivot + 1, pivot : pivot + 1])

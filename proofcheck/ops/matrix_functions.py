@@ -94,7 +94,7 @@ def _with_directions(name: str, fixed: int, **rules: Any) -> Op:
         shape=like_first,
         requires=lambda s, *others: [] if is_scalar(s) else [symmetric(s)],
         domain=lambda s, *others: [gt(s, 0) if is_scalar(s) else pd(s)],
-        loops=lambda s, *others: [rows(s)] * (len(others) + 2 - fixed if len(others) >= fixed else 0),
+        loops=lambda s, *others: [rows(s)] * (len(others) + 2 - fixed),
         linear=tuple(places),
         adjoint={k: lambda gradient, *args, k=k: op(*args[:k], gradient, *args[k + 1 :]) for k in places},
         **rules,
@@ -169,6 +169,7 @@ sqrtm = Op(
     fits=square,
     requires=lambda s: [symmetric(s)],
     domain=lambda s: [psd(s)],
+    loops=lambda s: [rows(s)],
     value=lambda system, s: _spectral(
         system, s, lambda values, order: system.function("sqrt", system.denoised(values, largest(values)))
     ),

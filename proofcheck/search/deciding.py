@@ -122,8 +122,11 @@ class Decider:
             self._note(instance, decision, batch, row)
 
     def _settled(self, instance: Instance, first: Decision, exactly: bool = True) -> Decision:
-        if self._retries <= 0 and first.finding in (Finding.UNKNOWN, Finding.UNMET):
+        price = self.proposer.cost(instance.sizes).entries
+        too_dear = self.findings.defined and price > _ALWAYS_AFFORDABLE and 20 * price > self._budget
+        if (self._retries <= 0 or too_dear) and first.finding in (Finding.UNKNOWN, Finding.UNMET):
             return first
+        self._budget -= 20 * price * (price > _ALWAYS_AFFORDABLE)
         exactly = exactly and self._sympy_calls > 0 and is_plain(instance)
         decision = settle(self.goal, instance, self.digits, exactly)
         self._sympy_calls -= exactly and (not decision.settled or decision.cause == "SymPy")

@@ -18,6 +18,7 @@ from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.instance import Instance, rational, slots
 
 _ROUNDS, _TRIES, _MOST_PROPOSALS = 40, 4, 400
+_EXACT_ENTRIES = 400_000
 _ZERO, _ONE = fmpq(0), fmpq(1)
 
 Order = tuple[int, int, int, int, float]
@@ -110,6 +111,7 @@ def _entries(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
 class Shrinker:
     def __init__(self, proposer: Proposer, fails: Callable[[Instance], bool]) -> None:
         self.proposer, self.fails, self.rng = proposer, fails, proposer.rng
+        self.budget = _EXACT_ENTRIES
 
     def __call__(self, instance: Instance, origin: Batch | None = None, row: int = 0) -> Instance:
         if origin is not None and origin.raws and origin.plan.steps:
@@ -133,7 +135,8 @@ class Shrinker:
         )
         bar = order(best)
         better = sorted((one for one in found if order(one) < bar), key=order)
-        return next(filter(self.fails, better[:_TRIES]), best)
+        self.budget -= self.proposer.cost(batch.sizes).entries * bool(better)
+        return next(filter(self.fails, better[:_TRIES]), best) if self.budget > 0 else best
 
     def _among(self, instances: list[Instance], best: Instance) -> Instance:
         return (

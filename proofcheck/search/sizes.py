@@ -160,7 +160,13 @@ class SizeSpace:
             yield from (uniform(2, 3), uniform(4, 2), uniform(3, 4), uniform(5, 1), uniform(2, 6), uniform(4, 6))
             yield from [self.between(1, 5)] * 3
             yield from [self.between(2, 5)] * 3
-            yield from (self.between(1, 8), uniform(6, 2), self.between(4, 7), uniform(7, 3), self.between(6, 8))
+            yield from (
+                self.between(1, 8),
+                uniform(6, 6 if self.depths else 2),
+                self.between(4, 7),
+                uniform(7, 3),
+                self.between(6, 8),
+            )
             yield uniform(8, 2)
 
 
