@@ -10,20 +10,18 @@ from difflib import get_close_matches
 from importlib import import_module
 from time import perf_counter
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from proofcheck.judge.examination import Examination, certificate_for
+from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
+from proofcheck.judge.proving import Task, tasks
 from proofcheck.judge.result import ENGINES, Options, Result
 from proofcheck.judge.verdicts import of_steps
 from proofcheck.language.claims import Claim, collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
-from proofcheck.semantics.goal import Goal
 
 _MODULES = {"derive": "proofcheck.derive.derivation", "prove": "proofcheck.prove"}
-_certificates: WeakKeyDictionary[Claim, list[dict[str, Any]]] = WeakKeyDictionary()
 
 
 @contextmanager
@@ -83,14 +81,9 @@ def examine(claim: Claim, options: Options, key: str = "") -> Result:
 
 
 def _examined(claim: Claim, options: Options, key: str) -> Result:
-    lemmas = _lemmas(claim, options) if "prove" in options.engines else []
-    lines = claim.goal.lines() if claim.probability is None else []
-    if not lines:
-        return _line(claim, claim.goal, options, key, lemmas)
-    results: list[Result] = []
-    for place, line in enumerate(lines):
-        earlier = [result.proof["certificate"] for result in results if result.proof]
-        results.append(_line(claim, line, options, f"{key}/{place}", lemmas + earlier))
+    if not claim.goal.lines():
+        return _line(claim, tasks(claim)[0], options, key)
+    results = [_line(claim, task, options, f"{key}/{place}") for place, task in enumerate(tasks(claim))]
     deciding, reason = of_steps(results)
     conditions = list(dict.fromkeys(condition for result in results for condition in result.conditions))
     notes = list(dict.fromkeys(note for result in results for note in result.held_fixed))
@@ -98,26 +91,14 @@ def _examined(claim: Claim, options: Options, key: str) -> Result:
     return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
 
 
-def _line(claim: Claim, goal: Goal, options: Options, key: str, lemmas: list[dict[str, Any]]) -> Result:
-    examination = Examination(goal, options, key, claim.instances, claim.probability)
-    result = examination.result(lemmas)
+def _line(claim: Claim, task: Task, options: Options, key: str) -> Result:
+    examination = Examination(task.goal, options, key, claim.instances, claim.probability)
+    result = examination.result(task.lemmas)
     if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
         # A verdict stands even if the search for a mend breaks.
         with suppress(Exception):
             result.hints = Mender(examination, claim.names()).hints()
     return result
-
-
-def _lemmas(claim: Claim, options: Options) -> list[dict[str, Any]]:
-    """`uses` is never assumed: only the certificates of claims that are proved themselves are passed on."""
-    for lemma in claim.uses:
-        if lemma not in _certificates:
-            known = _lemmas(lemma, options)
-            own: list[dict[str, Any]] = []
-            for goal in lemma.goal.lines() or [lemma.goal]:
-                own += filter(None, [certificate_for(goal, known + own)])
-            _certificates[lemma] = own
-    return [certificate for lemma in claim.uses for certificate in _certificates[lemma]]
 
 
 def status_of(claim: Claim, result: Result) -> str:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from time import perf_counter
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
 from proofcheck.judge.faults import Fault, found_fault, held_fixed, shape_fault
+from proofcheck.judge.proving import Task, proof
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.ops import OPS, Unsupported, lower
@@ -44,13 +43,13 @@ class Examination:
         self.findings = Findings()
         self.fault: Fault | None = None
 
-    def result(self, lemmas: Sequence[dict[str, Any]] = ()) -> Result:
+    def result(self, lemmas: tuple[Task, ...] = ()) -> Result:
         try:
             return self._result(lemmas)
         except (Unsupported, BadGenerator) as error:
             return Result(self.goal, "undecided", str(error))
 
-    def _result(self, lemmas: Sequence[dict[str, Any]]) -> Result:
+    def _result(self, lemmas: tuple[Task, ...]) -> Result:
         goal, options = self.goal, self.options
         self.fault = shape_fault(goal, self.rng)
         if self.fault:
@@ -63,7 +62,7 @@ class Examination:
             estimate(hunt, self.draw, self.probability)
         else:
             if not findings.is_closed and "prove" in options.engines:
-                evidence.proof = _proof(goal, lemmas)
+                evidence.proof = proof(Task(goal, lemmas))
             if tests and not findings.is_closed:
                 self._test(hunt, thoroughly=not evidence.proof)
             if not findings.is_closed and findings.defined and "derive" in options.engines:
@@ -121,29 +120,6 @@ class Examination:
         if not hunt.findings.is_closed:
             note_trivial(hunt)
             hunt.decider.consult_mpmath()
-
-
-def certificate_for(goal: Goal, lemmas: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
-    from proofcheck.prove import prove
-
-    try:
-        return prove(goal, lemmas)
-    except Unsupported:
-        return None
-
-
-def _proof(goal: Goal, lemmas: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
-    """The search proposes a certificate, and only the kernel's acceptance makes it a proof."""
-    from proofcheck.certificates import Rejected, accept
-
-    start = perf_counter()
-    certificate = certificate_for(goal, lemmas)
-    if certificate is None:
-        return None
-    try:
-        return {"certificate": certificate, **accept(certificate, goal), "seconds": round(perf_counter() - start, 4)}
-    except Rejected:
-        return None
 
 
 def _described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:

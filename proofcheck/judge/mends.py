@@ -24,7 +24,7 @@ from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import may_misfit
 from proofcheck.terms import Term, subterms
 
-_WORK, _MOST_EDITS = 60_000, 400
+_WORK, _MOST_EDITS = 35_000, 400
 
 
 class Mender:

@@ -15,11 +15,12 @@ from proofcheck.ops.properties import orthogonal, pd, psd, symmetric
 from proofcheck.ops.relations import eq, ge, gt, le, ne
 from proofcheck.ops.symbols import depth_of, index, member
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import ONE, ZERO, Term, bind, fresh, node, number, subterms
+from proofcheck.terms import ONE, ZERO, Term, bind, fresh, is_size, node, number, subterms
 from proofcheck.terms.node import SYMBOLS
 
 Rebuild = Callable[[Term], Term]
 _MOST_PLACES = 80
+_TAKE_ANY_SCALAR = {"add", "neg", "mul", "div", "sqrt", "log", "real_power", "eq", "ne", "le", "lt", "ge", "gt"}
 _INSTEAD = {
     "eq": ("le", "ge"),
     "le": ("ge",),
@@ -55,6 +56,8 @@ def _places(term: Term, rebuild: Rebuild, parent: str = "") -> Iterator[tuple[Te
     for k in reversed(range(term.op == "bind", len(term.args))):
 
         def put(new: Term, k: int = k) -> Term:
+            if is_size(term.args[k]) and term.op not in _TAKE_ANY_SCALAR and not is_size(new):
+                new = term.args[k]
             return rebuild(term.with_args(*term.args[:k], new, *term.args[k + 1 :]))
 
         yield from _places(term.args[k], put, term.op)

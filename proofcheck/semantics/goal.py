@@ -63,7 +63,7 @@ class Goal:
 
     def lines(self) -> list[Goal]:
         """For a derivation, each step and then the relation between its two ends; otherwise nothing."""
-        if self.statement.op != "steps":
+        if self.statement.op != "steps" or self.keeps_quantifiers:
             return []
         steps = self.statement.args
         ends = [node(overall([step.op for step in steps]), steps[0].args[0], steps[-1].args[1])]
