@@ -23,8 +23,10 @@ _INTERNAL = frozenset(
     named named_statement least_nearby greatest_nearby least_anywhere no_extremum""".split()  # noqa: SIM905
 )
 """Operations that lowering brings in. No user writes them, and some print as if they were not there."""
-_ARITIES = {"real_power": 2, "logm": 1, "adjugate": 1}
-"""With more arguments, these would be derivatives."""
+_ARITIES = dict.fromkeys(("logm", "adjugate", "not", "for_all", "exists", "sum", "product", "max", "min_width"), 1)
+_ARITIES |= dict.fromkeys(("real_power", "and", "or", "implies", "iff", "width", "witnessed"), 2)
+"""No rule of these would notice a further argument."""
+_AT_A_POINT = ("critical", "local_minimum", "local_maximum", "global_minimum", "saddle")
 _DECLARED = {"dim": "dims", "index": "Index", "var": "Matrix", "family": "Family", "chain": "Chain"}
 
 
@@ -66,6 +68,14 @@ def _check(term: Term) -> None:
     require(len(args) == _ARITIES.get(op, len(args)), f"{op} has the wrong number of arguments")
     if op in ("dim", "index", "var", "family", "widths", "chain"):
         require(all(is_size(arg) or (op, arg.op) == ("chain", "widths") for arg in args), "a shape is no size")
+    varied = args[1:] if op in _AT_A_POINT else args[1:2] if op in ("grad", "symmetric_grad", "diff", "jacobian", "hessian") else ()
+    for variable in [arg.args[0] if arg.op == "path" else arg for arg in varied]:
+        require(variable.op in ("var", "member", *("chain", "family") * (op in _AT_A_POINT)), f"{op} varies no symbol")
+    for old, new in zip(args[1::2], args[2::2], strict=True) if op == "subs" else ():
+        kind_fits = is_size(new) if old.op in ("dim", "index") else old.op == new.op in ("chain", "family")
+        require(old.op in ("var", "member") or kind_fits, "subs replaces no symbol by a value of its kind")
+    if op in ("expect", "sum", "product", "max", "min", "mean"):
+        require(args[0].op == "bind" and args[0].args[0].op == ("var" if op == "expect" else "index"), f"{op} binds nothing")
     if op == "diff":
         require(args[3].op == "number" and args[3].data in range(HIGHEST_ORDER + 1), "a derivative has no fixed order")
     if op == "power":

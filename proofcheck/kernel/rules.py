@@ -47,7 +47,9 @@ from proofcheck.kernel.words import said_symmetric
 from proofcheck.terms import ONE, ZERO, Term, apart, bind, instantiate, node, subterms
 from proofcheck.terms.node import SYMBOLS
 
-MOST_WORK = 3_000_000
+MOST_WORK = 2_000_000
+JOINING = ("add", "mul", "matmul", "neg", "transpose", "trace", "sandwich", "pairing")
+"""With `sum`, what a witness is made of. `sandwich(W, S)` is W' S W, and `pairing(S, T)` the trace of S T."""
 
 
 class Sign(IntEnum):
@@ -232,7 +234,7 @@ class Context:
             index, body = self.entered(*args)
             sign, value = self.signed(body)
             return _weakened(sign), node("sum", bind(index, value))
-        if op not in ("add", "mul", "matmul", "neg", "transpose", "trace", "sandwich", "pairing"):
+        if op not in JOINING:
             return {"eye": Sign.DEFINITE, "zeros": Sign.ZERO}.get(op, Sign.UNKNOWN), witness
         signs, values = zip(*map(self.signed, args), strict=True)
         if op == "add":

@@ -155,7 +155,13 @@ def _norms(scope: Scope, goal: Poly) -> None:
         for gram in [a @ a.T] * (rows is not ONE) + [a.T @ a] * (columns is not ONE):
             scope.learn("psd_trace", gram)
     for a in [term.args[0] for term in scope.matrices("trace")] + scope.named("sqrtm") * bool(nuclears):
-        scope.learn("psd_trace", a)
+        if (below := scope.axiom("psd_trace", a)) and (sign := scope.show(psd(a))):
+            scope.add(below)
+            scope.add(
+                combined(
+                    le(node("trace", a @ a), node("trace", a) * node("trace", a)), node("pairing", below.gap, sign.gap)
+                )
+            )
 
 
 def _forms(scope: Scope, square: Term, lengths: list[Term]) -> list[tuple[Term, Term | None]]:

@@ -40,6 +40,8 @@ def equation(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
 
 def _search(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
     thorough = effort is Effort.ALL
+    if thorough and scope.named("power"):
+        draw_consequences(scope, poly)
     if thorough and any(m.bound for m in poly.terms) and (found := _by_uniqueness(scope, poly)):
         return found
     found = _by_undoing(scope, poly, 12) or _by_blocks(scope, poly, effort) or _after_completion(scope, poly, 12)
@@ -235,6 +237,12 @@ def _by_length(scope: Scope, poly: Poly, weighted: bool = False) -> Term | None:
         for weight, rest in splits if weighted else [(node("eye", side.rows), side)] * (len(poly.terms) <= 6):
             if not scope.show(node("psd", weight)):
                 continue
+            vectors = algebra.term(rest)
+            for other in [x.args[0] for x in scope.named("pinv") if weighted and algebra.shape(x) == (rest.rows,) * 2]:
+                if null := scope.show(eq(other @ vectors, zero_like(rest))):
+                    scope.add(
+                        combined(eq(node("inner", vectors, other @ vectors), 0), node("trace", vectors.T @ null.gap))
+                    )
             if fact := scope.sparing(
                 0.2, partial(scope.axiom, "psd_null", weight, algebra.term(rest), premises=Effort.TRY)
             ):

@@ -9,6 +9,7 @@ from proofcheck.kernel.formulas import (
     FALSE,
     RELATIONS,
     all_of,
+    eq,
     for_all,
     implies,
     is_negation,
@@ -16,7 +17,7 @@ from proofcheck.kernel.formulas import (
     not_,
 )
 from proofcheck.kernel.sizes import EXTREMES, clause_of, is_size
-from proofcheck.kernel.words import SCALAR, UNIT
+from proofcheck.kernel.words import SCALAR, UNIT, said_symmetric
 from proofcheck.prove.equations import equation
 from proofcheck.prove.facts import (
     Fact,
@@ -53,7 +54,7 @@ def show(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     fact = None
     try:
         with scope.trying():
-            if formula.op in ("and", "implies", "for_all") and not _is_atomic(scope, formula):
+            if formula.op in ("and", "implies", "for_all") and not _is_atomic(formula):
                 scope.active.discard(formula)
                 fact = _compound(scope, formula, effort)
             else:
@@ -68,26 +69,39 @@ def show(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
         scope.failed[formula] = effort, len(scope.known) + len(scope.rewriter.rules)
         return None
     fact = Fact(formula, fact.proof)
-    if effort > Effort.LOOK and formula.op in RELATIONS and not outermost:
+    if effort > Effort.LOOK and (formula.op in RELATIONS or _is_atomic(formula)) and not outermost:
         scope.known[formula] = fact
     return fact
 
 
-def _is_atomic(scope: Scope, formula: Term) -> bool:
+def _is_atomic(formula: Term) -> bool:
     """That a scalar is not zero."""
     return is_negation(formula) and formula.args[0].op == "eq"
 
 
+def _conjunction(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
+    """In the claim itself, each part helps those after it. They assume it, so that no case replays its proof."""
+    facts, earlier = list[Fact](), list[Fact]()
+    for part in formula.args:
+        if (fact := scope.show(part, effort)) is None:
+            return None
+        for leaf in reversed(earlier):
+            fact = (
+                supposing(leaf.formula, fact).applied(leaf)
+                if assumed(leaf.formula).proof in subterms(fact.proof)
+                else fact
+            )
+        facts.append(fact)
+        for leaf in fact.parts() if effort is Effort.ALL and not scope.active else ():
+            if not clause_of(leaf.formula) and not said_symmetric(leaf.formula):
+                earlier.append(leaf)
+                scope.given = [*scope.given, assumed(leaf.formula)]
+    return both(*facts)
+
+
 def _compound(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     if formula.op == "and":
-        facts = []
-        for part in formula.args:
-            if (fact := scope.show(part, effort)) is None:
-                return None
-            facts.append(fact)
-            if effort is Effort.ALL and not scope.active and part is not formula.args[-1] and not clause_of(part):
-                scope.given = [*scope.given, fact]
-        return both(*facts)
+        return _conjunction(scope, formula, effort)
     if formula.op == "for_all":
         symbol = fresh(formula.args[0].args[0], formula, *scope.symbols)
         body = instantiate(formula.args[0], symbol)
@@ -164,15 +178,9 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
     if case := _open_size(scope, formula):
         return _split(scope, formula, case)
     if len(scope.context.assumptions) <= _DEEPEST_CASES:
-        for fact in list(scope.known.values()):
-            if (
-                clause_of(fact.formula)
-                and "min_width" not in repr(fact.formula)
-                and fact.proof.free <= scope.symbols
-                and scope.sizes.decide(fact.formula) is not True
-            ):
-                shown = scope.assuming(fact.formula).show(formula, Effort.ALL)
-                return shown and supposing(fact.formula, shown).applied(fact)
+        for fact in _for_the_normal_form(scope):
+            shown = scope.assuming(fact.formula).show(formula, Effort.ALL)
+            return shown and supposing(fact.formula, shown).applied(fact)
         if case := _open_alternative(scope):
             return _split(scope, formula, case)
     scope.settle(Effort.TRY)
@@ -195,6 +203,20 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
         or scope.sparing(0.7, lambda: _by_induction(scope, formula))
         or _by_other_cases(scope, formula)
     )
+
+
+def _for_the_normal_form(scope: Scope) -> Iterator[Fact]:
+    """Comparisons of sizes and symmetries that have been derived. The normal form uses only those that are assumed."""
+    for fact in list(scope.known.values()):
+        if (
+            clause_of(fact.formula)
+            and fact.proof.free <= scope.symbols
+            and scope.sizes.decide(fact.formula) is not True
+        ):
+            yield from [fact] * (not any(part.op == "min_width" for part in subterms(fact.formula)))
+    for matrix in scope.named("var"):
+        if matrix not in scope.algebra.symmetric and matrix.args[0] is matrix.args[1] is not ONE:
+            yield from filter(None, [scope.show(eq(matrix, matrix.T))])
 
 
 def _open_alternative(scope: Scope) -> Term | None:

@@ -31,10 +31,10 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
             _relate(scope, a, b)
     # From the ranks in the goal to their factors; the claim's other ranks are taken apart only once.
     own = list(dict.fromkeys(atom for a in wanted for atom in _ranks_in(scope.algebra.normal(rank(a)))))
-    for letter in [atom for a in stated[:_MOST_PAIRED] for atom in _ranks_in(algebra.normal(rank(a)))]:
-        _parts(scope, letter)
     for letter in own:
         own += [part for part in _parts(scope, letter) if part not in own][: _MOST_RANKS - len(own)]
+    for letter in [atom for a in stated[:_MOST_PAIRED] for atom in _ranks_in(algebra.normal(rank(a)))]:
+        _parts(scope, letter)
     scope.visit(goal)
     for letter in scope.named("rank"):
         scope.learn("rank_sides", letter.args[0])
@@ -154,7 +154,11 @@ def _take_apart(scope: Scope, a: Term) -> None:
     for left, right in cuts:
         _product(scope, left, right)
         for factor, whole in ((left, left @ right), (right.T, right.T @ left.T)):
-            if len(set(algebra.shape(factor))) == 1 and scope.mentions("det", "pd", "eye") and scope.show(invertible(factor)):
+            if (
+                len(set(algebra.shape(factor))) == 1
+                and scope.mentions("det", "pd", "eye")
+                and scope.show(invertible(factor))
+            ):
                 scope.learn("rank_product", inv(factor), whole)
         if algebra.normal(left.T) == algebra.normal(right):
             scope.learn("rank_gram", right)
