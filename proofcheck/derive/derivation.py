@@ -139,7 +139,7 @@ def _candidates(goal: Goal, near: Near) -> list[dict[str, int]]:
 
 
 def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any] | None:
-    """Briefly: beside a proof, as a second opinion. Alone: with no tests to fall back on, so fixed sizes may be dear."""
+    """Briefly: beside a proof, as a second opinion. Alone: with no tests to fall back on, so worth more work."""
     written = list(subterms(goal.statement))
     if goal.statement.op not in _EQUATIONS or any(part.op in _NOT_ALGEBRAIC for part in written):
         return None

@@ -56,8 +56,11 @@ def _sharpness(examination: Examination, names: Any) -> list[str]:
     if abs(constant.best / constant.written - 1) < _SHARP:
         return [f"the constant {constant.written} is sharp: an instance reaches {constant.best:.4g}"]
     form = next((f" = {text(form)}" for form in closed_forms(constant.best) if form.op != "number"), "")
-    found = f"the constant {constant.written} may not be sharp: the best that an instance reaches is {constant.best:.4g}{form}"
+    reached = f"the best that an instance reaches is {constant.best:.4g}{form}"
     for statement in with_constants(goal.statement, constant):
         if replace(examination, goal=Goal(statement, goal.given), shrink=False).result().passed:
-            return [found.replace("may not be", "is not"), f"it also holds as {text(statement, names)}"]
-    return [found]
+            return [
+                f"the constant {constant.written} is not sharp: {reached}",
+                f"it also holds as {text(statement, names)}",
+            ]
+    return [f"the constant {constant.written} may not be sharp: {reached}"]

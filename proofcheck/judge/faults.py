@@ -140,9 +140,8 @@ def held_fixed(goal: Goal) -> list[str]:
                     s.data for s in free_symbols(tie) if s.op == "var" and s is not variable and s in function.free
                 ]
                 if variable in tie.free and others:
-                    notes.append(
-                        f"{', '.join(others)} {'was' if len(others) == 1 else 'were'} held fixed while {text(target)} varied"
-                    )
+                    verb = "was" if len(others) == 1 else "were"
+                    notes.append(f"{', '.join(others)} {verb} held fixed while {text(target)} varied")
                 elif variable in tie.free and part.op not in ("symmetric_grad", "diff") and tie.op != "eq":
                     notes.append(f"the entries of {text(target)} varied independently")
     return list(dict.fromkeys(notes))

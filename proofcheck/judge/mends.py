@@ -43,10 +43,12 @@ class Mender:
         fault = self.failed.fault
         if fault is None:
             edited = self._edited(self._statements())
-            assumed = self._assumed(edits.hypotheses(self.goal)) or self._tightened()
+            assumed = self._assumed(self._hypotheses())
             return [hint for hint in (edited, assumed) if hint]
         found = [self._edited(edits.edits(self.goal, bold=False)) if may_misfit(self.goal.statement) else None]
-        return [hint for hint in (*found, self._assumed([[[fault.mend]]] if fault.mend else [])) if hint]
+        return [
+            hint for hint in (*found, self._assumed([([fault.mend], self.goal.given)] if fault.mend else [])) if hint
+        ]
 
     def _statements(self) -> Iterator[Term]:
         statement = self.goal.statement
@@ -93,17 +95,21 @@ class Mender:
             return False
         return True
 
-    def _assumed(self, ladders: Iterable[list[list[Term]]]) -> str | None:
-        for ladder in within(self.budget, ladders):
-            for rung in ladder:
-                new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
-                if (
-                    new
-                    and self._excludes_failures(new)
-                    and self.passes(Goal(self.goal.statement, (*self.goal.given, *new)))
-                ):
-                    return f"holds if {', '.join(text(statement, self.names) for statement in new)}"
+    def _assumed(self, rungs: Iterable[tuple[list[Term], tuple[Term, ...]]]) -> str | None:
+        """The first new hypotheses that mend the claim, each with the old ones that stay beside them."""
+        for rung, kept in within(self.budget, rungs):
+            new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
+            if new and self._excludes_failures(new) and self.passes(Goal(self.goal.statement, (*kept, *new))):
+                return f"holds if {', '.join(text(statement, self.names) for statement in new)}"
         return None
+
+    def _hypotheses(self) -> Iterator[tuple[list[Term], tuple[Term, ...]]]:
+        """Another number in a bound, and then one more hypothesis."""
+        given = self.goal.given
+        for k, bound in enumerate(given):
+            if bound.op in ("le", "lt", "ge", "gt") and not about_sizes(bound):
+                yield from (([new], given[:k] + given[k + 1 :]) for new in edits.numbers_changed(bound))
+        yield from ((rung, given) for ladder in edits.hypotheses(self.goal) for rung in ladder)
 
     def _excludes_failures(self, hypotheses: list[Term]) -> bool:
         for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
@@ -113,21 +119,6 @@ class Mender:
             if left.sum() > 1 or left[: batch.generic].any():
                 return False
         return True
-
-    def _tightened(self) -> str | None:
-        """Another number in a hypothesis."""
-        given = self.goal.given
-        for k, hypothesis in enumerate(given):
-            for new in (
-                within(self.budget // 2, edits.numbers_changed(hypothesis))
-                if hypothesis.op in ("le", "lt", "ge", "gt")
-                else ()
-            ):
-                if self._excludes_failures([new]) and self.passes(
-                    Goal(self.goal.statement, (*given[:k], new, *given[k + 1 :]))
-                ):
-                    return f"holds if {text(new, self.names)}"
-        return None
 
     def passes(self, goal: Goal) -> bool:
         if shape_fault(goal, self.rng):

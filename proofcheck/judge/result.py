@@ -28,7 +28,7 @@ class Options:
 
 @dataclass
 class Result:
-    """Apart from `goal`, `steps` and `conditions`, every field is plain JSON. `docs/report-format.md` describes them."""
+    """Apart from `goal`, `steps` and `conditions`, the fields are the JSON that `docs/report-format.md` describes."""
 
     goal: Goal
     verdict: Verdict

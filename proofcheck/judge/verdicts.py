@@ -32,7 +32,10 @@ def verdict(evidence: Evidence) -> tuple[Verdict, str]:
         return "refuted", "a certified counterexample meets the hypotheses and breaks the statement"
     if not findings.met:
         advice = "they may contradict each other; if they do not, give the claim instances="
-        return "undecided", f"no instance met the hypotheses{', although a proof was found' * bool(evidence.proof)}: {advice}"
+        return (
+            "undecided",
+            f"no instance met the hypotheses{', although a proof was found' * bool(evidence.proof)}: {advice}",
+        )
     if not findings.defined:
         if findings.unable:
             return "undecided", f"the statement could not be evaluated: {_unable(findings.unable)}"
@@ -46,7 +49,9 @@ def verdict(evidence: Evidence) -> tuple[Verdict, str]:
         count = len(evidence.derivation["sizes"])
         return "derived", f"SymPy reduces the difference to zero at {count} set{'s' * (count > 1)} of sizes"
     if findings.probability:
-        return "tested", "it held in {held} of {draws} draws, which shows the share {claimed}".format(**findings.probability)
+        return "tested", "it held in {held} of {draws} draws, which shows the share {claimed}".format(
+            **findings.probability
+        )
     if not evidence.tested:
         return "undecided", "the chosen engines found neither a proof nor a derivation"
     trivial = f"; the hypotheses seem to admit only {' and '.join(findings.lacking)}" if findings.lacking else ""

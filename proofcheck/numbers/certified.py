@@ -7,14 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import combinations
 from math import ceil, log2
-from operator import gt
 from typing import Any
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat
+from flint import acb_mat, arb, arb_mat, ctx, fmpq, fmpq_mat
 
+from proofcheck.numbers.enclosures import by_jacobi, by_newton
 from proofcheck.numbers.spectra import Spectral
 from proofcheck.numbers.system import NARROW, WIDE, Unable, each, entrywise, objects
 from proofcheck.numbers.values import Array
@@ -23,7 +22,6 @@ _GUARD_BITS = 64
 _EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0}
 _LARGEST_EXACT_POWER = 1000
 _SHOWN_DIGITS = 20
-_MOST_SWEEPS = 40
 
 
 def is_exact(array: Array) -> bool:
@@ -72,53 +70,6 @@ def _sign(value: Any) -> int:
     if value < 0:
         return -1
     return 0 if value == 0 else WIDE
-
-
-def _newton(symmetric: fmpq_mat) -> list[arb] | None:
-    """Distinct irrational eigenvalues, falling, by Newton's method from floats; None if they are not seen to be so.
-
-    A polynomial of degree n has a root within n |p(x) / p'(x)| of any x, so n disjoint such balls hold one each.
-    """
-    integers, denominator = symmetric.numer_denom()
-    size, entries = integers.nrows(), integers.entries()
-    if max(map(abs, entries)).bit_length() > min(ctx.prec // 2, 900):
-        return None
-    guesses = np.linalg.eigvalsh(np.array(list(map(float, entries))).reshape(size, size))[::-1]
-    if min(abs(guesses).min(), -np.diff(guesses).max()) < 1e-9 * abs(guesses).max():
-        return None
-    polynomial = arb_poly(integers.charpoly())
-    slope, roots = polynomial.derivative(), list(map(arb, guesses.tolist()))
-    for _ in range(ceil(log2(ctx.prec / 30))):
-        roots = [(x - polynomial(x) / slope(x)).mid() for x in roots]
-    balls = [arb(x, (size * polynomial(x) / slope(x)).abs_upper()) for x in roots]
-    if any(ball.contains_integer() or ball.rel_accuracy_bits() < ctx.prec - _GUARD_BITS // 2 for ball in balls):
-        return None
-    return [ball / denominator for ball in balls] if all(map(gt, balls, balls[1:])) else None
-
-
-def _jacobi(symmetric: Array) -> list[arb]:
-    """Eigenvalues of a symmetric matrix of balls, falling. Unlike root finding, it does not slow down at clusters.
-
-    Each rotation encloses an exactly orthogonal one, and Weyl's bound covers what is left off the diagonal.
-    """
-    matrix, size = entrywise(arb, symmetric), len(symmetric)
-    pairs = list(combinations(range(size), 2))
-    floor = sum(abs(entry.mid()) for entry in matrix.flat) * arb(2) ** -ctx.prec
-    for _ in range(_MOST_SWEEPS):
-        turned = False
-        for p, q in pairs:
-            off = matrix[p, q].mid()
-            if abs(off) > floor + 2 * matrix[p, q].rad():
-                slope = ((matrix[q, q].mid() - matrix[p, p].mid()) / (2 * off)).mid()
-                tangent = ((-1 if slope < 0 else 1) / (abs(slope) + (slope * slope + 1).sqrt())).mid()
-                cosine = (tangent * tangent + 1).rsqrt()
-                sine, turned = tangent * cosine, True
-                for lines in (matrix, matrix.T):
-                    lines[p], lines[q] = lines[p] * cosine - lines[q] * sine, lines[p] * sine + lines[q] * cosine
-        if not turned:
-            break
-    error: Any = sum(2 * abs(matrix[pair]) for pair in pairs) + sum(entry.rad() for entry in matrix.diagonal())
-    return [centre + arb(0, error.upper()) for centre in sorted((x.mid() for x in matrix.diagonal()), reverse=True)]
 
 
 class Certified(Spectral):
@@ -187,11 +138,11 @@ class Certified(Spectral):
         if len(symmetric) == 1:
             return [(symmetric[0, 0], 1)]
         if is_exact(symmetric):
-            if len(symmetric) > 3 and (simple := _newton(_matrix(symmetric))):
+            if len(symmetric) > 3 and (simple := by_newton(_matrix(symmetric))):
                 return [(root, 1) for root in simple]
             roots = [(root if type(root) is fmpq else root.real, count) for root, count in self._roots(symmetric)]
             return sorted(roots, key=lambda pair: midpoint(pair[0]), reverse=True)
-        return [(value, 1) for value in _jacobi(symmetric)]
+        return [(value, 1) for value in by_jacobi(symmetric)]
 
     @staticmethod
     def _roots(matrix: Array) -> Iterator[tuple[Any, int]]:

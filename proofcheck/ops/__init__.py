@@ -19,6 +19,7 @@ from proofcheck.ops import (
     spectra,
     structure,
     subspaces,
+    substitution,
     symbols,
 )
 from proofcheck.ops.registry import OPS, Op, Unsupported, is_scalar, lower, shape, unfold
@@ -48,6 +49,7 @@ __all__ = [
     "spectra",
     "structure",
     "subspaces",
+    "substitution",
     "symbols",
     "unfold",
 ]

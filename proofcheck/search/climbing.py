@@ -6,6 +6,8 @@ finite difference and every step length.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.random import Generator
 
@@ -13,16 +15,29 @@ from proofcheck.numbers.system import largest, transposed
 from proofcheck.numbers.values import Array
 from proofcheck.search.batches import Batch
 from proofcheck.search.packing import Packing
+from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 
 MOST_VARIABLES = 300
 _LENGTHS = np.array([16, 4, 2, 1, 0.5, 0.2, 0.05, 0.01, 1e-3, 1e-5])
 _OUTSIDE, _WORK = 10.0, 10_000
+_ENTRIES, _CALLS = 30_000_000, 25_000
 _CLEAR_VIOLATION = -1e-3
 
 
-def climb(goal: Goal, batch: Batch, rows: Array, rounds: int, rng: Generator) -> Batch:
+def climbed(proposer: Proposer, batch: Batch, rows: Array, share: int) -> Iterator[Batch]:
+    """As many starts and rounds as one share of the budget pays for, which may be none."""
+    cost, size = proposer.cost(batch.sizes), batch.variables
+    per_round = cost.entries * (2 * size + 10)
+    rounds = min(60, _CALLS // share // (2 * cost.calls + 1))
+    rows = rows[: max(1, min(_ENTRIES // share // (per_round * 30), 200 // max(size, 1)))]
+    rounds = min(rounds, _ENTRIES // share // (per_round * len(rows)))
+    if 0 < size <= MOST_VARIABLES and rounds >= 3:
+        yield _climb(proposer.goal, batch, rows, rounds, proposer.rng)
+
+
+def _climb(goal: Goal, batch: Batch, rows: Array, rounds: int, rng: Generator) -> Batch:
     """The best point reached from each row, screened. Outside the hypotheses it heads for them first."""
     starts = {name: array[rows] for name, array in batch.raws.items()}
     packing = Packing(starts)

@@ -26,8 +26,8 @@ def note_trivial(hunt: Hunt) -> None:
     missing = set(kinds).difference(*[_traits(instance, indices) for instance in findings.held])
     if not missing or not findings.held:
         return
-    possible = {_stem(name) for sizes in hunt.pursuits.inexact for name, value in sizes.items() if value > 1}
-    if hunt.pursuits.inexact:
+    possible = {_stem(name) for sizes in hunt.reaching.inexact for name, value in sizes.items() if value > 1}
+    if hunt.reaching.inexact:
         possible |= {name for name, kind in kinds.items() if kind not in ("dim", "widths")}
     for batch in findings.batches:
         for row in np.flatnonzero(batch.screening.met & batch.nonzero())[:3]:

@@ -6,22 +6,17 @@ from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq
 from numpy.random import Generator
 
-from proofcheck.numbers.certified import certified
 from proofcheck.numbers.floats import Floats
 from proofcheck.numbers.system import transposed
 from proofcheck.numbers.values import Array
-from proofcheck.ops import shape
-from proofcheck.ops.symbols import member
 from proofcheck.search.packing import Packing
-from proofcheck.search.plans import reflections, stacked
-from proofcheck.search.sizes import SizeSpace
+from proofcheck.search.requirements import stacked
 from proofcheck.semantics.cost import within
 from proofcheck.semantics.evaluator import Evaluator
-from proofcheck.semantics.instance import Instance, rationals, slots
-from proofcheck.terms import ONE, Sizes, Term, size_value
+from proofcheck.semantics.instance import Instance, rationals
+from proofcheck.terms import Sizes, Term
 
 MOST_UNKNOWNS = 60
 _STEP, _SOLVED = 1e-6, 1e-11
@@ -119,61 +114,3 @@ def plainest(value: float) -> Fraction | None:
         if abs(fraction - value) <= tolerance:
             return fraction
     return None
-
-
-def direct_sum(first: Instance, second: Instance, space: SizeSpace) -> Instance | None:
-    """Two solutions side by side on the diagonal, as a solution at sizes too large to solve at."""
-    kept = {*space.depths, *space.indices}
-    kept |= {size.data for symbol in space.symbols if symbol.op == "family" for size in symbol.args[0].free}
-    if first.sizes.keys() != second.sizes.keys() or first.values.keys() != second.values.keys():
-        return None
-    sizes = {name: value + second.sizes[name] * (name not in kept) for name, value in first.sizes.items()}
-    values = {}
-    for name, (height, width) in slots(space.symbols, sizes).items() if space.allows(sizes) else ():
-        a, b = first.values[name], second.values[name]
-        if height < b.shape[0] or width < b.shape[1]:
-            return None
-        values[name] = np.full((height, width), fmpq(0))
-        values[name][height - b.shape[0] :, width - b.shape[1] :] = b
-        values[name][: a.shape[0], : a.shape[1]] = a
-    return Instance(sizes, values) if values else None
-
-
-def disguises(instance: Instance, symbols: list[Term], rng: Generator, count: int) -> list[Instance]:
-    """The instance in other bases and at other scales. Many equations survive that, and it makes sparse solutions dense."""
-    sides = {symbol.data: shape(symbol) for symbol in symbols if symbol.op == "var"}
-    for symbol in symbols:
-        if symbol.op in ("family", "chain"):
-            layers = range(1, size_value(symbol.args[0], instance.sizes) + 1)
-            sides |= {f"{symbol.data}[{k}]": shape(member(symbol, k)) for k in layers}
-    found = []
-    with certified(20) as system:
-        assert reflections.value
-
-        for _ in range(count):
-            bases: dict[object, tuple[Array, Array]] = {}
-            skew, by_value = rng.random() < 0.35, rng.random() < 0.3
-            factor = fmpq(*map(int, rng.choice([(1, 1), (1, 1), (1, 1), (2, 1), (1, 2), (-3, 2), (16, 1), (1, 16)])))
-            values = {}
-            for name, matrix in instance.values.items():
-                keys = [
-                    size if by_value or side is ONE else side
-                    for side, size in zip(sides[name], matrix.shape, strict=True)
-                ]
-                for key, size in zip(keys, matrix.shape, strict=True):
-                    if key not in bases:
-                        integers = rng.integers(-2, 3, (1, size, size)) * (size > 1)
-                        if skew:
-                            identity = np.eye(size, dtype=int)
-                            basis = rationals(
-                                ((np.triu(integers, 1) + identity) @ (np.tril(integers, -1) + identity)).tolist()
-                            )
-                            bases[key] = basis, system.solve(basis, system.eye(size))
-                        else:
-                            basis = reflections.value(system, rationals(integers[:, :, : 2 + size // 4].tolist()))
-                            bases[key] = basis, transposed(basis)
-                values[name] = (
-                    system.matmul(system.matmul(bases[keys[0]][0], matrix[None]), bases[keys[1]][1])[0] * factor
-                )
-            found.append(Instance(instance.sizes, values))
-    return found

@@ -91,7 +91,9 @@ def instance_of(point: Mapping[str, Any], space: SizeSpace) -> Instance | None:
             wrong = [name for name, value in values.items() if shapes.get(name) != value.shape]
             if not wrong and space.allows(sizes):
                 kind = point.get("kind", ())
-                return Instance(sizes, values, tuple(map(str, kind)) if isinstance(kind, list | tuple) else (str(kind),))
+                return Instance(
+                    sizes, values, tuple(map(str, kind)) if isinstance(kind, list | tuple) else (str(kind),)
+                )
             if wrong and all(name in known for name in sizes):
                 given, needed = values[wrong[0]].shape, shapes.get(wrong[0], (0, 0))
                 raise BadGenerator(

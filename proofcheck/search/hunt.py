@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.numbers.values import UNDEFINED
 from proofcheck.search.batches import Batch
 from proofcheck.search.deciding import Decider
+from proofcheck.search.definedness import equal_sizes
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw, drawn, instance_of
 from proofcheck.search.polishing import polished
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.pursuits import Pursuits
+from proofcheck.search.reaching import Reaching
 from proofcheck.search.sizes import landmarks
-from proofcheck.semantics.certifier import Finding, decide
 from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
@@ -38,6 +38,7 @@ class Hunt:
         self.space = self.proposer.space
         self.generated = False
         self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
+        self.reaching = Reaching(self.proposer, self.findings, effort)
         self.pursuits = Pursuits(self.proposer, self.findings, effort)
 
     def examine(self, batches: Iterable[Batch]) -> list[Batch]:
@@ -106,7 +107,7 @@ class Hunt:
                 batches.append(self.proposer.batch(sizes, ROWS))
         self.findings.batches += batches
         earlier, self.findings.counterexample = self.findings.counterexample, None
-        self.findings.equal_sizes = self._equal_sizes(batches)
+        self.findings.equal_sizes = equal_sizes(self.proposer, batches, self.digits)
         refute, self.decider.refute = self.decider.refute, self.decider.refute and not earlier
         self.decider.suspects(batches)
         self.decider.refute = refute
@@ -116,37 +117,12 @@ class Hunt:
     def has_matrices(self) -> bool:
         return any(symbol.op in ("var", "family", "chain") for symbol in self.goal.symbols)
 
-    def _equal_sizes(self, batches: list[Batch]) -> tuple[str, str] | None:
-        """Two free sizes such that the statement is defined where they are equal, and exactly undefined beside."""
-        defined = [self.space.free(batch.sizes) for batch in batches if batch.screening.usable.any()]
-        if not any(batch.screening.met.any() and not batch.screening.usable.any() for batch in batches):
-            return None
-        names = [name for name in (defined[0] if defined else ()) if all(name in sizes for sizes in defined)]
-        for first, second in combinations(names, 2):
-            if all(sizes[first] == sizes[second] for sizes in defined) and any(sizes[first] > 1 for sizes in defined):
-                bases = sorted((sizes for sizes in defined if sizes[first] > 1), key=lambda s: sum(s.values()))[:3]
-                moved = [
-                    base | {name: base[name] + step} for base in bases for name in (first, second) for step in (1, -1)
-                ]
-                findings = [finding for sizes in moved for finding in self._exactly_at(sizes)]
-                if Finding.UNDEFINED in findings and set(findings) <= {Finding.UNDEFINED, Finding.UNMET}:
-                    return first, second
-        return None
-
-    def _exactly_at(self, chosen: dict[str, int]) -> list[Finding]:
-        sizes = self.space.completed(chosen, self.space.between(2, 2))
-        if sizes is None or not self.space.allows(sizes):
-            return []
-        batch = self.proposer.batch(sizes, ROWS, self.proposer.domain)
-        rows = np.argsort(~batch.screening.met * 2 + (batch.screening.outcome == UNDEFINED), kind="stable")[:4]
-        return [decision.finding for decision in decide(self.goal, batch.instances(rows), self.digits)]
-
     def reach_hypotheses(self) -> None:
         """Where draws and plans met the hypotheses only trivially or by luck: climb to them, or solve them."""
         if self.findings.is_closed or not self.proposer.needs:
             return
-        self.examine(self.pursuits.toward_hypotheses())
-        self.examine(self.pursuits.solutions(self.digits))
+        self.examine(self.reaching.toward_hypotheses())
+        self.examine(self.reaching.solutions(self.digits))
 
     def pursue(self) -> None:
         """Where a generator builds the instances and draws do not, only its instances are worth pursuing."""
@@ -156,19 +132,17 @@ class Hunt:
         )
         budget = _PURSUIT_WORK * self.effort // (3 if self.generated else 1)
         if drawn_too or not self.generated:
-            self.examine(within(budget, self.pursuits.boundaries()))
-            self.examine(
-                within(budget // 2, self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep())
-            )
+            self.examine(within(budget, self.reaching.boundaries()))
+            more = self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep()
+            self.examine(within(budget // 2, more))
             self.examine(within(budget // 2, self.pursuits.growth()))
+        budget = _PURSUIT_WORK * self.effort if drawn_too else budget
         descents = self.examine(within(2 * budget, self.pursuits.descents()))
         self.decider.tightest(descents)
-        closest = [(batch, int(batch.screening.margin.argmin())) for batch in descents]
-        for batch, row in [pair for pair in closest if abs(pair[0].screening.margin[pair[1]]) < _CLOSE][
-            : 2 * self.effort
-        ]:
+        ties = [batch for batch in descents if abs(batch.screening.margin.min()) < _CLOSE]
+        for batch in ties[: 2 * self.effort]:
             if not self.findings.is_closed:
-                self._take(polished(self.goal, batch, row, self.digits))
+                self._take(polished(self.goal, batch, int(batch.screening.margin.argmin()), self.digits))
 
     def confirm(self, count: int) -> None:
         """Decide that many instances, or all there are."""
@@ -185,7 +159,7 @@ class Hunt:
             again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)] if fruitful else []
             self.examine(self.proposer.batch(sizes, max(ROWS, min(count, 1024))) for sizes in again)
             if self.proposer.needs and 2 * (len(findings.held) - before) < count - before:
-                self.examine(self.pursuits.disguised(findings.held[-8:]))
+                self.examine(self.reaching.disguised(findings.held[-8:]))
 
     def witness(self) -> None:
         """One instance that meets the hypotheses, and at which the statement has a value if there is one."""

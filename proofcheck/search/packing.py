@@ -15,7 +15,9 @@ class Packing:
 
     def pack(self, matrices: dict[str, Array]) -> Array:
         count = max(map(len, matrices.values()))
-        flat = [np.broadcast_to(matrices[name], (count, *shape)).reshape(count, -1) for name, shape in self.shapes.items()]
+        flat = [
+            np.broadcast_to(matrices[name], (count, *shape)).reshape(count, -1) for name, shape in self.shapes.items()
+        ]
         return np.hstack(flat).astype(float)
 
     def unpack(self, points: Array) -> dict[str, Array]:

@@ -6,9 +6,9 @@ The same steps run in floats to screen, and exactly to build the instance that i
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 from numpy.random import Generator
@@ -16,28 +16,35 @@ from numpy.random import Generator
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import TRUE, Array
-from proofcheck.ops import Op, Unsupported, is_scalar, lower
-from proofcheck.ops.algebra import pinv, rank
+from proofcheck.ops import Op, Unsupported, lower
+from proofcheck.ops.algebra import pinv
 from proofcheck.ops.arithmetic import eye, inner, ones, total, unit, zeros
 from proofcheck.ops.calculus import jacobian
-from proofcheck.ops.derivatives import degree
-from proofcheck.ops.entrywise import abs_, maximum, minimum, sign, sqrt
+from proofcheck.ops.entrywise import abs_, maximum, minimum, sign
 from proofcheck.ops.norms import fro
 from proofcheck.ops.registry import columns, like_first, rows, shape
-from proofcheck.ops.relations import entries_nonnegative, eq, ge, gt, le, lt, ne
-from proofcheck.ops.structure import above, column_range, diag, entry, unvec, vec
+from proofcheck.ops.structure import column_range, diag, entry, unvec, vec
 from proofcheck.ops.symbols import var
 from proofcheck.search.isolation import Update, isolate
+from proofcheck.search.requirements import (
+    OPPOSITES,
+    atoms,
+    entries_joined,
+    is_grounded,
+    linear_symbols,
+    orthonormal_frame,
+    residuals,
+    sphere_of,
+    stacked,
+)
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.terms import ONE, ZERO, Term, free_symbols, number, rewrite, subterms
-from proofcheck.terms.node import memoised
 
 _MOST_UNKNOWNS, _ALL_REFLECTIONS = 36, 12
 _INSIDE = number(1 - Fraction(1, 2**16))
-_OPPOSITES = {"eq": ne, "ne": eq, "le": gt, "lt": ge, "ge": lt, "gt": le}
 
 
-def _reflections(system: System, normals: Array) -> Array:
+def reflected(system: System, normals: Array) -> Array:
     result = system.eye(normals.shape[1])
     # Each reflection lengthens every entry, so a large matrix gets only a few.
     for k in range(normals.shape[2] if normals.shape[1] <= _ALL_REFLECTIONS else min(normals.shape[2], 3)):
@@ -48,7 +55,7 @@ def _reflections(system: System, normals: Array) -> Array:
     return result
 
 
-reflections = Op("reflections", shape=lambda a: (rows(a), rows(a)), value=_reflections)
+reflections = Op("reflections", shape=lambda a: (rows(a), rows(a)), value=reflected)
 """The product of the reflections along the columns: rational, and every small orthogonal matrix is one."""
 
 _mirrored = Op(
@@ -66,90 +73,6 @@ class Plan:
     """Further random matrices that the steps use."""
 
 
-def atoms(statement: Term, rng: Generator) -> list[Term]:
-    """Simple statements that together imply this one, by one random way through its alternatives."""
-    op, args = statement.op, statement.args
-    if op == "and":
-        return [atom for arg in args for atom in atoms(arg, rng)]
-    if op in ("or", "implies"):
-        return atoms(args[int(op == "implies" or rng.random() < 0.5)], rng)
-    if op == "iff":
-        return [atom for arg in args for atom in atoms(arg, rng)] if rng.random() < 0.5 else []
-    if op == "not":
-        (inner,) = args
-        if inner.op in ("invertible", "full_rank"):
-            return [lt(rank(inner.args[0]), minimum(*shape(inner.args[0])))]
-        return atoms(_OPPOSITES[inner.op](*inner.args), rng) if inner.op in _OPPOSITES else []
-    if op in ("ge", "gt"):
-        return [(le if op == "ge" else lt)(*args[::-1])]
-    if op == "eq" and args[0].op == "det" and args[1] is ZERO:
-        return [lt(rank(args[0].args[0]), rows(args[0].args[0]))]
-    return [statement]
-
-
-def residuals(statements: list[Term]) -> list[Term]:
-    """For each statement that is or implies an equation between smooth terms, what must vanish."""
-    found = []
-    for statement in statements:
-        first = statement.args[0] if statement.args else statement
-        if statement.op == "eq" and not any(part.op == "rank" for part in subterms(statement)):
-            found.append(first - statement.args[1])
-        elif statement.op in ("symmetric", "psd", "pd") and not is_scalar(first):
-            found.append(first - first.T)
-        elif statement.op == "orthogonal":
-            found.append(first.T @ first - eye(rows(first)))
-    return found
-
-
-def stacked(vanishing: list[Term]) -> Term:
-    return above(*map(vec, vanishing))
-
-
-def _orthonormal(statement: Term) -> Term | None:
-    """The matrix whose columns the statement says are orthonormal."""
-    if statement.op == "orthogonal":
-        return statement.args[0]
-    for left, right in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
-        if (right is ONE or right.op == "eye") and left.op == "matmul" and left.args[0].T is left.args[1]:
-            return left.args[1]
-    return None
-
-
-@memoised
-def _is_grounded(term: Term) -> bool:
-    return all(side.op == "number" for part in subterms(term) for side in shape(part))
-
-
-@memoised
-def _linear_symbols(statement: Term) -> frozenset[Term]:
-    """The symbols in which the statement is a linear equation."""
-    vanishing = residuals([statement])
-    if not vanishing or any(part.op in ("bind", "family", "chain") for part in subterms(statement)):
-        return frozenset()
-    return frozenset(symbol for symbol in statement.free if degree(vanishing[0], symbol) == 1)
-
-
-def _entries_joined(simple: list[Term]) -> list[Term]:
-    """One statement in place of a sign condition on each entry."""
-    signed = [a for a in simple if a.op in ("le", "lt") and a.args[0] is ZERO and a.args[1].op == "entry"]
-    counts = Counter(atom.args[1].args[0] for atom in signed)
-    whole = [a for a, count in counts.items() if count >= rows(a).data * columns(a).data]
-    kept = [atom for atom in simple if not (atom in signed and atom.args[1].args[0] in whole)]
-    return [*map(entries_nonnegative, whole), *kept]
-
-
-def _radius(statement: Term) -> tuple[Term, Term] | None:
-    """The matrix and its Frobenius norm, if the statement fixes that."""
-    for left, right in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
-        squared = left.op == "power" and left.args[1] is number(2)
-        length = left.args[0] if squared else left
-        if length.op == "fro" and length.free.isdisjoint(right.free):
-            return length.args[0], sqrt(right) if squared else right
-        if left.op in ("matmul", "inner") and is_scalar(left) and left.args[1] in (left.args[0], left.args[0].T):
-            return left.args[1], sqrt(right)
-    return None
-
-
 class Planner:
     def __init__(self, changeable: set[str], rng: Generator) -> None:
         self.changeable, self.rng, self.plan = changeable, rng, Plan()
@@ -160,16 +83,19 @@ class Planner:
 
     def __call__(self, statements: list[Term]) -> Plan:
         simple = list(dict.fromkeys(atom for statement in statements for atom in atoms(statement, self.rng)))
-        simple = _entries_joined([atom for atom in simple if _is_grounded(atom)])
+        simple = entries_joined([atom for atom in simple if is_grounded(atom)])
         simple = [simple[k] for k in self.rng.permutation(len(simple))]
         self.free = {s for s in free_symbols(*simple) if s.op == "var" and s.data in self.changeable}
         self.symmetric = {atom.args[0] for atom in simple if atom.op in ("symmetric", "psd", "pd")}
         simple.sort(key=lambda atom: (len(atom.free) > 1, atom.op != "symmetric"))
         rest = [atom for atom in simple if not self._form(atom)]
         self._equations([atom for atom in rest if atom.op == "eq"], simple)
-        for atom in rest:
-            if atom.op in ("le", "lt"):
-                self._inequality(atom)
+        bounds = [atom for atom in rest if atom.op in ("le", "lt")]
+        for lower_bound, upper_bound in permutations(bounds[:12], 2):
+            if {lower_bound, upper_bound} <= set(bounds) and self._interval(lower_bound, upper_bound):
+                bounds = [atom for atom in bounds if atom not in (lower_bound, upper_bound)]
+        for atom in bounds:
+            self._inequality(atom)
         return self.plan
 
     def _extra(self, height: Term, width: Term) -> Term:
@@ -198,8 +124,8 @@ class Planner:
         if not atom.args or self.free.isdisjoint(atom.free):
             return True
         term = atom.args[0]
-        frame = _orthonormal(atom)
-        if (sphere := _radius(atom)) and (frame is None or rng.random() < 0.5):
+        frame = orthonormal_frame(atom)
+        if (sphere := sphere_of(atom)) and (frame is None or rng.random() < 0.5):
             return self._sphere(*sphere)
         if frame in self.symmetric:
             basis, signs = (
@@ -225,7 +151,7 @@ class Planner:
         if op in ("within", "same_space"):
             return self._subspace(*atom.args[:: -1 if op == "same_space" and rng.random() < 0.5 else 1])
         ranks = [part for part in subterms(atom) if part.op == "rank"]
-        return len(ranks) == 1 and op in _OPPOSITES and self._rank(atom, ranks[0])
+        return len(ranks) == 1 and op in OPPOSITES and self._rank(atom, ranks[0])
 
     def _sphere(self, term: Term, radius: Term) -> bool:
         """Normalise, which rounds; then land on the sphere exactly, by a reflection that moves no unit vector."""
@@ -280,6 +206,7 @@ class Planner:
             settled.update(*[other.free for other in solved])
 
     def _toward(self, side: Term, other: Term, wanted: Term) -> bool:
+        """Move one side of a relation, by a symbol that the other side does not mention."""
         free, self.free = self.free, self.free - other.free
         made = self._make(side, wanted, forms=False)
         self.free = free
@@ -291,9 +218,9 @@ class Planner:
             if (
                 symbol in self.free
                 and rows(symbol).data * columns(symbol).data <= _MOST_UNKNOWNS
-                and symbol in _linear_symbols(atom)
+                and symbol in linear_symbols(atom)
             ):
-                together = [other for other in everything if symbol in _linear_symbols(other)]
+                together = [other for other in everything if symbol in linear_symbols(other)]
                 merit = len(together) - 1.5 * (symbol in self.formed) - (symbol in settled) + 1.6 * self.rng.random()
                 options.append((merit, symbol, together))
         if not options:
@@ -306,6 +233,15 @@ class Planner:
             return []
         self.plan.steps.append([(symbol, symbol - unvec(pinv(slope) @ vanishing, *shape(symbol)))])
         return together
+
+    def _interval(self, lower_bound: Term, upper_bound: Term) -> bool:
+        """Two bounds on one term, which would undo each other if met in turn."""
+        (low, middle), (same, high) = lower_bound.args, upper_bound.args
+        if middle is not same or not middle.free or self.rng.random() < 0.3:
+            return False
+        share = abs_(middle) / (1 + abs_(middle))
+        wanted = low + share * (high - low) if self.rng.random() < 0.5 else high - share * (high - low)
+        return self._toward(middle, low + high, wanted)
 
     def _way(self) -> str:
         return str(self.rng.choice(["reflect", "clip", "edge", "luck"], p=[0.3, 0.35, 0.25, 0.1]))

@@ -32,7 +32,9 @@ def estimate(hunt: Hunt, draw: Draw, share: Fraction) -> None:
             if instance is None:
                 continue
             if missing := slots(goal.symbols, instance.sizes).keys() - instance.values.keys():
-                raise BadGenerator(f"with probability=, instances= must give every symbol, and {min(missing)} is missing")
+                raise BadGenerator(
+                    f"with probability=, instances= must give every symbol, and {min(missing)} is missing"
+                )
             decision = settle(goal, instance, hunt.digits, exactly=False)
             if decision.finding is Finding.MALFORMED:
                 findings.malformed = instance, decision

@@ -13,7 +13,7 @@ from flint import fmpq
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.search.batches import Batch
-from proofcheck.search.climbing import climb
+from proofcheck.search.climbing import climbed
 from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.instance import Instance, rational, slots
 
@@ -177,8 +177,9 @@ class Shrinker:
 
     def _climbed(self, batch: Batch, best: Instance) -> Instance:
         margins = np.where(batch.screening.usable & (batch.screening.margin > 1e-9), batch.screening.margin, np.inf)
-        if margins.min() < 0.2 and 0 < batch.variables <= 64 and self.proposer.cost(batch.sizes).calls < 200:
-            return self._best_of(climb(self.proposer.goal, batch, np.argsort(margins)[:3], 25, self.rng), best)
+        if margins.min() < 0.2 and batch.variables <= 64:
+            for summit in climbed(self.proposer, batch, np.argsort(margins)[:3], 12):
+                best = self._best_of(summit, best)
         return best
 
     def _cuts(self, instance: Instance, sizes: dict[str, int]) -> list[Instance]:

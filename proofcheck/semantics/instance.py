@@ -63,6 +63,10 @@ def rationals(matrix: Any) -> Array:
 
 def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
     """The matrices that an instance needs, such as `"A"` and `"W[2]"`, with their shapes."""
+    return {name: concrete_shape(term, sizes) for name, term in slot_terms(symbols, sizes).items()}
+
+
+def slot_terms(symbols: Iterable[Term], sizes: Sizes) -> dict[str, Term]:
     found = {}
     for symbol in symbols:
         if symbol.op == "var":
@@ -70,7 +74,7 @@ def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
         elif symbol.op in ("family", "chain"):
             count = size_value(depth_of(symbol), sizes)
             found.update({f"{symbol.data}[{k}]": member(symbol, k) for k in range(1, count + 1)})
-    return {name: concrete_shape(term, sizes) for name, term in found.items()}
+    return found
 
 
 def concrete_shape(term: Term, sizes: Sizes) -> tuple[int, int]:

@@ -1,0 +1,63 @@
+"""Balls that are certain to hold the eigenvalues of a symmetric matrix."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from math import ceil, log2
+from operator import gt
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_poly, ctx, fmpq_mat
+
+from proofcheck.numbers.system import entrywise
+from proofcheck.numbers.values import Array
+
+_SPARE_BITS, _MOST_SWEEPS = 32, 40
+
+
+def by_newton(symmetric: fmpq_mat) -> list[arb] | None:
+    """Distinct irrational eigenvalues, falling, by Newton's method from floats; None if they are not seen to be so.
+
+    A polynomial of degree n has a root within n |p(x) / p'(x)| of any x, so n disjoint such balls hold one each.
+    """
+    integers, denominator = symmetric.numer_denom()
+    size, entries = integers.nrows(), integers.entries()
+    if max(map(abs, entries)).bit_length() > min(ctx.prec // 2, 900):
+        return None
+    guesses = np.linalg.eigvalsh(np.array(list(map(float, entries))).reshape(size, size))[::-1]
+    if min(abs(guesses).min(), -np.diff(guesses).max()) < 1e-9 * abs(guesses).max():
+        return None
+    polynomial = arb_poly(integers.charpoly())
+    slope, roots = polynomial.derivative(), list(map(arb, guesses.tolist()))
+    for _ in range(ceil(log2(ctx.prec / 30))):
+        roots = [(x - polynomial(x) / slope(x)).mid() for x in roots]
+    balls = [arb(x, (size * polynomial(x) / slope(x)).abs_upper()) for x in roots]
+    if any(ball.contains_integer() or ball.rel_accuracy_bits() < ctx.prec - _SPARE_BITS for ball in balls):
+        return None
+    return [ball / denominator for ball in balls] if all(map(gt, balls, balls[1:])) else None
+
+
+def by_jacobi(symmetric: Array) -> list[arb]:
+    """Eigenvalues of a symmetric matrix of balls, falling. Unlike root finding, it does not slow down at clusters.
+
+    Each rotation encloses an exactly orthogonal one, and Weyl's bound covers what is left off the diagonal.
+    """
+    matrix, size = entrywise(arb, symmetric), len(symmetric)
+    pairs = list(combinations(range(size), 2))
+    floor = sum(abs(entry.mid()) for entry in matrix.flat) * arb(2) ** -ctx.prec
+    for _ in range(_MOST_SWEEPS):
+        turned = False
+        for p, q in pairs:
+            off = matrix[p, q].mid()
+            if abs(off) > floor + 2 * matrix[p, q].rad():
+                slope = ((matrix[q, q].mid() - matrix[p, p].mid()) / (2 * off)).mid()
+                tangent = ((-1 if slope < 0 else 1) / (abs(slope) + (slope * slope + 1).sqrt())).mid()
+                cosine = (tangent * tangent + 1).rsqrt()
+                sine, turned = tangent * cosine, True
+                for lines in (matrix, matrix.T):
+                    lines[p], lines[q] = lines[p] * cosine - lines[q] * sine, lines[p] * sine + lines[q] * cosine
+        if not turned:
+            break
+    error: Any = sum(2 * abs(matrix[pair]) for pair in pairs) + sum(entry.rad() for entry in matrix.diagonal())
+    return [centre + arb(0, error.upper()) for centre in sorted((x.mid() for x in matrix.diagonal()), reverse=True)]

@@ -1,0 +1,66 @@
+"""New solutions from a known one. They are proposals, checked like any others."""
+
+from __future__ import annotations
+
+import numpy as np
+from flint import fmpq
+from numpy.random import Generator
+
+from proofcheck.numbers.certified import certified
+from proofcheck.numbers.system import System, transposed
+from proofcheck.numbers.values import Array
+from proofcheck.ops import shape
+from proofcheck.search.plans import reflected
+from proofcheck.search.sizes import SizeSpace
+from proofcheck.semantics.instance import Instance, rationals, slot_terms, slots
+from proofcheck.terms import Term
+
+_FACTORS = [*map(fmpq, (1, 1, 1, 2, 16)), fmpq(1, 2), fmpq(-3, 2), fmpq(1, 16)]
+
+
+def direct_sum(first: Instance, second: Instance, space: SizeSpace) -> Instance | None:
+    """Two solutions side by side on the diagonal, as a solution at sizes too large to solve at."""
+    kept = {*space.depths, *space.indices}
+    kept |= {size.data for symbol in space.symbols if symbol.op == "family" for size in symbol.args[0].free}
+    if first.sizes.keys() != second.sizes.keys() or first.values.keys() != second.values.keys():
+        return None
+    sizes = {name: value + second.sizes[name] * (name not in kept) for name, value in first.sizes.items()}
+    values = {}
+    for name, (height, width) in slots(space.symbols, sizes).items() if space.allows(sizes) else ():
+        a, b = first.values[name], second.values[name]
+        if height < b.shape[0] or width < b.shape[1]:
+            return None
+        values[name] = np.full((height, width), fmpq(0))
+        values[name][height - b.shape[0] :, width - b.shape[1] :] = b
+        values[name][: a.shape[0], : a.shape[1]] = a
+    return Instance(sizes, values) if values else None
+
+
+def _basis(system: System, size: int, skew: bool, rng: Generator) -> tuple[Array, Array]:
+    """A rational change of basis and its inverse: orthogonal, or of integers with determinant 1."""
+    integers = rng.integers(-2, 3, (1, size, size)) * (size > 1)
+    if skew:
+        identity = np.eye(size, dtype=int)
+        basis = rationals(((np.triu(integers, 1) + identity) @ (np.tril(integers, -1) + identity)).tolist())
+        return basis, system.solve(basis, system.eye(size))
+    basis = reflected(system, rationals(integers[:, :, : 2 + size // 4].tolist()))
+    return basis, transposed(basis)
+
+
+def disguises(instance: Instance, symbols: list[Term], rng: Generator, count: int) -> list[Instance]:
+    """The instance in other bases and at other scales. Many equations survive that, and sparse solutions turn dense."""
+    sides = {name: shape(term) for name, term in slot_terms(symbols, instance.sizes).items()}
+    found = []
+    with certified(20) as system:
+        for _ in range(count):
+            skew, by_value, factor = rng.random() < 0.35, rng.random() < 0.3, _FACTORS[rng.integers(len(_FACTORS))]
+            bases: dict[Term | int, tuple[Array, Array]] = {}
+            values = {}
+            for name, matrix in instance.values.items():
+                keys = matrix.shape if by_value else sides[name]
+                for key, size in zip(keys, matrix.shape, strict=True):
+                    bases[key] = bases.get(key) or _basis(system, size, skew, rng)
+                turned = system.matmul(system.matmul(bases[keys[0]][0], matrix[None]), bases[keys[1]][1])
+                values[name] = turned[0] * factor
+            found.append(Instance(instance.sizes, values))
+    return found
