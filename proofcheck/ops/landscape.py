@@ -18,7 +18,7 @@ from proofcheck.numbers.forms import zeros
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN, Array, Value, worst
 from proofcheck.ops.arithmetic import zeros_like
-from proofcheck.ops.calculus import grad, subs
+from proofcheck.ops.calculus import grad
 from proofcheck.ops.derivatives import owner
 from proofcheck.ops.establishing.instances import Finding, row_by_row
 from proofcheck.ops.establishing.nearby import Curve, Landscape
@@ -29,6 +29,7 @@ from proofcheck.ops.logic import and_, every
 from proofcheck.ops.quantifiers import at_every_point, fits_as_value, for_all
 from proofcheck.ops.registry import Evaluation, Op, like_first, lower, scalars, shape, unfold
 from proofcheck.ops.relations import eq, le
+from proofcheck.ops.substitution import subs
 from proofcheck.ops.symbols import depth_of, member, var
 from proofcheck.terms import ONE, Term, apart, bind, fresh, substitute
 
