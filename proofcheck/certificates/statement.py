@@ -56,7 +56,8 @@ def statement_text(goal: Goal) -> str:
     for label, chosen in (("for all", free), ("with the bound symbols", [s for s in symbols if s not in free])):
         declared = [f"{_DECLARED[s.op]}({', '.join(map(text, (s, *s.args)))})" for s in chosen if s.op != "widths"]
         lines += [f"{label} {', '.join(declared)}"] * bool(declared)
-    conditions = [Printer({s: text(s) for s in symbols})(c) for c in side_conditions(lower(goal.statement))]
+    plain = Printer({symbol: text(symbol) for symbol in symbols})
+    conditions = [plain(condition) for condition in side_conditions(lower(goal.statement), [])]
     return "\n".join(
         [*lines, "wherever every term is defined" + ":" * bool(conditions), *[f"  {c}" for c in conditions]]
     )
@@ -68,14 +69,22 @@ def _check(term: Term) -> None:
     require(len(args) == _ARITIES.get(op, len(args)), f"{op} has the wrong number of arguments")
     if op in ("dim", "index", "var", "family", "widths", "chain"):
         require(all(is_size(arg) or (op, arg.op) == ("chain", "widths") for arg in args), "a shape is no size")
-    varied = args[1:] if op in _AT_A_POINT else args[1:2] if op in ("grad", "symmetric_grad", "diff", "jacobian", "hessian") else ()
+    varied = (
+        args[1:]
+        if op in _AT_A_POINT
+        else args[1:2]
+        if op in ("grad", "symmetric_grad", "diff", "jacobian", "hessian")
+        else ()
+    )
     for variable in [arg.args[0] if arg.op == "path" else arg for arg in varied]:
         require(variable.op in ("var", "member", *("chain", "family") * (op in _AT_A_POINT)), f"{op} varies no symbol")
     for old, new in zip(args[1::2], args[2::2], strict=True) if op == "subs" else ():
         kind_fits = is_size(new) if old.op in ("dim", "index") else old.op == new.op in ("chain", "family")
         require(old.op in ("var", "member") or kind_fits, "subs replaces no symbol by a value of its kind")
     if op in ("expect", "sum", "product", "max", "min", "mean"):
-        require(args[0].op == "bind" and args[0].args[0].op == ("var" if op == "expect" else "index"), f"{op} binds nothing")
+        require(
+            args[0].op == "bind" and args[0].args[0].op == ("var" if op == "expect" else "index"), f"{op} binds nothing"
+        )
     if op == "diff":
         require(args[3].op == "number" and args[3].data in range(HIGHEST_ORDER + 1), "a derivative has no fixed order")
     if op == "power":

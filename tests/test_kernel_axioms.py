@@ -1,0 +1,119 @@
+"""Every axiom holds on random instances: rectangular, 1 x 1, empty and singular ones among them."""
+
+from fractions import Fraction
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+import pytest
+from kernel_oracle import MEANINGS, Unclear, World, cases
+
+from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.formulas import Meter, Rejected
+from proofcheck.kernel.normal import Algebra
+from proofcheck.kernel.rules import Context
+from proofcheck.ops import OPS
+from proofcheck.terms import ONE, Term, bind, node, number
+
+TEMPLATES = [name for name, axiom in AXIOMS.items() if isinstance(axiom.statement, Term)]
+
+
+def matrix(rng, shape, earlier):
+    """Often special, and often made of the earlier ones, so that premises are met."""
+    rows, columns = shape
+    plain = rng.integers(-2, 3, shape) / rng.choice([1, 1, 2, 8])
+    thin = rng.integers(-2, 3, (rows, 1)) @ rng.integers(-2, 3, (1, columns))
+    choices = [plain, plain, thin, 0 * plain]
+    if rows == columns:
+        gram, eye = plain @ plain.T, np.eye(rows)
+        choices += [gram, gram + eye, gram + eye, thin @ thin.T, plain + plain.T, eye, thin @ MEANINGS["pinv"](thin)]
+    for a in earlier[-2:]:
+        made = [a, MEANINGS["pinv"](a), a.T @ a]
+        if a.shape[0] == a.shape[1]:
+            made += [MEANINGS["sqrtm"](a), a @ a + a]
+        choices += [x for x in made if x.shape == tuple(shape)]
+    if len(earlier) == 2 and earlier[0].shape == earlier[1].shape == tuple(shape) and rows == columns:
+        choices += [MEANINGS["lyapunov"](*earlier)] * 4
+    return choices[rng.integers(len(choices))]
+
+
+def holds_with_premises(world, formula):
+    """Whether it holds, and whether that is for more than a false premise."""
+    parts = formula.args if formula.op == "and" else [formula]
+    return world.holds(formula), any(part.op != "implies" or world.holds(part.args[0]) for part in parts)
+
+
+def instance_of_template(name, rng):
+    values, args, sizes = {}, [], {ONE: 1}
+    parameters = AXIOMS[name].parameters
+    for symbol in parameters:
+        if symbol.op == "dim":
+            sizes[symbol] = int(rng.integers(-2, 5) if symbol.data in "jk" else rng.choice([0, 1, 1, 2, 2, 2, 3, 3]))
+    for symbol in parameters:
+        if symbol.op == "var":
+            shape = [sizes[side] for side in symbol.args]
+            args.append(node("var", *map(number, shape), data=symbol.data))
+            values[args[-1]] = matrix(rng, shape, list(values.values()))
+        else:
+            args.append(number(sizes[symbol]))
+    return args, values
+
+
+def instance_of_schema(name, rng):
+    n, k = (number(int(rng.integers(0, 4))) for _ in range(2))
+    a, x = node("var", n, n, data="A"), node("var", n, ONE, data="x")
+    low = number(int(rng.integers(0, 3)))
+    index = node("index", low, k, data="i")
+    family = node("family", number(4), n, n, data="F")
+    member = node("member", family, index + 1)
+    scalar, square = bind(index, node("trace", member) + index), bind(index, member + index * a)
+    args = {
+        "spectrum": [a, n],
+        "det_diagonal": [x, n],
+        "log_of_product": [scalar],
+        "last_term": [node(rng.choice(["sum", "product"]), square)],
+        "empty_product": [square, n],
+        "largest": [scalar],
+        "min_width": [node("widths", k, data="d")],
+        "integers": [node("rank", a), k + number(Fraction(int(rng.integers(3)), int(rng.integers(1, 3))))],
+        "identity_split": [n + k, k],
+    }[name]
+    return args, {a: matrix(rng, [int(n.data)] * 2, [])}
+
+
+@pytest.mark.parametrize("name", AXIOMS)
+def test_an_axiom_holds(name):
+    rng, met, tried = np.random.default_rng(crc32(name.encode())), 0, 0
+    wanted = cases(40 * len(AXIOMS)) // len(AXIOMS) + 1
+    context = Context((), Algebra((), Meter(10**9)))
+    while tried < wanted or met < 8:
+        assert tried < 100 * wanted, "its premises are hardly ever met"
+        try:
+            args, values = (instance_of_template if name in TEMPLATES else instance_of_schema)(name, rng)
+            formula = context.proves(node("axiom", *args, data=name))
+            holds, informative = holds_with_premises(World(int(rng.integers(2**30)), values), formula)
+        except (Rejected, Unclear):
+            continue
+        assert holds, (formula, values)
+        met, tried = met + informative, tried + 1
+
+
+def test_the_trials_would_notice_a_missing_premise():
+    rng, failures = np.random.default_rng(0), 0
+    context = Context((), Algebra((), Meter(10**9)))
+    for _ in range(100):
+        try:
+            args, values = instance_of_template("inverse", rng)
+            failures += not World(0, values).holds(context.proves(node("axiom", *args, data="inverse")).args[1])
+        except Unclear:
+            continue
+    assert failures > 5
+
+
+def test_the_docs_list_every_axiom():
+    page = (Path(__file__).parents[1] / "docs" / "proofs.md").read_text(encoding="utf-8")
+    assert [name for name in AXIOMS if f"`{name}`" not in page] == []
+
+
+def test_no_operation_has_the_name_of_one_that_only_the_kernel_has():
+    assert not {"slot", "digits", "delta", "loop", "defined", "fact", "sandwich", "pairing"} & OPS.keys()

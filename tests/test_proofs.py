@@ -1,0 +1,163 @@
+"""What is proved for all sizes, and what must never be."""
+
+import json
+import os
+import subprocess
+import sys
+from fractions import Fraction
+from functools import reduce
+from random import Random
+
+import pytest
+from kernel_oracle import Unclear, World, cases
+from proof_examples import MALFORMED, PAIRS, SHARP, A, B, In, M, N, S, V, m, n, t, x, y
+
+from proofcheck import (
+    Claim,
+    Matrix,
+    Steps,
+    check,
+    det,
+    fro,
+    hadamard,
+    inner,
+    inv,
+    kron,
+    norm,
+    psd,
+    sigma_min,
+    trace,
+    vec,
+)
+from proofcheck.certificates import accept
+from proofcheck.ops import lower
+from proofcheck.prove import prove
+
+
+def proof_of(claim, *lemmas):
+    certificate = prove(claim.goal, [prove(lemma.goal) for lemma in lemmas])
+    return certificate and accept(json.loads(json.dumps(certificate)), claim.goal)
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_true_claim_is_proved_and_its_near_miss_is_not(name):
+    true, false = PAIRS[name]
+    assert proof_of(true)["lines"]
+    assert prove(false.goal) is None
+
+
+@pytest.mark.parametrize("name", SHARP)
+def test_tightening_a_sharp_constant_loses_the_proof(name):
+    assert proof_of(SHARP[name](1))
+    assert prove(SHARP[name](1 - Fraction(1, 10**12)).goal) is None
+
+
+@pytest.mark.parametrize("name", MALFORMED)
+def test_a_malformed_claim_gets_no_certificate(name):
+    assert prove(MALFORMED[name].goal) is None
+
+
+def rewritten(random, level):
+    """Two ways to write one square matrix."""
+    if not level:
+        return [random.choice([A, B, A.T, B.T, x @ y.T, t * A, In])] * 2
+    (a, c), (b, d) = rewritten(random, level - 1), rewritten(random, random.randrange(level))
+    laws = [
+        lambda: (a + b, d + c),
+        lambda: (a @ (b + S), c @ d + c @ S),
+        lambda: ((a @ b).T, d.T @ c.T),
+        lambda: (trace(a @ b) * S, inner(d.T, c) * S),
+        lambda: (fro(a + b) ** 2 * In, (fro(c) ** 2 + 2 * inner(c, d) + fro(d) ** 2) * In),
+        lambda: (hadamard(a, b + S), hadamard(d, c) + hadamard(S, c)),
+        lambda: (vec(a).T @ kron(B, A) @ vec(b) * In, trace(c.T @ A @ d @ B.T) * In),
+        lambda: (inv(S) @ (S @ a + b), c + inv(S) @ d),
+        lambda: (a @ inv(In + A @ B) @ A, c @ A @ inv(In + B @ A)),
+        lambda: (det(In + A @ B) * a / (1 + t**2), det(In + B @ A) * (c - t**2 * c / (1 + t**2))),
+    ]
+    return random.choice(laws)()
+
+
+def differ(claim, seed):
+    """Whether the oracle sees a counterexample at which the inverses exist."""
+    for trial in range(6):
+        world = World(6 * seed + trial)
+        try:
+            if all(abs(world(det(a).term).item()) > 0.5 for a in (S, In + A @ B)) and not world.holds(
+                lower(claim.goal.statement)
+            ):
+                return True
+        except Unclear:
+            continue
+    return False
+
+
+def test_random_identities_are_proved_and_their_falsified_variants_are_not():
+    falsified = 0
+    for seed in range(cases(60) // 2):
+        random = Random(seed)
+        left, right = rewritten(random, random.choice([1, 2, 2]))
+        assert proof_of(Claim(left == right)), (left, right)
+        slip = random.choice(
+            [right.T, right + (A @ B - B @ A), right.subs({A: B, B: A}), right.subs({x: y}), right @ B]
+        )
+        if differ(wrong := Claim(left == slip), seed):
+            falsified += 1
+            assert prove(wrong.goal) is None, wrong
+    assert falsified > cases(60) // 6
+
+
+def test_a_derivation_names_the_hypotheses_that_it_used():
+    proof = proof_of(Claim(trace(A @ B) >= 0, given=[psd(A), psd(B), t > 0]))
+    assert proof["hypotheses"] == ["psd(A)", "psd(B)"]
+    assert proof["lines"][-1]["text"] == "trace(A @ B) >= 0"
+    assert [line["why"] for line in proof["lines"][:2]] == ["hypothesis", "hypothesis"]
+
+
+def test_a_lemma_is_taken_at_the_terms_of_the_claim():
+    C, D, E = (Matrix(name, m, n) for name in "CDE")
+    triangle = Claim(fro(M + N) <= fro(M) + fro(N))
+    proof = proof_of(Claim(fro(C @ A + D) + fro(E) <= fro(C @ A) + fro(D) + fro(E)), triangle)
+    assert any(line["why"].startswith("a lemma") for line in proof["lines"])
+
+
+def test_a_lemma_serves_only_where_its_hypotheses_and_side_conditions_hold():
+    tall = Claim(fro(M @ V) ** 2 >= sigma_min(M) ** 2 * fro(V) ** 2, given=[m >= n])
+    assert proof_of(Claim(tall.statement), tall) is None
+    invertible = Claim(det(A) ** 2 * det(inv(A)) ** 2 == 1)
+    assert proof_of(invertible)
+    assert proof_of(Claim(det(A) != 0), invertible) is None
+
+
+def test_each_line_of_a_derivation_is_proved():
+    square = Steps(
+        norm(x + y) ** 2, "==", norm(x) ** 2 + 2 * inner(x, y) + norm(y) ** 2, "<=", (norm(x) + norm(y)) ** 2
+    )
+    result = check(square)
+    assert [step.verdict for step in result.steps] == ["proved"] * 3
+
+
+def test_a_long_product_is_proved():
+    word = [A, B, A.T, S] * 25
+    assert proof_of(Claim(reduce(lambda a, b: a @ b, word).T == reduce(lambda a, b: b @ a, [a.T for a in word])))
+
+
+def test_certificates_do_not_depend_on_the_hash_seed_and_an_identity_loads_no_solver():
+    script = """
+import json, sys
+from proof_examples import PAIRS
+from proofcheck.prove import prove
+print(json.dumps([prove(PAIRS[name][0].goal) for name in ("woodbury", "softmax", "block_determinant")]))
+assert "clarabel" not in sys.modules
+print(json.dumps([prove(PAIRS[name][0].goal) for name in ("step", "sylvester", "inverse_order")]))
+"""
+    outputs = {
+        subprocess.run(
+            [sys.executable, "-c", script],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+            cwd=os.path.dirname(__file__),
+            capture_output=True,
+            check=True,
+        ).stdout
+        for seed in "12"
+    }
+    assert len(outputs) == 1
