@@ -13,6 +13,7 @@ small = pc.operation(lambda a: pc.fro(a) <= 1)
 
 EXPRESSIONS = [
     *[-A + 2 * B - A / t, t * pc.pi / 3, x.T @ A @ y, (x.T @ y).T @ t, x @ t, A**3, A**-2, t**-2, A**m, 2**t],
+    (-1) ** (n * (n - 1) / 2),
     *[A[1, 2], x[2], pc.hadamard(A, B), pc.inner(A, B), pc.trace(A), pc.trace(t), pc.det(t), pc.inv(t), twice(A, B)],
     *[pc.zeros(m, n) + pc.ones(m, n), pc.ones(1, 1), pc.unit(n, 2), pc.commutation(m, n), pc.constant([[1, 2]])],
     *[f(A) for f in (pc.inv, pc.adjugate, pc.det, pc.diagonal, pc.expm, pc.spectral_radius, abs, pc.sign, pc.relu)],

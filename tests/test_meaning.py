@@ -48,6 +48,11 @@ def test_a_malformed_claim_never_passes_and_names_the_missing_hypothesis(stateme
     assert mend in result.reason
 
 
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_rounding_error_does_not_pass_for_a_value_at_unequal_sizes(seed):
+    assert quickly(log(pc.det(G @ G.T)) == log(pc.det(G.T @ G)), seed=seed).verdict == "malformed"
+
+
 @pytest.mark.parametrize(
     ("statement", "given"),
     [
@@ -127,6 +132,7 @@ def test_a_counterexample_has_a_value_for_a_symbol_that_differentiation_removes(
         (log(-(t**2)) == 7, [], "defined at no instance"),
         (pc.Expect(pc.exp(t), t, 0, 1) == pc.exp(0.5), [], "polynomial"),
         (pc.Expect(abs(t) / abs(t), t, 0, 1) == 1, [], "polynomial"),
+        (s <= 0.9, [s == pc.sigmoid(t)], "s is irrational there"),
         (t == 0, [t * (t**2 - 2) == 0], "t = 0, though the hypotheses seem to allow more"),
     ],
     ids=repr,

@@ -48,6 +48,8 @@ TRAPS = {
     "a stochastic matrix": (norm(A, 2) <= 2, STOCHASTIC),
     "a Pythagorean triple": (n == 1, [x.T @ x + t * t == 1, t != 0, for_all(i, x[i] != 0)]),
     "a margin that falls with the size": (pc.Sum((pc.Sum(x[upto], upto) / i) ** 2, i) <= 2 * norm(x) ** 2, []),
+    "a pattern of zeros": (A @ A == 0, [for_all(i, for_all(j, pc.implies(i >= j, A[i, j] == 0)))]),
+    "a definition": (s <= 900, [s == norm(x), n >= 2]),
     "a sphere": (fro(pc.inv(A)) <= 10**4, [fro(A) == 1]),
 }
 
@@ -67,6 +69,10 @@ SURVIVORS = {
     "involutions": (abs(pc.det(A)) == 1, [A @ A == eye(n)]),
     "a balanced chain": (fro(W[pair + 1]) == fro(W[pair]), [BALANCED]),
     "a stochastic matrix": (pc.spectral_radius(A) == 1, STOCHASTIC),
+    "an irrational definition": (t == pc.log(s / (1 - s)), [s == pc.sigmoid(t)]),
+    "an ill-conditioned root": (B == pc.sqrtm(A), [psd(B), B @ B == A]),
+    "an ill-conditioned polar factor": (Q == pc.polar(A), [pc.orthogonal(Q), pd(Q.T @ A)]),
+    "a sign": (pc.det(pc.commutation(2, n)) == (-1) ** (n * (n - 1) / 2), []),
     "a unit norm": (fro(A) >= 1, [norm(A, 2) == 1]),
 }
 

@@ -12,17 +12,15 @@ from proofcheck.derive.display import first_derivative
 from proofcheck.derive.fractions import Polynomials, TooLarge
 from proofcheck.derive.reduction import vanish
 from proofcheck.ops.registry import rows
-from proofcheck.semantics.conditions import evaluated_parts
+from proofcheck.semantics.conditions import may_be_irrational
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import slots
 from proofcheck.semantics.shapes import holds_at
 from proofcheck.terms import Sizes, Term, node, size_value, subterms
 
 _EQUATIONS = frozenset({"eq", "and", "for_all", "implies", "symmetric", "orthogonal", "named_statement"})
-_FUNCTIONS = frozenset({"exp", "log", "sqrt", "tanh", "sin", "cos", "abs"})
-_NOT_ALGEBRAIC = frozenset(
-    {"rank", "pinv", "eigenvalue", "sigma", "sqrtm", "logm", "expm", "real_power", "polar", "sign"}
-)
+_JUMPING = frozenset({"rank", "pinv", "sign"})
+"""A field of quotients would give these their generic values."""
 _BUDGET, _FIXED_BUDGET, _MOST_ENTRIES, _SPARE = 40_000, 10_000_000, 2_000, 24
 
 Near = Callable[[Callable[[str], int]], dict[str, int] | None]
@@ -140,11 +138,9 @@ def _candidates(goal: Goal, near: Near) -> list[dict[str, int]]:
 
 def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any] | None:
     """Briefly: beside a proof, as a second opinion. Alone: with no tests to fall back on, so worth more work."""
-    written = list(subterms(goal.statement))
-    if goal.statement.op not in _EQUATIONS or any(part.op in _NOT_ALGEBRAIC for part in written):
+    if goal.statement.op not in _EQUATIONS or any(part.op in _JUMPING for part in subterms(goal.statement)):
         return None
-    parts = evaluated_parts(goal.conclusion)
-    spare = _SPARE * any(part.op in _FUNCTIONS for part in parts if part.op != "sqrt" or _has_root(written))
+    spare = _SPARE * (may_be_irrational(goal.conclusion) or any(part.op == "abs" for part in subterms(goal.conclusion)))
     candidates = _candidates(goal, near)
     derived: dict[int, list[Differentiator]] = {}
     too_large: list[dict[str, int]] = []
@@ -174,13 +170,6 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
     example = first_derivative(goal, shown[len(shown) // 2])
     sizes = [dict(evaluate.sizes) for evaluators in derived.values() for evaluate in evaluators]
     return {"sizes": sizes, "residual": "0"} | ({"derivative": example} if example else {})
-
-
-def _has_root(written: list[Term]) -> bool:
-    """Whether a root is left once even powers of lengths are taken as sums of squares."""
-    squared = {part.args[0] for part in written if part.op == "power" and part.args[1].data in (2, 4, 6, 8)}
-    elsewhere = {arg for part in written if part.op != "power" for arg in part.args}
-    return any(p.op == "sqrt" or (p.op in ("fro", "norm_2") and (p not in squared or p in elsewhere)) for p in written)
 
 
 def _is_enough(seen: list[dict[str, int]], candidates: list[dict[str, int]]) -> bool:

@@ -11,6 +11,7 @@ from proofcheck.judge.result import Options
 from proofcheck.language.claims import Claim
 from proofcheck.search.fitting import best_constant, closed_forms, with_constants
 from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.printing import text
 
 _SHARP = 1e-3
@@ -26,7 +27,9 @@ def analyse(claim: Claim, options: Options, key: str = "") -> list[str]:
             weaker = Goal(goal.statement, goal.given[:k] + goal.given[k + 1 :])
             result, shown = Examination(weaker, options, key, claim.instances).result(), text(hypothesis, names)
             if result.counterexample:
-                sentences.append(f"{shown} is needed: without it the claim fails at {_point(result.counterexample)}")
+                sentences.append(
+                    f"{shown} is needed: without it the claim fails at {Instance.from_json(result.counterexample)}"
+                )
             elif result.verdict == "malformed":
                 sentences.append(f"{shown} is needed: without it {result.reason.partition('; add')[0]}")
             elif result.passed:
@@ -36,16 +39,6 @@ def analyse(claim: Claim, options: Options, key: str = "") -> list[str]:
         if claim.probability is None:
             sentences += _sharpness(Examination(goal, options, key, claim.instances), names)
     return sentences
-
-
-def _point(counterexample: dict[str, Any]) -> str:
-    values = {
-        name: str(rows if len(rows) * len(rows[0]) > 1 else rows[0][0])
-        for name, rows in counterexample["values"].items()
-    }
-    return ", ".join(
-        f"{name} = {str(value).replace(chr(39), '')}" for name, value in (counterexample["sizes"] | values).items()
-    )
 
 
 def _sharpness(examination: Examination, names: Any) -> list[str]:

@@ -69,6 +69,8 @@ class Examination:
                 from proofcheck.derive.derivation import derive
 
                 evidence.derivation = derive(goal, hunt.space.near, briefly=bool(evidence.proof), alone=not tests)
+        if findings.counterexample is not None and hunt.goal != goal.assuming_premises() and hunt.goal != goal:
+            self._restore_definitions(findings.counterexample)
         self.fault = found_fault(goal, findings)
         evidence.fault = self.fault.message if self.fault else ""
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
@@ -81,16 +83,27 @@ class Examination:
         return result
 
     def _hunt(self, tests: bool) -> Hunt:
-        """The premise of an implication is searched as a hypothesis, since only where it holds is anything tested."""
+        """Premises are searched as hypotheses, since nothing is tested elsewhere, and definitions are written in."""
         hunt = self._search(self.goal, tests)
         assumed = self.goal.assuming_premises()
-        if assumed == self.goal or hunt.findings.is_closed:
-            return hunt
-        inner = self._search(assumed, tests)
-        if inner.findings.met:
-            return inner
-        hunt.findings.doubts.append("no instance met the premise of the implication")
+        for goal in dict.fromkeys([assumed, assumed.inlining_definitions()]):
+            if goal != self.goal and not hunt.findings.is_closed:
+                inner = self._search(goal, tests)
+                hunt = inner if inner.findings.met else hunt
+        if assumed != self.goal == hunt.goal:
+            hunt.findings.doubts.append("no instance met the premise of the implication")
         return hunt
+
+    def _restore_definitions(self, partial: Instance) -> None:
+        """A counterexample has a rational value for every symbol, those that were written in too."""
+        whole = Hunt(self.goal, self.rng, self.options.digits, shrink=False)
+        whole.replay([partial.to_json()] * 4)
+        self.findings.counterexample = whole.findings.counterexample
+        defined = " and ".join(s.data for s in self.goal.symbols if s.op == "var" and s.data not in partial.values)
+        self.findings.doubts.append(
+            f"the statement fails at {partial}, but {defined} is irrational there, and a counterexample must be "
+            "rational; write its definition in its place"
+        )
 
     def _search(self, goal: Goal, tests: bool) -> Hunt:
         """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""

@@ -143,7 +143,7 @@ def _raised(base: Term, exponent: Term) -> Term:
         raise Slip(f"an exponent is a scalar, and {text(exponent)} is a matrix; write expm or exp")
     if is_size(exponent):
         return node("power", base, size_term(Expr(exponent), "an exponent", most=LARGEST_EXPONENT))
-    return node("real_power", base, exponent)
+    return node("alternating", exponent) if base is -ONE else node("real_power", base, exponent)
 
 
 def relation(name: str, left: Any, right: Any) -> Statement:

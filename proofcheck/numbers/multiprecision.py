@@ -11,7 +11,6 @@ import numpy as np
 from proofcheck.numbers.system import System, Unable, each, entrywise, objects
 from proofcheck.numbers.values import Array
 
-_GUARD_DIGITS = 10
 _LARGEST_EXPONENT = 10**15
 
 
@@ -23,9 +22,9 @@ class _Dense(np.ndarray):
 
 
 class Multiprecision(System):
-    def __init__(self, digits: int) -> None:
+    def __init__(self, digits: int, guard: int) -> None:
         self.mp = mpmath.mp.clone()
-        self.mp.dps = digits + _GUARD_DIGITS
+        self.mp.dps = digits + guard
         self.noise = self.mp.mpf(10) ** -digits
 
     def number(self, value: Any) -> Any:
@@ -160,5 +159,6 @@ class Multiprecision(System):
 
 
 @lru_cache(maxsize=16)
-def multiprecision(digits: int) -> Multiprecision:
-    return Multiprecision(digits)
+def multiprecision(digits: int, guard: int = 10) -> Multiprecision:
+    """Rounding errors may grow through the guard digits before they count."""
+    return Multiprecision(digits, guard)

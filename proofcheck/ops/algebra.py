@@ -4,15 +4,29 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
-from math import comb
+from math import comb, floor
 from typing import Any
 
-from proofcheck.numbers.system import System, Unable, largest
+from flint import fmpq
+
+from proofcheck.numbers.system import System, Unable, entrywise, largest
 from proofcheck.numbers.values import Array, Value
 from proofcheck.ops.arithmetic import eye, inner, matmul, zeros_like
 from proofcheck.ops.indexed import over, sum_
 from proofcheck.ops.logic import cases, implies, where
-from proofcheck.ops.registry import Evaluation, Op, columns, flipped, is_scalar, like_first, rows, scalar, shape, square
+from proofcheck.ops.registry import (
+    Evaluation,
+    Op,
+    columns,
+    flipped,
+    is_scalar,
+    like_first,
+    rows,
+    scalar,
+    scalars,
+    shape,
+    square,
+)
 from proofcheck.ops.relations import eq, ge, lt
 from proofcheck.terms import ONE, ZERO, Term, canonical, known_nonnegative, node
 
@@ -91,6 +105,13 @@ def _power_domain(a: Term, exponent: Term) -> list[Term]:
     if known_nonnegative(exponent):
         return []
     return [invertible(a) if exponent.op == "number" else implies(lt(exponent, 0), invertible(a))]
+
+
+def _fraction_part(system: System, a: Array) -> Array:
+    try:
+        return a - system.lift(entrywise(lambda entry: fmpq(floor(entry)), a))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Unable("the integer part of an irrational number") from error
 
 
 def smoothed(term: Term) -> Term:
@@ -203,6 +224,22 @@ power = Op(
     numpy="np.linalg.matrix_power(<0:L>, <1>)",
 )
 """The exponent is a size, of any sign."""
+
+Op(
+    "alternating",
+    "e;(-1) ** <0:u>",
+    "e;(-1)^{<0>}",
+    numpy="e;(-1.0) ** np.rint(<0>)",
+    shape=scalar,
+    fits=scalars,
+    domain=lambda exponent: [eq(node("fraction_part", exponent), 0)],
+    value=lambda system, exponent: (
+        system.scalar(1) - system.scalar(4) * _fraction_part(system, exponent / system.scalar(2))
+    ),
+)
+"""Minus one to a power that is an integer but no size, such as n (n - 1) / 2 or a rank."""
+
+Op("fraction_part", latex=r"\left\{<0>\right\}", numpy="p;<0:p> % 1", shape=like_first, value=_fraction_part)
 
 Op(
     "root_power",

@@ -27,6 +27,7 @@ def _nonzero(a: Term) -> list[Term]:
 
 def _function(name: str, slope: Callable[[Term], Term], **rules: Any) -> Op:
     rules.setdefault("latex", rf"\{name}\left(<0>\right)")
+    rules.setdefault("irrational", name != "abs" and "value" not in rules)
     rules.setdefault("value", lambda system, a: system.function(name, a))
     return Op(name, shape=like_first, derivative={0: lambda change, a: times(slope(a), change)}, **rules)
 

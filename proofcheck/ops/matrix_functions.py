@@ -91,6 +91,7 @@ def _with_directions(name: str, fixed: int, **rules: Any) -> Op:
     rules.setdefault("derivative", {})[0] = rules.pop("slope")
     op: Op = Op(
         name,
+        irrational=True,
         shape=like_first,
         requires=lambda s, *others: [] if is_scalar(s) else [symmetric(s)],
         domain=lambda s, *others: [gt(s, 0) if is_scalar(s) else pd(s)],
@@ -165,6 +166,7 @@ logm = _with_directions(
 sqrtm = Op(
     "sqrtm",
     latex="e;<0:a>^{1/2}",
+    irrational=True,
     shape=like_first,
     fits=square,
     requires=lambda s: [symmetric(s)],
@@ -182,6 +184,7 @@ sqrtm = Op(
 expm = Op(
     "expm",
     latex="e;e^{<0>}",
+    irrational=True,
     shape=like_first,
     fits=square,
     value=lambda system, a: system.expm(a),

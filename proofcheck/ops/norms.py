@@ -64,6 +64,7 @@ norm_nuclear = Op(
     "norm_nuclear",
     'norm(<0>, "nuc")',
     _bars("_*"),
+    irrational=True,
     shape=scalar,
     define=lambda a: sum_(over("i", ONE, least_side(a), lambda i: sigma(a, i), a)),
     value=lambda system, a: system.singular_values(a).sum(axis=1, keepdims=True),

@@ -92,6 +92,8 @@ class Op:
     magnitude: Callable[..., Any] | None = None
     """What rounding error is relative to, from the result and the arguments' values; by default the result."""
 
+    irrational: bool = False
+    """Whether its value at a rational instance may be irrational."""
     loops: Callable[..., list[Term]] | None = None
     """Sizes whose product says how many times dearer it is than a product of matrices."""
     suggests: Callable[..., tuple[list[Term], Callable[..., dict[str, Array]]]] | None = None

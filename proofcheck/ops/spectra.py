@@ -76,6 +76,7 @@ singular_values = Op(
 eigenvalue = Op(
     "eigenvalue",
     latex=r"\lambda_{<1>}\left(<0>\right)",
+    irrational=True,
     shape=scalar,
     fits=square,
     requires=lambda s, i: [*between(1, i, rows(s)), symmetric(s)],
@@ -87,6 +88,7 @@ eigenvalue = Op(
 sigma = Op(
     "sigma",
     latex=r"\sigma_{<1>}\left(<0>\right)",
+    irrational=True,
     shape=scalar,
     requires=lambda a, i: between(1, i, least_side(a)),
     define=lambda a, i: sqrt(eigenvalue(a.T @ a, i)),
@@ -116,6 +118,7 @@ sigma_min = Op("sigma_min", latex=r"\sigma_{\min}\left(<0>\right)", define=lambd
 spectral_radius = Op(
     "spectral_radius",
     latex=r"\rho\left(<0>\right)",
+    irrational=True,
     shape=scalar,
     fits=square,
     value=lambda system, a: system.spectral_radius(a),
@@ -124,10 +127,13 @@ spectral_radius = Op(
     numpy="abs(np.linalg.eigvals(<0:L>)).max()",
 )
 
-polar = Op("polar", shape=like_first, domain=lambda a: [full_rank(a)], define=_polar, value=_polar_value)
+polar = Op(
+    "polar", irrational=True, shape=like_first, domain=lambda a: [full_rank(a)], define=_polar, value=_polar_value
+)
 
 top_left = Op(
     "top_left",
+    irrational=True,
     shape=lambda a, count: (rows(a), count),
     requires=lambda a, count: between(1, count, least_side(a)),
     domain=_gap,

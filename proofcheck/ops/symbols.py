@@ -64,7 +64,15 @@ Op("family", shape=scalar)
 Op("chain", shape=scalar)
 Op("widths", shape=scalar)
 
-pi = Op("pi", "pi", r"\pi", shape=scalar, value=lambda system: system.full(1, 1, 1) * system.pi(), numpy="np.pi")
+pi = Op(
+    "pi",
+    "pi",
+    r"\pi",
+    irrational=True,
+    shape=scalar,
+    value=lambda system: system.full(1, 1, 1) * system.pi(),
+    numpy="np.pi",
+)
 
 width = Op(
     "width",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -11,16 +12,27 @@ from proofcheck.search.batches import Batch
 from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.certifier import Finding, decide
 
+_CLEARLY_DEFINED = 0.6
+
 
 def equal_sizes(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[str, str] | None:
-    """Two sizes that are equal wherever floats found a value, if the statement is exactly undefined beside that."""
-    if all(batch.screening.usable.any() or not batch.screening.met.any() for batch in batches):
-        return None
-    defined = [proposer.space.free(batch.sizes) for batch in batches if batch.screening.usable.any()]
-    names = [name for name in (defined[0] if defined else ()) if all(name in sizes for sizes in defined)]
+    """Two sizes that are equal wherever the statement has a value, if it is exactly undefined beside that."""
+
+    @cache
+    def has_values(batch: Batch) -> bool:
+        """Floats find some in rounding error, as in the logarithm of a singular determinant."""
+        rows = np.flatnonzero(batch.screening.usable)
+        if not len(rows) or len(rows) > _CLEARLY_DEFINED * batch.screening.met.sum():
+            return bool(len(rows))
+        decisions = decide(proposer.goal, batch.instances(rows[:: 1 + len(rows) // 3]), digits)
+        return any(decision.finding not in (Finding.UNDEFINED, Finding.UNMET) for decision in decisions)
+
+    met = [batch for batch in batches if batch.screening.met.any()]
+    names = [name for name in proposer.space.free(met[0].sizes) if all(name in b.sizes for b in met)] if met else []
     for pair in combinations(names, 2):
-        if all(sizes[pair[0]] == sizes[pair[1]] for sizes in defined):
-            bases = sorted((sizes for sizes in defined if sizes[pair[0]] > 1), key=lambda s: sum(s.values()))[:3]
+        equal = [batch for batch in met if batch.sizes[pair[0]] == batch.sizes[pair[1]]]
+        if len(equal) < len(met) and not any(has_values(batch) for batch in met if batch not in equal):
+            bases = [proposer.space.free(b.sizes) for b in equal if b.sizes[pair[0]] > 1 and has_values(b)][:3]
             beside = [base | {name: base[name] + step} for base in bases for name in pair for step in (1, -1)]
             findings = {finding for sizes in beside for finding in _findings_at(proposer, sizes, digits)}
             if findings - {Finding.UNMET} == {Finding.UNDEFINED}:

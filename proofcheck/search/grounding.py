@@ -8,6 +8,7 @@ from proofcheck.ops.arithmetic import eye, total, zeros_like
 from proofcheck.ops.logic import every
 from proofcheck.ops.relations import le
 from proofcheck.ops.symbols import member, var, width_of
+from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.instance import concrete_shape
 from proofcheck.semantics.shapes import holds_at
 from proofcheck.terms import Sizes, Term, bind, is_size, number, size_value
@@ -44,6 +45,8 @@ def ground(term: Term, sizes: Sizes) -> Term:
             layers = range(size_value(args[2], sizes), size_value(args[1], sizes) + 1)
             factors = [visit(member(args[0], layer)) for layer in reversed(layers)]
             return reduce(Term.__matmul__, factors) if factors else eye(visit(width_of(args[0], args[1])))
+        if op in ("implies", "or") and about_sizes(args[0]):
+            return visit(args[1]) if holds_at(args[0], sizes) == (op == "implies") else le(0, 0)
         if op == "cases":
             return visit(args[1] if holds_at(args[0], sizes) else args[2])
         if op in ("sum", "for_all") and args[0].args[0].op == "index":

@@ -16,7 +16,7 @@ from numpy.random import Generator
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import TRUE, Array
-from proofcheck.ops import Op, Unsupported, lower
+from proofcheck.ops import Op, Unsupported, is_scalar, lower
 from proofcheck.ops.algebra import pinv
 from proofcheck.ops.arithmetic import eye, inner, ones, total, unit, zeros
 from proofcheck.ops.calculus import jacobian
@@ -195,6 +195,8 @@ class Planner:
         settled: set[Term] = set()
         while pending:
             atom = pending.pop(0)
+            if len(pending) > _MOST_UNKNOWNS and not is_scalar(atom.args[0]):
+                continue
             if self.rng.random() < (0.25 if atom.free & self.formed == atom.free else 0.7) and (
                 solved := self._linear(atom, everything, settled)
             ):

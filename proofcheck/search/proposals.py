@@ -19,11 +19,11 @@ from proofcheck.search.grounding import OutOfReach, ground
 from proofcheck.search.plans import Plan, Planner
 from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.conditions import conditions_of, evaluated_parts
-from proofcheck.semantics.cost import CostModel
+from proofcheck.semantics.cost import METER, CostModel
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
 from proofcheck.semantics.instance import slots
-from proofcheck.terms import Sizes, Term, bind, free_symbols, is_size, node
+from proofcheck.terms import Sizes, Term, bind, free_symbols, is_size, node, subterms
 
 _ENTRIES_PER_BATCH, _SUGGESTED = 300_000, 6
 _GENERIC = frozenset({"ne", "invertible", "full_rank", "entries_nonzero"})
@@ -83,17 +83,20 @@ class Proposer:
         rows: int,
         wishes: Sequence[Term] | None = None,
         plain: bool = False,
+        planned: bool = True,
         fixed: dict[str, Array] | None = None,
     ) -> Batch:
         fixed = fixed or {}
         shapes = slots(self.goal.symbols, sizes)
         drawn = {name: shape for name, shape in shapes.items() if name not in fixed}
         plan = Plan()
-        if drawn:
+        if drawn and planned:
             statements = self.grounded([*self.needs, *(self.wishes() if wishes is None else wishes)], sizes)
             plan = Planner(set(drawn), self.rng)(statements) if statements else plan
         entries = self.cost(sizes).entries
         if plan.steps:
+            # Building a term costs about as much as evaluating it.
+            METER.work += 2 * sum(1 for _ in subterms(*[term for step in plan.steps for _, term in step]))
             entries += 4 * CostModel(*[term for step in plan.steps for _, term in step])(sizes).entries
         count = max(2, min(rows, _ENTRIES_PER_BATCH * max(1, rows // 256) // entries)) if drawn else 1
         draws = Draws(self.rng, count, plain)

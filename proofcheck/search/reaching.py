@@ -62,8 +62,9 @@ class Reaching:
         if self._is_rich():
             return
         for sizes in self._small_sizes():
-            batch = self.proposer.batch(sizes, 2048, plain=True)
-            yield batch
+            yield self.proposer.batch(sizes, 2048, plain=True)
+            # In case the plans take a wrong turn.
+            yield self.proposer.batch(sizes, 1024, plain=True, planned=False)
             if not self._vanishing(self.proposer.needs, sizes, only_equations=True):
                 batch = self.proposer.batch(sizes, 128)
                 yield from climbed(self.proposer, batch, np.argsort(batch.screening.shortfall[: batch.generic])[:6], 6)

@@ -14,7 +14,7 @@ from proofcheck.ops.entrywise import minimum, sqrt
 from proofcheck.ops.registry import columns, rows, shape
 from proofcheck.ops.relations import entries_nonnegative, eq, ge, gt, le, lt, ne
 from proofcheck.ops.structure import above, vec
-from proofcheck.terms import ONE, ZERO, Term, number, subterms
+from proofcheck.terms import ONE, ZERO, Term, node, number, subterms
 from proofcheck.terms.node import memoised
 
 OPPOSITES = {"eq": ne, "ne": eq, "le": gt, "lt": ge, "ge": lt, "gt": le}
@@ -26,7 +26,8 @@ def atoms(statement: Term, rng: Generator) -> list[Term]:
     if op == "and":
         return [atom for arg in args for atom in atoms(arg, rng)]
     if op in ("or", "implies"):
-        return atoms(args[int(op == "implies" or rng.random() < 0.5)], rng)
+        left = node("not", args[0]) if op == "implies" else args[0]
+        return atoms(left if rng.random() < 0.4 else args[1], rng)
     if op == "iff":
         return [atom for arg in args for atom in atoms(arg, rng)] if rng.random() < 0.5 else []
     if op == "not":

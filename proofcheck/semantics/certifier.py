@@ -136,7 +136,7 @@ def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[De
         for factor in _MORE_DIGITS:
             if agrees(rounded, certain) or (rounded.finding is Finding.UNKNOWN and factor > _MORE_DIGITS[0]):
                 break
-            (rounded,) = _decide(multiprecision(digits * factor), goal.conclusion, [], [instance])
+            (rounded,) = _decide(multiprecision(digits * factor, digits * factor // 2), goal.conclusion, [], [instance])
         mismatch = rounded.finding is certain.finding and not agrees(rounded, certain)
         findings.append(Finding.UNKNOWN if mismatch else rounded.finding)
     return findings

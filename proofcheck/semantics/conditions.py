@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from proofcheck.ops import OPS, lower, unfold
+from proofcheck.ops.algebra import smoothed
 from proofcheck.ops.calculus import always_holds
-from proofcheck.terms import ZERO, Term, is_size, known_nonnegative, node
+from proofcheck.terms import ZERO, Term, is_size, known_nonnegative, node, rewrite
 from proofcheck.terms.node import memoised
 
 
@@ -53,7 +55,12 @@ def evaluated_parts(*roots: Term) -> list[Term]:
     return list(found)
 
 
-def side_conditions(term: Term, hypotheses: list[Term]) -> list[Term]:
+def may_be_irrational(term: Term) -> bool:
+    """Whether a lowered term uses a function or a spectrum. An even power of a length does not."""
+    return any(OPS[part.op].irrational for part in evaluated_parts(rewrite(term, smoothed)) if part.op != "bind")
+
+
+def side_conditions(term: Term, hypotheses: Sequence[Term] = ()) -> list[Term]:
     """Where a lowered term is defined, without what always holds or plainly follows from the rest."""
     conditions = [condition for part in evaluated_parts(term) for condition in conditions_of(part)]
     statements = list(dict.fromkeys(condition.statement for condition in conditions if not condition.required))

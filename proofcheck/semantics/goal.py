@@ -7,9 +7,9 @@ from functools import cached_property
 
 from proofcheck.ops import lower
 from proofcheck.ops.properties import orthogonal
-from proofcheck.semantics.conditions import side_conditions
+from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
-from proofcheck.terms import Term, free_symbols, is_size, node, subterms
+from proofcheck.terms import ZERO, Term, free_symbols, is_size, node, subterms
 from proofcheck.terms.node import SYMBOLS, memoised
 
 _COMPARISONS = frozenset({"eq", "ne", "le", "lt", "ge", "gt"})
@@ -60,6 +60,19 @@ class Goal:
             return self
         premise, rest = self.statement.args
         return Goal(rest, (*self.given, premise)).assuming_premises()
+
+    def inlining_definitions(self) -> Goal:
+        """Without each symbol that a hypothesis sets to an irrational value, which no rational instance could meet."""
+        for k, hypothesis in enumerate(self.given):
+            for symbol, value in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "eq" else ():
+                if symbol.op == "var" and symbol not in value.free and may_be_irrational(lower(value)):
+                    statement, *others = (
+                        node("subs", part, symbol, value) if symbol in part.free else part
+                        for part in (self.statement, *self.given[:k], *self.given[k + 1 :])
+                    )
+                    has_value = node("eq", node("after", ZERO, value), ZERO)
+                    return Goal(statement, (has_value, *others), self.keeps_quantifiers).inlining_definitions()
+        return self
 
     def lines(self) -> list[Goal]:
         """For a derivation, each step and then the relation between its two ends; otherwise nothing."""

@@ -34,6 +34,10 @@ class Instance:
         except OverflowError:
             return (*self.sizes.items(), *entries)
 
+    def __str__(self) -> str:
+        shown = {name: a.item() if a.size == 1 else a.tolist() for name, a in self.values.items()}
+        return ", ".join(f"{name} = {value}" for name, value in (self.sizes | shown).items())
+
     def to_json(self) -> dict[str, Any]:
         return {
             "sizes": dict(self.sizes),
