@@ -185,7 +185,10 @@ def doubled(term, times, function):
         (lambda: certificate("cases") | {"nodes": [["pi", None]] * 300_000}, "more than"),
         (lambda: certificate("cases") | {"nodes": [["pi", None]] + [["neg", None, k] for k in range(5_000)]}, "deep"),
         (lambda: encode(Certificate(Goal(le(0, 1)), by.combine(le(0, 1), doubled(number(3), 60, by.mul)))), "huge"),
-        (lambda: encode(Certificate(Goal(eq(a, a)), by.combine(eq(a, a), doubled(a + b, 40, by.matmul)))), "more work"),
+        (
+            lambda: encode(Certificate(Goal(eq(a, a)), by.combine(eq(doubled(a + a.T, 40, by.matmul), a), 0))),
+            "more work",
+        ),
         (lambda: encode(Certificate(Goal(eq(doubled(a, 60, by.add), a)), truth)), "too long"),
     ],
 )

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 import pytest
-from kernel_oracle import MEANINGS, Unclear, World, cases
+from kernel_oracle import MEANINGS, Unclear, World, cases, singular_values
 
 from proofcheck.kernel.axioms import AXIOMS
 from proofcheck.kernel.formulas import Meter, Rejected
@@ -34,7 +34,12 @@ def matrix(rng, shape, earlier):
         choices += [x for x in made if x.shape == tuple(shape)]
     if len(earlier) == 2 and earlier[0].shape == earlier[1].shape == tuple(shape) and rows == columns:
         choices += [MEANINGS["lyapunov"](*earlier)] * 4
-    return choices[rng.integers(len(choices))]
+    chosen = choices[rng.integers(len(choices))]
+    # In floats, a power of an ill-conditioned matrix cannot be told from a singular one.
+    values = singular_values(chosen)
+    if values[values > 0].min(initial=np.inf) < 0.02 * (1 + values.max(initial=0)):
+        raise Unclear
+    return chosen
 
 
 def holds_with_premises(world, formula):

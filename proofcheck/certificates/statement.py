@@ -36,7 +36,9 @@ class _WholePrinter(Printer):
 
     def template(self, term: Term) -> str:
         template = super().template(term)
-        shown = all(re.search(rf"<{k}\b", template) or arg is ONE for k, arg in enumerate(term.args))
+        # A sum writes a negative number out, and a derivative leaves out a direction or an order of 1.
+        omitted = [arg for k, arg in enumerate(term.args) if not re.search(rf"<{k}\b", template)]
+        shown = all(arg is ONE or (term.op, arg.op) == ("add", "number") for arg in omitted)
         return template if shown or term.op in ("min_width", "path") else f"{term.op}({places(term)})"
 
     def elided(self) -> str:

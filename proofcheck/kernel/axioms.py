@@ -116,6 +116,7 @@ _axiom("psd_commuting", "a product of commuting semidefinite matrices", psd(A), 
 _axiom("schur_product", "Schur's product theorem", psd(A), psd(B), psd(hadamard(A, B)))
 _axiom("psd_kron", "a Kronecker product of semidefinite matrices", psd(A), psd(D), psd(kron(A, D)))
 _axiom("pd_congruence", "a definite form on independent columns", pd(D), invertible(M.T @ M), pd(M.T @ D @ M))
+_axiom("inverse_order", "inversion reverses the order", pd(B), psd(A - B), psd(inv(B) - inv(A)))
 _axiom("pd_part", "a definite symmetric part", pd(A + A.T), invertible(A))
 _axiom("cauchy_schwarz", "Cauchy-Schwarz", psd(D), le(power(inner(M, D @ N), 2), inner(M, D @ M) * inner(N, D @ N)))
 _axiom("inner_bound", "Cauchy-Schwarz", le(inner(M, N), fro(M) * fro(N)))
@@ -165,6 +166,11 @@ _axiom(
     "the rank of a block diagonal",
     eq(rank(above(beside(M, zeros(m, q)), beside(zeros(p, n), W))), rank(M) + rank(W)),
 )
+_axiom(
+    "rank_triangle",
+    "the rank of a block triangle",
+    le(rank(M) + rank(W), rank(above(beside(M, _var("X", m, q)), beside(zeros(p, n), W)))),
+)
 _axiom("rank_kron", "the rank of a Kronecker product", eq(rank(kron(M, W)), rank(M) * rank(W)))
 _axiom("rank_hadamard", "the rank of an entrywise product", le(rank(hadamard(M, N)), rank(M) * rank(N)))
 
@@ -207,6 +213,7 @@ _axiom(
 )
 _axiom("expm_zero", "the exponential of a multiple of the identity", eq(expm(t * eye(k)), exp(t) * eye(k)))
 _axiom("expm_sum", "the exponential of a commuting sum", eq(A @ B, B @ A), eq(expm(A + B), expm(A) @ expm(B)))
+_axiom("expm_tangent", "the exponential lies above its tangent", _symmetric(A), psd(expm(A) - In - A))
 _axiom("expm_det", "the determinant of an exponential", eq(det(expm(A)), exp(trace(A))))
 _axiom(
     "expm_symmetric", "the exponential of a symmetric matrix", _symmetric(A), all_of(pd(expm(A)), eq(logm(expm(A)), A))
@@ -223,21 +230,18 @@ _axiom("det_sum", "the determinant is superadditive", psd(A), psd(B), le(1, n), 
 _axiom("logm_monotone", "Loewner's theorem", pd(B), psd(A - B), psd(logm(A) - logm(B)))
 _axiom("real_power", "a real power", pd(A), eq(real_power(A, t), expm(t * logm(A))))
 _axiom("real_power_half", "the power one half", pd(A), eq(expm(HALF * logm(A)), sqrtm(A)))
-for _name, _slope, _plain, _premises in (
-    ("expm", lambda z: expm_slope(A, z), expm(A), []),
-    ("logm", lambda z: logm(A, z), inv(A), [pd(A)]),
-    ("real_power", lambda z: real_power(A, t, z), t * (inv(A) @ real_power(A, t)), [pd(A)]),
-):
+
+
+def _derivative(name: str, slope: Callable[[Term], Term], plain: Term, *premises: Term) -> None:
     _axiom(
-        f"{_name}_along",
-        "a derivative in a commuting direction",
-        eq(A @ Z, Z @ A),
-        *_premises,
-        eq(_slope(Z), _plain @ Z),
+        f"{name}_along", "a derivative in a commuting direction", eq(A @ Z, Z @ A), *premises, eq(slope(Z), plain @ Z)
     )
-    _axiom(
-        f"{_name}_adjoint", "the derivative is self-adjoint", *_premises, eq(trace(B @ _slope(Z)), trace(Z @ _slope(B)))
-    )
+    _axiom(f"{name}_adjoint", "the derivative is self-adjoint", *premises, eq(trace(B @ slope(Z)), trace(Z @ slope(B))))
+
+
+_derivative("expm", lambda z: expm_slope(A, z), expm(A))
+_derivative("logm", lambda z: logm(A, z), inv(A), pd(A))
+_derivative("real_power", lambda z: real_power(A, t, z), t * (inv(A) @ real_power(A, t)), pd(A))
 _axiom("lyapunov", "Lyapunov's equation", lt(radius(A), 1), eq(lyapunov(A, B), B + A @ lyapunov(A, B) @ A.T))
 _axiom(
     "lyapunov_unique",
@@ -267,9 +271,16 @@ _axiom(
 )
 _axiom("eigenvalue_sign", "the eigenvalues of a definite matrix", pd(A), lt(0, eigenvalue(A, i)))
 _axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
+_axiom(
+    "interlacing",
+    "Cauchy's interlacing",
+    eq(V.T @ V, eye(p)),
+    all_of(le(eigenvalue(V.T @ A @ V, i), eigenvalue(A, i)), le(eigenvalue(A, i + n - p), eigenvalue(V.T @ A @ V, i))),
+)
 _axiom("weyl", "Weyl's inequality", le(eigenvalue(A + B, i + j - 1), eigenvalue(A, i) + eigenvalue(B, j)))
 _axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
-_axiom("sigma_symmetric", "the norm of a symmetric matrix", _symmetric(A), psd(sigma(A, 1) * In - A))
+_axiom("sigma_symmetric", "the norm bounds the symmetric part", psd(2 * sigma(A, 1) * In - A - A.T))
+_axiom("sigma_least", "singular values of a product", le(sigma(M, n) * sigma(V, i), sigma(M @ V, i)))
 _axiom("sigma_psd", "the singular values of a semidefinite matrix", psd(A), eq(sigma(A, i), eigenvalue(A, i)))
 _axiom(
     "sigma_inverse", "the singular values of an inverse", invertible(A), eq(sigma(inv(A), i) * sigma(A, n + 1 - i), 1)
@@ -289,6 +300,12 @@ _axiom(
     ),
 )
 _axiom("nuclear_dual", "the nuclear norm is dual to the spectral", le(inner(M, N), nuclear(M) * sigma(N, 1)))
+_axiom("nuclear_product", "the norm of a product", le(nuclear(M @ V), sigma(M, 1) * nuclear(V)))
+_axiom("nuclear_factors", "the norm of a product", le(nuclear(M @ V), fro(M) * fro(V)))
+_axiom("fro_sum", "the triangle inequality", le(fro(M + N), fro(M) + fro(N)))
+_axiom("fro_product", "the norm of a product", le(fro(M @ V), sigma(M, 1) * fro(V)))
+_axiom("norms_ordered", "the order of the norms", all_of(le(sigma(M, 1), fro(M)), le(fro(M), nuclear(M))))
+_axiom("radius", "the spectral radius is at most the norm", all_of(le(0, radius(A)), le(radius(A), sigma(A, 1))))
 _axiom("nuclear_sum", "the triangle inequality", le(nuclear(M + N), nuclear(M) + nuclear(N)))
 _axiom(
     "top_left",

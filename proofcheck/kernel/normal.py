@@ -313,7 +313,7 @@ class Algebra(Sums):
                 require(all(e >= 0 or atom.op == "exp" for atom, e in left.items()), "a common factor went missing")
                 scalars = tuple((atom, exponent) for atom, exponent in left.items() if exponent)
                 add_to(rest, self.summed(bound, {part._replace(scalars=scalars): value * factor}))
-        lead = rest[min(rest, key=spelling)]  # type: ignore[arg-type]
+        lead = rest[min(rest, key=spelling)]
         return lead, Monomial((), tuple(common.items())), rest if lead == 1 else add_to({}, rest, 1 / Fraction(lead))
 
     def _function(self, op: str, terms: Terms) -> Poly:
@@ -322,7 +322,7 @@ class Algebra(Sums):
             return Poly(reduce(self.times, factors, {UNIT: 1}))
         if not terms or (op in ("log", "sqrt", "abs", "sign") and terms == {UNIT: 1}):
             return Poly({UNIT: 1} if op == "cos" or (terms and op != "log") else {})
-        lead = terms[min(terms, key=spelling)]  # type: ignore[arg-type]
+        lead = terms[min(terms, key=spelling)]
         if lead != 1 and (op in ("abs", "sign") or (op in ("sin", "cos") and lead < 0)):
             inside = self._function(op, add_to({}, terms, 1 / Fraction(lead) if op in ("abs", "sign") else -1)).terms
             return Poly(add_to({}, inside, {"abs": abs(lead), "cos": 1}.get(op, 1 if lead > 0 else -1)))

@@ -46,14 +46,11 @@ class Sums(Words, ABC):
         """The body of a monomial, with values for indices."""
         total: Terms = {UNIT: 1}
         for factor in (*[power_term(*pair) for pair in monomial.scalars], *monomial.word):
-            key = (
-                factor,
-                *[(index, value) for index, value in values.items() if index in factor.free and index is not value],
-            )
-            if key not in self._substituted:
-                self.meter.spend(extent(factor) // 4 * (len(key) > 1))
-                self._substituted[key] = self.normal(substitute(factor, dict(key[1:]))).terms
-            total = self.times(total, self._substituted[key])
+            pairs = tuple(pair for pair in values.items() if pair[0] in factor.free and pair[0] is not pair[1])
+            if (factor, pairs) not in self._substituted:
+                self.meter.spend(extent(factor) // 4 * bool(pairs))
+                self._substituted[factor, pairs] = self.normal(substitute(factor, dict(pairs))).terms
+            total = self.times(total, self._substituted[factor, pairs])
         return total
 
     def renaming(self, indices: Iterable[Term], names: Iterator[str]) -> dict[Term, Term]:
@@ -175,7 +172,7 @@ class Sums(Words, ABC):
                 body = self.substituted(monomial, names | backwards)
                 require(not any(part.bound for part in body), "renaming an index changed a letter into a sum")
                 forms.append({part._replace(bound=tuple(names.values())): value for part, value in body.items()})
-        return min(forms, key=lambda form: sorted(map(spelling, form)))  # type: ignore[type-var]
+        return min(forms, key=lambda form: sorted(map(spelling, form)))
 
 
 def names_of(monomial: Monomial) -> set[str]:

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from proofcheck.kernel.formulas import Meter, conjuncts, names_in, require
 from proofcheck.kernel.sizes import Sizes
@@ -72,7 +72,7 @@ def joined(left: Scalars, right: Scalars) -> Scalars:
     return tuple(sorted(((a, e) for a, e in powers.items() if e), key=lambda pair: fingerprint(pair[0])))
 
 
-def spelling(monomial: Monomial) -> tuple[object, ...]:
+def spelling(monomial: Monomial) -> tuple[Any, ...]:
     """A key to sort by that is the same in every process."""
     scalars = [(fingerprint(atom), exponent) for atom, exponent in monomial.scalars]
     return [*map(fingerprint, monomial.word)], scalars, [*map(fingerprint, monomial.bound)]
@@ -121,7 +121,7 @@ class Words(ABC):
 
     def term(self, poly: Poly) -> Term:
         self.meter.spend(2 * len(poly.terms))
-        parts = [self.monomial_term(m, poly.rows, poly.terms[m]) for m in sorted(poly.terms, key=spelling)]  # type: ignore[arg-type]
+        parts = [self.monomial_term(m, poly.rows, poly.terms[m]) for m in sorted(poly.terms, key=spelling)]
         if not parts:
             return ZERO if poly.shape == SCALAR else node("zeros", *poly.shape)
         return parts[0] if len(parts) == 1 else node("add", *parts)

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from itertools import combinations, permutations, product
 
 from proofcheck.kernel.formulas import eq, le, lt, maker, psd
 from proofcheck.kernel.sizes import ATOMS
 from proofcheck.kernel.words import SCALAR, UNIT, Poly
 from proofcheck.prove.facts import by_sizes, combined
+from proofcheck.prove.norms import gather_norms
 from proofcheck.prove.ranks import gather_ranks
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import product_of
-from proofcheck.terms import ONE, Term, node
+from proofcheck.terms import ONE, Term, bind, node, number
 
 inner, eye, pinv, polar = map(maker, ("inner", "eye", "pinv", "polar"))
 _MOST_NORMS = 6
 
 
 def gather(scope: Scope, goal: Poly, effort: Effort) -> None:
-    for method in (_spectra, gather_ranks, _sizes, _transcendental) + (_norms, _loewner) * (effort is Effort.ALL):
+    for method in (_spectra, gather_ranks, _sizes, _transcendental) + (gather_norms, _entrywise, _norms, _loewner) * (
+        effort is Effort.ALL
+    ):
         with scope.trying():
             method(scope, goal)
     scope.visit(goal)
@@ -60,9 +64,16 @@ def _spectra(scope: Scope, goal: Poly) -> None:
             continue
         for symmetric in [matrix] if letter.op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
             _rayleigh(scope, symmetric, place)
-        if letter.op == "sigma" and place is ONE and algebra.normal(matrix) == algebra.normal(matrix.T):
+        if (
+            letter.op == "sigma"
+            and place is ONE
+            and len(set(algebra.shape(matrix))) == 1
+            and _compares_with_norm(scope, matrix)
+        ):
             scope.learn("sigma_symmetric", matrix)
             scope.learn("sigma_symmetric", -matrix)
+        if letter.op == "eigenvalue":
+            _interlace(scope, matrix, place)
         if letter.op == "eigenvalue" and scope.rewriter.loose(place) and scope.once("sum", matrix):
             scope.learn("spectrum", matrix, algebra.shape(matrix)[0])
     for first, second in permutations(scope.named("eigenvalue", "sigma"), 2):
@@ -72,6 +83,60 @@ def _spectra(scope: Scope, goal: Poly) -> None:
             scope.add(fact)
             if fact and first.op == "sigma":
                 scope.learn("squares", second, first)
+
+
+def _compares_with_norm(scope: Scope, matrix: Term) -> bool:
+    return scope.algebra.normal(matrix) == scope.algebra.normal(matrix.T) or scope.mentions(
+        "eigenvalue", "trace", "det"
+    )
+
+
+def _interlace(scope: Scope, matrix: Term, place: Term) -> None:
+    poly = scope.algebra.normal(matrix)
+    word = next(iter(poly.terms)).word if len(poly.terms) == 1 else ()
+    if len(word) > 2 and scope.algebra.reversed(word[:1]) == word[-1:]:
+        scope.learn("interlacing", product_of(word[1:-1], ONE), word[-1], place)
+
+
+def _entrywise(scope: Scope, goal: Poly) -> None:
+    """Absolute values and largest terms, at one entry; and the sums of such bounds over all entries."""
+    algebra = scope.algebra
+    for a, b in combinations([letter.args[0] for letter in scope.named("abs")][:5], 2):
+        for other in (b, -b):
+            if algebra.tidy(node("abs", a + other)) in scope.letters:
+                signs = [scope.theorem("abs", x) for x in (a, other, a + other)]
+                size = node("abs", a) + node("abs", other)
+                above, below = (signs[0].part(k).gap + signs[1].part(k).gap for k in (1, 2))
+                squares = scope.theorem("squares", node("abs", a + other), size)
+                first, second = squares.formula.args[0].args
+                scope.add(
+                    squares.applied(
+                        combined(first, (above + below) * number(Fraction(1, 2))),
+                        combined(second, above * below - signs[2].part(0).gap),
+                    )
+                )
+    for letter in scope.named("max"):
+        index, body = letter.args[0].args
+        if scope.rewriter.loose(letter) or not scope.once("entries", letter):
+            continue
+        below = scope.theorem("largest", letter.args[0]).part(0).at(index)
+        scope.add(below)
+        if sign := scope.show(le(0, body)):
+            square = combined(le(body * body, letter * letter), below.gap * (below.gap + 2 * sign.gap))
+            scope.add(square)
+            scope.add(
+                combined(
+                    le(node("sum", bind(index, body * body)), node("sum", bind(index, letter * letter))),
+                    node("sum", bind(index, square.gap)),
+                )
+            )
+        scope.add(
+            combined(
+                le(node("sum", letter.args[0]), node("sum", bind(index, letter))), node("sum", bind(index, below.gap))
+            )
+        )
+    for letter in scope.named("spectral_radius"):
+        scope.learn("radius", *letter.args)
 
 
 def _weyl(scope: Scope) -> None:
@@ -105,6 +170,9 @@ def _weyl(scope: Scope) -> None:
                 )
                 scope.learn("sigma_product", left, right, whole.args[1])
                 scope.learn("sigma_product", right.T, left.T, whole.args[1])
+                if any(letter.args[1] is not ONE for letter in letters):
+                    scope.learn("sigma_least", left, right, whole.args[1])
+                    scope.learn("sigma_least", right.T, left.T, whole.args[1])
 
 
 def _transcendental(scope: Scope, goal: Poly) -> None:
@@ -134,9 +202,12 @@ def _norms(scope: Scope, goal: Poly) -> None:
     nuclears = [letter for letter in scope.named("norm_nuclear") if scope.once("nuclear", letter)]
     for first, second in permutations(nuclears, 2):
         for a in (second.args[0], -second.args[0], second.args[0].T, -second.args[0].T):
-            if algebra.shape(a) == algebra.shape(first.args[0]):
-                if algebra.tidy(node("norm_nuclear", rest := first.args[0] - a)) in nuclears:
-                    scope.learn("nuclear_sum", a, rest)
+            rest = first.args[0] - a
+            if (
+                algebra.shape(a) == algebra.shape(first.args[0])
+                and algebra.tidy(node("norm_nuclear", rest)) in nuclears
+            ):
+                scope.learn("nuclear_sum", a, rest)
     for letter in nuclears:
         a = letter.args[0]
         for other in scope.named("sigma"):
@@ -236,6 +307,14 @@ def _loewner(scope: Scope, goal: Poly) -> None:
                 and scope.once(name, a, b)
             ):
                 scope.learn(name, a - b if op == "det" else a, b, premises=Effort.TRY)
+    for term in scope.matrices("expm"):
+        scope.learn("expm_tangent", *term.args)
+    for word in [monomial.word for monomial in goal.terms if len(monomial.word) == 2 and len(goal.terms) == 1]:
+        scope.learn("psd_commuting", *word)
+    inverted = [term.args[0] for term in scope.matrices("inv") if algebra.shape(term) != SCALAR]
+    for a, b in permutations(inverted[:3], 2):
+        if algebra.shape(a) == algebra.shape(b) and len(algebra.normal(a).terms) > 1:
+            scope.learn("inverse_order", a, b)
     for letter in scope.named("pinv"):
         a = letter.args[0]
         if scope.once("projectors", letter):

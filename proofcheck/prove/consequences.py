@@ -138,9 +138,9 @@ def _passing_through(scope: Scope, goal: Poly) -> None:
             for d, a in product((first.args[0], first.args[0].T), (second.args[0], second.args[0].T)):
                 key = algebra.tidy(d), algebra.tidy(a), algebra.tidy(between), first.args[1:], first.op
                 fits = algebra.shape(between) == (algebra.shape(d)[0], algebra.shape(a)[0])
-                if fits and between not in (first, second) and scope.once("through", *key):
-                    if scope.show(eq(d @ between, between @ a)):
-                        scope.learn(f"{first.op}_through", a, d, between, *first.args[1:], premises=Effort.TRY)
+                new = fits and between not in (first, second) and scope.once("through", *key)
+                if new and scope.show(eq(d @ between, between @ a)):
+                    scope.learn(f"{first.op}_through", a, d, between, *first.args[1:], premises=Effort.TRY)
 
 
 def _on_eigenvectors(scope: Scope, function: Term, vectors: Term) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from proofcheck.kernel.formulas import eq, invertible, maker
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, add_to, upright
 from proofcheck.prove.facts import Fact, combined, inside
+from proofcheck.prove.rewriting import Rule
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import product_of
 from proofcheck.terms import ONE, ZERO, Term, node
@@ -94,18 +95,23 @@ def _of_letter(scope: Scope, letter: Term) -> Fact | None:
         return undone and combined(eq(det(letter), back), back * one - det(letter) * undone.part(0).gap)
     if letter.op == "chain_product" and scope.sizes.rising(args[2], args[1]) and "~t" in str(args[1]):
         return scope.axiom("det_product", node("member", *args[:2]), letter.with_args(args[0], args[1] - 1, args[2]))
-    # A rule such as Q'Q = I says something about the determinants of its letters.
     for rule in scope.rewriter.living():
-        if len(rule.poly.terms) == 2 and letter in map(upright, rule.lead.word) and len(rule.lead.word) > 1:
-            if rule.poly.rows is rule.poly.columns and scope.once("det", rule):
-                left = scope.algebra.monomial_term(rule.lead, rule.poly.rows, rule.poly.terms[rule.lead])
-                right = scope.algebra.tidy(left - scope.algebra.term(rule.poly))
-                same = inside(det, combined(eq(left, right), rule.fact.gap), rule.poly.shape)
-                head, tail = rule.lead.word[0], product_of(rule.lead.word[1:], rule.poly.rows)
-                scale = scope.algebra.monomial_term(rule.lead._replace(word=()), ONE, rule.poly.terms[rule.lead])
-                if not rule.lead.bound and (split := scope.axiom("det_product", scale * head, tail)):
-                    scope.add(combined(eq(det(scale * head) * det(tail), det(right)), same.gap - split.gap))
+        if len(rule.poly.terms) == 2 and letter in map(upright, rule.lead.word) and scope.once("det", rule):
+            _of_rule(scope, rule)
     return None
+
+
+def _of_rule(scope: Scope, rule: Rule) -> None:
+    """An equation such as Q'Q = I says something about the determinants of its letters."""
+    algebra, poly, lead = scope.algebra, rule.poly, rule.lead
+    if len(lead.word) < 2 or lead.bound or poly.rows is not poly.columns:
+        return
+    head = algebra.monomial_term(lead._replace(word=()), ONE, poly.terms[lead]) * lead.word[0]
+    tail = product_of(lead.word[1:], poly.rows)
+    if split := scope.axiom("det_product", head, tail):
+        other = algebra.tidy(head @ tail - algebra.term(poly))
+        same = inside(det, combined(eq(head @ tail, other), rule.fact.gap), poly.shape)
+        scope.add(combined(eq(det(head) * det(tail), det(other)), same.gap - split.gap))
 
 
 def first_block(scope: Scope, size: Term) -> Term | None:

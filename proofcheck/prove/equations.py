@@ -15,7 +15,7 @@ from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.letters import with_argument
 from proofcheck.prove.matching import without
-from proofcheck.prove.rewriting import ratio, scaled, zero_like
+from proofcheck.prove.rewriting import Reduced, ratio, scaled, zero_like
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.terms import ZERO, Term, node
 
@@ -35,7 +35,7 @@ def equation(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
         return combined(relation, whole)
     if found is None and effort is Effort.ALL and poly.shape == SCALAR:
         return _by_two_bounds(scope, relation, reduced.poly)
-    return found and combined(relation, found + reduced.witness)
+    return combined(relation, found + reduced.witness) if found else None
 
 
 def _search(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
@@ -79,8 +79,17 @@ def _after_completion(scope: Scope, poly: Poly, rounds: int) -> Term | None:
 
 
 def _by_span(scope: Scope, poly: Poly) -> Term | None:
-    spanned = scope.rewriter.spanned(poly, 250)
-    return spanned and spanned.witness
+    """Or, where a rule has a factor that is not zero, that multiple of it."""
+    if spanned := scope.rewriter.spanned(poly, 250):
+        return spanned.witness
+    factors = [t for t in scope.named("var") if scope.algebra.shape(t) == SCALAR and scope.is_nonzero(t)]
+    for t in factors[:2]:
+        term = scope.algebra.term(poly)
+        if (inverse := scope.axiom("inverse", t)) and (
+            spanned := scope.rewriter.spanned(scope.algebra.normal(t * term), 100)
+        ):
+            return node("inv", t) * spanned.witness - inverse.part(0).gap * term
+    return None
 
 
 def denominators(scope: Scope, poly: Poly) -> list[Term]:
@@ -116,8 +125,8 @@ def _by_undoing(scope: Scope, poly: Poly, most: int) -> Term | None:
             most, scalar_steps = most - (not is_scalar), scalar_steps - is_scalar
             reduced = scope.simplify(changed)
 
-            def whole(witness: Term, back: Back = back, undo: Back = undo, reduced: object = reduced) -> Term:
-                return back(undo(witness + reduced.witness))  # type: ignore[attr-defined]
+            def whole(witness: Term, back: Back = back, undo: Back = undo, reduced: Reduced = reduced) -> Term:
+                return back(undo(witness + reduced.witness))
 
             if not reduced.poly.terms:
                 return whole(zero_like(changed))
@@ -161,11 +170,11 @@ def _by_blocks(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
         if not is_scalar:
             inverses = [m for m in poly.terms if m.word and "inv" in (m.word[0].op, m.word[-1].op)]
             reduced = scope.simplify(changed)
-            if len([m for m in reduced.poly.terms if m.word and "inv" in (m.word[0].op, m.word[-1].op)]) < len(
-                inverses
+            left = [m for m in reduced.poly.terms if m.word and "inv" in (m.word[0].op, m.word[-1].op)]
+            if len(left) < len(inverses) and (
+                found := _on_reduced(scope, changed, lambda rest: _by_blocks(scope, rest, effort))
             ):
-                if found := _on_reduced(scope, changed, lambda rest: _by_blocks(scope, rest, effort)):
-                    return undo(found)
+                return undo(found)
     size, term = poly.shape[side], term.T if side else term
     witness = -(scope.theorem("identity_split", size, first).gap @ term)
     for part in (node("slot", size, ZERO, first), node("slot", size, first, size - first)):
@@ -207,9 +216,9 @@ def _by_equal_arguments(scope: Scope, poly: Poly) -> Term | None:
     ]
     for first, second in list(combinations(functions, 2))[:12]:
         a, b = first.args[0], second.args[0]
-        if first.op == second.op and first.args[1:] == second.args[1:] and algebra.shape(a) == algebra.shape(b):
-            if same := scope.show(eq(a, b), Effort.TRY):
-                scope.add(with_argument(scope, first, 0, same))
+        alike = first.op == second.op and first.args[1:] == second.args[1:] and algebra.shape(a) == algebra.shape(b)
+        if alike and (same := scope.show(eq(a, b), Effort.TRY)):
+            scope.add(with_argument(scope, first, 0, same))
     return _on_reduced(scope, poly, lambda rest: None)
 
 

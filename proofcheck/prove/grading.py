@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,11 @@ _UNGRADED = frozenset({*ATOMS, "unit", "slot", "delta", "chain_product", "member
 _MOST_WORDS, _MOST_ATOMS = 24, 4
 
 
-def _degrees(monomial: Monomial) -> Counter[Any]:
-    found: Counter[Any] = Counter()
+def _degrees(monomial: Monomial) -> defaultdict[Any, float]:
+    found: defaultdict[Any, float] = defaultdict(float)
     for factor, exponent in (*monomial.scalars, *[(letter, 1) for letter in monomial.word]):
         for letter in map(upright, factor.args if factor.op == "loop" else (factor,)):
-            if (
-                letter.op not in _UNGRADED or letter.args[0].op == "family"
-                if letter.args
-                else letter.op not in _UNGRADED
-            ):
+            if letter.op not in _UNGRADED or (letter.op == "member" and letter.args[0].op == "family"):
                 found[stem(letter) if letter.op == "member" else letter] += exponent
     return found
 
@@ -46,7 +42,7 @@ class Grading:
         if monomial not in self._known:
             degrees = _degrees(monomial)
             own = np.array([float(degrees[letter]) for letter in self.letters]) @ self.basis
-            self._known[monomial] = np.r_[own, sum(degrees[x] for x in degrees if x not in self.letters)]
+            self._known[monomial] = np.r_[own, sum(degrees[x] for x in list(degrees) if x not in self.letters)]
         return self._known[monomial]
 
     def equal(self, first: Any, second: Any) -> bool:
@@ -78,6 +74,12 @@ def pool(scope: Scope) -> dict[tuple[Term, Term], list[Monomial]]:
         for second, shape in words[:_MOST_WORDS]:
             if shape[0] is middle and (middle is not ONE or len(first.word + second.word) == 2):
                 take(Poly(algebra.times({first: 1}, {second: 1}), rows, shape[1]), 1)
+    for vector, (rows, _) in [key for key, rank in found.items() if rank == 1 and key[1][1] is ONE and key[0].word][
+        :_MOST_WORDS
+    ]:
+        for letter, shape in words[:_MOST_WORDS]:
+            if len(letter.word) == 1 and shape[1] is rows and shape[0] is not ONE:
+                take(Poly(algebra.times({letter: 1}, {vector: 1}), shape[0]), 2)
     for (monomial, shape), rank in list(found.items()):
         for atom in atoms[:_MOST_ATOMS] if len(monomial.word) <= 2 else ():
             for product in algebra.times({atom: 1}, {monomial: 1}):

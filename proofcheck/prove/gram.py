@@ -242,12 +242,23 @@ class Squares:
             *[k for k, bound in enumerate(self.bounds) if bound.poly.shape != SCALAR and not self.loose[k]],
         ]
         for shape, inner in product(elements, weights):
-            if (inner is None or self.bounds[inner].poly.rows is shape[0]) and self.goal.rows in (ONE, shape[1]):
-                if inner is not None or self.goal.rows is not ONE or fingerprint(shape[0]) >= fingerprint(shape[1]):
-                    self.blocks.setdefault(Block((), (), (), inner, None, shape), {})
+            fits = (inner is None or self.bounds[inner].poly.rows is shape[0]) and self.goal.rows in (ONE, shape[1])
+            if fits and (
+                inner is not None or self.goal.rows is not ONE or fingerprint(shape[0]) >= fingerprint(shape[1])
+            ):
+                self.blocks.setdefault(Block((), (), (), inner, None, shape), {})
         for inner, outer in product(weights[1:], repeat=2) if self.goal.shape == SCALAR else ():
             if inner <= outer and (shape := self.bounds[inner].poly.shape) == self.bounds[outer].poly.shape:  # type: ignore[index,operator]
                 self.blocks.setdefault(Block((), (), (), inner, outer, shape), {})
+        factors = [
+            ((atom, 1),)
+            for atom in self.scope.named("var")
+            if self.algebra.shape(atom) == SCALAR and self._sign(atom, 1)
+        ]
+        for block, atoms in product(
+            [b for b in self.blocks if b == Block((), (), (), b.inner, None, b.shape)], factors[:2]
+        ):
+            self.blocks.setdefault(block._replace(atoms=atoms), {})
         room = 2_500
         for block in sorted(
             self.blocks, key=lambda b: len(b.atoms) + len(b.factors) + (b.inner is not None) + (b.outer is not None)
@@ -255,7 +266,7 @@ class Squares:
             used = [self.bounds[k].poly for k in (*block.factors, block.inner, block.outer) if k is not None]
             wanted = grading.of(next(iter(self.goal.terms))) - grading.of(Monomial((), block.atoms))
             wanted = wanted - sum(grading.of(next(iter(poly.terms))) for poly in used)
-            basis, widest = self.blocks[block], _WIDEST if len(used) + len(block.atoms) < 2 else _WIDEST // 3
+            basis, widest = self.blocks[block], _WIDEST if len(used) + len(block.atoms) < 2 else _WIDEST // 2
             for element in elements.get(block.shape, []) if not block.bound and room > 0 else ():
                 if len(basis) < widest and grading.equal(2 * grading.of(element), wanted):
                     basis[element] = None

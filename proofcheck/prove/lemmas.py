@@ -34,7 +34,7 @@ def instances(scope: Scope, lemma: Fact, goal: Term, matching: bool) -> Iterator
 
 def _at(scope: Scope, closed: Fact, symbols: list[Term], values: Values) -> Fact | None:
     """A symbol without a value stands for itself; an index that the goal lacks stays quantified."""
-    fact, quantified = closed, []
+    fact, quantified = closed, list[Term]()
     for symbol in symbols:
         value = values.get(symbol, symbol)
         if symbol not in values and symbol.op == "index" and symbol not in scope.symbols:

@@ -54,6 +54,14 @@ def _about(*ops: str) -> Callable[[Callable[..., object]], None]:
 @_about("inv")
 def _inverse(scope: Scope, letter: Term, a: Term) -> None:
     fact, poly = scope.axiom("inverse", a), scope.algebra.normal(a)
+    entries = node("diagonal", a)
+    if (
+        poly.shape != SCALAR
+        and any(m.bound for m in poly.terms)
+        and scope.algebra.normal(node("diag", entries)) == poly
+    ):
+        inverse = scope.axiom("one_sided", a, node("diag", node("reciprocal", entries)))
+        scope.define(letter, inverse and inverse.part(1))
     scope.add(fact)
     if fact and poly.shape == SCALAR:
         # So that negative powers of an exponential are reduced too.
@@ -274,6 +282,8 @@ def _matrix_exponential(scope: Scope, letter: Term, a: Term) -> None:
         scope.define(letter, (fact := scope.axiom("logm", *base.args)) and fact.part(0))
     elif base.op == "logm" and len(base.args) == 1 and 2 * value == 1:
         scope.define(letter, scope.axiom("real_power_half", *base.args))
+    elif 2 * value == 1:
+        scope.learn("expm_sum", a, a)
 
 
 @_about("logm", "real_power", "expm_slope")

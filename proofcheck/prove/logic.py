@@ -146,15 +146,12 @@ def _contradiction(scope: Scope, effort: Effort) -> Fact | None:
     for rule in scope.rewriter.living():
         if rule.poly.shape == SCALAR and rule.poly.terms.keys() == {UNIT} and not scope.rewriter.loose(rule.fact.proof):
             return combined(FALSE, ONE + ratio(-1, rule.poly.terms[UNIT]) * rule.fact.gap)
-    stated = scope.context.parts
     for denial in scope.denials[::-1]:
-        if not scope.rewriter.loose(denial.proof) and (
-            effort is Effort.LOOK or denial.formula in stated or denial.formula.args[0].op != "eq"
-        ):
-            if denial.formula.args[0].op != "for_all" and (
-                fact := scope.show(denial.formula.args[0], min(effort, Effort.TRY))
-            ):
-                return denial.applied(fact)
+        denied = denial.formula.args[0]
+        worth_it = effort is Effort.LOOK or denial.formula in scope.context.parts or denied.op != "eq"
+        usable = worth_it and denied.op != "for_all" and not scope.rewriter.loose(denial.proof)
+        if usable and (fact := scope.show(denied, min(effort, Effort.TRY))):
+            return denial.applied(fact)
     strict = [b for b in scope.bounds if b.strict and b.poly.shape == SCALAR and not scope.rewriter.loose(b.witness)]
     for bound in strict[::-1][:4]:
         if fact := scope.show(le(scope.algebra.term(bound.poly), 0), min(effort, Effort.TRY)):
@@ -253,9 +250,9 @@ def _by_other_cases(scope: Scope, formula: Term) -> Fact | None:
     taken = scope.context.parts
     pending = [f.formula for f in scope.implications if f.formula in taken and f.formula.args[1] not in scope.known]
     for case in [*scope.open_cases, *[implication.args[0] for implication in pending]]:
-        if case not in taken and not_(case) not in taken and case.free <= scope.symbols:
-            if not clause_of(case) or scope.sizes.decide(case) is None:
-                return _split(scope, formula, case)
+        new = case not in taken and not_(case) not in taken and case.free <= scope.symbols
+        if new and (not clause_of(case) or scope.sizes.decide(case) is None):
+            return _split(scope, formula, case)
     denied = any(fact.formula in taken and fact.formula.args[0].op != "eq" for fact in scope.denials)
     if formula is not FALSE and (formula.op == "lt" or denied):
         fact = scope.assuming(not_(formula)).show(FALSE, Effort.ALL)

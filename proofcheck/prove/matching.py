@@ -18,7 +18,7 @@ _CHAINED = ("member", "chain_product")
 
 
 class Place(NamedTuple):
-    """The surroundings of a hole: `sum(scalars * left @ hole @ right)`, or with a trace, `... * trace(hole @ right)`."""
+    """The surroundings of a hole: `sum(scalars * left @ hole @ right)`, or `... * trace(hole @ right) * outer`."""
 
     bound: tuple[Term, ...] = ()
     scalars: Scalars = ()

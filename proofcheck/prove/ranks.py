@@ -26,11 +26,13 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
     for letter in scope.named("sigma"):
         if scope.once("counted", letter):
             _count_singular_values(scope, letter)
+    known = len(scope.bounds)
     for a, b in permutations(list(dict.fromkeys(map(algebra.tidy, wanted + stated)))[:_MOST_PAIRED], 2):
         if scope.once("rank pair", a, b):
             _relate(scope, a, b)
     # From the ranks in the goal to their factors; the claim's other ranks are taken apart only once.
     own = list(dict.fromkeys(atom for a in wanted for atom in _ranks_in(scope.algebra.normal(rank(a)))))
+    own += [x for bound in scope.bounds[known:] for x in _ranks_in(scope.simplify(bound.poly).poly) if x not in own][:6]
     for letter in own:
         own += [part for part in _parts(scope, letter) if part not in own][: _MOST_RANKS - len(own)]
     for letter in [atom for a in stated[:_MOST_PAIRED] for atom in _ranks_in(algebra.normal(rank(a)))]:
@@ -101,9 +103,8 @@ def _relate(scope: Scope, a: Term, b: Term) -> None:
             )
             scope.add(combined(le(rank(small), rank(large)), bound))
     for left, right in ((a, b), (a.T, b), (a, b.T)):
-        if algebra.shape(left)[1] is algebra.shape(right)[0]:
-            if _collapses(scope, left, right):
-                _product(scope, left, right)
+        if algebra.shape(left)[1] is algebra.shape(right)[0] and _collapses(scope, left, right):
+            _product(scope, left, right)
 
 
 def _product(scope: Scope, left: Term, right: Term) -> None:
@@ -143,11 +144,11 @@ def _take_apart(scope: Scope, a: Term) -> None:
     if monomial.bound:
         return
     if monomial.scalars or abs(value) != 1:
-        scale, word = (
+        scale, plain = (
             algebra.monomial_term(monomial._replace(word=()), ONE, value),
             product_of(monomial.word, poly.rows),
         )
-        scope.learn("rank_scaled", word, scale)
+        scope.learn("rank_scaled", plain, scale)
         scope.learn("rank_scaled", a, inv(scale)) if scope.is_nonzero(scale) else None
         return
     cuts = list(_cuts(scope, monomial.word))
@@ -163,6 +164,12 @@ def _take_apart(scope: Scope, a: Term) -> None:
         if algebra.normal(left.T) == algebra.normal(right):
             scope.learn("rank_gram", right)
     word = monomial.word
+    if len(word) == 3 and algebra.reversed(word[:1]) == word[2:] and scope.show(node("psd", word[1])):
+        root = node("sqrtm", word[1])
+        scope.learn("rank_gram", root @ word[2])
+        _product(scope, root, root @ word[2])
+        _product(scope, word[1], word[2])
+        scope.learn("rank_product", inv(word[1]), word[1] @ word[2]) if scope.show(invertible(word[1])) else None
     for first in range(1, len(word) - 1) if len(word) <= 4 else ():
         for second in range(first + 1, len(word)):
             parts = word[:first], word[first:second], word[second:]
@@ -181,6 +188,10 @@ def _blocks(scope: Scope, a: Term) -> None:
         (upper, right), (left, lower) = ([algebra.tidy(row.T @ a @ column) for column in parts[1]] for row in parts[0])
         if not algebra.normal(right).terms and not algebra.normal(left).terms:
             scope.learn("rank_block", upper, lower)
+        elif not algebra.normal(left).terms:
+            scope.learn("rank_triangle", upper, lower, right)
+        elif not algebra.normal(right).terms:
+            scope.learn("rank_triangle", upper.T, lower.T, left.T)
 
 
 def _cuts(scope: Scope, word: Word) -> Iterator[tuple[Term, Term]]:

@@ -151,6 +151,7 @@ class Rewriter:
             self._absorb(self.algebra.transposed(rest), fact.gap.T, transpose=False)
 
     def _install(self, poly: Poly, fact: Fact, lead: Monomial, forced: bool) -> None:
+        self.algebra.meter.spend(len(self.rules) // 4)
         mentioned = self.algebra.monomial_term(lead, poly.rows).free
         if not self.loose(fact.proof) <= mentioned or any(old.poly == poly for old in self.living()):
             return
@@ -244,7 +245,7 @@ class Rewriter:
         rest, used = dict(poly.terms), dict[Any, Number]()
         for target in queue:
             present = stems(target)
-            for rule, pattern in [(rule, m) for rule in self.living() for m in rule.poly.terms if stems(m) <= present]:
+            for rule, pattern in [(r, m) for r in self.living() for m in r.poly.terms if stems(m) <= present]:
                 if pattern == Monomial() or not self.loose(rule.fact.proof) <= set(target.bound):
                     continue
                 for place, image in self.applications(rule, pattern, target, poly.rows):

@@ -302,6 +302,7 @@ class Scope:
         for letter in [*map(upright, letters_of(monomial)), *factors]:
             if letter not in self.letters:
                 self.letters[letter] = None
+                self.algebra.meter.spend(10 + letter.depth)
                 if places := _places_in(letter):
                     self.notice(*places)
                 with self.trying():
@@ -337,9 +338,9 @@ class Scope:
         """The subterms of the claim that have a value here, or those with these operations."""
         found = []
         for term in subterms(*self.targets, *self.context.assumptions):
-            if (term.op in ops if ops else term.op not in _NO_MATRICES) and term.free <= self.symbols:
-                if self._has_value(term):
-                    found.append(term)
+            wanted = term.op in ops if ops else term.op not in _NO_MATRICES
+            if wanted and term.free <= self.symbols and self._has_value(term):
+                found.append(term)
         return found
 
     def _has_value(self, term: Term) -> bool:

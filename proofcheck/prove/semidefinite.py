@@ -23,7 +23,7 @@ Squares = list[list[tuple[Fraction, Vector]]]
 """For each Gram matrix, the weights and vectors of its squares."""
 Face = list[list[Vector]]
 
-_MOST_UNKNOWNS = 1_500
+_MOST_UNKNOWNS, _SIMPLE = 1_500, 64
 _DENOMINATORS = (1, 2, 12, 720, 10**6)
 
 
@@ -46,6 +46,8 @@ def solve(grams: list[Gram], target: Column, meter: Meter) -> Iterator[Squares]:
                     return
                 break
             smaller = _ranges(current.face, matrices)
+            if smaller is None:
+                break
             if sum(map(len, smaller)) == sum(map(len, current.face)):
                 yield from (found for scale in _DENOMINATORS if (found := current.exact(matrices, scale)) is not None)
                 break
@@ -92,7 +94,7 @@ class _System:
                         self.entries[place] = self.entries.get(place, 0) + factor * value
         self.height, width = len(rows), len(self.unknowns)
         self.entries |= {(rows[key], width): value for key, value in target.items()}
-        meter.spend(len(self.entries) + self.height * width // 50)
+        meter.spend(len(self.entries) + self.height * width * (20 + min(self.height, width)) // 1_000)
         matrix = fmpq_mat(self.height, width + 1)
         for place, value in self.entries.items():
             matrix[place] = fmpq(value.numerator, value.denominator)
@@ -131,7 +133,7 @@ class _System:
         from scipy.sparse import csc_matrix
 
         width = len(self.unknowns)
-        self.meter.spend(500 + 10 * width + sum(len(vectors) ** 4 for vectors in self.face) // 10)
+        self.meter.spend(500 + 10 * width + width * width // 20 + sum(len(vectors) ** 4 for vectors in self.face) // 10)
         stretch = np.array([1.0 if a == b else 2**0.5 for _, a, b in self.unknowns])
         dense = np.zeros((self.height, width + 1))
         for place, value in self.entries.items():
@@ -191,8 +193,8 @@ def _squares(matrix: list[list[Fraction]]) -> list[tuple[Fraction, list[Fraction
     return found
 
 
-def _ranges(face: Face, matrices: list[Any]) -> Face:
-    """The ranges, in echelon form with simple fractions."""
+def _ranges(face: Face, matrices: list[Any]) -> Face | None:
+    """The ranges, in echelon form; None unless that has simple fractions."""
     largest = max(np.abs(matrix).max(initial=0) for matrix in matrices)
     smaller: Face = []
     for vectors, matrix in zip(face, matrices, strict=True):
@@ -205,13 +207,13 @@ def _ranges(face: Face, matrices: list[Any]) -> Face:
             pivot = int(np.abs(rows[k]).round(2).argmax())
             rows[k] /= rows[k, pivot]
             rows -= np.outer(rows[:, pivot] * (np.arange(len(rows)) != k), rows[k])
-        smaller.append([_mixed(vectors, [*map(_simple, row)]) for row in rows])
+        rounded = [[*map(_simple, row)] for row in rows]
+        if any(value.denominator > _SIMPLE for row in rounded for value in row):
+            return None
+        smaller.append([_mixed(vectors, row) for row in rounded])
     return smaller
 
 
 def _simple(value: float) -> Fraction:
-    guesses = (Fraction(value).limit_denominator(most) for most in (1, 4, 16, 100, 1000))
-    return next(
-        (guess for guess in guesses if abs(guess - value) < 2e-2 / guess.denominator**2),
-        Fraction(round(value * 4096), 4096),
-    )
+    guesses = (Fraction(value).limit_denominator(most) for most in (1, 4, 16, _SIMPLE))
+    return next((guess for guess in guesses if abs(guess - value) < 2e-2 / guess.denominator**2), Fraction(value))

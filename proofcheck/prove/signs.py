@@ -35,6 +35,7 @@ def visible(scope: Scope, relation: Term) -> Fact | None:
 
 def usable(scope: Scope, poly: Poly) -> list[Bound]:
     """The bounds of its shape, but for those about an index that it does not have."""
+    scope.algebra.meter.spend(len(scope.bounds) // 6)
     bounds = [bound for bound in scope.bounds if bound.poly.shape == poly.shape]
     if any(scope.rewriter.loose(bound.witness) for bound in bounds):
         free = scope.algebra.term(poly).free
@@ -151,9 +152,9 @@ def of_atom(scope: Scope, atom: Term) -> Signed | None:
     for turn in [word[k:] + word[:k] for k in range(len(word))]:
         rows = shapes[turn[0]][0]
         for cut in range(len(turn)):
-            if shapes[turn[cut]][0] is rows and (first := of_word(scope, turn[:cut], rows)):
-                if second := of_word(scope, turn[cut:], rows):
-                    return node("pairing", first[0], second[0]), False
+            first = of_word(scope, turn[:cut], rows) if shapes[turn[cut]][0] is rows else None
+            if first and (second := of_word(scope, turn[cut:], rows)):
+                return node("pairing", first[0], second[0]), False
     return None
 
 
