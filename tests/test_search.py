@@ -63,6 +63,7 @@ SURVIVORS = {
     "a sharp irrational constant": (t**2 + 2 * t * s <= GOLDEN * (t**2 + s**2), []),
     "cancellation": (fro(X + 10**14 * Y) ** 2 - 10**28 * fro(Y) ** 2 - 2 * 10**14 * inner(X, Y) == fro(X) ** 2, []),
     "overflow": (pc.log(pc.exp(2000 * t) + pc.exp(2001 * t)) == 2000 * t + pc.log(1 + pc.exp(t)), []),
+    "saturation": (pc.tanh(500 * t) ** 2 < 1, []),
     "underflow": (pc.sigmoid(t) < 1, []),
     "ill-conditioning": (rank((X.T @ X) ** 6 + X.T @ X / 10**40) == rank(X), []),
     "a root of rounding error": (pc.sqrt(fro(t * x) ** 2 - t**2 * fro(x) ** 2) == 0, []),

@@ -35,7 +35,7 @@ class Mender:
         batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
         self.batches = sorted(batches, key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())[:6]
         self._evaluators = [Evaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
-        self.length = sum(1 for _ in subterms(self.goal.statement))
+        self.length = _length(self.goal.statement)
         """Building and looking over an edit is work too."""
         self._tried: set[Goal] = {self.goal}
 
@@ -62,7 +62,8 @@ class Mender:
             yield from fitted(statement, [*self.batches, *usable[len(usable) // 2 :][:6]])
         elif constant := best_constant(self.goal, self.rng, self.failed.draw):
             yield from with_constants(statement, constant)
-        yield from islice(edits.edits(self.goal, bold=True), _MOST_EDITS)
+        bold = islice(edits.edits(self.goal, bold=True), min(_MOST_EDITS, self.budget // self.length))
+        yield from sorted(bold, key=lambda new: _length(new) >= self.length)
         yield from weaker
 
     def _edited(self, statements: Iterable[Term]) -> str | None:
@@ -138,6 +139,10 @@ class Mender:
         examination = Examination(goal, self.options, self.failed.key, self.failed.draw, shrink=False)
         result = examination.result()
         return result.passed and not examination.findings.lacking and _leaves_freedom(examination.findings)
+
+
+def _length(term: Term) -> int:
+    return sum(1 for _ in subterms(term))
 
 
 def _is_idle(statement: Term) -> bool:

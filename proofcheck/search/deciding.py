@@ -18,6 +18,7 @@ from proofcheck.semantics.instance import Instance
 MPMATH_SHARE = 32
 _SUSPECTS, _TIGHTEST, _SYMPY_CALLS, _RETRIES = 24, 8, 6, 10
 _SUSPECT_ENTRIES, _ALWAYS_AFFORDABLE = 250_000, 2_000
+_HAIR_ENTRIES, _HAIR_DIGITS = 200, 20_000
 
 Row = tuple[Batch, int]
 
@@ -154,10 +155,16 @@ class Decider:
             findings.counterexample = shrunk
         elif finding is Finding.OPEN:
             findings.doubts.append(str(decision.cause))
-        elif finding is Finding.TIED and _moderate(instance):
+        elif finding is Finding.TIED and _moderate(instance) and not self._holds_by_a_hair(instance):
             findings.doubts.append(
                 "a violation could not be certified: at an instance the two sides agree to every digit computed"
             )
+
+    def _holds_by_a_hair(self, instance: Instance) -> bool:
+        """A saturated function, such as tanh(1000), is thousands of digits from its bound."""
+        if self.findings.doubts or self.proposer.cost(instance.sizes).entries > _HAIR_ENTRIES:
+            return False
+        return decide(self.goal, [instance], _HAIR_DIGITS)[0].finding is Finding.HOLDS
 
     def _fails(self, instance: Instance) -> bool:
         (decision,) = decide(self.goal, [instance], self.digits)

@@ -1,0 +1,86 @@
+"""Small and large inputs through each interface: wall seconds of a whole process, start-up included, on one core.
+
+Usage: python benchmarks/scaling.py [TEXT]   (only the cases whose names hold the text)
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SET_UP = """
+from proofcheck import *
+n = {size}
+A, B, S, x = Matrix("A", n, n), Matrix("B", n, n), Matrix("S", n, n), Vector("x", n)
+i, k = Index("i", 1, n), Index("k", 1, dims("m"))
+F = Family("F", dims("m"), n, n)
+"""
+CHECK = """
+import runpy, sys
+from proofcheck import Claim, check
+found = runpy.run_path("case.py")
+assert all(check(claim, digits=int(sys.argv[1])).passed for claim in found["claims"])
+"""
+
+
+def case(claims, size='dims("n")', digits=50):
+    return SET_UP.format(size=size) + f"claims = [{claims}]\n", digits
+
+
+def many(count):
+    return case(f"Claim(grad(trace(A @ B) * j + fro(A) ** 2, A) == j * B.T + 2 * A) for j in range(1, {count + 1})")
+
+
+def terms(count):
+    left = f"sum(trace((A + j * B) @ A) for j in range({count}))"
+    return case(f"Claim({left} == {count} * trace(A @ A) + {count * (count - 1) // 2} * trace(A @ B))")
+
+
+PUSH_THROUGH = "Claim(inv(eye(n) + A @ B) @ A == A @ inv(eye(n) + B @ A))"
+NUCLEAR = 'Claim(norm(A @ B, "nuc") <= fro(A) * fro(B))'
+CASES = {
+    "1 claim": many(1),
+    "100 claims": many(100),
+    "1,000 claims": many(1000),
+    "size 2": case(PUSH_THROUGH, 2),
+    "size 40": case(PUSH_THROUGH, 40),
+    "50 digits": case(NUCLEAR),
+    "500 digits": case(NUCLEAR, digits=500),
+    "10 terms": terms(10),
+    "1,000 terms": terms(1000),
+    "words: Sum": case("Claim(Sum(F[k] - A, k) == Sum(F[k], k) - dims('m') * A)"),
+    "words: Mean": case("Claim(Mean(F[k] - A, k) == Mean(F[k], k) - A)"),
+    "words: inv": case("Claim(trace(inv(eye(n) - A) @ B) == trace(B.T @ inv(eye(n) - A.T)))"),
+    "words: lyapunov": case("Claim(trace(lyapunov(A, B) @ S) == trace(B @ lyapunov(A.T, S)))"),
+    "words: sigmoid": case("Claim(jacobian(sigmoid(x), x) == diag(sigmoid(x)) - diag(sigmoid(x)) ** 2)"),
+    "words: softmax": case("Claim(jacobian(softmax(x), x) == diag(softmax(x)) - softmax(x) @ softmax(x).T)"),
+    "words: hessian": case("Claim(trace(hessian(x.T @ A @ x, x) @ S) == 2 * trace(A @ S), given=[psd(S)])"),
+    "words: Expect": case("Claim(Expect(x.T @ A @ x, x, 0, S) == trace(A @ S), given=[psd(S)])"),
+}
+
+
+def seconds(folder, *arguments):
+    start = time.perf_counter()
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, check=True, capture_output=True)
+    return f"{time.perf_counter() - start:.2f}"
+
+
+def main(text=""):
+    print("| case | command line | `check()` | pytest |\n| --- | --- | --- | --- |")
+    for name, (source, digits) in CASES.items():
+        if text in name:
+            with tempfile.TemporaryDirectory() as folder:
+                Path(folder, "case.py").write_text(source, encoding="utf-8")
+                times = [
+                    seconds(folder, "-m", "proofcheck", "run", "case.py", "--jobs", "1", "--digits", str(digits)),
+                    seconds(folder, "-c", CHECK, str(digits)),
+                    seconds(folder, "-m", "pytest", "--proofcheck", "case.py") if digits == 50 else "",
+                ]
+            print(f"| {name} | {' | '.join(times)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
