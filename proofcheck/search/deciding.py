@@ -188,8 +188,9 @@ class Decider:
                 instances = [held[k] for k in group]
                 opinions = second_opinion(self.goal, instances, [self._decisions[k] for k in group], self.digits)
                 findings.mpmath += opinions.count(Finding.HOLDS)
-                # Beyond its digits mpmath cannot tell a strict inequality from a tie.
-                if any(f is Finding.FAILS and _moderate(i) for f, i in zip(opinions, instances, strict=True)):
+                rejected = [one for one, found in zip(instances, opinions, strict=True) if found is Finding.FAILS]
+                # Where FLINT needed all its digits too, mpmath has only rounded a strict inequality to a tie.
+                if any(_moderate(one) and decide(self.goal, [one], self.digits)[0].settled for one in rejected):
                     findings.doubts.append("the engines disagree: mpmath rejects an instance that FLINT accepts")
 
 
