@@ -28,6 +28,24 @@ gradient_bound_last = Claim(
     uses=[lemma_3_2, lemma_b_2],
 )
 
+error_vanishes_first = Claim(
+    E == 0,
+    given=[k == dy, grad(L, W[1]) == 0, sigma_min(_upper) > 0],
+    title="If the output is narrowest, the error vanishes with the first layer's gradient",
+    source=SOURCE,
+    uses=[gradient_bound_first],
+    instances=minima,
+)
+
+error_vanishes_last = Claim(
+    E == 0,
+    given=[k == dx, grad(L, W[H + 1]) == 0, sigma_min(_lower) > 0],
+    title="If the input is narrowest, the error vanishes with the last layer's gradient",
+    source=SOURCE,
+    uses=[gradient_bound_last],
+    instances=minima,
+)
+
 proposition_3_3 = Claim(
     (E == 0) & (P == R0),
     given=[
@@ -37,7 +55,7 @@ proposition_3_3 = Claim(
     ],
     title="Proposition 3.3: a critical point in W_ε solves the relaxed problem",
     source=SOURCE,
-    uses=[gradient_bound_first, gradient_bound_last],
+    uses=[error_vanishes_first, error_vanishes_last],
     instances=minima,
 )
 

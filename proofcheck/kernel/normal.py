@@ -10,7 +10,19 @@ from proofcheck.kernel.definitions import DEFINITIONS, ENTRYWISE, OF_SCALARS
 from proofcheck.kernel.formulas import Meter, Rejected, conjuncts, extent, names_in, not_, require, unused
 from proofcheck.kernel.sizes import ATOMS, EXTREMES, is_size, size_term
 from proofcheck.kernel.sums import Sums
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, Terms, add_to, atom_terms, digits_of, spelling
+from proofcheck.kernel.words import (
+    SCALAR,
+    UNIT,
+    Monomial,
+    Number,
+    Poly,
+    Terms,
+    add_to,
+    atom_terms,
+    digits_of,
+    magnitude,
+    spelling,
+)
 from proofcheck.terms import ONE, ZERO, Term, bind, fingerprint, instantiate, node, number, substitute
 
 _LARGEST_POWER, _MOST_BITS = 10_000, 50_000
@@ -325,5 +337,5 @@ class Algebra(Sums):
         lead = terms[min(terms, key=spelling)]
         if lead != 1 and (op in ("abs", "sign") or (op in ("sin", "cos") and lead < 0)):
             inside = self._function(op, add_to({}, terms, 1 / Fraction(lead) if op in ("abs", "sign") else -1)).terms
-            return Poly(add_to({}, inside, {"abs": abs(lead), "cos": 1}.get(op, 1 if lead > 0 else -1)))
+            return Poly(add_to({}, inside, {"abs": magnitude(lead), "cos": 1}.get(op, 1 if lead > 0 else -1)))
         return Poly(atom_terms(node(op, self.term(Poly(terms)))))

@@ -59,6 +59,10 @@ def add_to(total: Terms, terms: Terms, factor: Number = 1) -> Terms:
     return total
 
 
+def magnitude(value: Number) -> Number:
+    return -value if value < 0 else value
+
+
 def atom_terms(atom: Term, exponent: Number = 1) -> Terms:
     return {Monomial((), ((atom, exponent),)): 1}
 
@@ -175,7 +179,7 @@ class Words(ABC):
             flipped = letter
         elif letter.op in TRANSPOSING:
             first = TRANSPOSING[letter.op]
-            moved = [self.term(self.transposed(self.normal(arg))) for arg in letter.args[first : first + 9]]
+            moved = [self.term(self.transposed(self.normal(arg))) for arg in letter.args[first:]]
             moved = [moved[0], letter.args[1]] if letter.op == "power" else moved
             flipped = letter.with_args(*letter.args[:first], *moved)
         self.shapes[flipped] = columns, rows

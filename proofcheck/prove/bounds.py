@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from itertools import combinations, permutations, product
 
 from proofcheck.kernel.formulas import eq, le, lt, maker, psd
 from proofcheck.kernel.sizes import ATOMS
 from proofcheck.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.prove.entries import gather_entries
 from proofcheck.prove.facts import by_sizes, combined
 from proofcheck.prove.norms import gather_norms
 from proofcheck.prove.ranks import gather_ranks
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import product_of
-from proofcheck.terms import ONE, Term, bind, node, number
+from proofcheck.prove.spectra import gather_spectra
+from proofcheck.terms import ONE, Term, node
 
 inner, eye, pinv, polar = map(maker, ("inner", "eye", "pinv", "polar"))
 _MOST_NORMS = 6
 
 
 def gather(scope: Scope, goal: Poly, effort: Effort) -> None:
-    for method in (_spectra, gather_ranks, _sizes, _transcendental) + (gather_norms, _entrywise, _norms, _loewner) * (
-        effort is Effort.ALL
-    ):
+    for method in (gather_spectra, gather_ranks, _sizes, _transcendental) + (
+        gather_norms,
+        gather_entries,
+        _norms,
+        _loewner,
+    ) * (effort is Effort.ALL):
         with scope.trying():
             method(scope, goal)
     scope.visit(goal)
@@ -45,134 +49,6 @@ def _sizes(scope: Scope, goal: Poly) -> None:
         # It is its own square.
         scope.add(combined(le(0, atom), node("sandwich", atom, ONE)))
         scope.add(combined(le(atom, 1), node("sandwich", 1 - atom, ONE)))
-
-
-def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:
-    ends = ONE, scope.algebra.shape(matrix)[0]
-    if any(place is end for end in ends) and (facts := scope.axiom("rayleigh", matrix, premises=Effort.TRY)):
-        for end, fact in zip(ends, facts.parts(), strict=True):
-            scope.add(fact if place is end else None)
-
-
-def _spectra(scope: Scope, goal: Poly) -> None:
-    if scope.once("weyl"):
-        _weyl(scope)
-    algebra = scope.algebra
-    for letter in scope.named("eigenvalue", "sigma"):
-        matrix, place = letter.args
-        if not scope.once("spectrum", letter) or scope.rewriter.reduce(algebra.normal(letter)).steps:
-            continue
-        for symmetric in [matrix] if letter.op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
-            _rayleigh(scope, symmetric, place)
-        if (
-            letter.op == "sigma"
-            and place is ONE
-            and len(set(algebra.shape(matrix))) == 1
-            and _compares_with_norm(scope, matrix)
-        ):
-            scope.learn("sigma_symmetric", matrix)
-            scope.learn("sigma_symmetric", -matrix)
-        if letter.op == "eigenvalue":
-            _interlace(scope, matrix, place)
-        if letter.op == "eigenvalue" and scope.rewriter.loose(place) and scope.once("sum", matrix):
-            scope.learn("spectrum", matrix, algebra.shape(matrix)[0])
-    for first, second in permutations(scope.named("eigenvalue", "sigma"), 2):
-        (a, i), (b, j) = first.args, second.args
-        if first.op == second.op and a is b and scope.sizes.rising(i, j) and scope.once("order", first, second):
-            fact = scope.axiom("eigenvalue_order", a if first.op == "eigenvalue" else a.T @ a, i, j)
-            scope.add(fact)
-            if fact and first.op == "sigma":
-                scope.learn("squares", second, first)
-
-
-def _compares_with_norm(scope: Scope, matrix: Term) -> bool:
-    return scope.algebra.normal(matrix) == scope.algebra.normal(matrix.T) or scope.mentions(
-        "eigenvalue", "trace", "det"
-    )
-
-
-def _interlace(scope: Scope, matrix: Term, place: Term) -> None:
-    poly = scope.algebra.normal(matrix)
-    word = next(iter(poly.terms)).word if len(poly.terms) == 1 else ()
-    if len(word) > 2 and scope.algebra.reversed(word[:1]) == word[-1:]:
-        scope.learn("interlacing", product_of(word[1:-1], ONE), word[-1], place)
-
-
-def _entrywise(scope: Scope, goal: Poly) -> None:
-    """Absolute values and largest terms, at one entry; and the sums of such bounds over all entries."""
-    algebra = scope.algebra
-    for a, b in combinations([letter.args[0] for letter in scope.named("abs")][:5], 2):
-        for other in (b, -b):
-            if algebra.tidy(node("abs", a + other)) in scope.letters:
-                signs = [scope.theorem("abs", x) for x in (a, other, a + other)]
-                size = node("abs", a) + node("abs", other)
-                above, below = (signs[0].part(k).gap + signs[1].part(k).gap for k in (1, 2))
-                squares = scope.theorem("squares", node("abs", a + other), size)
-                first, second = squares.formula.args[0].args
-                scope.add(
-                    squares.applied(
-                        combined(first, (above + below) * number(Fraction(1, 2))),
-                        combined(second, above * below - signs[2].part(0).gap),
-                    )
-                )
-    for letter in scope.named("max"):
-        index, body = letter.args[0].args
-        if scope.rewriter.loose(letter) or not scope.once("entries", letter):
-            continue
-        below = scope.theorem("largest", letter.args[0]).part(0).at(index)
-        scope.add(below)
-        if sign := scope.show(le(0, body)):
-            square = combined(le(body * body, letter * letter), below.gap * (below.gap + 2 * sign.gap))
-            scope.add(square)
-            scope.add(
-                combined(
-                    le(node("sum", bind(index, body * body)), node("sum", bind(index, letter * letter))),
-                    node("sum", bind(index, square.gap)),
-                )
-            )
-        scope.add(
-            combined(
-                le(node("sum", letter.args[0]), node("sum", bind(index, letter))), node("sum", bind(index, below.gap))
-            )
-        )
-    for letter in scope.named("spectral_radius"):
-        scope.learn("radius", *letter.args)
-
-
-def _weyl(scope: Scope) -> None:
-    """Between the spectra of two matrices and that of their difference, and of a product and its factors."""
-    algebra = scope.algebra
-    letters = [x for x in scope.named("eigenvalue", "sigma") if not scope.rewriter.reduce(algebra.normal(x)).steps][:6]
-    for whole, part in permutations(letters, 2):
-        (total, k), (a, i) = whole.args, part.args
-        if whole.op != part.op or total is a:
-            continue
-        forms = [a] if whole.op == "eigenvalue" else [a, -a, a.T, -a.T]
-        for form in [form for form in forms if algebra.shape(form) == algebra.shape(total)]:
-            rest = algebra.normal(total - form)
-            shared = algebra.normal(form).terms.keys() & algebra.normal(total).terms.keys()
-            if len(rest.terms) >= len(algebra.normal(total).terms) + len(algebra.normal(form).terms) - len(shared) > 2:
-                continue
-            b = algebra.term(rest)
-            if whole.op == "sigma":
-                scope.learn("sigma_sum", form, b, i, k - i + 1)
-            else:
-                scope.learn("weyl", form, b, i, k - i + 1)
-                last = algebra.shape(a)[0] + 1
-                scope.learn("weyl", -form, -b, last - i, i - k + 1)
-    for whole in letters:
-        poly = algebra.normal(whole.args[0])
-        if whole.op == "sigma" and len(poly.terms) == 1 and not (monomial := next(iter(poly.terms))).bound:
-            for cut in range(1, len(monomial.word)) if not monomial.scalars and abs(poly.terms[monomial]) == 1 else ():
-                left, right = (
-                    algebra.term(Poly(algebra.word(w), algebra.shapes[w[0]][0], algebra.shapes[w[-1]][1]))
-                    for w in (monomial.word[:cut], monomial.word[cut:])
-                )
-                scope.learn("sigma_product", left, right, whole.args[1])
-                scope.learn("sigma_product", right.T, left.T, whole.args[1])
-                if any(letter.args[1] is not ONE for letter in letters):
-                    scope.learn("sigma_least", left, right, whole.args[1])
-                    scope.learn("sigma_least", right.T, left.T, whole.args[1])
 
 
 def _transcendental(scope: Scope, goal: Poly) -> None:

@@ -9,7 +9,7 @@ from itertools import combinations, count
 from math import lcm
 
 from proofcheck.kernel.formulas import eq, le
-from proofcheck.kernel.words import SCALAR, Poly, Terms, add_to, upright
+from proofcheck.kernel.words import SCALAR, Poly, Terms, add_to, magnitude, upright
 from proofcheck.prove.consequences import draw_consequences
 from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import Fact, combined, inside
@@ -228,7 +228,7 @@ def _by_exponentials(scope: Scope, poly: Poly) -> Term | None:
         return None
     factor = lcm(*[value.denominator for value in poly.terms.values()])
     term = factor * scope.algebra.term(poly)
-    if any(abs(factor * value) > 8 for value in poly.terms.values()):
+    if any(magnitude(factor * value) > 8 for value in poly.terms.values()):
         return None
     one = scope.show(eq(node("exp", term), 1), Effort.TRY)
     return one and ratio(1, factor) * (

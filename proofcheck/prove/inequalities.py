@@ -7,7 +7,7 @@ from math import lcm
 
 from proofcheck.kernel.formulas import eq, gap, invertible, le, lt, maker, pd, psd
 from proofcheck.kernel.sizes import is_size
-from proofcheck.kernel.words import SCALAR, Monomial, Poly
+from proofcheck.kernel.words import SCALAR, Monomial, Poly, magnitude
 from proofcheck.prove.bounds import commuting_products, gather
 from proofcheck.prove.consequences import draw_consequences
 from proofcheck.prove.equations import cleared, denominators
@@ -79,7 +79,12 @@ def _by_exponentials(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
     """A sum with logarithms is nonnegative if its exponential is at least 1."""
     logs = [value for m, value in poly.terms.items() if not m.bound and [atom.op for atom, _ in m.scalars] == ["log"]]
     factor = lcm(*[value.denominator for value in logs])
-    if poly.shape != SCALAR or not logs or effort is not Effort.ALL or any(abs(factor * value) > 4 for value in logs):
+    if (
+        poly.shape != SCALAR
+        or not logs
+        or effort is not Effort.ALL
+        or any(magnitude(factor * value) > 4 for value in logs)
+    ):
         return None
     fact = scope.sparing(0.3, lambda: scope.axiom("exp_monotone", factor * scope.algebra.term(poly), premises=effort))
     return fact and ratio(1, factor) * fact.gap
@@ -209,10 +214,12 @@ def _by_spectra(scope: Scope, poly: Poly) -> Term | None:
             for other in [*[x for x in others if linear[x] == -value and value < 0], None]:
                 b = other.args[0] if other else ZERO * eye(size)
                 low, high = (a, b) if value < 0 else (b, a)
-                slack = algebra.tidy(ratio(1, abs(value)) * whole + (1 if value < 0 else -1) * (atom - (other or ZERO)))
+                slack = algebra.tidy(
+                    ratio(1, magnitude(value)) * whole + (1 if value < 0 else -1) * (atom - (other or ZERO))
+                )
                 if fact := scope.axiom("eigenvalue_monotone", low, high, slack, i, premises=Effort.ALL):
                     zero = ZERO if other else scope.theorem("eigenvalue_scalar", ZERO, i, size).gap
-                    return scaled(abs(value), fact.gap + (-zero if value < 0 else zero))
+                    return scaled(magnitude(value), fact.gap + (-zero if value < 0 else zero))
     for atom in (
         dict.fromkeys(atom for m in poly.terms for atom, _ in m.scalars if atom.op == "sigma")
         if poly.shape == SCALAR
@@ -223,7 +230,7 @@ def _by_spectra(scope: Scope, poly: Poly) -> Term | None:
             if own in poly.terms and all(m == own or atom not in dict(m.scalars) for m in poly.terms):
                 rest = algebra.tidy(atom if exponent == 1 else atom * atom) - ratio(1, poly.terms[own]) * whole
                 if found := _singular_value(scope, atom, exponent, algebra.tidy(rest), poly.terms[own] < 0):
-                    return scaled(abs(poly.terms[own]), found)
+                    return scaled(magnitude(poly.terms[own]), found)
     return None
 
 

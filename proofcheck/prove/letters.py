@@ -24,6 +24,9 @@ _describers: dict[str, Callable[..., object]] = {"det": determinants.describe}
 
 
 def describe(scope: Scope, letter: Term) -> None:
+    # Rewriting would turn a product into a sum, whose logarithm does not split.
+    if letter.op == "log" and len(scope.algebra.normal(letter.args[0]).terms) == 1:
+        _describers["log"](scope, letter, *letter.args)
     moved = letter.op not in _OPAQUE and _arguments_simplified(scope, letter)
     if letter.op in _describers and not (moved and letter.op in ("det", "log", "rank")):
         _describers[letter.op](scope, letter, *letter.args)
@@ -121,7 +124,7 @@ def _rank(scope: Scope, letter: Term, a: Term) -> None:
 
 @_about("sqrt")
 def _root(scope: Scope, letter: Term, t: Term) -> None:
-    for length in scope.matrices("fro"):
+    for length in scope.matrices("fro") + scope.lengths:
         if scope.algebra.normal(length) == scope.algebra.normal(letter):
             square = node("sandwich", length.args[0], node("eye", scope.algebra.shape(length.args[0])[0]))
             scope.known.setdefault(le(0, t), combined(le(0, t), node("trace", square)))

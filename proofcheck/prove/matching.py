@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from proofcheck.kernel.normal import Algebra
 from proofcheck.kernel.sums import letters_of
-from proofcheck.kernel.words import Monomial, Poly, Scalars, Terms, Word, power_term, upright
+from proofcheck.kernel.words import Monomial, Poly, Scalars, Terms, Word, magnitude, power_term, upright
 from proofcheck.terms import ONE, Term, bind, fingerprint, node
 from proofcheck.terms.node import memoised
 
@@ -72,7 +72,7 @@ def without(scalars: Scalars, part: Scalars) -> Scalars | None:
     left = dict(scalars)
     for atom, exponent in part:
         have = left.get(atom, 0)
-        if abs(have) < abs(exponent) or (have < 0) != (exponent < 0):
+        if magnitude(have) < magnitude(exponent) or (have < 0) != (exponent < 0):
             return None
         left[atom] = have - exponent
     return tuple(pair for pair in left.items() if pair[1])
@@ -208,7 +208,9 @@ class Order:
         return key
 
     def weight(self, monomial: Monomial) -> Any:
-        return sum(map(self._of_letter, monomial.word)) + sum(self._of_atom(a) * abs(e) for a, e in monomial.scalars)
+        return sum(map(self._of_letter, monomial.word)) + sum(
+            self._of_atom(a) * magnitude(e) for a, e in monomial.scalars
+        )
 
     def _of_letter(self, letter: Term) -> int:
         return 60 if upright(letter).op in ("power", "chain_product", "product") else 20

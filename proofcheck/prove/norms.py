@@ -26,12 +26,13 @@ def gather_norms(scope: Scope, goal: Poly) -> None:
     for kind, a in norms.values():
         if kind == "nuclear":
             scope.learn("norms_ordered", a)
-    spare = [list(_products(scope, m, norms))[:_MOST_PRODUCTS] for m, value in goal.terms.items() if value > 0]
-    for own, others in combinations(spare[:4], 2):
+    positive = [monomial for monomial, value in goal.terms.items() if value > 0]
+    spare = [list(_products(scope, monomial, norms, len(positive) > 1))[:_MOST_PRODUCTS] for monomial in positive[:4]]
+    for own, others in combinations(spare, 2):
         for (kind, a), (other_kind, b) in product(own, others):
             for second in (b, -b) if kind == other_kind and scope.algebra.shape(a) == scope.algebra.shape(b) else ():
-                whole = scope.rewriter.reduce(scope.algebra.normal(a + second)).poly
-                if _atom(scope, _value((kind, scope.algebra.term(whole)))) in atoms:
+                if _atom(scope, (kind, a + second)) in atoms:
+                    scope.lengths.append(fro(a + second))
                     scope.learn(f"{kind}_sum", a, second, *[ONE, ONE] * (kind == "sigma"))
 
 
@@ -40,17 +41,24 @@ def _value(norm: Norm) -> Term:
     return sigma(a, 1) if kind == "sigma" else fro(a) if kind == "fro" else nuclear(a)
 
 
-def _atom(scope: Scope, norm: Term) -> Term:
-    return scope.algebra.term(scope.rewriter.reduce(scope.algebra.normal(norm)).poly)
+def _atom(scope: Scope, norm: Norm) -> Term:
+    """As it stands in a rewritten goal."""
+    kind, matrix = norm
+    algebra, reduce = scope.algebra, scope.rewriter.reduce
+    simpler = algebra.term(reduce(algebra.normal(matrix)).poly)
+    if kind == "fro":
+        return algebra.tidy(node("sqrt", algebra.term(reduce(algebra.normal(node("inner", simpler, simpler))).poly)))
+    return algebra.term(reduce(algebra.normal(_value((kind, simpler)))).poly)
 
 
 def _norms(scope: Scope) -> dict[Term, Norm]:
     kinds = {"fro": "fro", "norm_nuclear": "nuclear", "sigma": "sigma"}
     terms = [term for term in scope.matrices(*kinds) if term.args[1:] in ((), (ONE,))]
-    return {_atom(scope, term): (kinds[term.op], term.args[0]) for term in terms}
+    norms = [(kinds[term.op], term.args[0]) for term in terms]
+    return {_atom(scope, norm): norm for norm in norms}
 
 
-def _products(scope: Scope, monomial: Monomial, norms: dict[Term, Norm]) -> Iterator[Norm]:
+def _products(scope: Scope, monomial: Monomial, norms: dict[Term, Norm], several: bool) -> Iterator[Norm]:
     """The norms of products that a product of norms bounds. Each bound is added to the scope."""
     factors = [norms[atom] for atom, e in monomial.scalars if atom in norms for _ in range(min(int(e), 4))]
     for order in dict.fromkeys(permutations(factors)) if 0 < len(factors) <= 3 else ():
@@ -63,7 +71,8 @@ def _products(scope: Scope, monomial: Monomial, norms: dict[Term, Norm]) -> Iter
                     break
                 current, witness, whole = step[0], sign.gap * witness + step[1], whole * _value(factor)
             else:
-                if len(order) > 1:
+                if len(order) > 1 and (several or _atom(scope, current) in norms):
+                    scope.lengths.append(fro(current[1]))
                     scope.add(combined(le(_value(current), whole), witness))
                 yield current
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from proofcheck.kernel.formulas import Exhausted, Rejected, eq, gap
 from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.words import Monomial, Number, Poly, Scalars, Terms, add_to, joined
+from proofcheck.kernel.words import Monomial, Number, Poly, Scalars, Terms, add_to, joined, magnitude
 from proofcheck.prove.facts import Fact, combined, total
 from proofcheck.prove.matching import Order, Place, places, stems, without
 from proofcheck.terms import ONE, ZERO, Term, node
@@ -267,4 +267,4 @@ class Rewriter:
 
 def _missing(have: Scalars, want: Scalars) -> Scalars:
     own = dict(have)
-    return tuple((a, e - own.get(a, 0)) for a, e in want if abs(e) > abs(own.get(a, 0)))
+    return tuple((a, e - own.get(a, 0)) for a, e in want if magnitude(e) > magnitude(own.get(a, 0)))

@@ -73,6 +73,8 @@ class Scope:
         self.places: dict[Term, None] = {}
         self.targets: list[Term] = []
         """Formulas whose subterms suggest what to try."""
+        self.lengths: list[Term] = []
+        """Frobenius norms that the claim does not have itself."""
         self.forms: dict[Any, list[Bound]] = {}
         self.done: set[Any] = set()
         self.active: set[Term] = set()

@@ -26,6 +26,7 @@ def prove(goal: Goal, lemmas: Sequence[dict[str, Any]] = ()) -> dict[str, Any] |
     try:
         fact = _search(spelled_out(goal), [decode(lemma) for lemma in lemmas])
     except (Rejected, Unsupported, RecursionError):
+        # The budget is spent, or the claim is beyond the kernel: it keeps its weaker verdict.
         return None
     return encode(Certificate(goal, fact.proof)) if fact else None
 
