@@ -45,8 +45,8 @@ class Grading:
             self._known[monomial] = np.r_[own, sum(degrees[x] for x in list(degrees) if x not in self.letters)]
         return self._known[monomial]
 
-    def equal(self, first: Any, second: Any) -> bool:
-        return bool(np.abs(first - second).max() < 1e-6)
+    def key(self, degree: Any) -> tuple[int, ...]:
+        return tuple(np.rint(degree * 997.3).astype(int).tolist())
 
 
 def pool(scope: Scope) -> dict[tuple[Term, Term], list[Monomial]]:

@@ -259,6 +259,12 @@ class Squares:
             [b for b in self.blocks if b == Block((), (), (), b.inner, None, b.shape)], factors[:2]
         ):
             self.blocks.setdefault(block._replace(atoms=atoms), {})
+        fitting: dict[object, list[Monomial]] = {}
+        for shape, monomials in elements.items():
+            self.algebra.meter.spend(3 * len(monomials))
+            for element in monomials:
+                fitting.setdefault((shape, grading.key(2 * grading.of(element))), []).append(element)
+        self.algebra.meter.spend(5 * len(self.blocks))
         room = 2_500
         for block in sorted(
             self.blocks, key=lambda b: len(b.atoms) + len(b.factors) + (b.inner is not None) + (b.outer is not None)
@@ -267,8 +273,8 @@ class Squares:
             wanted = grading.of(next(iter(self.goal.terms))) - grading.of(Monomial((), block.atoms))
             wanted = wanted - sum(grading.of(next(iter(poly.terms))) for poly in used)
             basis, widest = self.blocks[block], _WIDEST if len(used) + len(block.atoms) < 2 else _WIDEST // 2
-            for element in elements.get(block.shape, []) if not block.bound and room > 0 else ():
-                if len(basis) < widest and grading.equal(2 * grading.of(element), wanted):
+            for element in fitting.get((block.shape, grading.key(wanted)), []) if not block.bound and room > 0 else ():
+                if len(basis) < widest:
                     basis[element] = None
             room -= len(basis) ** 2 // 2
 

@@ -129,8 +129,6 @@ def _by_squares(squares: Squares, strict: bool, stages: tuple[tuple[int, int], .
 
 
 def _by_more_squares(scope: Scope, squares: Squares, strict: bool) -> Term | None:
-    if witness := scope.sparing(0.3, lambda: _by_squares(squares, strict, ((8, 300),))):
-        return witness
     commuting_products(scope)
     scope.rewriter.close_traces(squares.monomials()[:60], squares.goal.rows)
     reduced = scope.simplify(squares.goal)

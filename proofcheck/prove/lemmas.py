@@ -21,7 +21,7 @@ def instances(scope: Scope, lemma: Fact, goal: Term, matching: bool) -> Iterator
     for symbol in reversed(symbols):
         closed = generalised(symbol, closed)
     closed = Fact(closed.formula, node("closed", closed.proof))
-    candidates = [{}, *_matches(scope, lemma.formula.args[1], goal)]
+    candidates = [{}, *_matches(scope, lemma.formula, goal)]
     found: dict[Term, Fact] = {}
     most = _MOST_INSTANCES if matching else 1 if lemma.formula.free <= scope.symbols else 2
     for values in candidates:
@@ -48,9 +48,9 @@ def _at(scope: Scope, closed: Fact, symbols: list[Term], values: Values) -> Fact
     return fact
 
 
-def _matches(scope: Scope, conclusion: Term, goal: Term) -> list[Values]:
+def _matches(scope: Scope, lemma: Term, goal: Term) -> list[Values]:
     """Values that make as many of the lemma's larger terms as possible terms of the goal."""
-    relations = [part for part in subterms(conjuncts(conclusion)[-1]) if part.op in RELATIONS]
+    relations = [part for part in subterms(conjuncts(lemma.args[1])[-1]) if part.op in RELATIONS]
     patterns = [
         term
         for term in subterms(*relations)
@@ -58,10 +58,12 @@ def _matches(scope: Scope, conclusion: Term, goal: Term) -> list[Values]:
     ]
     targets = [term for term in subterms(goal) if term.free <= scope.symbols]
     partial: list[tuple[int, Values]] = [(0, {})]
-    for pattern in sorted(patterns, key=lambda term: -term.depth)[:12]:
+    hypotheses = [part for part in conjuncts(lemma.args[0]) if part.free]
+    for pattern in hypotheses[:8] + sorted(patterns, key=lambda term: -term.depth)[:12]:
         for score, values in list(partial):
             for target in targets:
-                extended = dict(values)
+                scope.algebra.meter.spend(target.op == pattern.op)
+                extended = dict(values) if target.op == pattern.op else values
                 if target.op == pattern.op and _match(scope, pattern, target, extended):
                     partial.append((score + pattern.depth, extended))
         best: dict[frozenset[tuple[Term, Term]], tuple[int, Values]] = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofcheck.kernel.formulas import eq, invertible, le, psd
+from proofcheck.kernel.formulas import eq, extent, invertible, le, psd
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
 from proofcheck.prove import determinants
 from proofcheck.prove.facts import Fact, combined, inside
@@ -27,6 +27,7 @@ def describe(scope: Scope, letter: Term) -> None:
     # Rewriting would turn a product into a sum, whose logarithm does not split.
     if letter.op == "log" and len(scope.algebra.normal(letter.args[0]).terms) == 1:
         _describers["log"](scope, letter, *letter.args)
+    scope.algebra.meter.spend(extent(letter) // 8)
     moved = letter.op not in _OPAQUE and _arguments_simplified(scope, letter)
     if letter.op in _describers and not (moved and letter.op in ("det", "log", "rank")):
         _describers[letter.op](scope, letter, *letter.args)

@@ -173,7 +173,7 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
     if fact := attempt(Effort.LOOK, 0.9):
         return fact
     if case := _open_size(scope, formula):
-        return _split(scope, formula, case)
+        return (attempt(Effort.TRY, 0.02) if formula.op == "eq" else None) or _split(scope, formula, case)
     if len(scope.context.assumptions) <= _DEEPEST_CASES:
         for fact in _for_the_normal_form(scope):
             shown = scope.assuming(fact.formula).show(formula, Effort.ALL)

@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.certificates.elaboration import formula_of, witnesses
 from proofcheck.certificates.encoding import Certificate, decode, encode, spelled_out
-from proofcheck.kernel.formulas import Meter, Rejected
+from proofcheck.kernel.formulas import RELATIONS, Meter, Rejected, is_negation
 from proofcheck.kernel.normal import Algebra
 from proofcheck.kernel.rules import Context
 from proofcheck.ops import Unsupported
@@ -17,8 +17,11 @@ from proofcheck.prove.letters import describe
 from proofcheck.prove.logic import show
 from proofcheck.prove.scope import Effort, Methods, Scope
 from proofcheck.semantics.goal import Goal
+from proofcheck.terms import Term
 
-BUDGET = 400_000
+BUDGET = 280_000
+_MANY_HYPOTHESES = 4
+"""With more, the search finds a proof at once or not at all, and gets half the budget."""
 
 
 def prove(goal: Goal, lemmas: Sequence[dict[str, Any]] = ()) -> dict[str, Any] | None:
@@ -34,7 +37,10 @@ def prove(goal: Goal, lemmas: Sequence[dict[str, Any]] = ()) -> dict[str, Any] |
 def _search(goal: Goal, lemmas: list[Certificate]) -> Fact | None:
     formula = formula_of(goal)
     known, wanted = formula.args
-    root = Scope(Context((), Algebra((), Meter(BUDGET))), Methods(show, describe), [], formula.free)
+    if not _is_expressible(wanted):
+        return None
+    budget = BUDGET // (1 + (len(goal.given) > _MANY_HYPOTHESES))
+    root = Scope(Context((), Algebra((), Meter(budget))), Methods(show, describe), [], formula.free)
     root.targets = [wanted, *witnesses(goal)]
     facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in lemmas]
 
@@ -46,7 +52,18 @@ def _search(goal: Goal, lemmas: list[Certificate]) -> Fact | None:
 
     # A lemma in the claim's own symbols is most likely meant as it stands.
     if any(lemma.formula.free <= formula.free for lemma in facts):
-        fact = root.sparing(0.7, lambda: attempt(False)) or attempt(True)
+        fact = root.sparing(0.85, lambda: attempt(False)) or attempt(True)
     else:
         fact = attempt(True)
     return fact and supposing(known, fact)
+
+
+def _is_expressible(formula: Term) -> bool:
+    """Whether the kernel knows anything about each part of a conclusion. It knows nothing about a saddle."""
+    if formula.op == "and":
+        return all(map(_is_expressible, formula.args))
+    if formula.op == "for_all":
+        return _is_expressible(formula.args[0].args[1])
+    if formula.op == "implies":
+        return is_negation(formula) or _is_expressible(formula.args[1])
+    return formula.op in RELATIONS
