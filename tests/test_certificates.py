@@ -14,6 +14,7 @@ from proofcheck import Claim, operation, trace
 from proofcheck.certificates import Rejected, accept, verify_file
 from proofcheck.certificates.elaboration import formula_of
 from proofcheck.certificates.encoding import MOST_BYTES, Certificate, decode, encode
+from proofcheck.judge.checking import working
 from proofcheck.kernel import check
 from proofcheck.kernel.formulas import FALSE, eq, for_all, implies, le, lt, maker, not_, pd, psd
 from proofcheck.prove import prove
@@ -69,6 +70,15 @@ def test_certificates_of_format_1_still_verify(verify):
 
 def test_a_file_with_a_byte_order_mark_verifies(verify):
     assert verify(json.dumps(certificate("cases"), indent=1).replace("\n", "\r\n").encode("utf-8-sig"))
+
+
+def test_a_deeply_nested_claim_verifies(verify):
+    deep = A
+    for _ in range(400):
+        deep = (deep + B).T
+    with working():
+        found = prove(Claim(deep == A + 200 * (B + B.T)).goal)
+    assert verify(found)
 
 
 def test_a_certificate_is_accepted_for_its_own_claim_only():
@@ -190,6 +200,10 @@ def doubled(term, times, function):
             "more work",
         ),
         (lambda: encode(Certificate(Goal(eq(doubled(a, 60, by.add), a)), truth)), "too long"),
+        (
+            lambda: encode(Certificate(Goal(eq(doubled(by.inv(a), 30, lambda f, _: by.diff(f, a, b, 6)), a)), truth)),
+            "order",
+        ),
     ],
 )
 def test_a_damaged_or_oversized_file_is_refused(verify, content, reason):

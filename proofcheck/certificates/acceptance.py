@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 from proofcheck.certificates.derivation import derivation
 from proofcheck.certificates.elaboration import formula_of
-from proofcheck.certificates.encoding import MOST_BYTES, decode, spelled_out
+from proofcheck.certificates.encoding import DEEPEST, MOST_BYTES, Certificate, decode, spelled_out
 from proofcheck.certificates.statement import statement_text
 from proofcheck.kernel import Rejected, check
 from proofcheck.kernel.formulas import require
@@ -38,6 +39,15 @@ def verify_file(path: str | Path) -> str:
         raise Rejected(f"it cannot be read: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise Rejected(f"it is no JSON: {error}") from None
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 12 * DEEPEST))
+    try:
+        return _verified(stored)
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _verified(stored: Certificate) -> str:
     try:
         text, formula = statement_text(stored.goal), formula_of(stored.goal)
     except (

@@ -8,13 +8,14 @@ from proofcheck.kernel.formulas import Rejected, require
 from proofcheck.kernel.sizes import is_size
 from proofcheck.language.slips import HIGHEST_ORDER
 from proofcheck.ops import OPS, lower
+from proofcheck.ops.derivatives import degree
 from proofcheck.semantics.conditions import side_conditions
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.printing import Printer, places
 from proofcheck.terms import ONE, Term, free_symbols, subterms
 from proofcheck.terms.node import SYMBOLS
 
-_MOST_NODES = 20_000
+_MOST_NODES, _HIGHEST_ORDER_IN_ALL = 20_000, 16
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*'*(\.width)?")
 
 _INTERNAL = frozenset(
@@ -26,6 +27,7 @@ _INTERNAL = frozenset(
 _ARITIES = dict.fromkeys(("logm", "adjugate", "not", "for_all", "exists", "sum", "product", "max", "min_width"), 1)
 _ARITIES |= dict.fromkeys(("real_power", "and", "or", "implies", "iff", "width", "witnessed"), 2)
 """No rule of these would notice a further argument."""
+_DERIVATIVES = ("grad", "symmetric_grad", "diff", "jacobian", "hessian")
 _AT_A_POINT = ("critical", "local_minimum", "local_maximum", "global_minimum", "saddle")
 _DECLARED = {"dim": "dims", "index": "Index", "var": "Matrix", "family": "Family", "chain": "Chain"}
 
@@ -53,6 +55,10 @@ def statement_text(goal: Goal) -> str:
     for part in parts:
         _check(part)
     require(all(OPS[part.op].kind == "statement" for part in (goal.statement, *goal.given)), "it states nothing")
+    orders: dict[Term, int] = {}
+    for part in parts:
+        orders[part] = max([orders[arg] for arg in part.args], default=0) + _order(part)
+        require(orders[part] <= _HIGHEST_ORDER_IN_ALL, f"its derivatives nest beyond order {_HIGHEST_ORDER_IN_ALL}")
     text, free = _WholePrinter(), free_symbols(goal.statement, *goal.given)
     lines = [text(goal.statement), *[f"given {text(hypothesis)}" for hypothesis in goal.given]]
     for label, chosen in (("for all", free), ("with the bound symbols", [s for s in symbols if s not in free])):
@@ -65,19 +71,21 @@ def statement_text(goal: Goal) -> str:
     )
 
 
+def _order(term: Term) -> int:
+    """How many derivatives it takes to lower the outermost operation. Each may double the size of a term."""
+    if term.op == "expect":
+        x, body = lower(term.args[0]).args
+        return degree(body, x) or 0
+    return int(term.args[3].data) if term.op == "diff" else {"hessian": 2}.get(term.op, term.op in _DERIVATIVES)
+
+
 def _check(term: Term) -> None:
     op, args = term.op, term.args
     require(op == "bind" or (op in OPS and op not in _INTERNAL), f"its statement has the unknown operation {op}")
     require(len(args) == _ARITIES.get(op, len(args)), f"{op} has the wrong number of arguments")
     if op in ("dim", "index", "var", "family", "widths", "chain"):
         require(all(is_size(arg) or (op, arg.op) == ("chain", "widths") for arg in args), "a shape is no size")
-    varied = (
-        args[1:]
-        if op in _AT_A_POINT
-        else args[1:2]
-        if op in ("grad", "symmetric_grad", "diff", "jacobian", "hessian")
-        else ()
-    )
+    varied = args[1:] if op in _AT_A_POINT else args[1:2] if op in _DERIVATIVES else ()
     for variable in [arg.args[0] if arg.op == "path" else arg for arg in varied]:
         require(variable.op in ("var", "member", *("chain", "family") * (op in _AT_A_POINT)), f"{op} varies no symbol")
     for old, new in zip(args[1::2], args[2::2], strict=True) if op == "subs" else ():

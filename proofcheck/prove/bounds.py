@@ -67,7 +67,8 @@ def _transcendental(scope: Scope, goal: Poly) -> None:
         for b in [eye(size), *matrices]:
             if a is not b and algebra.shape(b)[0] is size:
                 scope.learn("log_det_tangent", a, b)
-                scope.learn("log_det_tangent", b, a) if b.op == "eye" else None
+                if b.op == "eye":
+                    scope.learn("log_det_tangent", b, a)
 
 
 def _norms(scope: Scope, goal: Poly) -> None:

@@ -10,7 +10,7 @@ from proofcheck.kernel.sums import letters_of
 from proofcheck.kernel.words import SCALAR, UNIT, Poly, upright
 from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import combined
-from proofcheck.prove.letters import left_inverse
+from proofcheck.prove.matrix_letters import left_inverse
 from proofcheck.prove.rewriting import Rule, ratio, zero_like
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.terms import ONE, ZERO, Term, node
@@ -40,7 +40,10 @@ def draw_consequences(scope: Scope, goal: Poly) -> None:
     for letter in scope.named("inv", "pinv"):
         if not scope.rewriter.loose(letter) and scope.once("closed form", letter):
             with scope.trying():
-                _rank_one_update(scope, letter) if letter.op == "inv" else _kept_rank(scope, letter.args[0])
+                if letter.op == "inv":
+                    _rank_one_update(scope, letter)
+                else:
+                    _kept_rank(scope, letter.args[0])
     _passing_through(scope, goal)
 
 

@@ -1,17 +1,13 @@
-"""Showing a formula by its form: connectives, quantifiers, cases, contradiction and induction."""
+"""Showing a formula by its form: connectives, cases and contradiction."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from proofcheck.kernel.formulas import (
     FALSE,
     RELATIONS,
-    all_of,
     eq,
-    for_all,
-    implies,
     is_negation,
     le,
     not_,
@@ -31,13 +27,15 @@ from proofcheck.prove.facts import (
     generalised,
     supposing,
 )
+from proofcheck.prove.induction import by_induction, counts_in
 from proofcheck.prove.inequalities import inequality, nonsingular
+from proofcheck.prove.quantifiers import by_example, by_witness, examples, take_values
 from proofcheck.prove.rewriting import ratio
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.signs import not_zero
-from proofcheck.terms import ONE, ZERO, Term, bind, fresh, instantiate, node, substitute, subterms
+from proofcheck.terms import ONE, ZERO, Term, fresh, instantiate, subterms
 
-_DEEPEST_CASES, _MOST_ACTIVE, _MOST_VALUES = 7, 24, 8
+_DEEPEST_CASES, _MOST_ACTIVE = 7, 24
 
 
 def show(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
@@ -167,7 +165,7 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
 
     if scope.sizes.impossible([[]]):
         return absurd(formula, by_sizes(FALSE))
-    if fact := _by_witness(scope, formula):
+    if fact := by_witness(scope, formula):
         return fact
     scope.settle(Effort.LOOK)
     if fact := attempt(Effort.LOOK, 0.9):
@@ -181,14 +179,14 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
         if case := _open_alternative(scope):
             return _split(scope, formula, case)
     scope.settle(Effort.TRY)
-    scope.sparing(0.4, lambda: _take_values(scope, formula))
+    scope.sparing(0.4, lambda: take_values(scope, formula))
     if fact := attempt(Effort.TRY, 0.3):
         return fact
     if case := _open_size(scope, formula):
         return _split(scope, formula, case)
     deep = len(scope.context.assumptions) > _DEEPEST_CASES
-    others = not deep and (scope.open_cases or any(_examples(scope)) or _counts(scope, formula))
-    fact = scope.sparing(0.1, lambda: _by_induction(scope, formula))
+    others = not deep and (scope.open_cases or any(examples(scope)) or counts_in(scope, formula))
+    fact = scope.sparing(0.1, lambda: by_induction(scope, formula))
     if fact := fact or attempt(Effort.ALL, 0.4 if others else 0.9):
         return fact
     if fact := _contradiction(scope, Effort.LOOK):
@@ -196,8 +194,8 @@ def _outermost(scope: Scope, formula: Term) -> Fact | None:
     if deep:
         return None
     return (
-        _by_example(scope, formula)
-        or scope.sparing(0.7, lambda: _by_induction(scope, formula))
+        by_example(scope, formula)
+        or scope.sparing(0.7, lambda: by_induction(scope, formula))
         or _by_other_cases(scope, formula)
     )
 
@@ -258,150 +256,3 @@ def _by_other_cases(scope: Scope, formula: Term) -> Fact | None:
         fact = scope.assuming(not_(formula)).show(FALSE, Effort.ALL)
         return fact and by_contradiction(formula, fact)
     return None
-
-
-def _examples(scope: Scope) -> Iterator[Fact]:
-    return (fact for fact in scope.denials if fact.formula.args[0].op == "for_all" and fact.proof.free <= scope.symbols)
-
-
-def _by_example(scope: Scope, formula: Term) -> Fact | None:
-    """Where something is known to exist, the goal is shown for each such thing."""
-    for fact in _examples(scope):
-        binder = fact.formula.args[0].args[0]
-        if any(
-            is_negation(part) and part.args[0] is not FALSE and _is_instance(part.args[0], binder, scope)
-            for part in scope.context.assumptions
-        ):
-            continue
-        symbol = fresh(binder.args[0], binder, *scope.symbols)
-        body = instantiate(binder, symbol)
-        inner = scope.beside(symbol).assuming(not_(body))
-        inner.notice(*[symbol] * (symbol.op == "index"))
-        if (shown := inner.show(formula, Effort.ALL)) is None:
-            return None
-        everywhere = generalised(symbol, by_contradiction(body, assumed(not_(formula)).applied(shown)))
-        return by_contradiction(formula, fact.applied(everywhere))
-    return None
-
-
-def _is_instance(formula: Term, binder: Term, scope: Scope) -> bool:
-    return any(instantiate(binder, symbol) is formula for symbol in formula.free if symbol.op == binder.args[0].op)
-
-
-def _by_witness(scope: Scope, formula: Term) -> Fact | None:
-    """A universal statement that was assumed last is refuted at one of the values that the claim offers."""
-    universal = assumed(scope.context.assumptions[-1])
-    if formula is FALSE and universal.formula.op == "for_all":
-        for value in list(_values(scope, universal.formula.args[0].args[0], scope.targets)):
-            instance = universal.at(value)
-            if refuted := scope.sparing(0.5, partial(_refuted, scope, instance.formula)):
-                return refuted.applied(instance)
-    return None
-
-
-def _refuted(scope: Scope, formula: Term) -> Fact | None:
-    """The negation of what `exists` is made of: a negation, perhaps under side conditions."""
-    if formula.op != "implies":
-        return scope.show(not_(formula), Effort.TRY)
-    premise, conclusion = formula.args
-    holds = scope.show(premise, Effort.ALL)
-    if holds is None or conclusion is FALSE:
-        return holds and supposing(formula, assumed(formula).applied(holds))
-    fails = _refuted(scope, conclusion)
-    return fails and supposing(formula, fails.applied(assumed(formula).applied(holds)))
-
-
-def _values(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
-    for term in dict.fromkeys(terms):
-        with scope.trying():
-            if not term.free <= scope.symbols or term.op in (*RELATIONS, "and", "implies", "for_all"):
-                continue
-            if symbol.op == "var" and term.op not in ("chain", "family"):
-                fits = scope.algebra.shape(term) == tuple(map(scope.sizes.canonical, symbol.args))
-            elif symbol.op == "index":
-                fits = is_size(term) and scope.sizes.rising(symbol.args[0], term, symbol.args[1])
-            else:
-                fits = (term.op, term.args) == (symbol.op, symbol.args)
-            if fits:
-                yield term
-
-
-def _take_values(scope: Scope, formula: Term) -> None:
-    """Hypotheses about all matrices, at the matrices that the claim measures, and at its symbols."""
-    for universal in scope.universals:
-        symbol = universal.formula.args[0].args[0]
-        if symbol.op == "index" or not scope.once("values", universal):
-            continue
-        parts = list(subterms(formula, *[fact.formula for fact in scope.given if fact.formula.op in RELATIONS]))
-        measured = [arg for term in parts if term.op in ("fro", "inner", "rank") for arg in term.args]
-        plain = sorted((s for s in scope.symbols if s.op in ("var", "chain", "family")), key=lambda s: s.data)
-        plain = [node("unit", symbol.args[0], ONE) @ node("unit", symbol.args[1], ONE).T] * (symbol.op == "var") + plain
-        values = {
-            scope.algebra.tidy(x) if symbol.op == "var" else x: x
-            for x in _values(scope, symbol, measured[::-1][:5] + plain + measured)
-        }
-        for value in list(values.values())[:_MOST_VALUES]:
-            scope.add(universal.at(value))
-    scope.settle(Effort.LOOK)
-    scope.settle(Effort.TRY)
-
-
-def _counts(scope: Scope, formula: Term) -> list[Term]:
-    """The sizes in exponents, at the ends of products and at the tops of chains."""
-    if any(symbol.data.startswith("~t") for symbol in scope.symbols):
-        return []
-    counts: list[Term] = []
-    for term in subterms(formula):
-        if term.op in ("power", "chain_product"):
-            counts.append(term.args[1])
-        elif term.op == "product" or (term.op == "sum" and not _only_members(term.args[0])):
-            counts.append(term.args[0].args[0].args[1])
-    sizes = [x for count in counts for x in subterms(count) if x.op in ("dim", "index") and x in scope.symbols]
-    return list(dict.fromkeys(sizes))[:2]
-
-
-def _by_induction(scope: Scope, formula: Term) -> Fact | None:
-    for size in _counts(scope, formula):
-        index = node("index", size.args[0] if size.op == "index" else ONE, size, data="~t")
-        kept = {symbol: symbol for symbol in formula.free if symbol.op != "dim"}
-        general = substitute(formula, kept | {size: index})
-        later = node("index", index.args[0] + 1, size, data="~t1")
-        first = implies(le(index.args[0], size), substitute(general, {index: index.args[0]}))
-        step = for_all(
-            bind(later, implies(substitute(general, {index: later - 1}), substitute(general, {index: later})))
-        )
-        inner = scope.beside(index)
-        with inner.trying():
-            inner.context.typed(general)
-            base = inner.show(first.args[1], Effort.ALL)
-            stepped = base and _step(inner, later, step.args[0].args[1])
-            if base and stepped:
-                rule = Fact(
-                    implies(all_of(first, step), for_all(bind(index, general))), node("induction", bind(index, general))
-                )
-                return rule.applied(supposing(first.args[0], base), generalised(later, stepped)).at(size)
-    return None
-
-
-def _only_members(binder: Term) -> bool:
-    """Whether the index of a sum does nothing but pick members and entries, which needs no induction."""
-    index, body = binder.args
-    return all(
-        term.op in ("member", "entry", "unit")
-        for term in subterms(body)
-        if any(index in arg.free and is_size(arg) for arg in term.args)
-    )
-
-
-def _step(scope: Scope, index: Term, step: Term) -> Fact | None:
-    before, after = step.args
-    inner = scope.beside(index).assuming(before)
-    inner.targets.append(after)
-    inner.load()
-    inner.notice(index, index - 1)
-    for term in subterms(after):
-        if term.op in ("sum", "product") and index in term.args[0].args[0].args[1].free and term.free <= inner.symbols:
-            fact = inner.axiom("last_term", term)
-            inner.define(term, fact) if term.op == "product" else inner.add(fact)
-    shown = inner.show(after, Effort.ALL)
-    return shown and supposing(before, shown)

@@ -136,7 +136,10 @@ def _take_apart(scope: Scope, a: Term) -> None:
     if len(poly.terms) > 1:
         for term in scope.matrices("matmul", "add"):
             if algebra.tidy(rank(term)) is algebra.tidy(rank(a)) and len(term.args) == 2:
-                _product(scope, *term.args) if term.op == "matmul" else scope.learn("rank_sum", *term.args)
+                if term.op == "matmul":
+                    _product(scope, *term.args)
+                else:
+                    scope.learn("rank_sum", *term.args)
         if len(poly.terms) <= 4:
             scope.learn("rank_sum", a.args[0], node("add", *a.args[1:]))
         return
@@ -149,7 +152,8 @@ def _take_apart(scope: Scope, a: Term) -> None:
             product_of(monomial.word, poly.rows),
         )
         scope.learn("rank_scaled", plain, scale)
-        scope.learn("rank_scaled", a, inv(scale)) if scope.is_nonzero(scale) else None
+        if scope.is_nonzero(scale):
+            scope.learn("rank_scaled", a, inv(scale))
         return
     cuts = list(_cuts(scope, monomial.word))
     for left, right in cuts:
@@ -169,7 +173,8 @@ def _take_apart(scope: Scope, a: Term) -> None:
         scope.learn("rank_gram", root @ word[2])
         _product(scope, root, root @ word[2])
         _product(scope, word[1], word[2])
-        scope.learn("rank_product", inv(word[1]), word[1] @ word[2]) if scope.show(invertible(word[1])) else None
+        if scope.show(invertible(word[1])):
+            scope.learn("rank_product", inv(word[1]), word[1] @ word[2])
     for first in range(1, len(word) - 1) if len(word) <= 4 else ():
         for second in range(first + 1, len(word)):
             parts = word[:first], word[first:second], word[second:]

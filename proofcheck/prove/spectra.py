@@ -80,6 +80,8 @@ def _weyl(scope: Scope) -> None:
             b = algebra.term(rest)
             if whole.op == "sigma":
                 scope.learn("sigma_sum", form, b, i, k - i + 1)
+                if i is ONE and not any(monomial.word for monomial in rest.terms):
+                    scope.learn("sigma_sum", total, -form, k, i)
             else:
                 scope.learn("weyl", form, b, i, k - i + 1)
                 last = algebra.shape(a)[0] + 1
