@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from proofcheck.numbers.values import Value
 from proofcheck.ops.registry import Evaluation, Op, Shape, scalar
@@ -36,12 +36,16 @@ def _member_shape(collection: Term, position: Term) -> Shape:
     return width_of(collection, position), width_of(collection, position - 1)
 
 
+@lru_cache(maxsize=1024)
+def layers_multiplied(chain: Term, top: int, bottom: int) -> Term:
+    if top < bottom:
+        return node("eye", width_of(chain, number(top)))
+    return reduce(lambda below, layer: layer @ below, [member(chain, layer) for layer in range(bottom, top + 1)])
+
+
 def _chain_product(evaluate: Evaluation, term: Term) -> Value:
     chain, top, bottom = term.args
-    layers = [member(chain, layer) for layer in range(evaluate.size(bottom), evaluate.size(top) + 1)]
-    if not layers:
-        return evaluate(node("eye", width_of(chain, top)))
-    return evaluate(reduce(lambda below, layer: layer @ below, layers))
+    return evaluate(layers_multiplied(chain, evaluate.size(top), evaluate.size(bottom)))
 
 
 def var(name: str, rows: Term, columns: Term) -> Term:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from functools import reduce
-
-from proofcheck.ops.arithmetic import eye, total, zeros_like
+from proofcheck.ops.arithmetic import total, zeros_like
 from proofcheck.ops.logic import every
 from proofcheck.ops.relations import le
-from proofcheck.ops.symbols import member, var, width_of
+from proofcheck.ops.symbols import layers_multiplied, var
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.instance import concrete_shape
 from proofcheck.semantics.shapes import holds_at
@@ -42,9 +40,7 @@ def ground(term: Term, sizes: Sizes) -> Term:
             name = current.data if op == "var" else f"{args[0].data}[{size_value(args[1], sizes)}]"
             return var(name, *map(number, concrete_shape(current, sizes)))
         if op == "chain_product":
-            layers = range(size_value(args[2], sizes), size_value(args[1], sizes) + 1)
-            factors = [visit(member(args[0], layer)) for layer in reversed(layers)]
-            return reduce(Term.__matmul__, factors) if factors else eye(visit(width_of(args[0], args[1])))
+            return visit(layers_multiplied(args[0], size_value(args[1], sizes), size_value(args[2], sizes)))
         if op in ("implies", "or") and about_sizes(args[0]):
             return visit(args[1]) if holds_at(args[0], sizes) == (op == "implies") else le(0, 0)
         if op == "cases":

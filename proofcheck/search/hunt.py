@@ -136,10 +136,11 @@ class Hunt:
             more = self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep()
             self.examine(within(budget // 2, more))
             self.examine(within(budget // 2, self.pursuits.growth()))
-        budget = _PURSUIT_WORK * self.effort if drawn_too else budget
+        if drawn_too and self.goal.statement.op in ("le", "lt", "ge", "gt"):
+            budget = _PURSUIT_WORK * self.effort
         descents = self.examine(within(2 * budget, self.pursuits.descents()))
-        self.decider.tightest(descents)
         ties = [batch for batch in descents if abs(batch.screening.margin.min()) < _CLOSE]
+        self.decider.tightest(ties)
         for batch in ties[: 2 * self.effort]:
             if not self.findings.is_closed:
                 self._take(polished(self.goal, batch, int(batch.screening.margin.argmin()), self.digits))

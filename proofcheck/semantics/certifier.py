@@ -13,12 +13,13 @@ from proofcheck.numbers.certified import certified, is_exact
 from proofcheck.numbers.multiprecision import multiprecision
 from proofcheck.numbers.system import System, entrywise
 from proofcheck.numbers.values import Array, Open, Value
+from proofcheck.semantics.cost import within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 from proofcheck.terms import Term
 
-_MORE_DIGITS = (4, 20)
+_MORE_DIGITS, _RETRY_WORK = (4, 20), 50_000
 _SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12
 
 
@@ -105,7 +106,7 @@ def decide(goal: Goal, instances: Sequence[Instance], digits: int) -> list[Decis
 
 def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) -> Decision:
     """As `decide`, with more digits while the answer is open, and then SymPy if the instance is plain enough."""
-    for factor in (1, *_MORE_DIGITS):
+    for factor in within(_RETRY_WORK, (1, *_MORE_DIGITS)):
         (decision,) = decide(goal, [instance], digits * factor)
         if decision.settled:
             return decision

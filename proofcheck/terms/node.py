@@ -17,6 +17,7 @@ Leaves and symbols, with the name in `data`:
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache, wraps
@@ -84,6 +85,8 @@ class Term:
 
 Operand = Term | int | Fraction
 _terms: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
+# Rules build the same helper terms at every evaluation. Kept alive, they keep what is memoised on them.
+_recent: deque[Term] = deque(maxlen=30_000)
 
 
 def _interned(op: str, args: tuple[Term, ...], data: Hashable) -> Term:
@@ -99,6 +102,7 @@ def _interned(op: str, args: tuple[Term, ...], data: Hashable) -> Term:
         else:
             term.free = frozenset({term} if op in SYMBOLS else ()).union(*[arg.free for arg in args])
         term = _terms.setdefault(key, term)
+        _recent.append(term)
     return term
 
 
