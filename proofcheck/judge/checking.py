@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,14 +27,16 @@ _MODULES = {"derive": "proofcheck.derive.derivation", "prove": "proofcheck.prove
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Room for the deepest term and its derivatives, and no warnings about floats that only screen."""
-    limit = sys.getrecursionlimit()
+    """Room for the deepest term, no warnings about floats that only screen, and few pauses to collect garbage."""
+    limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
     sys.setrecursionlimit(max(limit, 60 * DEEPEST_NESTING))
+    gc.set_threshold(100_000)
     try:
         with np.errstate(all="ignore"):
             yield
     finally:
         sys.setrecursionlimit(limit)
+        gc.set_threshold(*thresholds)
 
 
 def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:

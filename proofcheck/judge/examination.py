@@ -25,7 +25,7 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 from proofcheck.terms import subterms
 
-INSTANCES = 48
+INSTANCES = 40
 _RELATIONS = ("eq", "ne", "le", "lt", "ge", "gt")
 
 
@@ -114,9 +114,9 @@ class Examination:
         hunt.decider.limit = self.options.instances or INSTANCES * self.options.effort + DRAWS * bool(self.draw)
         hunt.replay(self.options.replay)
         if self.draw is not None:
-            hunt.generate(self.draw, DRAWS if tests else 4)
+            hunt.generate(self.draw, min(DRAWS, 2 * (self.options.instances or DRAWS)) if tests else 4)
         brief = hunt.space.is_fixed and not tests
-        hunt.survey(1 if brief else BATCHES // 4 if hunt.findings.held and self.draw else BATCHES)
+        hunt.survey(1 if brief else BATCHES // 5 if hunt.generated else BATCHES)
         hunt.witness()
         if not (hunt.findings.defined and (self.draw or not tests)):
             hunt.reach_hypotheses()

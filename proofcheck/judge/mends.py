@@ -24,7 +24,7 @@ from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import may_misfit
 from proofcheck.terms import Term, subterms
 
-_WORK, _MOST_EDITS = 35_000, 400
+_WORK, _MOST_EDITS = 24_000, 400
 
 
 class Mender:
@@ -42,7 +42,10 @@ class Mender:
     def hints(self) -> list[str]:
         fault = self.failed.fault
         if fault is None:
+            start = METER.work
             edited = self._edited(self._statements())
+            if edited:
+                self.budget -= METER.work - start
             assumed = self._assumed(self._hypotheses())
             return [hint for hint in (edited, assumed) if hint]
         found = [self._edited(edits.edits(self.goal, bold=False)) if may_misfit(self.goal.statement) else None]
@@ -98,7 +101,7 @@ class Mender:
 
     def _assumed(self, rungs: Iterable[tuple[list[Term], tuple[Term, ...]]]) -> str | None:
         """The first new hypotheses that mend the claim, each with the old ones that stay beside them."""
-        for rung, kept in within(self.budget, rungs):
+        for rung, kept in within(self.budget, rungs) if self.budget > 0 else ():
             new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
             if new and self._excludes_failures(new) and self.passes(Goal(self.goal.statement, (*kept, *new))):
                 return f"holds if {', '.join(text(statement, self.names) for statement in new)}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from time import perf_counter
@@ -44,9 +45,15 @@ def proof(task: Task) -> dict[str, Any] | None:
     from proofcheck.certificates import Rejected, accept
     from proofcheck.prove import prove
 
-    lemmas = [found["certificate"] for found in map(proof, task.lemmas) if found]
     start = perf_counter()
-    certificate = prove(task.goal, lemmas)
+
+    def lemmas() -> Iterator[dict[str, Any]]:
+        """They are proved only if the prover asks for them, and their time is their own."""
+        nonlocal start
+        yield from (found["certificate"] for found in map(proof, task.lemmas) if found)
+        start = perf_counter()
+
+    certificate = prove(task.goal, lemmas())
     if certificate is None:
         return None
     try:

@@ -199,5 +199,10 @@ def carried(result: Array, first: Value, *others: Any) -> Any:
     return first.scale
 
 
-def multiplied(result: Array, first: Value, second: Value) -> Any:
+def scaled(result: Array, first: Value, second: Value) -> Any:
+    """For a product with no sum in it, in which nothing cancels."""
     return first.scale * second.scale
+
+
+def multiplied(result: Array, first: Value, second: Value) -> Any:
+    return scaled(result, first, second)

@@ -9,7 +9,7 @@ import numpy as np
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import Array
 from proofcheck.ops.arithmetic import total, unit, zeros
-from proofcheck.ops.registry import Op, Shape, carried, columns, multiplied, rows, scalar, square, summed
+from proofcheck.ops.registry import Op, Shape, carried, columns, rows, scalar, scaled, square, summed
 from proofcheck.ops.symbols import between
 from proofcheck.terms import ONE, ZERO, Term, canonical
 
@@ -169,7 +169,7 @@ kron = Op(
     latex=r"s;<0:u> \otimes <1:u>",
     shape=lambda a, b: (rows(a) * rows(b), columns(a) * columns(b)),
     value=_kron,
-    magnitude=multiplied,
+    magnitude=scaled,
     linear=(0, 1),
     numpy="np.kron(<0:L>, <1:L>)",
 )

@@ -23,7 +23,7 @@ from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 
-BATCHES, ROWS, DRAWS = 32, 128, 48
+BATCHES, ROWS, DRAWS = 32, 128, 40
 _CALLS, _MOST_ENTRIES = 12_000, 1_000_000
 _SURVEY_WORK, _PURSUIT_WORK, _CLOSE = 1_000, 15_000, 1e-9
 
@@ -130,7 +130,7 @@ class Hunt:
             b.screening.usable[: b.generic].any() and not b.fixed and max(b.sizes.values(), default=2) > 1
             for b in self.findings.batches
         )
-        budget = _PURSUIT_WORK * self.effort // (3 if self.generated else 1)
+        budget = _PURSUIT_WORK * self.effort // (4 if self.generated else 1)
         if drawn_too or not self.generated:
             self.examine(within(budget, self.reaching.boundaries()))
             more = self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep()

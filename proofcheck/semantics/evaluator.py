@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from copy import copy
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -24,11 +23,12 @@ from proofcheck.numbers.values import (
     worst,
 )
 from proofcheck.ops import OPS, Op, lower, unfold
-from proofcheck.ops.registry import carried
+from proofcheck.ops.registry import carried, scaled
 from proofcheck.semantics.conditions import Condition, conditions_of
 from proofcheck.semantics.cost import METER
 from proofcheck.semantics.symmetry import visibly_symmetric
 from proofcheck.terms import Sizes, Term, size_value
+from proofcheck.terms.node import memoised
 from proofcheck.terms.sizes import NoSuchWidth
 
 # The state of a term by the outcome of one of its conditions.
@@ -45,6 +45,11 @@ class Cause(NamedTuple):
     sizes: Sizes
 
 
+@memoised
+def _names(term: Term) -> frozenset[str]:
+    return frozenset(symbol.data for symbol in term.free)
+
+
 class Evaluator:
     def __init__(self, system: System, sizes: Sizes, values: Mapping[str, Array]) -> None:
         self.system, self.sizes, self.values = system, sizes, values
@@ -55,7 +60,7 @@ class Evaluator:
     def __call__(self, term: Term) -> Value:
         value = self.cache.get(term)
         if value is None:
-            if self._outer is not None and self._bound.isdisjoint([symbol.data for symbol in term.free]):
+            if self._outer is not None and self._bound.isdisjoint(_names(term)):
                 value = self._outer(term)
             else:
                 value = self.compute(term)
@@ -80,7 +85,8 @@ class Evaluator:
         return Evaluator(system, self.sizes, values)
 
     def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Self:
-        inner = copy(self)
+        inner = object.__new__(type(self))
+        inner.__dict__.update(self.__dict__)
         inner.sizes, inner.values, inner.cache, inner._outer, inner._bound = sizes, values, {}, self, names
         return inner
 
@@ -178,7 +184,8 @@ class Evaluator:
             scale = op.magnitude(data, *values)
             if op.magnitude is carried:
                 return Value(data, state, scale, cause=cause)
-            data = system.denoised(data, scale)
+            if op.magnitude is not scaled:
+                data = system.denoised(data, scale)
         lost = system.overflowed(scale)
         if lost is not None:
             data, scale = np.where(lost[:, None, None], 0, data), np.where(lost, 0, scale)
