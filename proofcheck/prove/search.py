@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from proofcheck.certificates.elaboration import formula_of, witnesses
@@ -24,17 +24,17 @@ _MANY_HYPOTHESES = 4
 """With more, the search finds a proof at once or not at all, and gets half the budget."""
 
 
-def prove(goal: Goal, lemmas: Sequence[dict[str, Any]] = ()) -> dict[str, Any] | None:
+def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = ()) -> dict[str, Any] | None:
     """A certificate for the goal, or None. The lemmas are certificates too, and the result carries their proofs."""
     try:
-        fact = _search(spelled_out(goal), [decode(lemma) for lemma in lemmas])
+        fact = _search(spelled_out(goal), map(decode, lemmas))
     except (Rejected, Unsupported, RecursionError):
         # The budget is spent, or the claim is beyond the kernel: it keeps its weaker verdict.
         return None
     return encode(Certificate(goal, fact.proof)) if fact else None
 
 
-def _search(goal: Goal, lemmas: list[Certificate]) -> Fact | None:
+def _search(goal: Goal, lemmas: Iterable[Certificate]) -> Fact | None:
     formula = formula_of(goal)
     known, wanted = formula.args
     if not _is_expressible(wanted):
