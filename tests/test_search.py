@@ -110,6 +110,11 @@ def test_the_number_of_instances_is_as_asked_or_all_there_are():
     assert hunted(pc.Index("k", 1, 5) ** 2 <= 25).instances["mpmath"] == 5
 
 
+def test_a_claim_about_sizes_alone_gets_its_share_of_instances():
+    chain = pc.Chain("V", H)
+    assert check(chain.min_width <= chain.width(H), [H >= 3], engines="test,prove").instances["mpmath"] == 32
+
+
 def test_effort_multiplies_the_search():
     plain, more = (hunted(fro(A + B) <= fro(A) + fro(B), effort=effort).instances["screened"] for effort in (1, 3))
     assert more > 2 * plain

@@ -150,14 +150,19 @@ class Hunt:
         findings, stalled = self.findings, False
         self.decider.limit = count
         self.decider.tightest(findings.batches)
-        for _ in within(count * 1000, range(20 + count // 16)):
+        for attempt in within(count * 2000, range(20 + count // 16)):
             before = len(findings.held)
             self.decider.fill(count)
             fruitful = [batch for batch in findings.batches if batch.screening.usable.any() and batch.raws]
             if len(findings.held) == count or findings.is_closed or (len(findings.held) == before and stalled):
                 break
             stalled = len(findings.held) == before
-            again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)] if fruitful else []
+            if fruitful:
+                again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)]
+            else:
+                # With nothing to draw, only other sizes give other instances.
+                picks = [self.space.between(1, 4 + attempt * 2)] * 16 * (not self.space.is_fixed)
+                again = [sizes for pick in picks if (sizes := self.space.near(pick)) is not None]
             self.examine(self.proposer.batch(sizes, max(ROWS, min(count, 1024))) for sizes in again)
             if self.proposer.needs and 2 * (len(findings.held) - before) < count - before:
                 self.examine(self.reaching.disguised(findings.held[-8:]))
