@@ -50,14 +50,24 @@ CASES = {
     "500 digits": case(NUCLEAR, digits=500),
     "10 terms": terms(10),
     "1,000 terms": terms(1000),
-    "words: Sum": case("Claim(Sum(F[k] - A, k) == Sum(F[k], k) - dims('m') * A)"),
-    "words: Mean": case("Claim(Mean(F[k] - A, k) == Mean(F[k], k) - A)"),
-    "words: inv": case("Claim(trace(inv(eye(n) - A) @ B) == trace(B.T @ inv(eye(n) - A.T)))"),
-    "words: lyapunov": case("Claim(trace(lyapunov(A, B) @ S) == trace(B @ lyapunov(A.T, S)))"),
-    "words: sigmoid": case("Claim(jacobian(sigmoid(x), x) == diag(sigmoid(x)) - diag(sigmoid(x)) ** 2)"),
-    "words: softmax": case("Claim(jacobian(softmax(x), x) == diag(softmax(x)) - softmax(x) @ softmax(x).T)"),
-    "words: hessian": case("Claim(trace(hessian(x.T @ A @ x, x) @ S) == 2 * trace(A @ S), given=[psd(S)])"),
-    "words: Expect": case("Claim(Expect(x.T @ A @ x, x, 0, S) == trace(A @ S), given=[psd(S)])"),
+}
+# Like claims in the basic words and in the further ones.
+WORDS = {
+    "Mean": ("Sum(F[k] - A, k) == Sum(F[k], k) - dims('m') * A", "Mean(F[k] - A, k) == Mean(F[k], k) - A"),
+    "softmax": (
+        "jacobian(sigmoid(x), x) == diag(sigmoid(x)) - diag(sigmoid(x)) ** 2",
+        "jacobian(softmax(x), x) == diag(softmax(x)) - softmax(x) @ softmax(x).T",
+    ),
+    "Expect": (
+        "trace(hessian(x.T @ A @ x, x) @ S) == 2 * trace(A @ S), [psd(S)]",
+        "Expect(x.T @ A @ x, x, 0, S) == trace(A @ S), [psd(S)]",
+    ),
+    "lyapunov": (
+        "vec(S).T @ inv(eye(n * n) - kron(A, A)) @ vec(B) == vec(B).T @ inv(eye(n * n) - kron(A.T, A.T)) @ vec(S)",
+        "trace(lyapunov(A, B) @ S) == trace(B @ lyapunov(A.T, S))",
+    ),
+    "S ** p": ("logm(S @ S) == 2 * logm(S), [pd(S)]", "S ** (1 / 3) @ S ** (2 / 3) == S, [pd(S)]"),
+    "spectral_radius": ("abs(trace(A)) <= n * norm(A, 2)", "spectral_radius(A) <= norm(A, 2)"),
 }
 
 
@@ -80,6 +90,12 @@ def main(text=""):
                     seconds(folder, "-m", "pytest", "--proofcheck", "case.py") if digits == 50 else "",
                 ]
             print(f"| {name} | {' | '.join(times)} |", flush=True)
+    if text in "words":
+        print("\n| word | a like claim without it | with it |\n| --- | --- | --- |")
+        names = {}
+        exec(SET_UP.format(size='dims("n")') + "check(A == A.T.T)", names)
+        for word, pair in WORDS.items():
+            print(f"| `{word}` |", *[f"{eval(f'check({claim})', names).seconds:.2f} |" for claim in pair])
 
 
 if __name__ == "__main__":

@@ -130,6 +130,8 @@ class Examination:
             self.options.instances
             or max(INSTANCES * self.options.effort if thoroughly else MPMATH_SHARE + 4, len(hunt.findings.held))
         )
+        if self.draw is not None and len(hunt.findings.held) < min(hunt.decider.limit, MPMATH_SHARE):
+            hunt.generate(self.draw, 2 * DRAWS)
         if not hunt.findings.is_closed:
             note_trivial(hunt)
             hunt.decider.consult_mpmath()

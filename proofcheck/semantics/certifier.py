@@ -57,10 +57,11 @@ class Decision(NamedTuple):
 
 
 class _SecondEvaluator(Evaluator):
-    """FLINT has settled which matrices are invertible, and singular values would cost far more than the inverses."""
+    """FLINT has settled what is invertible or stable. Those spectra would cost far more than the solves behind them."""
 
     def condition(self, statement: Term) -> Value:
-        return Value(np.array([truth.TRUE])) if statement.op == "invertible" else self(statement)
+        settled = statement.op == "invertible" or statement.args[0].op == "spectral_radius"
+        return Value(np.array([truth.TRUE])) if settled else self(statement)
 
 
 def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
