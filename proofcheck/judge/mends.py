@@ -11,13 +11,13 @@ import numpy as np
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.faults import shape_fault
 from proofcheck.numbers.floats import FLOATS
+from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
 from proofcheck.ops import Unsupported, lower
 from proofcheck.search import edits
 from proofcheck.search.findings import Findings
 from proofcheck.search.fitting import best_constant, fitted, with_constants
 from proofcheck.search.hunt import Hunt
-from proofcheck.semantics.cost import METER, within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.printing import text

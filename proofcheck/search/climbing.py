@@ -11,12 +11,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import largest, transposed
 from proofcheck.numbers.values import Array
 from proofcheck.search.batches import Batch
 from proofcheck.search.packing import Packing
 from proofcheck.search.proposals import Proposer
-from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 
 MOST_VARIABLES = 300

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.numbers.floats import Floats
+from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import transposed
 from proofcheck.numbers.values import Array
 from proofcheck.search.packing import Packing
 from proofcheck.search.requirements import stacked
-from proofcheck.semantics.cost import within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, rationals
 from proofcheck.terms import Sizes, Term

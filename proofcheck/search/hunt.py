@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.numbers.meter import within
 from proofcheck.search.batches import Batch
 from proofcheck.search.deciding import Decider
 from proofcheck.search.definedness import equal_sizes
@@ -19,7 +20,6 @@ from proofcheck.search.proposals import Proposer
 from proofcheck.search.pursuits import Pursuits
 from proofcheck.search.reaching import Reaching
 from proofcheck.search.sizes import landmarks
-from proofcheck.semantics.cost import within
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.numbers.floats import FLOATS
+from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import Array
 from proofcheck.ops import OPS, is_scalar
 from proofcheck.ops.arithmetic import zeros_like
@@ -19,7 +20,7 @@ from proofcheck.search.grounding import OutOfReach, ground
 from proofcheck.search.plans import Plan, Planner
 from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.conditions import conditions_of, evaluated_parts
-from proofcheck.semantics.cost import METER, CostModel
+from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
 from proofcheck.semantics.instance import slots

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import largest
 from proofcheck.ops.arithmetic import inner
 from proofcheck.ops.registry import shape
@@ -19,7 +20,6 @@ from proofcheck.search.proposals import Proposer
 from proofcheck.search.requirements import atoms, residuals
 from proofcheck.semantics.certifier import Finding, decide
 from proofcheck.semantics.conditions import evaluated_parts
-from proofcheck.semantics.cost import within
 from proofcheck.semantics.instance import Instance
 from proofcheck.terms import ONE, Term, subterms
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import certified, is_exact
+from proofcheck.numbers.meter import within
 from proofcheck.numbers.multiprecision import multiprecision
 from proofcheck.numbers.system import System, entrywise
 from proofcheck.numbers.values import Array, Open, Value
-from proofcheck.semantics.cost import within
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance

@@ -3,31 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from math import prod
-from threading import local
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from proofcheck.ops import OPS, lower, shape, unfold
 from proofcheck.terms import Sizes, Term, is_size, size_value
-
-
-class _Meter(local):
-    work = 0
-    """The operations evaluated in this thread so far, weighted by their size. About 10 microseconds each."""
-
-
-METER = _Meter()
-T = TypeVar("T")
-
-
-def within(budget: int, items: Iterable[T]) -> Iterator[T]:
-    """The items, until making and using them has taken that much work."""
-    limit = METER.work + budget
-    for item in items:
-        yield item
-        if METER.work > limit:
-            return
 
 
 class Cost(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import System, Unable, largest
 from proofcheck.numbers.values import (
     DOUBTFUL,
@@ -25,7 +26,6 @@ from proofcheck.numbers.values import (
 from proofcheck.ops import OPS, Op, lower, unfold
 from proofcheck.ops.registry import carried, scaled
 from proofcheck.semantics.conditions import Condition, conditions_of
-from proofcheck.semantics.cost import METER
 from proofcheck.semantics.symmetry import visibly_symmetric
 from proofcheck.terms import Sizes, Term, size_value
 from proofcheck.terms.node import memoised

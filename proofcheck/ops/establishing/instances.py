@@ -11,6 +11,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from proofcheck.numbers.certified import Certified, certified
+from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import DOUBTFUL, FALSE, TRUE, UNABLE, UNKNOWN, Array, Open, Value, worst
 from proofcheck.ops.registry import Evaluation
@@ -62,13 +63,17 @@ def _remembered(decide: Callable[[Evaluation, Term], Finding], exact: Evaluation
     entries = tuple((slot, *array.flat) for slot, array in exact.values.items())
     if any(type(entry) is arb for line in entries for entry in line):
         return decide(exact, term)
-    known: dict[Any, Finding] = term.memo.setdefault(_remembered, {})
+    known: dict[Any, tuple[Finding, int]] = term.memo.setdefault(_remembered, {})
     key = (tuple(exact.sizes.items()), entries, str(getattr(exact.system, "narrow", "")))
+    start = METER.work
     if key not in known:
         if len(known) >= _REMEMBERED:
             known.clear()
-        known[key] = decide(exact, term)
-    return known[key]
+        known[key] = decide(exact, term), METER.work - start
+    # The work counts every time, or budgets would depend on which claims this process checked before.
+    finding, work = known[key]
+    METER.work = start + work
+    return finding
 
 
 def _finding(evaluate: Evaluation, term: Term, decide: Callable[[Evaluation, Term], Finding], row: int) -> Finding:
