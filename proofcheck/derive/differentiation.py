@@ -37,20 +37,17 @@ class Differentiator(Evaluator):
 
     def condition(self, statement: Term) -> Value:
         """An identity of quotients holds wherever they are defined, so only conditions on sizes matter."""
-        return self.sized(statement) if about_sizes(statement) else Value(np.array([TRUE]))
-
-    def sized(self, statement: Term) -> Value:
-        return Evaluator(FLOATS, self.sizes, {})(statement)
+        if about_sizes(statement):
+            return Evaluator(FLOATS, self.sizes, {})(statement)
+        return Value(np.array([TRUE]))
 
     def compute(self, term: Term) -> Value:
         op = OPS[term.op]
         if op.kind == "statement":
             return self.condition(term)
-        if term.op == "norm_2":
-            return self(unfold(term))
         if term.op == "power" and term.args[0].op == "norm_2":
             return self(term.with_args(unfold(term.args[0]), term.args[1]))
-        if term.op in ("named", "hessian"):
+        if term.op in ("named", "hessian", "norm_2"):
             return self(unfold(term))
         if term.op in CALCULUS:
             values = [self(arg) for arg in term.args]

@@ -109,9 +109,6 @@ class Polynomials(System):
     def number(self, value: Any) -> Quotient:
         return Quotient(self, self.ring(int(value.numerator)), int(value.denominator))
 
-    def det(self, matrices: Array) -> Array:
-        return self.adjugate_and_det(matrices)[1]
-
     def adjugate_and_det(self, matrices: Array) -> tuple[Array, Array]:
         """By minors, each computed once: polynomials swell less than in the powers that Faddeev and LeVerrier take."""
         matrix, size = matrices[0], matrices.shape[1]

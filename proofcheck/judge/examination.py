@@ -13,7 +13,8 @@ from proofcheck.judge.faults import Fault, found_fault, held_fixed, shape_fault
 from proofcheck.judge.proving import Task, proof
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.verdicts import Evidence, verdict
-from proofcheck.ops import OPS, Unsupported, lower
+from proofcheck.ops import Unsupported
+from proofcheck.ops.relations import SIGNS
 from proofcheck.search.coverage import note_trivial
 from proofcheck.search.deciding import MPMATH_SHARE
 from proofcheck.search.findings import Findings
@@ -26,7 +27,6 @@ from proofcheck.semantics.instance import Instance
 from proofcheck.terms import subterms
 
 INSTANCES = 40
-_RELATIONS = ("eq", "ne", "le", "lt", "ge", "gt")
 
 
 @dataclass
@@ -142,10 +142,9 @@ def _described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
     statement = goal.conclusion
     while statement.op == "implies":
         statement = statement.args[1]
-    if statement.op in _RELATIONS:
-        left, right = (shown(lower(side), instance, digits) for side in statement.args)
+    if statement.op in SIGNS:
+        left, right = (shown(side, instance, digits) for side in statement.args)
         if left and right:
-            sign = str(OPS[statement.op].text).split()[1]
-            described["sides"] = {"left": left[0], "right": right[0], "relation": sign}
+            described["sides"] = {"left": left[0], "right": right[0], "relation": SIGNS[statement.op]}
             described["arithmetic"] = "exact" if left[1] and right[1] else "interval"
     return described

@@ -19,6 +19,9 @@ assert ZERO_SIGN[NARROW] == TIE_TRUE
 
 _TINY = 1e-300
 
+SIGNS = {"eq": "==", "ne": "!=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"}
+"""The comparisons, and how Python writes them."""
+
 
 def _truth(system: System, high: Value, low: Value, table: Array) -> Array:
     scale = None if system.noise is None else high.scale + low.scale
@@ -50,23 +53,21 @@ def ordered(system: System, low: Value, high: Value, table: Array) -> tuple[Arra
     return truth, gap.reshape(len(gap), -1).min(axis=1, initial=np.inf) / _yardstick(low, high)
 
 
-def _relation(name: str, sign: str, latex: str, **rules: Any) -> Op:
-    return Op(name, f"r;<0:s> {sign} <1:s>", f"r;<0:s> {latex} <1:s>", "statement", **rules)
+def _relation(name: str, latex: str, **rules: Any) -> Op:
+    return Op(name, f"r;<0:s> {SIGNS[name]} <1:s>", f"r;<0:s> {latex} <1:s>", "statement", **rules)
 
 
 eq = _relation(
     "eq",
-    "==",
     "=",
     fits=alike,
     decide=equal,
     numpy="""def equal(a, b):
     return np.allclose(a, b, rtol=TOL, atol=TOL)""",
 )
-ne = _relation("ne", "!=", r"\neq", fits=alike, define=lambda a, b: node("not", eq(a, b)))
+ne = _relation("ne", r"\neq", fits=alike, define=lambda a, b: node("not", eq(a, b)))
 le = _relation(
     "le",
-    "<=",
     r"\le",
     fits=scalars,
     decide=lambda system, a, b: ordered(system, a, b, NONNEGATIVE),
@@ -75,15 +76,14 @@ le = _relation(
 )
 lt = _relation(
     "lt",
-    "<",
     r"\lt",
     fits=scalars,
     decide=lambda system, a, b: ordered(system, a, b, POSITIVE),
     numpy="""def below(a, b):
     return bool(a < b and not np.isclose(a, b, rtol=TOL, atol=TOL))""",
 )
-ge = _relation("ge", ">=", r"\ge", fits=scalars, define=lambda a, b: le(b, a))
-gt = _relation("gt", ">", r"\gt", fits=scalars, define=lambda a, b: lt(b, a))
+ge = _relation("ge", r"\ge", fits=scalars, define=lambda a, b: le(b, a))
+gt = _relation("gt", r"\gt", fits=scalars, define=lambda a, b: lt(b, a))
 
 # Side conditions of entrywise functions.
 

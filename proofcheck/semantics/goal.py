@@ -7,12 +7,12 @@ from functools import cached_property
 
 from proofcheck.ops import lower
 from proofcheck.ops.properties import orthogonal
+from proofcheck.ops.relations import SIGNS
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
 from proofcheck.terms import ZERO, Term, free_symbols, is_size, node, subterms
 from proofcheck.terms.node import SYMBOLS, memoised
 
-_COMPARISONS = frozenset({"eq", "ne", "le", "lt", "ge", "gt"})
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 
 
@@ -117,4 +117,4 @@ def about_sizes(statement: Term) -> bool:
         return symbol.op == "index" and about_sizes(body)
     if statement.op in _CONNECTIVES:
         return all(map(about_sizes, statement.args))
-    return statement.op in _COMPARISONS and all(map(is_size, statement.args))
+    return statement.op in SIGNS and all(map(is_size, statement.args))

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import TRUE
 from proofcheck.ops import OPS, shape, unfold
+from proofcheck.ops.relations import SIGNS
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import about_sizes, conjuncts
 from proofcheck.semantics.printing import text
 from proofcheck.terms import Sizes, Term, canonical, is_size, same_size, size_value, subterms
 from proofcheck.terms.node import memoised
 
-_COMPARISONS = {name: getattr(operator, name) for name in ("eq", "ne", "le", "lt", "ge", "gt")}
+_COMPARISONS = {name: getattr(operator, name) for name in SIGNS}
 
 
 class Misfit(NamedTuple):
