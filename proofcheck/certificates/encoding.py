@@ -71,7 +71,7 @@ def decode(stored: Any) -> Certificate:
 
 def _node(op: Any, data: Any, args: list[Term]) -> Term:
     require(isinstance(op, str) and _OPERATION.fullmatch(op), "its operation is no name")
-    arity = {"number": 0, "dim": 0, "widths": 1, "index": 2, "var": 2, "chain": 2, "family": 3, "bind": 2}
+    arity = {"number": 0, "dim": 0, "integer": 0, "widths": 1, "index": 2, "var": 2, "chain": 2, "family": 3, "bind": 2}
     require(len(args) == arity.get(op, len(args)), f"{op} has the wrong number of arguments")
     require(op != "bind" or args[0].op in SYMBOLS, "it binds what is no symbol")
     if op == "number":

@@ -19,7 +19,7 @@ _MOST_NODES, _HIGHEST_ORDER_IN_ALL = 20_000, 16
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*'*(\.width)?")
 
 _INTERNAL = frozenset(
-    """where after cases symmetric_change covariance chosen top_left probe linear_map attains root_power expm_slope
+    """integer where after cases symmetric_change covariance chosen top_left probe linear_map attains root_power expm_slope
     reciprocal eigenvalues singular_values psd_form pd_form entries_positive entries_nonnegative entries_nonzero
     named named_statement least_nearby greatest_nearby least_anywhere no_extremum""".split()  # noqa: SIM905
 )

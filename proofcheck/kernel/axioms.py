@@ -58,6 +58,11 @@ class Axiom(NamedTuple):
 AXIOMS: dict[str, Axiom] = {}
 
 
+def theorem(name: str) -> Axiom:
+    require(name in AXIOMS, f"there is no axiom {name!r}")
+    return AXIOMS[name]
+
+
 def _axiom(name: str, words: str, *formulas: Term) -> None:
     """The premises, and last the conclusion."""
     *premises, conclusion = formulas

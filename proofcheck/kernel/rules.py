@@ -21,7 +21,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import IntEnum
 
-from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.axioms import theorem
 from proofcheck.kernel.formulas import (
     FALSE,
     RELATIONS,
@@ -42,7 +42,7 @@ from proofcheck.kernel.formulas import (
     unused,
 )
 from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.sizes import clause_of
+from proofcheck.kernel.sizes import clause_of, is_size
 from proofcheck.kernel.words import said_symmetric
 from proofcheck.terms import ONE, ZERO, Term, apart, bind, instantiate, node, subterms
 from proofcheck.terms.node import SYMBOLS
@@ -72,6 +72,7 @@ def check(formula: Term, proof: Term) -> Context:
         require(proof.free <= formula.free, "the proof mentions a symbol that the statement does not")
         context = Context((), Algebra((), Meter(MOST_WORK)))
         require(same(context.proves(proof), formula, context.algebra.meter), "it proves another statement")
+        context.cited = {part.data for part in subterms(proof) if part.op == "axiom"}
         return context
     except (ValueError, TypeError, IndexError, KeyError, AttributeError) as error:
         raise Rejected("a step has the wrong number or kind of arguments") from error
@@ -89,6 +90,8 @@ class Context:
     def __init__(self, assumptions: Sequence[Term], algebra: Algebra) -> None:
         self.assumptions, self.algebra = tuple(assumptions), algebra
         self.parts = {part for formula in assumptions for part in (formula, *conjuncts(formula))}
+        self.cited: set[str] = set()
+        """After `check`, the names of the axioms and lemmas in the proof."""
         self._shown: dict[Term, Term] = {}
         self._signs: dict[Term, tuple[Sign, Term]] = {}
         self._inner: dict[Term, Context] = {}
@@ -112,8 +115,7 @@ class Context:
         if proof not in self._shown:
             self.algebra.meter.spend(1)
             if proof.op == "axiom":
-                require(proof.data in AXIOMS, f"there is no axiom {proof.data!r}")
-                self._shown[proof] = self.typed(AXIOMS[proof.data].instance(self.algebra, proof.args))
+                self._shown[proof] = self.typed(theorem(proof.data).instance(self.algebra, proof.args))
             else:
                 require(hasattr(self, f"_by_{proof.op}"), f"there is no rule {proof.op!r}")
                 self._shown[proof] = getattr(self, f"_by_{proof.op}")(*proof.args)
@@ -170,6 +172,8 @@ class Context:
             fits = sizes.rising(symbol.args[0], value, symbol.args[1])
         elif symbol.op == "dim":
             fits = sizes.rising(ONE, value)
+        elif symbol.op == "integer":
+            fits = is_size(value)
         elif symbol.op == "var":
             fits = self.algebra.shape(value) == tuple(map(sizes.canonical, symbol.args))
         else:

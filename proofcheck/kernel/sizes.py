@@ -17,7 +17,7 @@ Size = dict[tuple[Term, ...], int]
 Clause = list[list[Term]]
 """Alternatives, of which one holds. In each, every term is at least 0."""
 
-ATOMS = ("index", "min_width", "width", "dim")
+ATOMS = ("index", "integer", "min_width", "width", "dim")
 """In the order in which an equation eliminates them."""
 EXTREMES = ("minimum", "maximum")
 _HIGHEST_POWER = 16
@@ -163,12 +163,22 @@ class Sizes:
             for choices in product(*clauses)
         )
 
+    def nonnegative_as_stated(self, atom: Term) -> bool:
+        """Whether a size is positive by its kind, or an assumption bounds it below by a number from 0."""
+        stated = [self.expanded(term) for clause in self.clauses if len(clause) == 1 for term in clause[0]]
+        return atom.op in ATOMS[2:] or any(
+            size.keys() <= {(atom,), ()} and size.get((atom,)) == 1 and size.get((), 0) <= 0 for size in stated
+        )
+
     def _bounds(self, atoms: tuple[Term, ...]) -> list[Clause]:
         atom, whole = atoms[0], size_term({atoms: 1})
         if len(atoms) > 1:
-            if not all(factor.op in ATOMS[1:] for factor in atoms):
-                return []
+            if not all(factor.op in ATOMS[2:] for factor in atoms):
+                signed = all(factor.op != "index" and self.nonnegative_as_stated(factor) for factor in atoms)
+                return [[[whole]]] if signed else []
             return [[[whole - size_term({atoms[:k] + atoms[k + 1 :]: 1}) for k in range(len(atoms))]]]
+        if atom.op == "integer":
+            return []
         if atom.op == "index":
             return [[[atom - atom.args[0], atom.args[1] - atom]]]
         if atom.op in EXTREMES:

@@ -62,6 +62,7 @@ def constant(entries: tuple[tuple[Fraction, ...], ...]) -> Term:
 
 Op("number", shape=scalar, evaluate=lambda evaluate, term: Value(evaluate.system.scalar(term.data)))
 Op("dim", shape=scalar, evaluate=_size)
+Op("integer", shape=scalar, evaluate=_size)
 Op("index", shape=scalar, evaluate=_size)
 Op("var", shape=lambda rows, columns: (rows, columns))
 Op("family", shape=scalar)

@@ -6,6 +6,7 @@ Leaves and symbols, with the name in `data`:
 
     number                        data is a Fraction
     dim                           a size
+    integer                       a size with no lower bound; only lemmas have one
     index(low, high)
     var(rows, columns)            a scalar is 1 x 1
     family(count, rows, columns)
@@ -25,7 +26,7 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-SYMBOLS = frozenset({"dim", "index", "var", "family", "widths", "chain"})
+SYMBOLS = frozenset({"dim", "integer", "index", "var", "family", "widths", "chain"})
 T = TypeVar("T")
 
 

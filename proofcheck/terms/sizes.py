@@ -13,7 +13,7 @@ Sizes = Mapping[str, int]
 """Values by name: `"n"`, `"i"`, `"W.width(0)"`."""
 
 SizePolynomial = dict[tuple[Term, ...], int]
-_ATOMS = frozenset({"dim", "index", "width", "min_width"})
+_ATOMS = frozenset({"dim", "integer", "index", "width", "min_width"})
 _COMBINATIONS = frozenset({"add", "neg", "mul", "minimum", "maximum"})
 _HIGHEST_POWER = 16
 
@@ -37,7 +37,7 @@ def size_value(term: Term, sizes: Sizes) -> int:
     op, args = term.op, term.args
     if op == "number":
         return int(term.data.numerator)
-    if op in ("dim", "index"):
+    if op in ("dim", "integer", "index"):
         return sizes[term.data]
     if op == "width":
         name = f"{args[0].data}({size_value(args[1], sizes)})"
