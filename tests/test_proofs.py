@@ -32,11 +32,15 @@ from proofcheck import (
 )
 from proofcheck.certificates import accept
 from proofcheck.ops import lower
-from proofcheck.prove import prove
+from proofcheck.prove.entry import prove
+
+
+def certificate_of(goal, lemmas=()):
+    return prove(goal, lemmas).certificate
 
 
 def proof_of(claim, *lemmas):
-    certificate = prove(claim.goal, [prove(lemma.goal) for lemma in lemmas])
+    certificate = certificate_of(claim.goal, [certificate_of(lemma.goal) for lemma in lemmas])
     return certificate and accept(json.loads(json.dumps(certificate)), claim.goal)
 
 
@@ -44,18 +48,18 @@ def proof_of(claim, *lemmas):
 def test_a_true_claim_is_proved_and_its_near_miss_is_not(name):
     true, false = PAIRS[name]
     assert proof_of(true)["lines"]
-    assert prove(false.goal) is None
+    assert certificate_of(false.goal) is None
 
 
 @pytest.mark.parametrize("name", SHARP)
 def test_tightening_a_sharp_constant_loses_the_proof(name):
     assert proof_of(SHARP[name](1))
-    assert prove(SHARP[name](1 - Fraction(1, 10**12)).goal) is None
+    assert certificate_of(SHARP[name](1 - Fraction(1, 10**12)).goal) is None
 
 
 @pytest.mark.parametrize("name", MALFORMED)
 def test_a_malformed_claim_gets_no_certificate(name):
-    assert prove(MALFORMED[name].goal) is None
+    assert certificate_of(MALFORMED[name].goal) is None
 
 
 def rewritten(random, level):
@@ -103,7 +107,7 @@ def test_random_identities_are_proved_and_their_falsified_variants_are_not():
         )
         if differ(wrong := Claim(left == slip), seed):
             falsified += 1
-            assert prove(wrong.goal) is None, wrong
+            assert certificate_of(wrong.goal) is None, wrong
     assert falsified > cases(60) // 6
 
 
@@ -151,7 +155,7 @@ def test_the_core_of_both_texts_is_proved(name):
 def certificates_of(claim):
     known, own = [found for lemma in claim.uses for found in certificates_of(lemma) if found], []
     for goal in claim.goal.lines() or [claim.goal]:
-        own.append(prove(goal, known + [found for found in own if found]))
+        own.append(certificate_of(goal, known + [found for found in own if found]))
     return own
 
 
@@ -164,10 +168,10 @@ def test_certificates_do_not_depend_on_the_hash_seed_and_an_identity_loads_no_so
     script = """
 import json, sys
 from proof_examples import PAIRS
-from proofcheck.prove import prove
-print(json.dumps([prove(PAIRS[name][0].goal) for name in ("woodbury", "softmax", "block_determinant")]))
+from proofcheck.prove.entry import prove
+print(json.dumps([prove(PAIRS[name][0].goal).certificate for name in ("woodbury", "softmax", "block_determinant")]))
 assert "clarabel" not in sys.modules
-print(json.dumps([prove(PAIRS[name][0].goal) for name in ("step", "sylvester", "inverse_order")]))
+print(json.dumps([prove(PAIRS[name][0].goal).certificate for name in ("step", "sylvester", "inverse_order")]))
 """
     outputs = {
         subprocess.run(

@@ -9,7 +9,7 @@ import numpy as np
 
 from proofcheck.kernel.sizes import ATOMS
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
-from proofcheck.prove.matching import stem
+from proofcheck.prove.rewriting.matching import stem
 from proofcheck.prove.scope import Scope
 from proofcheck.terms import ONE, Term
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from proofcheck.kernel.formulas import le, maker
 from proofcheck.kernel.words import Poly
 from proofcheck.prove.facts import Fact, combined, generalised
-from proofcheck.prove.scope import Scope
+from proofcheck.prove.scope import Scope, if_available
 from proofcheck.terms import ONE, Term, bind, node
 
 abs_ = maker("abs")
@@ -24,6 +24,7 @@ def gather_entries(scope: Scope, goal: Poly) -> None:
             _below_the_largest(scope, letter)
 
 
+@if_available
 def _triangle(scope: Scope, a: Term, b: Term) -> Fact:
     first, second, whole = (scope.theorem("abs", t) for t in (a, b, a + b))
     above, below = (first.part(k).gap + second.part(k).gap for k in (1, 2))
@@ -34,6 +35,7 @@ def _triangle(scope: Scope, a: Term, b: Term) -> Fact:
     )
 
 
+@if_available
 def _below_the_largest(scope: Scope, largest: Term) -> None:
     index, body = largest.args[0].args
     bounds = [scope.theorem("largest", largest.args[0]).part(0).at(index)]

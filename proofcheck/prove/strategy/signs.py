@@ -8,7 +8,7 @@ from proofcheck.kernel.formulas import FALSE, eq, gap, le, lt, pd
 from proofcheck.kernel.sizes import is_size
 from proofcheck.kernel.words import SCALAR, Monomial, Poly, Word, add_to, power_term
 from proofcheck.prove.facts import Fact, assumed, by_sizes, combined, supposing, total
-from proofcheck.prove.rewriting import scaled
+from proofcheck.prove.rewriting.rewriter import scaled
 from proofcheck.prove.scope import Bound, Scope, proportion
 from proofcheck.terms import ONE, Term, bind, node, number
 
@@ -169,7 +169,7 @@ def not_zero(scope: Scope, scalar: Term) -> Fact | None:
         definite = (
             scope.show(pd(scalar.args[0])) if algebra.transposed(m := algebra.normal(scalar.args[0])) == m else None
         )
-        if definite:
+        if definite and scope.may_cite("pd_det"):
             positive = scope.theorem("pd_det", scalar.args[0]).applied(definite).part(0)
             return supposing(zero, combined(FALSE, positive.gap - assumed(zero).gap))
         sources = [fact.formula for _, fact in scope.nonzeros] + [

@@ -15,7 +15,7 @@ from proofcheck.prove.facts import (
     supposing,
 )
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.terms import ONE, Term, bind, node, substitute, subterms
+from proofcheck.terms import ONE, ZERO, Term, bind, node, substitute, subterms
 
 
 def counts_in(scope: Scope, formula: Term) -> list[Term]:
@@ -28,14 +28,18 @@ def counts_in(scope: Scope, formula: Term) -> list[Term]:
             counts.append(term.args[1])
         elif term.op == "product" or (term.op == "sum" and not _only_members(term.args[0])):
             counts.append(term.args[0].args[0].args[1])
-    sizes = [x for count in counts for x in subterms(count) if x.op in ("dim", "index") and x in scope.symbols]
+    sizes = [
+        x for count in counts for x in subterms(count) if x.op in ("dim", "integer", "index") and x in scope.symbols
+    ]
     return list(dict.fromkeys(sizes))[:2]
 
 
 def by_induction(scope: Scope, formula: Term) -> Fact | None:
     for size in counts_in(scope, formula):
-        index = node("index", size.args[0] if size.op == "index" else ONE, size, data="~t")
-        kept = {symbol: symbol for symbol in formula.free if symbol.op != "dim"}
+        index = node("index", _first_value(scope, size), size, data="~t")
+        if not scope.sizes.rising(index.args[0], size):
+            continue
+        kept = {symbol: symbol for symbol in formula.free if symbol.op not in ("dim", "integer")}
         general = substitute(formula, kept | {size: index})
         later = node("index", index.args[0] + 1, size, data="~t1")
         first = implies(le(index.args[0], size), substitute(general, {index: index.args[0]}))
@@ -53,6 +57,12 @@ def by_induction(scope: Scope, formula: Term) -> Fact | None:
                 )
                 return rule.applied(supposing(first.args[0], base), generalised(later, stepped)).at(size)
     return None
+
+
+def _first_value(scope: Scope, size: Term) -> Term:
+    if size.op == "index":
+        return size.args[0]
+    return ONE if scope.sizes.rising(ONE, size) else ZERO
 
 
 def _only_members(binder: Term) -> bool:

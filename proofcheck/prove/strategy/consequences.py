@@ -8,11 +8,11 @@ from itertools import product
 from proofcheck.kernel.formulas import eq, invertible, maker
 from proofcheck.kernel.sums import letters_of
 from proofcheck.kernel.words import SCALAR, UNIT, Poly, upright
-from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import combined
-from proofcheck.prove.matrix_letters import left_inverse
-from proofcheck.prove.rewriting import Rule, ratio, zero_like
-from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.rewriting.rewriter import Rule, ratio, zero_like
+from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.theories.determinants import common_heads, first_block
+from proofcheck.prove.theories.matrix_letters import left_inverse
 from proofcheck.terms import ONE, ZERO, Term, node
 
 inv, pinv, eye, slot = map(maker, ("inv", "pinv", "eye", "slot"))
@@ -71,6 +71,7 @@ def _cancel(scope: Scope, rule: Rule) -> None:
             return
 
 
+@if_available
 def _two_sided(scope: Scope, rule: Rule) -> None:
     """A B = I gives B A = I, if both are square."""
     poly = rule.poly

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from proofcheck.kernel.formulas import eq, extent
-from proofcheck.prove import determinants, matrix_letters, scalar_letters
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.scope import Scope
+from proofcheck.prove.theories import determinants, matrix_letters, scalar_letters
 from proofcheck.terms import Term
 
 _OPAQUE = frozenset(
     {"var", "member", "chain_product", "unit", "slot", "loop", "delta", "product", "max", "probe", "pi"}
-    | {"dim", "index", "width", "min_width"}
+    | {"dim", "integer", "index", "width", "min_width"}
 )
 _DESCRIBERS: dict[str, Callable[..., None]] = {
     "det": determinants.describe,

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from proofcheck.kernel.formulas import eq, invertible, le, psd
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
-from proofcheck.prove import determinants
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import product_of
+from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.strategy.signs import product_of
+from proofcheck.prove.theories import determinants
 from proofcheck.terms import ONE, ZERO, Term, node, number
 
 _SLOPES = {"expm_slope": "expm", "logm": "logm", "real_power": "real_power"}
@@ -51,6 +51,7 @@ def _pseudo_inverse(scope: Scope, letter: Term, a: Term) -> None:
     determinants.inherit_sign(scope, a, 2)
 
 
+@if_available
 def left_inverse(scope: Scope, a: Term, effort: Effort = Effort.LOOK) -> Fact | None:
     """That the pseudo-inverse undoes a matrix of full column rank."""
     height, width = scope.algebra.shape(a)
@@ -61,7 +62,7 @@ def left_inverse(scope: Scope, a: Term, effort: Effort = Effort.LOOK) -> Fact | 
         if not scope.show(invertible(gram)) and not scope.sizes.rising(height + 1, width):
             scope.add(
                 scope.discharged(scope.theorem("rank_full", a).part(0), effort)
-                if scope.mentions("rank", "sigma")
+                if scope.mentions("rank", "sigma") and scope.may_cite("rank_full")
                 else None
             )
         if not (inverse := scope.axiom("inverse", gram)):

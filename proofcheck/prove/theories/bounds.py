@@ -7,13 +7,13 @@ from itertools import combinations, permutations, product
 from proofcheck.kernel.formulas import eq, le, lt, maker, psd
 from proofcheck.kernel.sizes import ATOMS
 from proofcheck.kernel.words import SCALAR, UNIT, Poly
-from proofcheck.prove.entries import gather_entries
 from proofcheck.prove.facts import by_sizes, combined
-from proofcheck.prove.norms import gather_norms
-from proofcheck.prove.ranks import gather_ranks
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import product_of
-from proofcheck.prove.spectra import gather_spectra
+from proofcheck.prove.strategy.signs import product_of
+from proofcheck.prove.theories.entries import gather_entries
+from proofcheck.prove.theories.norms import gather_norms
+from proofcheck.prove.theories.ranks import gather_ranks
+from proofcheck.prove.theories.spectra import gather_spectra
 from proofcheck.terms import ONE, Term, node
 
 inner, eye, pinv, polar = map(maker, ("inner", "eye", "pinv", "polar"))
@@ -37,7 +37,12 @@ def _sizes(scope: Scope, goal: Poly) -> None:
     for atom in scope.named(*ATOMS):
         if scope.once("range", atom):
             low, *high = atom.args if atom.op == "index" else (ONE,)
-            for formula in (le(low, atom), *[le(atom, bound) for bound in high], lt(0, atom)):
+            for formula in (
+                le(low, atom),
+                *[le(atom, bound) for bound in high],
+                lt(0, atom),
+                *([le(0, atom)] if atom.op == "integer" else []),
+            ):
                 if scope.sizes.decide(formula):
                     scope.add(by_sizes(formula))
     free = [place for place in scope.places if not scope.rewriter.loose(place)]

@@ -55,6 +55,8 @@ def _is_instance(formula: Term, binder: Term, scope: Scope) -> bool:
 
 def by_witness(scope: Scope, formula: Term) -> Fact | None:
     """A universal statement that was assumed last is refuted at one of the values that the claim offers."""
+    if not scope.context.assumptions:
+        return None
     universal = assumed(scope.context.assumptions[-1])
     if formula is FALSE and universal.formula.op == "for_all":
         for value in list(_values(scope, universal.formula.args[0].args[0], scope.targets)):

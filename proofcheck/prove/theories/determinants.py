@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from proofcheck.kernel.formulas import eq, invertible, maker
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, add_to, upright
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.rewriting import Rule
-from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import product_of
+from proofcheck.prove.rewriting.rewriter import Rule
+from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.strategy.signs import product_of
 from proofcheck.terms import ONE, ZERO, Term, node
 
 det, inv, eye, slot = map(maker, ("det", "inv", "eye", "slot"))
@@ -83,6 +83,7 @@ def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
     return None
 
 
+@if_available
 def _of_letter(scope: Scope, letter: Term) -> Fact | None:
     args = letter.args
     if letter.op in ("expm", "power"):
@@ -119,11 +120,12 @@ def first_block(scope: Scope, size: Term) -> Term | None:
     for letter in scope.named("slot", "unit"):
         if letter.args[0] is size and not (letter.op == "unit" and letter.args[1].op == "digits"):
             offset, width = letter.args[1:] if letter.op == "slot" else (scope.sizes.canonical(letter.args[1] - 1), ONE)
-            if letter.op == "slot" or (offset.op == "number" and size.op != "dim"):
+            if letter.op == "slot" or (offset.op == "number" and size.op not in ("dim", "integer")):
                 return width if offset is ZERO else offset
     return None
 
 
+@if_available
 def _of_blocks(scope: Scope, matrix: Term, first: Term, size: Term) -> Fact | None:
     algebra = scope.algebra
     sides = slot(size, 0, first), slot(size, first, size - first)

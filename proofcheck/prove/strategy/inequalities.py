@@ -8,15 +8,15 @@ from math import lcm
 from proofcheck.kernel.formulas import eq, gap, invertible, le, lt, maker, pd, psd
 from proofcheck.kernel.sizes import is_size
 from proofcheck.kernel.words import SCALAR, Monomial, Poly, magnitude
-from proofcheck.prove.bounds import commuting_products, gather
-from proofcheck.prove.consequences import draw_consequences
-from proofcheck.prove.equations import cleared, denominators
 from proofcheck.prove.facts import Fact, assumed, combined, supposing
-from proofcheck.prove.gram import Squares
-from proofcheck.prove.rewriting import Reduced, ratio, scaled
-from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import product_of, visible
-from proofcheck.prove.weights import linear_witness
+from proofcheck.prove.rewriting.rewriter import Reduced, ratio, scaled
+from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.squares.gram import Squares
+from proofcheck.prove.squares.weights import linear_witness
+from proofcheck.prove.strategy.consequences import draw_consequences
+from proofcheck.prove.strategy.equations import cleared, denominators
+from proofcheck.prove.strategy.signs import product_of, visible
+from proofcheck.prove.theories.bounds import commuting_products, gather
 from proofcheck.terms import ONE, ZERO, Term, node, subterms
 
 eye, eigenvalue = map(maker, ("eye", "eigenvalue"))
@@ -102,6 +102,7 @@ def _by_congruence(scope: Scope, relation: Term, poly: Poly, effort: Effort) -> 
     return None
 
 
+@if_available
 def nonsingular(scope: Scope, matrix: Term, effort: Effort) -> Fact | None:
     """By its rank, or by a definite symmetric part."""
     size = scope.algebra.shape(matrix)[0]
@@ -232,6 +233,7 @@ def _by_spectra(scope: Scope, poly: Poly) -> Term | None:
     return None
 
 
+@if_available
 def _singular_value(scope: Scope, atom: Term, exponent: int, bound: Term, upper: bool) -> Term | None:
     """The witness that the power of a singular value is at most, or at least, the bound."""
     a, i = atom.args

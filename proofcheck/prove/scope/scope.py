@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from fractions import Fraction
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from functools import partial, wraps
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.axioms import theorem
 from proofcheck.kernel.formulas import (
     FALSE,
     RELATIONS,
@@ -29,11 +29,12 @@ from proofcheck.kernel.rules import Context
 from proofcheck.kernel.sums import letters_of
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, digits_of, power_term, spelling, upright
 from proofcheck.prove.facts import Fact, absurd, assumed, by_contradiction, combined, supposing
-from proofcheck.prove.rewriting import Reduced, Rewriter, ratio, scaled
+from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter, ratio, scaled
 from proofcheck.terms import ONE, Term, node, subterms
 
 _MOST_INSTANCES = 40
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class Effort(IntEnum):
@@ -55,6 +56,26 @@ class Bound(NamedTuple):
 class Methods(NamedTuple):
     show: Callable[[Scope, Term, Effort], Fact | None]
     describe: Callable[[Scope, Term], None]
+    theorems: Container[str] | None
+    """The names that may be cited, or None for all."""
+    cut_short: list[bool]
+
+
+class Unavailable(Rejected):
+    """A step cites a theorem that this search may not use."""
+
+
+def if_available(method: Callable[P, T | None]) -> Callable[P, T | None]:
+    """The method gives None if it needs a theorem that this search may not use."""
+
+    @wraps(method)
+    def attempt(*args: P.args, **kwargs: P.kwargs) -> T | None:
+        try:
+            return method(*args, **kwargs)
+        except Unavailable:
+            return None
+
+    return attempt
 
 
 class Scope:
@@ -124,7 +145,7 @@ class Scope:
             with self.trying():
                 return attempt()
         except Exhausted:
-            pass
+            self.methods.cut_short.append(True)
         finally:
             meter.left += reserve
         meter.spend(0)
@@ -144,10 +165,15 @@ class Scope:
             return self.discharged(fact, premises)
         return None
 
+    def may_cite(self, name: str) -> bool:
+        return self.methods.theorems is None or name in self.methods.theorems
+
     def theorem(self, name: str, *args: Term) -> Fact:
         """An axiom as it stands, where it is known to fit. Its sizes are read off the matrices."""
-        if isinstance(AXIOMS[name].statement, Term):
-            parameters, sizes = AXIOMS[name].parameters, dict[Term, Term]()
+        if not self.may_cite(name):
+            raise Unavailable(name)
+        if isinstance(theorem(name).statement, Term):
+            parameters, sizes = theorem(name).parameters, dict[Term, Term]()
             for symbol, value in zip(parameters, args, strict=False):
                 sizes |= zip(symbol.args, self.algebra.shape(value), strict=False)
             args += tuple(sizes[size] for size in parameters[len(args) :])

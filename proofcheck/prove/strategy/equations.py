@@ -10,13 +10,13 @@ from math import lcm
 
 from proofcheck.kernel.formulas import eq, le
 from proofcheck.kernel.words import SCALAR, Poly, Terms, add_to, magnitude, upright
-from proofcheck.prove.consequences import draw_consequences
-from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.letters import with_argument
-from proofcheck.prove.matching import without
-from proofcheck.prove.rewriting import Reduced, ratio, scaled, zero_like
-from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.rewriting.matching import without
+from proofcheck.prove.rewriting.rewriter import Reduced, ratio, scaled, zero_like
+from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.strategy.consequences import draw_consequences
+from proofcheck.prove.theories.determinants import common_heads, first_block
+from proofcheck.prove.theories.letters import with_argument
 from proofcheck.terms import ZERO, Term, node
 
 Back = Callable[[Term], Term]
@@ -159,6 +159,7 @@ def _undone(scope: Scope, poly: Poly, matrices: bool) -> Iterator[tuple[Poly, Ba
                 yield algebra.normal(term @ matrix if end else matrix @ term), undo, False
 
 
+@if_available
 def _by_blocks(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
     """Block by block. An inverse of the whole is multiplied away first."""
     algebra = scope.algebra
@@ -222,6 +223,7 @@ def _by_equal_arguments(scope: Scope, poly: Poly) -> Term | None:
     return _on_reduced(scope, poly, lambda rest: None)
 
 
+@if_available
 def _by_exponentials(scope: Scope, poly: Poly) -> Term | None:
     """A sum of logarithms is zero if its exponential is 1."""
     if poly.shape != SCALAR or not any(atom.op == "log" for m in poly.terms for atom, _ in m.scalars):

@@ -78,14 +78,14 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
         return values[pattern] is target or (
             is_size(target) and is_size(values[pattern]) and scope.sizes.canonical(values[pattern] - target).data == 0
         )
-    if pattern.op in ("dim", "index"):
+    if pattern.op in ("dim", "integer", "index"):
         values[pattern] = target
         return is_size(target)
     if pattern.op == "var":
         values[pattern] = target
         with scope.trying():
             return all(
-                side.op != "dim" or _match(scope, side, found, values)
+                side.op not in ("dim", "integer") or _match(scope, side, found, values)
                 for side, found in zip(pattern.args, scope.algebra.shape(target), strict=True)
             )
         return False

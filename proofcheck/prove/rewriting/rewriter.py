@@ -13,7 +13,7 @@ from proofcheck.kernel.formulas import Exhausted, Rejected, eq, gap
 from proofcheck.kernel.normal import Algebra
 from proofcheck.kernel.words import Monomial, Number, Poly, Scalars, Terms, add_to, joined, magnitude
 from proofcheck.prove.facts import Fact, combined, total
-from proofcheck.prove.matching import Order, Place, places, stems, without
+from proofcheck.prove.rewriting.matching import Order, Place, places, stems, without
 from proofcheck.terms import ONE, ZERO, Term, node
 
 _MOST_STEPS, _MOST_RULES, _LONGEST_RULE = 3_000, 250, 40

@@ -15,13 +15,13 @@ from typing import NamedTuple
 from proofcheck.kernel.rules import Sign
 from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Scalars, Terms, Word, add_to, joined, power_term
 from proofcheck.prove.facts import total
-from proofcheck.prove.grading import Grading, pool
-from proofcheck.prove.matching import occurrences, places, stems, without
-from proofcheck.prove.rewriting import scaled
+from proofcheck.prove.rewriting.matching import occurrences, places, stems, without
+from proofcheck.prove.rewriting.rewriter import scaled
 from proofcheck.prove.scope import Scope
-from proofcheck.prove.semidefinite import solve
-from proofcheck.prove.signs import of_atom, product_of
-from proofcheck.prove.weights import Weight, weights_for
+from proofcheck.prove.squares.grading import Grading, pool
+from proofcheck.prove.squares.semidefinite import solve
+from proofcheck.prove.squares.weights import Weight, weights_for
+from proofcheck.prove.strategy.signs import of_atom, product_of
 from proofcheck.terms import ONE, Term, bind, fingerprint, node
 
 _WIDEST = 16

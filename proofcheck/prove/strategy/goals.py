@@ -14,7 +14,6 @@ from proofcheck.kernel.formulas import (
 )
 from proofcheck.kernel.sizes import EXTREMES, clause_of, is_size
 from proofcheck.kernel.words import SCALAR, UNIT, said_symmetric
-from proofcheck.prove.equations import equation
 from proofcheck.prove.facts import (
     Fact,
     absurd,
@@ -27,12 +26,13 @@ from proofcheck.prove.facts import (
     generalised,
     supposing,
 )
-from proofcheck.prove.induction import by_induction, counts_in
-from proofcheck.prove.inequalities import inequality, nonsingular
-from proofcheck.prove.quantifiers import by_example, by_witness, examples, take_values
-from proofcheck.prove.rewriting import ratio
+from proofcheck.prove.logic.induction import by_induction, counts_in
+from proofcheck.prove.logic.quantifiers import by_example, by_witness, examples, take_values
+from proofcheck.prove.rewriting.rewriter import ratio
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import not_zero
+from proofcheck.prove.strategy.equations import equation
+from proofcheck.prove.strategy.inequalities import inequality, nonsingular
+from proofcheck.prove.strategy.signs import not_zero
 from proofcheck.terms import ONE, ZERO, Term, fresh, instantiate, subterms
 
 _DEEPEST_CASES, _MOST_ACTIVE = 7, 24

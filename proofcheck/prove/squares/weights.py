@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proofcheck.kernel.words import SCALAR, UNIT, Poly
-from proofcheck.prove.equations import cleared, denominators
 from proofcheck.prove.facts import total
-from proofcheck.prove.rewriting import Reduced, scaled
+from proofcheck.prove.rewriting.rewriter import Reduced, scaled
 from proofcheck.prove.scope import Bound, Scope
-from proofcheck.prove.semidefinite import solve
+from proofcheck.prove.squares.semidefinite import solve
+from proofcheck.prove.strategy.equations import cleared, denominators
 from proofcheck.terms import ONE, Term, node
 
 

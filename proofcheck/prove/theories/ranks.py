@@ -7,10 +7,10 @@ from itertools import permutations, product
 
 from proofcheck.kernel.formulas import FALSE, eq, invertible, le, maker
 from proofcheck.kernel.words import SCALAR, UNIT, Poly, Word
-from proofcheck.prove.determinants import common_heads, first_block
 from proofcheck.prove.facts import Fact, assumed, combined, inside, supposing
-from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import product_of
+from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.strategy.signs import product_of
+from proofcheck.prove.theories.determinants import common_heads, first_block
 from proofcheck.terms import ONE, ZERO, Term, fingerprint, node, subterms
 
 rank, eye, inv = map(maker, ("rank", "eye", "inv"))
@@ -70,6 +70,7 @@ def _collapses(scope: Scope, left: Term, right: Term) -> bool:
     return bool(reduced.steps) and all(weight(monomial) <= longest for monomial in reduced.poly.terms)
 
 
+@if_available
 def _count_singular_values(scope: Scope, letter: Term) -> None:
     """The i-th singular value is zero exactly if the rank is below i."""
     forward, backward = scope.theorem("sigma_rank", *letter.args).parts()
@@ -88,6 +89,7 @@ def _count_singular_values(scope: Scope, letter: Term) -> None:
         scope.add(supposing(nonpositive, combined(FALSE, backward.applied(Fact(vanishes, zero.proof)).gap + fact.gap)))
 
 
+@if_available
 def _relate(scope: Scope, a: Term, b: Term) -> None:
     algebra = scope.algebra
     for other in (b, b.T):

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from proofcheck.kernel.words import Poly
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.signs import product_of
+from proofcheck.prove.strategy.signs import product_of
 from proofcheck.terms import ONE, Term, node
 
 

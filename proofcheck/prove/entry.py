@@ -1,0 +1,125 @@
+"""The two ways in: from a claim to a certificate, and from a formula of the kernel to its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from proofcheck.budgets import Prover
+from proofcheck.certificates.elaboration import formula_of, witnesses
+from proofcheck.certificates.encoding import Certificate, decode, encode, spelled_out
+from proofcheck.kernel.formulas import RELATIONS, Exhausted, Meter, Rejected, all_of, is_negation
+from proofcheck.kernel.normal import Algebra
+from proofcheck.kernel.rules import Context
+from proofcheck.ops import Unsupported
+from proofcheck.prove.facts import Fact, supposing
+from proofcheck.prove.outcome import Outcome, Status
+from proofcheck.prove.scope import Effort, Methods, Scope
+from proofcheck.prove.strategy.goals import show
+from proofcheck.prove.strategy.lemmas import instances
+from proofcheck.prove.theories.letters import describe
+from proofcheck.semantics.goal import Goal
+from proofcheck.terms import Term
+
+_TOO_DEEP = "its terms nest too deeply"
+
+
+def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = ()) -> Outcome:
+    """Look for a certificate of the goal. The lemmas are certificates too, and the result carries their proofs."""
+    try:
+        spelled = spelled_out(goal)
+        formula, offered = formula_of(spelled), witnesses(spelled)
+    except (Unsupported, Rejected) as error:
+        return Outcome(Status.UNSUPPORTED, str(error))
+    except RecursionError:
+        return Outcome(Status.UNSUPPORTED, _TOO_DEEP)
+    known, wanted = formula.args
+    if not _is_expressible(wanted):
+        return Outcome(Status.UNSUPPORTED, "the kernel knows nothing about a statement of this kind")
+    facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in map(decode, lemmas)]
+
+    def search(root: Scope) -> Fact | None:
+        def attempt(matching: bool) -> Fact | None:
+            scope = root.assuming(known)
+            for lemma in facts:
+                scope.given += instances(scope, lemma, formula, matching)
+            return scope.show(wanted, Effort.ALL)
+
+        # A lemma in the claim's own symbols is most likely meant as it stands.
+        if any(lemma.formula.free <= formula.free for lemma in facts):
+            fact = root.sparing(0.85, lambda: attempt(False)) or attempt(True)
+        else:
+            fact = attempt(True)
+        return fact and supposing(known, fact)
+
+    budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
+    outcome = _run(search, formula.free, [wanted, *offered], budget, None)
+    if outcome.fact is None:
+        return outcome
+    return replace(outcome, certificate=encode(Certificate(goal, outcome.fact.proof)))
+
+
+def prove_formula(
+    formula: Term,
+    *,
+    assumptions: Sequence[Term] = (),
+    hints: Iterable[Fact] = (),
+    terms: Sequence[Term] = (),
+    theorems: Container[str] | None = None,
+    budget: int = Prover.WORK,
+) -> Outcome:
+    """Look for a proof of a formula of the kernel.
+
+    The proof may use `assumed(p)` for each of the assumptions, so it holds wherever those are supposed. The hints are
+    facts that hold there too. Further `terms` suggest where to take theorems, as the formula's own subterms do. If
+    `theorems` is given, the search cites no other names.
+    """
+    facts = list(hints)
+
+    def search(root: Scope) -> Fact | None:
+        scope = root.assuming(all_of(*assumptions)) if assumptions else root
+        scope.given += facts
+        return scope.show(formula, Effort.ALL)
+
+    mentioned = [formula, *assumptions, *terms, *[fact.formula for fact in facts]]
+    symbols = frozenset[Term]().union(*[term.free for term in mentioned])
+    return _run(search, symbols, [formula, *terms], budget, theorems)
+
+
+def _run(
+    search: Callable[[Scope], Fact | None],
+    symbols: frozenset[Term],
+    targets: list[Term],
+    budget: int,
+    theorems: Container[str] | None,
+) -> Outcome:
+    """Run a search from a scope without assumptions, and say how it ended."""
+    meter, methods = Meter(budget), Methods(show, describe, theorems, [])
+    root = Scope(Context((), Algebra((), meter)), methods, [], symbols)
+    root.targets = targets
+    try:
+        fact = search(root)
+    except Exhausted:
+        return Outcome(Status.OUT_OF_BUDGET, "the search used up its budget", budget)
+    except Rejected as error:
+        return Outcome(Status.UNSUPPORTED, str(error), budget - meter.left)
+    except RecursionError:
+        return Outcome(Status.UNSUPPORTED, _TOO_DEEP, budget - meter.left)
+    work = budget - meter.left
+    if fact is not None:
+        return Outcome(Status.FOUND, work=work, fact=fact)
+    if methods.cut_short:
+        return Outcome(Status.OUT_OF_BUDGET, "a method used up its share of the budget", work)
+    return Outcome(Status.NOTHING_FOUND, "no method applies", work)
+
+
+def _is_expressible(formula: Term) -> bool:
+    """Whether the kernel knows anything about each part of a conclusion. It knows nothing about a saddle."""
+    if formula.op == "and":
+        return all(map(_is_expressible, formula.args))
+    if formula.op == "for_all":
+        return _is_expressible(formula.args[0].args[1])
+    if formula.op == "implies":
+        return is_negation(formula) or _is_expressible(formula.args[1])
+    return formula.op in RELATIONS

@@ -1,0 +1,1 @@
+"""Connectives, quantifiers, cases and induction."""

@@ -1,0 +1,1 @@
+"""Equations as rules that make polynomials smaller. Every step keeps its proof."""

@@ -1,0 +1,1 @@
+"""Which method is tried on which goal, and in what order."""

@@ -1,0 +1,1 @@
+"""Which theorems to take at which terms, one module for each subject."""
