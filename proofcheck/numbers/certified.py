@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from math import ceil, log2
 from typing import Any
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from proofcheck.numbers.enclosures import by_jacobi, by_newton
+from proofcheck.numbers import enclosures
 from proofcheck.numbers.spectra import Spectral
 from proofcheck.numbers.system import NARROW, WIDE, Unable, each, entrywise, objects
 from proofcheck.numbers.values import Array
@@ -138,11 +139,16 @@ class Certified(Spectral):
         if len(symmetric) == 1:
             return [(symmetric[0, 0], 1)]
         if is_exact(symmetric):
-            if len(symmetric) > 3 and (simple := by_newton(_matrix(symmetric))):
+            if len(symmetric) > 3 and (simple := enclosures.by_newton(_matrix(symmetric))):
                 return [(root, 1) for root in simple]
             roots = [(root if type(root) is fmpq else root.real, count) for root, count in self._roots(symmetric)]
-            return sorted(roots, key=lambda pair: midpoint(pair[0]), reverse=True)
-        return [(value, 1) for value in by_jacobi(symmetric)]
+            roots.sort(key=lambda pair: midpoint(pair[0]), reverse=True)
+            if all(high > low for (high, _), (low, _) in pairwise(roots)):
+                return roots
+            # The roots of different factors were isolated apart, so their balls may overlap.
+            repeated = [root for root, count in roots for _ in range(count)]
+            return [(ball, 1) for ball in enclosures.in_falling_order(repeated)]
+        return [(value, 1) for value in enclosures.by_jacobi(symmetric)]
 
     @staticmethod
     def _roots(matrix: Array) -> Iterator[tuple[Any, int]]:
@@ -155,12 +161,10 @@ class Certified(Spectral):
 
     @each
     def spectral_radius(self, matrix: Array) -> Array:
-        try:
-            roots = [root for root, _ in self._roots(matrix)] if is_exact(matrix) else acb_mat(_matrix(matrix)).eig()
-        except ValueError as error:
-            raise Unable("the spectral radius of an irrational matrix") from error
+        if not is_exact(matrix):
+            return objects([_finite(enclosures.spectral_radius(_matrix(matrix)))], 1, 1)
         top = fmpq(0)
-        for radius in map(abs, roots):
+        for radius in (abs(root) for root, _ in self._roots(matrix)):
             if radius > top:
                 top = radius
             elif not radius <= top:

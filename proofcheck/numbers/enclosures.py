@@ -1,14 +1,15 @@
-"""Balls that are certain to hold the eigenvalues of a symmetric matrix."""
+"""Balls that are certain to hold the eigenvalues of a symmetric matrix, or the spectral radius of any."""
 
 from __future__ import annotations
 
+from functools import reduce
 from itertools import combinations
 from math import ceil, log2
 from operator import gt
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_poly, ctx, fmpq_mat
+from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq_mat
 
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
@@ -61,3 +62,33 @@ def by_jacobi(symmetric: Array) -> list[arb]:
             break
     error: Any = sum(2 * abs(matrix[pair]) for pair in pairs) + sum(entry.rad() for entry in matrix.diagonal())
     return [centre + arb(0, error.upper()) for centre in sorted((x.mid() for x in matrix.diagonal()), reverse=True)]
+
+
+def in_falling_order(values: list[Any]) -> list[Any]:
+    """The k-th result holds the k-th greatest of the numbers, also where their balls overlap."""
+    lowers = sorted((arb(value).lower() for value in values), reverse=True)
+    uppers = sorted((arb(value).upper() for value in values), reverse=True)
+    return [lower.union(upper) for lower, upper in zip(lowers, uppers, strict=True)]
+
+
+def spectral_radius(matrix: arb_mat) -> arb:
+    try:
+        eigenvalues = acb_mat(matrix).eig(multiple=True)
+    except ValueError:  # FLINT could not isolate the clusters.
+        return _radius_by_powers(matrix)
+    return reduce(arb.max, map(abs, eigenvalues))
+
+
+def _radius_by_powers(matrix: arb_mat) -> arb:
+    """For every k, |trace(A^k)| / n <= radius^k <= the sum of the magnitudes of the entries of A^k."""
+    lower, upper = arb(0), arb.pos_inf()
+    for squarings in range(ctx.prec):
+        least = (matrix.trace() / matrix.nrows()).abs_lower()
+        most = sum(map(abs, matrix.entries())).upper()
+        if most == 0:
+            return arb(0)
+        upper = upper.min((most.log() / 2**squarings).exp().upper())
+        if least > 0:
+            lower = lower.max((least.log() / 2**squarings).exp().lower())
+        matrix = matrix * matrix
+    return lower.union(upper)

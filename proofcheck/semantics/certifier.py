@@ -23,7 +23,9 @@ _MORE_DIGITS, _RETRY_WORK = (4, 20), 50_000
 _SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12
 
 
-class Finding(Enum):
+class Ruling(Enum):
+    """What a goal comes to at one instance."""
+
     UNMET = auto()
     """The hypotheses fail, or could not be confirmed."""
     HOLDS = auto()
@@ -37,23 +39,32 @@ class Finding(Enum):
     OPEN = auto()
 
 
-_FINDINGS = {
-    truth.TRUE: Finding.HOLDS,
-    truth.TIE_TRUE: Finding.HOLDS,
-    truth.FALSE: Finding.FAILS,
-    truth.TIE_FALSE: Finding.TIED,
-    truth.UNKNOWN: Finding.UNKNOWN,
-    truth.UNDEFINED: Finding.UNDEFINED,
-    truth.MALFORMED: Finding.MALFORMED,
+_RULINGS = {
+    truth.TRUE: Ruling.HOLDS,
+    truth.TIE_TRUE: Ruling.HOLDS,
+    truth.FALSE: Ruling.FAILS,
+    truth.TIE_FALSE: Ruling.TIED,
+    truth.UNKNOWN: Ruling.UNKNOWN,
+    truth.UNDEFINED: Ruling.UNDEFINED,
+    truth.MALFORMED: Ruling.MALFORMED,
 }
 
 
 class Decision(NamedTuple):
-    finding: Finding
+    ruling: Ruling
     settled: bool = True
     """Whether more digits would change nothing."""
     cause: Any = None
     ranks: tuple[tuple[Term, int], ...] = ()
+    by_sympy: bool = False
+    """Whether balls left a tie, which SymPy settled."""
+
+    @property
+    def finding(self) -> Ruling:
+        return self.ruling
+
+
+Finding = Ruling
 
 
 class _SecondEvaluator(Evaluator):
@@ -83,7 +94,7 @@ def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances:
         met = np.minimum(met, np.where(outcome > truth.TRUE, truth.FALSE, outcome))
         if not met.any():
             break
-    decisions = [Decision(Finding.UNMET, settled=bool(level == truth.FALSE)) for level in met]
+    decisions = [Decision(Ruling.UNMET, settled=bool(level == truth.FALSE)) for level in met]
     rows = np.flatnonzero(met == truth.TRUE).tolist()
     if not rows:
         return decisions
@@ -91,11 +102,11 @@ def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances:
         evaluate = evaluator_for(system, [instances[row] for row in rows])
     value = evaluate(conclusion)
     for place, (row, outcome) in enumerate(zip(rows, np.broadcast_to(value.outcome(), len(rows)), strict=True)):
-        finding = _FINDINGS[outcome]
-        if finding is Finding.UNKNOWN and isinstance(value.cause, Open):
-            finding = Finding.OPEN
-        settled = finding not in (Finding.UNKNOWN, Finding.TIED) and (finding is not Finding.OPEN or len(rows) == 1)
-        decisions[row] = Decision(finding, settled, value.cause, _ranks(evaluate, place))
+        ruling = _RULINGS[outcome]
+        if ruling is Ruling.UNKNOWN and isinstance(value.cause, Open):
+            ruling = Ruling.OPEN
+        settled = ruling not in (Ruling.UNKNOWN, Ruling.TIED) and (ruling is not Ruling.OPEN or len(rows) == 1)
+        decisions[row] = Decision(ruling, settled, value.cause, _ranks(evaluate, place))
     return decisions
 
 
@@ -116,7 +127,7 @@ def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) ->
 
         (last,) = _decide(Symbolic(), goal.conclusion, goal.hypotheses, [instance])
         if last.settled:
-            return last._replace(cause=last.cause or "SymPy")
+            return last._replace(by_sympy=True)
     return decision
 
 
@@ -125,23 +136,23 @@ def is_plain(instance: Instance) -> bool:
     return len(entries) <= _SYMPY_MOST_ENTRIES and all(entry.height_bits() <= _SYMPY_MOST_BITS for entry in entries)
 
 
-def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[Decision], digits: int) -> list[Finding]:
+def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[Decision], digits: int) -> list[Ruling]:
     """What mpmath makes of statements that hold. A mismatch, in a rank too, means more digits."""
 
     def agrees(mine: Decision, other: Decision) -> bool:
         ranks = dict(other.ranks)
-        return mine.finding is other.finding and all(ranks.get(term, rank) == rank for term, rank in mine.ranks)
+        return mine.ruling is other.ruling and all(ranks.get(term, rank) == rank for term, rank in mine.ranks)
 
-    findings = []
+    rulings = []
     batch = _decide(multiprecision(digits), goal.conclusion, [], instances)
     for instance, certain, rounded in zip(instances, first, batch, strict=True):
         for factor in _MORE_DIGITS:
-            if agrees(rounded, certain) or (rounded.finding is Finding.UNKNOWN and factor > _MORE_DIGITS[0]):
+            if agrees(rounded, certain) or (rounded.ruling is Ruling.UNKNOWN and factor > _MORE_DIGITS[0]):
                 break
             (rounded,) = _decide(multiprecision(digits * factor, digits * factor // 2), goal.conclusion, [], [instance])
-        mismatch = rounded.finding is certain.finding and not agrees(rounded, certain)
-        findings.append(Finding.UNKNOWN if mismatch else rounded.finding)
-    return findings
+        mismatch = rounded.ruling is certain.ruling and not agrees(rounded, certain)
+        rulings.append(Ruling.UNKNOWN if mismatch else rounded.ruling)
+    return rulings
 
 
 def shown(term: Term, instance: Instance, digits: int) -> tuple[list[list[str]], bool] | None:
