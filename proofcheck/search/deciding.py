@@ -130,7 +130,7 @@ class Decider:
         self._budget -= 20 * price * (price > _ALWAYS_AFFORDABLE)
         exactly = exactly and self._sympy_calls > 0 and is_plain(instance)
         decision = settle(self.goal, instance, self.digits, exactly)
-        self._sympy_calls -= exactly and (not decision.settled or decision.cause == "SymPy")
+        self._sympy_calls -= exactly and (not decision.settled or decision.by_sympy)
         self._retries -= not decision.settled
         return decision
 
