@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import reduce
+from typing import Self
 
 import numpy as np
 
@@ -34,6 +36,14 @@ class Differentiator(Evaluator):
         self.positions = positions
         values = {name: entrywise(system.generator, places)[None] for name, places in positions.items()}
         super().__init__(system, sizes, values)
+        self.empty_ranges: set[Term] = set()
+        self.filled_ranges: set[Term] = set()
+        """The bound indices that were met with an empty range, and with one that is not."""
+
+    def over(self, index: Term) -> Iterator[Self]:
+        low, high = map(self.size, index.args)
+        (self.filled_ranges if low <= high else self.empty_ranges).add(index)
+        return super().over(index)
 
     def condition(self, statement: Term) -> Value:
         """An identity of quotients holds wherever they are defined, so only conditions on sizes matter."""

@@ -85,7 +85,8 @@ class Polynomials(System):
         symbols = [sympy.Symbol(name) for name in names] + [sympy.Dummy() for _ in range(spare)]
         self.ring = PolyRing(symbols or [sympy.Dummy()], sympy.ZZ)
         self.used, self.budget = len(names), budget
-        self.atoms: dict[tuple[Any, ...], tuple[int, str, Quotient]] = {}
+        self.atoms: list[tuple[int, str, Quotient]] = []
+        """For each value of a function: the place of its generator, the function and the argument."""
         self.meanings: dict[Any, Any] = {}
         self.relations: list[Any] = []
         """Polynomials that vanish, such as the square of a root minus its argument."""
@@ -138,13 +139,13 @@ class Polynomials(System):
     def _atom(self, name: str, argument: Quotient) -> Quotient:
         if name == "exp" and argument.top and argument.top.LC < 0:
             return self.number(1) / self._atom(name, -argument)
-        for place, other, known in self.atoms.values():
+        for place, other, known in self.atoms:
             if other == name and not (known - argument).top:
                 return self.generator(place)
         if self.used == self.ring.ngens:
             raise TooLarge
         place, self.used = self.used, self.used + 1
-        self.atoms[name, place] = place, name, argument
+        self.atoms.append((place, name, argument))
         self.meanings[self.ring.symbols[place]] = getattr(sympy, name)(argument.expression(), evaluate=False)
         atom = self.generator(place)
         if name == "sqrt":
@@ -157,7 +158,7 @@ class Polynomials(System):
     def slope(self, polynomial: Any, place: int) -> Quotient:
         self.spend(len(polynomial) // 8)
         slope = Quotient(self, polynomial.diff(self.ring.gens[place]))
-        for own, name, argument in list(self.atoms.values()):
+        for own, name, argument in list(self.atoms):
             outer = polynomial.diff(self.ring.gens[own])
             if outer and (inner := argument.diff(place)).top:
                 x = sympy.Dummy()

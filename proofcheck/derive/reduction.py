@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from enum import Enum, auto
 from itertools import combinations
 from typing import Any
 
@@ -12,6 +13,13 @@ from sympy.polys.groebnertools import spoly
 from proofcheck.derive.fractions import Polynomials
 
 _LARGEST_BASIS = 40
+
+
+class Reduction(Enum):
+    ZERO = auto()
+    REMAINDER = auto()
+    CONTRADICTION = auto()
+    """The relations have no solution, so anything would reduce to zero."""
 
 
 class _Ideal:
@@ -69,13 +77,13 @@ class _Ideal:
         return count < len(self.basis) <= _LARGEST_BASIS
 
 
-def vanish(residuals: list[Any], relations: list[Any], system: Polynomials) -> bool:
-    """Whether all reduce to zero. That shows it at any stage, though the basis be incomplete."""
+def reduced(residuals: list[Any], relations: list[Any], system: Polynomials) -> Reduction:
+    """What the nonzero residuals come to. Reaching zero shows it at any stage, though the basis be incomplete."""
     if not relations:
-        return not residuals
+        return Reduction.REMAINDER
     ideal = _Ideal(relations, system)
     parts = list(dict.fromkeys(part for residual in residuals for part in ideal.coefficients(residual)))
     while parts := [rest for part in parts if (rest := ideal.remainder(part))]:
         if not ideal.grow():
-            return False
-    return True
+            return Reduction.REMAINDER
+    return Reduction.CONTRADICTION if any(member.is_ground for _, member in ideal.basis) else Reduction.ZERO

@@ -5,10 +5,9 @@ from __future__ import annotations
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
-from importlib import import_module
 from time import perf_counter
 from typing import Any
 
@@ -16,21 +15,23 @@ import numpy as np
 
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
-from proofcheck.judge.proving import Task, tasks
+from proofcheck.judge.proving import Proofs, Task, tasks
 from proofcheck.judge.result import ENGINES, Options, Result
 from proofcheck.judge.verdicts import of_steps
 from proofcheck.language.claims import Claim, collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 
-_MODULES = {"derive": "proofcheck.derive.derivation", "prove": "proofcheck.prove"}
+_FRAMES_PER_LEVEL = 60
+"""Python frames that an engine may need for each level of a term."""
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @contextmanager
 def working() -> Iterator[None]:
     """Room for the deepest term, no warnings about floats that only screen, and few pauses to collect garbage."""
     limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
-    sys.setrecursionlimit(max(limit, 60 * DEEPEST_NESTING))
-    gc.set_threshold(100_000)
+    sys.setrecursionlimit(max(limit, _FRAMES_PER_LEVEL * DEEPEST_NESTING))
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with np.errstate(all="ignore"):
             yield
@@ -66,15 +67,15 @@ def _options(given: dict[str, Any]) -> Options:
     return replace(Options(**given), engines=engines)
 
 
-def examine(claim: Claim, options: Options, key: str = "") -> Result:
-    """The key seeds the search. A fault of ours gives `undecided`, never an exception and never a pass."""
-    # Engines load on first use, and that is no part of one claim's time.
-    for engine in set(options.engines) & _MODULES.keys():
-        import_module(_MODULES[engine])
+def examine(claim: Claim, options: Options, key: str = "", proofs: Proofs | None = None) -> Result:
+    """The key seeds the search. Claims that are given the same `proofs` share the work on their lemmas.
+
+    A fault of ours gives `undecided`, never an exception and never a pass.
+    """
     start = perf_counter()
     try:
         with working():
-            result = _examined(claim, options, key)
+            result = _examined(claim, options, key, proofs or Proofs())
     except MemoryError:
         result = Result(claim.goal, "undecided", "memory ran out")
     except Exception as error:
@@ -83,10 +84,10 @@ def examine(claim: Claim, options: Options, key: str = "") -> Result:
     return result
 
 
-def _examined(claim: Claim, options: Options, key: str) -> Result:
+def _examined(claim: Claim, options: Options, key: str, proofs: Proofs) -> Result:
     if not claim.goal.lines():
-        return _line(claim, tasks(claim)[0], options, key)
-    results = [_line(claim, task, options, f"{key}/{place}") for place, task in enumerate(tasks(claim))]
+        return _line(claim, tasks(claim)[0], options, key, proofs)
+    results = [_line(claim, task, options, f"{key}/{place}", proofs) for place, task in enumerate(tasks(claim))]
     deciding, reason = of_steps(results)
     conditions = list(dict.fromkeys(condition for result in results for condition in result.conditions))
     notes = list(dict.fromkeys(note for result in results for note in result.held_fixed))
@@ -94,13 +95,15 @@ def _examined(claim: Claim, options: Options, key: str) -> Result:
     return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
 
 
-def _line(claim: Claim, task: Task, options: Options, key: str) -> Result:
-    examination = Examination(task.goal, options, key, claim.instances, claim.probability)
+def _line(claim: Claim, task: Task, options: Options, key: str, proofs: Proofs) -> Result:
+    examination = Examination(task.goal, options, key, claim.instances, claim.probability, proofs=proofs)
     result = examination.result(task.lemmas)
     if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
-        # A verdict stands even if the search for a mend breaks.
-        with suppress(Exception):
+        try:
             result.hints = Mender(examination, claim.names()).hints()
+        except Exception as error:
+            # The verdict has its own evidence, and stands.
+            result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
     return result
 
 

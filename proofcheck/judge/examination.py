@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
+from proofcheck.derive import may_be_derived
 from proofcheck.judge.faults import Fault, found_fault, held_fixed, shape_fault
-from proofcheck.judge.proving import Task, proof
+from proofcheck.judge.proving import Proofs, Task
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.ops import Unsupported
 from proofcheck.ops.relations import SIGNS
 from proofcheck.search.coverage import note_trivial
 from proofcheck.search.deciding import MPMATH_SHARE
+from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw
 from proofcheck.search.hunt import BATCHES, DRAWS, Hunt
@@ -37,6 +39,7 @@ class Examination:
     draw: Draw | None = None
     probability: Fraction | None = None
     shrink: bool = True
+    proofs: Proofs = field(default_factory=Proofs)
 
     def __post_init__(self) -> None:
         self.rng = np.random.default_rng([self.options.seed % 2**64, crc32(self.key.encode(errors="replace"))])
@@ -62,13 +65,13 @@ class Examination:
             estimate(hunt, self.draw, self.probability)
         else:
             if not findings.is_closed and "prove" in options.engines:
-                evidence.proof = proof(Task(goal, lemmas))
+                attempt = self.proofs.attempt(Task(goal, lemmas))
+                evidence.proof = attempt.proof
+                findings.doubts += attempt.refusals
             if tests and not findings.is_closed:
                 self._test(hunt, thoroughly=not evidence.proof)
-            if not findings.is_closed and findings.defined and "derive" in options.engines:
-                from proofcheck.derive.derivation import derive
-
-                evidence.derivation = derive(goal, hunt.space.near, briefly=bool(evidence.proof), alone=not tests)
+            if not findings.is_closed and findings.defined and "derive" in options.engines and may_be_derived(goal):
+                evidence.derivation = self._derivation(hunt, briefly=bool(evidence.proof))
         if findings.counterexample is not None and hunt.goal != goal.assuming_premises() and hunt.goal != goal:
             self._restore_definitions(findings.counterexample)
         self.fault = found_fault(goal, findings)
@@ -82,6 +85,17 @@ class Examination:
             result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
 
+    def _derivation(self, hunt: Hunt, briefly: bool) -> dict[str, Any] | None:
+        # SymPy loads only when there is an identity to derive.
+        from proofcheck.derive.derivation import derive
+        from proofcheck.derive.remainder import Remainder
+
+        found = derive(self.goal, hunt.space.near, briefly, alone="test" not in self.options.engines)
+        if isinstance(found, Remainder):
+            hunt.decider.consult_sympy(found.sizes, found.is_nonzero_at)
+            return None
+        return found
+
     def _hunt(self, tests: bool) -> Hunt:
         """Premises are searched as hypotheses, since nothing is tested elsewhere, and definitions are written in."""
         hunt = self._search(self.goal, tests)
@@ -91,7 +105,7 @@ class Examination:
                 inner = self._search(goal, tests)
                 hunt = inner if inner.findings.met else hunt
         if assumed != self.goal == hunt.goal:
-            hunt.findings.doubts.append("no instance met the premise of the implication")
+            hunt.findings.doubts.append(Doubt(Concern.HOLLOW, "no instance met the premise of the implication"))
         return hunt
 
     def _restore_definitions(self, partial: Instance) -> None:
@@ -100,10 +114,11 @@ class Examination:
         whole.replay([partial.to_json()] * 4)
         self.findings.counterexample = whole.findings.counterexample
         defined = " and ".join(s.data for s in self.goal.symbols if s.op == "var" and s.data not in partial.values)
-        self.findings.doubts.append(
+        sentence = (
             f"the statement fails at {partial}, but {defined} is irrational there, and a counterexample must be "
             "rational; write its definition in its place"
         )
+        self.findings.doubts.append(Doubt(Concern.UNCERTIFIED_VIOLATION, sentence))
 
     def _search(self, goal: Goal, tests: bool) -> Hunt:
         """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
 from proofcheck.language.claims import Claim
+from proofcheck.search.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
 
@@ -39,25 +40,48 @@ def tasks(claim: Claim, known: dict[Claim, list[Task]] | None = None) -> list[Ta
     return known[claim]
 
 
-@lru_cache(maxsize=512)
-def proof(task: Task) -> dict[str, Any] | None:
-    # The prover and its solvers load only when a proof is wanted.
-    from proofcheck.certificates import Rejected, accept
-    from proofcheck.prove import prove
+@dataclass(frozen=True)
+class Attempt:
+    proof: dict[str, Any] | None = None
+    """As `Result.proof` describes it."""
+    refusals: tuple[Doubt, ...] = ()
+    """The kernel's refusals of the prover's own certificates, those of lemmas too. Each is a fault of ours."""
 
-    start = perf_counter()
 
-    def lemmas() -> Iterator[dict[str, Any]]:
-        """They are proved only if the prover asks for them, and their time is their own."""
-        nonlocal start
-        yield from (found["certificate"] for found in map(proof, task.lemmas) if found)
+class Proofs:
+    """The attempts made so far, so that a lemma is proved once. An attempt depends on its task alone."""
+
+    def __init__(self) -> None:
+        self._attempts: dict[Task, Attempt] = {}
+
+    def attempt(self, task: Task) -> Attempt:
+        if task not in self._attempts:
+            self._attempts[task] = self._attempted(task)
+        return self._attempts[task]
+
+    def _attempted(self, task: Task) -> Attempt:
+        # The prover and its solvers load only when a proof is wanted.
+        from proofcheck.certificates import Rejected, accept
+        from proofcheck.prove import prove
+
         start = perf_counter()
+        refusals: list[Doubt] = []
 
-    certificate = prove(task.goal, lemmas())
-    if certificate is None:
-        return None
-    try:
-        accepted = accept(certificate, task.goal)
-    except Rejected:
-        return None
-    return {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
+        def lemmas() -> Iterator[dict[str, Any]]:
+            """They are proved only if the prover asks for them, and their time is their own."""
+            nonlocal start
+            for attempt in map(self.attempt, task.lemmas):
+                refusals.extend(doubt for doubt in attempt.refusals if doubt not in refusals)
+                if attempt.proof:
+                    yield attempt.proof["certificate"]
+            start = perf_counter()
+
+        certificate = prove(task.goal, lemmas())
+        if certificate is None:
+            return Attempt(refusals=tuple(refusals))
+        try:
+            accepted = accept(certificate, task.goal)
+        except Rejected as error:
+            return Attempt(refusals=(*refusals, disagreement(f"the kernel refuses the prover's certificate ({error})")))
+        proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
+        return Attempt(proof, tuple(refusals))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.judge.result import PASSES, Result, Verdict
+from proofcheck.search.doubts import Concern, Doubt, disagreement
 from proofcheck.search.findings import Findings
 from proofcheck.semantics.evaluator import Cause
 from proofcheck.semantics.printing import text
@@ -23,37 +24,57 @@ class Evidence:
 
 
 def verdict(evidence: Evidence) -> tuple[Verdict, str]:
+    """The verdict and its reason. Whatever decides it, a disagreement between engines is part of the reason."""
+    found, reason = _weighed(evidence)
+    doubt = _gravest(evidence.findings.doubts)
+    if doubt is None or doubt.concern is not Concern.DISAGREEMENT:
+        return found, reason
+    if found in ("malformed", "refuted"):
+        return found, f"{reason}; besides, {doubt.sentence}"
+    return "undecided", doubt.sentence
+
+
+def _gravest(doubts: list[Doubt]) -> Doubt | None:
+    return min(doubts, key=lambda doubt: doubt.concern.value, default=None)
+
+
+def _weighed(evidence: Evidence) -> tuple[Verdict, str]:
     findings = evidence.findings
     if evidence.fault:
         return "malformed", evidence.fault
     if findings.counterexample is not None:
         if evidence.proof:
-            return "undecided", "the engines disagree: there is both a proof and a counterexample; please report this"
+            return "undecided", disagreement("there is both a proof and a counterexample").sentence
         return "refuted", "a certified counterexample meets the hypotheses and breaks the statement"
     if not findings.met:
+        despite = ", although a proof was found" if evidence.proof else ""
         advice = "they may contradict each other; if they do not, give the claim instances="
-        return (
-            "undecided",
-            f"no instance met the hypotheses{', although a proof was found' * bool(evidence.proof)}: {advice}",
-        )
+        return "undecided", f"no instance met the hypotheses{despite}: {advice}"
     if not findings.defined:
         if findings.unable:
             return "undecided", f"the statement could not be evaluated: {_unable(findings.unable)}"
         return "undecided", "the statement was defined at no instance that met the hypotheses"
-    disagreements = [doubt for doubt in findings.doubts if "disagree" in doubt]
-    if evidence.proof and not disagreements:
+    doubt = _gravest(findings.doubts)
+    if doubt is not None and (doubt.concern.outweighs_proof or not evidence.proof):
+        return "undecided", doubt.sentence
+    return _pass(evidence)
+
+
+def _pass(evidence: Evidence) -> tuple[Verdict, str]:
+    """The strongest that the evidence allows, when nothing speaks against the claim."""
+    findings = evidence.findings
+    if evidence.proof:
         return "proved", "for all sizes, by a certificate that the kernel has checked"
-    if findings.doubts:
-        return "undecided", (disagreements or findings.doubts)[0]
     if evidence.derivation:
         count = len(evidence.derivation["sizes"])
-        return "derived", f"SymPy reduces the difference to zero at {count} set{'s' * (count > 1)} of sizes"
+        return "derived", f"SymPy reduces the difference to zero at {count} {'sets' if count > 1 else 'set'} of sizes"
     if findings.probability:
-        return "tested", "it held in {held} of {draws} draws, which shows the share {claimed}".format(
-            **findings.probability
-        )
+        sentence = "it held in {held} of {draws} draws, which shows the share {claimed}"
+        return "tested", sentence.format(**findings.probability)
     if not evidence.tested:
         return "undecided", "the chosen engines found neither a proof nor a derivation"
+    if not findings.held:
+        return "undecided", "the statement was confirmed at no instance that met the hypotheses"
     trivial = f"; the hypotheses seem to admit only {' and '.join(findings.lacking)}" if findings.lacking else ""
     return "tested", f"no counterexample among the instances that met the hypotheses{trivial}"
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from proofcheck.judge.checking import examine, status_of
+from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.slips import DEEPEST_NESTING
@@ -26,6 +27,8 @@ from proofcheck.terms import fingerprint
 
 _LONGEST_OUTPUT = 4_000
 _loader = cache(Loader)
+_proofs = Proofs()
+"""Many claims use the same lemmas, and a worker proves each once."""
 
 
 def prepare() -> None:
@@ -56,7 +59,7 @@ def load(job: Job) -> None:
 def check(job: Job) -> Checked:
     claim = _claim(job)
     with _captured() as output:
-        result = examine(claim, job.options, job.entry.key)
+        result = examine(claim, job.options, job.entry.key, _proofs)
     return Checked(_record(job, claim, result), output.text())
 
 

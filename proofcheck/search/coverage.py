@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.instance import Instance
 
@@ -45,9 +46,10 @@ def note_trivial(hunt: Hunt) -> None:
 
     if missing & possible:
         trivial = " and ".join(words(missing & possible))
-        findings.doubts.append(
+        sentence = (
             f"every instance that could be decided had {trivial}, though the hypotheses seem to allow more; "
             "give the claim instances="
         )
+        findings.doubts.append(Doubt(Concern.HOLLOW, sentence))
     zeros = {name for name in missing if kinds[name] not in ("dim", "widths")}
     findings.lacking = words(zeros or missing)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from proofcheck.numbers.values import MALFORMED, TRUE, UNKNOWN, Array
 from proofcheck.search.batches import Batch
+from proofcheck.search.doubts import Concern, Doubt, disagreement
 from proofcheck.search.findings import Findings
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.shrinking import Shrinker
@@ -19,6 +20,10 @@ MPMATH_SHARE = 32
 _SUSPECTS, _TIGHTEST, _SYMPY_CALLS, _RETRIES = 24, 8, 6, 10
 _SUSPECT_ENTRIES, _ALWAYS_AFFORDABLE = 250_000, 2_000
 _HAIR_ENTRIES, _HAIR_DIGITS = 200, 20_000
+_SYMPY_ROWS, _SYMPY_INSTANCES = 32, 2
+"""Rows drawn to compare with SymPy's remainder, and how many are decided. A generic one is enough."""
+_MORE_DIGITS = 20
+"""The factor by which the digits grow for a last look."""
 
 Row = tuple[Batch, int]
 
@@ -154,11 +159,10 @@ class Decider:
             shrunk = Shrinker(self.proposer, self._fails)(instance, batch, row) if self.shrink else instance
             findings.counterexample = shrunk
         elif finding is Finding.OPEN:
-            findings.doubts.append(str(decision.cause))
+            findings.doubts.append(Doubt(Concern.OPEN_STATEMENT, str(decision.cause)))
         elif finding is Finding.TIED and _moderate(instance) and not self._holds_by_a_hair(instance):
-            findings.doubts.append(
-                "a violation could not be certified: at an instance the two sides agree to every digit computed"
-            )
+            sentence = "a violation could not be certified: at an instance the two sides agree to every digit computed"
+            findings.doubts.append(Doubt(Concern.UNCERTIFIED_VIOLATION, sentence))
 
     def _holds_by_a_hair(self, instance: Instance) -> bool:
         """A saturated function, such as tanh(1000), is thousands of digits from its bound."""
@@ -185,13 +189,36 @@ class Decider:
             for k in waiting[: MPMATH_SHARE - findings.mpmath]:
                 groups[tuple(held[k].sizes.items())].append(waiting.pop(0))
             for group in groups.values():
-                instances = [held[k] for k in group]
-                opinions = second_opinion(self.goal, instances, [self._decisions[k] for k in group], self.digits)
-                findings.mpmath += opinions.count(Finding.HOLDS)
-                rejected = [one for one, found in zip(instances, opinions, strict=True) if found is Finding.FAILS]
-                # Where FLINT needed all its digits too, mpmath has only rounded a strict inequality to a tie.
-                if any(_moderate(one) and decide(self.goal, [one], self.digits)[0].settled for one in rejected):
-                    findings.doubts.append("the engines disagree: mpmath rejects an instance that FLINT accepts")
+                self.ask_mpmath([held[k] for k in group], [self._decisions[k] for k in group])
+
+    def ask_mpmath(self, instances: list[Instance], decisions: list[Decision]) -> None:
+        """About instances of one size, at which FLINT found that the statement holds."""
+        opinions = second_opinion(self.goal, instances, decisions, self.digits)
+        self.findings.mpmath += opinions.count(Finding.HOLDS)
+        for instance, opinion in zip(instances, opinions, strict=True):
+            if opinion is not Finding.FAILS or not _moderate(instance):
+                continue
+            # Where FLINT needed all its digits too, mpmath has only rounded a strict inequality to a tie.
+            if decide(self.goal, [instance], self.digits)[0].settled:
+                self.findings.doubts.append(disagreement(f"mpmath rejects {instance}, which FLINT accepts"))
+
+    def consult_sympy(self, sizes: dict[str, int], is_rejected: Callable[[Instance, int], bool]) -> None:
+        """At sizes where SymPy left a remainder: an instance at which that is not zero must be a counterexample.
+
+        `is_rejected` tells whether it is not zero, from an instance and a number of digits.
+        """
+        batch = self.proposer.batch(sizes, _SYMPY_ROWS, self.proposer.domain, plain=True)
+        rows = np.flatnonzero(batch.screening.usable)[:_SYMPY_INSTANCES].tolist()
+        digits = self.digits * _MORE_DIGITS
+        for row, instance in zip(rows, batch.instances(rows) if rows else [], strict=True):
+            if self.findings.is_closed or not is_rejected(instance, digits):
+                continue
+            # With twice the digits, FLINT cannot take for a tie what SymPy's formula tells from zero.
+            (decision,) = decide(self.goal, [instance], 2 * digits)
+            if decision.finding is Finding.HOLDS:
+                self.findings.doubts.append(disagreement(f"SymPy rejects {instance}, which FLINT accepts"))
+            elif decision.finding is Finding.FAILS:
+                self._note(instance, decision, batch, row)
 
 
 def _moderate(instance: Instance) -> bool:

@@ -11,6 +11,7 @@ from flint import fmpq_mat
 
 from proofcheck.numbers.values import UNDEFINED
 from proofcheck.search.batches import Batch
+from proofcheck.search.doubts import Doubt
 from proofcheck.semantics.certifier import Decision
 from proofcheck.semantics.instance import Instance
 
@@ -31,7 +32,7 @@ class Findings:
     malformed: tuple[Instance, Decision] | None = None
     equal_sizes: tuple[str, str] | None = None
     """Two free sizes, if the statement is defined only where they are equal."""
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     """Reasons why no pass may be given."""
     unable: Any = None
     """The cause, if a value could not be computed."""

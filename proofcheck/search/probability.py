@@ -5,9 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 from math import ceil, comb, log
 
+from proofcheck.search.deciding import MPMATH_SHARE
+from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.generators import BadGenerator, Draw, drawn
 from proofcheck.search.hunt import Hunt
-from proofcheck.semantics.certifier import Finding, second_opinion, settle
+from proofcheck.semantics.certifier import Finding, settle
 from proofcheck.semantics.instance import slots
 
 ERROR = Fraction(1, 10**6)
@@ -45,13 +47,14 @@ def estimate(hunt: Hunt, draw: Draw, share: Fraction) -> None:
             if decision.finding is Finding.HOLDS:
                 held += 1
                 findings.held.append(instance)
-                if findings.mpmath < 32:
-                    findings.mpmath += second_opinion(goal, [instance], [decision], hunt.digits) == [Finding.HOLDS]
+                if findings.mpmath < MPMATH_SHARE:
+                    hunt.decider.ask_mpmath([instance], [decision])
         if draws == target and upper_tail(draws, held, share) <= allowed:
             break
         if held < share * draws * Fraction(9, 10) or draws < target:
             draws = draws or 1
             break
     if upper_tail(draws, held, share) > allowed:
-        findings.doubts.append(f"it held in {held} of {draws} draws, too few to show the share {share}")
+        sentence = f"it held in {held} of {draws} draws, too few to show the share {share}"
+        findings.doubts.append(Doubt(Concern.TOO_FEW_DRAWS, sentence))
     findings.probability = {"draws": draws, "held": held, "claimed": str(share), "error": float(ERROR)}
