@@ -6,13 +6,13 @@ import sys
 import pytest
 
 import proofcheck as pc
-import proofcheck.prove
+import proofcheck.prove.entry
 from proofcheck import Claim, check
 from proofcheck.derive.fractions import Polynomials
 from proofcheck.judge.mends import Mender
 from proofcheck.numbers.certified import Certified
 from proofcheck.search import deciding
-from proofcheck.semantics.certifier import Finding
+from proofcheck.semantics.certifier import Ruling
 
 n = pc.dims("n")
 A, B, x, t = pc.Matrix("A", n, n), pc.Matrix("B", n, n), pc.Vector("x", n), pc.Scalar("t")
@@ -52,7 +52,7 @@ def test_a_remainder_leads_to_a_counterexample_that_the_digits_hid():
 
 @pytest.mark.parametrize("options", [{}, {"probability": 0.5, "instances": lambda rng: {A: [[1]], B: [[2]]}}])
 def test_a_disagreement_with_mpmath_blocks_every_pass(monkeypatch, options):
-    monkeypatch.setattr(deciding, "second_opinion", lambda goal, instances, *_: [Finding.FAILS] * len(instances))
+    monkeypatch.setattr(deciding, "second_opinion", lambda goal, instances, *_: [Ruling.FAILS] * len(instances))
     result = check(Claim(CYCLIC, **options))
     assert result.verdict == "undecided" and "mpmath rejects" in result.reason
 
@@ -67,8 +67,8 @@ def test_mpmath_notices_a_wrong_function_in_flint(monkeypatch):
 @pytest.fixture
 def confused_prover(monkeypatch):
     """It answers every goal with the proof of another."""
-    prove = proofcheck.prove.prove
-    monkeypatch.setattr(proofcheck.prove, "prove", lambda *args, **options: prove(Claim(t == t).goal))
+    prove = proofcheck.prove.entry.prove
+    monkeypatch.setattr(proofcheck.prove.entry, "prove", lambda *args, **options: prove(Claim(t == t).goal))
 
 
 def test_the_kernel_refusing_the_provers_certificate_blocks_a_pass(confused_prover):
@@ -77,7 +77,7 @@ def test_the_kernel_refusing_the_provers_certificate_blocks_a_pass(confused_prov
 
 
 def test_a_prover_that_breaks_does_not_look_like_one_that_found_nothing(monkeypatch):
-    monkeypatch.setattr(proofcheck.prove, "prove", lambda *args, **options: [][0])
+    monkeypatch.setattr(proofcheck.prove.entry, "prove", lambda *args, **options: [][0])
     result = check(CYCLIC)
     assert result.verdict == "undecided" and "IndexError" in result.reason
 

@@ -66,7 +66,7 @@ class Examination:
         else:
             if not findings.is_closed and "prove" in options.engines:
                 attempt = self.proofs.attempt(Task(goal, lemmas))
-                evidence.proof = attempt.proof
+                evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
                 findings.doubts += attempt.refusals
             if tests and not findings.is_closed:
                 self._test(hunt, thoroughly=not evidence.proof)

@@ -46,6 +46,8 @@ class Attempt:
     """As `Result.proof` describes it."""
     refusals: tuple[Doubt, ...] = ()
     """The kernel's refusals of the prover's own certificates, those of lemmas too. Each is a fault of ours."""
+    obstacle: str = ""
+    """Why the prover found nothing."""
 
 
 class Proofs:
@@ -62,7 +64,7 @@ class Proofs:
     def _attempted(self, task: Task) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
         from proofcheck.certificates import Rejected, accept
-        from proofcheck.prove import prove
+        from proofcheck.prove.entry import prove
 
         start = perf_counter()
         refusals: list[Doubt] = []
@@ -76,9 +78,10 @@ class Proofs:
                     yield attempt.proof["certificate"]
             start = perf_counter()
 
-        certificate = prove(task.goal, lemmas())
+        outcome = prove(task.goal, lemmas())
+        certificate = outcome.certificate
         if certificate is None:
-            return Attempt(refusals=tuple(refusals))
+            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)
         try:
             accepted = accept(certificate, task.goal)
         except Rejected as error:

@@ -21,6 +21,8 @@ class Evidence:
     """Why the claim is malformed, if it is."""
     derivation: dict[str, Any] | None = None
     proof: dict[str, Any] | None = None
+    obstacle: str = ""
+    """Why the prover found nothing, if it ran."""
 
 
 def verdict(evidence: Evidence) -> tuple[Verdict, str]:
@@ -72,7 +74,8 @@ def _pass(evidence: Evidence) -> tuple[Verdict, str]:
         sentence = "it held in {held} of {draws} draws, which shows the share {claimed}"
         return "tested", sentence.format(**findings.probability)
     if not evidence.tested:
-        return "undecided", "the chosen engines found neither a proof nor a derivation"
+        why = f" (the prover: {evidence.obstacle})" if evidence.obstacle else ""
+        return "undecided", f"the chosen engines found neither a proof nor a derivation{why}"
     if not findings.held:
         return "undecided", "the statement was confirmed at no instance that met the hypotheses"
     trivial = f"; the hypotheses seem to admit only {' and '.join(findings.lacking)}" if findings.lacking else ""

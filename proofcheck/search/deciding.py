@@ -13,7 +13,7 @@ from proofcheck.search.doubts import Concern, Doubt, disagreement
 from proofcheck.search.findings import Findings
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.shrinking import Shrinker
-from proofcheck.semantics.certifier import Decision, Finding, decide, is_plain, second_opinion, settle
+from proofcheck.semantics.certifier import Decision, Ruling, decide, is_plain, second_opinion, settle
 from proofcheck.semantics.instance import Instance
 
 MPMATH_SHARE = 32
@@ -121,16 +121,22 @@ class Decider:
         decisions = decide(self.goal, list(fresh.values()), self.digits) if fresh else []
         for (row, instance), decision in zip(fresh.items(), decisions, strict=True):
             # In a batch, the cause may be that of another row.
-            unclear = decision.finding is Finding.MALFORMED and len(fresh) > 1
-            if unclear or (not decision.settled and (insist or decision.finding is not Finding.UNMET)):
-                routine = decision.finding is Finding.UNKNOWN and batch.screening.outcome[row] == TRUE
+            unclear = decision.ruling is Ruling.MALFORMED and len(fresh) > 1
+            if unclear or (not decision.settled and (insist or decision.ruling is not Ruling.UNMET)):
+                routine = decision.ruling is Ruling.UNKNOWN and batch.screening.outcome[row] == TRUE
                 decision = self._settled(instance, decision, exactly=not (routine and len(self.findings.held) >= 4))
-            self._note(instance, decision, batch, row)
+            self._note(instance, decision, (batch, row))
+
+    def consider(self, instance: Instance) -> None:
+        """Decide and note an instance that is no row of a batch. It is not shrunk."""
+        if not self.findings.is_closed and (key := instance.key()) not in self._seen:
+            self._seen.add(key)
+            self._note(instance, settle(self.goal, instance, self.digits))
 
     def _settled(self, instance: Instance, first: Decision, exactly: bool = True) -> Decision:
         price = self.proposer.cost(instance.sizes).entries
         too_dear = self.findings.defined and price > _ALWAYS_AFFORDABLE and 20 * price > self._budget
-        if (self._retries <= 0 or too_dear) and first.finding in (Finding.UNKNOWN, Finding.UNMET):
+        if (self._retries <= 0 or too_dear) and first.ruling in (Ruling.UNKNOWN, Ruling.UNMET):
             return first
         self._budget -= 20 * price * (price > _ALWAYS_AFFORDABLE)
         exactly = exactly and self._sympy_calls > 0 and is_plain(instance)
@@ -139,28 +145,29 @@ class Decider:
         self._retries -= not decision.settled
         return decision
 
-    def _note(self, instance: Instance, decision: Decision, batch: Batch, row: int) -> None:
-        findings, finding = self.findings, decision.finding
-        findings.met |= finding is not Finding.UNMET
-        findings.defined |= finding in (Finding.HOLDS, Finding.FAILS, Finding.TIED, Finding.OPEN)
+    def _note(self, instance: Instance, decision: Decision, origin: Row | None = None) -> None:
+        findings, ruling = self.findings, decision.ruling
+        findings.met |= ruling is not Ruling.UNMET
+        findings.defined |= ruling in (Ruling.HOLDS, Ruling.FAILS, Ruling.TIED, Ruling.OPEN)
         if findings.is_closed:
             return
-        if finding is Finding.MALFORMED:
+        if ruling is Ruling.MALFORMED:
             findings.malformed = instance, decision
-        elif finding is Finding.UNKNOWN:
+        elif ruling is Ruling.UNKNOWN:
             findings.unable = decision.cause or findings.unable
         elif not self.refute:
             return
-        elif finding is Finding.HOLDS:
+        elif ruling is Ruling.HOLDS:
             if len(findings.held) < self.limit:
                 findings.held.append(instance)
                 self._decisions.append(decision)
-        elif finding is Finding.FAILS:
-            shrunk = Shrinker(self.proposer, self._fails)(instance, batch, row) if self.shrink else instance
-            findings.counterexample = shrunk
-        elif finding is Finding.OPEN:
+        elif ruling is Ruling.FAILS:
+            if self.shrink and origin is not None:
+                instance = Shrinker(self.proposer, self._fails)(instance, *origin)
+            findings.counterexample = instance
+        elif ruling is Ruling.OPEN:
             findings.doubts.append(Doubt(Concern.OPEN_STATEMENT, str(decision.cause)))
-        elif finding is Finding.TIED and _moderate(instance) and not self._holds_by_a_hair(instance):
+        elif ruling is Ruling.TIED and _moderate(instance) and not self._holds_by_a_hair(instance):
             sentence = "a violation could not be certified: at an instance the two sides agree to every digit computed"
             findings.doubts.append(Doubt(Concern.UNCERTIFIED_VIOLATION, sentence))
 
@@ -168,11 +175,11 @@ class Decider:
         """A saturated function, such as tanh(1000), is thousands of digits from its bound."""
         if self.findings.doubts or self.proposer.cost(instance.sizes).entries > _HAIR_ENTRIES:
             return False
-        return decide(self.goal, [instance], _HAIR_DIGITS)[0].finding is Finding.HOLDS
+        return decide(self.goal, [instance], _HAIR_DIGITS)[0].ruling is Ruling.HOLDS
 
     def _fails(self, instance: Instance) -> bool:
         (decision,) = decide(self.goal, [instance], self.digits)
-        return (decision if decision.settled else self._settled(instance, decision)).finding is Finding.FAILS
+        return (decision if decision.settled else self._settled(instance, decision)).ruling is Ruling.FAILS
 
     def consult_mpmath(self) -> None:
         """On the tightest instances and on random ones, leaving the largest to FLINT while there are others."""
@@ -194,9 +201,9 @@ class Decider:
     def ask_mpmath(self, instances: list[Instance], decisions: list[Decision]) -> None:
         """About instances of one size, at which FLINT found that the statement holds."""
         opinions = second_opinion(self.goal, instances, decisions, self.digits)
-        self.findings.mpmath += opinions.count(Finding.HOLDS)
+        self.findings.mpmath += opinions.count(Ruling.HOLDS)
         for instance, opinion in zip(instances, opinions, strict=True):
-            if opinion is not Finding.FAILS or not _moderate(instance):
+            if opinion is not Ruling.FAILS or not _moderate(instance):
                 continue
             # Where FLINT needed all its digits too, mpmath has only rounded a strict inequality to a tie.
             if decide(self.goal, [instance], self.digits)[0].settled:
@@ -215,10 +222,10 @@ class Decider:
                 continue
             # With twice the digits, FLINT cannot take for a tie what SymPy's formula tells from zero.
             (decision,) = decide(self.goal, [instance], 2 * digits)
-            if decision.finding is Finding.HOLDS:
+            if decision.ruling is Ruling.HOLDS:
                 self.findings.doubts.append(disagreement(f"SymPy rejects {instance}, which FLINT accepts"))
-            elif decision.finding is Finding.FAILS:
-                self._note(instance, decision, batch, row)
+            elif decision.ruling is Ruling.FAILS:
+                self._note(instance, decision, (batch, row))
 
 
 def _moderate(instance: Instance) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from proofcheck.numbers.values import UNDEFINED
 from proofcheck.search.batches import Batch
 from proofcheck.search.proposals import Proposer
-from proofcheck.semantics.certifier import Finding, decide
+from proofcheck.semantics.certifier import Ruling, decide
 
 _CLEARLY_DEFINED = 0.6
 
@@ -25,7 +25,7 @@ def equal_sizes(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[
         if not len(rows) or len(rows) > _CLEARLY_DEFINED * batch.screening.met.sum():
             return bool(len(rows))
         decisions = decide(proposer.goal, batch.instances(rows[:: 1 + len(rows) // 3]), digits)
-        return any(decision.finding not in (Finding.UNDEFINED, Finding.UNMET) for decision in decisions)
+        return any(decision.ruling not in (Ruling.UNDEFINED, Ruling.UNMET) for decision in decisions)
 
     met = [batch for batch in batches if batch.screening.met.any()]
     names = [name for name in proposer.space.free(met[0].sizes) if all(name in b.sizes for b in met)] if met else []
@@ -34,13 +34,13 @@ def equal_sizes(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[
         if len(equal) < len(met) and not any(has_values(batch) for batch in met if batch not in equal):
             bases = [proposer.space.free(b.sizes) for b in equal if b.sizes[pair[0]] > 1 and has_values(b)][:3]
             beside = [base | {name: base[name] + step} for base in bases for name in pair for step in (1, -1)]
-            findings = {finding for sizes in beside for finding in _findings_at(proposer, sizes, digits)}
-            if findings - {Finding.UNMET} == {Finding.UNDEFINED}:
+            findings = {ruling for sizes in beside for ruling in _findings_at(proposer, sizes, digits)}
+            if findings - {Ruling.UNMET} == {Ruling.UNDEFINED}:
                 return pair
     return None
 
 
-def _findings_at(proposer: Proposer, chosen: dict[str, int], digits: int) -> list[Finding]:
+def _findings_at(proposer: Proposer, chosen: dict[str, int], digits: int) -> list[Ruling]:
     """At the rows most likely to have a value."""
     space = proposer.space
     sizes = space.completed(chosen, space.between(2, 2))
@@ -48,4 +48,4 @@ def _findings_at(proposer: Proposer, chosen: dict[str, int], digits: int) -> lis
         return []
     batch = proposer.batch(sizes, 128, proposer.domain)
     rows = np.argsort(~batch.screening.met * 2 + (batch.screening.outcome == UNDEFINED), kind="stable")[:4]
-    return [decision.finding for decision in decide(proposer.goal, batch.instances(rows), digits)]
+    return [decision.ruling for decision in decide(proposer.goal, batch.instances(rows), digits)]
