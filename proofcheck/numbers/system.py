@@ -13,6 +13,8 @@ from proofcheck.numbers.values import Array
 
 # What `signs` answers besides -1, 0 and 1, for a ball around zero.
 NARROW, WIDE = 2, 3
+# And for a series, such as that of a sum of squares, which is zero at some points and positive at the others.
+NOT_NEGATIVE = 4
 
 
 class Unable(Exception):
@@ -111,6 +113,13 @@ class System:
 
     def signs(self, array: Array) -> Array:
         raise Unable("an order test")
+
+    def sign(self, array: Array) -> Array:
+        """The sign function: -1, 0 or 1 as numbers of this system."""
+        signs = self.signs(array)
+        if (signs >= NARROW).any():
+            raise Unable("the sign of a number so near zero")
+        return self.integers(signs + 1) - self.scalar(1)
 
     def compare(self, left: Array, right: Array, scale: Any) -> Array:
         """The signs of left minus right; in a rounded system, 0 where the difference is noise at that scale."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from proofcheck.numbers.system import NARROW, System, Unable, largest
+from proofcheck.numbers.system import NARROW, System, largest
 from proofcheck.numbers.values import Array
 from proofcheck.ops.arithmetic import hadamard, inner, ones_like, zeros_like
 from proofcheck.ops.logic import where
@@ -30,13 +30,6 @@ def _function(name: str, slope: Callable[[Term], Term], **rules: Any) -> Op:
     rules.setdefault("irrational", name != "abs" and "value" not in rules)
     rules.setdefault("value", lambda system, a: system.function(name, a))
     return Op(name, shape=like_first, derivative={0: lambda change, a: times(slope(a), change)}, **rules)
-
-
-def _sign(system: System, a: Array) -> Array:
-    signs = system.signs(a)
-    if (signs >= NARROW).any():
-        raise Unable("the sign of a number so near zero")
-    return system.integers(signs + 1) - system.scalar(1)
 
 
 def _extreme(name: str, side: int) -> Op:
@@ -108,7 +101,7 @@ sin = _function("sin", lambda a: cos(a), magnitude=summed)
 cos = _function("cos", lambda a: -sin(a), magnitude=lambda result, a: a.scale + 1)
 tanh = _function("tanh", lambda a: ones_like(a) - times(tanh(a), tanh(a)))
 abs_ = _function("abs", lambda a: where(sign(a), *_nonzero(a)), latex=r"\left|<0>\right|", magnitude=carried)
-sign = _function("sign", lambda a: where(zeros_like(a), *_nonzero(a)), latex="", value=_sign)
+sign = _function("sign", lambda a: where(zeros_like(a), *_nonzero(a)), latex="", value=lambda system, a: system.sign(a))
 
 minimum = _extreme("minimum", -1)
 maximum = _extreme("maximum", 1)

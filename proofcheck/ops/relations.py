@@ -11,10 +11,10 @@ from proofcheck.numbers.values import FALSE, TIE_FALSE, TIE_TRUE, TRUE, UNKNOWN,
 from proofcheck.ops.registry import Op, alike, scalars
 from proofcheck.terms import node
 
-# Truth by sign, indexed by 0, 1, NARROW, WIDE and, from the end, -1.
-ZERO_SIGN = np.array([TRUE, FALSE, TIE_TRUE, UNKNOWN, FALSE])
-NONNEGATIVE = np.array([TRUE, TRUE, TIE_TRUE, UNKNOWN, FALSE])
-POSITIVE = np.array([FALSE, TRUE, TIE_FALSE, UNKNOWN, FALSE])
+# Truth by sign, indexed by 0, 1, NARROW, WIDE, NOT_NEGATIVE and, from the end, -1.
+ZERO_SIGN = np.array([TRUE, FALSE, TIE_TRUE, UNKNOWN, UNKNOWN, FALSE])
+NONNEGATIVE = np.array([TRUE, TRUE, TIE_TRUE, UNKNOWN, TRUE, FALSE])
+POSITIVE = np.array([FALSE, TRUE, TIE_FALSE, UNKNOWN, UNKNOWN, FALSE])
 assert ZERO_SIGN[NARROW] == TIE_TRUE
 
 _TINY = 1e-300
