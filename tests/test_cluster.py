@@ -80,9 +80,7 @@ def test_a_cluster_gives_the_local_records_though_a_worker_is_killed_and_the_fil
     (tmp_path / "mark").unlink()
     process = start(tmp_path, "run", "elsewhere/b.py", "-k", "held", "--scheduler", address, *QUICK)
     wait_until((tmp_path / "mark").exists)
-    checking = [
-        x for x in psutil.Process(int((tmp_path / "mark").read_text())).children() if "spawn" in str(x.cmdline())
-    ]
+    checking = psutil.Process(int((tmp_path / "mark").read_text())).children()
     process.terminate()
     assert finish(process).returncode == 130
     wait_until(lambda: checking and all(map(is_gone, checking)))

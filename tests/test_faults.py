@@ -123,10 +123,10 @@ def test_two_runs_into_one_folder_do_not_mix(tmp_path):
     assert not any(b"from_first" in content for content in contents(tmp_path).values())
 
 
-def test_workers_are_spawned_with_one_thread_and_load_a_file_once(tmp_path):
+def test_workers_start_afresh_with_one_thread_and_load_a_file_once(tmp_path):
     source = """
-        import multiprocessing, os
-        assert multiprocessing.get_start_method() == "spawn" and os.environ["OPENBLAS_NUM_THREADS"] == "1"
+        import os, sys
+        assert "click" not in sys.modules and os.environ["OPENBLAS_NUM_THREADS"] == "1"
         with open("loads", "a") as file: print(os.getpid(), file=file)
         many = [Claim(k * t == t * k) for k in range(12)]
         unordered = [Claim(x == x) for x in {A, B, t, A.T, B.T, 2 * t}]

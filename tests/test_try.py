@@ -4,8 +4,8 @@ import pytest
 from commands import QUICK, call
 
 from proofcheck import check
+from proofcheck.errors import WrongCall
 from proofcheck.run.inference import infer
-from proofcheck.run.messages import WrongCall
 
 
 def verdict(inferred):

@@ -7,9 +7,10 @@ import os
 from pathlib import Path
 
 from proofcheck.cli.terminal import say
-from proofcheck.networks.classification import BadNetwork, classify
+from proofcheck.errors import WrongCall
+from proofcheck.networks.checks import BadNetwork
+from proofcheck.networks.classification import classify
 from proofcheck.networks.files import load_network, network_bytes
-from proofcheck.run.messages import WrongCall
 from proofcheck.run.writing import write_new
 
 

@@ -14,8 +14,9 @@ from typing import Any
 import click
 
 from proofcheck.cli import INTERRUPTED
+from proofcheck.errors import WrongCall, suggestion
 from proofcheck.judge.result import ENGINES, Options
-from proofcheck.run.messages import Limits, Stopped, WrongCall, suggestion
+from proofcheck.run.messages import Limits, Stopped
 
 _PATH = click.Path(path_type=Path)
 Command = Callable[..., Any]
@@ -33,7 +34,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (WrongCall, OSError) as error:
-            from proofcheck.report.plain import printable
+            from proofcheck.semantics.markup import printable
 
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2)

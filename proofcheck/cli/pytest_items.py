@@ -10,10 +10,11 @@ from typing import Any
 import pytest
 
 from proofcheck.judge.result import Options
-from proofcheck.report.plain import caveats, describe, printable
+from proofcheck.report.plain import caveats, describe
 from proofcheck.run.discovery import Sieve
 from proofcheck.run.messages import Job, Limits
 from proofcheck.run.worker import Worker
+from proofcheck.semantics.markup import printable
 
 
 class KnownFalse(Exception):

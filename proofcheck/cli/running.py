@@ -13,12 +13,13 @@ from threading import Thread
 from proofcheck.cli import INTERRUPTED
 from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.terminal import Table, counted, echo, load, no_claims, say, summary
+from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.report import document
 from proofcheck.run import writing
-from proofcheck.run.cluster import Cluster, Lost
+from proofcheck.run.cluster import Cluster, ClusterLost
 from proofcheck.run.discovery import find
-from proofcheck.run.messages import Entry, Limits, WrongCall
+from proofcheck.run.messages import Entry, Limits
 from proofcheck.run.pool import usable_cores
 from proofcheck.run.replay import stored_counterexamples
 from proofcheck.run.session import Session
@@ -90,7 +91,7 @@ class Run:
             known = [(entry, session.results[entry]) for entry in entries if entry in session.results]
             try:
                 Table(entries).fill(chain(known, session.check(entries, checker)))
-            except Lost as error:
+            except ClusterLost as error:
                 cut_short = str(error)
         return self._conclude(session, entries, cut_short)
 

@@ -9,21 +9,23 @@ from tempfile import TemporaryDirectory
 
 from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.terminal import counted, echo, load, no_claims, say, show_printed
+from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
-from proofcheck.report.plain import describe, printable
+from proofcheck.report.plain import describe
 from proofcheck.run.discovery import find
-from proofcheck.run.messages import Fault, Inferred, Job, Limits, WrongCall
+from proofcheck.run.messages import Inferred, Job, Limits, NoAnswer
 from proofcheck.run.pool import usable_cores
 from proofcheck.run.session import Session
 from proofcheck.run.worker import Worker
+from proofcheck.semantics.markup import printable
 
 
 def try_statement(statement: str, given: Sequence[str], shapes: Sequence[str], options: Options, limits: Limits) -> int:
     with stop_on_signal() as stop, closing(Worker(limits, stop)) as worker, TemporaryDirectory() as folder:
         try:
-            inferred: Inferred = worker.call("infer", statement, given, shapes)
-        except Fault as fault:
-            raise WrongCall(f"the statement could not be read: {fault}") from None
+            inferred: Inferred = worker.read("infer", statement, given, shapes)
+        except NoAnswer as cause:
+            raise WrongCall(f"the statement could not be read: {cause}") from None
         file = Path(folder, "try.py")
         file.write_text(inferred.source, encoding="utf-8")
         listing = worker.listing(file.parent, file)
@@ -61,8 +63,8 @@ def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> 
         if checked.record["status"] == "pass":
             try:
                 findings = worker.ask("analyse", job)
-            except Fault as fault:
-                findings = [f"The hypotheses and constants were not examined: {fault}"]
+            except NoAnswer as cause:
+                findings = [f"The hypotheses and constants were not examined: {cause}"]
             for line in [""] * bool(findings) + findings:
                 say(line)
     return 2 if session.errors else int(checked.record["status"] == "fail")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from proofcheck.run.messages import WrongCall
+from proofcheck.errors import WrongCall
 from proofcheck.run.writing import write_new
 
 _TEMPLATE = '''\

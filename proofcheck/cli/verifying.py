@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofcheck.certificates import Rejected, verify_file
 from proofcheck.cli.terminal import say
-from proofcheck.run.messages import WrongCall
+from proofcheck.errors import WrongCall
 
 
 def verify_all(files: Sequence[Path]) -> int:

@@ -9,20 +9,23 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from proofcheck.run import visiting
-from proofcheck.run.messages import Checked, Job, Limits, WrongCall
+from proofcheck.errors import WrongCall
+from proofcheck.run import cluster_worker
+from proofcheck.run.messages import Checked, Job, Limits
 from proofcheck.run.worker import undecided
 
-_CONNECTING_SECONDS, _PARTING_SECONDS, _POLL_SECONDS = 3, 0.3, 0.02
+_CONNECTING_SECONDS = 3
+_CLOSING_SECONDS = 0.3
+"""Short, since Ctrl-C waits for it."""
+_POLL_SECONDS = 0.02
 
 
-class Lost(Exception):
+class ClusterLost(Exception):
     """The cluster cannot finish the run. The message says why."""
 
 
@@ -62,13 +65,11 @@ class Cluster:
         # From above the root, since a file may import its neighbours by the name of their folder.
         top = Path(os.path.commonpath([jobs[0].root.parent, *sources]))
         files = {path.relative_to(top).as_posix(): path.read_bytes() for path in sorted(sources)}
-        places = [[path.relative_to(top).as_posix() for path in (job.root, job.entry.path)] for job in jobs]
-        run = uuid4().hex
-        # A task, where scattered data would be lost for good with the worker that holds it.
-        contents = visiting.Parcel(run, visiting.release(), self._limits, files)
-        parcel = self._client.submit(visiting.delivered, contents, pure=False)
-        travelling = [replace(job, root=Path(), entry=replace(job.entry, path=Path())) for job in jobs]
-        futures = self._client.map(visiting.check, travelling, places, parcel=parcel, pure=False)
+        roots = [job.root.relative_to(top).as_posix() for job in jobs]
+        paths = [job.entry.path.relative_to(top).as_posix() for job in jobs]
+        run_input = cluster_worker.RunInput(uuid4().hex, cluster_worker.code_digest(), self._limits, files)
+        held = self._client.submit(cluster_worker.hold, run_input, pure=False)
+        futures = self._client.map(cluster_worker.check, jobs, roots, paths, given=held, pure=False)
         job_of = {future.key: job for future, job in zip(futures, jobs, strict=True)}
         finished = as_completed(futures, loop=self._client.loop, with_results=True, raise_errors=False)
         try:
@@ -79,15 +80,17 @@ class Cluster:
                     yield job, self._outcome(job, answer)
                 if not batch:
                     if self._client.status != "running":
-                        raise Lost(f"the scheduler at {self._address} was lost")
+                        raise ClusterLost(f"the scheduler at {self._address} was lost")
                     time.sleep(_POLL_SECONDS)
         finally:
-            with suppress(Exception):
-                self._client.run(visiting.end, run, on_error="ignore", callback_timeout=_PARTING_SECONDS)
+            with suppress(Exception):  # A cluster that is lost cannot be told, and the report is still wanted.
+                self._client.run(
+                    cluster_worker.end, run_input.run_id, on_error="ignore", callback_timeout=_CLOSING_SECONDS
+                )
 
     def close(self) -> None:
-        with suppress(Exception):
-            self._client.close(timeout=_PARTING_SECONDS)
+        with suppress(Exception):  # As in `checks`.
+            self._client.close(timeout=_CLOSING_SECONDS)
 
     def _outcome(self, job: Job, answer: Any) -> Checked:
         from distributed import KilledWorker
@@ -98,5 +101,7 @@ class Cluster:
         if isinstance(error, KilledWorker):
             return undecided(job.entry, "each Dask worker that took it was lost")
         if isinstance(error, CancelledError):
-            raise Lost(f"the scheduler at {self._address} was lost")
-        raise Lost(f"the cluster cannot check claims ({error}); it needs this release of proofcheck on every machine")
+            raise ClusterLost(f"the scheduler at {self._address} was lost")
+        raise ClusterLost(
+            f"the cluster cannot check claims ({error}); it needs this release of proofcheck on every machine"
+        )

@@ -12,10 +12,10 @@ from types import FrameType, ModuleType
 from typing import Any
 
 import proofcheck
+from proofcheck.errors import suggestion
 from proofcheck.language.slips import Slip
 from proofcheck.run.discovery import label
 from proofcheck.run.loading import MODULE_PREFIX
-from proofcheck.run.messages import suggestion
 
 _ELSEWHERE_CALLED = {
     "tr": "trace",

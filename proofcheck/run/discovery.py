@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
-from proofcheck.run.messages import WrongCall, suggestion
+from proofcheck.errors import WrongCall, suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})

@@ -8,11 +8,12 @@ from itertools import chain, count, islice
 from typing import Any
 
 import proofcheck
+from proofcheck.errors import WrongCall
 from proofcheck.language.claims import collecting
 from proofcheck.language.expressions import Expr, statement_term
 from proofcheck.ops import OPS, unfold
 from proofcheck.run.diagnosis import cause
-from proofcheck.run.messages import Inferred, WrongCall
+from proofcheck.run.messages import Inferred
 from proofcheck.run.reading import Reading
 from proofcheck.semantics.printing import text
 from proofcheck.terms import ONE, ZERO, Term, canonical, node, size_polynomial, substitute, subterms

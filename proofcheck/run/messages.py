@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
+import pickle
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from queue import SimpleQueue
+from typing import IO, Any
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from proofcheck.judge.result import Options
+from proofcheck.judge.result import Options
 
 Record = dict[str, Any]
 
 
-class WrongCall(Exception):
-    """The command cannot be carried out as given. The message says what to change."""
-
-
-class Fault(Exception):
+class NoAnswer(Exception):
     """A task ended without an answer. The message is the cause."""
 
 
@@ -94,8 +91,20 @@ def key_of(id: str) -> str:
     return f"{file.rpartition('/')[2]}::{name}"
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """The end of a message that offers the nearest choice, or nothing if none is near."""
-    by_lower = {choice.lower(): choice for choice in sorted(choices, reverse=True) if choice != word}
-    nearest = get_close_matches(word.lower(), by_lower, 1)
-    return f"; did you mean {by_lower[nearest[0]]}?" if nearest else ""
+def send(pipe: IO[bytes], message: Any) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive_all(pipe: IO[bytes], at_end: Callable[[], None] = lambda: None) -> SimpleQueue[Any]:
+    """A queue that a thread fills from the pipe, until the other end closes it, even in the middle of a message."""
+    messages: SimpleQueue[Any] = SimpleQueue()
+
+    def receive() -> None:
+        with pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                messages.put(pickle.load(pipe))
+        at_end()
+
+    threading.Thread(target=receive, daemon=True).start()
+    return messages

@@ -47,8 +47,8 @@ class Pool:
 
     def release(self) -> None:
         """End the processes. They start again if there is more work."""
-        with ThreadPoolExecutor(len(self._workers)) as closing:
-            list(closing.map(Worker.close, self._workers))
+        for worker in self._workers:
+            worker.close()
 
     def close(self) -> None:
         self._threads.shutdown()

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import proofcheck
+from proofcheck.errors import WrongCall
 from proofcheck.run.diagnosis import cause, nearest_name
-from proofcheck.run.messages import WrongCall
 
 _SIZES_FROM = {"eye": (0,), "zeros": (0, 1), "ones": (0, 1), "unit": (0,), "commutation": (0, 1), "unvec": (1, 2)}
 _INDICES_FROM = {

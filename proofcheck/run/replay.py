@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from proofcheck.errors import WrongCall
 from proofcheck.report.document import Unreadable, read
-from proofcheck.run.messages import WrongCall, key_of
+from proofcheck.run.messages import key_of
 
 Stored = dict[str, list[dict[str, Any]]]
 

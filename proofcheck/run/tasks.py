@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 import io
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
@@ -16,13 +14,12 @@ from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
-from proofcheck.language.slips import DEEPEST_NESTING
 from proofcheck.report.record import claim_record
 from proofcheck.run import inference
 from proofcheck.run.diagnosis import cause, diagnose
 from proofcheck.run.discovery import digest_of, imported_later, label
 from proofcheck.run.loading import Loader
-from proofcheck.run.messages import Checked, Entry, Fault, Inferred, Job, Listing, Record
+from proofcheck.run.messages import Checked, Entry, Inferred, Job, Listing, NoAnswer, Record
 from proofcheck.terms import fingerprint
 
 _LONGEST_OUTPUT = 4_000
@@ -31,9 +28,8 @@ _proofs = Proofs()
 """Many claims use the same lemmas, and a worker proves each once."""
 
 
-def prepare() -> None:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * DEEPEST_NESTING))
-    gc.freeze()
+def ready() -> None:
+    """Its answer shows that the process has started."""
 
 
 def listing(root: Path, file: Path) -> Listing:
@@ -89,14 +85,14 @@ def _claim(job: Job) -> Claim:
         with _captured():
             claims = _loader(job.root).load(job.entry.path).claims
     except Exception as error:
-        raise Fault(f"its file did not load a second time: {cause(error)}") from error
+        raise NoAnswer(f"its file did not load a second time: {cause(error)}") from error
     named = claims.get(job.entry.name)
     # A loop over a set makes the same claims in another order in each process.
     for claim in chain([named] if named else [], claims.values()):
         if _digest(claim) == job.entry.digest:
             return claim
     if named is None:
-        raise Fault("its file changed during the run, or makes other claims each time it loads")
+        raise NoAnswer("its file changed during the run, or makes other claims each time it loads")
     return named
 
 

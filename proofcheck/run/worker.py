@@ -1,7 +1,8 @@
-"""Lists files and checks claims in one worker process, and turns its faults into errors and verdicts."""
+"""Lists files and checks claims in a worker process, and turns a missing answer into an error or a verdict."""
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 from proofcheck.report.fields import completed
 from proofcheck.run.discovery import label
-from proofcheck.run.messages import Checked, Entry, Fault, Job, Limits, Listing
+from proofcheck.run.messages import Checked, Entry, Job, Limits, Listing, NoAnswer
 from proofcheck.run.process import Process
 
 # A --timeout that suits the claims may be too short for a file that makes thousands, or imports SciPy.
@@ -17,17 +18,19 @@ _LEAST_LOADING_SECONDS = 5
 
 
 class Worker:
+    """Its process starts with the first task, and is replaced after one that gave no answer."""
+
     def __init__(self, limits: Limits, stop: threading.Event | None = None) -> None:
-        self._seconds, self._loading_seconds = limits.seconds, max(limits.seconds, _LEAST_LOADING_SECONDS)
-        self._process = Process(limits.megabytes, stop or threading.Event())
+        self._limits, self._stop = limits, stop or threading.Event()
+        self._loading_seconds = max(limits.seconds, _LEAST_LOADING_SECONDS)
+        self._process: Process | None = None
         self.loaded: set[Path] = set()
 
     def listing(self, root: Path, file: Path) -> Listing:
         try:
-            self._start()
-            found: Listing = self._process.call("listing", root, file, seconds=self._loading_seconds)
-        except Fault as fault:
-            message = f"the file did not finish loading: {fault}"
+            found: Listing = self.read("listing", root, file)
+        except NoAnswer as cause:
+            message = f"the file did not finish loading: {cause}"
             return Listing(error={"file": label(file, root), "line": None, "message": message})
         self.loaded.add(file)
         return found
@@ -36,31 +39,44 @@ class Worker:
         began = time.monotonic()
         try:
             return self.ask("check", job)
-        except Fault as fault:
-            reason, seconds = str(fault), time.monotonic() - began
+        except NoAnswer as cause:
+            reason, seconds = str(cause), time.monotonic() - began
         try:
             return self.ask("give_up", job, reason, seconds)
-        except Fault:
+        except NoAnswer:
             return undecided(job.entry, reason, seconds)
+
+    def read(self, task: str, *arguments: Any) -> Any:
+        """Run a task that reads the user's input, in the time for loading a file."""
+        self._make_ready()
+        return self._call(task, *arguments, seconds=self._loading_seconds)
 
     def ask(self, task: str, job: Job, *arguments: Any) -> Any:
         """Run a task on a claim. Neither starting the process nor loading the file counts against its time."""
-        self._start()
+        self._make_ready()
         if job.entry.path not in self.loaded:
-            self._process.call("load", job, seconds=self._loading_seconds)
+            self._call("load", job, seconds=self._loading_seconds)
             self.loaded.add(job.entry.path)
-        return self._process.call(task, job, *arguments, seconds=self._seconds)
-
-    def call(self, task: str, *arguments: Any) -> Any:
-        self._start()
-        return self._process.call(task, *arguments, seconds=self._loading_seconds)
+        return self._call(task, job, *arguments, seconds=self._limits.seconds)
 
     def close(self) -> None:
-        self._process.close()
+        if self._process is not None:
+            self._process.kill()
+        self._process, self.loaded = None, set()
 
-    def _start(self) -> None:
-        if self._process.start():
-            self.loaded.clear()
+    def _make_ready(self) -> None:
+        if self._process is None or not self._process.has_room():
+            self.close()
+            self._process = Process(self._limits.megabytes, self._stop)
+            self._call("ready", seconds=math.inf)
+
+    def _call(self, task: str, *arguments: Any, seconds: float) -> Any:
+        assert self._process is not None
+        try:
+            return self._process.call(task, *arguments, seconds=seconds)
+        except BaseException:
+            self.close()
+            raise
 
 
 def undecided(entry: Entry, reason: str, seconds: float = 0.0) -> Checked:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from proofcheck.errors import WrongCall
 from proofcheck.report.document import Unreadable, is_ours, read
-from proofcheck.run.messages import WrongCall
 
 _PAGES = ("index.html", "README.md", "report.json")
 _LOCK, _STAGE = ".proofcheck-lock", ".proofcheck-unfinished"
