@@ -15,6 +15,7 @@ from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Arr
 from proofcheck.search.plans import Plan
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance, rational
 from proofcheck.terms import Sizes
 
@@ -45,7 +46,7 @@ class Screening:
 
 
 def screen(goal: Goal, sizes: Sizes, values: dict[str, Array], count: int) -> Screening:
-    evaluate = Evaluator(FLOATS, sizes, values)
+    evaluate = IndexwiseEvaluator(FLOATS, sizes, values)
     met, shortfall = np.ones(count, dtype=bool), np.zeros(count)
     for hypothesis in goal.hypotheses:
         value = evaluate(hypothesis)

@@ -46,7 +46,7 @@ class Cause(NamedTuple):
 
 
 @memoised
-def _names(term: Term) -> frozenset[str]:
+def names_in(term: Term) -> frozenset[str]:
     return frozenset(symbol.data for symbol in term.free)
 
 
@@ -60,7 +60,7 @@ class Evaluator:
     def __call__(self, term: Term) -> Value:
         value = self.cache.get(term)
         if value is None:
-            if self._outer is not None and self._bound.isdisjoint(_names(term)):
+            if self._outer is not None and self._bound.isdisjoint(names_in(term)):
                 value = self._outer(term)
             else:
                 value = self.compute(term)
@@ -96,14 +96,14 @@ class Evaluator:
     def compute(self, term: Term) -> Value:
         op = OPS[term.op]
         try:
-            restriction = self._restriction(term) if op.requires or op.domain else None
+            restriction = self.restriction(term) if op.requires or op.domain else None
             if restriction is not None and restriction.state is not None and restriction.state.min() > DOUBTFUL:
                 return restriction
             if op.value is not None or op.decide is not None:
                 values = [self.size(arg) if k in op.sizes else self(arg) for k, arg in enumerate(term.args)]
                 return self.apply(term, op, values, restriction)
             if op.evaluate is not None:
-                value = op.evaluate(self, term)
+                value = self.steered(term)
             elif op.define is not None:
                 value = self(lower(unfold(term)))
             else:
@@ -115,16 +115,19 @@ class Evaluator:
         except Unable as error:
             return Value(None, np.array([UNABLE]), cause=Cause(term, str(error), self.sizes))
         if op.kind != "statement" and value.scale is None and value.data is not None:
-            value = self._measured(value.data, value.state, value.cause, None, [])
-        if restriction is not None:
-            state, cause = worst(restriction, value)
-            value = Value(value.data, state, value.scale, value.margin, cause)
-        return value
+            value = self.measured(value.data, value.state, value.cause)
+        return restricted(value, restriction)
+
+    def steered(self, term: Term) -> Value:
+        """The value of an operation that steers its own evaluation, as a binder or a connective does."""
+        evaluate = OPS[term.op].evaluate
+        assert evaluate is not None
+        return evaluate(self, term)
 
     def _slot(self, term: Term) -> str:
         return str(term.data) if term.op == "var" else f"{term.args[0].data}[{self.size(term.args[1])}]"
 
-    def _restriction(self, term: Term) -> Value | None:
+    def restriction(self, term: Term) -> Value | None:
         """Where the term's own conditions fail, or None if they hold throughout."""
         restriction = None
         for condition in conditions_of(term):
@@ -142,12 +145,17 @@ class Evaluator:
         table = _BY_REQUIREMENT if condition.required else _BY_DOMAIN
         cause = Cause(term, condition.statement, self.sizes)
         if condition.slack is not None:
-            return None if self.size(condition.slack) >= 0 else Value(None, table[[FALSE]], cause=cause)
+            outcome = self.slack_outcome(condition.slack)
+            return None if outcome is None else Value(None, table[outcome], cause=cause)
         value = self.condition(condition.statement)
         outcome = value.outcome()
         if (outcome == TRUE).all():
             return None
         return Value(None, table[outcome], cause=value.cause if outcome.max() > TRUE or value.cause else cause)
+
+    def slack_outcome(self, slack: Term) -> Array | None:
+        """Whether a size is at least 0, or None if it is throughout."""
+        return None if self.size(slack) >= 0 else np.array([FALSE])
 
     def condition(self, statement: Term) -> Value:
         return self(statement)
@@ -171,26 +179,34 @@ class Evaluator:
         assert op.value is not None
         data = op.value(self.system, *[value.data if type(value) is Value else value for value in values])
         METER.work += 1 + data.size // self.system.entries_per_call
-        return self._measured(data, None, None, op, values)
+        if op.magnitude is None or self.system.noise is None:
+            return self.measured(data)
+        value = Value(data, scale=op.magnitude(data, *values))
+        if op.magnitude is carried:
+            return value
+        return self._within_range(value) if op.magnitude is scaled else self.denoised(value)
 
-    def _measured(self, data: Array, state: Array | None, cause: Any, op: Op | None, values: list[Any]) -> Value:
-        """In a rounded system: note the scale, clear what is only noise, and set overflowed instances aside."""
-        system = self.system
-        if system.noise is None:
+    def measured(self, data: Array, state: Array | None = None, cause: Any = None) -> Value:
+        """A value whose rounding error, in a rounded system, is relative to its own largest entry."""
+        if self.system.noise is None:
             return Value(data, state, cause=cause)
-        if op is None or op.magnitude is None:
-            scale = largest(data)
-        else:
-            scale = op.magnitude(data, *values)
-            if op.magnitude is carried:
-                return Value(data, state, scale, cause=cause)
-            if op.magnitude is not scaled:
-                data = system.denoised(data, scale)
-        lost = system.overflowed(scale)
-        if lost is not None:
-            data, scale = np.where(lost[:, None, None], 0, data), np.where(lost, 0, scale)
-            state = np.maximum(lost * UNABLE, SOUND if state is None else state)
-        return Value(data, state, scale, cause=cause)
+        return self._within_range(Value(data, state, largest(data), cause=cause))
+
+    def denoised(self, value: Value) -> Value:
+        """In a rounded system, without what is only noise at the value's scale."""
+        if self.system.noise is None:
+            return value
+        value.data = self.system.denoised(value.data, value.scale)
+        return self._within_range(value)
+
+    def _within_range(self, value: Value) -> Value:
+        """With the instances that have overflowed set aside."""
+        lost = self.system.overflowed(value.scale)
+        if lost is None:
+            return value
+        state = np.maximum(np.where(lost, UNABLE, SOUND), SOUND if value.state is None else value.state)
+        data, scale = np.where(lost[:, None, None], 0, value.data), np.where(lost, 0, value.scale)
+        return Value(data, state, scale, cause=value.cause)
 
     def _where_sound(self, term: Term, op: Op, values: list[Any], state: Array, cause: Any) -> Value:
         """Compute the sound instances alone, together if the system can and else one by one."""
@@ -220,6 +236,14 @@ class Evaluator:
             if part.state is not None:
                 state[rows] = np.maximum(state[rows], part.state)
         return whole
+
+
+def restricted(value: Value, restriction: Value | None) -> Value:
+    """The value, without the instances at which the conditions of its operation fail."""
+    if restriction is None:
+        return value
+    state, cause = worst(restriction, value)
+    return Value(value.data, state, value.scale, value.margin, cause)
 
 
 def _some(value: Any, rows: Array) -> Any:
