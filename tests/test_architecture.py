@@ -21,6 +21,7 @@ MAY_IMPORT = {
     "search": LANGUAGE,
     "derive": LANGUAGE,
     "prove": LANGUAGE | {"kernel", "certificates"},
+    "lemmas": LANGUAGE | {"kernel", "certificates", "prove"},
     "judge": LANGUAGE | {"certificates", "search", "derive", "prove"},
     "report": LANGUAGE | {"judge"},
     "run": LANGUAGE | {"judge", "report"},

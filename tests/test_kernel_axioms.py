@@ -1,21 +1,22 @@
-"""Every axiom holds on random instances: rectangular, 1 x 1, empty and singular ones among them."""
+"""Every axiom and lemma holds on random instances: rectangular, 1 x 1, empty and singular ones among them."""
 
 from fractions import Fraction
-from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import pytest
 from kernel_oracle import MEANINGS, Unclear, World, cases, singular_values
 
-from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.axioms import AXIOMS, theorem
 from proofcheck.kernel.formulas import Meter, Rejected
 from proofcheck.kernel.normal import Algebra
 from proofcheck.kernel.rules import Context
+from proofcheck.lemmas.scripts import lemmas
 from proofcheck.ops import OPS
 from proofcheck.terms import ONE, Term, bind, node, number
 
-TEMPLATES = [name for name, axiom in AXIOMS.items() if isinstance(axiom.statement, Term)]
+NAMES = [*AXIOMS, *lemmas()]
+TEMPLATES = [name for name in NAMES if isinstance(theorem(name).statement, Term)]
 
 
 def matrix(rng, shape, earlier):
@@ -50,9 +51,9 @@ def holds_with_premises(world, formula):
 
 def instance_of_template(name, rng):
     values, args, sizes = {}, [], {ONE: 1}
-    parameters = AXIOMS[name].parameters
+    parameters = theorem(name).parameters
     for symbol in parameters:
-        if symbol.op == "dim":
+        if symbol.op == "integer":
             sizes[symbol] = int(rng.integers(-2, 5) if symbol.data in "jk" else rng.choice([0, 1, 1, 2, 2, 2, 3, 3]))
     for symbol in parameters:
         if symbol.op == "var":
@@ -66,7 +67,7 @@ def instance_of_template(name, rng):
 
 def instance_of_schema(name, rng):
     n, k = (number(int(rng.integers(0, 4))) for _ in range(2))
-    a, x = node("var", n, n, data="A"), node("var", n, ONE, data="x")
+    a = node("var", n, n, data="A")
     low = number(int(rng.integers(0, 3)))
     index = node("index", low, k, data="i")
     family = node("family", number(4), n, n, data="F")
@@ -74,7 +75,6 @@ def instance_of_schema(name, rng):
     scalar, square = bind(index, node("trace", member) + index), bind(index, member + index * a)
     args = {
         "spectrum": [a, n],
-        "det_diagonal": [x, n],
         "log_of_product": [scalar],
         "last_term": [node(rng.choice(["sum", "product"]), square)],
         "empty_product": [square, n],
@@ -86,10 +86,10 @@ def instance_of_schema(name, rng):
     return args, {a: matrix(rng, [int(n.data)] * 2, [])}
 
 
-@pytest.mark.parametrize("name", AXIOMS)
-def test_an_axiom_holds(name):
+@pytest.mark.parametrize("name", NAMES)
+def test_an_axiom_or_a_lemma_holds(name):
     rng, met, tried = np.random.default_rng(crc32(name.encode())), 0, 0
-    wanted = cases(40 * len(AXIOMS)) // len(AXIOMS) + 1
+    wanted = cases(40 * len(NAMES)) // len(NAMES) + 1
     context = Context((), Algebra((), Meter(10**9)))
     while tried < wanted or met < 8:
         assert tried < 100 * wanted, "its premises are hardly ever met"
@@ -113,11 +113,6 @@ def test_the_trials_would_notice_a_missing_premise():
         except Unclear:
             continue
     assert failures > 5
-
-
-def test_the_docs_list_every_axiom():
-    page = (Path(__file__).parents[1] / "docs" / "proofs.md").read_text(encoding="utf-8")
-    assert [name for name in AXIOMS if f"`{name}`" not in page] == []
 
 
 def test_no_operation_has_the_name_of_one_that_only_the_kernel_has():

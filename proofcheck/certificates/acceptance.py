@@ -13,6 +13,7 @@ from proofcheck.certificates.encoding import DEEPEST, MOST_BYTES, Certificate, d
 from proofcheck.certificates.statement import statement_text
 from proofcheck.kernel import Rejected, check
 from proofcheck.kernel.formulas import require
+from proofcheck.kernel.lemmas import confirm
 from proofcheck.ops import Unsupported
 from proofcheck.semantics.goal import Goal
 
@@ -25,7 +26,9 @@ def accept(certificate: dict[str, Any], goal: Goal) -> dict[str, Any]:
         formula = formula_of(stored.goal)
     except Unsupported as error:
         raise Rejected(str(error)) from None
-    return derivation(stored.goal, stored.proof, check(formula, stored.proof))
+    context = check(formula, stored.proof)
+    confirm(context.cited)
+    return derivation(stored.goal, stored.proof, context)
 
 
 def verify_file(path: str | Path) -> str:
@@ -61,5 +64,5 @@ def _verified(stored: Certificate) -> str:
         ValueError,
     ):
         raise Rejected("its statement is no claim that the kernel can read") from None
-    check(formula, stored.proof)
+    confirm(check(formula, stored.proof).cited)
     return text

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from proofcheck.certificates.elaboration import translated
 from proofcheck.certificates.wording import RangePrinter, readable, squares_of
-from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.axioms import theorem
 from proofcheck.kernel.formulas import FALSE, Rejected, conjuncts, eq, gap
 from proofcheck.kernel.rules import JOINING, Context
 from proofcheck.kernel.sizes import clause_of
@@ -141,7 +141,7 @@ class _Walk:
             head = head.args[0]
             forms.add(context.proves(head))
         if head.op in ("axiom", "closed", "induction"):
-            why = AXIOMS[head.data].words if head.op == "axiom" else "a lemma" if head.op == "closed" else "induction"
+            why = theorem(head.data).words if head.op == "axiom" else "a lemma" if head.op == "closed" else "induction"
             return self._line(formula, why, sources)
         if head.op != "assumed":
             return sources | self.sources(context, head)

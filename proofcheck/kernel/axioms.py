@@ -1,4 +1,4 @@
-"""The table of axioms. `docs/proofs.md` lists them, and the tests try each on random instances.
+"""The table of axioms. `docs/axioms.md` is made from it, and the tests try each on random instances.
 
 An axiom holds for all matrices of the shapes that its letters have, empty ones too, and all integers `i`, `j`, `k`
 that leave its indices in range.
@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
 
 from proofcheck.kernel.formulas import (
     all_of,
@@ -27,60 +26,36 @@ from proofcheck.kernel.formulas import (
     require,
     unused,
 )
-from proofcheck.kernel.normal import Algebra
 from proofcheck.kernel.sizes import is_size
-from proofcheck.terms import ONE, Term, bind, instantiate, node, substitute
+from proofcheck.kernel.theorems import Theorem, read_lemma
+from proofcheck.terms import ONE, Term, bind, instantiate, node
+
+AXIOMS: dict[str, Theorem] = {}
 
 
-class Axiom(NamedTuple):
-    words: str
-    """What a derivation calls it."""
-    statement: Term | Callable[..., Term]
-    """A function, for an axiom about a binder, a chain or a form of term."""
-
-    @property
-    def parameters(self) -> list[Term]:
-        """The matrices in alphabetical order, capitals first; then the integers; then the sizes."""
-        assert isinstance(self.statement, Term)
-        return sorted(self.statement.free, key=lambda symbol: (symbol.op != "var", symbol.data))
-
-    def instance(self, algebra: Algebra, args: tuple[Term, ...]) -> Term:
-        if not isinstance(self.statement, Term):
-            return self.statement(*args)
-        values = dict(zip(self.parameters, args, strict=True))
-        for symbol, value in values.items():
-            shape = tuple(algebra.sizes.canonical(values.get(side, side)) for side in symbol.args)
-            fits = algebra.shape(value) == shape if symbol.op == "var" else is_size(value)
-            require(fits, "the arguments of an axiom do not fit it")
-        return substitute(self.statement, values)
-
-
-AXIOMS: dict[str, Axiom] = {}
-
-
-def theorem(name: str) -> Axiom:
-    require(name in AXIOMS, f"there is no axiom {name!r}")
-    return AXIOMS[name]
+def theorem(name: str) -> Theorem:
+    """The axiom or the lemma of that name. A lemma counts only once `lemmas.confirm` has replayed its proof."""
+    return AXIOMS[name] if name in AXIOMS else read_lemma(name)[0]
 
 
 def _axiom(name: str, words: str, *formulas: Term) -> None:
     """The premises, and last the conclusion."""
     *premises, conclusion = formulas
-    AXIOMS[name] = Axiom(words, implies(all_of(*premises), conclusion) if premises else conclusion)
+    AXIOMS[name] = Theorem(words, implies(all_of(*premises), conclusion) if premises else conclusion)
 
 
 def _schema(words: str) -> Callable[[Callable[..., Term]], None]:
-    return lambda function: AXIOMS.__setitem__(function.__name__.strip("_"), Axiom(words, function))
+    return lambda function: AXIOMS.__setitem__(function.__name__.strip("_"), Theorem(words, function))
 
 
 def _var(name: str, rows: Term = ONE, columns: Term = ONE) -> Term:
     return node("var", rows, columns, data=name)
 
 
-m, n, p, q, i, j, k = (node("dim", data=name) for name in "mnpqijk")
+m, n, p, q, i, j, k = (node("integer", data=name) for name in "mnpqijk")
 A, B, C, Z = (_var(name, n, n) for name in "ABCZ")
 D, M, N, U, V, W = _var("D", m, m), _var("M", m, n), _var("N", m, n), _var("U", n, m), _var("V", n, p), _var("W", p, q)
-s, t = _var("s"), _var("t")
+x, y, s, t = _var("x", n), _var("y", n), _var("s"), _var("t")
 
 eye, zeros, inv, pinv, det, rank, trace = map(maker, ("eye", "zeros", "inv", "pinv", "det", "rank", "trace"))
 sqrt, exp, log, abs_, sign, sin, cos = map(maker, ("sqrt", "exp", "log", "abs", "sign", "sin", "cos"))
@@ -101,42 +76,27 @@ def _both_ways(left: Term, right: Term) -> Term:
 
 # Order.
 _axiom("not_le", "trichotomy", not_(le(s, t)), lt(t, s))
-_axiom("not_lt", "trichotomy", not_(lt(s, t)), le(t, s))
 _axiom("antisymmetry", "two opposite inequalities", le(s, t), le(t, s), eq(s, t))
-_axiom("squares", "comparing squares", le(0, t), le(s * s, t * t), le(s, t))
-_axiom("factor", "a product that is not zero", nonzero(s * t), all_of(nonzero(s), nonzero(t)))
-_axiom("psd_symmetric", "semidefinite matrices are symmetric", psd(A), _symmetric(A))
-_axiom(
-    "psd_null",
-    "a semidefinite form vanishes on its null space only",
-    psd(A),
-    le(inner(V, A @ V), 0),
-    eq(A @ V, zeros(n, p)),
-)
-_axiom("psd_det", "a semidefinite matrix", psd(A), all_of(le(0, det(A)), psd(inv(A)), psd(pinv(A))))
-_axiom("pd_det", "a definite matrix", pd(A), all_of(lt(0, det(A)), pd(inv(A))))
 _axiom("pd_invertible", "semidefinite and invertible", psd(A), invertible(A), pd(A))
-_axiom("psd_trace", "the trace bounds a semidefinite matrix", psd(A), psd(trace(A) * In - A))
-_axiom("psd_commuting", "a product of commuting semidefinite matrices", psd(A), psd(B), eq(A @ B, B @ A), psd(A @ B))
-_axiom("schur_product", "Schur's product theorem", psd(A), psd(B), psd(hadamard(A, B)))
-_axiom("psd_kron", "a Kronecker product of semidefinite matrices", psd(A), psd(D), psd(kron(A, D)))
-_axiom("pd_congruence", "a definite form on independent columns", pd(D), invertible(M.T @ M), pd(M.T @ D @ M))
-_axiom("inverse_order", "inversion reverses the order", pd(B), psd(A - B), psd(inv(B) - inv(A)))
 _axiom("pd_part", "a definite symmetric part", pd(A + A.T), invertible(A))
-_axiom("cauchy_schwarz", "Cauchy-Schwarz", psd(D), le(power(inner(M, D @ N), 2), inner(M, D @ M) * inner(N, D @ N)))
-_axiom("inner_bound", "Cauchy-Schwarz", le(inner(M, N), fro(M) * fro(N)))
 
-# Inverses and determinants.
-_axiom("inverse", "the inverse", invertible(A), all_of(eq(inv(A) @ A, In), eq(A @ inv(A), In)))
-_axiom("one_sided", "a one-sided inverse of a square matrix", eq(A @ B, In), all_of(invertible(A), eq(inv(A), B)))
-_axiom("det_identity", "the determinant of a multiple of the identity", eq(det(t * eye(k)), power(t, k)))
+# Functions of scalars.
+_axiom("sqrt", "the square root", le(0, t), all_of(eq(sqrt(t) * sqrt(t), t), le(0, sqrt(t))))
+_axiom("abs", "the absolute value", all_of(eq(abs_(t) * abs_(t), t * t), le(t, abs_(t)), le(-t, abs_(t))))
+_axiom("sign", "the sign", all_of(eq(sign(t) * t, abs_(t)), eq(sign(t) * abs_(t), t)))
+_axiom("exp", "the exponential lies above its tangent", all_of(lt(0, exp(t)), le(1 + t, exp(t))))
+_axiom("log_abs", "the logarithm", nonzero(t), eq(exp(log(t)), abs_(t)))
+_axiom(
+    "angle_sum",
+    "the sum of two angles",
+    all_of(eq(sin(s + t), sin(s) * cos(t) + cos(s) * sin(t)), eq(cos(s + t), cos(s) * cos(t) - sin(s) * sin(t))),
+)
+_axiom("pi", "bounds on pi", all_of(lt(Fraction(314, 100), node("pi")), lt(node("pi"), Fraction(315, 100))))
+
+# Determinants.
 _axiom("det_product", "the determinant of a product", eq(det(A @ B), det(A) * det(B)))
-_axiom("det_power", "the determinant of a power", eq(det(power(A, k)), power(det(A), k)))
 _axiom("det_sylvester", "Sylvester's determinant identity", eq(det(Im + M @ U), det(In + U @ M)))
-_axiom("det_block", "a block triangle", eq(det(above(beside(A, U), beside(zeros(m, n), D))), det(A) * det(D)))
-_axiom("det_kron", "the determinant of a Kronecker product", eq(det(kron(A, D)), power(det(A), m) * power(det(D), n)))
-_axiom("adjugate", "Cramer's rule", all_of(eq(adjugate(A) @ A, det(A) * In), eq(A @ adjugate(A), det(A) * In)))
-_axiom("adjugate_product", "the adjugate of a product", eq(adjugate(A @ B), adjugate(B) @ adjugate(A)))
+_axiom("cofactors", "the entries of the adjugate", eq(y.T @ adjugate(A) @ x, det(A + x @ y.T) - det(A)))
 _axiom(
     "adjugate_slope",
     "Cramer's rule, differentiated",
@@ -148,78 +108,54 @@ _axiom(
     eq(adjugate(A, B, C) @ A + adjugate(A, B) @ C + adjugate(A, C) @ B, trace(adjugate(A, C) @ B) * In),
 )
 
-
-def _penrose(x: Term) -> list[Term]:
-    return [eq(M @ x @ M, M), eq(x @ M @ x, x), _symmetric(M @ x), _symmetric(x @ M)]
-
-
-# Pseudo-inverses and ranks.
-_axiom("penrose", "the Penrose equations", all_of(*_penrose(pinv(M))))
-_axiom("penrose_unique", "the Penrose equations have one solution", *_penrose(U), eq(pinv(M), U))
+# Inverses and ranks.
+_axiom("inverse_quotient", "the inverse by Cramer's rule", eq(inv(A), inv(det(A)) * adjugate(A)))
+_axiom("power_negative", "a negative exponent", le(0, k), eq(power(A, -k), power(inv(A), k)))
+_axiom(
+    "penrose",
+    "the Penrose equations",
+    all_of(
+        eq(M @ pinv(M) @ M, M), eq(pinv(M) @ M @ pinv(M), pinv(M)), _symmetric(M @ pinv(M)), _symmetric(pinv(M) @ M)
+    ),
+)
 _axiom("rank_trace", "the rank is the trace of a projector", eq(rank(M), trace(pinv(M) @ M)))
-_axiom("rank_sides", "the rank is at most each side", all_of(le(0, rank(M)), le(rank(M), m), le(rank(M), n)))
-_axiom("rank_full", "full column rank", _both_ways(le(n, rank(M)), invertible(M.T @ M)))
-_axiom("rank_gram", "the rank of a Gram matrix", eq(rank(M.T @ M), rank(M)))
-_axiom("rank_product", "the rank of a product", all_of(le(rank(M @ V), rank(M)), le(rank(M @ V), rank(V))))
-_axiom("rank_scaled", "the rank of a multiple", le(rank(t * M), rank(M)))
-_axiom("rank_sum", "rank is subadditive", le(rank(M + N), rank(M) + rank(N)))
-_axiom("rank_frobenius", "Frobenius' rank inequality", le(rank(M @ V) + rank(V @ W), rank(V) + rank(M @ V @ W)))
-_axiom("rank_idempotent", "the rank of an idempotent", eq(A @ A, A), eq(rank(A), trace(A)))
-_axiom("rank_kept", "a product that keeps the rank", le(rank(M), rank(M @ V)), eq(M @ V @ pinv(M @ V), M @ pinv(M)))
-_axiom(
-    "rank_block",
-    "the rank of a block diagonal",
-    eq(rank(above(beside(M, zeros(m, q)), beside(zeros(p, n), W))), rank(M) + rank(W)),
-)
-_axiom(
-    "rank_triangle",
-    "the rank of a block triangle",
-    le(rank(M) + rank(W), rank(above(beside(M, _var("X", m, q)), beside(zeros(p, n), W)))),
-)
-_axiom("rank_kron", "the rank of a Kronecker product", eq(rank(kron(M, W)), rank(M) * rank(W)))
-_axiom("rank_hadamard", "the rank of an entrywise product", le(rank(hadamard(M, N)), rank(M) * rank(N)))
-
-# Functions of scalars.
-_axiom("sqrt", "the square root", le(0, t), all_of(eq(sqrt(t) * sqrt(t), t), le(0, sqrt(t))))
-_axiom("abs", "the absolute value", all_of(eq(abs_(t) * abs_(t), t * t), le(t, abs_(t)), le(-t, abs_(t))))
-_axiom("sign", "the sign", all_of(eq(sign(t) * t, abs_(t)), eq(sign(t) * abs_(t), t)))
-_axiom("exp", "the exponential lies above its tangent", all_of(lt(0, exp(t)), le(1 + t, exp(t))))
-_axiom("exp_monotone", "the exponential rises", le(1, exp(t)), le(0, t))
-_axiom("exp_power", "a power of an exponential", eq(power(exp(t), k), exp(k * t)))
-_axiom("log", "the logarithm", lt(0, t), eq(exp(log(t)), t))
-_axiom("log_exp", "the logarithm", eq(log(exp(t)), t))
-_axiom("log_product", "the logarithm of a product", nonzero(s * t), eq(log(s * t), log(s) + log(t)))
-_axiom("circle", "the circle", eq(sin(t) * sin(t) + cos(t) * cos(t), 1))
-_axiom(
-    "angle_sum",
-    "the sum of two angles",
-    all_of(eq(sin(s + t), sin(s) * cos(t) + cos(s) * sin(t)), eq(cos(s + t), cos(s) * cos(t) - sin(s) * sin(t))),
-)
-_axiom("pi", "bounds on pi", all_of(lt(Fraction(314, 100), node("pi")), lt(node("pi"), Fraction(315, 100))))
 
 # Functions of matrices.
-_axiom("power_sum", "the sum of two exponents", le(0, j), le(0, k), eq(power(A, j + k), power(A, j) @ power(A, k)))
-_axiom("power_negative", "a negative exponent", le(0, k), eq(power(A, -k), power(inv(A), k)))
-_axiom("power_inverse", "a power of an inverse", eq(power(inv(A), k), inv(power(A, k))))
-_axiom("power_psd", "a power of a semidefinite matrix", psd(A), psd(power(A, k)))
-_axiom("power_pd", "a power of a definite matrix", pd(A), pd(power(A, k)))
-_axiom("power_through", "a power passes through", eq(D @ M, M @ A), le(0, k), eq(power(D, k) @ M, M @ power(A, k)))
-_axiom("expm_through", "the exponential passes through", eq(D @ M, M @ A), eq(expm(D) @ M, M @ expm(A)))
-_axiom("logm_through", "the logarithm passes through", eq(D @ M, M @ A), pd(D), pd(A), eq(logm(D) @ M, M @ logm(A)))
-_axiom("sqrtm_through", "the root passes through", eq(D @ M, M @ A), psd(D), psd(A), eq(sqrtm(D) @ M, M @ sqrtm(A)))
 _axiom("sqrtm", "the square root", psd(A), all_of(eq(sqrtm(A) @ sqrtm(A), A), psd(sqrtm(A))))
-_axiom("sqrtm_unique", "the semidefinite root is unique", psd(B), eq(B @ B, A), eq(sqrtm(A), B))
-_axiom("sqrtm_monotone", "the Loewner-Heinz inequality", psd(B), psd(A - B), psd(sqrtm(A) - sqrtm(B)))
+_axiom("expm_through", "the exponential passes through", eq(D @ M, M @ A), eq(expm(D) @ M, M @ expm(A)))
+_axiom("expm_sum", "the exponential of a commuting sum", eq(A @ B, B @ A), eq(expm(A + B), expm(A) @ expm(B)))
+_axiom("expm_det", "the determinant of an exponential", eq(det(expm(A)), exp(trace(A))))
+_axiom("real_power", "a real power", pd(A), eq(real_power(A, t), expm(t * logm(A))))
+_axiom("lyapunov", "Lyapunov's equation", lt(radius(A), 1), eq(lyapunov(A, B), B + A @ lyapunov(A, B) @ A.T))
+_axiom("lyapunov_psd", "Lyapunov's theorem", psd(B), psd(lyapunov(A, B)))
 _axiom(
     "sqrtm_slope",
     "the root, differentiated",
     pd(A),
     eq(real_power(A, HALF, Z) @ sqrtm(A) + sqrtm(A) @ real_power(A, HALF, Z), Z),
 )
-_axiom("expm_zero", "the exponential of a multiple of the identity", eq(expm(t * eye(k)), exp(t) * eye(k)))
-_axiom("expm_sum", "the exponential of a commuting sum", eq(A @ B, B @ A), eq(expm(A + B), expm(A) @ expm(B)))
+
+
+def _derivative(name: str, slope: Callable[[Term], Term], plain: Term, *premises: Term) -> None:
+    _axiom(
+        f"{name}_along", "a derivative in a commuting direction", eq(A @ Z, Z @ A), *premises, eq(slope(Z), plain @ Z)
+    )
+    _axiom(f"{name}_adjoint", "the derivative is self-adjoint", *premises, eq(trace(B @ slope(Z)), trace(Z @ slope(B))))
+
+
+_derivative("expm", lambda z: expm_slope(A, z), expm(A))
+_derivative("logm", lambda z: logm(A, z), inv(A), pd(A))
+_derivative("real_power", lambda z: real_power(A, t, z), t * (inv(A) @ real_power(A, t)), pd(A))
+
+
+def _index(low: Term, high: Term, *avoid: Term) -> Term:
+    return node("index", low, high, data=next(unused("~", names_in(low, high, *avoid))))
+
+
+# Spectra.
+_axiom("logm_through", "the logarithm passes through", eq(D @ M, M @ A), pd(D), pd(A), eq(logm(D) @ M, M @ logm(A)))
+_axiom("sqrtm_monotone", "the Loewner-Heinz inequality", psd(B), psd(A - B), psd(sqrtm(A) - sqrtm(B)))
 _axiom("expm_tangent", "the exponential lies above its tangent", _symmetric(A), psd(expm(A) - In - A))
-_axiom("expm_det", "the determinant of an exponential", eq(det(expm(A)), exp(trace(A))))
 _axiom(
     "expm_symmetric", "the exponential of a symmetric matrix", _symmetric(A), all_of(pd(expm(A)), eq(logm(expm(A)), A))
 )
@@ -233,31 +169,7 @@ _axiom(
 )
 _axiom("det_sum", "the determinant is superadditive", psd(A), psd(B), le(1, n), le(det(A) + det(B), det(A + B)))
 _axiom("logm_monotone", "Loewner's theorem", pd(B), psd(A - B), psd(logm(A) - logm(B)))
-_axiom("real_power", "a real power", pd(A), eq(real_power(A, t), expm(t * logm(A))))
 _axiom("real_power_half", "the power one half", pd(A), eq(expm(HALF * logm(A)), sqrtm(A)))
-
-
-def _derivative(name: str, slope: Callable[[Term], Term], plain: Term, *premises: Term) -> None:
-    _axiom(
-        f"{name}_along", "a derivative in a commuting direction", eq(A @ Z, Z @ A), *premises, eq(slope(Z), plain @ Z)
-    )
-    _axiom(f"{name}_adjoint", "the derivative is self-adjoint", *premises, eq(trace(B @ slope(Z)), trace(Z @ slope(B))))
-
-
-_derivative("expm", lambda z: expm_slope(A, z), expm(A))
-_derivative("logm", lambda z: logm(A, z), inv(A), pd(A))
-_derivative("real_power", lambda z: real_power(A, t, z), t * (inv(A) @ real_power(A, t)), pd(A))
-_axiom("lyapunov", "Lyapunov's equation", lt(radius(A), 1), eq(lyapunov(A, B), B + A @ lyapunov(A, B) @ A.T))
-_axiom(
-    "lyapunov_unique",
-    "Lyapunov's equation has one solution",
-    lt(radius(A), 1),
-    eq(C, B + A @ C @ A.T),
-    eq(lyapunov(A, B), C),
-)
-_axiom("lyapunov_psd", "Lyapunov's theorem", psd(B), psd(lyapunov(A, B)))
-
-# Spectra.
 _axiom(
     "rayleigh",
     "Rayleigh's bounds",
@@ -307,7 +219,6 @@ _axiom(
 _axiom("nuclear_dual", "the nuclear norm is dual to the spectral", le(inner(M, N), nuclear(M) * sigma(N, 1)))
 _axiom("nuclear_product", "the norm of a product", le(nuclear(M @ V), sigma(M, 1) * nuclear(V)))
 _axiom("nuclear_factors", "the norm of a product", le(nuclear(M @ V), fro(M) * fro(V)))
-_axiom("fro_sum", "the triangle inequality", le(fro(M + N), fro(M) + fro(N)))
 _axiom("fro_product", "the norm of a product", le(fro(M @ V), sigma(M, 1) * fro(V)))
 _axiom("norms_ordered", "the order of the norms", all_of(le(sigma(M, 1), fro(M)), le(fro(M), nuclear(M))))
 _axiom("radius", "the spectral radius is at most the norm", all_of(le(0, radius(A)), le(radius(A), sigma(A, 1))))
@@ -320,12 +231,9 @@ _axiom(
 )
 
 
-def _index(low: Term, high: Term, *avoid: Term) -> Term:
-    return node("index", low, high, data=next(unused("~", names_in(low, high, *avoid))))
-
-
 @_schema("the sum of the eigenvalues")
 def _spectrum(a: Term, size: Term) -> Term:
+    """The eigenvalues of a symmetric A give `trace(A)`, `fro(A) ** 2` and `det(A)`: their sum, squares and product."""
     at = _index(ONE, size, a)
     total, squares = (node("sum", bind(at, power(eigenvalue(a, at), degree))) for degree in (1, 2))
     product = node("product", bind(at, eigenvalue(a, at)))
@@ -334,14 +242,12 @@ def _spectrum(a: Term, size: Term) -> Term:
     )
 
 
-@_schema("the determinant of a diagonal matrix")
-def _det_diagonal(x: Term, size: Term) -> Term:
-    at = _index(ONE, size, x)
-    return eq(det(node("diag", x)), node("product", bind(at, node("unit", size, at).T @ x)))
+# Sums, products and integers.
 
 
 @_schema("the logarithm of a product")
 def _log_of_product(binder: Term) -> Term:
+    """Where `Product(f, i) != 0`, its logarithm is `Sum(log(f), i)`."""
     index, body = binder.args
     whole = node("product", binder)
     return implies(nonzero(whole), eq(log(whole), node("sum", bind(index, log(body)))))
@@ -349,6 +255,7 @@ def _log_of_product(binder: Term) -> Term:
 
 @_schema("the last term of a sum or a product")
 def _last_term(whole: Term) -> Term:
+    """A `Sum` or a `Product` over a range that is not empty is its last term joined with the rest."""
     (binder,) = whole.args
     require(whole.op in ("sum", "product") and binder.args[0].op == "index", "only a sum or a product has a last term")
     low, high = binder.args[0].args
@@ -359,11 +266,13 @@ def _last_term(whole: Term) -> Term:
 
 @_schema("an empty product")
 def _empty_product(binder: Term, size: Term) -> Term:
+    """A `Product` over an empty range is the identity."""
     return implies(lt(*binder.args[0].args[::-1]), eq(node("product", binder), eye(size)))
 
 
 @_schema("the largest term")
 def _largest(binder: Term) -> Term:
+    """No term is above `Max(f, i)`; if there is a term, one reaches it."""
     index, body = binder.args
     top = node("max", binder)
     at = _index(*index.args, binder)
@@ -373,6 +282,7 @@ def _largest(binder: Term) -> Term:
 
 @_schema("the least width")
 def _min_width(widths: Term) -> Term:
+    """No width of a chain is below `min_width`, and one equals it."""
     require(widths.op == "widths", "only the widths of a chain have a least one")
     at, least = _index(node("number", data=Fraction(0)), widths.args[0], widths), node("min_width", widths)
     width = node("width", widths, at)
@@ -382,6 +292,8 @@ def _min_width(widths: Term) -> Term:
 
 @_schema("ranks are integers")
 def _integers(low: Term, high: Term) -> Term:
+    """`a < b` gives `a + 1 <= b`, where both are made of sizes and ranks."""
+
     def whole(term: Term) -> bool:
         return term.op == "rank" or is_size(term) or (term.op in ("add", "neg", "mul") and all(map(whole, term.args)))
 
@@ -391,5 +303,6 @@ def _integers(low: Term, high: Term) -> Term:
 
 @_schema("the basis vectors make up the identity")
 def _identity_split(size: Term, first: Term) -> Term:
+    """The projectors on the first k and on the other coordinates add up to the identity."""
     left, right = node("slot", size, 0 * first, first), node("slot", size, first, size - first)
     return eq(left @ left.T + right @ right.T, eye(size))

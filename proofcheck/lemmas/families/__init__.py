@@ -1,0 +1,1 @@
+"""The lemmas with their scripts, a module for each family."""

@@ -1,0 +1,69 @@
+"""The tables of `docs/axioms.md`. `python -m proofcheck.lemmas.manual docs/axioms.md` brings them up to date."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from proofcheck.certificates.wording import readable
+from proofcheck.kernel.axioms import AXIOMS, theorem
+from proofcheck.kernel.formulas import conjuncts, is_negation
+from proofcheck.lemmas.scripts import lemmas
+from proofcheck.semantics.printing import Printer, places
+from proofcheck.terms import Term, node, rewrite
+
+_TABLES = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+class _DirectionPrinter(Printer):
+    """Shows the direction of the derivative of a real power, which no claim can write."""
+
+    def template(self, term: Term) -> str:
+        return f"real_power({places(term)})" if term.op == "real_power" and term.args[2:] else super().template(term)
+
+
+def updated(page: str) -> str:
+    """The page with the tables made anew between its markers."""
+    tables = {"axioms": f"There are {len(AXIOMS)}.\n\n{_table(AXIOMS)}", "lemmas": _lemma_tables()}
+    return _TABLES.sub(lambda found: f"{found[1]}{tables[found[2]]}\n{found[3]}", page)
+
+
+def _lemma_tables() -> str:
+    families = groupby(lemmas().values(), lambda lemma: lemma.family)
+    sections = [f"### {family.capitalize()}\n\n{_table(each.name for each in group)}" for family, group in families]
+    return "\n".join([f"There are {len(lemmas())}.\n", *sections])
+
+
+def _table(names: Iterable[str]) -> str:
+    return "".join(["| name | if | then |\n| --- | --- | --- |\n", *map(_row, names)])
+
+
+def _row(name: str) -> str:
+    statement = theorem(name).statement
+    if not isinstance(statement, Term):
+        premises, conclusions = "", str(statement.__doc__)
+    elif statement.op == "implies" and not is_negation(statement):
+        premises, conclusions = map(_listed, statement.args)
+    else:
+        premises, conclusions = "", _listed(statement)
+    return f"| `{name}` | {premises} | {conclusions} |\n"
+
+
+def _listed(formula: Term) -> str:
+    # The printer knows sizes by the one kind that claims have.
+    sized = rewrite(formula, lambda part: node("dim", data=part.data) if part.op == "integer" else part)
+    return ", ".join(f"`{_DirectionPrinter()(readable(part))}`".replace("|", r"\|") for part in conjuncts(sized))
+
+
+@click.command(help=__doc__)
+@click.argument("page", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(page: Path) -> None:
+    page.write_text(updated(page.read_text(encoding="utf-8")), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
