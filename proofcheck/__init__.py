@@ -20,7 +20,7 @@ _HOMES = {
     "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
     "language.conversion": "from_sympy to_sympy",
     "networks.classification": "BadNetwork classify",
-    "language.claims": "Claim",
+    "language.python.claims": "Claim",
     "language.slips": "Slip",
     "judge.checking": "check",
 }

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from commands import FALSE, QUICK, SET_UP, TRUE, call, records, report, save
+from commands import FALSE, QUICK, SET_UP, TRUE, call, environment, records, report, save
 
 LOADS = {
     "bom.py": b"\xef\xbb\xbf" + f"{SET_UP}a = {TRUE}\n".encode(),
@@ -69,6 +69,23 @@ a = {TRUE}
 if __name__ == "__main__":
     raise SystemExit
 '''.encode(),
+    "statistics.py": b"mean = 2",
+    "starred.py": "from statistics import *\na = Claim(t + t == mean * t)",
+    "pack/__init__.py": b"from .inner import three\nfour = 4",
+    "pack/inner.py": f"three = 3\nonce = {TRUE}",
+    "pack/v1.2/dotted.py": "from .. import four\nfrom ..inner import once\na = Claim(four * t == 4 * t, uses=[once])",
+    "packaged.py": """
+        import pack.inner, pack.inner as inner
+        from pack import inner as again
+        try:
+            import absent
+        except ImportError:
+            assert pack.inner is inner is again
+        a = Claim(pack.three * t == 3 * t, uses=[inner.once])
+    """,
+    "one/lazy.py": "def draw(rng):\n    import common\n    return {t: common.factor}\n"
+    "a = Claim(t * t == 4, given=[(t - 2) ** 2 <= 0], instances=draw)",
+    "two/above.py": b"from lemmas import doubling, t\na = doubling(t)",
     "train.py": b"open('started', 'w')\n",
     ".hidden/a.py": f"a = {FALSE}",
     "env/pyvenv.cfg": b"",
@@ -82,6 +99,11 @@ ERRORS = {
     "mistyped_import.py": (b"from proofcheck import Claim, sigma_mn\n", 1, "did you mean sigma_min?"),
     "mistyped_package.py": (b"from proofchek import *\nClaim(1)\n", 1, "did you mean proofcheck?"),
     "mistyped_neighbour.py": ("import lemas", 4, "did you mean lemmas?"),
+    "mistyped_relative.py": ("from .lemas import lemma", 4, "no module lemas; did you mean lemmas?"),
+    "mistyped_inner.py": ("import pack.iner", 4, "no module iner; did you mean inner?"),
+    "mistyped_library.py": ("from proofcheck.library.citation import x", 4, "did you mean citations?"),
+    "half_a.py": ("from half_b import y\nx = 1", 4, "half_a.py has no x; define it there"),
+    "half_b.py": ("from half_a import x\ny = 1", 4, "half_b.py has no y; define it there"),
     "mistyped_lemma.py": ("from lemmas import lema", 4, "lemmas.py has no lema; did you mean lemma?"),
     "mistyped_function.py": ("a = Claim(tarce(A) == 0)", 4, "did you mean trace?"),
     "not_imported.py": (b"from proofcheck import Matrix\nfro(Matrix('A', 2, 2))\n", 2, "from proofcheck import fro"),
@@ -112,6 +134,11 @@ def names_in(folder, file):
     [
         *[(file, ["a"]) for file in ("bom.py", "crlf.py", "namesakes.py", "modern.py", "two/deeper/reach.py")],
         *[(file, ["own"]) for file in ("numbers.py", "random.py", "numpy.py", "sympy.py", "fractions.py")],
+        *[
+            (file, ["a"])
+            for file in ("starred.py", "packaged.py", "pack/v1.2/dotted.py", "one/lazy.py", "two/above.py")
+        ],
+        ("pack/inner.py", ["once"]),
         ("borrows.py", ["a"]),
         ("late.py", ["a"]),
         ("latin.py", ["é"]),
@@ -177,3 +204,12 @@ def test_an_edit_of_the_same_length_and_time_is_seen(tmp_path):
         save(tmp_path, {"a.py": "from b import k\na = Claim(t + t == k * t)", "b.py": f"k = {factor}".encode()})
         os.utime(tmp_path / "b.py", (1e9, 1e9))
         assert call(tmp_path, "run", "a.py", *QUICK).returncode == code
+
+
+def test_the_claims_of_an_installed_module_are_not_the_importers(tmp_path):
+    package = f"theirs = {TRUE}\ndef doubling(x):\n    return Claim(x + x == 2 * x)"
+    source = "try:\n    import installed\n    mine = installed.doubling(A)\nfinally:\n    pass"
+    save(tmp_path, {"site/installed.py": package, "paper/a.py": source, "paper/b.py": "import installed"})
+    paths = os.pathsep.join([environment()["PYTHONPATH"], str(tmp_path / "site")])
+    assert call(tmp_path, "run", "paper", *QUICK, env=environment(PYTHONPATH=paths)).returncode == 0
+    assert list(records(tmp_path)) == ["a.py::mine"]

@@ -19,7 +19,7 @@ from markdown_it import MarkdownIt
 
 from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.result import Options
-from proofcheck.language.claims import collecting
+from proofcheck.language.python.claims import collecting
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

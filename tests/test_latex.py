@@ -101,7 +101,8 @@ def test_every_operation_typesets(written):
 
 
 def notation(statement, given=(), **scope):
-    return Notation(pc.Claim(statement, given).goal, scope)
+    claim = eval("Claim(*arguments)", scope | {"Claim": pc.Claim, "arguments": (statement, given)})
+    return Notation(claim.goal, claim.parts)
 
 
 def test_a_named_part_shows_by_its_name_with_its_definition():

@@ -18,7 +18,9 @@ from proofcheck.judge.mends import Mender
 from proofcheck.judge.proving import Proofs, Task, tasks
 from proofcheck.judge.result import ENGINES, Options, Result
 from proofcheck.judge.verdicts import of_steps
-from proofcheck.language.claims import Claim, collecting
+from proofcheck.language.claims import Claim
+from proofcheck.language.python.claims import Claim as PythonClaim
+from proofcheck.language.python.claims import collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 
 _FRAMES_PER_LEVEL = 60
@@ -46,10 +48,10 @@ def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
     # A call of `check` in a claim file adds no claim to the run.
     with collecting():
         if not isinstance(claim, Claim):
-            claim = Claim(claim, given)
+            claim = PythonClaim(claim, given)
         elif not isinstance(given, tuple | list) or given:
             kept: dict[str, Any] = {"uses": claim.uses, "instances": claim.instances, "probability": claim.probability}
-            claim = Claim(claim.statement, [claim.given, given], **kept)
+            claim = PythonClaim(claim.statement, [claim.given, given], **kept)
     return examine(claim, _options(options))
 
 

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from proofcheck.language.expressions import Expr
 from proofcheck.ops import Unsupported, lower, shape
 from proofcheck.ops.symbols import index, member, var, width
 from proofcheck.semantics.goal import Goal
@@ -26,11 +25,12 @@ _WORTH_A_WORD = 12
 
 
 class Notation:
-    def __init__(self, goal: Goal, scope: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, goal: Goal, named: Mapping[str, Term] | None = None) -> None:
+        """`named` holds the names that the author gave, as in `Claim.parts`."""
         self.goal = goal
         self._roots = (goal.statement, *goal.given)
         self._parts = list(subterms(*self._roots))
-        self.names = self._names(scope or {})
+        self.names = self._names(named or {})
         self._shown = _visible(self._roots)
         self.text, self.latex = Printer(self.names), Typesetter(self.names, self._parameters())
         # Symbols have the first right to their letters, and a chain's widths the last.
@@ -130,16 +130,13 @@ class Notation:
         exponent = self.latex(rows, level) + ("" if columns is ONE else rf" \times {self.latex(columns, level)}")
         return f"{self.text(rows, 'p')} x {self.text(columns, 'p')}", rf"\mathbb{{R}}^{{{exponent}}}"
 
-    def _names(self, scope: Mapping[str, Any]) -> dict[Term, str]:
+    def _names(self, named: Mapping[str, Term]) -> dict[Term, str]:
         parts = set(self._parts)
         taken = {part.data for part in parts if part.op in SYMBOLS}
         sides = {side for goal in self.goal.lines() or [self.goal] for side in goal.statement.args}
         names: dict[Term, str] = {}
-        for name, value in scope.items():
-            if not isinstance(value, Expr) or value.term not in parts or name.startswith("_") or name in taken:
-                continue
-            term = value.term
-            if term.op in (*SYMBOLS, "number", "member", "eye", "pi"):
+        for name, term in named.items():
+            if term not in parts or name in taken or term.op in (*SYMBOLS, "number", "member", "eye", "pi"):
                 continue
             # `lhs == rhs` would say nothing.
             is_letter = letter(name) or (is_size(term) and len(name) == 2)

@@ -27,7 +27,7 @@ def _stated(notation: Notation) -> list[str]:
 def claim_markdown(claim: Any) -> str:
     title = [f"**{as_markdown(claim.title)}**"] if claim.title.strip() else []
     covers = [f"Covers: {as_markdown(claim.covers)}"] if claim.covers else []
-    return "\n\n".join([*title, *_stated(Notation(claim.goal, claim.scope)), *covers])
+    return "\n\n".join([*title, *_stated(Notation(claim.goal, claim.parts)), *covers])
 
 
 def result_markdown(result: Any) -> str:
@@ -41,7 +41,8 @@ def result_markdown(result: Any) -> str:
         parts.append(" ".join([line, *_inline("wherever", conditions)]))
     if result.counterexample:
         values = r",\quad ".join(notation.assignments(result.counterexample))
-        parts += [f"Counterexample: $${values}$$"] * bool(values)
+        if values:
+            parts.append(f"Counterexample: $${values}$$")
         if sides := result.counterexample.get("sides"):
             parts.append(
                 f"The left side is ${matrix_latex(sides['left'])}$, the right ${matrix_latex(sides['right'])}$."

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import sys
-from types import FrameType
+from proofcheck.language.python.frames import caller, span_of
+from proofcheck.language.spans import Span
 
 DEEPEST_NESTING = 1_000
 LARGEST_SIZE = 1_000
@@ -11,24 +11,26 @@ LARGEST_COUNT = 100_000
 LARGEST_EXPONENT = 10_000
 HIGHEST_ORDER = 6
 MOST_DIGITS = 2_000
-_OURS = ("proofcheck.language", "proofcheck.judge.checking")
-
-
-def caller() -> FrameType:
-    """The innermost frame outside the language: the user's line."""
-    frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
-        frame = frame.f_back
-    return frame
 
 
 class Slip(Exception):
-    """Something that a claim cannot say. The message names the file, the line and the mend."""
+    """Something that a claim cannot say. The message names the file, the line and the mend.
 
-    def __init__(self, cause: str) -> None:
-        frame = caller()
-        self.cause, self.file, self.line = cause, frame.f_code.co_filename, frame.f_lineno
+    Without a span it is placed at the user's line of Python. Another front end catches a slip that the language's
+    functions raise, and raises `Slip(slip.cause, span)` with its own.
+    """
+
+    def __init__(self, cause: str, span: Span | None = None) -> None:
         super().__init__(cause)
+        self.cause, self.span = cause, span or span_of(caller())
+
+    @property
+    def file(self) -> str:
+        return self.span.file
+
+    @property
+    def line(self) -> int:
+        return self.span.first_line
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause}"
+        return f"{self.span}: {self.cause}"

@@ -24,7 +24,7 @@ def claim_record(
     def id_of(other: Claim) -> str:
         return ids.get(other) or f"{PurePath(other.file).name}::line {other.line}"
 
-    notation = Notation(claim.goal, claim.scope)
+    notation = Notation(claim.goal, claim.parts)
     record = {
         "id": id,
         "name": name,
@@ -32,7 +32,7 @@ def claim_record(
         "seconds": round(result.seconds, 4),
         "file": file,
         "line": claim.line,
-        "section": _section(claim),
+        "section": claim.section,
         **{key: getattr(claim, key) for key in ("title", "source", "note", "covers", "printed", "role", "expect")},
         "uses": [id_of(other) for other in claim.uses],
         "corrects": claim.corrects and id_of(claim.corrects),
@@ -46,12 +46,6 @@ def claim_record(
     if result.counterexample:
         record["reproduction"] = _reproduction(record, result, notation)
     return completed(record)
-
-
-def _section(claim: Claim) -> str:
-    about = claim.scope.get("__doc__") if claim.scope.get("__file__") == claim.file else None
-    lines = about.strip().splitlines() if isinstance(about, str) else []
-    return lines[0].removesuffix(".") if lines else ""
 
 
 def _evidence(result: Result, notation: Notation) -> Record:

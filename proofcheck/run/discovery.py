@@ -13,11 +13,9 @@ from hashlib import blake2b
 from pathlib import Path
 
 from proofcheck.errors import WrongCall, suggestion
+from proofcheck.run.imports import imported_by, imported_names, library
 
-_PACKAGE = Path(__file__).resolve().parents[1]
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
-_INDENTED_IMPORT = re.compile(rb"^[ \t]+(from [\w.]+ )?import ", re.MULTILINE)
-_UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
 _IMPORTS_US = re.compile(rb"^(from|import) proofcheck\b", re.MULTILINE)
 
 
@@ -30,11 +28,6 @@ class Found:
     passed_over: list[Path]
     origin: str
     """Where the claims are from, in words that are the same on every machine."""
-
-
-def library() -> Path:
-    installed = _PACKAGE / "library"
-    return installed if installed.is_dir() else _PACKAGE.parent / "identities"
 
 
 def label(path: Path, root: Path) -> str:
@@ -56,7 +49,7 @@ def digest_of(path: Path) -> str:
 def find(given: Sequence[Path]) -> Found:
     if given:
         paths = list(dict.fromkeys(map(_existing, given)))
-        origin = ", ".join(label(path, path.parent) + "/" * path.is_dir() for path in paths)
+        origin = ", ".join(label(path, path.parent) + ("/" if path.is_dir() else "") for path in paths)
     elif Path("identities").is_dir():
         paths, origin = [_existing(Path("identities"))], "identities/ in the current folder"
     else:
@@ -130,51 +123,23 @@ class Sieve:
 
     def _neighbours(self, file: Path) -> list[Path] | None:
         """The files that it may import, or None if it is to be loaded in any case."""
-        try:
-            source = file.read_bytes()
-            if _IMPORTS_US.search(source):
+        with suppress(OSError):
+            if _IMPORTS_US.search(file.read_bytes()):  # Most claim files do, and this is far quicker than parsing.
                 return None
-            parts = _parts(source)
-        except _UNREADABLE:
+        tree = parsed(file)
+        if tree is None:
             return None  # It may be meant to hold claims, and loading it says what is wrong.
-        names = _imported_names(parts)
-        makes_claims = any(isinstance(part, ast.Call) and getattr(part.func, "id", "") == "Claim" for part in parts)
-        if makes_claims or any(name[0] == "proofcheck" for name in names):
+        imports_us = any(module.partition(".")[0] == "proofcheck" for module, _ in imported_names(tree))
+        calls = (part.func for part in ast.walk(tree) if isinstance(part, ast.Call))
+        if imports_us or any(isinstance(function, ast.Name) and function.id == "Claim" for function in calls):
             return None
-        return _files_named(names, file, self._root)
+        return list(imported_by(tree, file, self._root))
 
 
-def imported_later(files: set[Path], root: Path) -> set[Path]:
-    """The neighbours that functions in these files may import once they are called."""
-    waiting, found = [file for file in files if file.suffix == ".py"], set[Path]()
-    while waiting:
-        file = waiting.pop()
-        with suppress(*_UNREADABLE):
-            source = file.read_bytes()
-            if file in found or _INDENTED_IMPORT.search(source):
-                new = set(_files_named(_imported_names(_parts(source)), file, root)) - found - files
-                waiting += new
-                found |= new
-    return found
-
-
-def _parts(source: bytes) -> list[ast.AST]:
-    with warnings.catch_warnings(action="ignore"):
-        return list(ast.walk(ast.parse(source)))
-
-
-def _imported_names(parts: list[ast.AST]) -> list[list[str]]:
-    modules = []
-    for part in parts:
-        if isinstance(part, ast.Import):
-            modules += [alias.name for alias in part.names]
-        elif isinstance(part, ast.ImportFrom):
-            modules += [part.module or "", *[f"{part.module or ''}.{alias.name}" for alias in part.names]]
-    return [module.strip(".").split(".") for module in modules if module]
-
-
-def _files_named(names: list[list[str]], importer: Path, root: Path) -> list[Path]:
-    folders = [folder for folder in importer.parents if folder.is_relative_to(root)]
-    stems = [folder.joinpath(*name) for folder in folders for name in names if name[0] != "proofcheck"]
-    stems += [root.joinpath(*name[1:]) for name in names if name[0] == root.name and name[1:]]
-    return [path for stem in stems for path in (Path(f"{stem}.py"), stem / "__init__.py") if os.path.isfile(path)]
+def parsed(file: Path) -> ast.Module | None:
+    """None if it cannot be read as Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(file.read_bytes())
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

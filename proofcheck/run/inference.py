@@ -9,10 +9,10 @@ from typing import Any
 
 import proofcheck
 from proofcheck.errors import WrongCall
-from proofcheck.language.claims import collecting
 from proofcheck.language.expressions import Expr, statement_term
+from proofcheck.language.python.causes import cause
+from proofcheck.language.python.claims import collecting
 from proofcheck.ops import OPS, unfold
-from proofcheck.run.diagnosis import cause
 from proofcheck.run.messages import Inferred
 from proofcheck.run.reading import Reading
 from proofcheck.semantics.printing import text

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import ast
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from proofcheck.language.claims import Claim
+from proofcheck.language.python.claims import section_of
+from proofcheck.language.spans import Span
 
 _LOOPS = (ast.For, ast.While)
+_DEEPEST_CONTAINER = 3
+"""A bound, since a list may hold itself."""
 
 
 class Namer:
@@ -24,11 +28,12 @@ class Namer:
     def note(self, statement: ast.stmt, made: list[Claim]) -> None:
         """Take the claims that a statement has just made."""
         self._claims += made
+        span = Span(self._file, statement.lineno, statement.end_lineno or statement.lineno)
         by_line = defaultdict(list)
         for claim in made:
             # The line inside a helper function is the same for all that it makes; the call tells them apart.
-            if claim.file != self._file or not statement.lineno <= claim.line <= (statement.end_lineno or 0):
-                claim.file, claim.line = self._file, statement.lineno
+            if not span.contains(claim.span):
+                claim.span, claim.section = span, section_of(self._variables)
             by_line[claim.line].append(claim)
         parts, new = list(ast.walk(statement)), set(made)
         loops = any(isinstance(part, _LOOPS) for part in parts)
@@ -44,29 +49,43 @@ class Namer:
 
     def names(self) -> dict[Claim, str]:
         """Distinct names, in the order in which the claims were made."""
-        in_loops = {"_", *self._loop_variable.values()}
-        variables = [(name, value) for name, value in self._variables.items() if not name.startswith("__")]
-        held = {value: name for name, value in variables[::-1] if isinstance(value, Claim) and name not in in_loops}
-        contained = {claim: place for name, value in variables[::-1] for place, claim in _members(name, value, 3)}
-        best = self._loop_variable | held | contained
-        best |= {claim: name for claim, name in held.items() if claim not in contained}
-        best |= self._first_variable
-        names = {claim: best.get(claim, f"line_{claim.line}") for claim in self._claims}
+        return _numbered(self._with_lines(self._best_names()))
 
+    def _best_names(self) -> dict[Claim, str]:
+        """Of several names of one kind, the first that the file has defined."""
+        in_loops = {"_", *self._loop_variable.values()}
+        variable: dict[Claim, str] = {}
+        place: dict[Claim, str] = {}
+        for name, value in self._variables.items():
+            if name.startswith("__"):
+                continue
+            if isinstance(value, Claim) and name not in in_loops:
+                variable.setdefault(value, name)
+            for member_name, claim in _members(name, value, _DEEPEST_CONTAINER):
+                place.setdefault(claim, member_name)
+        best = ChainMap(self._first_variable, place, variable, self._loop_variable)
+        return {claim: best.get(claim, f"line_{claim.line}") for claim in self._claims}
+
+    def _with_lines(self, names: dict[Claim, str]) -> dict[Claim, str]:
+        """A name that several lines use stays with the claim that has it in the end; the others get their line."""
         lines = defaultdict(set)
         for claim, name in names.items():
             lines[name].add(claim.line)
-        for claim, name in names.items():
-            keeps_it = claim in self._first_variable and self._variables.get(name) is claim
-            if len(lines[name]) > 1 and not keeps_it:
-                names[claim] = f"{name}@{claim.line}"
 
-        bearers, counted = Counter(names.values()), Counter[str]()
-        for claim, name in names.items():
-            if bearers[name] > 1:
-                counted[name] += 1
-                names[claim] = f"{name}#{counted[name]}"
-        return names
+        def keeps(claim: Claim, name: str) -> bool:
+            return len(lines[name]) == 1 or (claim in self._first_variable and self._variables.get(name) is claim)
+
+        return {claim: name if keeps(claim, name) else f"{name}@{claim.line}" for claim, name in names.items()}
+
+
+def _numbered(names: dict[Claim, str]) -> dict[Claim, str]:
+    """Claims that still share a name, as those of one loop do, are counted off."""
+    bearers, counted = Counter(names.values()), Counter[str]()
+    numbered = {}
+    for claim, name in names.items():
+        counted[name] += 1
+        numbered[claim] = name if bearers[name] == 1 else f"{name}#{counted[name]}"
+    return numbered
 
 
 def _members(name: str, value: Any, depth: int) -> Iterator[tuple[str, Claim]]:

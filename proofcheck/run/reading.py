@@ -10,7 +10,7 @@ from itertools import combinations
 
 import proofcheck
 from proofcheck.errors import WrongCall
-from proofcheck.run.diagnosis import cause, nearest_name
+from proofcheck.language.python.causes import cause, nearest_name
 
 _SIZES_FROM = {"eye": (0,), "zeros": (0, 1), "ones": (0, 1), "unit": (0,), "commutation": (0, 1), "unvec": (1, 2)}
 _INDICES_FROM = {

@@ -14,10 +14,11 @@ from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
+from proofcheck.language.python.causes import cause
 from proofcheck.report.record import claim_record
 from proofcheck.run import inference
-from proofcheck.run.diagnosis import cause, diagnose
-from proofcheck.run.discovery import digest_of, imported_later, label
+from proofcheck.run.diagnosis import diagnose
+from proofcheck.run.discovery import label
 from proofcheck.run.loading import Loader
 from proofcheck.run.messages import Checked, Entry, Inferred, Job, Listing, NoAnswer, Record
 from proofcheck.terms import fingerprint
@@ -35,13 +36,12 @@ def ready() -> None:
 def listing(root: Path, file: Path) -> Listing:
     with _captured() as output:
         try:
-            loaded = _loader(root).load(file)
+            claims = _loader(root).claims(file)
             entries = [
                 Entry(file, label(file, root), name, claim.line, claim.title, claim.expect, _digest(claim))
-                for name, claim in loaded.claims.items()
+                for name, claim in claims.items()
             ]
-            later = {path: digest_of(path) for path in imported_later({*loaded.sources}, root)}
-            found = Listing(entries, sources=loaded.sources | later)
+            found = Listing(entries, sources=_loader(root).sources(file))
         except BaseException as error:
             found = Listing(error=diagnose(error, file, root))
     found.printed = output.text()
@@ -83,7 +83,7 @@ def _record(job: Job, claim: Claim, result: Result) -> Record:
 def _claim(job: Job) -> Claim:
     try:
         with _captured():
-            claims = _loader(job.root).load(job.entry.path).claims
+            claims = _loader(job.root).claims(job.entry.path)
     except Exception as error:
         raise NoAnswer(f"its file did not load a second time: {cause(error)}") from error
     named = claims.get(job.entry.name)
