@@ -70,6 +70,10 @@ def _symmetric(a: Term) -> Term:
     return eq(a, a.T)
 
 
+def _triangle(diagonal: Term, corner: Term) -> Term:
+    return above(beside(diagonal, corner), beside(zeros(n, n), diagonal))
+
+
 def _both_ways(left: Term, right: Term) -> Term:
     return all_of(implies(left, right), implies(right, left))
 
@@ -81,7 +85,6 @@ _axiom("pd_invertible", "semidefinite and invertible", psd(A), invertible(A), pd
 _axiom("pd_part", "a definite symmetric part", pd(A + A.T), invertible(A))
 
 # Functions of scalars.
-_axiom("sqrt", "the square root", le(0, t), all_of(eq(sqrt(t) * sqrt(t), t), le(0, sqrt(t))))
 _axiom("abs", "the absolute value", all_of(eq(abs_(t) * abs_(t), t * t), le(t, abs_(t)), le(-t, abs_(t))))
 _axiom("sign", "the sign", all_of(eq(sign(t) * t, abs_(t)), eq(sign(t) * abs_(t), t)))
 _axiom("exp", "the exponential lies above its tangent", all_of(lt(0, exp(t)), le(1 + t, exp(t))))
@@ -128,24 +131,13 @@ _axiom("expm_det", "the determinant of an exponential", eq(det(expm(A)), exp(tra
 _axiom("real_power", "a real power", pd(A), eq(real_power(A, t), expm(t * logm(A))))
 _axiom("lyapunov", "Lyapunov's equation", lt(radius(A), 1), eq(lyapunov(A, B), B + A @ lyapunov(A, B) @ A.T))
 _axiom("lyapunov_psd", "Lyapunov's theorem", psd(B), psd(lyapunov(A, B)))
-_axiom(
-    "sqrtm_slope",
-    "the root, differentiated",
-    pd(A),
-    eq(real_power(A, HALF, Z) @ sqrtm(A) + sqrtm(A) @ real_power(A, HALF, Z), Z),
-)
 
-
-def _derivative(name: str, slope: Callable[[Term], Term], plain: Term, *premises: Term) -> None:
-    _axiom(
-        f"{name}_along", "a derivative in a commuting direction", eq(A @ Z, Z @ A), *premises, eq(slope(Z), plain @ Z)
-    )
-    _axiom(f"{name}_adjoint", "the derivative is self-adjoint", *premises, eq(trace(B @ slope(Z)), trace(Z @ slope(B))))
-
-
-_derivative("expm", lambda z: expm_slope(A, z), expm(A))
-_derivative("logm", lambda z: logm(A, z), inv(A), pd(A))
-_derivative("real_power", lambda z: real_power(A, t, z), t * (inv(A) @ real_power(A, t)), pd(A))
+# Their derivatives.
+_axiom("expm_block", "the exponential, differentiated", eq(expm(_triangle(A, Z)), _triangle(expm(A), expm_slope(A, Z))))
+_axiom("expm_along", "a derivative in a commuting direction", eq(A @ Z, Z @ A), eq(expm_slope(A, Z), expm(A) @ Z))
+_axiom("expm_adjoint", "the derivative is self-adjoint", eq(trace(B @ expm_slope(A, Z)), trace(Z @ expm_slope(A, B))))
+_axiom("logm_slope", "the chain rule", pd(A), eq(expm_slope(logm(A), logm(A, Z)), Z))
+_axiom("real_power_slope", "the chain rule", pd(A), eq(real_power(A, t, Z), expm_slope(t * logm(A), t * logm(A, Z))))
 
 
 def _index(low: Term, high: Term, *avoid: Term) -> Term:

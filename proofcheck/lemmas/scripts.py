@@ -25,6 +25,7 @@ FAMILIES = (
     "determinants",
     "ranks",
     "analysis",
+    "slopes",
 )
 """The modules of `families/`. A proof may cite the axioms, and the lemmas that come before it."""
 

@@ -20,6 +20,7 @@ from proofcheck.lemmas.notation import (
     p,
     power,
     s,
+    sqrt,
     symmetric,
     t,
     trace,
@@ -108,6 +109,11 @@ def psd_trace(we: Proof) -> Reasons:
     row, column = index("row", n), index("column", n)
     basis = unit(n, row) @ unit(n, column).T
     return over(row, over(column, we.form(basis - basis.T, assumed(psd(A)))))
+
+
+@lemma("the square root", le(0, t), all_of(eq(sqrt(t) * sqrt(t), t), le(0, sqrt(t))))
+def sqrt_(we: Proof) -> Reasons:
+    return we.use("sqrtm", t)
 
 
 def frobenius(we: Proof, a: Term) -> Fact:
