@@ -4,6 +4,104 @@ They count work and never seconds, so that one seed gives one result under any l
 """
 
 
+class Deciding:
+    """Taking rows that floats have screened to exact arithmetic."""
+
+    INSTANCES = 40
+    """That must hold for `tested`, unless `--instances` says otherwise."""
+    INSTANCES_BESIDE_A_PROOF = 36
+    """A few more than mpmath decides again, so that it can leave out the dearest."""
+    DRAWS_WITHOUT_TESTS = 4
+    """Of a claim's generator, when one instance that meets the hypotheses is all that is needed."""
+    BATCHES_BESIDE_A_GENERATOR = 6
+    """A claim has a generator because random draws rarely meet its hypotheses."""
+    MPMATH_INSTANCES = 32
+    """mpmath is a hundred times slower than FLINT."""
+    MPMATH_ENTRIES = 150
+    """Up to this cost, an instance counts as cheap for mpmath."""
+    MALFORMED_ROWS = 6
+    FAILING_ROWS = 12
+    UNKNOWN_ROWS = 4
+    """Suspects decided at a time. Of failing rows, that many of the plainest and that many of the worst."""
+    TIGHTEST_ROWS = 8
+    """The closest calls, which are decided whatever floats make of them."""
+    SUSPECT_ENTRIES = 250_000
+    """For all suspects. Where floats are mostly noise, their false alarms at large sizes must not take all the time."""
+    ALWAYS_AFFORDABLE = 2_000
+    """An instance with no more entries is decided even when that budget is spent."""
+    RETRIES = 10
+    """Instances that more digits may fail to settle, before more digits are given up."""
+    SYMPY_CALLS = 6
+    """Ties handed to SymPy, which may take a second each."""
+    HAIR_DIGITS = 20_000
+    HAIR_ENTRIES = 200
+    """A tie in a strict inequality gets these digits, at an instance this small, before it blocks a pass."""
+    REMAINDER_ROWS = 32
+    REMAINDER_INSTANCES = 2
+    """Rows drawn where SymPy left a remainder, and how many are compared with it. One generic row is enough."""
+    REMAINDER_TERMS = 4_000
+    """Of a remainder, so many terms are evaluated at an instance."""
+    OPEN_INSTANCES = 24
+    """Kept where the statement stays open, for a proof of its negation."""
+    NEGATIONS = 3
+    DENIALS = 3
+    """At how many of those the prover is asked, and for how many forms of the negation. Each may cost a whole proof."""
+
+
+class Coverage:
+    """Making sure that a pass is not hollow. All of this runs only where the instances give cause."""
+
+    ROWS = 12
+    ROWS_OF_A_BATCH = 3
+    """Decided for each kind of instance that is missing. Rows of one batch tend to fail in the same way."""
+    STARTS = 8
+    MOST_UNKNOWNS = 120
+    """For Gauss-Newton on the hypotheses, which evaluates them once for each start and unknown in every step."""
+    FEW_INEQUALITIES = 12
+    """With more, that it found no solution is too weak a sign that there is none."""
+    NUDGES = 128
+    NUDGED_BATCHES = 8
+    """Small steps off the instances of a batch, to see if the domain is open; and for how many batches."""
+    INSTANCES_OF_A_CASE = 8
+    """For an inner premise that the main search did not exercise."""
+
+
+class Derivation:
+    """SymPy's work, counted in products of monomials."""
+
+    PRODUCTS = 40_000
+    """For one set of sizes: about a tenth of a second."""
+    PRODUCTS_AT_SIZE_TWO = 120_000
+    """That set shows the most, as does the only set of a claim with fixed sizes."""
+    PRODUCTS_IN_ALL = 160_000
+    """Once there are enough sets, more are derived while this lasts. Beside a proof, while `PRODUCTS` lasts."""
+    LEAST_CHARGE = 5_000
+    """For a set however cheap, so that their number is bounded too."""
+    PRODUCTS_ALONE = 10_000_000
+    """For a claim of fixed sizes that no other engine looks at."""
+    SETS_BESIDE_A_PROOF = 4
+    """There it is only a second opinion."""
+    MOST_ENTRIES = 2_000
+    FUNCTION_VALUES = 24
+    """Each entry, and each value such as `exp(x[1])`, takes a place in every monomial."""
+    LARGEST_BASIS = 40
+    """A Groebner basis that grows past this rarely closes."""
+
+
+class Hints:
+    """Looking for the mend of a claim that fails, in the evaluator's units of work."""
+
+    WORK = 24_000
+    """About a quarter of a second: the verdict is known already."""
+    EDITS = 400
+    """Of each kind, plain and bold. A long statement has thousands."""
+    FAILING_BATCHES = 6
+    """An edit must first survive the rows of these, which is far cheaper than a search."""
+    GLANCE_BATCHES = 10
+    INSTANCES = 12
+    """Then it must survive a short survey, and at last pass as a claim with this many instances."""
+
+
 class Prover:
     """A unit of work is about one product of two monomials."""
 

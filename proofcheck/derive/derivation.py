@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from proofcheck.budgets import Derivation
 from proofcheck.derive.differentiation import Differentiator, Underivable
 from proofcheck.derive.display import first_derivative
 from proofcheck.derive.fractions import Polynomials, Quotient, TooLarge
@@ -20,16 +21,6 @@ from proofcheck.semantics.instance import slots
 from proofcheck.semantics.shapes import holds_at
 from proofcheck.terms import Sizes, Term, node, subterms
 
-_PRODUCTS = 40_000
-"""Products of monomials for one set of sizes."""
-_PRODUCTS_ALONE = 10_000_000
-"""For a claim of fixed sizes that no other engine looks at."""
-_MOST_ENTRIES = 2_000
-_FUNCTION_VALUES = 24
-"""How many values such as `exp(x[1])` a derivation may name."""
-_BRIEF_SETS = 4
-"""Sets of sizes for a second opinion on a proof."""
-
 
 def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any] | Remainder | None:
     """The record of a derivation; or what did not reduce to zero; or None if SymPy showed too little either way.
@@ -39,20 +30,20 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
     offered = candidates(goal, near)
     derived: dict[int, list[Differentiator]] = {}
     too_large: list[dict[str, int]] = []
-    left = _PRODUCTS if briefly else 4 * _PRODUCTS
+    left = Derivation.PRODUCTS if briefly else Derivation.PRODUCTS_IN_ALL
     for place, sizes in enumerate(offered):
         enough = are_enough([offered[k] for k in derived], offered)
-        if enough and (left <= 0 or (briefly and len(derived) >= _BRIEF_SETS)):
+        if enough and (left <= 0 or (briefly and len(derived) >= Derivation.SETS_BESIDE_A_PROOF)):
             break
         if any(all(sizes.get(name, 0) >= value for name, value in other.items()) for other in too_large):
             continue
         if enough:
-            budget = min(left, _PRODUCTS)
+            budget = min(left, Derivation.PRODUCTS)
         elif len(offered) == 1 and alone and not briefly:
-            budget = _PRODUCTS_ALONE
+            budget = Derivation.PRODUCTS_ALONE
         else:
-            # The second set has every size at 2, which shows the most.
-            budget = 3 * _PRODUCTS if place == 1 or len(offered) == 1 else _PRODUCTS
+            # The second set has every size at 2.
+            budget = Derivation.PRODUCTS_AT_SIZE_TWO if place == 1 or len(offered) == 1 else Derivation.PRODUCTS
         try:
             found = _derived_at(goal, sizes, budget)
         except TooLarge:
@@ -65,7 +56,7 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
             return found
         if found:
             derived[place] = found
-            left -= max(budget - found[0].system.budget, _PRODUCTS // 8)
+            left -= max(budget - found[0].system.budget, Derivation.LEAST_CHARGE)
     if not derived or not (briefly or are_enough([offered[k] for k in derived], offered)):
         return None
     if _has_idle_range([evaluate for evaluators in derived.values() for evaluate in evaluators]):
@@ -122,7 +113,7 @@ def _evaluators(goal: Goal, sizes: dict[str, int], budget: int) -> Iterator[Diff
 
 def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int) -> Differentiator:
     shapes = slots(goal.symbols, sizes)
-    if sum(height * width for height, width in shapes.values()) > _MOST_ENTRIES:
+    if sum(height * width for height, width in shapes.values()) > Derivation.MOST_ENTRIES:
         raise TooLarge
     names: list[str] = []
     positions = {}
@@ -130,7 +121,8 @@ def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int) -> Differentiato
         positions[name] = len(names) + np.arange(shape[0] * shape[1]).reshape(shape)
         names += [_entry_name(name, place, shape) for place in np.ndindex(*shape)]
     has_functions = may_be_irrational(goal.conclusion) or any(part.op == "abs" for part in subterms(goal.conclusion))
-    return Differentiator(Polynomials(names, _FUNCTION_VALUES if has_functions else 0, budget), sizes, positions)
+    system = Polynomials(names, Derivation.FUNCTION_VALUES if has_functions else 0, budget)
+    return Differentiator(system, sizes, positions)
 
 
 def _entry_name(name: str, place: tuple[int, ...], shape: tuple[int, int]) -> str:

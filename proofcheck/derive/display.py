@@ -15,7 +15,10 @@ from proofcheck.semantics.printing import text
 from proofcheck.terms import Term, subterms
 from proofcheck.terms.node import memoised
 
-_MOST_TERMS, _WHOLE_ENTRY, _FIRST_TERMS = 60, 15, 6
+_MOST_TERMS, _CORNER = 60, 4
+"""A matrix with no more terms shows that many rows and columns, and any other its first entry."""
+_WHOLE_ENTRY, _FIRST_TERMS = 15, 6
+"""An entry with more terms than the one is cut to the other."""
 
 
 def first_derivative(goal: Goal, evaluate: Differentiator) -> dict[str, Any] | None:
@@ -23,7 +26,7 @@ def first_derivative(goal: Goal, evaluate: Differentiator) -> dict[str, Any] | N
     for part in subterms(goal.statement):
         if part in _outside_binders(goal.statement) and evaluate(part).data is not None:
             matrix = evaluate(part).data[0]
-            side = 4 if sum(len(entry.top) for entry in matrix.flat) <= _MOST_TERMS else 1
+            side = _CORNER if sum(len(entry.top) for entry in matrix.flat) <= _MOST_TERMS else 1
             corner = [[_abridged(entry) for entry in row] for row in matrix[:side, :side]]
             return {
                 "of": text(part),
@@ -50,7 +53,7 @@ def _abridged(entry: Quotient) -> tuple[Any, bool]:
 
 
 def _printed(corner: list[list[tuple[Any, bool]]], printer: Callable[[Any], str], dots: str) -> list[list[str]]:
-    return [[printer(expression) + dots * is_cut for expression, is_cut in row] for row in corner]
+    return [[printer(expression) + (dots if is_cut else "") for expression, is_cut in row] for row in corner]
 
 
 def _latex(expression: Any) -> str:

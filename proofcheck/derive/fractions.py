@@ -13,6 +13,9 @@ from sympy.polys.rings import PolyRing
 from proofcheck.numbers.system import System, Unable, entrywise, objects
 from proofcheck.numbers.values import Array
 
+# What work on monomials costs, in products of two short ones.
+_SUMS_PER_PRODUCT, _DERIVATIVES_PER_PRODUCT, _GENERATORS_PER_UNIT = 4, 8, 64
+
 
 class TooLarge(Exception):
     """The budget of monomial products is spent, or the spare generators are."""
@@ -39,7 +42,7 @@ class Quotient:
             return self if self.top else other
         scale = lcm(self.scale, other.scale)
         below = {f: max(self.below.get(f, 0), other.below.get(f, 0)) for f in self.below | other.below}
-        self.field.spend((len(self.top) + len(other.top)) // 4)
+        self.field.spend((len(self.top) + len(other.top)) // _SUMS_PER_PRODUCT)
         return Quotient(self.field, self._over(scale, below) + other._over(scale, below), scale, below)
 
     def __neg__(self) -> Quotient:
@@ -93,7 +96,7 @@ class Polynomials(System):
 
     def spend(self, work: int) -> None:
         # A monomial is a tuple with a place for every generator.
-        self.budget -= work * (1 + self.ring.ngens // 64)
+        self.budget -= work * (1 + self.ring.ngens // _GENERATORS_PER_UNIT)
         if self.budget < 0:
             raise TooLarge
 
@@ -101,7 +104,7 @@ class Polynomials(System):
         for factor, other in ((left, right), (right, left)):
             if len(factor) <= 1 and factor.is_ground:
                 return other if factor.is_one else other.mul_ground(factor.LC)
-        self.spend(len(left) * len(right) // (1 + (left is right)))
+        self.spend(len(left) * len(right) // 2 if left is right else len(left) * len(right))
         return left.square() if left is right else left * right
 
     def generator(self, place: int) -> Quotient:
@@ -156,7 +159,7 @@ class Polynomials(System):
         return atom
 
     def slope(self, polynomial: Any, place: int) -> Quotient:
-        self.spend(len(polynomial) // 8)
+        self.spend(len(polynomial) // _DERIVATIVES_PER_PRODUCT)
         slope = Quotient(self, polynomial.diff(self.ring.gens[place]))
         for own, name, argument in list(self.atoms):
             outer = polynomial.diff(self.ring.gens[own])

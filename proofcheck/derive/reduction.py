@@ -10,9 +10,8 @@ from typing import Any
 import sympy
 from sympy.polys.groebnertools import spoly
 
+from proofcheck.budgets import Derivation
 from proofcheck.derive.fractions import Polynomials
-
-_LARGEST_BASIS = 40
 
 
 class Reduction(Enum):
@@ -74,7 +73,7 @@ class _Ideal:
             if k >= self.paired and any(x and y for x, y in zip(a, b, strict=True)):
                 self._extend(spoly(first, second, self.ring))
         self.paired = count
-        return count < len(self.basis) <= _LARGEST_BASIS
+        return count < len(self.basis) <= Derivation.LARGEST_BASIS
 
 
 def reduced(residuals: list[Any], relations: list[Any], system: Polynomials) -> Reduction:

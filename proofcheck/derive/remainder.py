@@ -11,13 +11,11 @@ from typing import Any
 
 from flint import arb
 
+from proofcheck.budgets import Deciding
 from proofcheck.derive.differentiation import Differentiator
 from proofcheck.derive.fractions import Quotient
 from proofcheck.numbers.certified import certified
 from proofcheck.semantics.instance import Instance
-
-_MOST_TERMS = 4_000
-"""Differences are evaluated, shortest first, until they have had this many terms."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class Remainder:
                 if abs(_value(difference, generators)) > 0:
                     return True
                 terms += len(difference.top)
-                if terms > _MOST_TERMS:
+                if terms > Deciding.REMAINDER_TERMS:
                     break
         return False
 

@@ -9,15 +9,19 @@ from zlib import crc32
 
 import numpy as np
 
+from proofcheck.budgets import Coverage, Deciding
 from proofcheck.derive import may_be_derived
-from proofcheck.judge.faults import Fault, found_fault, held_fixed, shape_fault
-from proofcheck.judge.proving import Proofs, Task
+from proofcheck.judge.cases import CaseSearch
+from proofcheck.judge.malformations import Malformation, found_malformation, misshapen
+from proofcheck.judge.negation import refutation
+from proofcheck.judge.notes import held_fixed
+from proofcheck.judge.proving import Attempt, Proofs, Task
 from proofcheck.judge.result import Options, Result
+from proofcheck.judge.thinness import forced_equation
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.ops import Unsupported
 from proofcheck.ops.relations import SIGNS
-from proofcheck.search.coverage import note_trivial
-from proofcheck.search.deciding import MPMATH_SHARE
+from proofcheck.search.coverage import cover, vary
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw
@@ -27,8 +31,6 @@ from proofcheck.semantics.certifier import shown
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 from proofcheck.terms import subterms
-
-INSTANCES = 40
 
 
 @dataclass
@@ -43,8 +45,9 @@ class Examination:
 
     def __post_init__(self) -> None:
         self.rng = np.random.default_rng([self.options.seed % 2**64, crc32(self.key.encode(errors="replace"))])
+        self.tests = "test" in self.options.engines
         self.findings = Findings()
-        self.fault: Fault | None = None
+        self.malformation: Malformation | None = None
 
     def result(self, lemmas: tuple[Task, ...] = ()) -> Result:
         try:
@@ -54,28 +57,19 @@ class Examination:
 
     def _result(self, lemmas: tuple[Task, ...]) -> Result:
         goal, options = self.goal, self.options
-        self.fault = shape_fault(goal, self.rng)
-        if self.fault:
-            return Result(goal, *verdict(Evidence(self.findings, False, self.fault.message)))
-        tests = "test" in options.engines
-        hunt = self._hunt(tests)
+        self.malformation = misshapen(goal, self.rng)
+        if self.malformation:
+            return Result(goal, *verdict(Evidence(self.findings, False, self.malformation)))
+        hunt = self._hunt()
         findings = self.findings = hunt.findings
-        evidence = Evidence(findings, tests)
+        evidence = Evidence(findings, self.tests)
         if self.probability is not None and self.draw is not None:
             estimate(hunt, self.draw, self.probability)
         else:
-            if not findings.is_closed and "prove" in options.engines:
-                attempt = self.proofs.attempt(Task(goal, lemmas))
-                evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
-                findings.doubts += attempt.refusals
-            if tests and not findings.is_closed:
-                self._test(hunt, thoroughly=not evidence.proof)
-            if not findings.is_closed and findings.defined and "derive" in options.engines and may_be_derived(goal):
-                evidence.derivation = self._derivation(hunt, briefly=bool(evidence.proof))
+            self._run_engines(hunt, evidence, lemmas)
+        evidence.malformation = self.malformation = found_malformation(goal, findings) or self._hidden_equation(hunt)
         if findings.counterexample is not None and hunt.goal != goal.assuming_premises() and hunt.goal != goal:
             self._restore_definitions(findings.counterexample)
-        self.fault = found_fault(goal, findings)
-        evidence.fault = self.fault.message if self.fault else ""
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
         ordered = any(part.op in ("le", "lt", "ge", "gt", "psd", "pd") for part in subterms(goal.statement))
         result.instances = findings.summary(options.digits, hunt.space.indices, ordered)
@@ -85,24 +79,55 @@ class Examination:
             result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
 
+    def _run_engines(self, hunt: Hunt, evidence: Evidence, lemmas: tuple[Task, ...]) -> None:
+        """Each runs only while the claim is neither refuted nor malformed."""
+        findings, engines = self.findings, self.options.engines
+        if "prove" in engines and not findings.is_closed:
+            attempt = self._attempt(Task(self.goal, lemmas))
+            evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
+        if self.tests and not findings.is_closed:
+            self._test(hunt, thoroughly=not evidence.proof)
+        if findings.open and not findings.is_closed and not evidence.proof and engines != ("prove",):
+            proves = self._proves if "prove" in engines else lambda goal: False
+            if found := refutation(hunt.goal, findings.open, self.options.digits, proves):
+                findings.counterexample, evidence.negation_proved = found
+        if "derive" in engines and not findings.is_closed and findings.defined and may_be_derived(self.goal):
+            evidence.derivation = self._derivation(hunt, briefly=bool(evidence.proof))
+
+    def _attempt(self, task: Task) -> Attempt:
+        attempt = self.proofs.attempt(task)
+        self.findings.doubts += attempt.refusals
+        return attempt
+
+    def _proves(self, goal: Goal) -> bool:
+        """For a fact about the claim, such as that one of its premises cannot be met."""
+        return self._attempt(Task(goal)).proof is not None
+
+    def _hidden_equation(self, hunt: Hunt) -> Malformation | None:
+        found = forced_equation(hunt, self._proves)
+        if isinstance(found, Doubt):
+            self.findings.doubts.append(found)
+            return None
+        return found
+
     def _derivation(self, hunt: Hunt, briefly: bool) -> dict[str, Any] | None:
         # SymPy loads only when there is an identity to derive.
         from proofcheck.derive.derivation import derive
         from proofcheck.derive.remainder import Remainder
 
-        found = derive(self.goal, hunt.space.near, briefly, alone="test" not in self.options.engines)
+        found = derive(self.goal, hunt.space.near, briefly, alone=not self.tests)
         if isinstance(found, Remainder):
             hunt.decider.consult_sympy(found.sizes, found.is_nonzero_at)
             return None
         return found
 
-    def _hunt(self, tests: bool) -> Hunt:
+    def _hunt(self) -> Hunt:
         """Premises are searched as hypotheses, since nothing is tested elsewhere, and definitions are written in."""
-        hunt = self._search(self.goal, tests)
+        hunt = self._search(self.goal)
         assumed = self.goal.assuming_premises()
         for goal in dict.fromkeys([assumed, assumed.inlining_definitions()]):
             if goal != self.goal and not hunt.findings.is_closed:
-                inner = self._search(goal, tests)
+                inner = self._search(goal)
                 hunt = inner if inner.findings.met else hunt
         if assumed != self.goal == hunt.goal:
             hunt.findings.doubts.append(Doubt(Concern.HOLLOW, "no instance met the premise of the implication"))
@@ -120,36 +145,48 @@ class Examination:
         )
         self.findings.doubts.append(Doubt(Concern.UNCERTIFIED_VIOLATION, sentence))
 
-    def _search(self, goal: Goal, tests: bool) -> Hunt:
+    def _search(self, goal: Goal) -> Hunt:
         """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""
         options = self.options
         hunt = Hunt(goal, self.rng, options.digits, options.effort, options.engines != ("prove",), self.shrink)
         if self.probability is not None:
             return hunt
-        hunt.decider.limit = self.options.instances or INSTANCES * self.options.effort + DRAWS * bool(self.draw)
-        hunt.replay(self.options.replay)
+        hunt.decider.limit = options.instances or Deciding.INSTANCES * options.effort + (DRAWS if self.draw else 0)
+        hunt.replay(options.replay)
         if self.draw is not None:
-            hunt.generate(self.draw, min(DRAWS, 2 * (self.options.instances or DRAWS)) if tests else 4)
-        brief = hunt.space.is_fixed and not tests
-        hunt.survey(1 if brief else BATCHES // 5 if hunt.generated else BATCHES)
+            count = min(DRAWS, 2 * (options.instances or DRAWS)) if self.tests else Deciding.DRAWS_WITHOUT_TESTS
+            hunt.generate(self.draw, count)
+        if hunt.space.is_fixed and not self.tests:
+            hunt.survey(1)
+        else:
+            hunt.survey(Deciding.BATCHES_BESIDE_A_GENERATOR if hunt.generated else BATCHES)
         hunt.witness()
-        if not (hunt.findings.defined and (self.draw or not tests)):
+        if not (hunt.findings.defined and (self.draw or not self.tests)):
             hunt.reach_hypotheses()
             hunt.witness()
         return hunt
 
     def _test(self, hunt: Hunt, thoroughly: bool) -> None:
+        findings, options = hunt.findings, self.options
         if thoroughly:
             hunt.pursue()
-        hunt.confirm(
-            self.options.instances
-            or max(INSTANCES * self.options.effort if thoroughly else MPMATH_SHARE + 4, len(hunt.findings.held))
-        )
-        if self.draw is not None and len(hunt.findings.held) < min(hunt.decider.limit, MPMATH_SHARE):
+        usual = Deciding.INSTANCES * options.effort if thoroughly else Deciding.INSTANCES_BESIDE_A_PROOF
+        hunt.confirm(options.instances or max(usual, len(findings.held)))
+        if self.draw is not None and len(findings.held) < min(hunt.decider.limit, Deciding.MPMATH_INSTANCES):
             hunt.generate(self.draw, 2 * DRAWS)
-        if not hunt.findings.is_closed:
-            note_trivial(hunt)
+        if not thoroughly:
+            vary(hunt)
+        elif findings.held and not findings.doubts:
+            cover(hunt)
+            CaseSearch(hunt, self._test_case, self._proves).run()
+        if not findings.is_closed:
             hunt.decider.consult_mpmath()
+
+    def _test_case(self, goal: Goal) -> Findings:
+        hunt = self._search(goal)
+        hunt.confirm(max(Coverage.INSTANCES_OF_A_CASE, len(hunt.findings.held)))
+        cover(hunt)
+        return hunt.findings
 
 
 def _described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from itertools import islice
 
 import numpy as np
 
+from proofcheck.budgets import Hints
 from proofcheck.judge.examination import Examination
-from proofcheck.judge.faults import shape_fault
+from proofcheck.judge.malformations import misshapen
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
@@ -24,48 +25,55 @@ from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import may_misfit
 from proofcheck.terms import Term, subterms
 
-_WORK, _MOST_EDITS = 24_000, 400
+_ORDERS = ("le", "lt", "ge", "gt")
+_NOISY_SHARE = 0.25
+"""Floats may misjudge this share of the rows on which the claim failed."""
+_CLEAR_FAILURE = -1e-6
+"""A margin below this is no rounding error."""
 
 
 class Mender:
+    """Tries one edit of the statement, and one more hypothesis, until a variant passes."""
+
     def __init__(self, failed: Examination, names: Mapping[Term, str]) -> None:
         self.failed, self.goal, self.names, self.rng = failed, failed.goal, names, failed.rng
-        self.options = replace(failed.options, engines=("test",), instances=12, replay=(), effort=1)
-        self.budget = _WORK * failed.options.effort
+        self.options = replace(failed.options, engines=("test",), instances=Hints.INSTANCES, replay=(), effort=1)
+        self.budget = Hints.WORK * failed.options.effort
         batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
-        self.batches = sorted(batches, key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())[:6]
+        batches.sort(key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())
+        self.batches = batches[: Hints.FAILING_BATCHES]
+        """Those in which plain draws failed most often."""
         self._evaluators = [Evaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
         self.length = _length(self.goal.statement)
         """Building and looking over an edit is work too."""
         self._tried: set[Goal] = {self.goal}
 
     def hints(self) -> list[str]:
-        fault = self.failed.fault
-        if fault is None:
+        malformation = self.failed.malformation
+        if malformation is None:
             start = METER.work
             edited = self._edited(self._statements())
             if edited:
+                # With one hint in hand, the other gets only the work that is left.
                 self.budget -= METER.work - start
             assumed = self._assumed(self._hypotheses())
-            return [hint for hint in (edited, assumed) if hint]
-        found = [self._edited(edits.edits(self.goal, bold=False)) if may_misfit(self.goal.statement) else None]
-        return [
-            hint for hint in (*found, self._assumed([([fault.mend], self.goal.given)] if fault.mend else [])) if hint
-        ]
+        else:
+            edited = self._edited(edits.edits(self.goal, bold=False)) if may_misfit(self.goal.statement) else None
+            assumed = self._assumed([([malformation.mend], self.goal.given)]) if malformation.mend else None
+        return [hint for hint in (edited, assumed) if hint]
 
     def _statements(self) -> Iterator[Term]:
         statement = self.goal.statement
-        reverses = ("le", "lt", "ge", "gt")
-        plain = list(islice(edits.edits(self.goal, bold=False), _MOST_EDITS))
+        plain = list(islice(edits.edits(self.goal, bold=False), Hints.EDITS))
         # An equation that survives as an inequality says little, so that comes last.
-        weaker = [new for new in plain if statement.op == "eq" and new.op in reverses]
+        weaker = [new for new in plain if statement.op == "eq" and new.op in _ORDERS]
         yield from (new for new in plain if new not in weaker)
         if statement.op == "eq":
             usable = [batch for batch in self.failed.findings.batches if batch.screening.usable.any()]
-            yield from fitted(statement, [*self.batches, *usable[len(usable) // 2 :][:6]])
+            yield from fitted(statement, [*self.batches, *usable[len(usable) // 2 :][: Hints.FAILING_BATCHES]])
         elif constant := best_constant(self.goal, self.rng, self.failed.draw):
             yield from with_constants(statement, constant)
-        bold = islice(edits.edits(self.goal, bold=True), min(_MOST_EDITS, self.budget // self.length))
+        bold = islice(edits.edits(self.goal, bold=True), min(Hints.EDITS, self.budget // self.length))
         yield from sorted(bold, key=lambda new: _length(new) >= self.length)
         yield from weaker
 
@@ -84,7 +92,7 @@ class Mender:
     def _misfits(self, goal: Goal) -> bool:
         if not may_misfit(goal.statement):
             return False
-        return not any(map(about_sizes, goal.given)) or bool(shape_fault(goal, self.rng))
+        return not any(map(about_sizes, goal.given)) or bool(misshapen(goal, self.rng))
 
     def _survives(self, goal: Goal) -> bool:
         """Whether it holds, but for noise, on the rows that broke the claim."""
@@ -93,7 +101,7 @@ class Mender:
                 return False
             for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
                 outcome = np.broadcast_to(evaluate(goal.conclusion).outcome(), batch.count)[batch.screening.failing]
-                if ((outcome == FALSE) | (outcome == MALFORMED)).mean() > 0.25 or (outcome > TRUE).all():
+                if ((outcome == FALSE) | (outcome == MALFORMED)).mean() > _NOISY_SHARE or (outcome > TRUE).all():
                     return False
         except Unsupported:
             return False
@@ -111,13 +119,13 @@ class Mender:
         """Another number in a bound, and then one more hypothesis."""
         given = self.goal.given
         for k, bound in enumerate(given):
-            if bound.op in ("le", "lt", "ge", "gt") and not about_sizes(bound):
+            if bound.op in _ORDERS and not about_sizes(bound):
                 yield from (([new], given[:k] + given[k + 1 :]) for new in edits.numbers_changed(bound))
         yield from ((rung, given) for ladder in edits.hypotheses(self.goal) for rung in ladder)
 
     def _excludes_failures(self, hypotheses: list[Term]) -> bool:
         for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
-            left = batch.screening.failing & (batch.screening.margin < -1e-6)
+            left = batch.screening.failing & (batch.screening.margin < _CLEAR_FAILURE)
             for hypothesis in hypotheses:
                 left = left & (evaluate(lower(hypothesis)).outcome() == TRUE)
             if left.sum() > 1 or left[: batch.generic].any():
@@ -125,14 +133,14 @@ class Mender:
         return True
 
     def passes(self, goal: Goal) -> bool:
-        if shape_fault(goal, self.rng):
+        if misshapen(goal, self.rng):
             return False
         try:
             glance = Hunt(goal, self.rng, self.options.digits, shrink=False)
             if (counterexample := self.failed.findings.counterexample) is not None:
                 glance.replay([counterexample.to_json()])
             if not glance.findings.is_closed:
-                glance.survey(10)
+                glance.survey(Hints.GLANCE_BATCHES)
             if glance.findings.is_closed or not (
                 self.failed.draw or any(b.screening.usable.any() for b in glance.findings.batches)
             ):

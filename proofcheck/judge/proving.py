@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
@@ -11,6 +11,9 @@ from typing import Any
 from proofcheck.language.claims import Claim
 from proofcheck.search.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
+
+Proves = Callable[[Goal], bool]
+"""Whether the prover finds a certificate of a goal, and the kernel accepts it."""
 
 
 @dataclass(frozen=True)

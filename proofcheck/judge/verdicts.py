@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from proofcheck.judge.malformations import Malformation
 from proofcheck.judge.result import PASSES, Result, Verdict
 from proofcheck.search.doubts import Concern, Doubt, disagreement
 from proofcheck.search.findings import Findings
@@ -17,12 +18,13 @@ class Evidence:
     findings: Findings
     tested: bool
     """Whether the numeric engine ran, so that the instances may carry a verdict."""
-    fault: str = ""
-    """Why the claim is malformed, if it is."""
+    malformation: Malformation | None = None
     derivation: dict[str, Any] | None = None
     proof: dict[str, Any] | None = None
     obstacle: str = ""
     """Why the prover found nothing, if it ran."""
+    negation_proved: bool = False
+    """Whether it is the kernel, and no evaluation, that shows the statement false at the counterexample."""
 
 
 def verdict(evidence: Evidence) -> tuple[Verdict, str]:
@@ -42,21 +44,28 @@ def _gravest(doubts: list[Doubt]) -> Doubt | None:
 
 def _weighed(evidence: Evidence) -> tuple[Verdict, str]:
     findings = evidence.findings
-    if evidence.fault:
-        return "malformed", evidence.fault
+    if evidence.malformation:
+        return "malformed", evidence.malformation.message
     if findings.counterexample is not None:
         if evidence.proof:
             return "undecided", disagreement("there is both a proof and a counterexample").sentence
+        if evidence.negation_proved:
+            return (
+                "refuted",
+                "an instance meets the hypotheses, and the statement is proved false there",
+            )
         return "refuted", "a certified counterexample meets the hypotheses and breaks the statement"
+    doubt = _gravest(findings.doubts)
     if not findings.met:
         despite = ", although a proof was found" if evidence.proof else ""
         advice = "they may contradict each other; if they do not, give the claim instances="
+        if doubt is not None and doubt.concern is Concern.UNCERTIFIED_VIOLATION:
+            advice = doubt.sentence
         return "undecided", f"no instance met the hypotheses{despite}: {advice}"
     if not findings.defined:
         if findings.unable:
             return "undecided", f"the statement could not be evaluated: {_unable(findings.unable)}"
         return "undecided", "the statement was defined at no instance that met the hypotheses"
-    doubt = _gravest(findings.doubts)
     if doubt is not None and (doubt.concern.outweighs_proof or not evidence.proof):
         return "undecided", doubt.sentence
     return _pass(evidence)

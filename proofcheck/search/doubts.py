@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum, auto
+from textwrap import shorten
 from typing import NamedTuple
+
+_LONGEST_QUOTE = 160
 
 
 class Concern(Enum):
@@ -32,6 +35,11 @@ class Doubt(NamedTuple):
     concern: Concern
     sentence: str
     """For the user. No code reads it."""
+
+
+def quoted(subject: object) -> str:
+    """An instance or a formula, cut to fit in a sentence."""
+    return shorten(str(subject), _LONGEST_QUOTE, placeholder=" ...")
 
 
 def disagreement(sentence: str) -> Doubt:

@@ -34,6 +34,8 @@ class Findings:
     """Two free sizes, if the statement is defined only where they are equal."""
     doubts: list[Doubt] = field(default_factory=list)
     """Reasons why no pass may be given."""
+    open: list[Instance] = field(default_factory=list)
+    """Rational instances that meet the hypotheses and leave the statement open."""
     unable: Any = None
     """The cause, if a value could not be computed."""
     lacking: list[str] = field(default_factory=list)

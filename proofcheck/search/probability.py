@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import ceil, comb, log
 
-from proofcheck.search.deciding import MPMATH_SHARE
+from proofcheck.budgets import Deciding
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.generators import BadGenerator, Draw, drawn
 from proofcheck.search.hunt import Hunt
@@ -47,7 +47,7 @@ def estimate(hunt: Hunt, draw: Draw, share: Fraction) -> None:
             if decision.finding is Finding.HOLDS:
                 held += 1
                 findings.held.append(instance)
-                if findings.mpmath < MPMATH_SHARE:
+                if findings.mpmath < Deciding.MPMATH_INSTANCES:
                     hunt.decider.ask_mpmath([instance], [decision])
         if draws == target and upper_tail(draws, held, share) <= allowed:
             break

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from proofcheck.ops import lower
 from proofcheck.ops.relations import eq, ge, le
+from proofcheck.search.definedness import for_every_index
 from proofcheck.search.findings import Findings
 from proofcheck.search.sizes import SizeSpace, landmarks
 from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
@@ -17,37 +18,33 @@ from proofcheck.semantics.shapes import may_misfit, misfit, shifting_symbol
 from proofcheck.terms import (
     Sizes,
     Term,
-    bind,
     canonical,
     free_symbols,
     is_size,
     node,
     number,
     size_polynomial,
-    subterms,
 )
 
 _SIZES_TRIED = 96
 
 
-class Fault(NamedTuple):
+class Malformation(NamedTuple):
     message: str
     mend: Term | None = None
     """A hypothesis to add."""
 
 
-def _fault(goal: Goal, cause: str, mend: Term | None) -> Fault:
-    if mend is None or not mend.free:
-        return Fault(cause)
+def malformation(goal: Goal, cause: str, mend: Term | None) -> Malformation:
+    """The cause, with what to do about it if the mend can be written as a hypothesis."""
     known = free_symbols(goal.statement, *goal.given)
-    bound = [symbol for symbol in free_symbols(mend) if symbol not in known]
-    if any(symbol.op != "index" for symbol in bound):
-        return Fault(cause)
-    if bound and about_sizes(mend) and mend.op != "eq":
-        return Fault(f"{cause}; narrow the range of {bound[-1].data} so that {text(mend)}")
-    for index in reversed(bound):
-        mend = node("for_all", bind(index, mend))
-    return Fault(f"{cause}; add the hypothesis {text(mend)} if that is what is meant", mend)
+    hypothesis = for_every_index(mend, known) if mend is not None and mend.free else None
+    if mend is None or hypothesis is None:
+        return Malformation(cause)
+    if hypothesis is not mend and about_sizes(mend) and mend.op != "eq":
+        innermost = [symbol for symbol in free_symbols(mend) if symbol not in known][-1]
+        return Malformation(f"{cause}; narrow the range of {innermost.data} so that {text(mend)}")
+    return Malformation(f"{cause}; add the hypothesis {text(hypothesis)} if that is what is meant", hypothesis)
 
 
 def _at(sizes: Sizes, *terms: Term) -> str:
@@ -55,12 +52,14 @@ def _at(sizes: Sizes, *terms: Term) -> str:
     return f" at {', '.join(f'{name} = {sizes[name]}' for name in names)}" if names else ""
 
 
-def shape_fault(goal: Goal, rng: Generator) -> Fault | None:
+def misshapen(goal: Goal, rng: Generator) -> Malformation | None:
     """Sizes that the hypotheses allow and at which some part does not fit."""
     written = (goal.statement, *goal.given)
     if shifting := shifting_symbol(*written):
         symbol, index = (part.data for part in shifting)
-        return Fault(f"the shape of {symbol} depends on {index}, which a sum or for_all binds; use a Family or a Chain")
+        return Malformation(
+            f"the shape of {symbol} depends on {index}, which a sum or for_all binds; use a Family or a Chain"
+        )
     has_widths = any(side.op == "width" for symbol in free_symbols(*written) for side in symbol.args)
     if not (has_widths or any(map(may_misfit, written))):
         return None
@@ -71,16 +70,16 @@ def shape_fault(goal: Goal, rng: Generator) -> Fault | None:
         sizes = space.near(pick)
         if space.shapeless:
             symbol, where = space.shapeless
-            return Fault(
+            return Malformation(
                 f"the shape of {symbol.data} names a width beyond its chain{_at(where, symbol)}; narrow the index"
             )
         for term in written if sizes is not None else ():
             assert sizes is not None
             if found := misfit(term, sizes):
                 if not (is_size(found.left) and is_size(found.right)):
-                    return Fault(f"{text(found.term)} swaps chains of unrelated widths; declare one with like=")
+                    return Malformation(f"{text(found.term)} swaps chains of unrelated widths; declare one with like=")
                 pair = sorted((found.left, found.right), key=lambda side: (side.op == "number", text(side)))
-                return _fault(goal, str(found), eq(*pair) if canonical(pair[0] - pair[1]).free else None)
+                return malformation(goal, str(found), eq(*pair) if canonical(pair[0] - pair[1]).free else None)
     return None
 
 
@@ -92,56 +91,34 @@ def _opened(hypothesis: Term) -> Term:
     )
 
 
-def found_fault(goal: Goal, findings: Findings) -> Fault | None:
+def found_malformation(goal: Goal, findings: Findings) -> Malformation | None:
     """What the search came upon at an instance that meets the hypotheses."""
     if findings.equal_sizes:
-        first, second = (_size_named(goal, name) for name in findings.equal_sizes)
+        first, second = (size_named(goal, name) for name in findings.equal_sizes)
         cause = f"the statement is defined only where the free sizes {text(first)} and {text(second)} are equal"
-        return _fault(goal, cause, eq(first, second))
+        return malformation(goal, cause, eq(first, second))
     if findings.malformed is None:
         return None
     term, condition, sizes = findings.malformed[1].cause
     if isinstance(condition, str):
-        return Fault(f"{text(term)} needs {condition}{_at(sizes, term)}; narrow the range of its index")
+        return Malformation(f"{text(term)} needs {condition}{_at(sizes, term)}; narrow the range of its index")
     if condition.op == "le":
         low, high = map(canonical, condition.args)
         offset = size_polynomial(high).get((), 0)
         mend = ge(canonical(high - offset), canonical(low - offset)) if low.op == "number" else le(low, high)
-        return _fault(goal, f"an index of {text(term)} is out of range{_at(sizes, condition)}", mend)
+        return malformation(goal, f"an index of {text(term)} is out of range{_at(sizes, condition)}", mend)
     if term.op == "symmetric_change":
-        return Fault(
+        return Malformation(
             "a function of symmetric matrices is differentiated in a direction that is not symmetric; write "
             "grad(f, X, symmetric=True), or add the hypothesis symmetric(Z) for the direction Z of a diff"
         )
     matrix = text(condition.args[0])
-    return _fault(
+    return malformation(
         goal, f"{text(term)} needs a symmetric matrix, and the hypotheses allow {matrix} not to be", condition
     )
 
 
-def _size_named(goal: Goal, name: str) -> Term:
+def size_named(goal: Goal, name: str) -> Term:
     stem, _, layer = name.rpartition("(")
     symbols = {symbol.data: symbol for symbol in goal.symbols}
     return symbols[name] if name in symbols else node("width", symbols[stem], number(int(layer[:-1])))
-
-
-def held_fixed(goal: Goal) -> list[str]:
-    """Where a hypothesis ties another symbol to the variable of a derivative, the derivative ignores it."""
-    notes = []
-    ties = [
-        part for h in goal.given for part in conjuncts(h) if part.op in ("eq", "symmetric", "psd", "pd", "orthogonal")
-    ]
-    for part in subterms(goal.statement):
-        if part.op in ("grad", "symmetric_grad", "diff", "jacobian", "hessian"):
-            function, target = part.args[:2]
-            variable = target.args[0] if target.op == "member" else target
-            for tie in ties:
-                others = [
-                    s.data for s in free_symbols(tie) if s.op == "var" and s is not variable and s in function.free
-                ]
-                if variable in tie.free and others:
-                    verb = "was" if len(others) == 1 else "were"
-                    notes.append(f"{', '.join(others)} {verb} held fixed while {text(target)} varied")
-                elif variable in tie.free and part.op not in ("symmetric_grad", "diff") and tie.op != "eq":
-                    notes.append(f"the entries of {text(target)} varied independently")
-    return list(dict.fromkeys(notes))

@@ -1,0 +1,102 @@
+"""Refuting an `exists` that no evaluation settles, by a proof of its negation.
+
+There is still a counterexample to show: an instance that meets the hypotheses, at which the proof applies.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from proofcheck.budgets import Deciding
+from proofcheck.judge.proving import Proves
+from proofcheck.ops import is_scalar
+from proofcheck.ops.logic import and_, implies, not_
+from proofcheck.ops.symbols import constant
+from proofcheck.search.grounding import OutOfReach, ground
+from proofcheck.semantics.certifier import Ruling, decide
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance
+from proofcheck.terms import Term, bind, node, number, rewrite, substitute, subterms
+
+_OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "ne": "eq"}
+
+
+class Refutation(NamedTuple):
+    instance: Instance
+    by_proof: bool
+    """If not, an evaluation settled it once the witness was left out."""
+
+
+def refutation(goal: Goal, unsettled: list[Instance], digits: int, proves: Proves) -> Refutation | None:
+    """At one of the instances that meet the hypotheses and leave the statement open."""
+    statement = rewrite(goal.conclusion, _without_witness)
+    if not any(part.op in ("exists", "for_all") and part.args[0].args[0].op != "index" for part in subterms(statement)):
+        return None
+    plain = Goal(statement, tuple(goal.hypotheses), keeps_quantifiers=True)
+    still_open = []
+    for instance in sorted(unsettled, key=lambda instance: len(str(instance))):
+        ruling = decide(plain, [instance], digits)[0].ruling
+        if ruling is Ruling.FAILS:
+            return Refutation(instance, by_proof=False)
+        if ruling is Ruling.OPEN and _meets_side_conditions(goal, instance, digits):
+            still_open.append(instance)
+
+    def is_denied(claimed: Term, given: tuple[Term, ...] = ()) -> bool:
+        return any(proves(Goal(denial, given)) for denial in islice(_denials(claimed), Deciding.DENIALS))
+
+    if still_open and is_denied(statement, plain.given):
+        return Refutation(still_open[0], by_proof=True)
+    for instance in still_open[: Deciding.NEGATIONS] if statement.free else ():
+        if (there := _at(statement, instance)) is not None and is_denied(there):
+            return Refutation(instance, by_proof=True)
+    return None
+
+
+def _denials(statement: Term) -> Iterator[Term]:
+    """Statements that each imply that this one is false, in the direct forms that the prover does best with."""
+    op, args = statement.op, statement.args
+    if op == "not":
+        yield args[0]
+    elif op == "exists":
+        symbol, body = args[0].args
+        yield from (node("for_all", bind(symbol, denial)) for denial in _denials(body))
+    elif op == "implies":
+        yield from (and_(args[0], denial) for denial in _denials(args[1]))
+    elif op == "and":
+        yield from (implies(args[0], denial) for denial in _denials(args[1]))
+        yield from _denials(args[0])
+    elif op in _OPPOSITES:
+        yield node(_OPPOSITES[op], *args)
+    else:
+        yield not_(statement)
+        if op == "eq" and is_scalar(args[0]):
+            yield from (node("lt", *args), node("gt", *args))
+
+
+def _without_witness(term: Term) -> Term:
+    """A witness that fails says nothing about other values."""
+    return node("exists", term.args[0]) if term.op == "witnessed" else term
+
+
+def _meets_side_conditions(goal: Goal, instance: Instance, digits: int) -> bool:
+    """A proof assumes them. Those that mention a bound symbol are part of what its quantifier says."""
+    outer = tuple(condition for condition in goal.side_conditions if condition.free <= {*goal.symbols})
+    return all(decide(Goal(one, (one,)), [instance], digits)[0].ruling is Ruling.HOLDS for one in outer)
+
+
+def _at(statement: Term, instance: Instance) -> Term | None:
+    """The statement with the sizes and values of the instance written in."""
+    try:
+        grounded = ground(statement, instance.sizes)
+    except OutOfReach:
+        return None
+    if not all(symbol.data in instance.values for symbol in grounded.free):
+        return None
+    values = {}
+    for symbol in grounded.free:
+        rows = tuple(tuple(Fraction(int(x.p), int(x.q)) for x in row) for row in instance.values[symbol.data])
+        values[symbol] = number(rows[0][0]) if instance.values[symbol.data].size == 1 else constant(rows)
+    return substitute(grounded, values)

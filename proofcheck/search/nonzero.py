@@ -1,0 +1,88 @@
+"""Whether the hypotheses have a solution at which given terms are far from zero.
+
+Draws miss a narrow cone of inequalities, but for its tip at zero. Gauss-Newton on the amounts by which they are broken
+finds such a cone far more reliably, so its failure is some evidence that the tip is all there is.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from proofcheck.budgets import Coverage
+from proofcheck.numbers.system import largest
+from proofcheck.ops.arithmetic import inner
+from proofcheck.ops.entrywise import relu
+from proofcheck.ops.spectra import lambda_min, sigma_min
+from proofcheck.search.batches import Batch, screen
+from proofcheck.search.equations import Solver
+from proofcheck.search.proposals import Proposer
+from proofcheck.search.requirements import atoms, residuals
+from proofcheck.semantics.instance import slots
+from proofcheck.terms import ZERO, Term
+
+_FAR = Fraction(1, 4)
+"""The least squared length of a term that is to be nonzero. Even its tenth power is not lost in rounding."""
+_STRICT = Fraction(1, 1000)
+"""By how much a strict inequality must hold, so that the limit of a sequence is not taken for a solution."""
+_ROOM = Fraction(1, 100)
+"""With this much room in every inequality, a solution survives rounding."""
+_FARTHEST = 8
+"""Beyond this, `tanh(s) == tanh(t)` is met by saturation alone."""
+_GRID = 4096
+_MET = 1e-7
+"""A shortfall that is only rounding error."""
+
+
+class Solutions(NamedTuple):
+    exist: bool
+    """Whether floats found one."""
+    batches: list[Batch]
+    """Rational points near those found, which may or may not meet the hypotheses."""
+    inequalities: int
+    """How many the hypotheses come to. The more there are, the less it means that nothing was found."""
+
+
+def nonzero_solutions(proposer: Proposer, sizes: dict[str, int], wanted: list[list[Term]]) -> Solutions | None:
+    """In each wanted group of terms, one must be nonzero. None if these sizes are out of the solver's reach."""
+    goal, rng = proposer.goal, proposer.rng
+    shapes = slots(goal.symbols, sizes)
+    groups = [proposer.grounded(group, sizes) for group in wanted]
+    if not all(groups) or not 0 < sum(height * width for height, width in shapes.values()) <= Coverage.MOST_UNKNOWNS:
+        return None
+    simple = [atom for hypothesis in proposer.grounded(proposer.needs, sizes) for atom in atoms(hypothesis, rng)]
+    equations = residuals(simple) + [relu(_FAR - sum(inner(term, term) for term in group)) for group in groups]
+    inequalities = sum(atom.op in ("le", "lt") for atom in simple)
+    for room in (_ROOM, Fraction(0)) if inequalities else (Fraction(0),):
+        excesses = [relu(excess) for atom in simple if (excess := _excess(atom, room)) is not None]
+        starts = {name: rng.standard_normal((Coverage.STARTS, *shape)) for name, shape in shapes.items()}
+        # The zero leaves the solver something to solve when no hypothesis has a residual.
+        solver = Solver([ZERO, *equations, *excesses], sizes, starts, rng)
+        if count := len(solver.points):
+            values = solver.solutions()
+            on_grid = {name: np.rint(array * _GRID) / _GRID for name, array in values.items()}
+            batches = [Batch(sizes, list(shapes), count, on_grid).screened(goal)]
+            if not batches[0].screening.met.any() and (plain := solver.rounded()):
+                batches.append(Batch.of(plain).screened(goal))
+            finite = np.all([largest(array) <= _FARTHEST for array in values.values()], axis=0)
+            exist = bool((finite & (screen(goal, sizes, values, count).shortfall < _MET)).any())
+            return Solutions(exist, batches, inequalities)
+    return Solutions(False, [], inequalities)
+
+
+def _excess(atom: Term, room: Fraction) -> Term | None:
+    """What is at most zero where a simple statement holds with that much room, if it is an inequality of some kind."""
+    op, args = atom.op, atom.args
+    if op in ("lt", "pd", "ne", "invertible", "full_rank"):
+        room = max(room, _STRICT)
+    if op in ("le", "lt"):
+        return args[0] - args[1] + room
+    if op in ("psd", "pd"):
+        return room - lambda_min((args[0] + args[0].T) / 2)
+    if op == "ne":
+        return room - inner(args[0] - args[1], args[0] - args[1])
+    if op in ("invertible", "full_rank"):
+        return room - sigma_min(args[0])
+    return None
