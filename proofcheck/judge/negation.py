@@ -41,7 +41,7 @@ def refutation(goal: Goal, unsettled: list[Instance], digits: int, proves: Prove
         ruling = decide(plain, [instance], digits)[0].ruling
         if ruling is Ruling.FAILS:
             return Refutation(instance, by_proof=False)
-        if ruling is Ruling.OPEN and _meets_side_conditions(goal, instance, digits):
+        if ruling is Ruling.OPEN and _meets_side_conditions(plain, instance, digits):
             still_open.append(instance)
 
     def is_denied(claimed: Term, given: tuple[Term, ...] = ()) -> bool:

@@ -15,13 +15,15 @@ from proofcheck.budgets import Coverage
 from proofcheck.numbers.system import largest
 from proofcheck.ops.arithmetic import inner
 from proofcheck.ops.entrywise import relu
+from proofcheck.ops.relations import le
 from proofcheck.ops.spectra import lambda_min, sigma_min
 from proofcheck.search.batches import Batch, screen
 from proofcheck.search.equations import Solver
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.requirements import atoms, residuals
+from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import slots
-from proofcheck.terms import ZERO, Term
+from proofcheck.terms import ZERO, Term, subterms
 
 _FAR = Fraction(1, 4)
 """The least squared length of a term that is to be nonzero. Even its tenth power is not lost in rounding."""
@@ -52,7 +54,10 @@ def nonzero_solutions(proposer: Proposer, sizes: dict[str, int], wanted: list[li
     groups = [proposer.grounded(group, sizes) for group in wanted]
     if not all(groups) or not 0 < sum(height * width for height, width in shapes.values()) <= Coverage.MOST_UNKNOWNS:
         return None
-    simple = [atom for hypothesis in proposer.grounded(proposer.needs, sizes) for atom in atoms(hypothesis, rng)]
+    parts = {hypothesis: atoms(hypothesis, rng) for hypothesis in proposer.grounded(proposer.needs, sizes)}
+    simple = [atom for found in parts.values() for atom in found]
+    # Such as a minimum or a rank. They are checked at the solutions of the rest.
+    unsolved = tuple(hypothesis for hypothesis, found in parts.items() if not (found and all(map(_is_solved, found))))
     equations = residuals(simple) + [relu(_FAR - sum(inner(term, term) for term in group)) for group in groups]
     inequalities = sum(atom.op in ("le", "lt") for atom in simple)
     for room in (_ROOM, Fraction(0)) if inequalities else (Fraction(0),):
@@ -67,14 +72,22 @@ def nonzero_solutions(proposer: Proposer, sizes: dict[str, int], wanted: list[li
             if not batches[0].screening.met.any() and (plain := solver.rounded()):
                 batches.append(Batch.of(plain).screened(goal))
             finite = np.all([largest(array) <= _FARTHEST for array in values.values()], axis=0)
-            exist = bool((finite & (screen(goal, sizes, values, count).shortfall < _MET)).any())
+            shortfall = screen(Goal(le(0, 0), unsolved, keeps_quantifiers=True), sizes, values, count).shortfall
+            exist = bool((finite & (shortfall < _MET)).any())
             return Solutions(exist, batches, inequalities)
     return Solutions(False, [], inequalities)
+
+
+def _is_solved(atom: Term) -> bool:
+    return bool(residuals([atom])) or _excess(atom, _ROOM) is not None
 
 
 def _excess(atom: Term, room: Fraction) -> Term | None:
     """What is at most zero where a simple statement holds with that much room, if it is an inequality of some kind."""
     op, args = atom.op, atom.args
+    if any(part.op == "rank" for part in subterms(atom)):
+        # It has no slope to follow.
+        return None
     if op in ("lt", "pd", "ne", "invertible", "full_rank"):
         room = max(room, _STRICT)
     if op in ("le", "lt"):
