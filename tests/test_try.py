@@ -3,15 +3,12 @@
 import pytest
 from commands import QUICK, call
 
-from proofcheck import check
-from proofcheck.errors import WrongCall
-from proofcheck.run.inference import infer
+from proofcheck import Slip, check
+from proofcheck.language.text.reading import read
 
 
-def verdict(inferred):
-    variables = {}
-    exec(inferred.source, variables)
-    return check(variables["claim"], engines="test", instances=2, hints=False).verdict
+def verdict(reading):
+    return check(reading.claim, engines="test", instances=2, hints=False).verdict
 
 
 @pytest.mark.parametrize(
@@ -32,25 +29,32 @@ def verdict(inferred):
         ("λ * A == A * λ", "A: m x n, λ: scalar"),
         ("trace(A) == Sum(A[i, i], i)", "A: n x n, i: index from 1 to n"),
         ("Sum(A[i], i).T == Sum(A[i].T, i)", "A: m matrices, each n x p, i: index from 1 to m"),
+        ("eye(A.shape[0]) @ A == A", "A: m x n"),
+        ("sum(A ** k for k in range(3)) @ (I - A) == I - A ** 3", "A: n x n, I: the identity"),
+        ("sum(k * x for k, x in zip([1, 2], [s, t]) if k > 1) == 2 * t", "s: scalar, t: scalar"),
+        ("(M := A @ B).T.T == M", "A: m x n, B: n x p"),
+        ("(lambda X: X @ X)(A) == A ** 2", "A: n x n"),
+        ("norm(A, ord=float('inf')) >= 0", "A: m x n"),
+        ("hadamard(*[A, B]).subs({A: B}) == hadamard(B, B)", "A: m x n, B: m x n"),
         ("(A ** k).T == A.T ** k", "A: n x n, k: size"),
     ],
 )
 def test_shapes_are_the_most_general_that_fit(statement, shapes):
-    inferred = infer(statement, [], [])
-    assert (", ".join(inferred.shapes), verdict(inferred)) == (shapes, "tested")
+    reading = read(statement)
+    assert (", ".join(reading.shapes), verdict(reading)) == (shapes, "tested")
 
 
 @pytest.mark.parametrize("statement", ["det(A) == A", "A @ x == x.T", "x @ y == y @ x"])
 def test_shapes_that_fit_only_at_size_one_are_malformed(statement):
-    inferred = infer(statement, [], [])
-    assert (inferred.forced_to_one, verdict(inferred)) == (True, "malformed")
+    reading = read(statement)
+    assert (reading.needs_size_one, verdict(reading)) == (True, "malformed")
 
 
 def test_hypotheses_and_stated_shapes_narrow_the_shapes():
-    assert infer("fro(A) >= 0", ["pd(A)"], []).shapes == ["A: n x n"]
-    inferred = infer("trace(A @ B) * c == c * trace(B @ A)", [], ["A: 2 x d", "c: 1"])
-    assert inferred.shapes == ["A: 2 x d", "B: d x 2", "c: 1 x 1"]
-    assert infer("fro(A) >= fro(B)", [], ["A: dx x dy", "B: 10x3"]).shapes == ["A: dx x dy", "B: 10 x 3"]
+    assert read("fro(A) >= 0", ["pd(A)"], []).shapes == ["A: n x n"]
+    reading = read("trace(A @ B) * c == c * trace(B @ A)", [], ["A: 2 x d", "c: 1"])
+    assert reading.shapes == ["A: 2 x d", "B: d x 2", "c: 1 x 1"]
+    assert read("fro(A) >= fro(B)", [], ["A: dx x dy", "B: 10x3"]).shapes == ["A: dx x dy", "B: 10 x 3"]
 
 
 @pytest.mark.parametrize(
@@ -62,13 +66,32 @@ def test_hypotheses_and_stated_shapes_narrow_the_shapes():
         ("A @ B = B @ A", "write =="),
         ("A' == A", "A.T"),
         ("lambda * A == A", "write lam"),
+        ("I + 1 == A", "added to the matrix I;"),
+        ("0 <= t <= 1", "(a <= b) & (b <= c)"),
+        ("t > 0 and t < 1", "write p & q"),
+        ("A[1:2] == A", "write rows(A, i, j)"),
+        ("A.inverse() == A", "write inv(...)"),
+        ("A ≤ B", "write <= in its place"),
+        ("trace(A == 0", "never closed"),
+        ("Sum(A) == 1", "missing 1 required"),
         ("A + B", "must be a statement"),
     ],
 )
 def test_a_slip_gets_its_mend(statement, mend):
-    with pytest.raises(WrongCall) as refusal:
-        infer(statement, [], [])
-    assert mend in str(refusal.value)
+    with pytest.raises(Slip) as refusal:
+        read(statement)
+    assert mend in refusal.value.cause and refusal.value.file == "<statement>"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["open('mark', 'w') == A", "eval('A') == A", "A.__class__ == A", "A.term.memo == A", "'{0}'.format(A) == A"],
+)
+def test_a_statement_reaches_only_the_language(statement, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(Slip, match="there is no function|cannot be read in a statement"):
+        read(statement)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.terminal import counted, echo, load, no_claims, say, show_printed
@@ -13,31 +12,32 @@ from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.report.plain import describe
 from proofcheck.run.discovery import find
-from proofcheck.run.messages import Inferred, Job, Limits, NoAnswer
+from proofcheck.run.messages import Entry, Job, Limits, NoAnswer, Typed
 from proofcheck.run.pool import usable_cores
 from proofcheck.run.session import Session
 from proofcheck.run.worker import Worker
 from proofcheck.semantics.markup import printable
 
+_TYPED_ENTRY = Entry(Path("try.py"), "try.py", name="claim", line=1, title="", expect=None, digest="")
+"""A typed statement is in no file, but the search takes its seed from an id."""
 
-def try_statement(statement: str, given: Sequence[str], shapes: Sequence[str], options: Options, limits: Limits) -> int:
-    with stop_on_signal() as stop, closing(Worker(limits, stop)) as worker, TemporaryDirectory() as folder:
+
+def try_statement(
+    statement: str, given: tuple[str, ...], shapes: tuple[str, ...], options: Options, limits: Limits
+) -> int:
+    typed = Typed(statement, given, shapes)
+    with stop_on_signal() as stop, closing(Worker(limits, stop)) as worker:
         try:
-            inferred: Inferred = worker.read("infer", statement, given, shapes)
+            inferred, needs_size_one = worker.read("shapes", typed)
         except NoAnswer as cause:
             raise WrongCall(f"the statement could not be read: {cause}") from None
-        file = Path(folder, "try.py")
-        file.write_text(inferred.source, encoding="utf-8")
-        listing = worker.listing(file.parent, file)
-        if listing.error:
-            raise WrongCall(listing.error["message"])
-        if inferred.shapes:
-            say(f"Shapes: {', '.join(inferred.shapes)}")
-        if inferred.forced_to_one:
+        if inferred:
+            say(f"Shapes: {', '.join(inferred)}")
+        if needs_size_one:
             say(
                 "They fit only if a size is 1. Capitals are matrices and small letters vectors or scalars; see --shape."
             )
-        record = worker.check(Job(file.parent, listing.entries[-1], options)).record
+        record = worker.check(Job(Path(), _TYPED_ENTRY, options, typed)).record
     echo(describe(record | {"name": "", "file": "", "line": None, "symbols": []}))
     return int(record["status"] == "fail")
 
@@ -65,7 +65,9 @@ def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> 
                 findings = worker.ask("analyse", job)
             except NoAnswer as cause:
                 findings = [f"The hypotheses and constants were not examined: {cause}"]
-            for line in [""] * bool(findings) + findings:
+            if findings:
+                say("")
+            for line in findings:
                 say(line)
     return 2 if session.errors else int(checked.record["status"] == "fail")
 

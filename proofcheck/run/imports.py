@@ -93,7 +93,7 @@ def _added_folders() -> list[Path]:
 
 def _module_in(folder: Path, name: str) -> Path | None:
     spec = _finder(folder).find_spec(name)
-    return spec and _file_of(spec)
+    return _file_of(spec) if spec else None
 
 
 @cache

@@ -53,10 +53,21 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Typed:
+    """The arguments of `proofcheck try`."""
+
+    statement: str
+    given: tuple[str, ...]
+    shapes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Job:
     root: Path
     entry: Entry
     options: Options
+    typed: Typed | None = None
+    """For a claim that is in no file."""
 
 
 @dataclass
@@ -75,14 +86,6 @@ class Listing:
 class Checked:
     record: Record
     printed: str = ""
-
-
-@dataclass(frozen=True)
-class Inferred:
-    source: str
-    """A claim file."""
-    shapes: list[str]
-    forced_to_one: bool
 
 
 def key_of(id: str) -> str:

@@ -73,7 +73,7 @@ class UserModules(abc.MetaPathFinder, abc.Loader):
         if first not in self._files:
             return None
         file = submodule(Path(path[0], "__init__.py"), name.rpartition(".")[2]) if path else self._files[name]
-        return file and ModuleSpec(name, self, loader_state=file)
+        return ModuleSpec(name, self, loader_state=file) if file else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return self._started.get(spec.loader_state) or ModuleType(self.name_of(spec.loader_state))

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from proofcheck.errors import WrongCall
 from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.python.causes import cause
+from proofcheck.language.slips import Slip
+from proofcheck.language.text.reading import Reading, read
 from proofcheck.report.record import claim_record
-from proofcheck.run import inference
 from proofcheck.run.diagnosis import diagnose
 from proofcheck.run.discovery import label
 from proofcheck.run.loading import Loader
-from proofcheck.run.messages import Checked, Entry, Inferred, Job, Listing, NoAnswer, Record
+from proofcheck.run.messages import Checked, Entry, Job, Listing, NoAnswer, Record, Typed
 from proofcheck.terms import fingerprint
 
 _LONGEST_OUTPUT = 4_000
@@ -65,8 +67,10 @@ def analyse(job: Job) -> list[str]:
     return analysis.analyse(_claim(job), job.options, job.entry.key)
 
 
-def infer(statement: str, given: Sequence[str], shapes: Sequence[str]) -> Inferred:
-    return inference.infer(statement, given, shapes)
+def shapes(typed: Typed) -> tuple[list[str], bool]:
+    """The inferred shapes, and whether they fit only with a size of 1."""
+    reading = _reading(typed)
+    return reading.shapes, reading.needs_size_one
 
 
 def give_up(job: Job, reason: str, seconds: float) -> Checked:
@@ -80,7 +84,17 @@ def _record(job: Job, claim: Claim, result: Result) -> Record:
     return claim_record(claim, result, id=entry.id, name=entry.name, file=entry.file, status=status, ids=ids)
 
 
+@cache
+def _reading(typed: Typed) -> Reading:
+    try:
+        return read(typed.statement, typed.given, typed.shapes)
+    except Slip as slip:
+        raise WrongCall(slip.cause) from None
+
+
 def _claim(job: Job) -> Claim:
+    if job.typed is not None:
+        return _reading(job.typed).claim
     try:
         with _captured():
             claims = _loader(job.root).claims(job.entry.path)
@@ -100,7 +114,7 @@ def _digest(claim: Claim) -> str:
     return "".join([fingerprint(term) for term in (claim.goal.statement, *claim.goal.given)])
 
 
-class _Start(io.BytesIO):
+class _FirstBytes(io.BytesIO):
     """Keeps the start of what is written."""
 
     def write(self, data: Any) -> int:
@@ -115,8 +129,8 @@ class _Start(io.BytesIO):
 
 
 @contextmanager
-def _captured() -> Iterator[_Start]:
-    output = _Start()
+def _captured() -> Iterator[_FirstBytes]:
+    output = _FirstBytes()
     stream = io.TextIOWrapper(output, "utf-8", "backslashreplace", write_through=True)
     with redirect_stdout(stream), redirect_stderr(stream):
         yield output
