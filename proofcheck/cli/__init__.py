@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-INTERRUPTED = 130
+COULD_NOT_RUN, INTERRUPTED = 2, 130
+"""Exit codes, beside 0 and 1 for claims that pass and fail."""
 
 
 def main() -> None:
     try:
-        # Each worker process imports the launcher again, and has no use for the commands.
+        # Here, so that Ctrl-C during the import prints no traceback either.
         from proofcheck.cli.commands import proofcheck
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None

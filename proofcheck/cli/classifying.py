@@ -6,7 +6,7 @@ import json
 import os
 from pathlib import Path
 
-from proofcheck.cli.terminal import say
+from proofcheck.cli.output import say
 from proofcheck.errors import WrongCall
 from proofcheck.networks.checks import BadNetwork
 from proofcheck.networks.classification import classify

@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from proofcheck.run.messages import Stopped
+
 
 @contextmanager
 def stop_on_signal() -> Iterator[threading.Event]:
@@ -14,6 +16,8 @@ def stop_on_signal() -> Iterator[threading.Event]:
     before = {number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield stop
+    except Stopped:
+        raise KeyboardInterrupt from None
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

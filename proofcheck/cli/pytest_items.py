@@ -40,7 +40,8 @@ class ClaimsAsTests:
         if holds_tests and not re.search(rb"^\w.*\bClaim\(", file_path.read_bytes(), re.MULTILINE):
             return others
         # pytest would otherwise import any file that is named on its command line, a `numbers.py` too.
-        return [*others * holds_tests, ClaimFile.from_parent(parent, path=file_path, plugin=self)]
+        claim_file = ClaimFile.from_parent(parent, path=file_path, plugin=self)
+        return [*others, claim_file] if holds_tests else [claim_file]
 
 
 class ClaimFile(pytest.File):

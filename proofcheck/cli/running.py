@@ -10,9 +10,10 @@ from itertools import chain
 from pathlib import Path
 from threading import Thread
 
-from proofcheck.cli import INTERRUPTED
+from proofcheck.cli import COULD_NOT_RUN, INTERRUPTED
 from proofcheck.cli.interrupts import stop_on_signal
-from proofcheck.cli.terminal import Table, counted, echo, load, no_claims, say, summary
+from proofcheck.cli.output import echo, say
+from proofcheck.cli.terminal import Table, counted, load, no_claims, summary
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.report import document
@@ -44,7 +45,7 @@ class Run:
         connection = nullcontext() if self.scheduler is None else closing(Cluster(self.scheduler, self.limits))
         with connection as cluster, stop_on_signal() as stop:
             session = Session(found, self.options, self.limits, self.jobs or usable_cores(), stop, replay)
-            return (self._watch if self.watch else self._once)(session, cluster)
+            return self._watch(session, cluster) if self.watch else self._once(session, cluster)
 
     def _watch(self, session: Session, cluster: Cluster | None) -> int:
         from proofcheck.cli.watching import saves
@@ -117,10 +118,13 @@ class Run:
             raise WrongCall(no_claims(found))
         else:
             say(f"No claim from {found.origin} was checked, and no report written: {cut_short or 'interrupted'}")
-            return 2 if cut_short else INTERRUPTED
-        notes = [summary(records), *[f"{counted(len(errors), 'file')} did not load"] * bool(errors)]
-        notes += [f"partial: {why_partial}"] * bool(why_partial)
+            return COULD_NOT_RUN if cut_short else INTERRUPTED
+        notes = [summary(records)]
+        if errors:
+            notes.append(f"{counted(len(errors), 'file')} did not load")
+        if why_partial:
+            notes.append(f"partial: {why_partial}")
         say(f"{counted(len(records), 'claim')} from {found.origin}: {'; '.join(notes)}")
         if unfinished and not cut_short:
             return INTERRUPTED
-        return 2 if errors or unfinished else int(any(record["status"] == "fail" for record in records))
+        return COULD_NOT_RUN if errors or unfinished else int(any(record["status"] == "fail" for record in records))

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from proofcheck.cli import COULD_NOT_RUN
 from proofcheck.cli.interrupts import stop_on_signal
-from proofcheck.cli.terminal import counted, echo, load, no_claims, say, show_printed
+from proofcheck.cli.output import echo, say
+from proofcheck.cli.terminal import counted, load, no_claims, show_printed
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.report.plain import describe
@@ -50,7 +52,7 @@ def list_claims(paths: Sequence[Path], text: str | None) -> int:
         known = f" (known to be {'false' if entry.expect == 'refuted' else entry.expect})" if entry.expect else ""
         echo(f"{printable(entry.id).ljust(width)}  {printable(entry.title + known).strip()}".rstrip())
     say(f"{counted(len(entries), 'claim')} in {session.found.origin}", err=True)
-    return 2 if session.errors else 0
+    return COULD_NOT_RUN if session.errors else 0
 
 
 def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> int:
@@ -69,7 +71,7 @@ def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> 
                 say("")
             for line in findings:
                 say(line)
-    return 2 if session.errors else int(checked.record["status"] == "fail")
+    return COULD_NOT_RUN if session.errors else int(checked.record["status"] == "fail")
 
 
 @contextmanager

@@ -28,10 +28,11 @@ lower_bound = Claim(fro(A @ X) >= sigma_min(A) * fro(X), given=[m >= n], title="
 
 def create(name: str) -> Path:
     """A plain name goes into identities/; a path is taken as it is."""
-    path = Path(f"{name.removesuffix('.py')}.py")
+    file = f"{name.removesuffix('.py')}.py"
+    path = Path(file)
     if path.name.startswith("."):
         raise WrongCall(f"{name!r} is no name for a claim file; try one such as lemmas")
-    if path.name == name.removesuffix(".py") + ".py":
+    if path.name == file:
         path = "identities" / path
     write_new(path, _TEMPLATE.encode())
     return path

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from proofcheck.cli.output import echo, say
 from proofcheck.report.fields import VERDICTS
 from proofcheck.report.plain import caveats
 from proofcheck.run.discovery import Found, label
@@ -23,20 +23,8 @@ _WIDEST_NAME, _LONGEST_MATRIX, _MOST_NAMED = 44, 120, 5
 _INDENT = " " * 6
 
 
-def echo(line: str, err: bool = False) -> None:
-    stream = sys.stderr if err else sys.stdout
-    try:
-        click.echo(line, file=stream)
-    except BrokenPipeError:  # The reader has seen enough, as with `| head`; the report is still wanted.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def say(words: str, err: bool = False) -> None:
-    echo(printable(words), err)
-
-
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def from_here(path: Path) -> str:
@@ -61,7 +49,7 @@ def load(session: Session) -> None:
     session.load()
     found, imported = session.found, session.sources
     if idle := [label(file, found.root) for file in found.passed_over if file not in imported]:
-        names = idle[:_MOST_NAMED] + [f"{len(idle) - _MOST_NAMED} more"] * (len(idle) > _MOST_NAMED)
+        names = idle if len(idle) <= _MOST_NAMED else [*idle[:_MOST_NAMED], f"{len(idle) - _MOST_NAMED} more"]
         say(f"Not run, having no import of proofcheck: {', '.join(names)}", err=True)
     for file, listing in session.listings.items():
         show_printed(from_here(file), listing.printed)

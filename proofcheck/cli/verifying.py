@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from proofcheck.certificates import Rejected, verify_file
-from proofcheck.cli.terminal import say
+import click
+
+from proofcheck.cli.output import say
 from proofcheck.errors import WrongCall
 
 
-def verify_all(files: Sequence[Path]) -> int:
+@click.command("verify", short_help="Check a certificate, without running any claim file.")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="FILE...")
+def verify(files: tuple[Path, ...]) -> int:
+    """Replay each certificate in the kernel, and print the statement that it proves.
+
+    Exits 0 when all are accepted, 1 when one is rejected, and 2 on a wrong call.
+    """
+    from proofcheck.certificates import Rejected, verify_file  # The other commands need not wait for it.
+
     for file in files:
         if not file.is_file():
             raise WrongCall(f"{file} is no file; a run writes its certificates to reports/certificates/")
