@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Matrix = NDArray[np.float64]
+from proofcheck.networks.precision import Matrix, Precision, precision_of
 
 
 class BadNetwork(ValueError):
     """The input is no linear network with data, or the theorems do not apply to it. The message says why."""
 
 
-def _matrix(name: str, value: Any) -> tuple[Matrix, float]:
-    """In float64, and the rounding error of the type that it came in."""
+class Data(NamedTuple):
+    matrix: Matrix
+    """In float64."""
+    precision: Precision
+    """That it came in."""
+
+
+def _read(name: str, value: Any) -> Data:
     try:
         array = np.asarray(value)
     except (ValueError, TypeError, RuntimeError) as error:
@@ -30,20 +35,21 @@ def _matrix(name: str, value: Any) -> tuple[Matrix, float]:
         row, column = np.argwhere(~np.isfinite(matrix))[0]
         what = "NaN" if np.isnan(matrix[row, column]) else "an infinite entry"
         raise BadNetwork(f"{name} has {what} in row {row + 1}, column {column + 1}")
-    return matrix, max(float(np.finfo(kind).eps) for kind in (array.dtype, matrix.dtype) if kind.kind == "f")
+    return Data(matrix, precision_of(array))
 
 
-def checked(weights: Any, inputs: Any, targets: Any) -> tuple[list[Matrix], Matrix, Matrix, float]:
-    """The layers, X and Y, and the rounding error of the coarsest layer."""
+def checked(weights: Any, inputs: Any, targets: Any) -> tuple[list[Matrix], Data, Data, float]:
+    """The layers, X and Y, and the relative rounding error of the coarsest layer."""
     single = getattr(weights, "ndim", 3) < 3
     if single or isinstance(weights, str | Mapping) or not hasattr(weights, "__iter__"):
         raise BadNetwork("the weights are a list of matrices from the input side, [W1, W2, ...]")
-    read = [_matrix(f"W{place}", layer) for place, layer in enumerate(weights, 1)]
+    read = [_read(f"W{place}", layer) for place, layer in enumerate(weights, 1)]
     if not read:
         raise BadNetwork("there are no layers")
-    layers, x, y = [layer for layer, _ in read], _matrix("X", inputs)[0], _matrix("Y", targets)[0]
+    inputs, targets = _read("X", inputs), _read("Y", targets)
+    layers, x, y = [layer.matrix for layer in read], inputs.matrix, targets.matrix
     if x.shape[1] != y.shape[1]:
-        hint = "; they seem to be rows here, so pass X.T and Y.T" * (len(x) == len(y))
+        hint = "; they seem to be rows here, so pass X.T and Y.T" if len(x) == len(y) else ""
         raise BadNetwork(f"X has {x.shape[1]} columns and Y has {y.shape[1]}, but each column is one sample{hint}")
     for place, (below, layer) in enumerate(zip([x, *layers], layers, strict=False), 1):
         if layer.shape[1] != len(below):
@@ -58,4 +64,4 @@ def checked(weights: Any, inputs: Any, targets: Any) -> tuple[list[Matrix], Matr
             f"the theorems need at least as many samples as inputs and as outputs; there are {x.shape[1]} samples, "
             f"{len(x)} inputs and {len(y)} outputs"
         )
-    return layers, x, y, max(rounding for _, rounding in read)
+    return layers, inputs, targets, max(layer.precision.relative for layer in read)

@@ -9,14 +9,19 @@ from typing import Any, Literal
 
 import numpy as np
 
-from proofcheck.networks.checks import BadNetwork, Matrix, checked
+from proofcheck.networks.checks import BadNetwork, checked
 from proofcheck.networks.escape import escape
-from proofcheck.networks.whitening import DEGENERATE, Whitened, product, size
+from proofcheck.networks.precision import Matrix
+from proofcheck.networks.whitening import Whitened, product, size
 
 __all__ = ["BadNetwork", "Classification", "classify"]
 
 TOLERANCE = 1e-5
+# Training in a narrow type stalls at about this many times its rounding; the default follows, up to a bound.
+_STALLED, _LOOSEST_DEFAULT = 1000, 0.01
+# What rounding explains of a gradient is measured by shaking the weights by so many roundings, so many times.
 _ROUNDINGS, _SHAKES = 8, 3
+# A direction counts as learnt, or as not learnt, if its share is within this of 1 or of 0.
 _PARTLY_LEARNT = 0.1
 
 
@@ -85,9 +90,24 @@ def _relative_gradient(network: Whitened, rounding: float) -> float:
     )
 
 
-def _layer_rank(layer: Matrix, tolerance: float) -> int:
+def _layer_rank(layer: Matrix, floor: float) -> int:
     values = np.linalg.svd(layer, compute_uv=False)
-    return int((values > tolerance * values[0]).sum())
+    return int((values > floor * values[0]).sum())
+
+
+def _check_top_directions(network: Whitened, count: int, rounding: float) -> None:
+    """That the data tell the strongest directions of the target from the rest, and that the weights can hold them."""
+    values = network.values
+    if count < len(values) and values[count - 1] - values[count] <= network.noise:
+        raise BadNetwork(
+            f"Theorem 2.2 needs distinct singular values of Y X^T (X X^T)^-1 X, but number {count} and {count + 1} are "
+            "equal at the precision of the data"
+        )
+    if values[count - 1] <= rounding * values[0]:
+        raise BadNetwork(
+            f"singular value {count} of Y X^T (X X^T)^-1 X is {values[count - 1] / values[0]:.1g} of the greatest, so "
+            f"weights of the precision {rounding:.1g} cannot show whether it was learnt"
+        )
 
 
 def classify(weights: Any, X: Any, Y: Any, tolerance: float | None = None) -> Classification:
@@ -98,20 +118,17 @@ def classify(weights: Any, X: Any, Y: Any, tolerance: float | None = None) -> Cl
     layers, x, y, rounding = checked(weights, X, Y)
     if tolerance is not None and not (isinstance(tolerance, Real) and 0 < float(tolerance) < 1):
         raise BadNetwork(f"the tolerance is a number between 0 and 1, such as {TOLERANCE}, not {tolerance!r}")
-    tolerance = float(tolerance or min(max(TOLERANCE, 1000 * rounding), 0.01))
+    tolerance = float(tolerance or min(max(TOLERANCE, _STALLED * rounding), _LOOSEST_DEFAULT))
     network = Whitened(layers, x, y)
     values, k = network.values, min(min(layer.shape) for layer in layers)
-    if k < len(values) and values[k - 1] - values[k] <= DEGENERATE * values[0]:
-        raise BadNetwork(
-            f"Theorem 2.2 needs distinct singular values of Y X^T (X X^T)^-1 X, but number {k} and {k + 1} are equal"
-        )
+    _check_top_directions(network, k, rounding)
 
     # In these units, the product at a critical point is a projector onto the directions that it has learnt.
     learnt = network.left.T @ product(network.layers) @ network.right / np.sqrt(np.outer(values, values))
     shares = np.linalg.svd(learnt, compute_uv=False)
     rank, on_top = int((shares > 0.5).sum()), float(np.trace(learnt[:k, :k]))
     gradient, theorem = _relative_gradient(network, rounding), "2.2" if k < len(values) else "2.1"
-    unsettled = max(np.abs(shares - (shares > 0.5)).max(), abs(on_top - round(on_top)) * (rank == k))
+    unsettled = max(np.abs(shares - (shares > 0.5)).max(), abs(on_top - round(on_top)) if rank == k else 0)
 
     kind: Literal["global minimum", "saddle", "not critical"] = "not critical"
     if gradient > tolerance:
@@ -123,17 +140,17 @@ def classify(weights: Any, X: Any, Y: Any, tolerance: float | None = None) -> Cl
     elif round(on_top) < k:
         kind, reason = "saddle", "critical, but the product misses one of the top singular directions (Theorem 2.2)"
     else:
-        spans = " that spans the top singular directions" * (theorem == "2.2")
+        spans = " that spans the top singular directions" if theorem == "2.2" else ""
         kind, reason = "global minimum", f"critical, with a product of rank {k}{spans} (Theorem {theorem})"
 
-    distance = network.distance(network.layers)
+    distance, rank_floor = network.distance(network.layers), max(tolerance, rounding)
     return Classification(
         kind,
         reason,
         theorem,
-        rank if kind != "not critical" else _layer_rank(product(network.layers), tolerance),
+        rank if kind != "not critical" else _layer_rank(product(network.layers), rank_floor),
         k,
-        [_layer_rank(layer, tolerance) for layer in network.layers],
+        [_layer_rank(layer, rank_floor) for layer in network.layers],
         gradient,
         tolerance,
         network.in_loss_units(distance + network.unfitted),

@@ -7,14 +7,16 @@ from itertools import accumulate
 
 import numpy as np
 
-from proofcheck.networks.checks import Matrix
+from proofcheck.networks.precision import Matrix
 from proofcheck.networks.whitening import Whitened, product, size
 
 Layers = list[Matrix]
 Move = Callable[[float], Iterator[Layers]]
 """From a relative step length to points that far away."""
 
+# Relative to a layer's size. At a flat saddle of depth N a step gains only its N-th power, so they reach far.
 _STEPS = (1e-3, 4e-3, 0.016, 0.05, 0.15, 0.4, 0.7, 1.0)
+# Of the zero network's loss: far above what rounding in float64 makes of a loss.
 _VISIBLE_GAIN = 1e-10
 
 
@@ -65,7 +67,7 @@ def _channels(layers: Layers, missing: Matrix, left: Matrix, right: Matrix) -> l
         def move(step: float) -> Iterator[Layers]:
             moved, signal = list(layers), entering
             for place in range(start, len(layers)):
-                passed = idle(place + 1, layers[place] @ signal) * (place > start)
+                passed = idle(place + 1, layers[place] @ signal) if place > start else np.zeros(len(layers[place]))
                 output = wanted if place == len(layers) - 1 else spare[place]
                 moved[place] = layers[place] + np.copysign(step, passed @ output) * change(place, output, signal)
                 signal = _unit(idle(place + 1, (moved[place] - layers[place]) @ signal) + passed)

@@ -12,6 +12,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.lib.format import read_array_header_1_0, read_array_header_2_0, read_magic
 from numpy.lib.npyio import NpzFile
 
 from proofcheck.networks.checks import BadNetwork
@@ -34,13 +35,25 @@ def _names(held: list[str]) -> list[str]:
     return ["X", "Y", *layers]
 
 
+def _holds_objects(archive: NpzFile, name: str) -> bool:
+    """By the header of the array. A header that cannot be read says no."""
+    assert archive.zip is not None
+    member = f"{name}.npy" if f"{name}.npy" in archive.zip.namelist() else name
+    with archive.zip.open(member) as stream:
+        try:
+            read_header = read_array_header_1_0 if read_magic(stream) == (1, 0) else read_array_header_2_0
+            return bool(read_header(stream)[2].hasobject)
+        except ValueError:
+            return False
+
+
 def _array(archive: NpzFile, name: str) -> Any:
+    if _holds_objects(archive, name):
+        raise BadNetwork(f"the array {name} holds Python objects, and no pickle is ever loaded")
     try:
         return archive[name]
     except ValueError as error:
-        pickled = "allow_pickle" in str(error)
-        cause = "holds Python objects, and no pickle is ever loaded" if pickled else f"is damaged: {error}"
-        raise BadNetwork(f"the array {name} {cause}") from None
+        raise BadNetwork(f"the array {name} is damaged: {error}") from None
 
 
 def load_network(path: str | PathLike[str]) -> tuple[list[Any], Any, Any]:

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from proofcheck.networks.checks import BadNetwork, Matrix
+from proofcheck.networks.checks import BadNetwork, Data
+from proofcheck.networks.precision import Matrix, Precision
 
-DEGENERATE = 1e-12
+# Whitening in float64 loses singular values below this share of the greatest, however exact the data are.
+_DEGENERATE = 1e-12
+# Of 2, in the product of the layers. Beyond it, their squares and gradients would overflow.
 _LARGEST_EXPONENT = 200
 
 
@@ -25,33 +28,45 @@ def product(layers: list[Matrix]) -> Matrix:
     return reduce(lambda below, layer: layer @ below, layers)
 
 
+def _at(precision: Precision) -> str:
+    return f" at the precision of the data ({precision.relative:.1g})" if precision.relative > _DEGENERATE else ""
+
+
 class Whitened:
     """Up to a factor and a constant, the loss is half the squared distance of the product from `target`.
 
     Every change of scale is by a power of two, which rounds nothing and keeps clear of overflow.
     """
 
-    def __init__(self, layers: list[Matrix], x: Matrix, y: Matrix) -> None:
-        self._original, self._units, self._y_unit = layers, _exponent(x, 1), int(_exponent(y))
-        both = np.vstack([np.ldexp(x, -self._units[:, None]), np.ldexp(y, -self._y_unit)])
-        triangle = np.transpose(np.linalg.qr(both.T, mode="r"))
-        self._root, target = triangle[: len(x), : len(x)], triangle[len(x) :, : len(x)]
+    def __init__(self, layers: list[Matrix], x: Data, y: Data) -> None:
+        self._original, self._units, self._y_unit = layers, _exponent(x.matrix, 1), int(_exponent(y.matrix))
+        inputs, targets = np.ldexp(x.matrix, -self._units[:, None]), np.ldexp(y.matrix, -self._y_unit)
+        count = len(inputs)
+        triangle = np.transpose(np.linalg.qr(np.vstack([inputs, targets]).T, mode="r"))
+        self._root, target = triangle[:count, :count], triangle[count:, :count]
         spread = np.linalg.svd(self._root, compute_uv=False)
-        if spread[-1] <= DEGENERATE * spread[0]:
-            found = int((spread > DEGENERATE * spread[0]).sum())
-            raise BadNetwork(f"X X^T must have full rank, but X has rank {found} for {len(x)} inputs")
+        found = int((spread > max(x.precision.noise(inputs, self._units), _DEGENERATE * spread[0])).sum())
+        if found < count:
+            raise BadNetwork(f"X X^T must have full rank, but X has rank {found} for {count} inputs{_at(x.precision)}")
 
         self.left, values, right = np.linalg.svd(target, full_matrices=False)
-        outputs = float(np.linalg.norm(triangle[len(x) :]))
-        if values[-1] <= DEGENERATE * outputs:
-            found = int((values > DEGENERATE * outputs).sum())
-            raise BadNetwork(f"Y X^T must have full rank, which is {len(values)}, but its rank is {found}")
+        outputs = float(np.linalg.norm(triangle[count:]))
+        # The target is Y within the row space of X, so the rounding of either blurs it.
+        precision = Precision(max(x.precision.relative, y.precision.relative), y.precision.absolute)
+        noise = max(precision.noise(targets, self._y_unit), _DEGENERATE * outputs)
+        found = int((values > noise).sum())
+        if found < len(values):
+            raise BadNetwork(
+                f"Y X^T must have full rank, which is {len(values)}, but its rank is {found}{_at(precision)}"
+            )
         unit = int(_exponent(values))
         self._y_unit += unit
         self.target, self.values, self.right = np.ldexp(target, -unit), np.ldexp(values, -unit), right.T
+        self.noise = float(np.ldexp(noise, -unit))
+        """How far rounding of the data may have moved one of the target's singular `values`."""
         self.zero_loss = float(np.ldexp(outputs, -unit)) ** 2 / 2
         """The loss of the zero network, which is what rounding in a loss is relative to."""
-        self.unfitted = float(np.ldexp(np.linalg.norm(triangle[len(x) :, len(x) :]), -unit)) ** 2 / 2
+        self.unfitted = float(np.ldexp(np.linalg.norm(triangle[count:, count:]), -unit)) ** 2 / 2
         """The constant: the loss that no linear map removes."""
         self._balance(layers)
 
