@@ -8,20 +8,20 @@ import pytest
 import proofcheck
 
 ROOT = Path(proofcheck.__file__).parent
-LANGUAGE = {"terms", "numbers", "ops", "semantics", "language"}
+LANGUAGE = {"core", "numbers", "ops", "semantics", "display", "language"}
 MAY_IMPORT = {
-    "terms": set(),
+    "core": set(),
     "numbers": set(),
-    "kernel": {"terms"},
     "networks": set(),
-    "ops": {"terms", "numbers"},
-    "semantics": {"terms", "numbers", "ops"},
+    "ops": {"core", "numbers"},
+    "semantics": {"core", "numbers", "ops"},
+    "display": {"core", "ops"},
     "language": LANGUAGE,
-    "certificates": LANGUAGE | {"kernel"},
     "search": LANGUAGE,
     "derive": LANGUAGE,
-    "prove": LANGUAGE | {"kernel", "certificates"},
-    "lemmas": LANGUAGE | {"kernel", "certificates", "prove"},
+    "prove": LANGUAGE,
+    "certificates": {"core", "display", "prove"},
+    "lemmas": LANGUAGE | {"prove"},
     "judge": LANGUAGE | {"certificates", "search", "derive", "prove"},
     "report": LANGUAGE | {"judge"},
     "run": LANGUAGE | {"judge", "report"},

@@ -11,15 +11,16 @@ from kernel_oracle import Unclear, World, cases
 from proof_examples import PAIRS, A, B, n, t
 
 from proofcheck import Claim, operation, trace
-from proofcheck.certificates import Rejected, accept, verify_file
-from proofcheck.certificates.elaboration import formula_of
-from proofcheck.certificates.encoding import MOST_BYTES, Certificate, decode, encode
+from proofcheck.certificates.acceptance import accept
+from proofcheck.certificates.reading import MOST_BYTES, verify_file
+from proofcheck.core.certificates import Certificate, decode, encode
+from proofcheck.core.elaboration import formula_of
+from proofcheck.core.kernel.formulas import FALSE, eq, for_all, implies, le, lt, maker, not_, pd, psd
+from proofcheck.core.kernel.rules import check
+from proofcheck.core.terms import ONE, ZERO, Rejected, bind, node, number
 from proofcheck.judge.checking import working
-from proofcheck.kernel import check
-from proofcheck.kernel.formulas import FALSE, eq, for_all, implies, le, lt, maker, not_, pd, psd
 from proofcheck.prove import prove
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import ONE, ZERO, bind, node, number
 
 STORED = Path(__file__).parent / "stored" / "certificates-format-1.json"
 SAMPLES = ["woodbury", "layer", "geometric", "square_only", "least_singular", "sylvester", "strict", "member", "cases"]

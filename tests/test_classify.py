@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from library import module
 
-from proofcheck.networks.classification import BadNetwork, classify
+from proofcheck.networks.checks import BadNetwork
+from proofcheck.networks.classification import classify
 from proofcheck.networks.files import load_network, network_bytes
 
 instances = module("network_instances")

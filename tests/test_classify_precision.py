@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from proofcheck import classify
-from proofcheck.networks.classification import BadNetwork
+from proofcheck.networks.checks import BadNetwork
 
 
 def through_text(layout):

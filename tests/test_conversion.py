@@ -7,8 +7,8 @@ from every_operation import EXPRESSIONS, A, B, C, F, i, n, t, x
 
 import proofcheck as pc
 from proofcheck import from_sympy, to_sympy
+from proofcheck.core.signature import lower
 from proofcheck.numbers.floats import FLOATS
-from proofcheck.ops import lower
 from proofcheck.semantics.evaluator import Evaluator
 
 SIZES = {"m": 3, "n": 2}

@@ -5,15 +5,15 @@ import pytest
 
 import proofcheck as pc
 from proofcheck import Max, Mean, Min, Product, Sum, for_all, implies
+from proofcheck.core.signature import lower
+from proofcheck.core.terms import free_symbols
 from proofcheck.numbers.certified import certified, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import DOUBTFUL, SOUND
-from proofcheck.ops import lower
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.indexwise import IndexwiseEvaluator, can_batch
 from proofcheck.semantics.instance import rationals, slots
-from proofcheck.terms import free_symbols
 
 n, m = pc.dims("n m")
 A, B, x, s = pc.Matrix("A", n, n), pc.Matrix("B", m, m), pc.Vector("x", n), pc.Scalar("s")

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofcheck import Slip, det, trace
+from proofcheck.core.printing import text
+from proofcheck.core.signature import is_scalar
 from proofcheck.language.inference import MATRIX, SCALAR, VECTOR, infer
-from proofcheck.ops import is_scalar
-from proofcheck.semantics.printing import text
 
 
 def juxtaposed(words, symbols):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from kernel_oracle import MEANINGS, Unclear, World, cases, singular_values
 
-from proofcheck.kernel.axioms import AXIOMS, theorem
-from proofcheck.kernel.formulas import Meter, Rejected
-from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.rules import Context
+from proofcheck.core.kernel.axioms import AXIOMS, theorem
+from proofcheck.core.kernel.formulas import Meter
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.rules import Context
+from proofcheck.core.signature import OPS
+from proofcheck.core.terms import ONE, Rejected, Term, bind, node, number
 from proofcheck.lemmas.scripts import lemmas
-from proofcheck.ops import OPS
-from proofcheck.terms import ONE, Term, bind, node, number
 
 NAMES = [*AXIOMS, *lemmas()]
 TEMPLATES = [name for name in NAMES if isinstance(theorem(name).statement, Term)]

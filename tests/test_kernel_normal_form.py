@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 from kernel_oracle import Unclear, World, cases
 
-from proofcheck.kernel.formulas import Meter, Rejected, eq, le, lt, maker, not_
-from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.sizes import Sizes
-from proofcheck.terms import ONE, ZERO, bind, node, number
+from proofcheck.core.kernel.formulas import Meter, eq, le, lt, maker, not_
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.sizes import Sizes
+from proofcheck.core.terms import ONE, ZERO, Rejected, bind, node, number
 
 m, n, k, depth = (node("dim", data=name) for name in ("m", "n", "k", "H"))
 WIDTHS = node("widths", depth, data="d")

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofcheck as pc
+from proofcheck.core.signature import lower
+from proofcheck.display.latex import latex
 from proofcheck.language.notation import Notation
-from proofcheck.ops import lower
 from proofcheck.report.mathml import mathml
-from proofcheck.semantics.latex import latex
 
 
 @pytest.mark.parametrize(

@@ -30,8 +30,8 @@ from proofcheck import (
     trace,
     vec,
 )
-from proofcheck.certificates import accept
-from proofcheck.ops import lower
+from proofcheck.certificates.acceptance import accept
+from proofcheck.core.signature import lower
 from proofcheck.prove.entry import prove
 
 

@@ -7,9 +7,9 @@ import pytest
 from every_operation import EXPRESSIONS, STATEMENTS
 
 import proofcheck as pc
+from proofcheck.core.signature import OPS
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import TRUE
-from proofcheck.ops import OPS
 from proofcheck.report.numpy_source import can_write
 from proofcheck.report.snippet import snippet
 from proofcheck.semantics.evaluator import Evaluator

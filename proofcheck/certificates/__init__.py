@@ -1,6 +1,1 @@
-"""Certificates: a claim as it was written and a proof of it, as versioned JSON, and their acceptance."""
-
-from proofcheck.certificates.acceptance import accept, verify_file
-from proofcheck.kernel import Rejected
-
-__all__ = ["Rejected", "accept", "verify_file"]
+"""Around the core's certificates: taking the prover's, reading files, and upgrading format 1. None of it is trusted."""

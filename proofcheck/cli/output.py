@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from proofcheck.semantics.markup import printable
+from proofcheck.display.markup import printable
 
 
 def echo(line: str, err: bool = False) -> None:

@@ -9,12 +9,12 @@ from typing import Any
 
 import pytest
 
+from proofcheck.display.markup import printable
 from proofcheck.judge.result import Options
 from proofcheck.report.plain import caveats, describe
 from proofcheck.run.discovery import Sieve
 from proofcheck.run.messages import Job, Limits
 from proofcheck.run.worker import Worker
-from proofcheck.semantics.markup import printable
 
 
 class KnownFalse(Exception):

@@ -10,6 +10,7 @@ from proofcheck.cli import COULD_NOT_RUN
 from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.output import echo, say
 from proofcheck.cli.terminal import counted, load, no_claims, show_printed
+from proofcheck.display.markup import printable
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.report.plain import describe
@@ -18,7 +19,6 @@ from proofcheck.run.messages import Entry, Job, Limits, NoAnswer, Typed
 from proofcheck.run.pool import usable_cores
 from proofcheck.run.session import Session
 from proofcheck.run.worker import Worker
-from proofcheck.semantics.markup import printable
 
 _TYPED_ENTRY = Entry(Path("try.py"), "try.py", name="claim", line=1, title="", expect=None, digest="")
 """A typed statement is in no file, but the search takes its seed from an id."""

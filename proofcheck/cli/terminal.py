@@ -11,12 +11,12 @@ from pathlib import Path
 import click
 
 from proofcheck.cli.output import echo, say
+from proofcheck.display.markup import printable
 from proofcheck.report.fields import VERDICTS
 from proofcheck.report.plain import caveats
 from proofcheck.run.discovery import Found, label
 from proofcheck.run.messages import Checked, Entry, Record
 from proofcheck.run.session import Session
-from proofcheck.semantics.markup import printable
 
 _COLOURS = {"pass": "green", "known-false": "yellow", "fail": "red"}
 _WIDEST_NAME, _LONGEST_MATRIX, _MOST_NAMED = 44, 120, 5

@@ -17,7 +17,8 @@ def verify(files: tuple[Path, ...]) -> int:
 
     Exits 0 when all are accepted, 1 when one is rejected, and 2 on a wrong call.
     """
-    from proofcheck.certificates import Rejected, verify_file  # The other commands need not wait for it.
+    from proofcheck.certificates.reading import verify_file
+    from proofcheck.core.terms import Rejected
 
     for file in files:
         if not file.is_file():

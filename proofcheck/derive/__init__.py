@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from proofcheck.core.terms import subterms
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import subterms
 
 _EQUATIONS = frozenset({"eq", "and", "for_all", "implies", "symmetric", "orthogonal", "named_statement"})
 _JUMPING = frozenset({"rank", "pinv", "sign"})

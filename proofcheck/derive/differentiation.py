@@ -8,14 +8,16 @@ from typing import Self
 
 import numpy as np
 
+from proofcheck.core.signature import OPS, lower, unfold
+from proofcheck.core.sizes import Sizes
+from proofcheck.core.terms import Term
 from proofcheck.derive.fractions import Polynomials, Quotient
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import TRUE, Array, Value
-from proofcheck.ops import OPS, lower, unfold
+from proofcheck.ops import computed_by_definition
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import about_sizes
-from proofcheck.terms import Sizes, Term
 
 CALCULUS = frozenset({"grad", "symmetric_grad", "diff", "jacobian", "hessian"})
 
@@ -53,7 +55,7 @@ class Differentiator(Evaluator):
 
     def compute(self, term: Term) -> Value:
         op = OPS[term.op]
-        if op.kind == "statement":
+        if op.sort == "statement":
             return self.condition(term)
         if term.op == "power" and term.args[0].op == "norm_2":
             return self(term.with_args(unfold(term.args[0]), term.args[1]))
@@ -66,7 +68,7 @@ class Differentiator(Evaluator):
             return Value(self._derivative(term, *[value.data[0] for value in values])[None])
         if op.lowered:
             return self(lower(term))
-        if op.define and not (op.value or op.evaluate):
+        if computed_by_definition(term.op):
             return self(unfold(term))
         return super().compute(term)
 

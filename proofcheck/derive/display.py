@@ -7,13 +7,12 @@ from typing import Any
 
 import sympy
 
+from proofcheck.core.printing import text
+from proofcheck.core.terms import Term, memoised, subterms
 from proofcheck.derive.differentiation import CALCULUS, Differentiator
 from proofcheck.derive.fractions import Quotient
+from proofcheck.display.lettering import lettered
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.lettering import lettered
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, subterms
-from proofcheck.terms.node import memoised
 
 _MOST_TERMS, _CORNER = 60, 4
 """A matrix with no more terms shows that many rows and columns, and any other its first entry."""

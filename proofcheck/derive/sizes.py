@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from proofcheck.core.sizes import size_value
+from proofcheck.core.terms import Term
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import holds_at
-from proofcheck.terms import Term, size_value
 
 Pick = Callable[[str], int]
 Near = Callable[[Pick], dict[str, int] | None]

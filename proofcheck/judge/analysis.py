@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from proofcheck.core.printing import text
 from proofcheck.judge.checking import working
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.result import Options
@@ -12,7 +13,6 @@ from proofcheck.language.claims import Claim
 from proofcheck.search.fitting import best_constant, closed_forms, with_constants
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
-from proofcheck.semantics.printing import text
 
 _SHARP = 1e-3
 

@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from proofcheck.core.meaning.logic import every, implies, le, not_
+from proofcheck.core.printing import text
+from proofcheck.core.sizes import known_nonnegative
+from proofcheck.core.terms import Term, apart, bind, free_symbols, node, subterms
 from proofcheck.judge.proving import Proves
-from proofcheck.ops.logic import every, implies, not_
-from proofcheck.ops.relations import le
 from proofcheck.search.coverage import large_sizes, nonzero_symbols
 from proofcheck.search.doubts import Concern, Doubt, quoted
 from proofcheck.search.findings import Findings
@@ -20,9 +22,7 @@ from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import Instance
-from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import holds_at
-from proofcheck.terms import Term, apart, bind, free_symbols, known_nonnegative, node, subterms
 
 _CLOSED = frozenset({"eq", "le", "ge", "psd", "symmetric", "orthogonal", "within", "same_space"})
 """Statements that fail on an open set if they fail at all, which the search is good at finding."""

@@ -10,6 +10,9 @@ from zlib import crc32
 import numpy as np
 
 from proofcheck.budgets import Coverage, Deciding
+from proofcheck.core.meaning.logic import SIGNS
+from proofcheck.core.signature import Unsupported
+from proofcheck.core.terms import subterms
 from proofcheck.derive import may_be_derived
 from proofcheck.judge.cases import CaseSearch
 from proofcheck.judge.malformations import Malformation, found_malformation, misshapen
@@ -19,8 +22,6 @@ from proofcheck.judge.proving import Attempt, Proofs, Task
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.thinness import forced_equation
 from proofcheck.judge.verdicts import Evidence, verdict
-from proofcheck.ops import Unsupported
-from proofcheck.ops.relations import SIGNS
 from proofcheck.search.coverage import cover, vary
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.findings import Findings
@@ -30,7 +31,6 @@ from proofcheck.search.probability import estimate
 from proofcheck.semantics.certifier import shown
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import subterms
 
 
 @dataclass

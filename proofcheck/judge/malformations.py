@@ -7,24 +7,18 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from proofcheck.ops import lower
-from proofcheck.ops.relations import eq, ge, le
+from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.meaning.logic import eq, ge, le
+from proofcheck.core.meaning.substitution import Reshaped, resized
+from proofcheck.core.printing import text
+from proofcheck.core.signature import lower
+from proofcheck.core.sizes import Sizes, canonical, is_size, size_polynomial
+from proofcheck.core.terms import Term, free_symbols, node, number
 from proofcheck.search.definedness import for_every_index
 from proofcheck.search.findings import Findings
 from proofcheck.search.sizes import SizeSpace, landmarks
-from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
-from proofcheck.semantics.printing import text
+from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import may_misfit, misfit, shifting_symbol
-from proofcheck.terms import (
-    Sizes,
-    Term,
-    canonical,
-    free_symbols,
-    is_size,
-    node,
-    number,
-    size_polynomial,
-)
 
 _SIZES_TRIED = 96
 
@@ -33,6 +27,8 @@ class Malformation(NamedTuple):
     message: str
     mend: Term | None = None
     """A hypothesis to add."""
+    editable: bool = True
+    """Whether a small edit of the statement might mend it."""
 
 
 def malformation(goal: Goal, cause: str, mend: Term | None) -> Malformation:
@@ -54,7 +50,10 @@ def _at(sizes: Sizes, *terms: Term) -> str:
 
 def misshapen(goal: Goal, rng: Generator) -> Malformation | None:
     """Sizes that the hypotheses allow and at which some part does not fit."""
-    written = (goal.statement, *goal.given)
+    try:
+        written = [resized(part) for part in (goal.statement, *goal.given)]
+    except Reshaped as error:
+        return Malformation(str(error), editable=False)
     if shifting := shifting_symbol(*written):
         symbol, index = (part.data for part in shifting)
         return Malformation(
@@ -63,7 +62,7 @@ def misshapen(goal: Goal, rng: Generator) -> Malformation | None:
     has_widths = any(side.op == "width" for symbol in free_symbols(*written) for side in symbol.args)
     if not (has_widths or any(map(may_misfit, written))):
         return None
-    conditions = [part for hypothesis in goal.given for part in conjuncts(_opened(hypothesis)) if about_sizes(part)]
+    conditions = [part for hypothesis in written[1:] for part in conjuncts(_opened(hypothesis)) if about_sizes(part)]
     space = SizeSpace(free_symbols(*written), conditions, rng)
     marks = [space.between(1, size) for size in landmarks(*written) for _ in range(8)]
     for pick in [*islice(space.picks(), _SIZES_TRIED), *marks][: 1 if space.is_fixed else None]:
@@ -78,6 +77,8 @@ def misshapen(goal: Goal, rng: Generator) -> Malformation | None:
             if found := misfit(term, sizes):
                 if not (is_size(found.left) and is_size(found.right)):
                     return Malformation(f"{text(found.term)} swaps chains of unrelated widths; declare one with like=")
+                if found.term.op == "bind":
+                    return Malformation(str(found))
                 pair = sorted((found.left, found.right), key=lambda side: (side.op == "number", text(side)))
                 return malformation(goal, str(found), eq(*pair) if canonical(pair[0] - pair[1]).free else None)
     return None
@@ -112,6 +113,8 @@ def found_malformation(goal: Goal, findings: Findings) -> Malformation | None:
             "a function of symmetric matrices is differentiated in a direction that is not symmetric; write "
             "grad(f, X, symmetric=True), or add the hypothesis symmetric(Z) for the direction Z of a diff"
         )
+    if term.op == "any_power":
+        condition = condition.args[0]  # Its other way out is an exponent that is an integer.
     matrix = text(condition.args[0])
     return malformation(
         goal, f"{text(term)} needs a symmetric matrix, and the hypotheses allow {matrix} not to be", condition

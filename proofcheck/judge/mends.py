@@ -9,21 +9,21 @@ from itertools import islice
 import numpy as np
 
 from proofcheck.budgets import Hints
+from proofcheck.core.printing import text
+from proofcheck.core.signature import Unsupported, lower
+from proofcheck.core.terms import Term, subterms
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.malformations import misshapen
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
-from proofcheck.ops import Unsupported, lower
 from proofcheck.search import edits
 from proofcheck.search.findings import Findings
 from proofcheck.search.fitting import best_constant, fitted, with_constants
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
-from proofcheck.semantics.printing import text
 from proofcheck.semantics.shapes import may_misfit
-from proofcheck.terms import Term, subterms
 
 _ORDERS = ("le", "lt", "ge", "gt")
 _NOISY_SHARE = 0.25
@@ -58,7 +58,8 @@ class Mender:
                 self.budget -= METER.work - start
             assumed = self._assumed(self._hypotheses())
         else:
-            edited = self._edited(edits.edits(self.goal, bold=False)) if may_misfit(self.goal.statement) else None
+            editable = malformation.editable and may_misfit(self.goal.statement)
+            edited = self._edited(edits.edits(self.goal, bold=False)) if editable else None
             assumed = self._assumed([([malformation.mend], self.goal.given)]) if malformation.mend else None
         return [hint for hint in (edited, assumed) if hint]
 

@@ -11,15 +11,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from proofcheck.budgets import Deciding
+from proofcheck.core.meaning.logic import and_, implies, not_
+from proofcheck.core.signature import is_scalar
+from proofcheck.core.terms import Term, bind, node, number, rewrite, substitute, subterms
 from proofcheck.judge.proving import Proves
-from proofcheck.ops import is_scalar
-from proofcheck.ops.logic import and_, implies, not_
-from proofcheck.ops.symbols import constant
+from proofcheck.language.functions import constant
 from proofcheck.search.grounding import OutOfReach, ground
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import Term, bind, node, number, rewrite, substitute, subterms
 
 _OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "ne": "eq"}
 

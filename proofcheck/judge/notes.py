@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from proofcheck.semantics.goal import Goal, conjuncts
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, free_symbols, subterms
+from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.printing import text
+from proofcheck.core.terms import Term, free_symbols, subterms
+from proofcheck.semantics.goal import Goal
 
 _DERIVATIVES = ("grad", "symmetric_grad", "diff", "jacobian", "hessian")
 _TIES = ("eq", "symmetric", "psd", "pd", "orthogonal")

@@ -66,7 +66,8 @@ class Proofs:
 
     def _attempted(self, task: Task) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
-        from proofcheck.certificates import Rejected, accept
+        from proofcheck.certificates.acceptance import accept
+        from proofcheck.core.terms import Rejected
         from proofcheck.prove.entry import prove
 
         start = perf_counter()

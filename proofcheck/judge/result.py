@@ -63,7 +63,7 @@ class Result:
 
     @property
     def side_conditions(self) -> list[str]:
-        from proofcheck.semantics.printing import text
+        from proofcheck.core.printing import text
 
         return [text(condition) for condition in self.conditions]
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from proofcheck.core.meaning.algebra import det
+from proofcheck.core.meaning.arithmetic import is_zero, zeros_like
+from proofcheck.core.meaning.logic import eq, le
+from proofcheck.core.printing import text
+from proofcheck.core.terms import Term, subterms
 from proofcheck.judge.malformations import Malformation, malformation, size_named
 from proofcheck.judge.proving import Proves
-from proofcheck.ops.algebra import det
-from proofcheck.ops.arithmetic import is_zero, zeros_like
-from proofcheck.ops.relations import eq, le
 from proofcheck.search.coverage import nonzero_symbols
 from proofcheck.search.definedness import ThinDomain, for_every_index, pinned_size, thin_domain
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, subterms
 
 _GUARDS = frozenset({"or", "implies", "iff", "not", "exists", "witnessed", "cases"})
 """Behind one of these, a side condition may fail while the statement has a value."""

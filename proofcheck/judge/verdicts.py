@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from proofcheck.core.printing import text
 from proofcheck.judge.malformations import Malformation
 from proofcheck.judge.result import PASSES, Result, Verdict
 from proofcheck.search.doubts import Concern, Doubt, disagreement
 from proofcheck.search.findings import Findings
 from proofcheck.semantics.evaluator import Cause
-from proofcheck.semantics.printing import text
 
 
 @dataclass

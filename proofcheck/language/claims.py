@@ -7,14 +7,14 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from proofcheck.core.printing import text
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
 from proofcheck.language.expressions import Statement
 from proofcheck.language.notebook import claim_markdown
 from proofcheck.language.slips import Slip
 from proofcheck.language.spans import Span
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, free_symbols, is_size, subterms
-from proofcheck.terms.node import SYMBOLS
 
 _DECLARED_BY = {
     "dim": "dims",

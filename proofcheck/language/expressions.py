@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
+from proofcheck.core.meaning.arithmetic import zeros, zeros_like
+from proofcheck.core.printing import text
+from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape
+from proofcheck.core.sizes import canonical, is_size
+from proofcheck.core.symbols import has_members
+from proofcheck.core.terms import ONE, ZERO, Term, node, number
+from proofcheck.display.latex import latex
 from proofcheck.language.literals import exact, is_number
 from proofcheck.language.slips import DEEPEST_NESTING, LARGEST_COUNT, LARGEST_EXPONENT, Slip
-from proofcheck.ops import OPS, is_scalar, shape
-from proofcheck.ops.arithmetic import zeros, zeros_like
-from proofcheck.ops.registry import columns, rows
-from proofcheck.ops.symbols import constant
-from proofcheck.semantics.latex import latex
-from proofcheck.semantics.printing import text
-from proofcheck.terms import ONE, ZERO, Term, canonical, is_size, node, number
 
 # Long sums are kept wide, so that Python's `sum` of thousands of terms does not nest thousands deep.
 _FLATTEN_FROM_DEPTH, _WIDEST_SUM = 24, 128
@@ -53,7 +53,7 @@ def _replacement(old: Any, new: Any) -> tuple[Term, Term]:
         return target, shaped_like(new, target)
     if target.op in ("dim", "index"):
         return target, size_term(new, f"the value of {old}")
-    if target.op in ("family", "chain") and isinstance(new, Wrapped) and new.term.op == target.op:
+    if has_members(target) and isinstance(new, Wrapped) and new.term.op == target.op:
         return target, new.term
     raise Slip(f"subs replaces a symbol, or a member such as W[i], by a value of its kind; not {old!r} by {new!r}")
 
@@ -80,9 +80,8 @@ def constant_term(entries: Any) -> Term:
     lines = [line if isinstance(line, list | tuple) else [line] for line in entries]
     if not lines or not lines[0] or any(len(line) != len(lines[0]) for line in lines):
         raise Slip("a constant matrix is a list of rows of one length, as in constant([[1, 2], [3, 4]])")
-    if any(isinstance(entry, Expr) for line in lines for entry in line):
-        return node("above", *[node("beside", *map(term_of, line)) for line in lines])
-    return constant(tuple(tuple(exact(entry) for entry in line) for line in lines))
+    grid = [[entry.term if isinstance(entry, Expr) else number(exact(entry)) for entry in line] for line in lines]
+    return node("above", *[node("beside", *line) for line in grid])
 
 
 def shaped_like(value: Any, model: Term) -> Term:
@@ -143,7 +142,7 @@ def _raised(base: Term, exponent: Term) -> Term:
         raise Slip(f"an exponent is a scalar, and {text(exponent)} is a matrix; write expm or exp")
     if is_size(exponent):
         return node("power", base, size_term(Expr(exponent), "an exponent", most=LARGEST_EXPONENT))
-    return node("alternating", exponent) if base is -ONE else node("real_power", base, exponent)
+    return node("real_power" if exponent.op == "number" else "any_power", base, exponent)
 
 
 def relation(name: str, left: Any, right: Any) -> Statement:

@@ -7,6 +7,11 @@ from functools import wraps
 from inspect import signature
 from typing import Any
 
+from proofcheck.core.meaning import structure
+from proofcheck.core.meaning.arithmetic import zeros as zeros_term
+from proofcheck.core.meaning.calculus import HIGHEST_ORDER
+from proofcheck.core.signature import OPS, is_scalar, shape
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.expressions import (
     Expr,
     Statement,
@@ -17,11 +22,8 @@ from proofcheck.language.expressions import (
     term_of,
 )
 from proofcheck.language.literals import is_number
-from proofcheck.language.slips import HIGHEST_ORDER, Slip
+from proofcheck.language.slips import Slip
 from proofcheck.language.symbols import index_term, side, variable_term
-from proofcheck.ops import OPS, is_scalar, shape, structure
-from proofcheck.ops.arithmetic import zeros as zeros_term
-from proofcheck.terms import ONE, ZERO, Term, bind, node
 
 _NORMS = {None: "fro", "fro": "fro", 1: "norm_1", 2: "norm_2", "inf": "norm_inf", float("inf"): "norm_inf"}
 _NORMS["nuc"] = "norm_nuclear"
@@ -42,7 +44,7 @@ def _argument(kind: str, value: Any, name: str) -> Term:
 def public(name: str, doc: str, kinds: str = "matrix") -> Callable[..., Any]:
     """The function that applies a registered operation to arguments of these kinds."""
     op, expected = OPS[name], kinds.split()
-    wrapper = {"matrix": Expr, "statement": Statement, "subspace": Subspace}[op.kind]
+    wrapper = {"matrix": Expr, "statement": Statement, "subspace": Subspace}[op.sort]
 
     def function(*args: Any) -> Any:
         if len(args) != len(expected):

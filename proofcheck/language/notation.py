@@ -7,15 +7,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from proofcheck.ops import Unsupported, lower, shape
-from proofcheck.ops.symbols import index, member, var, width
+from proofcheck.core.printing import Printer
+from proofcheck.core.signature import Unsupported, lower, shape
+from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import index, member, var, width
+from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, fresh, substitute, subterms
+from proofcheck.display.latex import Typesetter, sign_of
+from proofcheck.display.lettering import letter
+from proofcheck.display.markup import matrix_latex, verbatim
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.latex import Typesetter, sign_of
-from proofcheck.semantics.lettering import letter
-from proofcheck.semantics.markup import matrix_latex, verbatim
-from proofcheck.semantics.printing import Printer
-from proofcheck.terms import ONE, Term, free_symbols, fresh, is_size, substitute, subterms
-from proofcheck.terms.node import SYMBOLS
 
 Formula = dict[str, str]
 """`text` and `latex`."""

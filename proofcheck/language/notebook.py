@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.language.notation import Formula, Notation
-from proofcheck.semantics.markup import as_markdown, matrix_latex
 
 
 def _inline(label: str, formulas: Iterable[Formula]) -> list[str]:

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from proofcheck.core.meaning import isometry, landscape, logic
+from proofcheck.core.symbols import has_matrices, has_members, owner
+from proofcheck.core.terms import Term, bind, node
 from proofcheck.language.expressions import Statement, Wrapped, shaped_like, size_term, statement_term, term_of
 from proofcheck.language.slips import Slip
-from proofcheck.ops import isometry, landscape, quantifiers
-from proofcheck.ops.derivatives import owner
-from proofcheck.terms import Term, bind, node
-
-_COLLECTIONS = ("family", "chain")
 
 
 def _binder(word: str, symbol: Any, p: Any) -> Term:
-    if not isinstance(symbol, Wrapped) or symbol.term.op not in ("index", "var", *_COLLECTIONS):
+    if not isinstance(symbol, Wrapped) or not (symbol.term.op == "index" or has_matrices(symbol.term)):
         raise Slip(f"{word} runs over an index, a scalar, a matrix, a family or a chain, not over {symbol!r}")
     return bind(symbol.term, statement_term(p, f"the body of {word}"))
 
@@ -22,7 +20,7 @@ def _binder(word: str, symbol: Any, p: Any) -> Term:
 def _value_of(symbol: Term, value: Any) -> Term:
     if symbol.op == "index":
         return size_term(value, f"the witness for {symbol.data}")
-    if symbol.op not in _COLLECTIONS:
+    if not has_members(symbol):
         return shaped_like(value, symbol)
     if not isinstance(value, Wrapped) or value.term.op != symbol.op:
         raise Slip(f"a witness for the {symbol.op} {symbol.data} is another {symbol.op} of its shape, not {value!r}")
@@ -31,26 +29,26 @@ def _value_of(symbol: Term, value: Any) -> Term:
 
 def for_all(symbol: Any, p: Any) -> Statement:
     """The statement holds for every value of an index, a scalar, a matrix, a family or a chain."""
-    return Statement(quantifiers.for_all(_binder("for_all", symbol, p)))
+    return Statement(logic.for_all(_binder("for_all", symbol, p)))
 
 
 def exists(symbol: Any, p: Any, witness: Any = None) -> Statement:
     """The statement holds for some value of the symbol. The witness is that value, in terms of the other symbols."""
     binder = _binder("exists", symbol, p)
     if witness is None:
-        return Statement(quantifiers.exists(binder))
+        return Statement(logic.exists(binder))
     value = _value_of(symbol.term, witness)
     if symbol.term in value.free:
         raise Slip(f"the witness for {symbol} mentions {symbol} itself; write it in the other symbols")
     # Every value of an index is tried, so it needs no witness.
-    return Statement(quantifiers.exists(binder) if symbol.term.op == "index" else quantifiers.witnessed(binder, value))
+    return Statement(logic.exists(binder) if symbol.term.op == "index" else logic.witnessed(binder, value))
 
 
 def _about_point(word: str, f: Any, x: Any, witness: Any = None) -> Statement:
     several = isinstance(x, list | tuple)
     variables = list(x) if several else [x]
     if not variables or not all(
-        isinstance(variable, Wrapped) and variable.term.op in ("var", "member", *_COLLECTIONS) for variable in variables
+        isinstance(variable, Wrapped) and has_matrices(owner(variable.term)) for variable in variables
     ):
         raise Slip(
             f"{word} is said of a symbol, a member such as W[i], a family, a chain or a list of these, not of {x!r}; "

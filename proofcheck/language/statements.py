@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from proofcheck.core.terms import node
 from proofcheck.language.expressions import Expr, Statement, relation, shaped_like, statement_term
 from proofcheck.language.functions import public
 from proofcheck.language.literals import is_number
 from proofcheck.language.slips import Slip
 from proofcheck.semantics.goal import overall
-from proofcheck.terms import node
 
 _SIGNS = {"==": "eq", "=": "eq", "!=": "ne", "<=": "le", "<": "lt", ">=": "ge", ">": "gt", "≤": "le", "≥": "ge"}
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from proofcheck.core import symbols
+from proofcheck.core.terms import Term, node
 from proofcheck.language.expressions import Expr, Wrapped, position_term, size_term
 from proofcheck.language.slips import LARGEST_SIZE, Slip
-from proofcheck.ops import symbols
-from proofcheck.terms import Term, node
 
 
 def _name(name: Any) -> str:

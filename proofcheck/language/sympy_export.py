@@ -10,11 +10,12 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions import DiagMatrix, MatrixSlice
 
+from proofcheck.core.conditions import AT_ZERO
+from proofcheck.core.printing import text
+from proofcheck.core.signature import OPS, Unsupported, is_scalar, lower, unfold
+from proofcheck.core.terms import Term, subterms
 from proofcheck.language.expressions import Wrapped, term_of
 from proofcheck.language.slips import Slip
-from proofcheck.ops import OPS, Unsupported, is_scalar, lower, unfold
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, subterms
 
 FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "sin": sympy.sin, "cos": sympy.cos, "tanh": sympy.tanh}
 FUNCTIONS |= {"sign": sympy.sign, "abs": sympy.Abs, "sqrt": sympy.sqrt}
@@ -23,6 +24,7 @@ _OF_SCALARS: dict[str, Callable[..., Any]] = {
     "add": sympy.Add,
     "power": sympy.Pow,
     "real_power": sympy.Pow,
+    "any_power": sympy.Pow,
     "minimum": sympy.Min,
     "maximum": sympy.Max,
     "pi": lambda: sympy.pi,
@@ -71,7 +73,7 @@ def exported(expression: Any) -> Any:
             return sympy.Symbol(term.data, real=True)
         if op == "var":
             return sympy.MatrixSymbol(term.data, *map(convert, term.args))
-        if op in ("where", "after"):
+        if op in ("where", "after", "through_kinks", *AT_ZERO):
             return convert(term.args[0])
         if op in ("sum", "product") and is_scalar(term):
             index, body = term.args[0].args
@@ -85,7 +87,7 @@ def exported(expression: Any) -> Any:
             return sympy.BlockMatrix([[_matrix(part) for part in line] for line in grid])
         if op in _OF_SCALARS and all(map(is_scalar, term.args)):
             return _OF_SCALARS[op](*map(convert, term.args))
-        if op == "real_power" and len(term.args) == 2:
+        if op in ("real_power", "any_power") and len(term.args) == 2:
             return sympy.MatPow(*map(convert, term.args))
         if op in _OF_MATRICES:
             return _fitted(term, _OF_MATRICES[op](*[_matrix(convert(arg)) for arg in term.args]))

@@ -13,12 +13,12 @@ from sympy.matrices.expressions import DiagMatrix, MatrixSlice
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from proofcheck.core.signature import is_scalar, shape
+from proofcheck.core.terms import ONE
 from proofcheck.language import functions, symbols
 from proofcheck.language.expressions import Expr, Statement, relation, term_of
 from proofcheck.language.slips import Slip
 from proofcheck.language.sympy_export import FUNCTIONS, RELATIONS
-from proofcheck.ops import is_scalar, shape
-from proofcheck.terms import ONE
 
 
 def _folded(step: Callable[[Any, Any], Any]) -> Callable[..., Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from proofcheck.kernel.theorems import read_lemma
+from proofcheck.core.kernel.theorems import read_lemma
 from proofcheck.lemmas.scripts import file_text, lemmas
 
 STORED = Path(__file__).parent / "stored"

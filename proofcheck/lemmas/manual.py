@@ -9,12 +9,12 @@ from pathlib import Path
 
 import click
 
-from proofcheck.certificates.wording import readable
-from proofcheck.kernel.axioms import AXIOMS, theorem
-from proofcheck.kernel.formulas import conjuncts, is_negation
+from proofcheck.core.kernel.axioms import AXIOMS, theorem
+from proofcheck.core.kernel.formulas import conjuncts, is_negation
+from proofcheck.core.printing import Printer, places
+from proofcheck.core.terms import Term, node, rewrite
+from proofcheck.display.kernel_terms import readable
 from proofcheck.lemmas.scripts import lemmas
-from proofcheck.semantics.printing import Printer, places
-from proofcheck.terms import Term, node, rewrite
 
 _TABLES = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import all_of, eq, implies, maker
-from proofcheck.terms import ONE, Term, bind, node
+from proofcheck.core.kernel.formulas import all_of, eq, implies, maker
+from proofcheck.core.terms import ONE, Term, bind, node
 
 
 def matrix(name: str, rows: Term = ONE, columns: Term = ONE) -> Term:

@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from proofcheck.kernel.axioms import AXIOMS
-from proofcheck.kernel.formulas import Meter, all_of, implies, le
-from proofcheck.kernel.nodes import rows_of
-from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.rules import MOST_WORK, Context, check
+from proofcheck.core.kernel.axioms import AXIOMS
+from proofcheck.core.kernel.formulas import Meter, all_of, implies, le
+from proofcheck.core.kernel.nodes import rows_of
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.rules import MOST_WORK, Context, check
+from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.lemmas.tactics import Proof, Script, Stuck
 from proofcheck.prove.facts import supposing
-from proofcheck.terms import ONE, Term, subterms
 
 FAMILIES = (
     "order",

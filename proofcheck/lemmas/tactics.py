@@ -11,22 +11,12 @@ from fractions import Fraction
 
 from scipy.optimize import linprog
 
-from proofcheck.kernel.axioms import theorem
-from proofcheck.kernel.formulas import (
-    FALSE,
-    RELATIONS,
-    all_of,
-    eq,
-    gap,
-    is_negation,
-    le,
-    names_in,
-    not_,
-    unused,
-)
-from proofcheck.kernel.rules import SIGNS, Context, Sign
-from proofcheck.kernel.sizes import clause_of
-from proofcheck.kernel.words import Poly, spelling
+from proofcheck.core.kernel.axioms import theorem
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, all_of, eq, gap, is_negation, le, not_
+from proofcheck.core.kernel.rules import SIGNS, Context, Sign
+from proofcheck.core.kernel.size_solver import clause_of
+from proofcheck.core.kernel.words import Poly, spelling
+from proofcheck.core.terms import ZERO, Term, bind, instantiate, names_in, node, unused
 from proofcheck.lemmas.notation import eye, index, trace
 from proofcheck.prove.entry import prove_formula
 from proofcheck.prove.facts import (
@@ -43,7 +33,6 @@ from proofcheck.prove.facts import (
     total,
 )
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
-from proofcheck.terms import ZERO, Term, bind, instantiate, node
 
 Reason = Fact | Term
 Reasons = Reason | Sequence["Reasons"]

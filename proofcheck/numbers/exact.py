@@ -132,7 +132,9 @@ class Exact(Eliminating):
                 signed = self.relations.enclosure(above * below)
                 if not signed.contains(0):
                     return Real(self.relations, above if signed > 0 else -above, below, ball, slope)
-        return self._once(f"root {degree}", [value], lambda: self.root_of([-value, *[0] * (degree - 1), 1], ball, slope))
+        return self._once(
+            f"root {degree}", [value], lambda: self.root_of([-value, *[0] * (degree - 1), 1], ball, slope)
+        )
 
     def _preimage(self, name: str, value: Any) -> Any:
         """The argument at which the named function has given this value, or None."""
@@ -272,7 +274,9 @@ class Exact(Eliminating):
         if not corners:
             return self.lift(values)
         slopes = [arb_mat([[corner[place] for corner in corners]]) for place in np.ndindex(size, size)]
-        return objects([self.generator(arb(v), slope) for v, slope in zip(values.flat, slopes, strict=True)], size, size)
+        return objects(
+            [self.generator(arb(v), slope) for v, slope in zip(values.flat, slopes, strict=True)], size, size
+        )
 
     def _scaled_rotation(self, matrix: Array) -> Array | None:
         """Rodrigues' formula, if N^3 = -w^2 N for the part N without a trace; None otherwise."""

@@ -1,55 +1,46 @@
-"""The operations, a module for each family. Importing this package registers them all in `OPS`."""
+"""How each operation is computed and typeset, a module for each family. What it means is in `core.meaning`.
+
+Importing this package registers them all in `IMPLEMENTATIONS`.
+"""
 
 from proofcheck.ops import (
     algebra,
     arithmetic,
     calculus,
     entrywise,
-    expectation,
     indexed,
     isometry,
     landscape,
     logic,
     matrix_functions,
-    named,
     norms,
-    properties,
+    powers,
     quantifiers,
     relations,
     spectra,
     structure,
-    subspaces,
-    substitution,
     symbols,
 )
-from proofcheck.ops.registry import OPS, Op, Unsupported, is_scalar, lower, shape, unfold
+from proofcheck.ops.registry import IMPLEMENTATIONS, Implementation, computed_by_definition
 
 __all__ = [
-    "OPS",
-    "Op",
-    "Unsupported",
+    "IMPLEMENTATIONS",
+    "Implementation",
     "algebra",
     "arithmetic",
     "calculus",
+    "computed_by_definition",
     "entrywise",
-    "expectation",
     "indexed",
-    "is_scalar",
     "isometry",
     "landscape",
     "logic",
-    "lower",
     "matrix_functions",
-    "named",
     "norms",
-    "properties",
+    "powers",
     "quantifiers",
     "relations",
-    "shape",
     "spectra",
     "structure",
-    "subspaces",
-    "substitution",
     "symbols",
-    "unfold",
 ]

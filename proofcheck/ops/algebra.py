@@ -4,34 +4,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
-from math import comb, floor
+from math import comb
 from typing import Any
 
-from flint import fmpq
-
-from proofcheck.numbers.system import System, Unable, entrywise, largest
+from proofcheck.core.meaning.algebra import inv
+from proofcheck.core.meaning.arithmetic import eye, inner, matmul
+from proofcheck.core.signature import rows
+from proofcheck.core.terms import Term, node
+from proofcheck.numbers.system import System, Unable, largest
 from proofcheck.numbers.values import Array, Value
-from proofcheck.ops.arithmetic import eye, inner, matmul, zeros_like
-from proofcheck.ops.indexed import over, sum_
-from proofcheck.ops.logic import cases, implies, where
-from proofcheck.ops.registry import (
-    Evaluation,
-    Op,
-    columns,
-    flipped,
-    is_scalar,
-    like_first,
-    rows,
-    scalar,
-    scalars,
-    shape,
-    square,
-)
-from proofcheck.ops.relations import eq, ge, lt
-from proofcheck.terms import ONE, ZERO, Term, canonical, known_nonnegative, node
+from proofcheck.ops.registry import Evaluation, implement
 
 LARGEST_EXPONENT = 100_000
-_LENGTHS = ("fro", "abs")
 
 
 def _inverse_magnitude(result: Array, a: Value) -> Any:
@@ -57,12 +41,6 @@ def _adjugate_slope(system: System, a: Array, *directions: Array) -> Array:
     return reduce(lambda first, second: first + second, samples)
 
 
-def _pinv_change(change: Term, a: Term) -> Term:
-    p = where(pinv(a), full_rank(a))
-    outside_columns, outside_rows = eye(rows(a)) - a @ p, eye(columns(a)) - p @ a
-    return -(p @ change @ p) + p @ p.T @ change.T @ outside_columns + outside_rows @ change.T @ p.T @ p
-
-
 def _power(evaluate: Evaluation, term: Term) -> Value:
     base, exponent = term.args[0], evaluate.size(term.args[1])
     if abs(exponent) > LARGEST_EXPONENT:
@@ -79,129 +57,41 @@ def _power(evaluate: Evaluation, term: Term) -> Value:
     return result
 
 
-def _power_change(change: Term, a: Term, exponent: Term) -> Term:
-    def rising(base: Term, slope: Term, count: Term) -> Term:
-        if count is ZERO or count is ONE:
-            return slope if count is ONE else zeros_like(base)
-        if is_scalar(base):
-            scaled = count * ((base if count.data == 2 else power(base, canonical(count - 1))) * slope)
-            return scaled if known_nonnegative(count - 1) else cases(eq(count, 0), ZERO, scaled)
-        if count.op == "number" and 0 < count.data <= 8:
-            factors = [[base] * k + [slope] + [base] * int(count.data - k - 1) for k in range(int(count.data))]
-            return reduce(Term.__add__, [reduce(Term.__matmul__, word) for word in factors])
-
-        def summand(j: Term) -> Term:
-            return power(base, j - 1) @ slope @ power(base, count - j)
-
-        return sum_(over("j", ONE, count, summand, base, slope))
-
-    if known_nonnegative(exponent):
-        return rising(a, change, exponent)
-    falling = rising(inv(a), -(inv(a) @ change @ inv(a)), canonical(-exponent))
-    return falling if known_nonnegative(-exponent) else cases(ge(exponent, 0), rising(a, change, exponent), falling)
-
-
-def _power_domain(a: Term, exponent: Term) -> list[Term]:
-    if known_nonnegative(exponent):
-        return []
-    return [invertible(a) if exponent.op == "number" else implies(lt(exponent, 0), invertible(a))]
-
-
-def _fraction_part(system: System, a: Array) -> Array:
-    try:
-        return a - system.lift(entrywise(lambda entry: fmpq(floor(entry)), a))
-    except (TypeError, ValueError, OverflowError) as error:
-        raise Unable("the integer part of an irrational number") from error
-
-
-def smoothed(term: Term) -> Term:
-    """A power of a length, rewritten so that the chain rule does not pass through the kink of the length at 0."""
-    if term.op == "mul" and term.args[0] is term.args[1]:
-        term = power(term.args[0], 2)
-    if term.op != "power" or term.args[1].op != "number" or term.args[1].data < 2:
-        return term
-    length, exponent = term.args[0], int(term.args[1].data)
-    if length.op not in _LENGTHS or not is_scalar(length):
-        return term
-    squared = inner(length.args[0], length.args[0])
-    if exponent % 2:
-        return node("root_power", squared, term.args[1])
-    return squared if exponent == 2 else power(squared, exponent // 2)
-
-
-rank = Op(
+implement(
     "rank",
-    shape=scalar,
     value=lambda system, a: system.integers(system.rank(a))[:, None, None],
-    derivative={0: lambda change, a: inner(where(zeros_like(a), full_rank(a)), change)},
     numpy="np.linalg.matrix_rank(<0:L>, tol=TOL)",
 )
-
-full_rank = Op(
-    "full_rank",
-    latex=r"r;<0:s> \text{ has full rank}",
-    kind="statement",
-    define=lambda a: eq(rank(a), canonical(node("minimum", *shape(a)))),
-)
-
-invertible = Op(
-    "invertible",
-    latex=r"r;<0:s> \text{ is invertible}",
-    kind="statement",
-    fits=square,
-    define=lambda a: node("ne", a, ZERO) if is_scalar(a) else eq(rank(a), rows(a)),
-)
-
-inv = Op(
+implement("full_rank", r"r;<0:s> \text{ has full rank}")
+implement("invertible", r"r;<0:s> \text{ is invertible}")
+implement(
     "inv",
-    latex="e;<0:a>^{-1}",
-    shape=like_first,
-    fits=square,
-    domain=lambda a: [invertible(a)],
+    "e;<0:a>^{-1}",
     value=lambda system, a: system.solve(a, system.eye(a.shape[1])),
     magnitude=_inverse_magnitude,
-    derivative={0: lambda change, a: -(inv(a) @ change @ inv(a))},
     numpy="np.linalg.inv(<0:L>)",
 )
-
-pinv = Op(
+implement(
     "pinv",
-    latex="e;<0:a>^{+}",
-    shape=flipped,
+    "e;<0:a>^{+}",
     value=lambda system, a: system.pinv(a),
     magnitude=_inverse_magnitude,
-    derivative={0: _pinv_change},
     numpy="""def pinv(a):
     return np.linalg.pinv(np.where(abs(a) > TOL, a, 0), rcond=TOL)""",
 )
-
-det = Op(
+implement(
     "det",
-    latex=r"\det\left(<0>\right)",
-    shape=scalar,
-    fits=square,
+    r"\det\left(<0>\right)",
     value=lambda system, a: system.det(a),
     magnitude=_det_magnitude,
-    derivative={0: lambda change, a: inner(adjugate(a).T, change)},
     numpy="np.linalg.det(<0:L>)",
 )
-
-_MOST_DIRECTIONS = 8
-
-adjugate = Op(
+implement(
     "adjugate",
-    latex=r"\operatorname{adj}\left(<0>\right)",
-    shape=like_first,
-    fits=square,
+    r"\operatorname{adj}\left(<0>\right)",
     value=_adjugate_slope,
     loops=lambda a, *directions: [rows(a)] * (1 + len(directions)),
     magnitude=lambda result, *values: largest(result) + sum(value.scale for value in values) ** (result.shape[1] - 1),
-    linear=tuple(range(1, _MOST_DIRECTIONS)),
-    derivative={0: lambda change, *args: adjugate(*args, change)},
-    adjoint={
-        k: lambda gradient, *args, k=k: adjugate(*args[:k], gradient.T, *args[k + 1 :]).T
-        for k in range(1, _MOST_DIRECTIONS)
-    },
     numpy="""def adjugate(a, *directions):
     if directions:  # its derivative, by Cauchy's formula
         circle = np.exp(2j * np.pi * np.arange(len(a) + 1) / (len(a) + 1))
@@ -210,44 +100,5 @@ adjugate = Op(
     minors = [[np.delete(np.delete(a, i, 0), j, 1) for i in range(len(a))] for j in range(len(a))]
     return np.linalg.det(np.array(minors)) * (-1) ** np.indices(a.shape).sum(axis=0)""",
 )
-"""With further arguments, its derivative in those directions."""
-
-power = Op(
-    "power",
-    "e;<0:a> ** <1:u>",
-    "e;<0:a>^{<1>}",
-    shape=like_first,
-    fits=square,
-    domain=_power_domain,
-    evaluate=_power,
-    derivative={0: _power_change},
-    numpy="np.linalg.matrix_power(<0:L>, <1>)",
-)
-"""The exponent is a size, of any sign."""
-
-Op(
-    "alternating",
-    "e;(-1) ** <0:u>",
-    "e;(-1)^{<0>}",
-    numpy="e;(-1.0) ** np.rint(<0>)",
-    shape=scalar,
-    fits=scalars,
-    domain=lambda exponent: [eq(node("fraction_part", exponent), 0)],
-    value=lambda system, exponent: (
-        system.scalar(1) - system.scalar(4) * _fraction_part(system, exponent / system.scalar(2))
-    ),
-)
-"""Minus one to a power that is an integer but no size, such as n (n - 1) / 2 or a rank."""
-
-Op("fraction_part", latex=r"\left\{<0>\right\}", numpy="p;<0:p> % 1", shape=like_first, value=_fraction_part)
-
-Op(
-    "root_power",
-    "e;sqrt(<0>) ** <1>",
-    "e;<0:a>^{<1>/2}",
-    define=lambda a, exponent: power(node("sqrt", a), exponent),
-    derivative={
-        0: lambda change, a, exponent: (exponent / 2) * (node("root_power", a, canonical(exponent - 2)) * change)
-    },
-)
-"""An odd power of the root of a sum of squares."""
+implement("power", "e;<0:a>^{<1>}", evaluate=_power, numpy="np.linalg.matrix_power(<0:L>, <1>)")
+implement("root_power", "e;<0:a>^{<1>/2}")

@@ -8,44 +8,23 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from proofcheck.core.meaning.isometry import keeps_length, measured_symbol
+from proofcheck.core.meaning.logic import le, not_
+from proofcheck.core.symbols import depth_of
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import negative_direction, rounded
 from proofcheck.numbers.system import Unable, entrywise, transposed
 from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN, Array, Value, worst
-from proofcheck.ops.algebra import power, rank
-from proofcheck.ops.arithmetic import inner
 from proofcheck.ops.establishing.instances import Finding, holds, row_by_row
 from proofcheck.ops.establishing.space import matrices_of
-from proofcheck.ops.indexed import over, sum_
-from proofcheck.ops.logic import and_, implies, not_
-from proofcheck.ops.norms import fro
-from proofcheck.ops.quantifiers import for_all
-from proofcheck.ops.registry import Evaluation, Op, scalars
-from proofcheck.ops.relations import le
+from proofcheck.ops.registry import Evaluation, implement
 from proofcheck.ops.structure import joined
-from proofcheck.ops.symbols import depth_of, member, var
-from proofcheck.terms import ONE, Term, bind, fresh
 
 _SMALL_GRAM, _LARGEST_GRAM = 16, 150
 _TOO_LARGE = f"the restricted isometry property of matrices with more than {_LARGEST_GRAM} entries"
 _STARTS, _SWEEPS = 6, 25
 _ROUNDING = 1e-12
-
-
-def measured_symbol(family: Term, *others: Term) -> Term:
-    return fresh(var("X", *family.args[1:]), family, *others)
-
-
-def keeps_length(family: Term, x: Term, delta: Term) -> Term:
-    """That the mean square of the measurements of x is within 1 ± delta times its squared norm."""
-    count, length = depth_of(family), power(fro(x), 2)
-    mean = sum_(over("i", ONE, count, lambda i: power(inner(member(family, i), x), 2), family, x)) / count
-    return and_(le((1 - delta) * length, mean), le(mean, (1 + delta) * length))
-
-
-def _definition(family: Term, order: Term, delta: Term) -> Term:
-    x = measured_symbol(family, order, delta)
-    return for_all(bind(x, implies(le(rank(x), order), keeps_length(family, x, delta))))
 
 
 def _suggestion(family: Term, order: Term, delta: Term) -> tuple[list[Term], Callable[..., dict[str, Array]]]:
@@ -169,12 +148,9 @@ def _rip(evaluate: Evaluation, term: Term) -> Value:
     return Value(truth, state, margin=margin / (1 + np.abs(margin)), cause=cause)
 
 
-rip = Op(
+implement(
     "rip",
-    latex=r"r;<0> \text{ has the } (<1>, <2>)\text{-RIP}",
-    kind="statement",
-    fits=lambda family, order, delta: scalars(delta),
-    define=_definition,
+    r"r;<0> \text{ has the } (<1>, <2>)\text{-RIP}",
     evaluate=_rip,
     loops=lambda family, order, delta: [*family.args, family.args[1]],
     suggests=_suggestion,

@@ -1,16 +1,15 @@
-"""Connectives, which read from the left, and values under a condition."""
+"""Connectives, and values under a condition."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import reduce
-from typing import Any
 
 import numpy as np
 
-from proofcheck.numbers.values import FALSE, MALFORMED, SOUND, TRUE, UNABLE, UNKNOWN, Array, Value
-from proofcheck.ops.registry import Evaluation, Op, carried, like_first, shape
-from proofcheck.terms import Term, node
+from proofcheck.core.meaning.logic import GUARDS
+from proofcheck.core.terms import Term
+from proofcheck.numbers.values import FALSE, MALFORMED, SOUND, TIE_TRUE, TRUE, UNABLE, UNDEFINED, UNKNOWN, Value
+from proofcheck.ops.registry import Evaluation, carried, implement
 
 
 def negated(value: Value) -> Value:
@@ -18,40 +17,48 @@ def negated(value: Value) -> Value:
     return Value(truth, value.state, margin=None if value.margin is None else -value.margin, cause=value.cause)
 
 
+def _both(left: int, right: int, guarded: bool) -> int:
+    """The outcome of a conjunction. Either part makes it false, even where the other is undefined."""
+    if left == MALFORMED or (right == MALFORMED and (left == TRUE or not guarded)):
+        return MALFORMED
+    if FALSE in (left, right):
+        return FALSE
+    if max(left, right) <= TRUE:
+        return min(left, right)
+    # One part has no value, so the whole is false or undefined, and it is unknown which if the other may be false.
+    is_surely_reached = left >= TRUE or not guarded
+    return UNDEFINED if min(left, right) >= TIE_TRUE and is_surely_reached else UNKNOWN
+
+
+_OUTCOMES = range(MALFORMED + 1)
+_BOTH = {
+    guarded: np.array([[_both(left, right, guarded) for right in _OUTCOMES] for left in _OUTCOMES])
+    for guarded in (False, True)
+}
+
+
 def conjunction(values: Iterable[Value], guarded: bool = True) -> Value:
     """If guarded, a false value hides those after it, and they are not computed when it hides them all."""
     outcome, margin, cause, unsure = np.array([TRUE]), None, None, None
     for value in values:
         following = value.outcome()
+        outcome = _BOTH[guarded][outcome, following]
         if value.state is not None:
-            doubt = np.where((value.state > UNABLE) | (guarded & (outcome == FALSE)), SOUND, value.state)
+            doubt = np.where(value.state > UNABLE, SOUND, value.state)
             unsure = doubt if unsure is None else np.maximum(unsure, doubt)
-        if guarded:
-            # Behind an unsettled guard, a fault may or may not be reached.
-            reached = np.where((following > TRUE) & (outcome != TRUE), UNKNOWN, following)
-            joined = np.where(reached > TRUE, reached, np.minimum(outcome, reached))
-            outcome = np.where((outcome == FALSE) | (outcome > TRUE), outcome, joined)
-        else:
-            faulty = (outcome > TRUE) | (following > TRUE)
-            outcome = np.where(faulty, np.maximum(outcome, following), np.minimum(outcome, following))
         if value.cause is not None and (cause is None or following.max() == MALFORMED):
             cause = value.cause
         if value.margin is not None:
-            margin = value.margin if margin is None else np.minimum(margin, value.margin)
-        if guarded and ((outcome == FALSE) | (outcome > TRUE)).all():
+            own = value.margin if value.state is None else np.where(following > TRUE, 1, value.margin)
+            margin = own if margin is None else np.minimum(margin, own)
+        if guarded and ((outcome == FALSE) | (outcome == MALFORMED)).all():
             break
-    # What could not be computed may be undefined, and then so is the whole.
-    return Value.of_outcome(outcome, margin, cause) if unsure is None else _hedged(outcome, unsure, margin, cause)
-
-
-def _hedged(outcome: Array, unsure: Array, margin: Any, cause: Any) -> Value:
-    value = Value.of_outcome(outcome, margin, cause)
-    value.state = unsure if value.state is None else np.maximum(value.state, unsure)
-    return value
-
-
-def every(statements: Iterable[Term]) -> Term:
-    return reduce(and_, statements)
+    whole = Value.of_outcome(outcome, margin, cause)
+    if unsure is not None:
+        # What could not be computed may be undefined, and then so is the whole, unless another part is false.
+        unsure = np.where(outcome == FALSE, SOUND, unsure)
+        whole.state = unsure if whole.state is None else np.maximum(whole.state, unsure)
+    return whole
 
 
 def _cases(evaluate: Evaluation, term: Term) -> Value:
@@ -65,71 +72,12 @@ def _iff(evaluate: Evaluation, term: Term) -> Value:
     return conjunction(one_way, guarded=False)
 
 
-not_ = Op(
-    "not",
-    "u;~<0:a>",
-    r"u;\neg <0:u>",
-    "statement",
-    evaluate=lambda evaluate, term: negated(evaluate(term.args[0])),
-)
-
-and_ = Op(
-    "and",
-    lambda p, q: "s;<0:s> & <1:u>" if p.op == "and" else "s;<0:u> & <1:u>",
-    r"l;<0:r> \;\text{and}\; <1:r>",
-    "statement",
-    evaluate=lambda evaluate, term: conjunction(evaluate(part) for part in term.args),
-)
-
-or_ = Op(
-    "or",
-    "s;<0:u> | <1:u>",
-    r"l;<0:r> \;\text{or}\; <1:r>",
-    "statement",
-    define=lambda p, q: not_(and_(not_(p), not_(q))),
-)
-
-implies = Op("implies", latex=r"l;<0:r> \implies <1:r>", kind="statement", define=lambda p, q: not_(and_(p, not_(q))))
-
-iff = Op("iff", latex=r"l;<0:r> \iff <1:r>", kind="statement", evaluate=_iff)
-
-steps = Op("steps", kind="statement", define=lambda *lines: every(lines), lowered=True)
-"""A displayed derivation: each argument is a relation, whose right side is the next one's left."""
-
-cases = Op(
-    "cases",
-    "l;<1:r> if <0:r> else <2:r>",
-    r"\begin{cases} <1> & <0> \\ <2> & \text{otherwise} \end{cases}",
-    shape=lambda condition, then, otherwise: shape(otherwise),
-    evaluate=_cases,
-    additive=True,
-    pull=lambda pull, gradient, condition, *branches: cases(condition, *[pull(part, gradient) for part in branches]),
-)
-"""One of two values, by a condition on sizes alone. The other is not evaluated, and need not fit."""
-
-where = Op(
-    "where",
-    "<0:a>",
-    "<0:a>",
-    shape=like_first,
-    domain=lambda a, *conditions: list(conditions),
-    value=lambda system, a, *conditions: a,
-    magnitude=carried,
-    linear=(0,),
-    adjoint={0: lambda gradient, a, *conditions: node("where", gradient, *conditions)},
-    numpy="<0:a>",
-)
-"""The first argument, defined only where the statements after it hold."""
-
-after = Op(
-    "after",
-    "<0:a>",
-    "<0:a>",
-    shape=like_first,
-    value=lambda system, a, original: a,
-    magnitude=carried,
-    linear=(0,),
-    adjoint={0: lambda gradient, a, original: node("after", gradient, original)},
-    numpy="<0:a>",
-)
-"""The first argument, defined only where the second is: a derivative keeps the domain of its function."""
+implement("not", r"u;\neg <0:u>", evaluate=lambda evaluate, term: negated(evaluate(term.args[0])))
+implement("and", r"l;<0:r> \;\text{and}\; <1:r>", evaluate=lambda evaluate, term: conjunction(map(evaluate, term.args)))
+implement("or", r"l;<0:r> \;\text{or}\; <1:r>")
+implement("implies", r"l;<0:r> \implies <1:r>")
+implement("iff", r"l;<0:r> \iff <1:r>", evaluate=_iff)
+implement("has_value", r"r;<0:s> \text{ exists}")
+implement("cases", r"\begin{cases} <1> & <0> \\ <2> & \text{otherwise} \end{cases}", evaluate=_cases)
+for name in sorted(GUARDS):
+    implement(name, "<0:a>", value=lambda system, a, *others: a, magnitude=carried, numpy="<0:a>")

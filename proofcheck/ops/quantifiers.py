@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from proofcheck.core.meaning.logic import for_all, not_
+from proofcheck.core.terms import Term, apart, bind, instantiate
 from proofcheck.numbers.forms import rounded
 from proofcheck.numbers.values import FALSE, MALFORMED, TIE_TRUE, TRUE, UNDEFINED, UNKNOWN, Open, Value
 from proofcheck.ops.establishing.everywhere import always, trial_points
 from proofcheck.ops.establishing.instances import Finding, row_by_row
 from proofcheck.ops.establishing.space import Space
-from proofcheck.ops.logic import conjunction, not_
-from proofcheck.ops.registry import Evaluation, Op, alike
-from proofcheck.terms import Term, apart, bind, instantiate
+from proofcheck.ops.logic import conjunction
+from proofcheck.ops.registry import Evaluation, implement
 
 _SCREENED_POINTS = 12
 
@@ -85,27 +86,6 @@ def _witnessed(evaluate: Evaluation, term: Term) -> Value:
     return Value(np.where(works, outcome, UNKNOWN), cause=Open(why))
 
 
-def fits_as_value(symbol: Term, value: Term) -> list[tuple[Term, Term]]:
-    if symbol.op in ("family", "chain"):
-        return [(a, b) for a, b in zip(symbol.args, value.args, strict=True) if a is not b]
-    return alike(symbol, value)
-
-
-for_all = Op("for_all", "for_all(<0.0>, <0.1>)", r"l;\forall <0.0>:\ <0.1:l>", "statement", evaluate=_for_all)
-
-exists = Op(
-    "exists",
-    "exists(<0.0>, <0.1>)",
-    r"l;\exists <0.0>:\ <0.1:l>",
-    "statement",
-    define=lambda binder: not_(for_all(bind(binder.args[0], not_(binder.args[1])))),
-)
-
-witnessed = Op(
-    "witnessed",
-    "exists(<0.0>, <0.1>, witness=<1>)",
-    r"l;\exists <0.0>:\ <0.1:l> \quad \left(\text{take } <0.0> = <1>\right)",
-    "statement",
-    fits=lambda binder, witness: fits_as_value(binder.args[0], witness),
-    evaluate=_witnessed,
-)
+implement("for_all", r"l;\forall <0.0>:\ <0.1:l>", evaluate=_for_all)
+implement("exists", r"l;\exists <0.0>:\ <0.1:l>")
+implement("witnessed", r"l;\exists <0.0>:\ <0.1:l> \quad \left(\text{take } <0.0> = <1>\right)", evaluate=_witnessed)

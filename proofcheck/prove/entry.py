@@ -7,20 +7,21 @@ from dataclasses import replace
 from typing import Any
 
 from proofcheck.budgets import Prover
-from proofcheck.certificates.elaboration import formula_of, witnesses
-from proofcheck.certificates.encoding import Certificate, decode, encode, spelled_out
-from proofcheck.kernel.formulas import RELATIONS, Exhausted, Meter, Rejected, all_of, is_negation
-from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.rules import Context
-from proofcheck.ops import Unsupported
+from proofcheck.core.certificates import Certificate, decode, encode, spelled_out
+from proofcheck.core.elaboration import formula_of
+from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.rules import Context
+from proofcheck.core.signature import Unsupported
+from proofcheck.core.terms import Rejected, Term
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Methods, Scope
 from proofcheck.prove.strategy.goals import show
 from proofcheck.prove.strategy.lemmas import instances
 from proofcheck.prove.theories.letters import describe
+from proofcheck.prove.witnesses import witnesses
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import Term
 
 _TOO_DEEP = "its terms nest too deeply"
 

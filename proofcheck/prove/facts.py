@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from proofcheck.kernel.formulas import FALSE, all_of, eq, for_all, implies, names_in, not_, unused
-from proofcheck.terms import Term, bind, instantiate, node, number
+from proofcheck.core.kernel.formulas import FALSE, all_of, eq, for_all, implies, not_
+from proofcheck.core.terms import Term, bind, instantiate, names_in, node, number, unused
 
 
 class Fact(NamedTuple):

@@ -17,12 +17,12 @@ from itertools import count
 
 import numpy as np
 
-from proofcheck.ops import OPS, Op, Unsupported, is_scalar, lower, shape, unfold
-from proofcheck.ops.registry import rows, scalar
-from proofcheck.ops.symbols import var, width_of
-from proofcheck.semantics.printing import Printed, Printer, places
-from proofcheck.terms import Term, is_size
-from proofcheck.terms.node import SYMBOLS
+from proofcheck.core.printing import Printed, Printer, places
+from proofcheck.core.signature import OPS, Op, Unsupported, is_scalar, lower, rows, scalar, shape, unfold
+from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import var, width_of
+from proofcheck.core.terms import SYMBOLS, Term
+from proofcheck.ops import IMPLEMENTATIONS
 
 _SYNTAX = {
     "not": "l;not <0:a>",
@@ -62,7 +62,7 @@ class NumpySource(Printer):
         self._labels = labels
         self._identifiers: dict[str, str] = {}
         self._taken = {"np", "TOL", "left", "right", "holds", "ordered_product", "matrix_of", *dir(builtins)}
-        self._taken.update(name for op in OPS.values() for name in _DEFINED.findall(str(op.numpy)))
+        self._taken.update(name for record in IMPLEMENTATIONS.values() for name in _DEFINED.findall(str(record.numpy)))
         self._numbers = count(1)
         self._uses = _sure_uses(roots)
 
@@ -96,14 +96,14 @@ class NumpySource(Printer):
         string, level = self._expression(term)
         uses = self._uses[term]
         worthwhile = term in self._labels or len(string) > (_WORTH_A_LINE if uses > 1 else _LONG)
-        if not uses or not worthwhile or string.isidentifier() or OPS[term.op].kind == "statement":
+        if not uses or not worthwhile or string.isidentifier() or OPS[term.op].sort == "statement":
             return string, level
         variable = self._new_identifier(self._labels.get(term) or f"t{next(self._numbers)}")
         self.assignments.append(f"{variable} = {string}")
         return variable, "a"
 
     def _expression(self, term: Term) -> Printed:
-        op, args = OPS[term.op], term.args
+        template, args = IMPLEMENTATIONS[term.op].numpy, term.args
         if term.op in _AS_TYPED or (term.op in _COMPARISONS and all(map(is_size, args))):
             return self.fill(self.template(term), term)
         if term.op in ("matmul", "transpose", "power", "real_power") and all(map(is_scalar, args)):
@@ -114,11 +114,8 @@ class NumpySource(Printer):
             return self.fill(_SYNTAX[term.op], term)
         if hasattr(self, f"_loop_{term.op}"):
             return getattr(self, f"_loop_{term.op}")(term)
-        if op.numpy:
-            return self._by_record(
-                term,
-                op.numpy(*args) if callable(op.numpy) else op.numpy,
-            )
+        if template:
+            return self._by_record(term, template(*args) if callable(template) else template)
         if _is_ufunc(term.op):
             return self.fill(f"np.{term.op}({places(term)})", term)
         return self._same_as(lower(unfold(term)))
@@ -130,23 +127,23 @@ class NumpySource(Printer):
         if term.op == "transpose":
             return self._same_as(term.args[0])
         if len(term.args) > 2:
-            return self._by_record(term, str(OPS[term.op].numpy))
+            return self._by_record(term, str(IMPLEMENTATIONS[term.op].numpy))
         return self.fill("p;<0:p> * <1:u>" if term.op == "matmul" else "e;<0:a> ** <1:u>", term)
 
     def _by_record(self, term: Term, template: str) -> Printed:
-        op = OPS[term.op]
+        op, sizes = OPS[term.op], IMPLEMENTATIONS[term.op].sizes
         if template.startswith("def "):
             self.helpers.update(dict.fromkeys(template.strip().split("\n\n")))
-            plain = range(len(term.args)) if term.op in _COMPARISONS else op.sizes
+            plain = range(len(term.args)) if term.op in _COMPARISONS else sizes
             arguments = [f"<{k}>" if k in plain else f"<{k}:L>" for k in range(len(term.args))]
             template = f"{_DEFINED.findall(template)[-1]}({', '.join(arguments)})"
-        makes_array = op.sizes or _ARRAY.search(template)
+        makes_array = sizes or _ARRAY.search(template)
 
         def array(match: re.Match[str]) -> str:
             return f"np.array([[<{match[1]}>]])" if is_scalar(term.args[int(match[1])]) else match[0].lower()
 
         printed = self.fill(_ARRAY.sub(array, template), term)
-        return self._item(term, printed) if makes_array and op.shape is not scalar and op.kind == "matrix" else printed
+        return self._item(term, printed) if makes_array and op.shape is not scalar and op.sort == "matrix" else printed
 
     def _item(self, term: Term, printed: Printed) -> Printed:
         string, level = printed
@@ -189,7 +186,7 @@ class NumpySource(Printer):
 
 def can_write(op: Op) -> bool:
     known = op.name in (*SYMBOLS, "number", *_AS_TYPED, *_SYNTAX) or hasattr(NumpySource, f"_loop_{op.name}")
-    return known or bool(op.numpy or op.define or _is_ufunc(op.name))
+    return known or bool(IMPLEMENTATIONS[op.name].numpy or op.define or _is_ufunc(op.name))
 
 
 def _is_ufunc(name: str) -> bool:
@@ -208,7 +205,7 @@ def _sure_uses(roots: Iterable[Term]) -> Counter[Term]:
         if uses[term] > 1:
             continue
         op = OPS[term.op]
-        if op.define and not (op.numpy or _is_ufunc(op.name) or op.name in _SYNTAX):
+        if op.define and not (IMPLEMENTATIONS[op.name].numpy or _is_ufunc(op.name) or op.name in _SYNTAX):
             pending.append(lower(unfold(term)))
         else:
             pending += term.args[: 1 if term.op in _GUARDING else None]

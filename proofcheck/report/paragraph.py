@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from proofcheck.display.markup import printable
 from proofcheck.report.fields import Record
 from proofcheck.report.wording import is_rounded
-from proofcheck.semantics.markup import printable
 
 _AMSMATH_COLUMNS = 10
 

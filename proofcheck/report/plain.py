@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from proofcheck.display.markup import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
-from proofcheck.semantics.markup import printable
 
 __all__ = ["caveats", "describe", "printable"]
 

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
+from proofcheck.core.signature import lower
+from proofcheck.display.markup import matrix_latex
 from proofcheck.judge.checking import working
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.notation import Formula, Notation
-from proofcheck.ops import lower
 from proofcheck.report.fields import Record, completed
 from proofcheck.report.paragraph import paragraph
 from proofcheck.report.snippet import snippet
-from proofcheck.semantics.markup import matrix_latex
 
 
 @working()

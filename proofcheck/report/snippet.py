@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.ops import Unsupported, is_scalar, lower
-from proofcheck.ops.symbols import depth_of, member
+from proofcheck.core.signature import Unsupported, is_scalar, lower
+from proofcheck.core.sizes import size_value
+from proofcheck.core.symbols import depth_of, member, owner
+from proofcheck.core.terms import Term, subterms
 from proofcheck.report.numpy_source import NumpySource
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import Term, size_value, subterms
 
 _RELATIONS = ("eq", "ne", "le", "lt", "ge", "gt")
 _TOLERANCES = ("1e-9", "1e-13")
@@ -54,7 +55,8 @@ def _runs(source: str) -> bool:
 
 def _with_turned_bases(goal: Goal, values: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     """A basis of singular vectors is stored relative to ours, and NumPy's may point the other way."""
-    bases = [part.args[0].data for part in subterms(goal.conclusion, *goal.hypotheses) if part.op == "chosen"]
+    turns = {owner(part.args[0]).data for part in subterms(goal.conclusion, *goal.hypotheses) if part.op == "chosen"}
+    bases = [slot for slot in values if slot.partition("[")[0] in turns]
     lines = [(name, k) for name in bases for k in range(len(values.get(name, ())))]
     for flips in product((False, True), repeat=len(lines)):
         turned = {name: list(rows) for name, rows in values.items()}

@@ -13,12 +13,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from proofcheck.display.markup import as_markdown, matrix_latex, printable
 from proofcheck.report import figures, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
 from proofcheck.report.outline import Outline, split_source
 from proofcheck.report.plain import caveats
-from proofcheck.semantics.markup import as_markdown, matrix_latex, printable
 
 _ASSETS = ("page.css", "page.js")
 _LARGE = 200

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from proofcheck.core.terms import fingerprint
 from proofcheck.errors import WrongCall
 from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.proving import Proofs
@@ -23,7 +24,6 @@ from proofcheck.run.diagnosis import diagnose
 from proofcheck.run.discovery import label
 from proofcheck.run.loading import Loader
 from proofcheck.run.messages import Checked, Entry, Job, Listing, NoAnswer, Record, Typed
-from proofcheck.terms import fingerprint
 
 _LONGEST_OUTPUT = 4_000
 _loader = cache(Loader)

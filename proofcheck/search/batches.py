@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from flint import fmpq
 
+from proofcheck.core.sizes import Sizes
 from proofcheck.numbers.certified import certified, is_exact, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, entrywise, largest
@@ -17,7 +18,6 @@ from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance, rational
-from proofcheck.terms import Sizes
 
 
 class _Exactly(dict[float, fmpq]):

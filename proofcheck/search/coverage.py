@@ -14,10 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.budgets import Coverage
+from proofcheck.core.meaning.arithmetic import is_zero
+from proofcheck.core.printing import text
+from proofcheck.core.sizes import Sizes
+from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
-from proofcheck.ops.arithmetic import is_zero
 from proofcheck.search.batches import Batch
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
@@ -26,8 +29,6 @@ from proofcheck.search.unsettled import is_moderate
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, slot_terms
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Sizes, Term
 
 _CLEARLY_NONZERO = 0.05
 """Nearer to zero, floats may meet a hypothesis such as `cos(t) == 1` by rounding alone."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from proofcheck.budgets import Deciding
+from proofcheck.core.printing import text
 from proofcheck.numbers.values import MALFORMED, TRUE, UNKNOWN, Array
 from proofcheck.search.batches import Batch
 from proofcheck.search.doubts import Concern, Doubt, disagreement, quoted
@@ -17,7 +18,6 @@ from proofcheck.search.shrinking import Shrinker
 from proofcheck.search.unsettled import is_moderate, open_hypothesis
 from proofcheck.semantics.certifier import Decision, Ruling, decide, is_plain, second_opinion, settle
 from proofcheck.semantics.instance import Instance
-from proofcheck.semantics.printing import text
 
 Row = tuple[Batch, int]
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.budgets import Coverage
+from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import FALSE, TRUE, UNDEFINED, Array
@@ -19,7 +20,6 @@ from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import Term, bind, free_symbols, node, subterms
 
 _CLEARLY_DEFINED = 0.6
 """Rounding error does not give a value at more than this share of a batch's rows."""

@@ -6,14 +6,14 @@ import numpy as np
 from flint import fmpq
 from numpy.random import Generator
 
+from proofcheck.core.signature import shape
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import Array
-from proofcheck.ops import shape
 from proofcheck.search.plans import reflected
 from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.instance import Instance, rationals, slot_terms, slots
-from proofcheck.terms import Term
 
 _FACTORS = [*map(fmpq, (1, 1, 1, 2, 16)), fmpq(1, 2), fmpq(-3, 2), fmpq(1, 16)]
 

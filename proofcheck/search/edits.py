@@ -7,20 +7,34 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations, islice, permutations, product
 
-from proofcheck.ops import OPS, Op, is_scalar, shape
-from proofcheck.ops.algebra import full_rank, inv, invertible
-from proofcheck.ops.arithmetic import eye, total, zeros_like
-from proofcheck.ops.entrywise import abs_, sqrt
-from proofcheck.ops.properties import orthogonal, pd, psd, symmetric
-from proofcheck.ops.relations import eq, ge, gt, le, ne
-from proofcheck.ops.symbols import depth_of, index, member
+from proofcheck.core.meaning.algebra import full_rank, inv, invertible
+from proofcheck.core.meaning.arithmetic import eye, total, zeros_like
+from proofcheck.core.meaning.entrywise import abs_, sqrt
+from proofcheck.core.meaning.logic import eq, ge, gt, le, ne, orthogonal, pd, psd, symmetric
+from proofcheck.core.signature import OPS, Op, is_scalar, shape, sort_of
+from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import depth_of, index, member
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, fresh, node, number, subterms
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import ONE, ZERO, Term, bind, fresh, is_size, node, number, subterms
-from proofcheck.terms.node import SYMBOLS
 
 Rebuild = Callable[[Term], Term]
 _MOST_PLACES = 80
-_TAKE_ANY_SCALAR = {"add", "neg", "mul", "div", "sqrt", "log", "real_power", "eq", "ne", "le", "lt", "ge", "gt"}
+_TAKE_ANY_SCALAR = {
+    "add",
+    "neg",
+    "mul",
+    "div",
+    "sqrt",
+    "log",
+    "real_power",
+    "any_power",
+    "eq",
+    "ne",
+    "le",
+    "lt",
+    "ge",
+    "gt",
+}
 _INSTEAD = {
     "eq": ("le", "ge"),
     "le": ("ge",),
@@ -50,7 +64,7 @@ _INSTEAD = {
 def _places(term: Term, rebuild: Rebuild, parent: str = "") -> Iterator[tuple[Term, Rebuild, str]]:
     """Each occurrence outside a derivative, the means to put something else there, and the operation above it."""
     yield term, rebuild, parent
-    is_opaque = term.op != "bind" and OPS[term.op].lowered and term.op != "norm_2"
+    is_opaque = OPS[term.op].lowered and term.op != "norm_2"
     if term.op in SYMBOLS or term.op in ("member", "width") or is_opaque or not term.free:
         return
     for k in reversed(range(term.op == "bind", len(term.args))):
@@ -82,7 +96,7 @@ def _plain(term: Term, parent: str) -> Iterator[Term]:
             yield node(other, *term.args)
     if term.op in ("within", "kron", "implies", "iff"):
         yield node("implies" if term.op == "iff" else term.op, *term.args[::-1])
-    if term.op == "bind" or OPS[term.op].kind != "matrix" or term.op in ("family", "chain", "widths", "zeros"):
+    if sort_of(term) != "matrix" or term.op == "zeros":
         return
     if term.op == "matmul" and not is_scalar(term) and parent not in ("matmul", "transpose"):
         yield _product([factor if is_scalar(factor) else factor.T for factor in reversed(_factors(term))])
@@ -116,7 +130,7 @@ def _bolder(term: Term, parent: str, symbols: list[Term]) -> Iterator[Term]:
         yield term.args[1]
     if term.op in ("add", "matmul", "hadamard") and len(term.args) == 2:
         yield from term.args
-    if term.op == "bind" or OPS[term.op].kind != "matrix" or term.op in ("number", "family", "chain", "widths"):
+    if sort_of(term) != "matrix" or term.op == "number":
         return
     if is_scalar(term):
         yield from [node("power", term, number(2))] if term.op in ("fro", "norm_2", "var") else ()

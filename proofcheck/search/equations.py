@@ -8,6 +8,8 @@ from fractions import Fraction
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.core.sizes import Sizes
+from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import Floats
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import transposed
@@ -16,7 +18,6 @@ from proofcheck.search.packing import Packing
 from proofcheck.search.requirements import stacked
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, rationals
-from proofcheck.terms import Sizes, Term
 
 MOST_UNKNOWNS = 60
 _STEP, _SOLVED = 1e-6, 1e-11

@@ -12,18 +12,19 @@ import numpy as np
 from mpmath import findpoly, mpf
 from numpy.random import Generator
 
+from proofcheck.core.meaning.entrywise import sqrt
+from proofcheck.core.signature import Op, is_scalar, lower
+from proofcheck.core.terms import Term, number
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, largest
 from proofcheck.numbers.values import TRUE, Array, Value
-from proofcheck.ops import Op, is_scalar, lower
-from proofcheck.ops.entrywise import sqrt
+from proofcheck.ops.registry import implement
 from proofcheck.search.batches import Batch
 from proofcheck.search.edits import combination, summands, with_coefficient
 from proofcheck.search.generators import Draw
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import Term, number
 
 _MOST_PARTS, _NOISE, _UNBOUNDED = 12, 1e-11, 1e4
 
@@ -73,7 +74,8 @@ def _share(system: System, low: Value, high: Value) -> tuple[Array, Any]:
     return truth, np.where((small > 0) & (large > 0), large / (small + large + 1e-300), 1)
 
 
-_ratio = Op("ratio", kind="statement", decide=_share)
+_ratio = Op("ratio", "matrix matrix", sort="statement", internal=True)
+implement("ratio", decide=_share)
 
 
 class Constant(NamedTuple):

@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.core.printing import text
+from proofcheck.core.signature import shape
+from proofcheck.core.sizes import size_polynomial, size_value
+from proofcheck.core.symbols import member
+from proofcheck.core.terms import Term
 from proofcheck.language.literals import meant_by
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
-from proofcheck.ops import shape
-from proofcheck.ops.symbols import member
 from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.instance import Instance, rational, slots
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, size_polynomial, size_value
 
 Draw = Callable[[Generator], Mapping[Any, Any] | None]
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from proofcheck.ops.arithmetic import total, zeros_like
-from proofcheck.ops.logic import every
-from proofcheck.ops.relations import le
-from proofcheck.ops.symbols import layers_multiplied, var
+from proofcheck.core.meaning.arithmetic import total, zeros_like
+from proofcheck.core.meaning.logic import every, le
+from proofcheck.core.sizes import Sizes, is_size, size_value
+from proofcheck.core.symbols import var
+from proofcheck.core.terms import Term, bind, number
+from proofcheck.ops.symbols import layers_multiplied
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.instance import concrete_shape
 from proofcheck.semantics.shapes import holds_at
-from proofcheck.terms import Sizes, Term, bind, is_size, number, size_value
 
 _LONGEST_SUM = 64
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from numpy.random import Generator
 
-from proofcheck.ops import OPS, is_scalar, lower, unfold
-from proofcheck.ops.algebra import inv, pinv
-from proofcheck.ops.arithmetic import eye, hadamard, total, unit
-from proofcheck.ops.entrywise import exp, log, reciprocal, sqrt
-from proofcheck.ops.registry import columns, rows
-from proofcheck.ops.structure import column_range, diag, row_range
-from proofcheck.terms import ONE, Term, canonical
+from proofcheck.core.meaning.algebra import inv, pinv
+from proofcheck.core.meaning.arithmetic import eye, hadamard, total, unit
+from proofcheck.core.meaning.entrywise import exp, log, reciprocal, sqrt
+from proofcheck.core.meaning.structure import column_range, diag, row_range
+from proofcheck.core.signature import OPS, columns, is_scalar, lower, rows, unfold
+from proofcheck.core.sizes import canonical
+from proofcheck.core.terms import ONE, Term
 
 Update = tuple[Term, Term]
 """A symbol and its new value."""

@@ -12,18 +12,18 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.budgets import Coverage
+from proofcheck.core.meaning.arithmetic import inner
+from proofcheck.core.meaning.entrywise import relu
+from proofcheck.core.meaning.logic import le
+from proofcheck.core.meaning.spectra import lambda_min, sigma_min
+from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.numbers.system import largest
-from proofcheck.ops.arithmetic import inner
-from proofcheck.ops.entrywise import relu
-from proofcheck.ops.relations import le
-from proofcheck.ops.spectra import lambda_min, sigma_min
 from proofcheck.search.batches import Batch, screen
 from proofcheck.search.equations import Solver
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.requirements import atoms, residuals
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import slots
-from proofcheck.terms import ZERO, Term, subterms
 
 _FAR = Fraction(1, 4)
 """The least squared length of a term that is to be nonzero. Even its tenth power is not lost in rounding."""

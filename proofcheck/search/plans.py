@@ -13,18 +13,19 @@ from itertools import permutations
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.core.meaning.algebra import pinv
+from proofcheck.core.meaning.arithmetic import eye, inner, ones, total, unit, zeros
+from proofcheck.core.meaning.calculus import jacobian
+from proofcheck.core.meaning.entrywise import abs_, maximum, minimum, sign
+from proofcheck.core.meaning.norms import fro
+from proofcheck.core.meaning.structure import column_range, diag, entry, unvec, vec
+from proofcheck.core.signature import Op, Unsupported, columns, is_scalar, like_first, lower, rows, shape
+from proofcheck.core.symbols import var
+from proofcheck.core.terms import ONE, ZERO, Term, free_symbols, number, rewrite, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import TRUE, Array
-from proofcheck.ops import Op, Unsupported, is_scalar, lower
-from proofcheck.ops.algebra import pinv
-from proofcheck.ops.arithmetic import eye, inner, ones, total, unit, zeros
-from proofcheck.ops.calculus import jacobian
-from proofcheck.ops.entrywise import abs_, maximum, minimum, sign
-from proofcheck.ops.norms import fro
-from proofcheck.ops.registry import columns, like_first, rows, shape
-from proofcheck.ops.structure import column_range, diag, entry, unvec, vec
-from proofcheck.ops.symbols import var
+from proofcheck.ops.registry import implement
 from proofcheck.search.isolation import Update, isolate
 from proofcheck.search.requirements import (
     OPPOSITES,
@@ -38,7 +39,6 @@ from proofcheck.search.requirements import (
     stacked,
 )
 from proofcheck.semantics.evaluator import Evaluator
-from proofcheck.terms import ONE, ZERO, Term, free_symbols, number, rewrite, subterms
 
 _MOST_UNKNOWNS, _ALL_REFLECTIONS = 36, 12
 _INSIDE = number(1 - Fraction(1, 2**16))
@@ -55,14 +55,12 @@ def reflected(system: System, normals: Array) -> Array:
     return result
 
 
-reflections = Op("reflections", shape=lambda a: (rows(a), rows(a)), value=reflected)
+reflections = Op("reflections", internal=True, shape=lambda a: (rows(a), rows(a)))
 """The product of the reflections along the columns: rational, and every small orthogonal matrix is one."""
+implement("reflections", value=reflected)
 
-_mirrored = Op(
-    "mirrored",
-    shape=like_first,
-    value=lambda system, a: np.where(np.tri(a.shape[1], dtype=bool), transposed(a), a),
-)
+_mirrored = Op("mirrored", internal=True, shape=like_first)
+implement("mirrored", value=lambda system, a: np.where(np.tri(a.shape[1], dtype=bool), transposed(a), a))
 
 
 @dataclass

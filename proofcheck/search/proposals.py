@@ -8,23 +8,27 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.core.conditions import conditions_of
+from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.meaning.arithmetic import zeros_like
+from proofcheck.core.meaning.logic import eq
+from proofcheck.core.signature import OPS, is_scalar
+from proofcheck.core.sizes import Sizes, is_size
+from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import Array
-from proofcheck.ops import OPS, is_scalar
-from proofcheck.ops.arithmetic import zeros_like
-from proofcheck.ops.relations import eq
+from proofcheck.ops import IMPLEMENTATIONS
 from proofcheck.search.batches import Batch
 from proofcheck.search.draws import Draws
 from proofcheck.search.grounding import OutOfReach, ground
 from proofcheck.search.plans import Plan, Planner
 from proofcheck.search.sizes import SizeSpace
-from proofcheck.semantics.conditions import conditions_of, evaluated_parts
+from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.evaluator import Evaluator
-from proofcheck.semantics.goal import Goal, about_sizes, conjuncts
+from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import slots
-from proofcheck.terms import Sizes, Term, bind, free_symbols, is_size, node, subterms
 
 _ENTRIES_PER_BATCH, _SUGGESTED = 300_000, 6
 _GENERIC = frozenset({"ne", "invertible", "full_rank", "entries_nonzero"})
@@ -35,7 +39,7 @@ class Proposer:
     def __init__(self, goal: Goal, rng: Generator) -> None:
         self.goal, self.rng = goal, rng
         self.space = SizeSpace(goal.symbols, goal.hypotheses, rng)
-        self.suggestions = [rule(*part.args) for part in goal.hypotheses if (rule := OPS[part.op].suggests)]
+        self.suggestions = [rule(*part.args) for part in goal.hypotheses if (rule := IMPLEMENTATIONS[part.op].suggests)]
         self.space.preferred = [condition for conditions, _ in self.suggestions for condition in conditions]
         self.cost = CostModel(goal.conclusion, *goal.hypotheses)
         stated = [hypothesis for hypothesis in goal.hypotheses if not about_sizes(hypothesis)]
@@ -123,5 +127,5 @@ def _boundaries(statement: Term, top: bool = False) -> list[Term]:
         return [eq(*args)]
     if op in ("invertible", "full_rank", "pd"):
         return [node("not", node("full_rank", *args))]
-    plain = OPS[op].kind == "statement" and not (args and all(is_size(arg) and is_scalar(arg) for arg in args))
+    plain = OPS[op].sort == "statement" and not (args and all(is_size(arg) and is_scalar(arg) for arg in args))
     return [statement] if plain and not top else []

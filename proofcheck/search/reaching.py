@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from proofcheck.core.meaning.arithmetic import inner
+from proofcheck.core.signature import shape
+from proofcheck.core.symbols import var
+from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import largest
-from proofcheck.ops.arithmetic import inner
-from proofcheck.ops.registry import shape
-from proofcheck.ops.symbols import var
 from proofcheck.search.batches import Batch, screen
 from proofcheck.search.climbing import climbed
 from proofcheck.search.disguises import direct_sum, disguises
@@ -21,7 +22,6 @@ from proofcheck.search.requirements import atoms, residuals
 from proofcheck.semantics.certifier import Finding, decide
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import ONE, Term, subterms
 
 _SOLVING_WORK = 50_000
 

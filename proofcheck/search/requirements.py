@@ -6,16 +6,14 @@ from collections import Counter
 
 from numpy.random import Generator
 
-from proofcheck.ops import is_scalar
-from proofcheck.ops.algebra import rank
-from proofcheck.ops.arithmetic import eye
-from proofcheck.ops.derivatives import degree
-from proofcheck.ops.entrywise import minimum, sqrt
-from proofcheck.ops.registry import columns, rows, shape
-from proofcheck.ops.relations import entries_nonnegative, eq, ge, gt, le, lt, ne
-from proofcheck.ops.structure import above, vec
-from proofcheck.terms import ONE, ZERO, Term, node, number, subterms
-from proofcheck.terms.node import memoised
+from proofcheck.core.meaning.algebra import rank
+from proofcheck.core.meaning.arithmetic import eye
+from proofcheck.core.meaning.entrywise import minimum, sqrt
+from proofcheck.core.meaning.expectation import degree
+from proofcheck.core.meaning.logic import entries_nonnegative, eq, ge, gt, le, lt, ne
+from proofcheck.core.meaning.structure import above, vec
+from proofcheck.core.signature import columns, is_scalar, rows, shape
+from proofcheck.core.terms import ONE, ZERO, Term, memoised, node, number, subterms
 
 OPPOSITES = {"eq": ne, "ne": eq, "le": gt, "lt": ge, "ge": lt, "gt": le}
 

@@ -8,10 +8,11 @@ from math import ceil
 
 from numpy.random import Generator
 
+from proofcheck.core.sizes import Sizes, size_value
+from proofcheck.core.terms import Term, subterms
 from proofcheck.language.slips import LARGEST_SIZE
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.shapes import holds_at
-from proofcheck.terms import Sizes, Term, size_value, subterms
 
 Pick = Callable[[str], int]
 """From the name of a size to a value for it."""

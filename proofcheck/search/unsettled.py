@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.values import FALSE, TIE_FALSE, TIE_TRUE, TRUE, UNKNOWN, Open
 from proofcheck.semantics.certifier import evaluator_for
 from proofcheck.semantics.evaluator import Cause, Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import Term
 
 _SMALLEST, _LARGEST = 1 / 64, 8
 

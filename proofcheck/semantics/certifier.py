@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proofcheck.core.terms import Term
 from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import certified, is_exact
 from proofcheck.numbers.meter import within
@@ -17,7 +18,6 @@ from proofcheck.numbers.values import Array, Open, Value
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
-from proofcheck.terms import Term
 
 _MORE_DIGITS, _RETRY_WORK = (4, 20), 50_000
 _SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12

@@ -1,39 +1,15 @@
-"""What must hold for a term to have a value."""
+"""What evaluating a term reaches, and its side conditions as a reader wants them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from proofcheck.ops import OPS, lower, unfold
-from proofcheck.ops.algebra import smoothed
-from proofcheck.ops.calculus import always_holds
-from proofcheck.terms import ZERO, Term, is_size, known_nonnegative, node, rewrite
-from proofcheck.terms.node import memoised
-
-
-class Condition(NamedTuple):
-    statement: Term
-    required: bool
-    """Whether its failure makes the claim malformed, and not just undefined there."""
-    slack: Term | None
-    """For a comparison of sizes, the size that must not be negative."""
-
-
-@memoised
-def conditions_of(term: Term) -> list[Condition]:
-    """The conditions of the outermost operation, but for ranges that hold at all sizes."""
-    if term.op == "bind":
-        return []
-    op, found = OPS[term.op], []
-    for required, rule in ((True, op.requires), (False, op.domain)):
-        for statement in rule(*term.args) if rule else []:
-            if not always_holds(statement):
-                sized = statement.op == "le" and all(map(is_size, statement.args))
-                found.append(
-                    Condition(lower(statement), required, statement.args[1] - statement.args[0] if sized else None)
-                )
-    return found
+from proofcheck.core.conditions import AT_ZERO, domain_of
+from proofcheck.core.meaning.algebra import smoothed
+from proofcheck.core.signature import lower, unfold
+from proofcheck.core.sizes import is_size, known_nonnegative
+from proofcheck.core.terms import ZERO, Term, node, rewrite
+from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
 
 
 def evaluated_parts(*roots: Term) -> list[Term]:
@@ -43,10 +19,9 @@ def evaluated_parts(*roots: Term) -> list[Term]:
     def visit(term: Term) -> None:
         if term in found:
             return
-        for arg in term.args:
+        for arg in term.args[:1] if term.op in AT_ZERO else term.args:
             visit(arg)
-        op = OPS.get(term.op)
-        if op is not None and op.define and not (op.value or op.evaluate or op.decide):
+        if computed_by_definition(term.op):
             visit(lower(unfold(term)))
         found[term] = None
 
@@ -57,13 +32,12 @@ def evaluated_parts(*roots: Term) -> list[Term]:
 
 def may_be_irrational(term: Term) -> bool:
     """Whether a lowered term uses a function or a spectrum. An even power of a length does not."""
-    return any(OPS[part.op].irrational for part in evaluated_parts(rewrite(term, smoothed)) if part.op != "bind")
+    return any(IMPLEMENTATIONS[part.op].irrational for part in evaluated_parts(rewrite(term, smoothed)))
 
 
 def side_conditions(term: Term, hypotheses: Sequence[Term] = ()) -> list[Term]:
     """Where a lowered term is defined, without what always holds or plainly follows from the rest."""
-    conditions = [condition for part in evaluated_parts(term) for condition in conditions_of(part)]
-    statements = list(dict.fromkeys(condition.statement for condition in conditions if not condition.required))
+    statements = domain_of(term)
     implied = {*hypotheses, *[weaker for known in (*statements, *hypotheses) for weaker in _consequences(known)]}
     return [statement for statement in statements if statement not in implied and not _evident(statement)]
 
@@ -85,6 +59,8 @@ def _evident(statement: Term) -> bool:
         )
     if statement.op in ("ge", "entries_nonnegative"):
         return (statement.op != "ge" or statement.args[1].data == 0) and _nonnegative(statement.args[0])
+    if statement.op == "or":
+        return _evident(statement.args[0])
     if statement.op == "psd":
         product = statement.args[0]
         return product.op == "matmul" and product.args[0].T is product.args[1]

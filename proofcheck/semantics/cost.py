@@ -6,8 +6,11 @@ from collections import Counter
 from math import prod
 from typing import NamedTuple
 
-from proofcheck.ops import OPS, lower, shape, unfold
-from proofcheck.terms import Sizes, Term, is_size, size_value
+from proofcheck.core.conditions import AT_ZERO
+from proofcheck.core.signature import lower, shape, unfold
+from proofcheck.core.sizes import Sizes, is_size, size_value
+from proofcheck.core.terms import Term
+from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
 
 
 class Cost(NamedTuple):
@@ -41,12 +44,15 @@ class CostModel:
         if term.op == "bind":
             self._visit(term.args[1], (*bound, term.args[0]))
             return
-        op = OPS[term.op]
-        if op.define and not (op.value or op.evaluate or op.decide):
+        if term.op in AT_ZERO:
+            self._visit(term.args[0], bound)  # The function itself is looked at only at a kink.
+            return
+        if computed_by_definition(term.op):
             self._visit(lower(unfold(term)), bound)
             return
         loops = [s.args[1] - s.args[0] + 1 if s.op == "index" else s.args[0] * s.args[-1] for s in bound]
-        loops += op.loops(*term.args) if op.loops else []
+        own_loops = IMPLEMENTATIONS[term.op].loops
+        loops += own_loops(*term.args) if own_loops else []
         self._nodes[tuple(filter(is_size, loops)), shape(term)] += 1
         for arg in term.args:
             self._visit(arg, bound)

@@ -7,6 +7,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from proofcheck.core.conditions import Condition, conditions_of
+from proofcheck.core.signature import OPS, Op, lower, unfold
+from proofcheck.core.sizes import NoSuchWidth, Sizes, size_value
+from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import System, Unable, largest
 from proofcheck.numbers.values import (
@@ -23,13 +27,9 @@ from proofcheck.numbers.values import (
     Value,
     worst,
 )
-from proofcheck.ops import OPS, Op, lower, unfold
+from proofcheck.ops import IMPLEMENTATIONS
 from proofcheck.ops.registry import carried, scaled
-from proofcheck.semantics.conditions import Condition, conditions_of
 from proofcheck.semantics.symmetry import visibly_symmetric
-from proofcheck.terms import Sizes, Term, size_value
-from proofcheck.terms.node import memoised
-from proofcheck.terms.sizes import NoSuchWidth
 
 # The state of a term by the outcome of one of its conditions.
 _BY_DOMAIN = np.array([UNDEFINED, UNABLE, UNABLE, DOUBTFUL, SOUND, UNDEFINED, MALFORMED])
@@ -94,33 +94,35 @@ class Evaluator:
         return visibly_symmetric(term, self)
 
     def compute(self, term: Term) -> Value:
-        op = OPS[term.op]
+        op, record = OPS[term.op], IMPLEMENTATIONS[term.op]
         try:
             restriction = self.restriction(term) if op.requires or op.domain else None
             if restriction is not None and restriction.state is not None and restriction.state.min() > DOUBTFUL:
                 return restriction
-            if op.value is not None or op.decide is not None:
-                values = [self.size(arg) if k in op.sizes else self(arg) for k, arg in enumerate(term.args)]
+            if record.value is not None or record.decide is not None:
+                values = [self.size(arg) if k in record.sizes else self(arg) for k, arg in enumerate(term.args)]
                 return self.apply(term, op, values, restriction)
-            if op.evaluate is not None:
+            if record.evaluate is not None:
                 value = self.steered(term)
             elif op.define is not None:
                 value = self(lower(unfold(term)))
-            else:
+            elif term.op in ("var", "member"):
                 value = Value(self.values[self._slot(term)])
+            else:
+                raise Unable(f"a value of {term.op}")
         except NoSuchWidth:
             return Value(
                 None, np.array([MALFORMED]), cause=Cause(term, "a width beyond the ends of its chain", self.sizes)
             )
         except Unable as error:
             return Value(None, np.array([UNABLE]), cause=Cause(term, str(error), self.sizes))
-        if op.kind != "statement" and value.scale is None and value.data is not None:
+        if op.sort != "statement" and value.scale is None and value.data is not None:
             value = self.measured(value.data, value.state, value.cause)
         return restricted(value, restriction)
 
     def steered(self, term: Term) -> Value:
         """The value of an operation that steers its own evaluation, as a binder or a connective does."""
-        evaluate = OPS[term.op].evaluate
+        evaluate = IMPLEMENTATIONS[term.op].evaluate
         assert evaluate is not None
         return evaluate(self, term)
 
@@ -173,18 +175,19 @@ class Evaluator:
         return self._where_sound(term, op, values, state, cause)
 
     def _computed(self, op: Op, values: list[Any]) -> Value:
-        if op.decide is not None:
-            truth, margin = op.decide(self.system, *values)
+        record = IMPLEMENTATIONS[op.name]
+        if record.decide is not None:
+            truth, margin = record.decide(self.system, *values)
             return Value(truth, margin=margin)
-        assert op.value is not None
-        data = op.value(self.system, *[value.data if type(value) is Value else value for value in values])
+        assert record.value is not None
+        data = record.value(self.system, *[value.data if type(value) is Value else value for value in values])
         METER.work += 1 + data.size // self.system.entries_per_call
-        if op.magnitude is None or self.system.noise is None:
+        if record.magnitude is None or self.system.noise is None:
             return self.measured(data)
-        value = Value(data, scale=op.magnitude(data, *values))
-        if op.magnitude is carried:
+        value = Value(data, scale=record.magnitude(data, *values))
+        if record.magnitude is carried:
             return value
-        return self._within_range(value) if op.magnitude is scaled else self.denoised(value)
+        return self._within_range(value) if record.magnitude is scaled else self.denoised(value)
 
     def measured(self, data: Array, state: Array | None = None, cause: Any = None) -> Value:
         """A value whose rounding error, in a rounded system, is relative to its own largest entry."""

@@ -5,21 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from proofcheck.ops import lower
-from proofcheck.ops.properties import orthogonal
-from proofcheck.ops.relations import SIGNS
+from proofcheck.core.conditions import AT_ZERO
+from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.lowering import Sequent, completed
+from proofcheck.core.meaning.calculus import DERIVATIVES
+from proofcheck.core.meaning.logic import SIGNS
+from proofcheck.core.meaning.substitution import resized
+from proofcheck.core.signature import lower
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
-from proofcheck.terms import ZERO, Term, free_symbols, is_size, node, subterms
-from proofcheck.terms.node import SYMBOLS, memoised
 
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 
 
 @dataclass(frozen=True)
-class Goal:
-    statement: Term
-    given: tuple[Term, ...] = ()
+class Goal(Sequent):
     keeps_quantifiers: bool = False
     """For a share of draws, where a "for all" must be settled at each draw and not merely searched."""
 
@@ -28,9 +30,8 @@ class Goal:
         conclusion, hypotheses = lower(self.statement), [lower(hypothesis) for hypothesis in self.given]
         if not self.keeps_quantifiers:
             conclusion, hypotheses = freed(conclusion, hypotheses)
-        choices = [part.args[0] for part in subterms(conclusion, *hypotheses) if part.op == "chosen"]
-        stated = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
-        return conclusion, [*map(orthogonal, choices), *stated]
+        conclusion, hypotheses = completed(conclusion, hypotheses)
+        return conclusion, [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
 
     @property
     def conclusion(self) -> Term:
@@ -47,12 +48,17 @@ class Goal:
         """With those that differentiation has removed, since a counterexample needs values for them too."""
         needed = free_symbols(self.conclusion, *self.hypotheses)
         names = {symbol.data for symbol in needed}
-        written = [symbol for part in (self.statement, *self.given) for symbol in _unsubstituted(part)]
+        written = [symbol for part in (self.statement, *self.given) for symbol in _unsubstituted(resized(part))]
         return free_symbols(*needed, *[symbol for symbol in written if symbol.data not in names])
 
     @cached_property
     def side_conditions(self) -> list[Term]:
-        return side_conditions(self.conclusion, self.hypotheses)
+        found = side_conditions(self.conclusion, self.hypotheses)
+        if not any(condition.op == "has_value" for condition in found):
+            return found
+        # That a derivative exists is said of it as it was written.
+        written = [node("has_value", part) for part in subterms(resized(self.statement)) if _has_kinks(part)]
+        return [condition for condition in found if condition.op != "has_value"] + written if written else found
 
     def assuming_premises(self) -> Goal:
         """For `implies(p, q)`, the goal q with p among the hypotheses."""
@@ -95,6 +101,11 @@ def _unsubstituted(term: Term) -> frozenset[Term]:
     return frozenset().union(*parts) & term.free
 
 
+def _has_kinks(term: Term) -> bool:
+    """Whether a written term is a derivative that may exist where its closed form does not."""
+    return term.op in DERIVATIVES and any(part.op in AT_ZERO for part in subterms(lower(term)))
+
+
 def overall(relations: list[str]) -> str:
     """The relation that a run of relations gives between its ends. Raises ValueError if it gives none."""
     kinds = set(relations) - {"eq", "same_space"}
@@ -104,10 +115,6 @@ def overall(relations: list[str]) -> str:
     if kinds and (kinds != {"ne"} or relations.count("ne") > 1):
         raise ValueError("the steps point both ways")
     return "ne" if kinds else relations[0]
-
-
-def conjuncts(statement: Term) -> list[Term]:
-    return [part for arg in statement.args for part in conjuncts(arg)] if statement.op == "and" else [statement]
 
 
 def about_sizes(statement: Term) -> bool:

@@ -11,18 +11,20 @@ from collections.abc import Callable
 
 import numpy as np
 
+from proofcheck.core.conditions import conditions_of
+from proofcheck.core.meaning.algebra import inv
+from proofcheck.core.meaning.arithmetic import add, eye, matmul, zeros_like
+from proofcheck.core.meaning.entrywise import maximum
+from proofcheck.core.signature import OPS, lower, shape, unfold
+from proofcheck.core.sizes import size_value
+from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import objects
 from proofcheck.numbers.values import DOUBTFUL, FALSE, MALFORMED, SOUND, TRUE, Array, Value, worst
-from proofcheck.ops import OPS, lower, shape, unfold
-from proofcheck.ops.algebra import LARGEST_EXPONENT, inv
-from proofcheck.ops.arithmetic import add, eye, matmul, zeros_like
-from proofcheck.ops.entrywise import maximum
+from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
+from proofcheck.ops.algebra import LARGEST_EXPONENT
 from proofcheck.ops.logic import conjunction
-from proofcheck.semantics.conditions import conditions_of
 from proofcheck.semantics.evaluator import Evaluator, names_in, restricted
-from proofcheck.terms import Term, size_value
-from proofcheck.terms.node import memoised
 
 _SHORTEST_RANGE = 4
 """Below this, gathering and folding cost more than the loop."""
@@ -72,16 +74,16 @@ def can_batch(term: Term) -> bool:
                 return False
             if condition.slack is not None and not is_integer(condition.slack, indices):
                 return False
-        op = OPS[part.op]
+        record = IMPLEMENTATIONS[part.op]
         if _is_fold(part):
             return can_fold(part, indices)
         if part.op in _POSITIONS:
             positions = [part.args[k] for k in _POSITIONS[part.op]]
             return all(is_integer(arg, indices) for arg in positions) and can_evaluate(part.args[0], indices)
-        if op.value or op.decide or part.op in _ROW_BY_ROW:
-            integers_are_fixed = all(indices.isdisjoint(names_in(part.args[k])) for k in op.sizes)
+        if record.value or record.decide or part.op in _ROW_BY_ROW:
+            integers_are_fixed = all(indices.isdisjoint(names_in(part.args[k])) for k in record.sizes)
             return integers_are_fixed and all(can_evaluate(arg, indices) for arg in part.args)
-        return op.define is not None and op.evaluate is None and can_evaluate(lower(unfold(part)), indices)
+        return computed_by_definition(part.op) and can_evaluate(lower(unfold(part)), indices)
 
     return _is_fold(term) and can_fold(term, frozenset())
 

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from proofcheck.core.signature import shape
+from proofcheck.core.sizes import Sizes, size_value
+from proofcheck.core.symbols import depth_of, member
+from proofcheck.core.terms import Term
 from proofcheck.numbers.system import entrywise, objects
 from proofcheck.numbers.values import Array
-from proofcheck.ops import shape
-from proofcheck.ops.symbols import depth_of, member
-from proofcheck.terms import Sizes, Term, size_value
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,14 @@ say no more than their bodies; negation swaps the two. The rest are settled at e
 
 from __future__ import annotations
 
-from proofcheck.ops import lower, unfold
-from proofcheck.ops.algebra import smoothed
-from proofcheck.ops.isometry import keeps_length
+from proofcheck.core.meaning.algebra import smoothed
+from proofcheck.core.meaning.isometry import keeps_length
+from proofcheck.core.meaning.logic import and_, implies, not_
+from proofcheck.core.signature import lower, unfold
+from proofcheck.core.sizes import is_size, known_nonnegative
+from proofcheck.core.symbols import var
+from proofcheck.core.terms import Term, apart, fresh, rewrite, subterms
 from proofcheck.ops.landscape import stationary_at
-from proofcheck.ops.logic import and_, implies, not_
-from proofcheck.ops.symbols import var
-from proofcheck.terms import Term, apart, fresh, is_size, known_nonnegative, rewrite, subterms
 
 _EXTREMA = frozenset({"least_nearby", "greatest_nearby", "least_anywhere"})
 # Smooth, on an open domain.

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 
+from proofcheck.core.meaning.logic import eq
+from proofcheck.core.signature import OPS, is_scalar, lower, unfold
+from proofcheck.core.terms import Term, fingerprint
 from proofcheck.numbers.values import TRUE
-from proofcheck.ops import OPS, is_scalar, lower, unfold
+from proofcheck.ops import computed_by_definition
 from proofcheck.ops.registry import Evaluation
-from proofcheck.ops.relations import eq
-from proofcheck.terms import Term, fingerprint
 
 Word = tuple[tuple[Term, ...], tuple[Term, ...]]
 """Scalar factors, sorted, and matrix factors in order."""
 
 _ALWAYS = frozenset({"sqrtm", "diag", "eye"})
 _WITH_THEIR_ARGUMENTS = frozenset(
-    {"inv", "pinv", "expm", "power", "real_power", "logm", "hadamard", "kron", "adjugate"}
+    {"inv", "pinv", "expm", "power", "real_power", "any_power", "logm", "hadamard", "kron", "adjugate"}
 )
 _MOST_WORDS = 4096
 
@@ -62,7 +63,7 @@ def visibly_symmetric(term: Term, evaluate: Evaluation) -> bool:
             return times(*[words(arg, flip) for arg in (args[::-1] if flip else args)])
         if op == "div":
             return times(words(args[0], flip), words(OPS["inv"](args[1]), flip))
-        if OPS[op].define and not OPS[op].value and not OPS[op].evaluate:
+        if computed_by_definition(op):
             return words(lower(unfold(part)), flip)
         return Counter({((), (part.T if flip and not (is_square(part) and letter_is_symmetric(part)) else part,)): 1})
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, count, islice, product
 
+from proofcheck.core.sizes import canonical
+from proofcheck.core.terms import Term, node, substitute
 from proofcheck.language.inference.forms import Form, Symbols, without_unknowns
 from proofcheck.language.inference.solving import Solution, first_misfit
 from proofcheck.language.slips import Slip
 from proofcheck.semantics.shapes import Misfit
-from proofcheck.terms import Term, canonical, node, substitute
 
 _MOST_CHOICES = 256
 """All choices for eight names with two forms each."""

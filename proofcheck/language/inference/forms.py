@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from proofcheck.core.printing import text
+from proofcheck.core.terms import Term, node
 from proofcheck.language.expressions import Expr
 from proofcheck.language.symbols import Family, Index, Matrix, Scalar, Vector, dims
-from proofcheck.semantics.printing import text
-from proofcheck.terms import Term, node
 
 
 @dataclass(frozen=True)

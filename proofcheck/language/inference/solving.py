@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.ops import OPS, unfold
+from proofcheck.core.signature import OPS, unfold
+from proofcheck.core.sizes import canonical, same_size, size_polynomial
+from proofcheck.core.terms import ONE, ZERO, Term, substitute, subterms
 from proofcheck.semantics.shapes import Misfit
-from proofcheck.terms import ONE, ZERO, Term, canonical, same_size, size_polynomial, substitute, subterms
 
 Pair = tuple[Term, Term]
 
@@ -85,7 +86,7 @@ def _needs(terms: Sequence[Term], with_ranges: bool) -> Iterator[tuple[Term, Ter
     """Each part with two sizes that it needs equal. `with_ranges` makes each index run over all that it can reach."""
     bounds = []
     for part in subterms(*terms):
-        if (op := OPS.get(part.op)) is None:
+        if (op := OPS[part.op]).sort == "binder":
             continue
         if op.fits:
             yield from ((part, left, right) for left, right in op.fits(*part.args))

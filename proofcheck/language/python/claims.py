@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from inspect import signature
 from typing import Any
 
+from proofcheck.core.terms import Term, subterms
 from proofcheck.language import claims
 from proofcheck.language.expressions import Expr, statement_term
 from proofcheck.language.literals import exact
@@ -16,7 +17,6 @@ from proofcheck.language.python.frames import caller, module_being_imported, spa
 from proofcheck.language.slips import Slip
 from proofcheck.language.symbols import Collection
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import Term, subterms
 
 _collection: ContextVar[tuple[list[claims.Claim], str | None] | None] = ContextVar("collection", default=None)
 """The list and the module of the innermost `collecting`."""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from proofcheck.core.terms import Term
 from proofcheck.language.claims import Claim
 from proofcheck.language.expressions import size_term, statement_term
 from proofcheck.language.inference import Symbols, infer
@@ -17,7 +18,6 @@ from proofcheck.language.symbols import dims
 from proofcheck.language.text.interpreter import IDENTITY, Interpreter
 from proofcheck.language.text.names import Names, names_in
 from proofcheck.semantics.goal import Goal
-from proofcheck.terms import Term
 
 _SPAN = Span("<statement>", 1, 1)
 _BETWEEN_SIDES = re.compile(

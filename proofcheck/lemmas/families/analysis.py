@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import eq, lt
+from proofcheck.core.kernel.formulas import eq, lt
+from proofcheck.core.terms import Term
 from proofcheck.lemmas.notation import (
     A,
     B,
@@ -25,7 +26,6 @@ from proofcheck.lemmas.notation import (
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import Fact, assumed, inside
-from proofcheck.terms import Term
 
 
 @lemma("the exponential of a multiple of the identity", eq(expm(t * eye(k)), exp(t) * eye(k)))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from proofcheck.kernel.formulas import eq
+from proofcheck.core.kernel.formulas import eq
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.lemmas.notation import (
     A,
     D,
@@ -31,7 +32,6 @@ from proofcheck.lemmas.notation import (
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import Fact, by_sizes
-from proofcheck.terms import ONE, ZERO, Term, bind, node
 
 
 @lemma("a block triangle", eq(det(block(A, U, zeros(m, n), D)), det(A) * det(D)))

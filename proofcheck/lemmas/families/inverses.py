@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import FALSE, all_of, eq, invertible
+from proofcheck.core.kernel.formulas import FALSE, all_of, eq, invertible
+from proofcheck.core.terms import ZERO, Term
 from proofcheck.lemmas.notation import (
     A,
     B,
@@ -27,7 +28,6 @@ from proofcheck.lemmas.notation import (
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons, Script
 from proofcheck.prove.facts import assumed, generalised, supposing
-from proofcheck.terms import ZERO, Term
 
 
 @lemma("the determinant of the identity", eq(det(In), 1))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import all_of, eq, le, lt, nonzero, not_, psd
+from proofcheck.core.kernel.formulas import all_of, eq, le, lt, nonzero, not_, psd
+from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.lemmas.notation import (
     A,
     D,
@@ -30,7 +31,6 @@ from proofcheck.lemmas.notation import (
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import Fact, assumed
-from proofcheck.terms import ONE, ZERO, Term
 
 
 @lemma("trichotomy", not_(lt(s, t)), le(t, s))

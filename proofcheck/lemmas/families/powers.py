@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import all_of, eq, le, lt, pd, psd
+from proofcheck.core.kernel.formulas import all_of, eq, le, lt, pd, psd
+from proofcheck.core.terms import ONE, Term
 from proofcheck.lemmas.notation import A, D, In, M, det, exp, inv, j, k, log, n, power, t
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons, Script
 from proofcheck.prove.facts import Fact, assumed
-from proofcheck.terms import ONE, Term
 
 
 def _by_sign(we: Proof, natural: Script, negative: Script) -> Fact:

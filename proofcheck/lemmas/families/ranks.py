@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import all_of, eq, invertible, le
+from proofcheck.core.kernel.formulas import all_of, eq, invertible, le
+from proofcheck.core.terms import Term
 from proofcheck.lemmas.notation import (
     A,
     Im,
@@ -38,7 +39,6 @@ from proofcheck.lemmas.notation import (
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import assumed, supposing
-from proofcheck.terms import Term
 
 
 @lemma("the rank by a generalised inverse", eq(M @ U @ M, M), eq(rank(M), trace(U @ M)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import eq, le, lt, nonzero
+from proofcheck.core.kernel.formulas import eq, le, lt, nonzero
 from proofcheck.lemmas.notation import abs_, cos, exp, log, s, sin, t
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons

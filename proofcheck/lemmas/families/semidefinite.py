@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import all_of, eq, invertible, le, lt, pd, psd
+from proofcheck.core.kernel.formulas import all_of, eq, invertible, le, lt, pd, psd
 from proofcheck.lemmas.notation import (
     A,
     B,

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofcheck.kernel.formulas import eq, pd
+from proofcheck.core.kernel.formulas import eq, pd
+from proofcheck.core.terms import Term, number
 from proofcheck.lemmas.notation import (
     A,
     B,
@@ -42,7 +43,6 @@ from proofcheck.lemmas.notation import (
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import Fact, assumed, inside
-from proofcheck.terms import Term, number
 
 
 def _commutator(a: Term, b: Term) -> Term:

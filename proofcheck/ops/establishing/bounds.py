@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from proofcheck.core.meaning.calculus import direction_like
+from proofcheck.core.meaning.logic import eq, le
+from proofcheck.core.signature import is_scalar, lower, unfold
+from proofcheck.core.terms import Term, rewrite, subterms
 from proofcheck.numbers.forms import is_nonnegative, is_rational, negative_direction, quadratic_form
-from proofcheck.ops.calculus import direction_like
 from proofcheck.ops.establishing.instances import holds
 from proofcheck.ops.establishing.space import Space
-from proofcheck.ops.registry import is_scalar, lower, unfold
-from proofcheck.ops.relations import eq, le
-from proofcheck.terms import Term, rewrite, subterms
 
 _NORMS = frozenset({"fro", "abs", "norm_1", "norm_inf", "norm_nuclear", "sigma_max"})
 _RISING = frozenset({"exp", "log", "sqrt", "tanh", "sigmoid", "relu"})

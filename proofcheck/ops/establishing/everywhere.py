@@ -7,6 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 from flint import fmpq
 
+from proofcheck.core.meaning.arithmetic import inner, is_zero
+from proofcheck.core.signature import lower, unfold
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import midpoint
 from proofcheck.numbers.forms import (
     degree,
@@ -22,12 +25,9 @@ from proofcheck.numbers.forms import (
 from proofcheck.numbers.jets import Polynomial
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TRUE, Array
-from proofcheck.ops.arithmetic import inner, is_zero
 from proofcheck.ops.establishing.bounds import never_negative
 from proofcheck.ops.establishing.instances import holds
 from proofcheck.ops.establishing.space import Space
-from proofcheck.ops.registry import lower, unfold
-from proofcheck.terms import Term
 
 _DEFINED = frozenset({"or", "implies", "ne", "ge", "gt", "exists"})
 _PROBES = 40

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import Certified, certified
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import DOUBTFUL, FALSE, TRUE, UNABLE, UNKNOWN, Array, Open, Value, worst
 from proofcheck.ops.registry import Evaluation
-from proofcheck.terms import Term
 
 _DIGITS = 50
 _SPARE_BITS = 24

@@ -14,6 +14,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from proofcheck.core.meaning.calculus import grad
+from proofcheck.core.signature import Unsupported, lower
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import (
     inverse,
@@ -27,11 +30,8 @@ from proofcheck.numbers.forms import (
 from proofcheck.numbers.jets import Polynomial, Ring
 from proofcheck.numbers.system import Unable, entrywise, objects
 from proofcheck.numbers.values import Array
-from proofcheck.ops.calculus import grad
 from proofcheck.ops.establishing.bounds import least_at_origin
 from proofcheck.ops.establishing.space import WHOLE_ORDER, Space
-from proofcheck.ops.registry import Unsupported, lower
-from proofcheck.terms import Term
 
 Curve = Array
 """Row k is the coefficient of t ** (k + 1), for small t > 0."""

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from proofcheck.core.terms import Term
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
 from proofcheck.ops.establishing.instances import values_in
 from proofcheck.ops.establishing.nearby import gradients
 from proofcheck.ops.establishing.space import Space
 from proofcheck.ops.registry import Evaluation
-from proofcheck.terms import Term
 
 _STEP = 1e-6
 _FLAT = 1e-9

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proofcheck.core.signature import shape
+from proofcheck.core.symbols import depth_of, member
+from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import Certified
 from proofcheck.numbers.forms import zeros
 from proofcheck.numbers.jets import Jets, NoRoom, Polynomial, Ring
 from proofcheck.numbers.system import Unable, objects
 from proofcheck.numbers.values import SOUND, Array
-from proofcheck.ops.registry import Evaluation, shape
-from proofcheck.ops.symbols import depth_of, member
-from proofcheck.terms import Term
+from proofcheck.ops.registry import Evaluation
 
 MOST_COORDINATES = 120
 WHOLE_ORDER = 48

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.formulas import (
-    all_of,
-    for_all,
-    implies,
-    le,
-)
-from proofcheck.kernel.sizes import is_size
+from proofcheck.core.kernel.formulas import all_of, for_all, implies, le
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node, substitute, subterms
 from proofcheck.prove.facts import (
     Fact,
     generalised,
     supposing,
 )
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.terms import ONE, ZERO, Term, bind, node, substitute, subterms
 
 
 def counts_in(scope: Scope, formula: Term) -> list[Term]:

@@ -5,13 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from proofcheck.kernel.formulas import (
-    FALSE,
-    RELATIONS,
-    is_negation,
-    not_,
-)
-from proofcheck.kernel.sizes import is_size
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, is_negation, not_
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import ONE, Term, fresh, instantiate, node, subterms
 from proofcheck.prove.facts import (
     Fact,
     assumed,
@@ -20,7 +16,6 @@ from proofcheck.prove.facts import (
     supposing,
 )
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.terms import ONE, Term, fresh, instantiate, node, subterms
 
 _MOST_VALUES = 8
 

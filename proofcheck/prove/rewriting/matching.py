@@ -7,11 +7,10 @@ from functools import reduce
 from itertools import islice, permutations
 from typing import Any, NamedTuple
 
-from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.sums import letters_of
-from proofcheck.kernel.words import Monomial, Poly, Scalars, Terms, Word, magnitude, power_term, upright
-from proofcheck.terms import ONE, Term, bind, fingerprint, node
-from proofcheck.terms.node import memoised
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.sums import letters_of
+from proofcheck.core.kernel.words import Monomial, Poly, Scalars, Terms, Word, magnitude, power_term, upright
+from proofcheck.core.terms import ONE, Term, bind, fingerprint, memoised, node
 
 _MOST_ASSIGNMENTS = 120
 _CHAINED = ("member", "chain_product")

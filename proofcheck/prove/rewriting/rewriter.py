@@ -9,12 +9,12 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple
 
-from proofcheck.kernel.formulas import Exhausted, Rejected, eq, gap
-from proofcheck.kernel.normal import Algebra
-from proofcheck.kernel.words import Monomial, Number, Poly, Scalars, Terms, add_to, joined, magnitude
+from proofcheck.core.kernel.formulas import Exhausted, eq, gap
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.words import Monomial, Number, Poly, Scalars, Terms, add_to, joined, magnitude
+from proofcheck.core.terms import ONE, ZERO, Rejected, Term, node
 from proofcheck.prove.facts import Fact, combined, total
 from proofcheck.prove.rewriting.matching import Order, Place, places, stems, without
-from proofcheck.terms import ONE, ZERO, Term, node
 
 _MOST_STEPS, _MOST_RULES, _LONGEST_RULE = 3_000, 250, 40
 

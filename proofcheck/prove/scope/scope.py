@@ -9,12 +9,11 @@ from fractions import Fraction
 from functools import partial, wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from proofcheck.kernel.axioms import theorem
-from proofcheck.kernel.formulas import (
+from proofcheck.core.kernel.axioms import theorem
+from proofcheck.core.kernel.formulas import (
     FALSE,
     RELATIONS,
     Exhausted,
-    Rejected,
     eq,
     extent,
     gap,
@@ -24,13 +23,13 @@ from proofcheck.kernel.formulas import (
     nonzero,
     not_,
 )
-from proofcheck.kernel.normal import Undecided
-from proofcheck.kernel.rules import Context
-from proofcheck.kernel.sums import letters_of
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, digits_of, power_term, spelling, upright
+from proofcheck.core.kernel.normal import Undecided
+from proofcheck.core.kernel.rules import Context
+from proofcheck.core.kernel.sums import letters_of
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, digits_of, power_term, spelling, upright
+from proofcheck.core.terms import ONE, Rejected, Term, node, subterms
 from proofcheck.prove.facts import Fact, absurd, assumed, by_contradiction, combined, supposing
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter, ratio, scaled
-from proofcheck.terms import ONE, Term, node, subterms
 
 _MOST_INSTANCES = 40
 T = TypeVar("T")

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from proofcheck.kernel.sizes import ATOMS
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
+from proofcheck.core.sizes import ATOMS
+from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.rewriting.matching import stem
 from proofcheck.prove.scope import Scope
-from proofcheck.terms import ONE, Term
 
 _UNGRADED = frozenset({*ATOMS, "unit", "slot", "delta", "chain_product", "member"})
 _MOST_WORDS, _MOST_ATOMS = 24, 4

@@ -12,8 +12,9 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from proofcheck.kernel.rules import Sign
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Scalars, Terms, Word, add_to, joined, power_term
+from proofcheck.core.kernel.rules import Sign
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, Scalars, Terms, Word, add_to, joined, power_term
+from proofcheck.core.terms import ONE, Term, bind, fingerprint, node
 from proofcheck.prove.facts import total
 from proofcheck.prove.rewriting.matching import occurrences, places, stems, without
 from proofcheck.prove.rewriting.rewriter import scaled
@@ -22,7 +23,6 @@ from proofcheck.prove.squares.grading import Grading, pool
 from proofcheck.prove.squares.semidefinite import solve
 from proofcheck.prove.squares.weights import Weight, weights_for
 from proofcheck.prove.strategy.signs import of_atom, product_of
-from proofcheck.terms import ONE, Term, bind, fingerprint, node
 
 _WIDEST = 16
 

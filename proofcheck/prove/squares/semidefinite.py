@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from proofcheck.kernel.formulas import Meter
+from proofcheck.core.kernel.formulas import Meter
 
 Column = Mapping[Any, Fraction | int]
 Gram = list[list[Column]]

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofcheck.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.core.terms import ONE, Term, node
 from proofcheck.prove.facts import total
 from proofcheck.prove.rewriting.rewriter import Reduced, scaled
 from proofcheck.prove.scope import Bound, Scope
 from proofcheck.prove.squares.semidefinite import solve
 from proofcheck.prove.strategy.equations import cleared, denominators
-from proofcheck.terms import ONE, Term, node
 
 
 class Weight(NamedTuple):

@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import partial
 from itertools import product
 
-from proofcheck.kernel.formulas import eq, invertible, maker
-from proofcheck.kernel.sums import letters_of
-from proofcheck.kernel.words import SCALAR, UNIT, Poly, upright
+from proofcheck.core.kernel.formulas import eq, invertible, maker
+from proofcheck.core.kernel.sums import letters_of
+from proofcheck.core.kernel.words import SCALAR, UNIT, Poly, upright
+from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import combined
 from proofcheck.prove.rewriting.rewriter import Rule, ratio, zero_like
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.theories.determinants import common_heads, first_block
 from proofcheck.prove.theories.matrix_letters import left_inverse
-from proofcheck.terms import ONE, ZERO, Term, node
 
 inv, pinv, eye, slot = map(maker, ("inv", "pinv", "eye", "slot"))
 _FUNCTIONS = ("power", "expm", "logm", "sqrtm")

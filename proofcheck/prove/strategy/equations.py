@@ -8,8 +8,9 @@ from heapq import heappop, heappush
 from itertools import combinations, count
 from math import lcm
 
-from proofcheck.kernel.formulas import eq, le
-from proofcheck.kernel.words import SCALAR, Poly, Terms, add_to, magnitude, upright
+from proofcheck.core.kernel.formulas import eq, le
+from proofcheck.core.kernel.words import SCALAR, Poly, Terms, add_to, magnitude, upright
+from proofcheck.core.terms import ZERO, Term, node
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.rewriting.matching import without
 from proofcheck.prove.rewriting.rewriter import Reduced, ratio, scaled, zero_like
@@ -17,7 +18,6 @@ from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.strategy.consequences import draw_consequences
 from proofcheck.prove.theories.determinants import common_heads, first_block
 from proofcheck.prove.theories.letters import with_argument
-from proofcheck.terms import ZERO, Term, node
 
 Back = Callable[[Term], Term]
 """From a witness for a changed polynomial to one for the original."""

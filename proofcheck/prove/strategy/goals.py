@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.kernel.formulas import (
-    FALSE,
-    RELATIONS,
-    eq,
-    is_negation,
-    le,
-    not_,
-)
-from proofcheck.kernel.sizes import EXTREMES, clause_of, is_size
-from proofcheck.kernel.words import SCALAR, UNIT, said_symmetric
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, eq, is_negation, le, not_
+from proofcheck.core.kernel.size_solver import clause_of
+from proofcheck.core.kernel.words import SCALAR, UNIT, said_symmetric
+from proofcheck.core.sizes import EXTREMES, is_size
+from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, subterms
 from proofcheck.prove.facts import (
     Fact,
     absurd,
@@ -33,7 +28,6 @@ from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.equations import equation
 from proofcheck.prove.strategy.inequalities import inequality, nonsingular
 from proofcheck.prove.strategy.signs import not_zero
-from proofcheck.terms import ONE, ZERO, Term, fresh, instantiate, subterms
 
 _DEEPEST_CASES, _MOST_ACTIVE = 7, 24
 

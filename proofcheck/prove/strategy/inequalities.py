@@ -5,9 +5,10 @@ from __future__ import annotations
 from itertools import product
 from math import lcm
 
-from proofcheck.kernel.formulas import eq, gap, invertible, le, lt, maker, pd, psd
-from proofcheck.kernel.sizes import is_size
-from proofcheck.kernel.words import SCALAR, Monomial, Poly, magnitude
+from proofcheck.core.kernel.formulas import eq, gap, invertible, le, lt, maker, pd, psd
+from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, magnitude
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import ONE, ZERO, Term, node, subterms
 from proofcheck.prove.facts import Fact, assumed, combined, supposing
 from proofcheck.prove.rewriting.rewriter import Reduced, ratio, scaled
 from proofcheck.prove.scope import Effort, Scope, if_available
@@ -17,7 +18,6 @@ from proofcheck.prove.strategy.consequences import draw_consequences
 from proofcheck.prove.strategy.equations import cleared, denominators
 from proofcheck.prove.strategy.signs import product_of, visible
 from proofcheck.prove.theories.bounds import commuting_products, gather
-from proofcheck.terms import ONE, ZERO, Term, node, subterms
 
 eye, eigenvalue = map(maker, ("eye", "eigenvalue"))
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.kernel.formulas import RELATIONS, conjuncts
-from proofcheck.kernel.sizes import is_size
+from proofcheck.core.kernel.formulas import RELATIONS, conjuncts
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import SYMBOLS, Term, free_symbols, fresh, node, subterms
 from proofcheck.prove.facts import Fact, generalised
 from proofcheck.prove.scope import Scope
-from proofcheck.terms import Term, free_symbols, fresh, node, subterms
-from proofcheck.terms.node import SYMBOLS
 
 Values = dict[Term, Term]
 _MOST_INSTANCES, _MOST_PARTIAL = 6, 60

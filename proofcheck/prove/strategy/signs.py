@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import reduce
 
-from proofcheck.kernel.formulas import FALSE, eq, gap, le, lt, pd
-from proofcheck.kernel.sizes import is_size
-from proofcheck.kernel.words import SCALAR, Monomial, Poly, Word, add_to, power_term
+from proofcheck.core.kernel.formulas import FALSE, eq, gap, le, lt, pd
+from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, Word, add_to, power_term
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import ONE, Term, bind, node, number
 from proofcheck.prove.facts import Fact, assumed, by_sizes, combined, supposing, total
 from proofcheck.prove.rewriting.rewriter import scaled
 from proofcheck.prove.scope import Bound, Scope, proportion
-from proofcheck.terms import ONE, Term, bind, node, number
 
 Signed = tuple[Term, bool]
 """A witness, and whether it is definite."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from itertools import combinations, permutations, product
 
-from proofcheck.kernel.formulas import eq, le, lt, maker, psd
-from proofcheck.kernel.sizes import ATOMS
-from proofcheck.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.core.kernel.formulas import eq, le, lt, maker, psd
+from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.core.sizes import ATOMS
+from proofcheck.core.terms import ONE, Term, node
 from proofcheck.prove.facts import by_sizes, combined
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.signs import product_of
@@ -14,7 +15,6 @@ from proofcheck.prove.theories.entries import gather_entries
 from proofcheck.prove.theories.norms import gather_norms
 from proofcheck.prove.theories.ranks import gather_ranks
 from proofcheck.prove.theories.spectra import gather_spectra
-from proofcheck.terms import ONE, Term, node
 
 inner, eye, pinv, polar = map(maker, ("inner", "eye", "pinv", "polar"))
 _MOST_NORMS = 6

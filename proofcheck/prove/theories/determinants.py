@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from proofcheck.kernel.formulas import eq, invertible, maker
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, add_to, upright
+from proofcheck.core.kernel.formulas import eq, invertible, maker
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, add_to, upright
+from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.rewriting.rewriter import Rule
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.strategy.signs import product_of
-from proofcheck.terms import ONE, ZERO, Term, node
 
 det, inv, eye, slot = map(maker, ("det", "inv", "eye", "slot"))
 _MOST_FORMS = 24

@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import combinations
 
-from proofcheck.kernel.formulas import le, maker
-from proofcheck.kernel.words import Poly
+from proofcheck.core.kernel.formulas import le, maker
+from proofcheck.core.kernel.words import Poly
+from proofcheck.core.terms import ONE, Term, bind, node
 from proofcheck.prove.facts import Fact, combined, generalised
 from proofcheck.prove.scope import Scope, if_available
-from proofcheck.terms import ONE, Term, bind, node
 
 abs_ = maker("abs")
 

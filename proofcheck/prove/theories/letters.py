@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from proofcheck.kernel.formulas import eq, extent
+from proofcheck.core.kernel.formulas import eq, extent
+from proofcheck.core.terms import Term
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import determinants, matrix_letters, scalar_letters
-from proofcheck.terms import Term
 
 _OPAQUE = frozenset(
     {"var", "member", "chain_product", "unit", "slot", "loop", "delta", "product", "max", "probe", "pi"}

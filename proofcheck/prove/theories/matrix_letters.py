@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofcheck.kernel.formulas import eq, invertible, le, psd
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
+from proofcheck.core.kernel.formulas import eq, invertible, le, psd
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
+from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.strategy.signs import product_of
 from proofcheck.prove.theories import determinants
-from proofcheck.terms import ONE, ZERO, Term, node, number
 
 _SLOPES = {"expm_slope": "expm", "logm": "logm", "real_power": "real_power"}
 _FEW = 6

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from proofcheck.kernel.formulas import le, maker
-from proofcheck.kernel.words import Monomial, Poly
+from proofcheck.core.kernel.formulas import le, maker
+from proofcheck.core.kernel.words import Monomial, Poly
+from proofcheck.core.terms import ONE, Term, node
 from proofcheck.prove.facts import combined
 from proofcheck.prove.scope import Scope
-from proofcheck.terms import ONE, Term, node
 
 fro, nuclear, sigma = map(maker, ("fro", "norm_nuclear", "sigma"))
 _MOST_PRODUCTS = 8

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from proofcheck.kernel.formulas import FALSE, eq, invertible, le, maker
-from proofcheck.kernel.words import SCALAR, UNIT, Poly, Word
+from proofcheck.core.kernel.formulas import FALSE, eq, invertible, le, maker
+from proofcheck.core.kernel.words import SCALAR, UNIT, Poly, Word
+from proofcheck.core.terms import ONE, ZERO, Term, fingerprint, node, subterms
 from proofcheck.prove.facts import Fact, assumed, combined, inside, supposing
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.strategy.signs import product_of
 from proofcheck.prove.theories.determinants import common_heads, first_block
-from proofcheck.terms import ONE, ZERO, Term, fingerprint, node, subterms
 
 rank, eye, inv = map(maker, ("rank", "eye", "inv"))
 _MOST_RANKS, _MOST_PAIRED = 20, 5

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofcheck.kernel.formulas import eq, le
-from proofcheck.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
+from proofcheck.core.kernel.formulas import eq, le
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term
+from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.prove.facts import combined, inside
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.terms import ONE, ZERO, Term, node, number
 
 _FEW = 6
 

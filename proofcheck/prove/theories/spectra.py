@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from proofcheck.kernel.words import Poly
+from proofcheck.core.kernel.words import Poly
+from proofcheck.core.terms import ONE, Term, node
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.signs import product_of
-from proofcheck.terms import ONE, Term, node
 
 
 def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:

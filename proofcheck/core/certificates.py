@@ -1,0 +1,81 @@
+"""Certificates: a claim as it was written and a proof of it, their stored form, and their acceptance."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from proofcheck.core.elaboration import formula_of
+from proofcheck.core.kernel.lemmas import confirm
+from proofcheck.core.kernel.nodes import MOST_NODES, rows_of, term_at, terms_of
+from proofcheck.core.kernel.rules import Context, check
+from proofcheck.core.lowering import Sequent
+from proofcheck.core.signature import Unsupported
+from proofcheck.core.statement import statement_text
+from proofcheck.core.terms import Rejected, Term, require, rewrite, subterms
+
+KIND, FORMAT = "proofcheck certificate", 2
+_NAMED = ("named", "named_statement")
+
+
+class Certificate(NamedTuple):
+    goal: Sequent
+    proof: Term
+
+
+def replay(certificate: Certificate) -> Context:
+    """Raises `Rejected` unless the proof, and each lemma that it cites, shows the claim. The formula is made anew."""
+    try:
+        formula = formula_of(certificate.goal)
+    except Unsupported as error:
+        raise Rejected(str(error)) from None
+    context = check(formula, certificate.proof)
+    confirm(context.cited)
+    return context
+
+
+def verify(certificate: Certificate) -> str:
+    """The whole text of the claim that a certificate from anywhere proves. Raises `Rejected`."""
+    try:
+        text = statement_text(certificate.goal)
+        replay(certificate)
+    except Unsupported as error:
+        raise Rejected(str(error)) from None
+    except RecursionError:
+        raise Rejected("its terms nest too deeply") from None
+    return text
+
+
+def spelled_out(goal: Sequent) -> Sequent:
+    """With the operations that a user defined replaced by their definitions, which a reader must see."""
+
+    def opened(term: Term) -> Term:
+        return rewrite(term, lambda part: part.args[0] if part.op in _NAMED else part)
+
+    return Sequent(opened(goal.statement), tuple(map(opened, goal.given)))
+
+
+def encode(certificate: Certificate) -> dict[str, Any]:
+    """The stored form, ready for JSON."""
+    goal, proof = spelled_out(certificate.goal), certificate.proof
+    places = {term: place for place, term in enumerate(subterms(goal.statement, *goal.given, proof))}
+    return {
+        "kind": KIND,
+        "format": FORMAT,
+        "statement": places[goal.statement],
+        "given": [places[hypothesis] for hypothesis in goal.given],
+        "proof": places[proof],
+        "nodes": rows_of(goal.statement, *goal.given, proof),
+    }
+
+
+def decode(stored: Any) -> Certificate:
+    """From any JSON, a certificate within the limits whose terms are all well sorted. Raises `Rejected`."""
+    require(isinstance(stored, dict) and stored.get("kind") == KIND, "it is no certificate of proofcheck")
+    version = stored.get("format")
+    require(
+        type(version) is int and version == FORMAT, f"its format is not one of 1 to {FORMAT}, which this release reads"
+    )
+    terms, given = terms_of(stored.get("nodes")), stored.get("given")
+    require(isinstance(given, list) and len(given) <= MOST_NODES, "its list of hypotheses is missing or too long")
+    goal = Sequent(term_at(terms, stored.get("statement")), tuple(term_at(terms, place) for place in given))
+    return Certificate(goal, term_at(terms, stored.get("proof")))

@@ -1,0 +1,314 @@
+"""The rules of proof. A proof is a term; `Context.proves` gives the formula that it shows.
+
+assumed(p)                     p, if it is among the assumptions
+suppose(p, proof of q)         implies(p, q)
+apply(implies(p, q), p)        q
+both(p, q, ...), part(proof, k)    a conjunction, and its k-th part
+any(bind(x, proof of p))       for_all(x, p)
+at(for_all(x, p), value)       p at that value
+split(implies(p, q), implies(not p, q))    q
+absurd(p, proof of FALSE)      p
+induction(bind(i, p))          p at the first i, and each step, imply for_all(i, p)
+replace(bind(x, t), a == b)    t at a equals t at b
+closed(proof)                  what it shows without assumptions
+by_sizes(p)                    a comparison of sizes that follows from the assumptions on sizes
+axiom(arguments)               a row of the table in `axioms`
+combine(relation, witness)     the relation, if its gap has the normal form of a witness of the right sign
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from proofcheck.core.kernel.axioms import theorem
+from proofcheck.core.kernel.formulas import (
+    FALSE,
+    RELATIONS,
+    Meter,
+    all_of,
+    conjuncts,
+    eq,
+    extent,
+    for_all,
+    gap,
+    implies,
+    le,
+    not_,
+    same,
+)
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.size_solver import clause_of
+from proofcheck.core.kernel.words import said_symmetric
+from proofcheck.core.signature import OPS, Op, Unsupported, has_sorts, scalar, sort_of
+from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import kind_of
+from proofcheck.core.terms import (
+    ZERO,
+    Rejected,
+    Term,
+    apart,
+    bind,
+    instantiate,
+    names_in,
+    node,
+    require,
+    subterms,
+    unused,
+)
+
+MOST_WORK = 2_000_000
+
+for rule, takes in {
+    "assumed": "statement",
+    "suppose": "statement proof",
+    "apply": "proof proof",
+    "both": "proof*",
+    "part": "proof number",
+    "any": "symbol:proof",
+    "at": "proof any",
+    "split": "proof proof",
+    "absurd": "statement proof",
+    "induction": "index:statement",
+    "replace": "var:matrix proof",
+    "closed": "proof",
+    "by_sizes": "statement",
+    "axiom": "any*",
+    "combine": "statement matrix",
+}.items():
+    Op(rule, takes, sort="proof", internal=True, shape=scalar)
+# These stand in a witness only, and the normal form refuses them.
+for part, takes in {"fact": "proof", "sandwich": "matrix matrix", "pairing": "matrix matrix"}.items():
+    Op(part, takes, internal=True, shape=scalar)
+Op("defined", "statement", sort="statement", internal=True)
+"""That a statement of which the kernel knows nothing has a truth value."""
+JOINING = ("add", "mul", "matmul", "neg", "transpose", "trace", "sandwich", "pairing")
+"""With `sum`, what a witness is made of. `sandwich(W, S)` is W' S W, and `pairing(S, T)` the trace of S T."""
+
+
+class Sign(IntEnum):
+    """What is known of a matrix. A sum has the greatest sign of its parts, and a multiple the least."""
+
+    ZERO = 0
+    SEMIDEFINITE = 1
+    DEFINITE = 2
+    UNKNOWN = 3
+
+
+SIGNS = {"eq": Sign.ZERO, "le": Sign.SEMIDEFINITE, "psd": Sign.SEMIDEFINITE, "lt": Sign.DEFINITE, "pd": Sign.DEFINITE}
+
+
+class AnotherStatement(Rejected):
+    """Each step of a proof is right, but it shows this formula and not the one that it should."""
+
+    def __init__(self, shown: Term) -> None:
+        super().__init__("it proves another statement")
+        self.shown = shown
+
+
+def check(formula: Term, proof: Term) -> Context:
+    """Raises `Rejected` unless the proof shows the formula for all values of its free symbols."""
+    try:
+        for part in subterms(formula, proof):
+            _check_node(part)
+        require(sort_of(proof) == "proof", "it has no proof")
+        context = Context((), Algebra((), Meter(MOST_WORK)))
+        if not same(context.proves(proof), formula, context.algebra.meter):
+            raise AnotherStatement(context.proves(proof))
+        # An index that only the proof mentions might have an empty range, and then anything would follow.
+        require(proof.free <= formula.free, "the proof mentions a symbol that the statement does not")
+        context.cited = {part.data for part in subterms(proof) if part.op == "axiom"}
+        return context
+    except Unsupported as error:
+        raise Rejected(str(error)) from None
+    except RecursionError:
+        raise Rejected("its terms nest too deeply") from None
+
+
+def _check_node(term: Term) -> None:
+    """Rejects a node that is not of the signature, and a binder that could be confused with what is outside it."""
+    require(term.op in OPS, f"there is no operation or rule {term.op}")
+    require(has_sorts(term.args, OPS[term.op].takes), f"{term.op} has the wrong number or kind of arguments")
+    if term.op == "bind":
+        symbol, body = term.args
+        require(symbol.data not in names_in(term), "a bound symbol has a free namesake")
+        require(not any(symbol in other.free for other in body.free - {symbol}), "a free symbol depends on a bound one")
+
+
+class Context:
+    """Assumptions, and what proofs show under them. The method `_by_x` is the rule x of the table above."""
+
+    def __init__(self, assumptions: Sequence[Term], algebra: Algebra) -> None:
+        self.assumptions, self.algebra = tuple(assumptions), algebra
+        self.parts = {part for formula in assumptions for part in (formula, *conjuncts(formula))}
+        self.cited: set[str] = set()
+        """After `check`, the names of the axioms and lemmas in the proof."""
+        self._shown: dict[Term, Term] = {}
+        self._signs: dict[Term, tuple[Sign, Term]] = {}
+        self._inner: dict[Term, Context] = {}
+
+    def assuming(self, formula: Term) -> Context:
+        """The context with one more assumption."""
+        if formula not in self._inner:
+            self.algebra.meter.spend(1 + len(self.parts) // 8)
+            assumptions = (*self.assumptions, formula)
+            matters = any(clause_of(part) or said_symmetric(part) for part in conjuncts(formula))
+            algebra = Algebra(assumptions, self.algebra.meter) if matters else self.algebra
+            self._inner[formula] = Context(assumptions, algebra)
+        return self._inner[formula]
+
+    def entered(self, binder: Term) -> tuple[Term, Term]:
+        """The symbol of a binder, which no assumption is about, and its body."""
+        self.algebra.meter.spend(extent(binder) // 16)
+        return apart(binder, *self.assumptions)
+
+    def proves(self, proof: Term) -> Term:
+        """The formula that a well-sorted proof shows. It holds wherever the assumptions do. Raises `Rejected`."""
+        if proof not in self._shown:
+            self.algebra.meter.spend(1)
+            if proof.op == "axiom":
+                self._shown[proof] = self.typed(theorem(proof.data).instance(self.algebra, proof.args))
+            else:
+                self._shown[proof] = getattr(self, f"_by_{proof.op}")(*proof.args)
+        return self._shown[proof]
+
+    def typed(self, formula: Term) -> Term:
+        """Axioms hold where their shapes fit and their indices are in range."""
+        self.algebra.meter.spend(1)
+        if formula.op == "implies":
+            self.assuming(self.typed(formula.args[0])).typed(formula.args[1])
+        elif formula.op == "for_all":
+            self.typed(self.entered(formula.args[0])[1])
+        elif formula.op == "and":
+            for part in formula.args:
+                self.typed(part)
+        else:
+            require(formula.op in RELATIONS, f"the kernel knows no statement {formula.op}")
+            self.algebra.normal(gap(formula))
+        return formula
+
+    def _of_kind(self, proof: Term, op: str) -> tuple[Term, ...]:
+        """The arguments of the formula that a proof shows, which must have that operation."""
+        formula = self.proves(proof)
+        require(formula.op == op, f"a step needs a formula with {op!r} and has one with {formula.op!r}")
+        return formula.args
+
+    def _expect(self, found: Term, wanted: Term, rule: str) -> None:
+        """Rejects a step whose two formulas differ in more than the names of bound symbols."""
+        require(same(found, wanted, self.algebra.meter), f"the formulas in a step {rule!r} do not match")
+
+    def _by_assumed(self, formula: Term) -> Term:
+        require(formula in self.parts, "it assumes what is no hypothesis")
+        return formula
+
+    def _by_suppose(self, formula: Term, proof: Term) -> Term:
+        return implies(formula, self.assuming(formula).proves(proof))
+
+    def _by_apply(self, rule: Term, proof: Term) -> Term:
+        premise, conclusion = self._of_kind(rule, "implies")
+        self._expect(self.proves(proof), premise, "apply")
+        return conclusion
+
+    def _by_both(self, *proofs: Term) -> Term:
+        return all_of(*map(self.proves, proofs))
+
+    def _by_part(self, proof: Term, place: Term) -> Term:
+        parts = self._of_kind(proof, "and")
+        require(place.data in range(len(parts)), "a conjunction has no such part")
+        return parts[int(place.data)]
+
+    def _by_any(self, binder: Term) -> Term:
+        symbol, proof = self.entered(binder)
+        return for_all(bind(symbol, self.proves(proof)))
+
+    def _by_at(self, proof: Term, value: Term) -> Term:
+        (binder,) = self._of_kind(proof, "for_all")
+        fits = self.may_stand_for(binder.args[0], value)
+        require(fits, "a value is outside the range or the shape of the symbol that it stands for")
+        self.algebra.meter.spend(extent(binder) // 16)
+        return instantiate(binder, value)
+
+    def may_stand_for(self, symbol: Term, value: Term) -> bool:
+        """Whether the assumptions show that the value is one of those that the symbol ranges over."""
+        kind, sizes = kind_of(symbol), self.algebra.sizes
+        if not (is_size(value) if is_size(symbol) else sort_of(value) == kind.sort):
+            return False
+        if symbol.op == "var":
+            self.algebra.normal(value)
+        equal = all(is_size(a) and is_size(b) and sizes.canonical(a - b) is ZERO for a, b in kind.fits(symbol, value))
+        return equal and all(sizes.rising(*bound.args) for bound in kind.range(symbol, value))
+
+    def _by_split(self, first: Term, second: Term) -> Term:
+        case, conclusion = self._of_kind(first, "implies")
+        self._expect(self.proves(second), implies(not_(case), conclusion), "split")
+        return conclusion
+
+    def _by_absurd(self, formula: Term, proof: Term) -> Term:
+        self._expect(self.proves(proof), FALSE, "absurd")
+        return formula
+
+    def _by_induction(self, binder: Term) -> Term:
+        low, high = binder.args[0].args
+        later = node("index", low + 1, high, data=next(unused("~", names_in(binder))))
+        step = for_all(bind(later, implies(instantiate(binder, later - 1), instantiate(binder, later))))
+        return implies(all_of(implies(le(low, high), instantiate(binder, low)), step), for_all(binder))
+
+    def _by_replace(self, binder: Term, proof: Term) -> Term:
+        return self.typed(eq(*[instantiate(binder, side) for side in self._of_kind(proof, "eq")]))
+
+    def _by_closed(self, proof: Term) -> Term:
+        require(not proof.free, "a lemma has a free symbol")
+        return Context((), Algebra((), self.algebra.meter)).proves(proof)
+
+    def _by_by_sizes(self, formula: Term) -> Term:
+        require(self.algebra.sizes.decide(formula), "a comparison of sizes does not follow")
+        return formula
+
+    def _by_combine(self, relation: Term, witness: Term) -> Term:
+        require(relation.op in RELATIONS, "only a relation can be combined from others")
+        (sign, value), wanted = self.signed(witness), SIGNS[relation.op]
+        poly = self.algebra.normal(gap(relation))
+        enough = sign is wanted or (wanted is Sign.SEMIDEFINITE and sign is not Sign.UNKNOWN)
+        require(enough and (relation.op == "eq" or poly.rows is poly.columns), "a combination has the wrong sign")
+        require(self.algebra.normal(value) == poly, "a combination does not multiply out to what it should show")
+        return relation
+
+    def signed(self, witness: Term) -> tuple[Sign, Term]:
+        """The sign that a witness has by its form, and its value: `fact(proof)` is the gap of what was proved."""
+        if witness not in self._signs:
+            self._signs[witness] = self._signed(witness)
+        return self._signs[witness]
+
+    def _signed(self, witness: Term) -> tuple[Sign, Term]:
+        op, args = witness.op, witness.args
+        if op == "fact":
+            relation = self.proves(*args)
+            require(relation.op in RELATIONS, "only a relation can be a part of a combination")
+            return SIGNS[relation.op], gap(relation)
+        if op == "number":
+            return Sign.UNKNOWN if witness.data < 0 else Sign.DEFINITE if witness.data else Sign.ZERO, witness
+        if op == "sum":
+            index, body = self.entered(*args)
+            sign, value = self.signed(body)
+            return _weakened(sign), node("sum", bind(index, value))
+        if op not in JOINING:
+            return {"eye": Sign.DEFINITE, "zeros": Sign.ZERO}.get(op, Sign.UNKNOWN), witness
+        signs, values = zip(*map(self.signed, args), strict=True)
+        if op == "add":
+            return max(signs), node(op, *values)
+        if op == "sandwich":
+            outer, inner = values
+            return _weakened(signs[1]), outer.T @ inner @ outer
+        if op == "pairing":
+            first, second = values
+            sign, value = _weakened(max(signs)), node("trace", first @ second)
+        else:
+            keeps = {"mul": min(signs), "transpose": signs[0], "trace": _weakened(signs[0])}
+            sign = Sign.UNKNOWN if Sign.UNKNOWN in signs else keeps.get(op, Sign.UNKNOWN)
+            value = node(op, *values)
+        return Sign.ZERO if Sign.ZERO in signs else sign, value
+
+
+def _weakened(sign: Sign) -> Sign:
+    """A sum may be empty, and so may a matrix."""
+    return Sign.SEMIDEFINITE if sign is Sign.DEFINITE else sign

@@ -1,0 +1,105 @@
+"""Expectations of polynomials in a Gaussian vector."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import factorial
+
+from proofcheck.core.meaning.algebra import smoothed
+from proofcheck.core.meaning.arithmetic import is_zero, total, unit
+from proofcheck.core.meaning.calculus import keeping_domain
+from proofcheck.core.meaning.derivatives import derivative, varying_places
+from proofcheck.core.meaning.indexed import over, sum_
+from proofcheck.core.meaning.logic import guard, psd, symmetric
+from proofcheck.core.signature import OPS, Op, Unsupported, alike, columns, like_first, lower, rows, shape, unfold
+from proofcheck.core.sizes import canonical, is_size
+from proofcheck.core.terms import ONE, Term, apart, substitute, subterms
+
+
+def degree(term: Term, symbol: Term) -> int | None:
+    """An upper bound on the degree of a lowered term as a polynomial in the symbol; None if it may be none."""
+    done: dict[Term, int | None] = {symbol: 1}
+
+    def visit(current: Term) -> int | None:
+        if symbol not in current.free or is_size(current):
+            return 0
+        if current not in done:
+            done[current] = by_rule(smoothed(current))
+        return done[current]
+
+    def by_rule(current: Term) -> int | None:
+        if current.op in ("bind", "member"):
+            return visit(current.args[1] if current.op == "bind" else current.args[0])
+        op, places = OPS[current.op], varying_places(current, symbol)
+        factors = _factor_count(current)
+        if not (factors is not None or op.additive or all(k in op.linear for k in places)):
+            return None if op.define is None else visit(lower(unfold(current)))
+        degrees = [found for k in places if (found := visit(current.args[k])) is not None]
+        if len(degrees) < len(places):
+            return None
+        return max(degrees, default=0) if op.additive else sum(degrees) * (1 if factors is None else factors)
+
+    return visit(term)
+
+
+def _factor_count(term: Term) -> int | None:
+    """For a product of a fixed number of like factors, that number."""
+    if term.op == "power":
+        count = term.args[1]
+    elif term.op == "chain_product":
+        count = term.args[1] - term.args[2] + 1
+    elif term.op == "product":
+        low, high = term.args[0].args[0].args
+        count = high - low + 1
+    elif term.op in ("det", "adjugate"):
+        count = rows(term.args[0])
+    else:
+        return None
+    count = canonical(count)
+    return int(count.data) if count.op == "number" and count.data >= 0 else None
+
+
+def _expect(binder: Term, mean: Term, cov: Term) -> Term:
+    """Isserlis' theorem in one line: E f(x) is the sum over k of (tr(cov D^2) / 2)^k f(mean) / k!."""
+    mean, cov = lower(mean), lower(cov)
+    x, body = apart(lower(binder), mean, cov)
+    highest = degree(body, x)
+    if highest is None or any(_restricts(part, x) for part in subterms(body)):
+        raise Unsupported(
+            f"the expectation is exact only for a polynomial of fixed degree in {x.data}, and this is none"
+        )
+    summands, current, size = [body], body, rows(x)
+    for k in range(1, highest // 2 + 1):
+
+        def curvature(a: Term, function: Term = current) -> Term:
+            return derivative(derivative(function, x, unit(size, a)), x, cov @ unit(size, a))
+
+        current = sum_(over("a", ONE, size, curvature, current, cov))
+        if not is_zero(current.args[0].args[1]):
+            summands.append(Fraction(1, 2**k * factorial(k)) * current)
+    return keeping_domain(substitute(total(summands), {x: mean}), covariance(cov), mean)
+
+
+def _restricts(term: Term, x: Term) -> bool:
+    """Whether it is a guard that leaves its value defined for some x only."""
+    if term.op == "where":
+        return any(x in condition.free for condition in term.args[1:])
+    return term.op == "after" and degree(term.args[1], x) is None
+
+
+def _fits(binder: Term, mean: Term, cov: Term) -> list[tuple[Term, Term]]:
+    x = binder.args[0]
+    return [(columns(x), ONE), *alike(x, mean), *[(side, rows(x)) for side in shape(cov)]]
+
+
+expect = Op(
+    "expect",
+    "var:matrix matrix matrix",
+    "Expect(<0.1>, <0.0>, <1>, <2>)",
+    shape=like_first,
+    fits=_fits,
+    define=_expect,
+    lowered=True,
+)
+covariance = guard("covariance", requires=lambda cov: [symmetric(cov)], domain=lambda cov: [psd(cov)])
+"""A matrix, defined where it is a covariance."""

@@ -1,0 +1,241 @@
+"""The one node type. Equal terms are one object, so `is`, `==` and hashing are structural and cheap.
+
+Hashes follow addresses: never let the order of a set of terms reach a result.
+
+A number holds a Fraction in `data`, and a symbol its name. `bind(symbol, body)` is the only binder: a sum is
+`sum(bind(i, body))`.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache, wraps
+from hashlib import blake2b
+from itertools import count
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+SYMBOLS: set[str] = set()
+"""The names of the kinds of symbol, which `symbols` fills in."""
+
+T = TypeVar("T")
+
+
+class Rejected(Exception):
+    """A certificate proves nothing; the message says why."""
+
+
+def require(condition: object, reason: str) -> None:
+    """Rejects the certificate, for that reason, unless the condition holds."""
+    if not condition:
+        raise Rejected(reason)
+
+
+class Term:
+    """An operation and its arguments. Python's operators build the nodes of the same name."""
+
+    __slots__ = ("__weakref__", "args", "data", "depth", "free", "memo", "op")
+
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    free: frozenset[Term]
+    """The symbols that are not bound, with those in their shapes and ranges."""
+    depth: int
+    memo: dict[Any, Any]
+
+    def with_args(self, *args: Term) -> Term:
+        return self if args == self.args else node(self.op, *args, data=self.data)
+
+    @property
+    def T(self) -> Term:
+        return self.args[0] if self.op == "transpose" else node("transpose", self)
+
+    def __add__(self, other: Operand) -> Term:
+        return node("add", self, term_of(other))
+
+    def __radd__(self, other: Operand) -> Term:
+        return term_of(other) + self
+
+    def __neg__(self) -> Term:
+        return number(-self.data) if self.op == "number" else node("neg", self)
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -term_of(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return term_of(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        """The scalar is on the left."""
+        return node("mul", self, term_of(other))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return term_of(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return node("div", self, term_of(other))
+
+    def __matmul__(self, other: Term) -> Term:
+        return node("matmul", self, other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _interned, (self.op, self.args, self.data)
+
+    def __repr__(self) -> str:
+        if self.op in SYMBOLS or self.op == "number":
+            return str(self.data)
+        return f"{self.op}({', '.join(map(repr, self.args))})"
+
+
+Operand = Term | int | Fraction
+
+_terms: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
+# Rules build the same helper terms at every evaluation. Kept alive, they keep what is memoised on them.
+_recent: deque[Term] = deque(maxlen=30_000)
+
+
+def _interned(op: str, args: tuple[Term, ...], data: Hashable) -> Term:
+    """The one object with this operation, these arguments and this data."""
+    # Addresses, not the arguments themselves: a key that held them would keep cycles through `memo` alive.
+    key = (op, data, *map(id, args))
+    term = _terms.get(key)
+    if term is None:
+        term = Term()
+        term.op, term.args, term.data, term.memo = op, args, data, {}
+        term.depth = 1 + max([arg.depth for arg in args], default=0)
+        if op == "bind":
+            term.free = (args[0].free | args[1].free) - {args[0]}
+        else:
+            term.free = frozenset({term} if op in SYMBOLS else ()).union(*[arg.free for arg in args])
+        term = _terms.setdefault(key, term)
+        _recent.append(term)
+    return term
+
+
+def node(op: str, *args: Term, data: Hashable = None) -> Term:
+    return _interned(op, args, data)
+
+
+@lru_cache(maxsize=1024)
+def number(value: int | Fraction) -> Term:
+    return node("number", data=Fraction(value))
+
+
+def term_of(value: Operand) -> Term:
+    return value if isinstance(value, Term) else number(value)
+
+
+def bind(symbol: Term, body: Term) -> Term:
+    return node("bind", symbol, body)
+
+
+ZERO, ONE = number(0), number(1)
+
+
+def memoised(function: Callable[[Term], T]) -> Callable[[Term], T]:
+    """Keeps a function's answer on the term, for as long as the term lives."""
+
+    @wraps(function)
+    def lookup(term: Term) -> T:
+        memo = term.memo
+        if function not in memo:
+            memo[function] = function(term)
+        answer: T = memo[function]
+        return answer
+
+    return lookup
+
+
+@memoised
+def fingerprint(term: Term) -> str:
+    """A digest of the structure that is the same in every process, to sort and to name by."""
+    parts = [term.op, str(term.data), *[fingerprint(arg) for arg in term.args]]
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Each distinct subterm once, arguments first, from left to right."""
+    seen: set[Term] = set()
+    stack = [(root, False) for root in reversed(roots)]
+    while stack:
+        term, ready = stack.pop()
+        if ready:
+            yield term
+        elif term not in seen:
+            seen.add(term)
+            stack.append((term, True))
+            stack.extend((arg, False) for arg in reversed(term.args))
+
+
+def free_symbols(*terms: Term) -> list[Term]:
+    """The free symbols by name, each after those that its shape or range mentions."""
+    found = {inner for term in terms for symbol in term.free for inner in symbol.free}
+    return sorted(found, key=lambda symbol: (len(symbol.free), symbol.data))
+
+
+def names_in(*terms: Term) -> set[str]:
+    """The names of the free symbols."""
+    return {symbol.data for term in terms for symbol in term.free}
+
+
+def unused(prefix: str, taken: Iterable[str]) -> Iterator[str]:
+    """Numbered names that are not taken."""
+    names = set(taken)
+    return (name for k in count(1) if (name := f"{prefix}{k}") not in names)
+
+
+def fresh(symbol: Term, *avoid: Term) -> Term:
+    """The symbol, with primes added to its name until that is free in none of the terms."""
+    taken, name = names_in(*avoid, *symbol.args), symbol.data
+    while name in taken:
+        name += "'"
+    return node(symbol.op, *symbol.args, data=name)
+
+
+def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
+    """Applies a rule once at every node, from the leaves up. The rule must bring in no symbol that is bound above."""
+    done: dict[Term, Term] = {}
+
+    def visit(current: Term) -> Term:
+        if current not in done:
+            done[current] = rule(current.with_args(*[visit(arg) for arg in current.args]))
+        return done[current]
+
+    return visit(term)
+
+
+def apart(binder: Term, *others: Term) -> tuple[Term, Term]:
+    """The symbol and body of a binder, with the symbol renamed away from those free in the other terms."""
+    symbol, body = binder.args
+    if fresh(symbol, *others) is symbol:
+        return symbol, body
+    renamed = fresh(symbol, body, *others)
+    return renamed, substitute(body, {symbol: renamed})
+
+
+def instantiate(binder: Term, value: Term) -> Term:
+    """The body, with the value in the place of the bound symbol."""
+    return substitute(binder.args[1], {binder.args[0]: value})
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replaces free symbols, all at once and without capture. Lower first: `grad(f, X)` does not bind its X."""
+    done = dict(replacements)
+
+    def visit(current: Term) -> Term:
+        if current not in done:
+            live = {symbol: value for symbol, value in replacements.items() if symbol in current.free}
+            if not live:
+                return current
+            if current.op == "bind":
+                symbol, body = apart(current, *live.values())
+                moved = symbol.with_args(*[visit(arg) for arg in symbol.args])
+                done[current] = bind(moved, substitute(body, live | {symbol: moved}))
+            else:
+                done[current] = current.with_args(*[visit(arg) for arg in current.args])
+        return done[current]
+
+    return visit(term)
