@@ -54,7 +54,7 @@ class Coverage:
     ROWS = 12
     ROWS_OF_A_BATCH = 3
     """Decided for each kind of instance that is missing. Rows of one batch tend to fail in the same way."""
-    STARTS = 8
+    STARTS = 12
     MOST_UNKNOWNS = 120
     """For Gauss-Newton on the hypotheses, which evaluates them once for each start and unknown in every step."""
     FEW_INEQUALITIES = 12

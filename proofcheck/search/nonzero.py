@@ -33,6 +33,8 @@ _ROOM = Fraction(1, 100)
 """With this much room in every inequality, a solution survives rounding."""
 _FARTHEST = 8
 """Beyond this, `tanh(s) == tanh(t)` is met by saturation alone."""
+_SCALES = (1, 3)
+"""Of the starts. From near zero alone, they tend to stall at the tip."""
 _GRID = 4096
 _MET = 1e-7
 """A shortfall that is only rounding error."""
@@ -60,9 +62,10 @@ def nonzero_solutions(proposer: Proposer, sizes: dict[str, int], wanted: list[li
     unsolved = tuple(hypothesis for hypothesis, found in parts.items() if not (found and all(map(_is_solved, found))))
     equations = residuals(simple) + [relu(_FAR - sum(inner(term, term) for term in group)) for group in groups]
     inequalities = sum(atom.op in ("le", "lt") for atom in simple)
+    scales = np.resize(_SCALES, Coverage.STARTS)[:, None, None]
     for room in (_ROOM, Fraction(0)) if inequalities else (Fraction(0),):
         excesses = [relu(excess) for atom in simple if (excess := _excess(atom, room)) is not None]
-        starts = {name: rng.standard_normal((Coverage.STARTS, *shape)) for name, shape in shapes.items()}
+        starts = {name: scales * rng.standard_normal((Coverage.STARTS, *shape)) for name, shape in shapes.items()}
         # The zero leaves the solver something to solve when no hypothesis has a residual.
         solver = Solver([ZERO, *equations, *excesses], sizes, starts, rng)
         if count := len(solver.points):
