@@ -19,7 +19,7 @@ def test_each_claim_is_a_test_and_known_false_ones_are_strict(tmp_path):
         mended = Claim(t == t, expect="refuted")
         broken = Claim(t == 2 * t, expect="refuted", instances=lambda rng: __import__("os")._exit(1))
     """
-    files = {"numbers.py": claims, "more/test_both.py": f"a = {TRUE}\ndef test_plain(): assert a"}
+    files = {"conftest.py": b"", "numbers.py": claims, "more/test_both.py": f"a = {TRUE}\ndef test_plain(): assert a"}
     save(tmp_path, files | {"more/slip.py": "A * B", "more/train.py": b"open('started', 'w')"})
     done = pytest_in(tmp_path, "--proofcheck", "numbers.py", "more", "--continue-on-collection-errors")
     for outcome in (

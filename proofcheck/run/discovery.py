@@ -32,10 +32,15 @@ class Found:
 
 def label(path: Path, root: Path) -> str:
     """A file's name in ids and reports, the same on every system and in every locale."""
-    if not path.is_relative_to(root) and path.is_relative_to(library()):
+    if path.is_relative_to(library()) and not _may_be_in_the_run(path, root):
         return f"proofcheck.library/{path.relative_to(library()).as_posix()}"
     relative = Path(os.path.relpath(path, root)).as_posix()
     return os.fsencode(relative).decode("utf-8", "backslashreplace")
+
+
+def _may_be_in_the_run(path: Path, root: Path) -> bool:
+    """What is installed below the root, as in a project's own virtual environment, is not."""
+    return path.is_relative_to(root) and not any(map(_is_foreign, path.relative_to(root).parts))
 
 
 def digest_of(path: Path) -> str:

@@ -7,6 +7,7 @@ are compiled. So `numbers.py` hides nothing from NumPy, and two folders can each
 from __future__ import annotations
 
 import ast
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -86,7 +87,7 @@ class UserModules(abc.MetaPathFinder, abc.Loader):
         self._started[file] = sys.modules[module.__name__] = module
         if file.name == "__init__.py":
             module.__path__ = [str(file.parent)]
-            if not file.exists():
+            if not os.path.lexists(file):
                 return
         module.__file__ = str(file)
         try:

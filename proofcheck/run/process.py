@@ -9,11 +9,12 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import sysconfig
 import threading
 import time
 from contextlib import suppress
 from queue import Empty
-from subprocess import DEVNULL, PIPE
+from subprocess import PIPE
 from typing import Any
 
 import psutil
@@ -32,13 +33,13 @@ _ENVIRONMENT = {
 class Process:
     def __init__(self, megabytes: int, stop: threading.Event) -> None:
         self._megabytes, self._stop = megabytes, stop
+        # No `random.py` may hide the standard module, be it in the working folder (-P) or on a path from pytest.
+        search_path = os.pathsep.join([sysconfig.get_path("stdlib"), *sys.path])
         self._process = psutil.Popen(
-            # Without -P, a `random.py` in the working folder would hide the standard module.
             [sys.executable, "-P", "-m", "proofcheck.run.serving"],
-            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": search_path},
             stdin=PIPE,
             stdout=PIPE,
-            stderr=DEVNULL,
             start_new_session=True,  # Ctrl-C then reaches only the leading process, which ends the workers.
         )
         self._answers = receive_all(self._process.stdout)

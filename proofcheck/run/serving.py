@@ -22,8 +22,8 @@ def serve() -> None:
     # The pipes move to other numbers, so that nothing that a claim file prints or reads can mix with a message.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    for standard_stream in (0, 1, 2):
+        os.dup2(nowhere, standard_stream)
 
     # A leading process that is killed takes its workers with it. Only a signal ends a native call.
     waiting = receive_all(requests, at_end=lambda: os._exit(0))
