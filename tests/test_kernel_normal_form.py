@@ -7,7 +7,7 @@ from kernel_oracle import Unclear, World, cases
 
 from proofcheck.core.kernel.formulas import Meter, eq, le, lt, maker, not_
 from proofcheck.core.kernel.normal import Algebra
-from proofcheck.core.sizes import Sizes
+from proofcheck.core.kernel.size_solver import SizeSolver
 from proofcheck.core.terms import ONE, ZERO, Rejected, bind, node, number
 
 m, n, k, depth = (node("dim", data=name) for name in ("m", "n", "k", "H"))
@@ -167,7 +167,7 @@ def test_what_follows_by_sizes_is_true():
             return not_(relation) if random.random() < 0.2 else relation
 
         given, claim = [comparison() for _ in range(random.randrange(3))], comparison()
-        truth = Sizes(given, Meter(10**6)).decide(claim)
+        truth = SizeSolver(given, Meter(10**6)).decide(claim)
         decided += truth is not None
         for world, _ in zip(worlds(random, given), range(4), strict=False) if truth is not None else ():
             assert world.holds(claim) == truth, (given, claim)

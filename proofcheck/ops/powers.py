@@ -22,7 +22,7 @@ _LARGEST_MULTIPLIED_OUT = 1_000
 def _rounded(entry: Any) -> int:
     """The nearest integer, or one of the two. For a ball, that of its midpoint."""
     try:
-        if hasattr(entry, "_mpf_"):
+        if hasattr(entry, "context"):  # One of mpmath's numbers, which `floor` would round to a float.
             return int(entry.context.nint(entry))
         return int(floor(2 * (midpoint(entry) if type(entry) is arb else entry) + 1)) // 2
     except (TypeError, ValueError, OverflowError) as error:

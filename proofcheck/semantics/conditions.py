@@ -39,7 +39,15 @@ def side_conditions(term: Term, hypotheses: Sequence[Term] = ()) -> list[Term]:
     """Where a lowered term is defined, without what always holds or plainly follows from the rest."""
     statements = domain_of(term)
     implied = {*hypotheses, *[weaker for known in (*statements, *hypotheses) for weaker in _consequences(known)]}
-    return [statement for statement in statements if statement not in implied and not _evident(statement)]
+    shown = [statement for statement in statements if statement not in implied and not _evident(statement)]
+
+    def goes_without_saying(statement: Term) -> bool:
+        """That a derivative exists, if the other conditions make its closed form defined."""
+        if statement.op != "has_value":
+            return False
+        return all(each in shown or each in implied or _evident(each) for each in domain_of(statement.args[0].args[0]))
+
+    return [statement for statement in shown if not goes_without_saying(statement)]
 
 
 def _consequences(statement: Term) -> list[Term]:

@@ -100,8 +100,18 @@ def extent(term: Term) -> int:
     return len(parts) + sum(extent(part.args[1]) for part in parts if part.op == "bind")
 
 
+def _folded(term: Term) -> Term:
+    """Without a double transpose, or a minus before a number. Python's operators fold these; substitution does not."""
+    if term.op == "transpose" and (inner := _folded(term.args[0])).op == "transpose":
+        return _folded(inner.args[0])
+    if term.op == "neg" and (inner := _folded(term.args[0])).op == "number":
+        return -inner
+    return term
+
+
 def same(left: Term, right: Term, meter: Meter) -> bool:
-    """Whether two terms differ in the names of bound symbols at most."""
+    """Whether two terms differ at most in the names of bound symbols, and in what `_folded` removes."""
+    left, right = _folded(left), _folded(right)
     if left is right:
         return True
     meter.spend(1)

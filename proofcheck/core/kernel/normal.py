@@ -52,7 +52,7 @@ SCALAR_FUNCTIONS = frozenset({"sqrt", "exp", "log", "sin", "cos", "abs", "sign"}
 INVARIANTS = frozenset({"det", "rank", "sigma", "eigenvalue", "norm_nuclear", "spectral_radius"})
 """Scalars that a matrix shares with its transpose."""
 SQUARE_FUNCTIONS = frozenset({"expm", "sqrtm", "logm", "real_power", "adjugate", "expm_slope", "lyapunov"})
-LETTERS = SQUARE_FUNCTIONS | {"pinv", "polar", "top_left", "any_power", "var", "probe", "pi"}
+LETTERS = SQUARE_FUNCTIONS | {"pinv", "polar", "top_left", "eigenvectors", "any_power", "var", "probe", "pi"}
 """What only the axioms look into."""
 _OF_SCALARS: dict[tuple[str, int], Callable[..., Term]] = {
     ("pinv", 1): OPS["inv"],

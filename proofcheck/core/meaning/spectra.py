@@ -37,6 +37,8 @@ def _gap(a: Term, count: Term) -> list[Term]:
 
 
 eigenvalues = Op("eigenvalues", internal=True, shape=lambda s: (rows(s), ONE))
+eigenvectors = Op("eigenvectors", internal=True, shape=like_first, fits=square)
+"""Some orthonormal eigenvectors of the symmetric part, in the order of the eigenvalues. Only proofs have it."""
 singular_values = Op("singular_values", internal=True, shape=lambda a: (minimum(*shape(a)), ONE))
 symmetric_change = guard(
     "symmetric_change", requires=lambda change: [symmetric(change)], adjoint={0: lambda gradient, change: gradient}
