@@ -113,8 +113,16 @@ def det_diagonal(we: Proof) -> Reasons:
     )
 
 
+@lemma("equal blocks on a diagonal", eq(det(kron(In, D)), power(det(D), n)))
+def det_copies(we: Proof) -> Reasons:
+    return _layer_by_layer(we, n, lambda r: kron(unit(n, r), Im), lambda r: D, lambda r: power(det(D), r))
+
+
 @lemma("the determinant of a Kronecker product", eq(det(kron(A, D)), power(det(A), m) * power(det(D), n)))
 def det_kron(we: Proof) -> Reasons:
-    of_a = _layer_by_layer(we, m, lambda r: kron(In, unit(m, r)), lambda r: A, lambda r: power(det(A), r))
-    of_d = _layer_by_layer(we, n, lambda r: kron(unit(n, r), Im), lambda r: D, lambda r: power(det(D), r))
+    """The commutation matrix turns `kron(Im, A)` into `kron(A, Im)`."""
+    swap = node("commutation", n, m)
+    swapped = we.use("det_sylvester", swap, kron(Im, A - In) @ swap.T)
+    of_a = we.have(eq(det(kron(A, Im)), power(det(A), m)), swapped, we.use("det_copies", A, n, m))
+    of_d = we.use("det_copies", D, m, n)
     return we.use("det_product", kron(A, Im), kron(In, D)), det(kron(In, D)) * of_a.gap, power(det(A), m) * of_d.gap

@@ -157,28 +157,29 @@ def adjugate_product_at(we: Proof) -> Reasons:
     return over(row, entry.gap * v), adjugate(B) @ cramer, *updates
 
 
+_V = matrix("v", n)
+
+
 @lemma(
     "an update along a null vector",
-    invertible(A @ B + x @ matrix("v", n).T),
+    invertible(A @ B + x @ _V.T),
     eq(A @ y, zeros(n, 1)),
     eq(det(A + x @ y.T), 0),
     eq(y, zeros(n, 1)),
 )
 def null_update(we: Proof) -> Reasons:
     """The columns of A and x span everything, so for y other than zero no row is orthogonal to `A + x y'`."""
-    updated, spanning = A + x @ y.T, A @ B + x @ matrix("v", n).T
+    updated, spanning = A + x @ y.T, A @ B + x @ _V.T
 
     def if_not_zero(we: Proof) -> Reasons:
         rows = In - updated @ pinv(updated)
         orthogonal = we.have(eq(rows @ updated, zeros(n, n)), we.use("penrose", updated))
-        long = supposing(
-            eq(inner(y, y), 0),
-            we.assuming(eq(inner(y, y), 0)).have(FALSE, we.assuming(eq(inner(y, y), 0)).use("length_zero", y)),
-        )
+        short = we.assuming(eq(inner(y, y), 0))
+        long = supposing(eq(inner(y, y), 0), short.have(FALSE, short.use("length_zero", y)))
         scaled = orthogonal.gap @ y - rows @ assumed(eq(A @ y, zeros(n, 1))).gap
         reciprocal = we.use("inverse", inner(y, y), by=long).part(0)
         to_x = we.have(eq(rows @ x, zeros(n, 1)), inv(inner(y, y)) * scaled, reciprocal.gap * (rows @ x))
-        to_all = (orthogonal.gap - to_x.gap @ y.T) @ B + to_x.gap @ matrix("v", n).T
+        to_all = (orthogonal.gap - to_x.gap @ y.T) @ B + to_x.gap @ _V.T
         none = to_all @ inv(spanning) - rows @ we.use("inverse", spanning).part(1).gap
         return we.use("one_sided", updated, pinv(updated), by=none)
 
