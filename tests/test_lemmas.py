@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from proofcheck.core.kernel.axioms import AXIOMS, theorem
 from proofcheck.core.kernel.formulas import FALSE, TRUE, eq, implies, le
 from proofcheck.core.kernel.nodes import rows_of
 from proofcheck.core.kernel.rules import check
-from proofcheck.core.terms import ZERO, Rejected, node, number
+from proofcheck.core.terms import ZERO, Rejected, bind, node, number
 from proofcheck.lemmas import manual
 from proofcheck.lemmas.notation import A, index, k, n, rank, zeros
 from proofcheck.lemmas.scripts import Lemma, conditions, file_text, lemmas
@@ -73,7 +74,7 @@ def test_every_name_of_the_first_release_keeps_its_formula(verify):
 def test_a_lemma_is_stored_as_its_script_states_it_and_follows_from_the_axioms(name):
     stated = lemmas()[name]
     assert name not in AXIOMS
-    assert theorem(name) == (stated.words, stated.statement, conditions(stated))
+    assert theorem(name) == theorems.Theorem(stated.words, stated.statement, conditions(stated))
     loader.confirm([name])
 
 
@@ -179,3 +180,29 @@ def test_verify_imports_no_script(tmp_path):
     )
     run = subprocess.run([sys.executable, "-c", program, tmp_path / "certificate.json"], capture_output=True, text=True)
     assert run.stdout.strip() == "[]", run.stderr
+
+
+def test_arguments_of_the_wrong_number_or_sort_are_refused_and_break_nothing():
+    place = index("i", number(2))
+    binder, family = bind(place, place), node("family", n, n, n, data="F")
+    widths, formula = node("widths", n, data="d"), le(1, n)
+    pool = [
+        A,
+        n,
+        number(-1),
+        binder,
+        bind(A, A),
+        bind(place, statement),
+        node("sum", binder),
+        family,
+        widths,
+        statement,
+    ]
+    schemas = [name for name in AXIOMS if callable(AXIOMS[name].statement)]
+    refused = 0
+    for name in (*schemas, "pd_part", "det_one", "power_negative"):
+        for args in [args for count in range(3) for args in product(pool, repeat=count)]:
+            with pytest.raises(Rejected) as refusal:
+                check(FALSE, cite(name, *args))
+            refused += "wrong number or kind" in str(refusal.value)
+    assert refused > 1000

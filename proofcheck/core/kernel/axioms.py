@@ -25,7 +25,7 @@ from proofcheck.core.kernel.formulas import (
 )
 from proofcheck.core.kernel.theorems import Theorem, read_lemma
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import ONE, Term, bind, instantiate, names_in, node, require, unused
+from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, names_in, node, require, unused
 
 AXIOMS: dict[str, Theorem] = {}
 
@@ -41,8 +41,13 @@ def _axiom(name: str, words: str, *formulas: Term) -> None:
     AXIOMS[name] = Theorem(words, implies(all_of(*premises), conclusion) if premises else conclusion)
 
 
-def _schema(words: str) -> Callable[[Callable[..., Term]], None]:
-    return lambda function: AXIOMS.__setitem__(function.__name__.strip("_"), Theorem(words, function))
+def _schema(words: str, takes: str) -> Callable[[Callable[..., Term]], None]:
+    """An axiom that a function states for arguments of these sorts. Its docstring is its row in the manual."""
+
+    def state(function: Callable[..., Term]) -> None:
+        AXIOMS[function.__name__.removeprefix("_")] = Theorem(words, function, takes=takes)
+
+    return state
 
 
 def _var(name: str, rows: Term = ONE, columns: Term = ONE) -> Term:
@@ -220,7 +225,7 @@ _axiom(
 )
 
 
-@_schema("the sum of the eigenvalues")
+@_schema("the sum of the eigenvalues", "matrix size")
 def _spectrum(a: Term, size: Term) -> Term:
     """The eigenvalues of a symmetric A give `trace(A)`, `fro(A) ** 2` and `det(A)`: their sum, squares and product."""
     at = _index(ONE, size, a)
@@ -234,7 +239,7 @@ def _spectrum(a: Term, size: Term) -> Term:
 # Sums, products and integers.
 
 
-@_schema("the logarithm of a product")
+@_schema("the logarithm of a product", "index:matrix")
 def _log_of_product(binder: Term) -> Term:
     """Where `Product(f, i) != 0`, its logarithm is `Sum(log(f), i)`."""
     index, body = binder.args
@@ -242,24 +247,25 @@ def _log_of_product(binder: Term) -> Term:
     return implies(nonzero(whole), eq(log(whole), node("sum", bind(index, log(body)))))
 
 
-@_schema("the last term of a sum or a product")
+@_schema("the last term of a sum or a product", "matrix")
 def _last_term(whole: Term) -> Term:
     """A `Sum` or a `Product` over a range that is not empty is its last term joined with the rest."""
+    require(whole.op in ("sum", "product"), "only a sum or a product has a last term")
     (binder,) = whole.args
-    require(whole.op in ("sum", "product") and binder.args[0].op == "index", "only a sum or a product has a last term")
     low, high = binder.args[0].args
     at = _index(low, high - 1, binder)
     last, rest = instantiate(binder, high), node(whole.op, bind(at, instantiate(binder, at)))
     return implies(le(low, high), eq(whole, last + rest if whole.op == "sum" else last @ rest))
 
 
-@_schema("an empty product")
+@_schema("an empty product", "index:matrix size")
 def _empty_product(binder: Term, size: Term) -> Term:
     """A `Product` over an empty range is the identity."""
-    return implies(lt(*binder.args[0].args[::-1]), eq(node("product", binder), eye(size)))
+    low, high = binder.args[0].args
+    return implies(lt(high, low), eq(node("product", binder), eye(size)))
 
 
-@_schema("the largest term")
+@_schema("the largest term", "index:matrix")
 def _largest(binder: Term) -> Term:
     """No term is above `Max(f, i)`; if there is a term, one reaches it."""
     index, body = binder.args
@@ -269,17 +275,16 @@ def _largest(binder: Term) -> Term:
     return all_of(for_all(bind(at, le(instantiate(binder, at), top))), implies(le(*index.args), not_(none_reaches)))
 
 
-@_schema("the least width")
+@_schema("the least width", "widths")
 def _min_width(widths: Term) -> Term:
     """No width of a chain is below `min_width`, and one equals it."""
-    require(widths.op == "widths", "only the widths of a chain have a least one")
-    at, least = _index(node("number", data=Fraction(0)), widths.args[0], widths), node("min_width", widths)
+    at, least = _index(ZERO, widths.args[0], widths), node("min_width", widths)
     width = node("width", widths, at)
     attained = not_(for_all(bind(at, not_(eq(width, least)))))
     return all_of(for_all(bind(at, le(least, width))), implies(le(0, widths.args[0]), attained))
 
 
-@_schema("ranks are integers")
+@_schema("ranks are integers", "matrix matrix")
 def _integers(low: Term, high: Term) -> Term:
     """`a < b` gives `a + 1 <= b`, where both are made of sizes and ranks."""
 
@@ -290,7 +295,7 @@ def _integers(low: Term, high: Term) -> Term:
     return implies(lt(low, high), le(low + 1, high))
 
 
-@_schema("the basis vectors make up the identity")
+@_schema("the basis vectors make up the identity", "size size")
 def _identity_split(size: Term, first: Term) -> Term:
     """The projectors on the first k and on the other coordinates add up to the identity."""
     left, right = node("slot", size, 0 * first, first), node("slot", size, first, size - first)

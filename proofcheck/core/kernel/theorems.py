@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from proofcheck.core.kernel.formulas import TRUE, conjuncts
 from proofcheck.core.kernel.nodes import terms_of
 from proofcheck.core.kernel.normal import Algebra
-from proofcheck.core.sizes import is_size
+from proofcheck.core.signature import has_sorts
 from proofcheck.core.terms import Rejected, Term, require, substitute
 
 FOLDER = files("proofcheck") / "lemmas" / "stored"
@@ -26,6 +26,8 @@ class Theorem(NamedTuple):
     """A function, for an axiom about a binder, a chain or a form of term."""
     conditions: Term = TRUE
     """The comparisons `a <= b` of sizes and indices under which a lemma is proved."""
+    takes: str = ""
+    """The sorts of the function's arguments."""
 
     @property
     def parameters(self) -> list[Term]:
@@ -36,13 +38,14 @@ class Theorem(NamedTuple):
     def instance(self, algebra: Algebra, args: tuple[Term, ...]) -> Term:
         """The statement at arguments that have the shapes of its parameters and meet its conditions."""
         if not isinstance(self.statement, Term):
+            require(has_sorts(args, self.takes), "an axiom has the wrong number or kind of arguments")
             return self.statement(*args)
-        require(len(args) == len(self.parameters), "an axiom has the wrong number of arguments")
+        sorts = " ".join("matrix" if symbol.op == "var" else "size" for symbol in self.parameters)
+        require(has_sorts(args, sorts), "an axiom has the wrong number or kind of arguments")
         values = dict(zip(self.parameters, args, strict=True))
         for symbol, value in values.items():
             shape = tuple(algebra.sizes.canonical(substitute(side, values)) for side in symbol.args)
-            fits = algebra.shape(value) == shape if symbol.op == "var" else is_size(value)
-            require(fits, "the arguments of an axiom do not fit it")
+            require(symbol.op != "var" or algebra.shape(value) == shape, "the arguments of an axiom do not fit it")
         for condition in conjuncts(substitute(self.conditions, values)):
             require(algebra.sizes.rising(*condition.args), "a size or an index may be outside the range of a lemma")
         return substitute(self.statement, values)
@@ -56,7 +59,7 @@ def read_lemma(name: str) -> tuple[Theorem, Any]:
     try:
         stored = json.loads((FOLDER / f"{name}.json").read_bytes())
         words, formula, proof = str(stored["words"]), terms_of(stored["formula"])[-1], stored["proof"]
-        require(formula.op == "implies" and len(formula.args) == 2, "it does not read `conditions imply statement`")
+        require(formula.op == "implies", "it does not read `conditions imply statement`")
         conditions, statement = formula.args
         require(all(part.op == "le" for part in conjuncts(conditions)), "a condition is no comparison")
         # Any other kind of symbol has a range of its own, which an instance might leave.
