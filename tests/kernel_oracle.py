@@ -157,6 +157,7 @@ MEANINGS = {
     "adjugate": adjugate,
     "sigma": lambda a, i: singular_values(a)[whole(i) - 1],
     "eigenvalue": lambda a, i: np.linalg.eigvalsh((a + a.T) / 2)[-whole(i)],
+    "eigenvectors": lambda a: np.linalg.eigh((a + a.T) / 2)[1][:, ::-1],
     "norm_nuclear": lambda a: singular_values(a).sum(),
     "spectral_radius": radius,
     "top_left": lambda a, k: np.linalg.eigh(np.round(-a @ a.T, 7) + 0.0)[1][:, : whole(k)],

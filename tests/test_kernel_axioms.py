@@ -52,9 +52,12 @@ def holds_with_premises(world, formula):
 def instance_of_template(name, rng):
     values, args, sizes = {}, [], {ONE: 1}
     parameters = theorem(name).parameters
+    # Beside an `i`, the other integers are places and sizes, which a negative value would only waste.
+    has_places = any(symbol.data == "i" for symbol in parameters)
     for symbol in parameters:
         if symbol.op == "integer":
-            sizes[symbol] = int(rng.integers(-2, 5) if symbol.data in "jk" else rng.choice([0, 1, 1, 2, 2, 2, 3, 3]))
+            signed = symbol.data in "jk" and not has_places
+            sizes[symbol] = int(rng.integers(-2, 5) if signed else rng.choice([0, 1, 1, 2, 2, 2, 3, 3]))
     for symbol in parameters:
         if symbol.op == "var":
             shape = [sizes[side] for side in symbol.args]

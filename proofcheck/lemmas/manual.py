@@ -34,7 +34,10 @@ def updated(page: str) -> str:
 
 def _lemma_tables() -> str:
     families = groupby(lemmas().values(), lambda lemma: lemma.family)
-    sections = [f"### {family.capitalize()}\n\n{_table(each.name for each in group)}" for family, group in families]
+    sections = [
+        f"### {family.replace('_', ' ').capitalize()}\n\n{_table(each.name for each in group)}"
+        for family, group in families
+    ]
     return "\n".join([f"There are {len(lemmas())}.\n", *sections])
 
 

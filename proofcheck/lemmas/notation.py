@@ -22,7 +22,7 @@ inv, pinv, det, rank, trace, adjugate = map(maker, ("inv", "pinv", "det", "rank"
 sqrt, exp, log, abs_, sin, cos = map(maker, ("sqrt", "exp", "log", "abs", "sin", "cos"))
 sqrtm, logm, expm, power, real_power = map(maker, ("sqrtm", "logm", "expm", "power", "real_power"))
 inner, fro, kron, hadamard, vec, polar = map(maker, ("inner", "fro", "kron", "hadamard", "vec", "polar"))
-eigenvalue, sigma, nuclear = map(maker, ("eigenvalue", "sigma", "norm_nuclear"))
+eigenvalue, eigenvectors, sigma, nuclear = map(maker, ("eigenvalue", "eigenvectors", "sigma", "norm_nuclear"))
 expm_slope, lyapunov, radius, unvec = map(maker, ("expm_slope", "lyapunov", "spectral_radius", "unvec"))
 Im, In = eye(m), eye(n)
 

@@ -25,6 +25,11 @@ FAMILIES = (
     "determinants",
     "ranks",
     "analysis",
+    "eigenvectors",
+    "eigenvalues",
+    "singular_values",
+    "norms",
+    "logarithms",
     "slopes",
 )
 """The modules of `families/`. A proof may cite the axioms, and the lemmas that come before it."""

@@ -146,77 +146,23 @@ def _index(low: Term, high: Term, *avoid: Term) -> Term:
     return node("index", low, high, data=next(unused("~", names_in(low, high, *avoid))))
 
 
+def _spectral_theorem() -> Term:
+    vectors, at = node("eigenvectors", A), _index(ONE, n)
+    values = node("sum", bind(at, eigenvalue(A, at) * (node("unit", n, at) @ node("unit", n, at).T)))
+    return all_of(
+        eq(vectors.T @ vectors, In), eq(vectors @ vectors.T, In), eq(HALF * (A + A.T), vectors @ values @ vectors.T)
+    )
+
+
 # Spectra.
-_axiom("logm_through", "the logarithm passes through", eq(D @ M, M @ A), pd(D), pd(A), eq(logm(D) @ M, M @ logm(A)))
-_axiom("sqrtm_monotone", "the Loewner-Heinz inequality", psd(B), psd(A - B), psd(sqrtm(A) - sqrtm(B)))
-_axiom("expm_tangent", "the exponential lies above its tangent", _symmetric(A), psd(expm(A) - In - A))
-_axiom(
-    "expm_symmetric", "the exponential of a symmetric matrix", _symmetric(A), all_of(pd(expm(A)), eq(logm(expm(A)), A))
-)
-_axiom("logm", "the logarithm", pd(A), all_of(eq(expm(logm(A)), A), eq(trace(logm(A)), log(det(A)))))
-_axiom(
-    "log_det_tangent",
-    "log det lies below its tangents",
-    pd(A),
-    pd(B),
-    le(log(det(A)) + n, log(det(B)) + trace(inv(B) @ A)),
-)
-_axiom("det_sum", "the determinant is superadditive", psd(A), psd(B), le(1, n), le(det(A) + det(B), det(A + B)))
+_axiom("spectral", "the spectral theorem", _spectral_theorem())
+_axiom("polar_factor", "the polar factor", eq(polar(M), M @ pinv(sqrtm(M.T @ M))))
+_axiom("nuclear_trace", "the nuclear norm", eq(nuclear(M), trace(sqrtm(M.T @ M))))
+_axiom("expm_logm", "the logarithm", pd(A), eq(expm(logm(A)), A))
 _axiom("logm_monotone", "Loewner's theorem", pd(B), psd(A - B), psd(logm(A) - logm(B)))
-_axiom("real_power_half", "the power one half", pd(A), eq(expm(HALF * logm(A)), sqrtm(A)))
-_axiom(
-    "rayleigh",
-    "Rayleigh's bounds",
-    _symmetric(A),
-    all_of(psd(eigenvalue(A, 1) * In - A), psd(A - eigenvalue(A, n) * In)),
-)
-_axiom("eigenvalue_scalar", "the eigenvalues of a multiple of the identity", eq(eigenvalue(t * eye(k), i), t))
-_axiom("eigenvalue_monotone", "Weyl's monotonicity", psd(B + t * In - A), le(eigenvalue(A, i), eigenvalue(B, i) + t))
-_axiom("eigenvalue_scaled", "the eigenvalues of a multiple", le(0, t), eq(eigenvalue(t * A, i), t * eigenvalue(A, i)))
-_axiom("eigenvalue_negated", "the eigenvalues of the negative", eq(eigenvalue(-A, i), -eigenvalue(A, n + 1 - i)))
-_axiom(
-    "eigenvalue_inverse",
-    "the eigenvalues of an inverse",
-    pd(A),
-    eq(eigenvalue(inv(A), i) * eigenvalue(A, n + 1 - i), 1),
-)
-_axiom("eigenvalue_sign", "the eigenvalues of a definite matrix", pd(A), lt(0, eigenvalue(A, i)))
 _axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
-_axiom(
-    "interlacing",
-    "Cauchy's interlacing",
-    eq(V.T @ V, eye(p)),
-    all_of(le(eigenvalue(V.T @ A @ V, i), eigenvalue(A, i)), le(eigenvalue(A, i + n - p), eigenvalue(V.T @ A @ V, i))),
-)
-_axiom("weyl", "Weyl's inequality", le(eigenvalue(A + B, i + j - 1), eigenvalue(A, i) + eigenvalue(B, j)))
 _axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
-_axiom("sigma_symmetric", "the norm bounds the symmetric part", psd(2 * sigma(A, 1) * In - A - A.T))
-_axiom("sigma_least", "singular values of a product", le(sigma(M, n) * sigma(V, i), sigma(M @ V, i)))
-_axiom("sigma_psd", "the singular values of a semidefinite matrix", psd(A), eq(sigma(A, i), eigenvalue(A, i)))
-_axiom(
-    "sigma_inverse", "the singular values of an inverse", invertible(A), eq(sigma(inv(A), i) * sigma(A, n + 1 - i), 1)
-)
-_axiom("sigma_rank", "the rank counts the singular values", _both_ways(lt(rank(M), i), eq(sigma(M, i), 0)))
-_axiom("sigma_sum", "Weyl's inequality", le(sigma(M + N, i + j - 1), sigma(M, i) + sigma(N, j)))
-_axiom("sigma_product", "singular values of a product", le(sigma(M @ V, i), sigma(M, 1) * sigma(V, i)))
-_axiom(
-    "polar",
-    "the polar decomposition",
-    all_of(
-        eq(polar(M) @ sqrtm(M.T @ M), M),
-        eq(polar(M).T @ M, sqrtm(M.T @ M)),
-        eq(polar(M).T @ polar(M), pinv(M) @ M),
-        eq(polar(M) @ polar(M).T @ polar(M), polar(M)),
-        eq(nuclear(M), trace(sqrtm(M.T @ M))),
-    ),
-)
-_axiom("nuclear_dual", "the nuclear norm is dual to the spectral", le(inner(M, N), nuclear(M) * sigma(N, 1)))
-_axiom("nuclear_product", "the norm of a product", le(nuclear(M @ V), sigma(M, 1) * nuclear(V)))
-_axiom("nuclear_factors", "the norm of a product", le(nuclear(M @ V), fro(M) * fro(V)))
-_axiom("fro_product", "the norm of a product", le(fro(M @ V), sigma(M, 1) * fro(V)))
-_axiom("norms_ordered", "the order of the norms", all_of(le(sigma(M, 1), fro(M)), le(fro(M), nuclear(M))))
 _axiom("radius", "the spectral radius is at most the norm", all_of(le(0, radius(A)), le(radius(A), sigma(A, 1))))
-_axiom("nuclear_sum", "the triangle inequality", le(nuclear(M + N), nuclear(M) + nuclear(N)))
 _axiom(
     "top_left",
     "singular vectors are orthonormal",
