@@ -77,7 +77,6 @@ def instance_of_schema(name, rng):
     member = node("member", family, index + 1)
     scalar, square = bind(index, node("trace", member) + index), bind(index, member + index * a)
     args = {
-        "spectrum": [a, n],
         "log_of_product": [scalar],
         "last_term": [node(rng.choice(["sum", "product"]), square)],
         "empty_product": [square, n],

@@ -171,17 +171,6 @@ _axiom(
 )
 
 
-@_schema("the sum of the eigenvalues", "matrix size")
-def _spectrum(a: Term, size: Term) -> Term:
-    """The eigenvalues of a symmetric A give `trace(A)`, `fro(A) ** 2` and `det(A)`: their sum, squares and product."""
-    at = _index(ONE, size, a)
-    total, squares = (node("sum", bind(at, power(eigenvalue(a, at), degree))) for degree in (1, 2))
-    product = node("product", bind(at, eigenvalue(a, at)))
-    return implies(
-        _symmetric(a), all_of(eq(trace(a @ eye(size)), total), eq(inner(a, a), squares), eq(det(a), product))
-    )
-
-
 # Sums, products and integers.
 
 

@@ -23,9 +23,11 @@ from proofcheck.lemmas.notation import (
     k,
     n,
     over,
+    power,
     sqrtm,
     symmetric,
     t,
+    trace,
     unit,
 )
 from proofcheck.lemmas.scripts import lemma
@@ -163,6 +165,31 @@ def det_shifted(we: Proof) -> Reasons:
         det(diag(values)) * we.under(det, vectors @ vectors.T, In, complete).gap,
         det(diag(values)) * we.use("det_one", n).gap,
         we.use("det_diagonal", values),
+    )
+
+
+def _sum_of_powers(degree: int) -> Term:
+    place = index("place", n)
+    return over(place, power(eigenvalue(A, place), degree))
+
+
+@lemma(
+    "the sum of the eigenvalues",
+    symmetric(A),
+    all_of(
+        eq(trace(A @ In), _sum_of_powers(1)),
+        eq(inner(A, A), _sum_of_powers(2)),
+        eq(det(A), _product(lambda place: eigenvalue(A, place), n)),
+    ),
+)
+def spectrum(we: Proof) -> Reasons:
+    place, value, vector, stretched, length, form = eigenpair_of(we, A, index("place", n))
+    complete = we.use("spectral", A).part(1).gap
+    image_length = (A @ vector + value * vector).T @ stretched.gap + value * value * length.gap
+    return (
+        [over(place, form.gap), trace(A @ complete)],
+        [over(place, image_length), trace(A @ A @ complete)],
+        we.use("det_shifted", A, ZERO),
     )
 
 
