@@ -54,15 +54,15 @@ def _var(name: str, rows: Term = ONE, columns: Term = ONE) -> Term:
     return node("var", rows, columns, data=name)
 
 
-m, n, p, q, i, j, k = (node("integer", data=name) for name in "mnpqijk")
+m, n, i, j, k = (node("integer", data=name) for name in "mnijk")
 A, B, C, Z = (_var(name, n, n) for name in "ABCZ")
-D, M, N, U, V, W = _var("D", m, m), _var("M", m, n), _var("N", m, n), _var("U", n, m), _var("V", n, p), _var("W", p, q)
+D, M, U = _var("D", m, m), _var("M", m, n), _var("U", n, m)
 x, y, s, t = _var("x", n), _var("y", n), _var("s"), _var("t")
 
 eye, zeros, inv, pinv, det, rank, trace = map(maker, ("eye", "zeros", "inv", "pinv", "det", "rank", "trace"))
-sqrt, exp, log, abs_, sign, sin, cos = map(maker, ("sqrt", "exp", "log", "abs", "sign", "sin", "cos"))
+exp, log, abs_, sign, sin, cos = map(maker, ("exp", "log", "abs", "sign", "sin", "cos"))
 sqrtm, logm, expm, power, real_power = map(maker, ("sqrtm", "logm", "expm", "power", "real_power"))
-inner, fro, kron, hadamard, polar, adjugate = map(maker, ("inner", "fro", "kron", "hadamard", "polar", "adjugate"))
+unit, polar, adjugate, eigenvectors, top_left = map(maker, ("unit", "polar", "adjugate", "eigenvectors", "top_left"))
 eigenvalue, sigma, nuclear, lyapunov = map(maker, ("eigenvalue", "sigma", "norm_nuclear", "lyapunov"))
 expm_slope, beside, above, radius = map(maker, ("expm_slope", "beside", "above", "spectral_radius"))
 Im, In, HALF = eye(m), eye(n), Fraction(1, 2)
@@ -76,8 +76,8 @@ def _triangle(diagonal: Term, corner: Term) -> Term:
     return above(beside(diagonal, corner), beside(zeros(n, n), diagonal))
 
 
-def _both_ways(left: Term, right: Term) -> Term:
-    return all_of(implies(left, right), implies(right, left))
+def _index(low: Term, high: Term, *avoid: Term) -> Term:
+    return node("index", low, high, data=next(unused("~", names_in(low, high, *avoid))))
 
 
 # Order.
@@ -141,34 +141,22 @@ _axiom("expm_adjoint", "the derivative is self-adjoint", eq(trace(B @ expm_slope
 _axiom("logm_slope", "the chain rule", pd(A), eq(expm_slope(logm(A), logm(A, Z)), Z))
 _axiom("real_power_slope", "the chain rule", pd(A), eq(real_power(A, t, Z), expm_slope(t * logm(A), t * logm(A, Z))))
 
-
-def _index(low: Term, high: Term, *avoid: Term) -> Term:
-    return node("index", low, high, data=next(unused("~", names_in(low, high, *avoid))))
-
-
-def _spectral_theorem() -> Term:
-    vectors, at = node("eigenvectors", A), _index(ONE, n)
-    values = node("sum", bind(at, eigenvalue(A, at) * (node("unit", n, at) @ node("unit", n, at).T)))
-    return all_of(
-        eq(vectors.T @ vectors, In), eq(vectors @ vectors.T, In), eq(HALF * (A + A.T), vectors @ values @ vectors.T)
-    )
-
-
-# Spectra.
-_axiom("spectral", "the spectral theorem", _spectral_theorem())
-_axiom("polar_factor", "the polar factor", eq(polar(M), M @ pinv(sqrtm(M.T @ M))))
-_axiom("nuclear_trace", "the nuclear norm", eq(nuclear(M), trace(sqrtm(M.T @ M))))
-_axiom("expm_logm", "the logarithm", pd(A), eq(expm(logm(A)), A))
-_axiom("logm_monotone", "Loewner's theorem", pd(B), psd(A - B), psd(logm(A) - logm(B)))
+# Spectra. The eigenvalues and the eigenvectors of a matrix are those of its symmetric part.
+_Q, _place = eigenvectors(A), _index(ONE, n)
+_DIAGONAL = node("sum", bind(_place, eigenvalue(A, _place) * (unit(n, _place) @ unit(n, _place).T)))
+_axiom(
+    "spectral",
+    "the spectral theorem",
+    all_of(eq(_Q.T @ _Q, In), eq(_Q @ _Q.T, In), eq(HALF * (A + A.T), _Q @ _DIAGONAL @ _Q.T)),
+)
 _axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
 _axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
+_axiom("top_left", "singular vectors are orthonormal", le(k, m), eq(top_left(M, k).T @ top_left(M, k), eye(k)))
+_axiom("polar_factor", "the polar factor", eq(polar(M), M @ pinv(sqrtm(M.T @ M))))
+_axiom("nuclear_trace", "the nuclear norm", eq(nuclear(M), trace(sqrtm(M.T @ M))))
 _axiom("radius", "the spectral radius is at most the norm", all_of(le(0, radius(A)), le(radius(A), sigma(A, 1))))
-_axiom(
-    "top_left",
-    "singular vectors are orthonormal",
-    le(k, m),
-    eq(node("top_left", M, k).T @ node("top_left", M, k), eye(k)),
-)
+_axiom("expm_logm", "the logarithm", pd(A), eq(expm(logm(A)), A))
+_axiom("logm_monotone", "Loewner's theorem", pd(B), psd(A - B), psd(logm(A) - logm(B)))
 
 
 # Sums, products and integers.
