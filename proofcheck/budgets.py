@@ -49,8 +49,11 @@ class Deciding:
 
 
 class Coverage:
-    """Making sure that a pass is not hollow. All of this runs only where the instances give cause."""
+    """Making sure that a claim is well formed and its pass not hollow. Each runs only where there is cause."""
 
+    SHAPES = 96
+    SHAPES_AT_A_LANDMARK = 8
+    """Sets of sizes at which shapes that may not fit are compared. That needs no matrices, and is cheap."""
     ROWS = 12
     ROWS_OF_A_BATCH = 3
     """Decided for each kind of instance that is missing. Rows of one batch tend to fail in the same way."""

@@ -133,7 +133,7 @@ def test_a_counterexample_has_a_value_for_a_symbol_that_differentiation_removes(
         (pc.Expect(pc.exp(t), t, 0, 1) == pc.exp(0.5), [], "polynomial"),
         (pc.Expect(abs(t) / abs(t), t, 0, 1) == 1, [], "polynomial"),
         (s <= 0.9, [s == pc.sigmoid(t)], "s is irrational there"),
-        (t == 0, [t * (t**2 - 2) == 0], "t = 0, though the hypotheses seem to allow more"),
+        (t == 0, [t * (t**2 - 2) == 0], "the hypotheses seem to allow more"),
     ],
     ids=repr,
 )

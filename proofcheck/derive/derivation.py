@@ -123,7 +123,8 @@ def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int) -> Differentiato
         names += [_entry_name(name, place, shape) for place in np.ndindex(*shape)]
     has_functions = may_be_irrational(goal.conclusion) or any(part.op == "abs" for part in subterms(goal.conclusion))
     system = Polynomials(names, Derivation.FUNCTION_VALUES if has_functions else 0, budget)
-    return Differentiator(system, sizes, positions)
+    positive_bases = not any(part.op == "any_power" for part in subterms(goal.conclusion, *goal.hypotheses))
+    return Differentiator(system, sizes, positions, positive_bases)
 
 
 def _entry_name(name: str, place: tuple[int, ...], shape: tuple[int, int]) -> str:

@@ -8,9 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.signature import OPS, lower, unfold
 from proofcheck.core.sizes import Sizes
-from proofcheck.core.terms import Term
+from proofcheck.core.terms import Term, node
 from proofcheck.derive.fractions import Polynomials, Quotient
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import entrywise
@@ -18,8 +19,6 @@ from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops import computed_by_definition
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import about_sizes
-
-CALCULUS = frozenset({"grad", "symmetric_grad", "diff", "jacobian", "hessian"})
 
 
 class Underivable(Exception):
@@ -33,9 +32,12 @@ def _partial(matrix: Array, place: int) -> Array:
 class Differentiator(Evaluator):
     system: Polynomials
 
-    def __init__(self, system: Polynomials, sizes: Sizes, positions: dict[str, Array]) -> None:
-        """Each entry of each matrix is the generator at its position."""
-        self.positions = positions
+    def __init__(self, system: Polynomials, sizes: Sizes, positions: dict[str, Array], positive_bases: bool) -> None:
+        """Each entry of each matrix is the generator at its position.
+
+        With `positive_bases`, the hypotheses make the base of every power with a varying exponent positive.
+        """
+        self.positions, self.positive_bases = positions, positive_bases
         values = {name: entrywise(system.generator, places)[None] for name, places in positions.items()}
         super().__init__(system, sizes, values)
         self.empty_ranges: set[Term] = set()
@@ -59,9 +61,11 @@ class Differentiator(Evaluator):
             return self.condition(term)
         if term.op == "power" and term.args[0].op == "norm_2":
             return self(term.with_args(unfold(term.args[0]), term.args[1]))
+        if term.op == "any_power" and self.positive_bases:
+            return self(node("real_power", *term.args))
         if term.op in ("named", "hessian", "norm_2"):
             return self(unfold(term))
-        if term.op in CALCULUS:
+        if term.op in DERIVATIVES:
             values = [self(arg) for arg in term.args]
             if any(value.data is None for value in values):
                 raise Underivable

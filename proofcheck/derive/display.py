@@ -7,9 +7,10 @@ from typing import Any
 
 import sympy
 
+from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.printing import text
 from proofcheck.core.terms import Term, memoised, subterms
-from proofcheck.derive.differentiation import CALCULUS, Differentiator
+from proofcheck.derive.differentiation import Differentiator
 from proofcheck.derive.fractions import Quotient
 from proofcheck.display.lettering import lettered
 from proofcheck.semantics.goal import Goal
@@ -41,7 +42,7 @@ def first_derivative(goal: Goal, evaluate: Differentiator) -> dict[str, Any] | N
 @memoised
 def _outside_binders(term: Term) -> frozenset[Term]:
     inner = () if term.op in ("bind", "subs") else [_outside_binders(arg) for arg in term.args]
-    return frozenset([term] if term.op in CALCULUS else []).union(*inner)
+    return frozenset([term] if term.op in DERIVATIVES else []).union(*inner)
 
 
 def _abridged(entry: Quotient) -> tuple[Any, bool]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from proofcheck.core.sizes import size_value
+from proofcheck.core.symbols import is_size_symbol
 from proofcheck.core.terms import Term
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import holds_at
@@ -16,7 +17,7 @@ Near = Callable[[Pick], dict[str, int] | None]
 
 def candidates(goal: Goal, near: Near) -> list[dict[str, int]]:
     """All 1; all 2; each size alone at 2 and then at 3; all 3. They leave out the free indices."""
-    names = [symbol.data for symbol in goal.symbols if symbol.op in ("dim", "widths")]
+    names = [symbol.data for symbol in goal.symbols if is_size_symbol(symbol) and symbol.op != "index"]
     indices = {symbol.data for symbol in goal.symbols if symbol.op == "index"}
     picks = [
         _pick(1),

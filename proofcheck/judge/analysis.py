@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from proofcheck.core.printing import text
+from proofcheck.core.terms import Term
 from proofcheck.judge.checking import working
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.result import Options
@@ -15,33 +16,35 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 
 _SHARP = 1e-3
+"""A constant is sharp if an instance comes this close to it, relatively."""
 
 
 def analyse(claim: Claim, options: Options, key: str = "") -> list[str]:
     """Sentences for `proofcheck show`."""
+    if claim.probability is not None:
+        return []
     options, names = replace(options, engines=("test",), replay=()), claim.names()
     goal = (claim.goal.lines() or [claim.goal])[-1]
     sentences = []
     with working():
-        for k, hypothesis in enumerate(goal.given if claim.probability is None else ()):
+        for k, hypothesis in enumerate(goal.given):
             weaker = Goal(goal.statement, goal.given[:k] + goal.given[k + 1 :])
-            result, shown = Examination(weaker, options, key, claim.instances).result(), text(hypothesis, names)
-            if result.counterexample:
-                sentences.append(
-                    f"{shown} is needed: without it the claim fails at {Instance.from_json(result.counterexample)}"
-                )
-            elif result.verdict == "malformed":
-                sentences.append(f"{shown} is needed: without it {result.reason.partition('; add')[0]}")
-            elif result.passed:
-                sentences.append(f"{shown} may not be needed: no counterexample was found without it")
-            else:
-                sentences.append(f"whether {shown} is needed is undecided: {result.reason}")
-        if claim.probability is None:
-            sentences += _sharpness(Examination(goal, options, key, claim.instances), names)
-    return sentences
+            sentences.append(_need(text(hypothesis, names), Examination(weaker, options, key, claim.instances)))
+        return sentences + _sharpness(Examination(goal, options, key, claim.instances), names)
 
 
-def _sharpness(examination: Examination, names: Any) -> list[str]:
+def _need(hypothesis: str, without_it: Examination) -> str:
+    result = without_it.result()
+    if result.counterexample:
+        return f"{hypothesis} is needed: without it the claim fails at {Instance.from_json(result.counterexample)}"
+    if without_it.malformation:
+        return f"{hypothesis} is needed: without it {without_it.malformation.cause}"
+    if result.passed:
+        return f"{hypothesis} may not be needed: no counterexample was found without it"
+    return f"whether {hypothesis} is needed is undecided: {result.reason}"
+
+
+def _sharpness(examination: Examination, names: Mapping[Term, str]) -> list[str]:
     goal = examination.goal
     constant = best_constant(goal, examination.rng, examination.draw)
     if constant is None:

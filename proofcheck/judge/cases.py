@@ -17,7 +17,7 @@ from proofcheck.core.terms import Term, apart, bind, free_symbols, node, subterm
 from proofcheck.judge.proving import Proves
 from proofcheck.search.coverage import large_sizes, nonzero_symbols
 from proofcheck.search.doubts import Concern, Doubt, quoted
-from proofcheck.search.findings import Findings
+from proofcheck.search.findings import Findings, symbol_name
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal, about_sizes
@@ -158,7 +158,7 @@ def _words(case: Case) -> str:
 def _is_full(instance: Instance, held: list[Instance]) -> bool:
     """Whether no other instance has more symbols that are nonzero."""
     count = len(nonzero_symbols(instance))
-    return count == len({slot.partition("[")[0] for slot in instance.values}) or all(
+    return count == len({symbol_name(slot) for slot in instance.values}) or all(
         len(nonzero_symbols(other)) <= count for other in held
     )
 

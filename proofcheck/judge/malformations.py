@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
+from proofcheck.budgets import Coverage
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.logic import eq, ge, le
 from proofcheck.core.meaning.substitution import Reshaped, resized
@@ -16,19 +17,22 @@ from proofcheck.core.sizes import Sizes, canonical, is_size, size_polynomial
 from proofcheck.core.terms import Term, free_symbols, node, number
 from proofcheck.search.definedness import for_every_index
 from proofcheck.search.findings import Findings
-from proofcheck.search.sizes import SizeSpace, landmarks
+from proofcheck.search.sizes import Pick, SizeSpace, landmarks
 from proofcheck.semantics.goal import Goal, about_sizes
-from proofcheck.semantics.shapes import may_misfit, misfit, shifting_symbol
-
-_SIZES_TRIED = 96
+from proofcheck.semantics.shapes import Misfit, may_misfit, misfit, shifting_symbol
 
 
 class Malformation(NamedTuple):
-    message: str
+    cause: str
+    advice: str = ""
     mend: Term | None = None
     """A hypothesis to add."""
     editable: bool = True
     """Whether a small edit of the statement might mend it."""
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause}; {self.advice}" if self.advice else self.cause
 
 
 def malformation(goal: Goal, cause: str, mend: Term | None) -> Malformation:
@@ -39,8 +43,8 @@ def malformation(goal: Goal, cause: str, mend: Term | None) -> Malformation:
         return Malformation(cause)
     if hypothesis is not mend and about_sizes(mend) and mend.op != "eq":
         innermost = [symbol for symbol in free_symbols(mend) if symbol not in known][-1]
-        return Malformation(f"{cause}; narrow the range of {innermost.data} so that {text(mend)}")
-    return Malformation(f"{cause}; add the hypothesis {text(hypothesis)} if that is what is meant", hypothesis)
+        return Malformation(cause, f"narrow the range of {innermost.data} so that {text(mend)}")
+    return Malformation(cause, f"add the hypothesis {text(hypothesis)} if that is what is meant", hypothesis)
 
 
 def _at(sizes: Sizes, *terms: Term) -> str:
@@ -56,40 +60,45 @@ def misshapen(goal: Goal, rng: Generator) -> Malformation | None:
         return Malformation(str(error), editable=False)
     if shifting := shifting_symbol(*written):
         symbol, index = (part.data for part in shifting)
-        return Malformation(
-            f"the shape of {symbol} depends on {index}, which a sum or for_all binds; use a Family or a Chain"
-        )
+        cause = f"the shape of {symbol} depends on {index}, which a sum or for_all binds"
+        return Malformation(cause, "use a Family or a Chain")
     has_widths = any(side.op == "width" for symbol in free_symbols(*written) for side in symbol.args)
     if not (has_widths or any(map(may_misfit, written))):
         return None
     conditions = [part for hypothesis in written[1:] for part in conjuncts(_opened(hypothesis)) if about_sizes(part)]
     space = SizeSpace(free_symbols(*written), conditions, rng)
-    marks = [space.between(1, size) for size in landmarks(*written) for _ in range(8)]
-    for pick in [*islice(space.picks(), _SIZES_TRIED), *marks][: 1 if space.is_fixed else None]:
+    for pick in _picks(space, written):
         sizes = space.near(pick)
         if space.shapeless:
             symbol, where = space.shapeless
-            return Malformation(
-                f"the shape of {symbol.data} names a width beyond its chain{_at(where, symbol)}; narrow the index"
-            )
-        for term in written if sizes is not None else ():
-            assert sizes is not None
-            if found := misfit(term, sizes):
-                if not (is_size(found.left) and is_size(found.right)):
-                    return Malformation(f"{text(found.term)} swaps chains of unrelated widths; declare one with like=")
-                if found.term.op == "bind":
-                    return Malformation(str(found))
-                pair = sorted((found.left, found.right), key=lambda side: (side.op == "number", text(side)))
-                return malformation(goal, str(found), eq(*pair) if canonical(pair[0] - pair[1]).free else None)
+            cause = f"the shape of {symbol.data} names a width beyond its chain{_at(where, symbol)}"
+            return Malformation(cause, "narrow the index")
+        if sizes is not None and (found := next(filter(None, (misfit(term, sizes) for term in written)), None)):
+            return _of_misfit(goal, found)
     return None
 
 
+def _picks(space: SizeSpace, written: list[Term]) -> list[Pick]:
+    """The usual sizes, and some up to each large number that the claim mentions."""
+    if space.is_fixed:
+        return [next(space.picks())]
+    large = [space.between(1, size) for size in landmarks(*written) for _ in range(Coverage.SHAPES_AT_A_LANDMARK)]
+    return [*islice(space.picks(), Coverage.SHAPES), *large]
+
+
+def _of_misfit(goal: Goal, found: Misfit) -> Malformation:
+    if not (is_size(found.left) and is_size(found.right)):
+        return Malformation(f"{text(found.term)} swaps chains of unrelated widths", "declare one with like=")
+    if found.term.op == "bind":
+        return Malformation(str(found))
+    pair = sorted((found.left, found.right), key=lambda side: (side.op == "number", text(side)))
+    return malformation(goal, str(found), eq(*pair) if canonical(pair[0] - pair[1]).free else None)
+
+
 def _opened(hypothesis: Term) -> Term:
-    return (
-        lower(hypothesis)
-        if hypothesis.op in ("named_statement", "steps") and not may_misfit(hypothesis)
-        else hypothesis
-    )
+    """A user's own operation may hold conditions on sizes. It can be lowered only if its shapes fit."""
+    is_compound = hypothesis.op in ("named_statement", "steps")
+    return lower(hypothesis) if is_compound and not may_misfit(hypothesis) else hypothesis
 
 
 def found_malformation(goal: Goal, findings: Findings) -> Malformation | None:
@@ -102,7 +111,7 @@ def found_malformation(goal: Goal, findings: Findings) -> Malformation | None:
         return None
     term, condition, sizes = findings.malformed[1].cause
     if isinstance(condition, str):
-        return Malformation(f"{text(term)} needs {condition}{_at(sizes, term)}; narrow the range of its index")
+        return Malformation(f"{text(term)} needs {condition}{_at(sizes, term)}", "narrow the range of its index")
     if condition.op == "le":
         low, high = map(canonical, condition.args)
         offset = size_polynomial(high).get((), 0)
@@ -110,8 +119,8 @@ def found_malformation(goal: Goal, findings: Findings) -> Malformation | None:
         return malformation(goal, f"an index of {text(term)} is out of range{_at(sizes, condition)}", mend)
     if term.op == "symmetric_change":
         return Malformation(
-            "a function of symmetric matrices is differentiated in a direction that is not symmetric; write "
-            "grad(f, X, symmetric=True), or add the hypothesis symmetric(Z) for the direction Z of a diff"
+            "a function of symmetric matrices is differentiated in a direction that is not symmetric",
+            "write grad(f, X, symmetric=True), or add the hypothesis symmetric(Z) for the direction Z of a diff",
         )
     if term.op == "any_power":
         condition = condition.args[0]  # Its other way out is an exponent that is an integer.
@@ -122,6 +131,7 @@ def found_malformation(goal: Goal, findings: Findings) -> Malformation | None:
 
 
 def size_named(goal: Goal, name: str) -> Term:
+    """From its name in an instance, such as `n` or `W.width(2)`."""
     stem, _, layer = name.rpartition("(")
     symbols = {symbol.data: symbol for symbol in goal.symbols}
     return symbols[name] if name in symbols else node("width", symbols[stem], number(int(layer[:-1])))

@@ -18,7 +18,7 @@ from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
 from proofcheck.search import edits
-from proofcheck.search.findings import Findings
+from proofcheck.search.findings import Findings, symbol_name
 from proofcheck.search.fitting import best_constant, fitted, with_constants
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.evaluator import Evaluator
@@ -172,6 +172,6 @@ def _leaves_freedom(findings: Findings) -> bool:
     seen: dict[tuple[str, tuple[int, ...]], list[tuple[object, ...]]] = {}
     for instance in findings.held:
         for name, matrix in instance.values.items():
-            seen.setdefault((name.partition("[")[0], matrix.shape), []).append(tuple(abs(matrix).flat))
+            seen.setdefault((symbol_name(name), matrix.shape), []).append(tuple(abs(matrix).flat))
     varied = {name for (name, _), values in seen.items() if len(set(values)) > 1}
     return all(name in varied for name, _ in seen)

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from proofcheck.budgets import Deciding
 from proofcheck.core.meaning.logic import and_, implies, not_
+from proofcheck.core.meaning.structure import block
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.terms import Term, bind, node, number, rewrite, substitute, subterms
 from proofcheck.judge.proving import Proves
-from proofcheck.language.functions import constant
+from proofcheck.numbers.values import Array
 from proofcheck.search.grounding import OutOfReach, ground
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal
@@ -95,8 +96,9 @@ def _at(statement: Term, instance: Instance) -> Term | None:
         return None
     if not all(symbol.data in instance.values for symbol in grounded.free):
         return None
-    values = {}
-    for symbol in grounded.free:
-        rows = tuple(tuple(Fraction(int(x.p), int(x.q)) for x in row) for row in instance.values[symbol.data])
-        values[symbol] = number(rows[0][0]) if instance.values[symbol.data].size == 1 else constant(rows)
-    return substitute(grounded, values)
+    return substitute(grounded, {symbol: _constant(instance.values[symbol.data]) for symbol in grounded.free})
+
+
+def _constant(matrix: Array) -> Term:
+    rows = [[number(Fraction(int(entry.p), int(entry.q))) for entry in row] for row in matrix]
+    return rows[0][0] if matrix.size == 1 else block(*rows)

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.printing import text
+from proofcheck.core.symbols import has_matrices, owner
 from proofcheck.core.terms import Term, free_symbols, subterms
 from proofcheck.semantics.goal import Goal
 
-_DERIVATIVES = ("grad", "symmetric_grad", "diff", "jacobian", "hessian")
 _TIES = ("eq", "symmetric", "psd", "pd", "orthogonal")
 
 
 def held_fixed(goal: Goal) -> list[str]:
     """A sentence for each derivative whose variable a hypothesis ties to another symbol, or to itself."""
     ties = [part for hypothesis in goal.given for part in conjuncts(hypothesis) if part.op in _TIES]
-    derivatives = [part for part in subterms(goal.statement) if part.op in _DERIVATIVES]
+    derivatives = [part for part in subterms(goal.statement) if part.op in DERIVATIVES]
     notes = [_note(derivative, tie) for derivative in derivatives for tie in ties]
     return list(dict.fromkeys(filter(None, notes)))
 
 
 def _note(derivative: Term, tie: Term) -> str | None:
     function, target = derivative.args[:2]
-    variable = target.args[0] if target.op == "member" else target
+    variable = owner(target)
     if variable not in tie.free:
         return None
     shared = [symbol for symbol in free_symbols(tie) if symbol in function.free and symbol is not variable]
-    if others := [symbol.data for symbol in shared if symbol.op == "var"]:
+    if others := [symbol.data for symbol in shared if has_matrices(symbol)]:
         return f"{', '.join(others)} {'was' if len(others) == 1 else 'were'} held fixed while {text(target)} varied"
     if derivative.op not in ("symmetric_grad", "diff") and tie.op != "eq":
         return f"the entries of {text(target)} varied independently"

@@ -55,7 +55,9 @@ def _objection(goal: Goal, equation: Term, is_shown: bool) -> Malformation | Dou
 
 def _needed_conditions(goal: Goal) -> list[Term]:
     """The side conditions, if the statement has no value without each of them."""
-    return [] if any(part.op in _GUARDS for part in subterms(goal.conclusion)) else goal.side_conditions
+    if any(part.op in _GUARDS for part in subterms(goal.conclusion)):
+        return []
+    return [condition for condition in goal.side_conditions if condition.op != "has_value"]
 
 
 def _has_opposite(goal: Goal, condition: Term) -> bool:

@@ -12,7 +12,7 @@ from proofcheck.core.sizes import Sizes
 from proofcheck.numbers.certified import certified, is_exact, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, entrywise, largest
-from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Array
+from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Array, Open
 from proofcheck.search.plans import Plan
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
@@ -51,8 +51,9 @@ def screen(goal: Goal, sizes: Sizes, values: dict[str, Array], count: int) -> Sc
     for hypothesis in goal.hypotheses:
         value = evaluate(hypothesis)
         outcome = value.outcome()
-        # What floats cannot tell, FLINT may; but not where they overflowed.
-        met &= (outcome == TRUE) | ((outcome == UNKNOWN) & (True if value.state is None else value.state == SOUND))
+        # What floats cannot tell, as at a kink, FLINT may; but not where they overflowed.
+        worth_deciding = value.state is None or isinstance(value.cause, Open) or value.state == SOUND
+        met &= (outcome == TRUE) | ((outcome == UNKNOWN) & worth_deciding)
         missing = 1 if value.margin is None else np.where(outcome == FALSE, np.maximum(-value.margin, 0) + 1e-9, 1)
         shortfall += np.where(outcome == TRUE, 0, missing)
     if not met.any() and goal.hypotheses:

@@ -23,6 +23,7 @@ from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
 from proofcheck.search.batches import Batch
 from proofcheck.search.doubts import Concern, Doubt
+from proofcheck.search.findings import symbol_name
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.nonzero import nonzero_solutions
 from proofcheck.search.unsettled import is_moderate
@@ -32,11 +33,6 @@ from proofcheck.semantics.instance import Instance, slot_terms
 
 _CLEARLY_NONZERO = 0.05
 """Nearer to zero, floats may meet a hypothesis such as `cos(t) == 1` by rounding alone."""
-
-
-def symbol_name(slot: str) -> str:
-    """The symbol that a slot or a size belongs to: `W` for `W[2]`, and `W.width` for `W.width(2)`."""
-    return slot.partition("(")[0].partition("[")[0]
 
 
 def nonzero_symbols(instance: Instance) -> frozenset[str]:

@@ -15,6 +15,7 @@ from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import FALSE, TRUE, UNDEFINED, Array
 from proofcheck.search.batches import Batch
+from proofcheck.search.findings import symbol_name
 from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
@@ -29,8 +30,9 @@ _NUDGE = 2.0**-12
 
 _CLOSED = frozenset({"ge", "psd", "entries_nonnegative"})
 """Side conditions that may hold on a thin set. That an exponent is an integer is no hidden equation."""
+_OPEN = frozenset({"gt", "lt", "ne", "pd", "invertible", "full_rank", "entries_positive", "entries_nonzero"})
 _JUMPING = frozenset({"sign", "rank"})
-"""With these, so may any other."""
+"""With one of these functions in it, so may an open condition."""
 
 
 class ThinDomain(NamedTuple):
@@ -58,7 +60,7 @@ def thin_domain(proposer: Proposer, batches: list[Batch], digits: int) -> ThinDo
     usable = [batch for batch in batches if batch.screening.usable.any()]
     for condition in goal.side_conditions:
         jumps = any(part.op in _JUMPING for part in subterms(condition))
-        if about_sizes(condition) or not (condition.op in _CLOSED or (jumps and condition.op != "eq")):
+        if about_sizes(condition) or not (condition.op in _CLOSED or (jumps and condition.op in _OPEN)):
             continue
         whole = for_every_index(condition, goal.symbols)
         if whole is None or (not jumps and any(_has_room(whole, batch) for batch in usable)):
@@ -108,7 +110,7 @@ def _nudged(proposer: Proposer, batch: Batch, condition: Term) -> Batch:
     values = {}
     for slot, array in batch.values.items():
         values[slot] = array[rows % len(array)]
-        if slot.partition("[")[0] in moving:
+        if symbol_name(slot) in moving:
             scale = largest(values[slot])[:, None, None]
             values[slot] += _NUDGE * np.where(scale > 0, scale, 1) * rng.standard_normal(values[slot].shape)
     nudged = Batch(batch.sizes, batch.names, count, values).screened(proposer.goal)

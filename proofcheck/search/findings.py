@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,9 @@ from proofcheck.search.doubts import Doubt
 from proofcheck.semantics.certifier import Decision
 from proofcheck.semantics.instance import Instance
 
-_MOST_RANKED = 64
+_MOST_RANKED, _LARGEST_RANKED = 64, 16
+"""The summary gives the ranks of so many instances and matrices, up to this size."""
+_QUANTILES = 21
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Findings:
     defined: bool = False
     """Whether the statement has a value at some instance that meets the hypotheses."""
     met: bool = False
+    """Whether some instance certainly meets the hypotheses."""
     counterexample: Instance | None = None
     malformed: tuple[Instance, Decision] | None = None
     equal_sizes: tuple[str, str] | None = None
@@ -44,37 +48,56 @@ class Findings:
 
     @property
     def is_closed(self) -> bool:
+        """Whether the claim is refuted or malformed, so that the search is over."""
         return bool(self.counterexample or self.malformed or self.equal_sizes)
 
     def summary(self, digits: int, indices: list[str], with_margins: bool) -> dict[str, Any]:
-        met = [batch for batch in self.batches if batch.screening.met.any()]
-        count = sum(int(batch.screening.met.sum()) for batch in met)
-        undefined = sum(int((batch.screening.met & (batch.screening.outcome == UNDEFINED)).sum()) for batch in met)
-        sizes: dict[str, list[int]] = {}
-        for tried in [batch.sizes for batch in met if batch.screening.usable.any()] + [i.sizes for i in self.held]:
-            for name, value in tried.items():
-                known = sizes.setdefault(name.partition("(")[0], [value, value])
-                known[:] = min(known[0], value), max(known[1], value)
-        ranks: dict[str, set[int]] = {}
-        for instance in self.held[:: 1 + len(self.held) // _MOST_RANKED]:
-            for name, matrix in list(instance.values.items())[:_MOST_RANKED]:
-                if 1 < min(matrix.shape) <= 16:
-                    ranks.setdefault(name.partition("[")[0], set()).add(fmpq_mat(matrix.tolist()).rank())
-        margins = np.concatenate([[], *[batch.screening.margin[batch.screening.usable] for batch in met]])
-        margins = np.clip(margins[np.isfinite(margins)], -1, 1)
-        quantiles = np.quantile(margins, np.linspace(0, 1, 21)) if with_margins and len(margins) else []
-        return {
-            "screened": max(count, len(self.held)),
+        """As `Result.instances` describes it."""
+        screenings = [batch.screening for batch in self.batches]
+        met = sum(int(screening.met.sum()) for screening in screenings)
+        undefined = sum(int((screening.met & (screening.outcome == UNDEFINED)).sum()) for screening in screenings)
+        summary = {
+            "screened": max(met, len(self.held)),
             "precise": len(self.held),
             "mpmath": self.mpmath,
             "digits": digits,
             "nontrivial": sum(not is_trivial(instance, indices) for instance in self.held),
-            "undefined_share": round(undefined / max(count, 1), 3),
-            "sizes": sizes,
-            "ranks": {name: sorted(found) for name, found in ranks.items()},
+            "undefined_share": round(undefined / max(met, 1), 3),
+            "sizes": self._size_ranges(),
+            "ranks": self._ranks(),
             "kinds": dict(sorted(Counter(label for instance in self.held for label in instance.kind).items())),
-            "margins": [round(float(quantile), 6) + 0.0 for quantile in quantiles],
-        } | ({"probability": self.probability} if self.probability else {})
+            "margins": self._margin_quantiles() if with_margins else [],
+        }
+        return summary | {"probability": self.probability} if self.probability else summary
+
+    def _size_ranges(self) -> dict[str, list[int]]:
+        screened = [batch.sizes for batch in self.batches if batch.screening.usable.any()]
+        seen = defaultdict(list)
+        for sizes in screened + [instance.sizes for instance in self.held]:
+            for name, value in sizes.items():
+                seen[symbol_name(name)].append(value)
+        return {name: [min(values), max(values)] for name, values in seen.items()}
+
+    def _ranks(self) -> dict[str, list[int]]:
+        """Of a sample of the matrices that held, leaving out vectors and large ones."""
+        seen = defaultdict(set)
+        for instance in self.held[:: 1 + len(self.held) // _MOST_RANKED]:
+            for slot, matrix in islice(instance.values.items(), _MOST_RANKED):
+                if 1 < min(matrix.shape) <= _LARGEST_RANKED:
+                    seen[symbol_name(slot)].add(fmpq_mat(matrix.tolist()).rank())
+        return {name: sorted(ranks) for name, ranks in seen.items()}
+
+    def _margin_quantiles(self) -> list[float]:
+        margins = np.concatenate([[], *[batch.screening.margin[batch.screening.usable] for batch in self.batches]])
+        margins = np.clip(margins[np.isfinite(margins)], -1, 1)
+        quantiles = np.quantile(margins, np.linspace(0, 1, _QUANTILES)) if len(margins) else []
+        # Adding zero turns -0.0 into 0.0.
+        return [round(float(quantile), 6) + 0.0 for quantile in quantiles]
+
+
+def symbol_name(slot: str) -> str:
+    """The symbol that a slot or a size belongs to: `W` for `W[2]`, and `W.width` for `W.width(2)`."""
+    return slot.partition("(")[0].partition("[")[0]
 
 
 def is_trivial(instance: Instance, indices: list[str]) -> bool:

@@ -60,14 +60,19 @@ def nonzero_solutions(proposer: Proposer, sizes: dict[str, int], wanted: list[li
     simple = [atom for found in parts.values() for atom in found]
     # Such as a minimum or a rank. They are checked at the solutions of the rest.
     unsolved = tuple(hypothesis for hypothesis, found in parts.items() if not (found and all(map(_is_solved, found))))
-    equations = residuals(simple) + [relu(_FAR - sum(inner(term, term) for term in group)) for group in groups]
+    equations = residuals(simple)
+    nonzero = [relu(_FAR - sum(inner(term, term) for term in group)) for group in groups]
     inequalities = sum(atom.op in ("le", "lt") for atom in simple)
     scales = np.resize(_SCALES, Coverage.STARTS)[:, None, None]
     for room in (_ROOM, Fraction(0)) if inequalities else (Fraction(0),):
         excesses = [relu(excess) for atom in simple if (excess := _excess(atom, room)) is not None]
         starts = {name: scales * rng.standard_normal((Coverage.STARTS, *shape)) for name, shape in shapes.items()}
+        if equations:
+            # Pulled away from zero too early, the starts stall near the branch of solutions that is ruled out.
+            for name, solved in Solver(equations, sizes, starts, rng).solutions().items():
+                starts[name][: len(solved) : 2] = solved[::2]
         # The zero leaves the solver something to solve when no hypothesis has a residual.
-        solver = Solver([ZERO, *equations, *excesses], sizes, starts, rng)
+        solver = Solver([ZERO, *equations, *nonzero, *excesses], sizes, starts, rng)
         if count := len(solver.points):
             values = solver.solutions()
             on_grid = {name: np.rint(array * _GRID) / _GRID for name, array in values.items()}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.signature import lower
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.values import FALSE, TIE_FALSE, TIE_TRUE, TRUE, UNKNOWN, Open
@@ -20,14 +22,14 @@ def is_moderate(instance: Instance) -> bool:
 
 
 def open_hypothesis(goal: Goal, instance: Instance, digits: int) -> Term | None:
-    """A hypothesis that may hold, at an instance where none fails and the statement certainly does."""
+    """A hypothesis that may hold, as it was written, at an instance where none fails and the statement certainly does."""
     with certified(digits) as system:
         evaluate = evaluator_for(system, [instance])
         if evaluate(goal.conclusion).outcome()[0] != FALSE:
             return None
         unsettled = [hypothesis for hypothesis in goal.hypotheses if evaluate(hypothesis).outcome()[0] != TRUE]
         if unsettled and all(_may_hold(evaluate, hypothesis, instance) for hypothesis in unsettled):
-            return unsettled[0]
+            return next((one for one in goal.given if unsettled[0] in conjuncts(lower(one))), unsettled[0])
     return None
 
 
