@@ -18,7 +18,7 @@ def saves(
         recursive=recursive,
         watch_filter=lambda _, path: matters(Path(path)),
         stop_event=stop,
-        rust_timeout=100,
+        rust_timeout=100,  # Milliseconds until the first yield, by which time the folders are watched.
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )

@@ -9,21 +9,13 @@ from typing import Any
 
 from proofcheck.core.printing import text
 from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import kind_of
 from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
 from proofcheck.language.expressions import Statement
 from proofcheck.language.notebook import claim_markdown
 from proofcheck.language.slips import Slip
 from proofcheck.language.spans import Span
 from proofcheck.semantics.goal import Goal
-
-_DECLARED_BY = {
-    "dim": "dims",
-    "index": "Index",
-    "var": "Matrix",
-    "family": "Family",
-    "chain": "Chain",
-    "widths": "Chain",
-}
 
 
 @dataclass(eq=False, repr=False)
@@ -107,4 +99,4 @@ class Claim:
 
 
 def _declaration(symbol: Term) -> str:
-    return f"{_DECLARED_BY[symbol.op]}({', '.join(map(text, symbol.args))})"
+    return f"{kind_of(symbol).declared}({', '.join(map(text, symbol.args))})"

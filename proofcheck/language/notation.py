@@ -10,7 +10,7 @@ from typing import Any
 from proofcheck.core.printing import Printer
 from proofcheck.core.signature import Unsupported, lower, shape
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import index, member, var, width
+from proofcheck.core.symbols import depth_of, has_members, index, is_size_symbol, member, var, width
 from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, fresh, substitute, subterms
 from proofcheck.display.latex import Typesetter, sign_of
 from proofcheck.display.lettering import letter
@@ -22,6 +22,9 @@ Formula = dict[str, str]
 
 _WORTH_A_WORD = 12
 """A name such as `residual` replaces an expression of at least so many nodes; a letter replaces any."""
+_PLAINER_THAN_A_NAME = ("number", "member", "eye", "pi")
+_APPLICATIONS = ("named", "named_statement")
+"""The nodes of a user's operation: what it comes to, and then its arguments."""
 
 
 class Notation:
@@ -31,10 +34,10 @@ class Notation:
         self._roots = (goal.statement, *goal.given)
         self._parts = list(subterms(*self._roots))
         self.names = self._names(named or {})
-        self._shown = _visible(self._roots)
+        self._shown = _in_reading_order(self._roots)
         self.text, self.latex = Printer(self.names), Typesetter(self.names, self._parameters())
         # Symbols have the first right to their letters, and a chain's widths the last.
-        for symbol in sorted((x for x in self._parts if x.op in SYMBOLS), key=lambda x: x.op == "widths"):
+        for symbol in sorted((x for x in self._parts if x.op in SYMBOLS), key=_holds_several_sizes):
             self.latex(symbol)
 
     def formula(self, term: Term) -> Formula:
@@ -58,26 +61,26 @@ class Notation:
         """What each name and each of the user's operations stands for, outermost first."""
         found, applications = [], defaultdict(list)
         for part in self._shown:
-            if part.op.startswith("named"):
+            if part.op in _APPLICATIONS:
                 applications[_signature(part)].append(part)
         general = {key: _general_form(same, *self._parts) for key, same in applications.items()}
         for part in self._shown:
             if part in self.names:
                 spelled = self.text.fill(self.text.template(part), part)[0], self.latex.spelled_out(part)[0]
-                found.append(_definition(self.formula(part), *spelled, False))
-            if part.op.startswith("named"):
+                found.append(_definition(self.formula(part), *spelled, statement=False))
+            if part.op in _APPLICATIONS:
                 form = general[_signature(part)] or part
                 call = {"text": self.text.fill(self.text.template(form), form)[0]}
                 call["latex"] = self.latex.spelled_out(form)[0]
                 body = form.args[0]
-                found.append(_definition(call, self.text(body), self.latex(body), form.op != "named"))
+                found.append(_definition(call, self.text(body), self.latex(body), statement=form.op != "named"))
         return list({formula["latex"]: formula for formula in found}.values())
 
     def symbols(self) -> list[Formula]:
         """Where each free symbol lives. Those of one shape are listed together."""
         homes: dict[tuple[str, str], list[Formula]] = defaultdict(list)
         for symbol in sorted(free_symbols(*self._roots), key=lambda x: (x.op == "index", x.data)):
-            if symbol.op not in ("dim", "widths"):
+            if not is_size_symbol(symbol) or symbol.op == "index":
                 shown, home = self._declaration(symbol)
                 homes[home].append(shown)
         return [
@@ -99,25 +102,27 @@ class Notation:
                 name = self.latex(symbols[slot])
             elif owner and owner[1] in symbols:
                 symbol = symbols[owner[1]]
-                name = self.latex((width if symbol.op == "widths" else member)(symbol, int(owner[2])))
+                name = self.latex((member if has_members(symbol) else width)(symbol, int(owner[2])))
             else:
                 name = verbatim(slot)
             equations.append(f"{name} = {matrix_latex(value) if isinstance(value, list) else value}")
         return equations
 
     def _declaration(self, symbol: Term) -> tuple[Formula, tuple[str, str]]:
+        """The symbol, and the set that it lies in as text and as LaTeX."""
         if symbol.op == "index":
             low, high = map(self.formula, symbol.args)
             home = f"{low['text']} to {high['text']}", rf"\{{{low['latex']}, \ldots, {high['latex']}\}}"
             return self.formula(symbol), home
-        if symbol.op == "var":
+        if not has_members(symbol):
             return self.formula(symbol), self._space(symbol)
-        count = symbol.args[0]
-        if symbol.op == "chain" and symbol.args[1].op == "widths":
-            layer = fresh(index("l", ONE, count), *self._parts)
+        count = depth_of(symbol)
+        layer = fresh(index("l", ONE, count), *self._parts)
+        if any(layer in side.free for side in shape(member(symbol, layer))):
             text, latex = self._space(member(symbol, layer))
-            limits = f" for {layer.data} = 1 to {self.text(count)}", rf"\ (1 \le {self.latex(layer)} \le "
-            return self.formula(member(symbol, layer)), (text + limits[0], f"{latex}{limits[1]}{self.latex(count)})")
+            text += f" for {layer.data} = 1 to {self.text(count)}"
+            latex += rf"\ (1 \le {self.latex(layer)} \le {self.latex(count)})"
+            return self.formula(member(symbol, layer)), (text, latex)
         first, last = (self.formula(member(symbol, position)) for position in (ONE, count))
         shown = {"text": f"{first['text']} to {last['text']}", "latex": rf"{first['latex']}, \ldots, {last['latex']}"}
         return first if count is ONE else shown, self._space(member(symbol, ONE))
@@ -126,8 +131,10 @@ class Notation:
         rows, columns = shape(matrix)
         if rows is columns is ONE:
             return "scalar", r"\mathbb{R}"
-        level = "l" if columns is ONE else "p"
-        exponent = self.latex(rows, level) + ("" if columns is ONE else rf" \times {self.latex(columns, level)}")
+        if columns is ONE:
+            exponent = self.latex(rows, "l")
+        else:
+            exponent = rf"{self.latex(rows, 'p')} \times {self.latex(columns, 'p')}"
         return f"{self.text(rows, 'p')} x {self.text(columns, 'p')}", rf"\mathbb{{R}}^{{{exponent}}}"
 
     def _names(self, named: Mapping[str, Term]) -> dict[Term, str]:
@@ -136,10 +143,10 @@ class Notation:
         sides = {side for goal in self.goal.lines() or [self.goal] for side in goal.statement.args}
         names: dict[Term, str] = {}
         for name, term in named.items():
-            if term not in parts or name in taken or term.op in (*SYMBOLS, "number", "member", "eye", "pi"):
+            if term not in parts or name in taken or term.op in SYMBOLS or term.op in _PLAINER_THAN_A_NAME:
                 continue
-            # `lhs == rhs` would say nothing.
-            is_letter = letter(name) or (is_size(term) and len(name) == 2)
+            is_letter = letter(name) or (is_size(term) and len(name) == 2)  # As in dx.
+            # A whole side keeps no word for a name, since `lhs == rhs` would say nothing.
             if is_letter or (term not in sides and len(list(subterms(term))) >= _WORTH_A_WORD):
                 names.setdefault(term, name)
         return names
@@ -153,13 +160,17 @@ class Notation:
         return {term: ways.pop() for term, ways in replaced.items() if len(ways) == 1}
 
 
+def _holds_several_sizes(symbol: Term) -> bool:
+    return is_size_symbol(symbol) and not is_size(symbol)
+
+
 def _definition(name: Formula, text: str, latex: str, statement: bool) -> Formula:
     signs = (" means ", r" \iff ") if statement else (" = ", " = ")
     return {"text": name["text"] + signs[0] + text, "latex": name["latex"] + signs[1] + latex}
 
 
-def _visible(roots: tuple[Term, ...]) -> list[Term]:
-    """The parts of the terms in the order of reading, each before its own parts."""
+def _in_reading_order(roots: tuple[Term, ...]) -> list[Term]:
+    """The parts of the terms, each before its own parts."""
     found: dict[Term, None] = {}
     pending = list(reversed(roots))
     while pending:

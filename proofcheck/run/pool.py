@@ -18,6 +18,7 @@ from proofcheck.run.worker import Worker
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+_POLL_SECONDS = 0.1
 
 
 def usable_cores() -> int:
@@ -62,6 +63,7 @@ class Pool:
         lock = threading.Lock()
 
         def take(worker: Worker) -> Item | None:
+            """From a file that it has loaded, or else from the one that has most left."""
             with lock:
                 if not waiting or self._stop.is_set():
                     return None
@@ -78,7 +80,7 @@ class Pool:
                     while (item := take(worker)) is not None:
                         answers.put((item, do(worker, item)))
             finally:
-                answers.put(None)
+                answers.put(None)  # This worker has finished.
 
         ready_first = sorted(self._workers, key=lambda worker: worker.loaded.isdisjoint(waiting))
         serving = [self._threads.submit(serve, worker) for worker in ready_first[: sum(map(len, waiting.values()))]]
@@ -86,7 +88,7 @@ class Pool:
             busy = len(serving)
             while busy:
                 with suppress(Empty):  # A wait without end would not hear Ctrl-C on every system.
-                    if answer := answers.get(timeout=0.1):
+                    if answer := answers.get(timeout=_POLL_SECONDS):
                         yield answer
                     else:
                         busy -= 1
@@ -94,4 +96,4 @@ class Pool:
             self._stop.set()
             raise
         for future in serving:
-            future.result()
+            future.result()  # An error in one of the threads is raised here.

@@ -14,6 +14,7 @@ from proofcheck.errors import WrongCall
 from proofcheck.report.document import Unreadable, is_ours, read
 
 _PAGES = ("index.html", "README.md", "report.json")
+"""In the order in which they are put in place, after the certificates."""
 _LOCK, _STAGE = ".proofcheck-lock", ".proofcheck-unfinished"
 
 
@@ -35,7 +36,7 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
         _refuse_foreign(folder / name for name in files)
-        names = sorted(files, key=lambda name: _PAGES.index(name) if name in _PAGES else -1)
+        names = [name for name in files if name not in _PAGES] + [name for name in _PAGES if name in files]
         stale = _named_certificates(folder) - {*files}
         shutil.rmtree(stage, ignore_errors=True)
         try:
@@ -54,7 +55,7 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
         for path in _certificates(folder):
             if f"certificates/{path.name}" in stale and is_ours(path):
                 path.unlink()
-        with suppress(OSError):
+        with suppress(OSError):  # It stays unless it is empty.
             (folder / "certificates").rmdir()
 
 

@@ -17,6 +17,7 @@ from proofcheck.language.slips import Slip
 
 IDENTITY = "I"
 CONSTANTS = {"pi"}
+PRODUCTS_ARE_WRITTEN_OUT = "write every product out, with @ between matrices and * after a scalar"
 _BUILTINS = {
     *("abs", "all", "any", "divmod", "max", "min", "pow", "round", "sum"),
     *("enumerate", "filter", "len", "map", "range", "reversed", "sorted", "zip"),
@@ -97,7 +98,10 @@ class Interpreter:
             case ast.IfExp(test, chosen, otherwise):
                 return value(chosen if value(test) else otherwise)
             case ast.Call(function, arguments, keywords) if all(keyword.arg for keyword in keywords):
-                return value(function)(*values(arguments), **{str(x.arg): value(x.value) for x in keywords})
+                called = value(function)
+                if not callable(called):
+                    raise Slip(f"in {ast.unparse(tree)}: {PRODUCTS_ARE_WRITTEN_OUT}")
+                return called(*values(arguments), **{str(x.arg): value(x.value) for x in keywords})
             case ast.Attribute(owner, name):
                 return _attribute(value(owner), name)
             case ast.Subscript(owner, key):

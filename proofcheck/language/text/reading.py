@@ -15,7 +15,7 @@ from proofcheck.language.python.causes import cause
 from proofcheck.language.slips import Slip
 from proofcheck.language.spans import Span
 from proofcheck.language.symbols import dims
-from proofcheck.language.text.interpreter import IDENTITY, Interpreter
+from proofcheck.language.text.interpreter import IDENTITY, PRODUCTS_ARE_WRITTEN_OUT, Interpreter
 from proofcheck.language.text.names import Names, names_in
 from proofcheck.semantics.goal import Goal
 
@@ -82,7 +82,7 @@ def _mend_of_syntax(source: str, error: Exception) -> str:
     has_only_known_characters = all(character.isascii() or character.isidentifier() for character in source)
     brackets_match = all(source.count(left) == source.count(right) for left, right in ("()", "[]", "{}"))
     if has_only_known_characters and brackets_match and re.search(r"\w\s+\w|\b\d+[A-Za-z]|\)\s*\w", without_strings):
-        return "write every product out, with @ between matrices and * after a scalar"
+        return PRODUCTS_ARE_WRITTEN_OUT
     return cause(error)
 
 
