@@ -1,7 +1,5 @@
 """Certificates: a claim as it was written and a proof of it, their stored form, and their acceptance."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from proofcheck.core.elaboration import formula_of

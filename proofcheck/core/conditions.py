@@ -1,7 +1,5 @@
 """What must hold for a lowered term to have a value. The evaluator and the elaboration both read it from here."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from proofcheck.core.signature import OPS, lower, unfold

@@ -5,34 +5,16 @@ are in range, the matrices that must be symmetric are, and it holds. So what wou
 never assumed. The kernel has two truth values and a value for every term; `read` accounts for the third, undefined.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from enum import Flag, auto
 from typing import NamedTuple
 
 from proofcheck.core.conditions import AT_ZERO, stated_conditions
-from proofcheck.core.kernel.formulas import (
-    RELATIONS,
-    TRUE,
-    Meter,
-    all_of,
-    conjuncts,
-    eq,
-    for_all,
-    implies,
-    invertible,
-    le,
-    lt,
-    nonzero,
-    not_,
-    or_,
-)
+from proofcheck.core.kernel.formulas import RELATIONS, TRUE, Meter, all_of, conjuncts, eq, for_all, implies, invertible
+from proofcheck.core.kernel.formulas import le, lt, nonzero, not_, or_
 from proofcheck.core.kernel.size_solver import SizeSolver, clause_of
-from proofcheck.core.lowering import Sequent, completed
-from proofcheck.core.meaning.logic import GUARDS
-from proofcheck.core.meaning.matrix_functions import is_positive
-from proofcheck.core.meaning.substitution import resized
+from proofcheck.core.lowering import Sequent, completed, resized
+from proofcheck.core.meaning.logic import GUARDS, is_positive
 from proofcheck.core.signature import OPS, Unsupported, lower, rows, shape, unfold
 from proofcheck.core.sizes import known_nonnegative, same_size
 from proofcheck.core.symbols import index, kind_of

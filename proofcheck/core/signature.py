@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from importlib import import_module
 
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, SYMBOLS, Operand, Term, memoised, node, substitute, term_of
@@ -20,7 +21,36 @@ l (logic), r (relation), s (sum), p (product), u (unary), e (exponent), a (atom)
 For a binder, `<0.0>` is its symbol and `<0.1>` its body; `<0.0.1>` is the upper bound of its index.
 """
 
-OPS: dict[str, Op] = {}
+FAMILIES = {
+    "calculus": """diff grad symmetric_grad hessian jacobian linear_map probe through_kinks
+        derivative_at_zero gradient_at_zero jacobian_at_zero""",
+    "substitution": "subs",
+    "spectra": """eigenvalue eigenvalues eigenvectors sigma singular_values lambda_max lambda_min sigma_max sigma_min
+        spectral_radius polar symmetric_change top_left""",
+    "bases": "left_singular basis_choice chosen",
+    "norms": "norm_1 norm_2 norm_inf norm_nuclear",
+    "matrix_functions": "real_power any_power nearest_integer whole logm sqrtm expm expm_slope lyapunov",
+    "subspaces": "col row null perp within same_space",
+    "expectation": "expect covariance",
+    "isometry": "rip",
+    "landscape": """critical local_minimum local_maximum global_minimum saddle path
+        least_nearby greatest_nearby least_anywhere no_extremum""",
+}
+"""The modules of `meaning` that load when one of their operations is first met, so that a certificate trusts only
+the families that it uses."""
+_FAMILY_OF = {name: family for family, names in FAMILIES.items() for name in names.split()}
+
+
+class _Signature(dict[str, "Op"]):
+    def __missing__(self, name: str) -> Op:
+        import_module(f"proofcheck.core.meaning.{_FAMILY_OF[name]}")
+        return dict(self)[name]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in _FAMILY_OF
+
+
+OPS = _Signature()
 
 
 class Unsupported(Exception):
@@ -49,6 +79,10 @@ class Op:
     sort: str = "matrix"
     internal: bool = False
     """Whether only lowering and proofs bring it in. No stored statement may have it."""
+    written: Callable[..., bool] | None = None
+    """Whether the claim language makes it with these arguments, where their sorts do not say all."""
+    order: Callable[..., int] | None = None
+    """How many derivatives it takes to lower it. Each may double the size of a term."""
 
     shape: Callable[..., Shape] | None = None
     """By default, the shape of the definition."""
@@ -113,7 +147,6 @@ _SORTS: dict[str, Callable[[Term], bool]] = {
     "index": lambda term: term.op == "index",
     "number": lambda term: term.op == "number",
     "variable": lambda term: term.op in ("var", "member"),
-    "direction": lambda term: sort_of(term) == "matrix",
     "function": _is_function,
     "any": lambda term: sort_of(term) != "proof",
 }

@@ -4,8 +4,6 @@
 `same_size` assume that each index is in its range and each size at least 1. The kernel's `SizeSolver` adds hypotheses.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce

@@ -1,20 +1,13 @@
 """The statement of a stored certificate as text. The file may be anyone's, so the text must leave nothing out."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 
 from proofcheck.core.conditions import domain_of
 from proofcheck.core.lowering import Sequent, completed
-from proofcheck.core.meaning.calculus import DERIVATIVES, HIGHEST_ORDER
-from proofcheck.core.meaning.expectation import degree
-from proofcheck.core.meaning.landscape import AT_A_POINT, point_of
-from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.printing import Printer, places
 from proofcheck.core.signature import OPS, lower, sort_of
-from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import has_matrices, kind_of, owner
+from proofcheck.core.symbols import kind_of
 from proofcheck.core.terms import ONE, SYMBOLS, Rejected, Term, free_symbols, require, subterms
 
 # Each derivative may double the size of a term.
@@ -51,11 +44,14 @@ def statement_text(goal: Sequent) -> str:
     require(len(parts) <= _MOST_NODES, f"its statement has more than {_MOST_NODES} nodes")
     symbols = [part for part in parts if part.op in SYMBOLS]
     require(len({symbol.data for symbol in symbols}) == len(symbols), "two different symbols have one name")
+    require(all(s.data.endswith(".width") for s in symbols if s.op == "widths"), "some widths have another name")
     require(all(sort_of(part) == "statement" for part in (goal.statement, *goal.given)), "it states nothing")
     orders: dict[Term, int] = {}
     for part in parts:
-        _check_written(part)
-        orders[part] = max([orders[arg] for arg in part.args], default=0) + _order(part)
+        op = OPS[part.op]
+        require(not op.internal, f"its statement has the unknown operation {op.name}")
+        require(not op.written or op.written(*part.args), f"{op.name} has arguments that no claim gives it")
+        orders[part] = max([orders[arg] for arg in part.args], default=0) + (op.order(*part.args) if op.order else 0)
         require(orders[part] <= _HIGHEST_ORDER_IN_ALL, f"its derivatives nest beyond order {_HIGHEST_ORDER_IN_ALL}")
     text = _WholePrinter([symbol.data.removesuffix(".width") for symbol in symbols])
     lines = [text(goal.statement), *[f"given {text(hypothesis)}" for hypothesis in goal.given]]
@@ -69,45 +65,3 @@ def statement_text(goal: Sequent) -> str:
     conclusion, _ = completed(lower(goal.statement), [lower(hypothesis) for hypothesis in goal.given])
     conditions = [f"  {plain(condition)}" for condition in domain_of(conclusion)]
     return "\n".join([*lines, f"wherever every term is defined{':' if conditions else ''}", *conditions])
-
-
-def _order(term: Term) -> int:
-    """How many derivatives it takes to lower the outermost operation."""
-    if term.op == "expect":
-        x, body = lower(term.args[0]).args
-        return degree(body, x) or 0
-    if term.op == "diff":
-        return int(term.args[3].data)
-    return 2 if term.op == "hessian" else 1 if term.op in DERIVATIVES else 0
-
-
-def _check_written(term: Term) -> None:
-    """Rejects a node that the signature allows in proofs, but that the claim language does not make."""
-    op, args = OPS[term.op], term.args
-    require(not op.internal and op.sort != "proof", f"its statement has the unknown operation {op.name}")
-    if op.name == "and" or op.takes.endswith("direction*"):
-        require(len(args) == len(op.takes.split()) - 1, f"{op.name} has the wrong number of arguments")
-    if op.name == "widths":
-        require(term.data.endswith(".width"), "the widths of a chain have another name")
-    if op.name == "diff":
-        require(args[3].data in range(HIGHEST_ORDER + 1), "a derivative has no fixed order")
-    if op.name == "steps":
-        related = all(line.op in (*SIGNS, "within", "same_space") for line in args)
-        joined = related and all(a.args[1] is b.args[0] for a, b in zip(args, args[1:], strict=False))
-        require(joined, "its steps do not join")
-    if op.name in AT_A_POINT:
-        require(all(has_matrices(owner(point_of(place))) for place in args[1:]), f"{op.name} varies no symbol")
-        require(len({len(place.args) if place.op == "path" else 0 for place in args[1:]}) == 1, "its curves differ")
-    else:
-        require(all(arg.op != "path" for arg in args), "a curve stands where it has no meaning")
-    for target, value in _values_for_symbols(term):
-        fits = is_size(value) if is_size(target) else has_matrices(owner(target)) and sort_of(value) == sort_of(target)
-        require(fits, f"{op.name} gives a symbol no value of its kind")
-
-
-def _values_for_symbols(term: Term) -> list[tuple[Term, Term]]:
-    if term.op == "subs":
-        return list(zip(term.args[1::2], term.args[2::2], strict=True))
-    if term.op == "witnessed":
-        return [(term.args[0].args[0], term.args[1])]
-    return [(term.args[0], value) for value in term.args[1:]] if term.op == "path" else []

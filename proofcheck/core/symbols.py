@@ -6,8 +6,8 @@ A symbol is a node with its name in `data` and its shape or range in its argumen
 
 from __future__ import annotations
 
-from proofcheck.core.signature import Op, Shape, alike, between, scalar
-from proofcheck.core.sizes import Sizes, size_value
+from proofcheck.core.signature import Op, Shape, alike, between, scalar, sort_of
+from proofcheck.core.sizes import Sizes, is_size, size_value
 from proofcheck.core.terms import ONE, SYMBOLS, Term, node
 
 KINDS: dict[str, Kind] = {}
@@ -155,6 +155,11 @@ def fits_as_value(target: Term, value: Term) -> list[tuple[Term, Term]]:
     return kind_of(target).fits(target, value) if target.op in KINDS else alike(target, value)
 
 
+def is_value_for(target: Term, value: Term) -> bool:
+    """Whether the value has the sort to stand for a symbol or a member that can be given one."""
+    return is_size(value) if is_size(target) else has_matrices(owner(target)) and sort_of(value) == sort_of(target)
+
+
 def var(name: str, rows: Term, columns: Term) -> Term:
     return node("var", rows, columns, data=name)
 
@@ -180,11 +185,7 @@ def width_of(chain: Term, layer: Term) -> Term:
 
 
 width = Op(
-    "width",
-    "widths size",
-    "<0>(<1>)",
-    shape=scalar,
-    requires=lambda widths, layer: between(0, layer, depth_of(widths)),
+    "width", "widths size", "<0>(<1>)", shape=scalar, requires=lambda widths, layer: between(0, layer, depth_of(widths))
 )
 min_width = Op("min_width", "widths", shape=scalar)
 member = Op(

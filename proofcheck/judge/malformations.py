@@ -9,8 +9,8 @@ from numpy.random import Generator
 
 from proofcheck.budgets import Coverage
 from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.lowering import Reshaped, resized
 from proofcheck.core.meaning.logic import eq, ge, le
-from proofcheck.core.meaning.substitution import Reshaped, resized
 from proofcheck.core.printing import text
 from proofcheck.core.signature import lower
 from proofcheck.core.sizes import Sizes, canonical, is_size, size_polynomial

@@ -16,8 +16,7 @@ from numpy.random import Generator
 from proofcheck.core.meaning.algebra import pinv
 from proofcheck.core.meaning.arithmetic import eye, inner, ones, total, unit, zeros
 from proofcheck.core.meaning.calculus import jacobian
-from proofcheck.core.meaning.entrywise import abs_, maximum, minimum, sign
-from proofcheck.core.meaning.norms import fro
+from proofcheck.core.meaning.entrywise import abs_, fro, maximum, minimum, sign
 from proofcheck.core.meaning.structure import column_range, diag, entry, unvec, vec
 from proofcheck.core.signature import Op, Unsupported, columns, is_scalar, like_first, lower, rows, shape
 from proofcheck.core.symbols import var

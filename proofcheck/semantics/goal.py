@@ -7,10 +7,9 @@ from functools import cached_property
 
 from proofcheck.core.conditions import AT_ZERO
 from proofcheck.core.kernel.formulas import conjuncts
-from proofcheck.core.lowering import Sequent, completed
+from proofcheck.core.lowering import Sequent, completed, resized
 from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.meaning.logic import SIGNS
-from proofcheck.core.meaning.substitution import resized
 from proofcheck.core.signature import lower
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms

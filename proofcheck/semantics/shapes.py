@@ -6,8 +6,8 @@ import operator
 from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.lowering import resized
 from proofcheck.core.meaning.logic import SIGNS
-from proofcheck.core.meaning.substitution import resized
 from proofcheck.core.printing import text
 from proofcheck.core.signature import OPS, shape, unfold
 from proofcheck.core.sizes import Sizes, canonical, is_size, same_size, size_value

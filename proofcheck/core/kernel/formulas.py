@@ -1,22 +1,9 @@
 """Formulas: `eq`, `le`, `lt`, `psd` and `pd`, joined by `and`, `implies` and `for_all`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
-from proofcheck.core.terms import (
-    ONE,
-    ZERO,
-    Operand,
-    Rejected,
-    Term,
-    instantiate,
-    memoised,
-    names_in,
-    node,
-    term_of,
-    unused,
-)
+from proofcheck.core.terms import ONE, ZERO, Operand, Rejected, Term, instantiate, memoised, names_in, node, term_of
+from proofcheck.core.terms import unused
 
 RELATIONS = frozenset({"eq", "le", "lt", "psd", "pd"})
 

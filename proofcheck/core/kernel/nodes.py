@@ -1,7 +1,5 @@
 """Terms as a table. Each row is `[operation, data, arguments...]`, and names its arguments by their earlier places."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from typing import Any

@@ -5,8 +5,6 @@ shape is always that of `signature.shape`, which no range enters: under a sum wh
 show anything, and that must not decide the shape of the sum.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -14,37 +12,12 @@ from functools import reduce
 from proofcheck.core.conditions import conditions_of
 from proofcheck.core.kernel.formulas import Meter, conjuncts, extent, not_
 from proofcheck.core.kernel.sums import Sums
-from proofcheck.core.kernel.words import (
-    SCALAR,
-    UNIT,
-    Monomial,
-    Number,
-    Poly,
-    Terms,
-    add_to,
-    atom_terms,
-    digits_of,
-    magnitude,
-    spelling,
-)
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, Terms, add_to, atom_terms, digits_of
+from proofcheck.core.kernel.words import magnitude, spelling
 from proofcheck.core.signature import OPS, Op, Shape, scalar, shape, unfold
 from proofcheck.core.sizes import ATOMS, EXTREMES, is_size, size_term
-from proofcheck.core.terms import (
-    ONE,
-    ZERO,
-    Rejected,
-    Term,
-    bind,
-    fingerprint,
-    instantiate,
-    memoised,
-    names_in,
-    node,
-    number,
-    require,
-    substitute,
-    unused,
-)
+from proofcheck.core.terms import ONE, ZERO, Rejected, Term, bind, fingerprint, instantiate, memoised, names_in, node
+from proofcheck.core.terms import number, require, substitute, unused
 
 _LARGEST_POWER, _MOST_BITS = 10_000, 50_000
 

@@ -1,20 +1,4 @@
-"""The rules of proof. A proof is a term; `Context.proves` gives the formula that it shows.
-
-assumed(p)                     p, if it is among the assumptions
-suppose(p, proof of q)         implies(p, q)
-apply(implies(p, q), p)        q
-both(p, q, ...), part(proof, k)    a conjunction, and its k-th part
-any(bind(x, proof of p))       for_all(x, p)
-at(for_all(x, p), value)       p at that value
-split(implies(p, q), implies(not p, q))    q
-absurd(p, proof of FALSE)      p
-induction(bind(i, p))          p at the first i, and each step, imply for_all(i, p)
-replace(bind(x, t), a == b)    t at a equals t at b
-closed(proof)                  what it shows without assumptions
-by_sizes(p)                    a comparison of sizes that follows from the assumptions on sizes
-axiom(arguments)               a row of the table in `axioms`
-combine(relation, witness)     the relation, if its gap has the normal form of a witness of the right sign
-"""
+"""The rules of proof. A proof is a term; `Context.proves` gives the formula that it shows."""
 
 from __future__ import annotations
 
@@ -22,60 +6,38 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from proofcheck.core.kernel.axioms import theorem
-from proofcheck.core.kernel.formulas import (
-    FALSE,
-    RELATIONS,
-    Meter,
-    all_of,
-    conjuncts,
-    eq,
-    extent,
-    for_all,
-    gap,
-    implies,
-    le,
-    not_,
-    same,
-)
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, Meter, all_of, conjuncts, eq, extent, for_all, gap
+from proofcheck.core.kernel.formulas import implies, le, not_, same
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.kernel.words import said_symmetric
 from proofcheck.core.signature import OPS, Op, Unsupported, has_sorts, scalar, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import kind_of
-from proofcheck.core.terms import (
-    ZERO,
-    Rejected,
-    Term,
-    apart,
-    bind,
-    instantiate,
-    names_in,
-    node,
-    require,
-    subterms,
-    unused,
-)
+from proofcheck.core.terms import ZERO, Rejected, Term, apart, bind, instantiate, names_in, node, require, subterms
+from proofcheck.core.terms import unused
 
 MOST_WORK = 2_000_000
 
-for rule, takes in {
-    "assumed": "statement",
-    "suppose": "statement proof",
-    "apply": "proof proof",
-    "both": "proof*",
-    "part": "proof number",
-    "any": "symbol:proof",
-    "at": "proof any",
-    "split": "proof proof",
-    "absurd": "statement proof",
-    "induction": "index:statement",
-    "replace": "var:matrix proof",
-    "closed": "proof",
-    "by_sizes": "statement",
-    "axiom": "any*",
-    "combine": "statement matrix",
-}.items():
+_RULES = {
+    "assumed": "statement",  # p, if it is among the assumptions
+    "suppose": "statement proof",  # p, and q under it: implies(p, q)
+    "apply": "proof proof",  # implies(p, q) and p: q
+    "both": "proof*",  # the conjunction
+    "part": "proof number",  # that part of a conjunction
+    "any": "symbol:proof",  # p, with nothing assumed of x: for_all(x, p)
+    "at": "proof any",  # for_all(x, p): p at that value
+    "split": "proof proof",  # implies(p, q) and implies(not p, q): q
+    "absurd": "statement proof",  # p, from FALSE
+    "induction": "index:statement",  # that p at the first i, and each step, imply for_all(i, p)
+    "replace": "var:matrix proof",  # a == b: the term at a equals the term at b
+    "closed": "proof",  # what it shows without assumptions
+    "by_sizes": "statement",  # a comparison of sizes that follows from the assumptions on sizes
+    "axiom": "any*",  # an axiom or a lemma, at these arguments
+    "combine": "statement matrix",  # a relation, if its gap has the normal form of a witness of the right sign
+}
+"""The sorts that each rule takes, and what it gives."""
+for rule, takes in _RULES.items():
     Op(rule, takes, sort="proof", internal=True, shape=scalar)
 # These stand in a witness only, and the normal form refuses them.
 for part, takes in {"fact": "proof", "sandwich": "matrix matrix", "pairing": "matrix matrix"}.items():

@@ -8,17 +8,8 @@ from itertools import product
 from math import gcd
 
 from proofcheck.core.kernel.formulas import Meter, gap, is_negation, not_
-from proofcheck.core.sizes import (
-    ATOMS,
-    EXTREMES,
-    POSITIVE_ATOMS,
-    SizePolynomial,
-    is_size,
-    replace_atoms,
-    size_polynomial,
-    size_term,
-    without_extremes,
-)
+from proofcheck.core.sizes import ATOMS, EXTREMES, POSITIVE_ATOMS, SizePolynomial, is_size, replace_atoms
+from proofcheck.core.sizes import size_polynomial, size_term, without_extremes
 from proofcheck.core.terms import ONE, ZERO, Rejected, Term, fingerprint, memoised, node, require, subterms
 
 Clause = list[list[Term]]

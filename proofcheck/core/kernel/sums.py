@@ -1,26 +1,13 @@
 """Sums over indices: one form for all ways to name them, with deltas and basis vectors summed away."""
 
-from __future__ import annotations
-
 from abc import ABC
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice, permutations, product
 from typing import Any
 
 from proofcheck.core.kernel.formulas import Meter, extent
-from proofcheck.core.kernel.words import (
-    UNIT,
-    Monomial,
-    Poly,
-    Terms,
-    Word,
-    Words,
-    add_to,
-    digits_of,
-    power_term,
-    spelling,
-    upright,
-)
+from proofcheck.core.kernel.words import UNIT, Monomial, Poly, Terms, Word, Words, add_to, digits_of, power_term
+from proofcheck.core.kernel.words import spelling, upright
 from proofcheck.core.sizes import size_term
 from proofcheck.core.terms import ONE, Term, fingerprint, names_in, node, require, substitute, unused
 

@@ -5,8 +5,6 @@ and each part that is 1 x 1 becomes a scalar: `loop(a, b, c)` is the trace of th
 transposing. The empty word is the identity.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

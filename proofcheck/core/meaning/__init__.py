@@ -1,6 +1,5 @@
-"""What each operation means, in a module for each family. Importing this package registers them all in `OPS`."""
+"""What each operation means, in a module for each family. Those in `signature.FAMILIES` load on first use."""
 
-from proofcheck.core.meaning import expectation, isometry, landscape, matrix_functions, norms, subspaces
+from proofcheck.core.meaning import algebra, arithmetic, entrywise, indexed, logic, structure
 
-# The other modules are imported by these.
-__all__ = ["expectation", "isometry", "landscape", "matrix_functions", "norms", "subspaces"]
+__all__ = ["algebra", "arithmetic", "entrywise", "indexed", "logic", "structure"]

@@ -1,26 +1,12 @@
 """Inverses, determinants, ranks and integer powers."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 from proofcheck.core.meaning.arithmetic import eye, inner, zeros_like
 from proofcheck.core.meaning.indexed import over, sum_
 from proofcheck.core.meaning.logic import cases, eq, ge, implies, lt, ne, statement, where
-from proofcheck.core.signature import (
-    Kink,
-    Op,
-    alike,
-    columns,
-    flipped,
-    is_scalar,
-    like_first,
-    rough_kink,
-    rows,
-    scalar,
-    shape,
-    square,
-)
+from proofcheck.core.signature import Kink, Op, alike, columns, flipped, is_scalar, like_first, rough_kink, rows, scalar
+from proofcheck.core.signature import shape, square
 from proofcheck.core.sizes import canonical, known_nonnegative, settled
 from proofcheck.core.terms import ONE, ZERO, Term, node
 
@@ -106,7 +92,8 @@ pinv = Op("pinv", shape=flipped, derivative={0: _pinv_change}, kink=rough_kink)
 det = Op("det", shape=scalar, fits=square, derivative={0: lambda change, a: inner(adjugate(a).T, change)})
 adjugate = Op(
     "adjugate",
-    "matrix direction*",
+    "matrix matrix*",
+    written=lambda a, *directions: not directions,
     shape=like_first,
     fits=lambda a, *directions: square(a) + alike(a, *directions),
     linear=tuple(range(1, 1 + DIRECTIONS)),

@@ -1,23 +1,9 @@
 """Sums, products, quotients, transposes and constant matrices."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
-from proofcheck.core.signature import (
-    Op,
-    alike,
-    between,
-    columns,
-    flipped,
-    is_scalar,
-    like_first,
-    rows,
-    scalar,
-    scalars,
-    shape,
-    square,
-)
+from proofcheck.core.signature import Op, alike, between, columns, flipped, is_scalar, like_first, rows, scalar, scalars
+from proofcheck.core.signature import shape, square
 from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, ZERO, Term, bind, names_in, node, unused
 

@@ -5,8 +5,6 @@ with a kink, the closed form is defined just there. Otherwise it is the first ar
 `AT_ZERO`, which also holds the function, so that the points where the rules cannot tell are not lost.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -112,6 +110,7 @@ def _entries(a: Term) -> Term:
 def _of_scalar(name: str, **rules: Any) -> Op:
     rules.setdefault("shape", lambda function, target: shape(target))
     rules.setdefault("fits", lambda function, target: scalars(function))
+    rules.setdefault("order", lambda function, target: 1)
     return Op(name, "matrix variable", lowered=True, **rules)
 
 
@@ -119,6 +118,8 @@ diff = Op(
     "diff",
     "matrix variable matrix number",
     _diff_text,
+    written=lambda function, target, direction, order: order.data in range(HIGHEST_ORDER + 1),
+    order=lambda function, target, direction, order: int(order.data),
     shape=like_first,
     fits=lambda function, target, direction, order: alike(target, direction),
     define=_diff,
@@ -133,12 +134,14 @@ symmetric_grad = _of_scalar(
 )
 hessian = _of_scalar(
     "hessian",
+    order=lambda function, target: 2,
     shape=lambda function, target: (_entries(target), _entries(target)),
     define=lambda function, target: jacobian(grad(function, target), target),
 )
 jacobian = Op(
     "jacobian",
     "matrix variable",
+    order=lambda function, target: 1,
     shape=lambda function, target: (_entries(function), _entries(target)),
     define=_jacobian,
     lowered=True,

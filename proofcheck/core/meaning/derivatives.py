@@ -1,7 +1,5 @@
 """Differentiation of lowered terms, by the rules in each operation's record."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 

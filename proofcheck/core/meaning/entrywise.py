@@ -1,13 +1,11 @@
-"""Functions of scalars, and of each entry of a matrix."""
-
-from __future__ import annotations
+"""Functions of scalars and of each entry of a matrix, and the length of a matrix."""
 
 from collections.abc import Callable
 from typing import Any
 
 from proofcheck.core.meaning.arithmetic import entry_by_entry, hadamard, inner, ones_like, zeros_like
 from proofcheck.core.meaning.logic import entries_nonnegative, entries_nonzero, entries_positive, ge, gt, ne, where
-from proofcheck.core.signature import Op, alike, columns, even_kink, is_scalar, like_first, rough_kink, shape
+from proofcheck.core.signature import Op, alike, columns, even_kink, is_scalar, like_first, rough_kink, scalar, shape
 from proofcheck.core.terms import ONE, Term, node
 
 
@@ -88,6 +86,15 @@ abs_ = _function("abs", lambda a: where(sign(a), *_nonzero(a)), kink=even_kink)
 sign = _function("sign", lambda a: where(zeros_like(a), *_nonzero(a)), kink=rough_kink)
 minimum = _extreme("minimum", -1)
 maximum = _extreme("maximum", 1)
+fro = Op(
+    "fro",
+    text=lambda a: "norm(<0>)" if columns(a) is ONE else "fro(<0>)",
+    shape=scalar,
+    define=lambda a: sqrt(inner(a, a)),
+    primitive=True,
+    derivative={0: lambda change, a: inner(a, change) / fro(a)},
+    kink=even_kink,
+)
 relu = Op("relu", define=lambda a: maximum(a, 0))
 sigmoid = Op("sigmoid", define=lambda a: reciprocal(ones_like(a) + exp(-a)))
 softmax = Op("softmax", shape=like_first, fits=is_column, define=lambda x: exp(x) / _exp_total(x))

@@ -1,7 +1,5 @@
 """Expectations of polynomials in a Gaussian vector."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from math import factorial
 
@@ -96,6 +94,7 @@ expect = Op(
     "expect",
     "var:matrix matrix matrix",
     "Expect(<0.1>, <0.0>, <1>, <2>)",
+    order=lambda binder, mean, cov: degree(*lower(binder).args[::-1]) or 0,
     shape=like_first,
     fits=_fits,
     define=_expect,

@@ -1,7 +1,5 @@
 """Sums, products, means and extremes over an index."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,12 +1,10 @@
 """The restricted isometry property of a family of matrices."""
 
-from __future__ import annotations
-
 from proofcheck.core.meaning.algebra import power, rank
 from proofcheck.core.meaning.arithmetic import inner
+from proofcheck.core.meaning.entrywise import fro
 from proofcheck.core.meaning.indexed import over, sum_
 from proofcheck.core.meaning.logic import and_, for_all, implies, le, statement
-from proofcheck.core.meaning.norms import fro
 from proofcheck.core.signature import scalars
 from proofcheck.core.symbols import depth_of, member, var
 from proofcheck.core.terms import ONE, Term, bind, fresh

@@ -4,8 +4,6 @@ As written, each takes the function and then its variables. Lowered, the functio
 variables have become its point, so that substitution moves the point and leaves the function alone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 
@@ -15,11 +13,11 @@ from proofcheck.core.meaning.indexed import over
 from proofcheck.core.meaning.logic import and_, eq, every, for_all, le, statement
 from proofcheck.core.meaning.substitution import subs
 from proofcheck.core.signature import Op, Rule, like_first, lower, scalars, shape
-from proofcheck.core.symbols import depth_of, fits_as_value, has_members, member, owner, var
+from proofcheck.core.symbols import depth_of, fits_as_value, has_matrices, has_members, is_value_for, member, owner, var
 from proofcheck.core.terms import ONE, Term, apart, bind, fresh, substitute
 
 AT_A_POINT = ("critical", "local_minimum", "local_maximum", "global_minimum", "saddle")
-_PLACES = "matrix|family|chain matrix|family|chain*"
+_PLACES = "matrix|family|chain|path matrix|family|chain|path*"
 
 
 def point_of(place: Term) -> Term:
@@ -80,6 +78,12 @@ def _of_function(function: Term, *places: Term) -> list[tuple[Term, Term]]:
     return scalars(function)
 
 
+def _varies(function: Term, *places: Term) -> bool:
+    """Whether each place is a symbol or a member, and all have curves of one length or none has."""
+    lengths = {len(place.args) if place.op == "path" else 0 for place in places}
+    return len(lengths) == 1 and all(has_matrices(owner(point_of(place))) for place in places)
+
+
 def _lowered_form(name: str, word: str, define: Rule | None = None) -> Op:
     def text(binder: Term, *places: Term) -> str:
         return f"{word}(<0{'.1' * len(places)}>, {listed_places(places)})"
@@ -94,7 +98,7 @@ def _written_form(name: str, define: Rule) -> Op:
         curve = "" if not rows else f", witness={rows[0]}" if len(rows) == 1 else f", witness=[{', '.join(rows)}]"
         return f"{name}(<0>, {listed_places(places)}{curve})"
 
-    return statement(name, f"matrix {_PLACES}", text, fits=_of_function, define=define, lowered=True)
+    return statement(name, f"matrix {_PLACES}", text, written=_varies, fits=_of_function, define=define, lowered=True)
 
 
 def _of_bound(op: Op) -> Rule:
@@ -103,9 +107,10 @@ def _of_bound(op: Op) -> Rule:
 
 path = Op(
     "path",
-    _PLACES,
+    "matrix|family|chain matrix|family|chain*",
     "<0:a>",
-    sort="first",
+    sort="path",
+    written=lambda point, *terms: all(is_value_for(point, term) for term in terms),
     shape=like_first,
     fits=lambda point, *terms: [pair for term in terms for pair in fits_as_value(point, term)],
 )

@@ -5,19 +5,18 @@ elsewhere; the other connectives and `for_all` over an index follow from that. A
 not be well formed. `for_all` over anything else speaks of the values at which its body is defined.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
 from proofcheck.core.meaning.arithmetic import eye
-from proofcheck.core.signature import Op, alike, columns, like_first, scalars, shape, square
-from proofcheck.core.symbols import fits_as_value
+from proofcheck.core.signature import Op, alike, columns, is_scalar, like_first, scalars, shape, square
+from proofcheck.core.symbols import fits_as_value, is_value_for
 from proofcheck.core.terms import Term, bind
 
 SIGNS = {"eq": "==", "ne": "!=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"}
 """The comparisons, and how Python writes them."""
+_STEP_SIGNS = SIGNS | {"same_space": "==", "within": "<="}
 
 
 def statement(name: str, takes: str = "matrix", text: Any = "", **rules: Any) -> Op:
@@ -32,14 +31,22 @@ def every(statements: Iterable[Term]) -> Term:
     return reduce(and_, statements)
 
 
+def is_positive(s: Term) -> Term:
+    return gt(s, 0) if is_scalar(s) else pd(s)
+
+
 def _conjunction_text(first: Term, *others: Term) -> str:
     rest = "".join(f" & <{place}:u>" for place in range(1, len(others) + 1))
     return ("s;<0:s>" if first.op == "and" else "s;<0:u>") + rest
 
 
+def _joins(*lines: Term) -> bool:
+    related = all(line.op in _STEP_SIGNS for line in lines)
+    return related and all(a.args[1] is b.args[0] for a, b in zip(lines, lines[1:], strict=False))
+
+
 def _steps_text(*lines: Term) -> str:
-    signs = SIGNS | {"same_space": "==", "within": "<="}
-    rest = "".join(f', "{signs[line.op]}", <{place}.1>' for place, line in enumerate(lines))
+    rest = "".join(f', "{_STEP_SIGNS[line.op]}", <{place}.1>' for place, line in enumerate(lines))
     return f"Steps(<0.0>{rest})"
 
 
@@ -61,11 +68,13 @@ entries_nonnegative = statement("entries_nonnegative", text="r;every entry of <0
 entries_nonzero = statement("entries_nonzero", text="r;every entry of <0:a> != 0", internal=True)
 
 not_ = statement("not", "statement", "u;~<0:a>")
-and_ = statement("and", "statement statement statement*", _conjunction_text)
+and_ = statement("and", "statement statement statement*", _conjunction_text, written=lambda *parts: len(parts) == 2)
 or_ = statement("or", "statement statement", "s;<0:u> | <1:u>", define=lambda p, q: not_(and_(not_(p), not_(q))))
 implies = statement("implies", "statement statement", define=lambda p, q: not_(and_(p, not_(q))))
 iff = statement("iff", "statement statement")
-steps = statement("steps", "statement statement*", _steps_text, define=lambda *lines: every(lines), lowered=True)
+steps = statement(
+    "steps", "statement statement*", _steps_text, written=_joins, define=lambda *lines: every(lines), lowered=True
+)
 """A displayed derivation: each argument is a relation, whose right side is the next one's left."""
 
 for_all = statement("for_all", "symbol:statement", "for_all(<0.0>, <0.1>)")
@@ -79,6 +88,7 @@ witnessed = statement(
     "witnessed",
     "symbol:statement matrix|family|chain",
     "exists(<0.0>, <0.1>, witness=<1>)",
+    written=lambda binder, witness: is_value_for(binder.args[0], witness),
     fits=lambda binder, witness: fits_as_value(binder.args[0], witness),
     define=lambda binder, witness: exists(binder),
 )

@@ -1,7 +1,5 @@
 """Roots, logarithms, real powers and exponentials of matrices, and Lyapunov's equation."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -10,15 +8,11 @@ from typing import Any
 from proofcheck.core.meaning.algebra import DIRECTIONS, invertible
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.entrywise import log
-from proofcheck.core.meaning.logic import and_, eq, ge, gt, lt, or_, pd, psd, statement, symmetric
+from proofcheck.core.meaning.logic import and_, eq, ge, is_positive, lt, or_, psd, statement, symmetric
 from proofcheck.core.meaning.spectra import spectral_radius, symmetric_change
 from proofcheck.core.meaning.structure import block, column_range, row_range
 from proofcheck.core.signature import Kink, Op, alike, is_scalar, like_first, rough_kink, rows, scalar, scalars, square
 from proofcheck.core.terms import Term, number
-
-
-def is_positive(s: Term) -> Term:
-    return gt(s, 0) if is_scalar(s) else pd(s)
 
 
 def _of_definite(name: str, fixed: int, takes: str, **rules: Any) -> Op:
@@ -26,7 +20,8 @@ def _of_definite(name: str, fixed: int, takes: str, **rules: Any) -> Op:
     places = range(fixed, fixed + DIRECTIONS)
     op: Op = Op(
         name,
-        f"{takes} direction*",
+        f"{takes} matrix*",
+        written=lambda *args: len(args) == fixed,
         shape=like_first,
         fits=lambda s, *others: square(s) + scalars(*others[: fixed - 1]) + alike(s, *others[fixed - 1 :]),
         requires=lambda s, *others: [] if is_scalar(s) else [symmetric(s)],

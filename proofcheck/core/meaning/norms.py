@@ -1,14 +1,12 @@
-"""Norms."""
-
-from __future__ import annotations
+"""Norms other than that of Euclid and Frobenius."""
 
 from proofcheck.core.meaning.algebra import least_side
 from proofcheck.core.meaning.arithmetic import inner, ones
-from proofcheck.core.meaning.entrywise import abs_, sqrt
+from proofcheck.core.meaning.entrywise import abs_, fro
 from proofcheck.core.meaning.indexed import max_, over, sum_
 from proofcheck.core.meaning.spectra import polar, sigma, sigma_max
 from proofcheck.core.meaning.structure import entry
-from proofcheck.core.signature import Op, between, columns, even_kink, rough_kink, rows, scalar
+from proofcheck.core.signature import Op, between, columns, rough_kink, rows, scalar
 from proofcheck.core.terms import ONE, Term
 
 
@@ -17,15 +15,6 @@ def _largest_column(a: Term) -> Term:
     return sums if columns(a) is ONE else max_(over("j", ONE, columns(a), lambda j: entry(sums, 1, j), a))
 
 
-fro = Op(
-    "fro",
-    text=lambda a: "norm(<0>)" if columns(a) is ONE else "fro(<0>)",
-    shape=scalar,
-    define=lambda a: sqrt(inner(a, a)),
-    primitive=True,
-    derivative={0: lambda change, a: inner(a, change) / fro(a)},
-    kink=even_kink,
-)
 norm_1 = Op(
     "norm_1",
     text="norm(<0>, 1)",

@@ -1,7 +1,5 @@
 """Eigenvalues, singular values and singular vectors."""
 
-from __future__ import annotations
-
 from proofcheck.core.meaning.algebra import adjugate, full_rank, inv, least_side
 from proofcheck.core.meaning.arithmetic import eye, inner, trace
 from proofcheck.core.meaning.entrywise import minimum, sqrt
@@ -68,13 +66,6 @@ sigma_min = Op("sigma_min", define=lambda a: sigma(a, least_side(a)))
 spectral_radius = Op("spectral_radius", shape=scalar, fits=square, derivative={0: _radius_change}, kink=rough_kink)
 polar = Op("polar", shape=like_first, domain=lambda a: [full_rank(a)], define=_polar, primitive=True)
 
-left_singular = Op(
-    "left_singular",
-    "matrix size",
-    shape=lambda a, count: (rows(a), count),
-    define=lambda a, count: top_left(a, count) @ basis_choice(a, count),
-    lowered=True,
-)
 top_left = Op(
     "top_left",
     "matrix size",
@@ -84,7 +75,3 @@ top_left = Op(
     domain=_gap,
 )
 """Some basis of the top directions. It does not matter which, since `left_singular` turns it in every way."""
-basis_choice = Op("basis_choice", "matrix size", internal=True, shape=lambda a, count: (count, count))
-"""That turn. Once all substitutions are made, `lowering` gives each expression a symbol of its own for it."""
-chosen = Op("chosen", "variable", internal=True, shape=like_first, define=lambda turn: turn)
-"""Such a symbol, which the user did not write."""

@@ -1,7 +1,5 @@
 """Operations that move entries: entries, blocks, vec, diagonals and Kronecker products."""
 
-from __future__ import annotations
-
 from proofcheck.core.meaning.arithmetic import add, at, basis, not_negative, summed_over, total, unit, zeros
 from proofcheck.core.meaning.entrywise import is_column
 from proofcheck.core.signature import Op, Shape, between, columns, rows, scalar, shape, square

@@ -1,7 +1,5 @@
 """Subspaces. The value of one is a matrix whose columns span it."""
 
-from __future__ import annotations
-
 from proofcheck.core.meaning.algebra import pinv, rank
 from proofcheck.core.meaning.arithmetic import eye
 from proofcheck.core.meaning.logic import and_, eq, statement
