@@ -113,3 +113,22 @@ class Prover:
     MANY_HYPOTHESES = 4
     WORK_WITH_MANY_HYPOTHESES = 140_000
     """With more than `MANY_HYPOTHESES`, the search finds a proof at once or not at all."""
+
+
+class Irrational:
+    """The search among irrational points. A unit of work is one of `numbers.meter`."""
+
+    WORK = 6_000
+    """No further size is begun after this much. Every true claim with a nonlinear equation and no proof spends it."""
+    CERTIFYING_WORK = 30_000
+    """For the suspects of one size. Only a claim that floats find false spends it."""
+    UNKNOWNS = 20
+    """Entries of all matrices together. Exact arithmetic on more rarely ends within its limits."""
+    STARTS = 132
+    """For Newton's method at one size: four times each pair of a scale and a slack."""
+    WITNESSES = 8
+    """Solutions of the hypotheses that are certified at one size."""
+    SUSPECTS = 6
+    """Solutions that seem to break the statement. If one of the plainest cannot be certified, few others can."""
+    STARTS_FOR_EXISTS = 11
+    """At each instance of an `exists` that nothing else settles: once each scale."""

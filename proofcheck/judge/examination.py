@@ -10,7 +10,6 @@ from zlib import crc32
 import numpy as np
 
 from proofcheck.budgets import Coverage, Deciding
-from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import subterms
 from proofcheck.derive import may_be_derived
@@ -22,15 +21,15 @@ from proofcheck.judge.proving import Attempt, Proofs, Task
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.thinness import forced_equation
 from proofcheck.judge.verdicts import Evidence, verdict
+from proofcheck.search import irrational
 from proofcheck.search.coverage import cover, vary
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw
 from proofcheck.search.hunt import BATCHES, DRAWS, Hunt
 from proofcheck.search.probability import estimate
-from proofcheck.semantics.certifier import shown
+from proofcheck.semantics.counterexample import described
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.instance import Instance
 
 
 @dataclass
@@ -68,13 +67,11 @@ class Examination:
         else:
             self._run_engines(hunt, evidence, lemmas)
         evidence.malformation = self.malformation = found_malformation(goal, findings) or self._hidden_equation(hunt)
-        if findings.counterexample is not None and hunt.goal != goal.assuming_premises() and hunt.goal != goal:
-            self._restore_definitions(findings.counterexample)
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
         ordered = any(part.op in ("le", "lt", "ge", "gt", "psd", "pd") for part in subterms(goal.statement))
         result.instances = findings.summary(options.digits, hunt.space.indices, ordered)
         if result.verdict == "refuted" and findings.counterexample is not None:
-            result.counterexample = _described(goal, findings.counterexample, options.digits)
+            result.counterexample = described(goal, findings.counterexample, options.digits)
         if result.passed:
             result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
@@ -133,18 +130,6 @@ class Examination:
             hunt.findings.doubts.append(Doubt(Concern.HOLLOW, "no instance met the premise of the implication"))
         return hunt
 
-    def _restore_definitions(self, partial: Instance) -> None:
-        """A counterexample has a rational value for every symbol, those that were written in too."""
-        whole = Hunt(self.goal, self.rng, self.options.digits, shrink=False)
-        whole.replay([partial.to_json()] * 4)
-        self.findings.counterexample = whole.findings.counterexample
-        defined = " and ".join(s.data for s in self.goal.symbols if s.op == "var" and s.data not in partial.values)
-        sentence = (
-            f"the statement fails at {partial}, but {defined} is irrational there, and a counterexample must be "
-            "rational; write its definition in its place"
-        )
-        self.findings.doubts.append(Doubt(Concern.UNCERTIFIED_VIOLATION, sentence))
-
     def _search(self, goal: Goal) -> Hunt:
         """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""
         options = self.options
@@ -153,6 +138,7 @@ class Examination:
             return hunt
         hunt.decider.limit = options.instances or Deciding.INSTANCES * options.effort + (DRAWS if self.draw else 0)
         hunt.replay(options.replay)
+        irrational.replay(hunt, options.replay)
         if self.draw is not None:
             count = min(DRAWS, 2 * (options.instances or DRAWS)) if self.tests else Deciding.DRAWS_WITHOUT_TESTS
             hunt.generate(self.draw, count)
@@ -164,12 +150,14 @@ class Examination:
         if not (hunt.findings.defined and (self.draw or not self.tests)):
             hunt.reach_hypotheses()
             hunt.witness()
+            irrational.meet_hypotheses(hunt)
         return hunt
 
     def _test(self, hunt: Hunt, thoroughly: bool) -> None:
         findings, options = hunt.findings, self.options
         if thoroughly:
             hunt.pursue()
+            irrational.refute(hunt)
         usual = Deciding.INSTANCES * options.effort if thoroughly else Deciding.INSTANCES_BESIDE_A_PROOF
         hunt.confirm(options.instances or max(usual, len(findings.held)))
         if self.draw is not None and len(findings.held) < min(hunt.decider.limit, Deciding.MPMATH_INSTANCES):
@@ -187,16 +175,3 @@ class Examination:
         hunt.confirm(max(Coverage.INSTANCES_OF_A_CASE, len(hunt.findings.held)))
         cover(hunt)
         return hunt.findings
-
-
-def _described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
-    described = instance.to_json() | {"arithmetic": "interval"}
-    statement = goal.conclusion
-    while statement.op == "implies":
-        statement = statement.args[1]
-    if statement.op in SIGNS:
-        left, right = (shown(side, instance, digits) for side in statement.args)
-        if left and right:
-            described["sides"] = {"left": left[0], "right": right[0], "relation": SIGNS[statement.op]}
-            described["arithmetic"] = "exact" if left[1] and right[1] else "interval"
-    return described

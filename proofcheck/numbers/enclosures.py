@@ -84,7 +84,7 @@ def _radius_by_powers(matrix: arb_mat) -> arb:
     lower, upper = arb(0), arb.pos_inf()
     for squarings in range(ctx.prec):
         least = (matrix.trace() / matrix.nrows()).abs_lower()
-        most = sum(map(abs, matrix.entries())).upper()
+        most = sum(map(abs, matrix.entries()), arb(0)).upper()
         if most == 0:
             return arb(0)
         upper = upper.min((most.log() / 2**squarings).exp().upper())

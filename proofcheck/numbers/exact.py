@@ -167,6 +167,10 @@ class Exact(Eliminating):
         turns = simplified(angle / (2 * self.pi()))
         if type(turns) is fmpq and turns.q <= _FINEST_TURN:
             return self._cosine_of_turns(turns), self._cosine_of_turns(fmpq(1, 4) - turns)
+        if turns := self._turns_in(angle):
+            cosine, sine = self._on_circle(angle - 2 * turns * self.pi())
+            turned_cosine, turned_sine = self._on_circle(2 * turns * self.pi())
+            return cosine * turned_cosine - sine * turned_sine, sine * turned_cosine + cosine * turned_sine
         if ball_of(angle) < 0:
             cosine, sine = self._on_circle(-angle)
             return cosine, -sine
@@ -178,6 +182,13 @@ class Exact(Eliminating):
 
         pair: tuple[Any, Any] = self._once("circle", [angle], new_pair)
         return pair
+
+    def _turns_in(self, angle: Any) -> fmpq | None:
+        """For a sum of a plain multiple of 2 pi and something else, that multiple."""
+        if type(angle) is not Real or not angle.denominator.is_one():
+            return None
+        turns = angle.numerator[self.pi().numerator.monomial(0)] / 2
+        return turns if turns.q <= _FINEST_TURN else None
 
     def _cosine_of_turns(self, turns: fmpq) -> Any:
         minimal = fmpz_poly.cos_minpoly(int(turns.q))  # of twice the cosine
@@ -262,7 +273,7 @@ class Exact(Eliminating):
     def _new_expm(self, matrix: Array) -> Array:
         size = len(matrix)
         directions = [entry.slope.ncols() for entry in matrix.flat if type(entry) is Real and entry.slope is not None]
-        if not directions and (rotation := self._scaled_rotation(matrix)) is not None:
+        if (rotation := self._scaled_rotation(matrix)) is not None:
             return rotation
         balls = balls_of(matrix)
         # The upper right block of exp([[A, E], [0, A]]) is the derivative of exp at A in the direction E.
@@ -285,7 +296,7 @@ class Exact(Eliminating):
         part = matrix - identity * mean
         square = part @ part
         cube = square @ part
-        squared_angle = -(cube * part).sum() / (part * part).sum()
+        squared_angle = -square.diagonal().sum() / 2
         if not ball_of(squared_angle) > 0 or not all(map(is_zero, (cube + part * squared_angle).flat)):
             return None
         angle = self._radical(simplified(squared_angle), 2)

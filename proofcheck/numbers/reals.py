@@ -7,7 +7,7 @@ its values, its slope holds all its gradients, and "zero" means zero throughout 
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mpoly
 
@@ -15,7 +15,7 @@ from proofcheck.numbers.certified import midpoint
 from proofcheck.numbers.relations import Relations
 from proofcheck.numbers.system import WIDE, Unable
 
-Slope = arb_mat | None
+Slope: TypeAlias = arb_mat | None
 """A row of partial derivatives, or None for a constant."""
 
 _PLAIN_DENOMINATOR = 10**6

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import lcm, prod
+from operator import is_
 from typing import Any
 
 from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly_ctx, fmpz_mpoly_vec
@@ -70,7 +71,7 @@ class Relations:
             return True
         equations = [self._equations[k] for k in linked]
         if linked not in self._bases:
-            self._bases[linked] = _groebner_basis(equations)
+            self._bases[linked] = self._local_basis(equations)
         basis = self._bases[linked]
         coefficients = _annihilator(polynomial.project_to_context(basis[0].context()), basis)
         if coefficients is None:
@@ -79,6 +80,21 @@ class Relations:
         while not coefficients[0]:
             del coefficients[0]
         return not arb_poly(coefficients)(self.enclosure(polynomial)).contains(0)
+
+    def _local_basis(self, equations: list[fmpq_mpoly]) -> list[fmpq_mpoly]:
+        """A basis, without the factors that belong to other solutions of the equations than ours."""
+        basis = _groebner_basis([self._vanishing_part(equation) for equation in equations])
+        parts = [self._vanishing_part(member) for member in basis]
+        return basis if all(map(is_, parts, basis)) else _groebner_basis(parts)
+
+    def _vanishing_part(self, zero: fmpq_mpoly) -> fmpq_mpoly:
+        """The product of those factors of a vanishing polynomial that may vanish, each taken once."""
+        factors = zero.factor()[1]
+        METER.work += len(zero)
+        if len(factors) == 1 and factors[0][1] == 1:
+            return zero
+        kept = [factor for factor, _ in factors if self.enclosure(factor).contains(0)]
+        return zero if len(kept) == sum(power for _, power in factors) else prod(kept[1:], start=kept[0])
 
     def _linked(self, polynomial: fmpq_mpoly) -> tuple[int, ...]:
         """The equations that share a generator with the polynomial, or with another of these."""

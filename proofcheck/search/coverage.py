@@ -21,6 +21,7 @@ from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
+from proofcheck.search import irrational
 from proofcheck.search.batches import Batch
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.findings import symbol_name
@@ -155,6 +156,10 @@ def _search(hunt: Hunt, aim: Aim) -> _Search:
         outcome = _among_rows(hunt, aim, hunt.examine(solutions.batches))
         if outcome is _Search.FOUND:
             return outcome
+        if solutions.exist:
+            irrational.add_nonzero_solutions(hunt, sizes, [group[0] for group in _wanted_terms(hunt, aim, sizes)])
+            if hunt.findings.is_closed or aim.is_among(hunt.findings.held):
+                return _Search.FOUND
         possible = possible or solutions.exist or outcome is _Search.POSSIBLE
         excluded = excluded or solutions.inequalities <= Coverage.FEW_INEQUALITIES or _is_mostly_nonzero(hunt)
     if possible:

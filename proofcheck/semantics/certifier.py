@@ -1,4 +1,4 @@
-"""Deciding a goal at rational instances: exactly where possible, else in balls, and at last with SymPy."""
+"""Deciding a goal at instances: exactly where possible, else in balls, and at last with SymPy."""
 
 from __future__ import annotations
 
@@ -10,14 +10,16 @@ import numpy as np
 
 from proofcheck.core.terms import Term
 from proofcheck.numbers import values as truth
-from proofcheck.numbers.certified import certified, is_exact
+from proofcheck.numbers.certified import Certified, certified, midpoint
 from proofcheck.numbers.meter import within
-from proofcheck.numbers.multiprecision import multiprecision
-from proofcheck.numbers.system import System, entrywise
+from proofcheck.numbers.multiprecision import Multiprecision, multiprecision
+from proofcheck.numbers.system import System, Unable, entrywise
 from proofcheck.numbers.values import Array, Open, Value
+from proofcheck.ops.irrational.point import depends_on_a_choice
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
+from proofcheck.semantics.irrational import IrrationalEvaluator
 
 _MORE_DIGITS, _RETRY_WORK = (4, 20), 50_000
 _SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12
@@ -76,9 +78,25 @@ class _SecondEvaluator(Evaluator):
 
 
 def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
-    """The instances share their sizes."""
-    values = {name: system.lift(np.array([one.values[name] for one in instances])) for name in instances[0].values}
-    return (Evaluator if system.noise is None else _SecondEvaluator)(system, instances[0].sizes, values)
+    """The instances share their sizes. Raises `Unable` if an irrational one is not proved to exist."""
+    first = instances[0]
+    if len(instances) == 1 and first.irrational is not None and isinstance(system, Certified):
+        return IrrationalEvaluator(system, first.sizes, first.as_batch(), first.irrational)
+    entries = [_entries_for(system, instance) for instance in instances]
+    values = {slot: system.lift(np.array([one[slot] for one in entries])) for slot in first.values}
+    return (Evaluator if system.noise is None else _SecondEvaluator)(system, first.sizes, values)
+
+
+def _entries_for(system: System, instance: Instance) -> dict[str, Array]:
+    """An irrational entry is a ball for FLINT, and for a rounded system a rational that is as near as it can tell."""
+    if instance.irrational is None or system.dtype is float:
+        return instance.values
+    if isinstance(system, Certified):
+        return {slot: balls[0] for slot, balls in evaluator_for(system, [instance]).values.items()}
+    if not isinstance(system, Multiprecision):
+        raise Unable("an irrational instance")
+    with certified(system.mp.dps) as balls:
+        return {slot: entrywise(midpoint, matrix) for slot, matrix in _entries_for(balls, instance).items()}
 
 
 def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
@@ -113,7 +131,18 @@ def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances:
 def decide(goal: Goal, instances: Sequence[Instance], digits: int) -> list[Decision]:
     """One pass in FLINT over instances of one size."""
     with certified(digits) as system:
+        if any(instance.irrational for instance in instances):
+            return [_decide_alone(system, goal, instance) for instance in instances]
         return _decide(system, goal.conclusion, goal.hypotheses, instances)
+
+
+def _decide_alone(system: Certified, goal: Goal, instance: Instance) -> Decision:
+    if instance.irrational is not None and depends_on_a_choice(goal.conclusion, *goal.hypotheses):
+        return Decision(Ruling.UNMET)
+    try:
+        return _decide(system, goal.conclusion, goal.hypotheses, [instance])[0]
+    except Unable as error:  # There may be no such point.
+        return Decision(Ruling.UNMET, cause=str(error))
 
 
 def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) -> Decision:
@@ -132,6 +161,9 @@ def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) ->
 
 
 def is_plain(instance: Instance) -> bool:
+    """Whether it is rational, and small enough for SymPy."""
+    if instance.irrational is not None:
+        return False
     entries = [entry for matrix in instance.values.values() for entry in matrix.flat]
     return len(entries) <= _SYMPY_MOST_ENTRIES and all(entry.height_bits() <= _SYMPY_MOST_BITS for entry in entries)
 
@@ -153,13 +185,3 @@ def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[De
         mismatch = rounded.ruling is certain.ruling and not agrees(rounded, certain)
         rulings.append(Ruling.UNKNOWN if mismatch else rounded.ruling)
     return rulings
-
-
-def shown(term: Term, instance: Instance, digits: int) -> tuple[list[list[str]], bool] | None:
-    """The value of a lowered term as text, and whether it is exact."""
-    with certified(digits) as system:
-        value = evaluator_for(system, [instance])(term)
-        if value.data is None:
-            return None
-        matrix: Array = value.data[0]
-        return entrywise(system.text, matrix).tolist(), is_exact(matrix)

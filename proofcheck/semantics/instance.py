@@ -1,9 +1,9 @@
-"""An instance: sizes, and a rational value for every symbol."""
+"""An instance: sizes, and an exact value for every symbol."""
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -17,6 +17,11 @@ from proofcheck.core.symbols import depth_of, member
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import entrywise, objects
 from proofcheck.numbers.values import Array
+from proofcheck.ops.irrational.point import Point
+from proofcheck.semantics.points import point_from_json, point_to_json
+from proofcheck.semantics.spelling import in_one_line
+
+_FLOAT_DIGITS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,28 +31,42 @@ class Instance:
     """Two-dimensional arrays of `fmpq`, by slot."""
     kind: tuple[str, ...] = ()
     """The labels that a claim's own generator gave it."""
+    irrational: Point | None = None
+    """The entries that are not rational. For those, `values` holds only a rational nearby."""
+
+    def as_batch(self) -> dict[str, Array]:
+        return {slot: matrix[None] for slot, matrix in self.values.items()}
 
     def key(self) -> tuple[Any, ...]:
         """To tell instances apart. FLINT's rationals are slow to hash, and their floats are not."""
         entries = [entry for matrix in self.values.values() for entry in matrix.ravel().tolist()]
+        places = tuple(self.irrational.entries) if self.irrational else ()
         try:
-            return (*self.sizes.items(), array("d", map(float, entries)).tobytes())
+            return (*self.sizes.items(), places, array("d", map(float, entries)).tobytes())
         except OverflowError:
-            return (*self.sizes.items(), *entries)
+            return (*self.sizes.items(), places, *entries)
 
     def __str__(self) -> str:
-        shown = {name: a.item() if a.size == 1 else a.tolist() for name, a in self.values.items()}
-        return ", ".join(f"{name} = {value}" for name, value in (self.sizes | shown).items())
+        return in_one_line(self.to_json())
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "sizes": dict(self.sizes),
-            "values": {name: entrywise(str, a).tolist() for name, a in self.values.items()},
-        }
+        """An irrational entry is a decimal in `values`, and exact under `irrational`."""
+        values = {slot: entrywise(str, matrix).tolist() for slot, matrix in self.values.items()}
+        if self.irrational is None:
+            return {"sizes": dict(self.sizes), "values": values}
+        for slot, row, column in self.irrational.entries:
+            values[slot][row][column] = f"{float(self.values[slot][row, column]):#.{_FLOAT_DIGITS}g}"
+        return {"sizes": dict(self.sizes), "values": values, "irrational": point_to_json(self.irrational)}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Instance:
-        return cls(dict(stored["sizes"]), {name: rationals(rows) for name, rows in stored["values"].items()})
+    def from_json(cls, stored: Mapping[str, Any]) -> Instance:
+        sizes = {name: int(size) for name, size in stored["sizes"].items()}
+        values = {slot: rationals(rows) for slot, rows in stored["values"].items()}
+        point = point_from_json(stored["irrational"]) if stored.get("irrational") else None
+        for slot, row, column in point.entries if point else ():
+            if not (0 <= row < len(values[slot]) and 0 <= column < values[slot].shape[1]):
+                raise ValueError(f"{slot} has no entry at row {row + 1}, column {column + 1}")
+        return cls(sizes, values, irrational=point)
 
 
 def rational(value: Any) -> fmpq:

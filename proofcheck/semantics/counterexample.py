@@ -1,0 +1,78 @@
+"""A certified counterexample as the JSON that `docs/report-format.md` describes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from proofcheck.core.meaning.logic import SIGNS
+from proofcheck.core.printing import text
+from proofcheck.core.signature import lower
+from proofcheck.core.terms import Term
+from proofcheck.numbers.certified import Certified, certified, is_exact
+from proofcheck.numbers.exact import balls_of
+from proofcheck.numbers.reals import simplified
+from proofcheck.numbers.system import entrywise
+from proofcheck.numbers.values import Array
+from proofcheck.ops.irrational.point import BoxedPoint
+from proofcheck.semantics.certifier import evaluator_for
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.instance import Instance, slot_terms
+from proofcheck.semantics.irrational import IrrationalEvaluator
+
+
+def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
+    """The instance may lack the symbols that `Goal.inlining_definitions` wrote in; their definitions give them."""
+    found: dict[str, Any] = instance.to_json() | {"arithmetic": "interval"}
+    with certified(digits) as system:
+        evaluate = evaluator_for(system, [instance])
+        for slot in {place.slot for place in instance.irrational.entries} if instance.irrational else ():
+            found["values"][slot] = _as_text(system, evaluate.values[slot][0])
+        for symbol, definition in _definitions(goal, instance):
+            value = _matrix(evaluate, lower(definition))
+            assert value is not None, "the search's goal assumes that a definition has a value"
+            found["values"][symbol.data] = _as_text(system, value)
+            if not is_exact(value):
+                found.setdefault("defined", {})[symbol.data] = text(definition)
+            evaluate = evaluate.binding({symbol.data: value[None]})
+        statement = goal.conclusion
+        while statement.op == "implies":
+            statement = statement.args[1]
+        if statement.op in SIGNS:
+            left, right = (_matrix(evaluate, side) for side in statement.args)
+            if left is not None and right is not None:
+                relation = SIGNS[statement.op]
+                found["sides"] = {
+                    "left": _as_text(system, left),
+                    "right": _as_text(system, right),
+                    "relation": relation,
+                }
+                if is_exact(left) and is_exact(right) and not isinstance(instance.irrational, BoxedPoint):
+                    found["arithmetic"] = "exact"
+    return found
+
+
+def _definitions(goal: Goal, instance: Instance) -> Iterator[tuple[Term, Term]]:
+    """For each symbol without a value, a hypothesis's term for it that mentions only symbols that have one by then."""
+    missing = {term for slot, term in slot_terms(goal.symbols, instance.sizes).items() if slot not in instance.values}
+    equations = [given.args for given in goal.assuming_premises().given if given.op == "eq"]
+    pairs = [pair for left, right in equations for pair in ((left, right), (right, left))]
+    while ready := [(symbol, term) for symbol, term in pairs if symbol in missing and missing.isdisjoint(term.free)]:
+        missing.remove(ready[0][0])
+        yield ready[0]
+
+
+def _matrix(evaluate: Evaluator, term: Term) -> Array | None:
+    """The value of a lowered term. At an irrational point, what is proved to be rational is given as that."""
+    if isinstance(evaluate, IrrationalEvaluator) and evaluate.is_outermost:
+        exact = evaluate.exact(term)
+        if exact.state is None:
+            return balls_of(entrywise(simplified, exact.data[0]))
+    value = evaluate(term)
+    return None if value.data is None else value.data[0]
+
+
+def _as_text(system: Certified, matrix: Array) -> list[list[str]]:
+    rows: list[list[str]] = entrywise(system.text, matrix).tolist()
+    return rows

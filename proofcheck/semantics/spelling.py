@@ -1,0 +1,249 @@
+"""A stored counterexample as text and as LaTeX: exact where a closed form says it, and short however large it is.
+
+It works on the JSON alone, so the command line can use it without loading NumPy.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from decimal import ROUND_DOWN, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from proofcheck.display.markup import matrix_latex
+
+Stored = Mapping[str, Any]
+Rows = list[list[str]]
+
+_SHOWN_DIGITS = 10
+_LONGEST_SIDE, _CORNER = 12, 3
+"""A matrix with more rows or columns is cut to so many at the start, and the last."""
+_MOST_MEMBERS = 8
+_LONGEST_ENTRY = 60
+_LONGEST_IN_LINE = 120
+GAP = "…"
+
+
+def in_one_line(found: Stored) -> str:
+    assigned = [f"{name} = {size}" for name, size in few(found["sizes"]).items()]
+    for slot, rows in as_text(found).items():
+        written = rows[0][0] if _is_scalar(rows) else f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]"
+        whole = found["values"][slot]
+        short = len(written) <= _LONGEST_IN_LINE and len(rows) == len(whole)
+        assigned.append(f"{slot} = {written if short else f'({len(whole)} x {len(whole[0])}, in the report)'}")
+    return ", ".join(assigned)
+
+
+def as_text(found: Stored) -> dict[str, Rows]:
+    """The matrices that are shown, by slot."""
+    exact = _closed_forms(found, latex=False)
+    return {slot: _cut(rows, _text_entry, exact[slot], GAP * 3) for slot, rows in few(found["values"]).items()}
+
+
+def as_latex(found: Stored) -> dict[str, Any]:
+    """The sizes and the values that are shown, with one formula for each matrix."""
+    exact = _closed_forms(found, latex=True)
+    values = {slot: typeset(rows, exact[slot]) for slot, rows in few(found["values"]).items()}
+    return {"sizes": few(found["sizes"]), "values": values}
+
+
+def typeset(rows: Rows, exact: Mapping[tuple[int, int], str] | None = None) -> str:
+    """With `exact`, the matrix is a symbol's value, and a decimal in it stands for an irrational number."""
+    write = _latex_entry if exact is not None else lambda entry: matrix_latex([[_shortened(entry)]])
+    return matrix_latex(_cut(rows, write, exact or {}, (r"\vdots", r"\cdots", r"\ddots")), typeset=True)
+
+
+def cut_to_size(rows: Rows) -> Rows:
+    return _cut(rows, _shortened, {}, GAP * 3)
+
+
+def few(by_slot: Mapping[str, Any]) -> dict[str, Any]:
+    """Of the members of a long family, or the widths of a long chain, only the first few and the last."""
+    groups = _by_owner(by_slot)
+    kept = (slots if len(slots) <= _MOST_MEMBERS else [*slots[:_CORNER], slots[-1]] for slots in groups.values())
+    return {slot: by_slot[slot] for slots in kept for slot in slots}
+
+
+def remarks(found: Stored) -> list[str]:
+    """Sentences on which irrational point is meant and why it exists, and on what the views leave out."""
+    defined = [
+        f"{slot} is exactly {definition}, as a hypothesis says."
+        for slot, definition in found.get("defined", {}).items()
+    ]
+    return [*_on_numbers(found), *defined, *_on_omissions(found)]
+
+
+def _is_scalar(rows: Rows) -> bool:
+    return len(rows) == 1 and len(rows[0]) == 1
+
+
+def _by_owner(by_slot: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Slots such as `W[2]` and `W.width(2)` under their symbol's name."""
+    groups = defaultdict(list)
+    for slot in by_slot:
+        groups[slot[:-1].rstrip("0123456789")[:-1] if slot.endswith(("]", ")")) else slot].append(slot)
+    return groups
+
+
+def _shown_places(count: int) -> list[int | None]:
+    """None stands for those that are left out."""
+    return list(range(count)) if count <= _LONGEST_SIDE else [*range(_CORNER), None, count - 1]
+
+
+def _cut(rows: Rows, write: Callable[[str], str], exact: Mapping[tuple[int, int], str], gaps: Any) -> Rows:
+    down, across, diagonal = gaps
+
+    def cell(row: int | None, column: int | None) -> Any:
+        if row is None:
+            return diagonal if column is None else down
+        return across if column is None else exact.get((row, column)) or write(rows[row][column])
+
+    columns = _shown_places(len(rows[0])) if rows else []
+    return [[cell(row, column) for column in columns] for row in _shown_places(len(rows))]
+
+
+def _shortened(entry: str) -> str:
+    """A very long fraction as a decimal."""
+    if len(entry) <= _LONGEST_ENTRY or "." in entry:
+        return entry
+    above, _, below = entry.partition("/")
+    return f"{Context(prec=2 * _SHOWN_DIGITS).divide(Decimal(above), Decimal(below or 1)):.{2 * _SHOWN_DIGITS - 1}e}"
+
+
+def _text_entry(entry: str) -> str:
+    """A decimal is cut off, and says so."""
+    entry = _shortened(entry)
+    if "." not in entry:
+        return entry
+    digits, mark, exponent = f"{Context(_SHOWN_DIGITS, ROUND_DOWN).create_decimal(entry):g}".partition("e")
+    return f"{digits}{GAP}{mark}{exponent}"
+
+
+def _latex_entry(entry: str) -> str:
+    digits, gap, exponent = _text_entry(entry).partition(GAP)
+    if not gap:
+        return matrix_latex([[digits]])
+    return matrix_latex([[digits]]) + r"\ldots" + (rf" \cdot 10^{{{int(exponent[1:])}}}" if exponent else "")
+
+
+# Irrational entries
+
+
+def _closed_forms(found: Stored, latex: bool) -> dict[str, dict[tuple[int, int], str]]:
+    """By slot and place, the entries that have one."""
+    forms: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+    point = found.get("irrational") or {"entries": []}
+    for entry in point["entries"]:
+        if name := _name(point["numbers"][entry["number"]], latex):
+            forms[entry["slot"]][entry["row"] - 1, entry["column"] - 1] = _linear(entry, name, latex)
+    return forms
+
+
+def _name(number: Stored, latex: bool) -> str | None:
+    kind = number["kind"]
+    if kind == "pi":
+        return r"\pi" if latex else "pi"
+    if kind == "pi squared":
+        return r"\pi^2" if latex else "pi**2"
+    if kind in ("exp", "log"):
+        argument = Fraction(number["argument"])
+        return rf"\{kind}({argument})" if latex else f"{kind}({argument})"
+    if kind == "root" and number["polynomial"][1:] == ["0", "1"] and Fraction(number["interval"][0]) >= 0:
+        radicand = -int(number["polynomial"][0])
+        return rf"\sqrt{{{radicand}}}" if latex else f"sqrt({radicand})"
+    return None
+
+
+def _linear(entry: Stored, name: str, latex: bool = False) -> str:
+    """The entry's offset plus its factor times the named number."""
+    offset, factor = Fraction(entry["offset"]), Fraction(entry["factor"])
+    multiple = name if abs(factor.numerator) == 1 else f"{abs(factor.numerator)}{'' if latex else '*'}{name}"
+    if factor.denominator > 1:
+        multiple += f"/{factor.denominator}"
+    if not offset:
+        return multiple if factor > 0 else f"-{multiple}"
+    return f"{offset} {'+' if factor > 0 else '-'} {multiple}"
+
+
+def _on_numbers(found: Stored) -> Iterator[str]:
+    """A number without a closed form is called by the first entry that equals it."""
+    point = found.get("irrational")
+    if not point:
+        return
+    names: dict[int, str] = {}
+    derived = []
+    for entry in point["entries"]:
+        if _name(point["numbers"][entry["number"]], latex=False) is None:
+            place = _place(entry, found["values"][entry["slot"]])
+            if entry["number"] not in names and (entry["offset"], entry["factor"]) == ("0", "1"):
+                names[entry["number"]] = place
+            else:
+                derived.append((place, entry))
+    bounds = []
+    for k, number in enumerate(point["numbers"]):
+        if _name(number, latex=False) is None:
+            name = names.setdefault(k, f"c{k + 1}")
+            between = " and ".join(map(_decimal, number["interval"]))
+            if number["kind"] == "root":
+                yield f"{name} is the only root of {_polynomial(number['polynomial'])} between {between}."
+            else:
+                bounds.append(f"{name} between {between}")
+    if bounds:
+        yield (
+            f"The point is the only solution of {' and '.join(point['equations'])} with {', '.join(bounds)}; "
+            "the interval Newton method proves that there is exactly one."
+        )
+    if derived:
+        yield "Also, " + ", ".join(f"{at} = {_linear(entry, names[entry['number']])}" for at, entry in derived) + "."
+
+
+def _place(entry: Stored, rows: Rows) -> str:
+    if _is_scalar(rows):
+        return str(entry["slot"])
+    return f"{entry['slot']}[{entry['row']}" + ("]" if len(rows[0]) == 1 else f", {entry['column']}]")
+
+
+def _decimal(fraction: str) -> str:
+    """The end of an interval, as a decimal if it is one."""
+    value = Fraction(fraction)
+    decimal = Context(prec=_LONGEST_ENTRY).divide(Decimal(value.numerator), Decimal(value.denominator))
+    return f"{decimal:g}" if Fraction(decimal) == value else str(value)
+
+
+def _polynomial(rising: list[str]) -> str:
+    written = ""
+    for power, coefficient in reversed(list(enumerate(map(int, rising)))):
+        if coefficient:
+            variable = {0: "", 1: "z"}.get(power, f"z^{power}")
+            size = "" if abs(coefficient) == 1 and power else str(abs(coefficient))
+            written += f" {'+' if coefficient > 0 else '-'} {size} {variable}"
+    return " ".join(written.split()).removeprefix("+ ")
+
+
+# Large instances
+
+
+def _on_omissions(found: Stored) -> Iterator[str]:
+    parts = []
+    for name, slots in _by_owner(found["values"]).items():
+        first = found["values"][slots[0]]
+        if len(slots) > _MOST_MEMBERS:
+            same = all(found["values"][slot] == first for slot in slots)
+            parts.append(f"{name} has {len(slots):,} members{', all equal' if same else ''}")
+        elif first and max(len(first), len(first[0])) > _LONGEST_SIDE:
+            parts.append(f"{slots[0]} is {len(first):,} x {len(first[0]):,}{_pattern(first)}")
+    cut = any(max(len(rows), len(rows[0])) > _LONGEST_SIDE for rows in few(found["values"]).values() if rows)
+    if parts or cut or len(few(found["sizes"])) < len(found["sizes"]):
+        yield "; ".join([*parts, "report.json holds every entry."])
+
+
+def _pattern(rows: Rows) -> str:
+    corner = rows[0][0]
+    if all(row.count(corner) == len(row) for row in rows):
+        return ", with all entries equal"
+    if len(rows) == len(rows[0]) and all(
+        row[k] == corner and row.count("0") == len(row) - 1 for k, row in enumerate(rows)
+    ):
+        return ", a multiple of the identity"
+    return ""
