@@ -126,6 +126,8 @@ class Irrational:
     """Entries of all matrices together. Exact arithmetic on more rarely ends within its limits."""
     STARTS = 132
     """For Newton's method at one size: four times each pair of a scale and a slack."""
+    ENTRIES_OF_JACOBIANS = 8_000
+    """There are fewer starts where the unknowns are many, since each costs about their square."""
     WITNESSES = 8
     """Solutions of the hypotheses that are certified at one size."""
     SUSPECTS = 6

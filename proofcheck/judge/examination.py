@@ -165,6 +165,7 @@ class Examination:
         if not thoroughly:
             vary(hunt)
         elif findings.held and not findings.doubts:
+            irrational.top_up(hunt)
             cover(hunt)
             CaseSearch(hunt, self._test_case, self._proves).run()
         if not findings.is_closed:

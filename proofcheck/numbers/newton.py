@@ -16,6 +16,8 @@ Residuals = Callable[[Array], tuple[Array, Array]]
 _STEP = 1e-7
 _CONVERGED = 1e-15
 """A point with this misfit is left alone."""
+_LEAST_MAGNITUDE = 1e-6
+"""Lets a residual count as small where all of its parts vanish together."""
 _FIRST_DAMPING, _LEAST_DAMPING, _STUCK_DAMPING = 1e-2, 1e-13, 1e3
 _LONGEST_STEP = 3
 """Relative to the point. A far root is reached by several such steps."""
@@ -70,7 +72,7 @@ def _linearised(residuals: Residuals, points: Array, movable: Array) -> tuple[Ar
     )
     errors = found[:, 0]
     slopes = np.nan_to_num((found[:, 1:] - found[:, :1]) / steps[:, :, None], posinf=0, neginf=0) * movable[:, :, None]
-    misfit = (abs(errors) / (1 + magnitudes[:, 0])).max(axis=1)
+    misfit = (abs(errors) / (_LEAST_MAGNITUDE + magnitudes[:, 0])).max(axis=1)
     # Larger slopes would overflow when they are squared.
     usable = np.isfinite(misfit) & (abs(slopes).max(axis=(1, 2)) < 1e100)
     return errors, np.where(usable, misfit, np.inf), slopes

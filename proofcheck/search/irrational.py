@@ -36,6 +36,13 @@ def meet_hypotheses(hunt: Hunt) -> None:
         _add_witnesses(hunt, _solvers(hunt, hunt.goal.hypotheses, _small_sizes(hunt)))
 
 
+def top_up(hunt: Hunt) -> None:
+    """Decide irrational solutions too, if the rational ones were only a few."""
+    held = hunt.findings.held
+    if 0 < len(held) < min(Irrational.WITNESSES, hunt.decider.limit) and not any(one.irrational for one in held):
+        _add_witnesses(hunt, _solvers(hunt, hunt.goal.hypotheses, _small_sizes(hunt)))
+
+
 def add_nonzero_solutions(hunt: Hunt, sizes: dict[str, int], nonzero: list[Term]) -> None:
     """Decide irrational solutions of the hypotheses at these sizes, at which none of the terms is zero."""
     statements = [*hunt.goal.hypotheses, *[ne(term, zeros_like(term)) for term in nonzero]]
@@ -47,7 +54,7 @@ def add_nonzero_solutions(hunt: Hunt, sizes: dict[str, int], nonzero: list[Term]
 def refute(hunt: Hunt) -> None:
     """Solve for points that meet the hypotheses and break the statement."""
     for solver in within(Irrational.WORK * hunt.effort, _solvers(hunt, _failure(hunt.goal), _small_sizes(hunt))):
-        suspects = solver.solutions(Irrational.STARTS * hunt.effort, Irrational.SUSPECTS)
+        suspects = solver.solutions(_starts(solver) * hunt.effort, Irrational.SUSPECTS)
         suspects.sort(key=has_closed_form, reverse=True)
         for solution in within(Irrational.CERTIFYING_WORK * hunt.effort, suspects):
             unsettled = _consider_first_met(hunt, _instances(hunt, solver, solution))
@@ -69,8 +76,12 @@ def replay(hunt: Hunt, stored: Iterable[Mapping[str, Any]]) -> None:
 def _add_witnesses(hunt: Hunt, solvers: Iterable[Solver]) -> None:
     for solver in within(Irrational.WORK * hunt.effort, solvers):
         # Pinned to whole numbers, they would mostly be the trivial solutions again.
-        for solution in within(Irrational.WORK, solver.solutions(Irrational.STARTS, Irrational.WITNESSES, coarsest=4)):
+        for solution in within(Irrational.WORK, solver.solutions(_starts(solver), Irrational.WITNESSES, coarsest=4)):
             _consider_first_met(hunt, _instances(hunt, solver, solution))
+
+
+def _starts(solver: Solver) -> int:
+    return min(Irrational.STARTS, Irrational.ENTRIES_OF_JACOBIANS // len(solver.places) ** 2)
 
 
 def _failure(goal: Goal) -> list[Term]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,16 @@ from flint import fmpq
 
 from proofcheck.core.signature import shape
 from proofcheck.core.sizes import Sizes, size_value
-from proofcheck.core.symbols import depth_of, member
+from proofcheck.core.symbols import kind_of
 from proofcheck.core.terms import Term
-from proofcheck.numbers.system import entrywise, objects
+from proofcheck.numbers.system import objects
 from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import Point
 from proofcheck.semantics.points import point_from_json, point_to_json
-from proofcheck.semantics.spelling import in_one_line
 
 _FLOAT_DIGITS = 15
+_MOST_SHOWN = 64
+"""Sizes, matrices, and entries of one matrix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +49,29 @@ class Instance:
             return (*self.sizes.items(), places, *entries)
 
     def __str__(self) -> str:
-        return in_one_line(self.to_json())
+        """For a message. An irrational entry is a decimal, and a large instance is cut short."""
+        shown = [f"{name} = {size}" for name, size in islice(self.sizes.items(), _MOST_SHOWN)]
+        for slot, matrix in islice(self.values.items(), _MOST_SHOWN):
+            if matrix.size > _MOST_SHOWN:
+                shown.append(f"{slot} = ({len(matrix)} x {matrix.shape[1]})")
+            else:
+                rows = [f"[{', '.join(row)}]" for row in self._as_text(slot)]
+                shown.append(f"{slot} = {rows[0][1:-1] if matrix.size == 1 else '[' + ', '.join(rows) + ']'}")
+        return ", ".join(shown)
+
+    def _as_text(self, slot: str) -> list[list[str]]:
+        rows: list[list[str]] = _once_each(str, self.values[slot], key=id).tolist()
+        for place in self.irrational.entries if self.irrational else ():
+            if place.slot == slot:
+                nearby = float(self.values[slot][place.row, place.column])
+                rows[place.row][place.column] = f"{nearby:#.{_FLOAT_DIGITS}g}"
+        return rows
 
     def to_json(self) -> dict[str, Any]:
         """An irrational entry is a decimal in `values`, and exact under `irrational`."""
-        values = {slot: entrywise(str, matrix).tolist() for slot, matrix in self.values.items()}
+        values = {slot: self._as_text(slot) for slot in self.values}
         if self.irrational is None:
             return {"sizes": dict(self.sizes), "values": values}
-        for slot, row, column in self.irrational.entries:
-            values[slot][row][column] = f"{float(self.values[slot][row, column]):#.{_FLOAT_DIGITS}g}"
         return {"sizes": dict(self.sizes), "values": values, "irrational": point_to_json(self.irrational)}
 
     @classmethod
@@ -81,8 +97,15 @@ def rational(value: Any) -> fmpq:
 
 
 def rationals(matrix: Any) -> Array:
-    entries = np.asarray(matrix, dtype=object)
-    return objects([rational(entry) for entry in entries.flat], *entries.shape)
+    return _once_each(rational, np.asarray(matrix, dtype=object), key=lambda x: x if type(x) is str else id(x))
+
+
+def _once_each(convert: Callable[[Any], Any], entries: Array, key: Callable[[Any], Hashable]) -> Array:
+    """A large matrix mostly repeats a few entries, and converting one is dearer than looking it up."""
+    flat = entries.ravel().tolist()
+    keys = list(map(key, flat))
+    converted = {name: convert(entry) for name, entry in dict(zip(keys, flat, strict=True)).items()}
+    return objects([converted[name] for name in keys], *entries.shape)
 
 
 def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
@@ -91,14 +114,7 @@ def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
 
 
 def slot_terms(symbols: Iterable[Term], sizes: Sizes) -> dict[str, Term]:
-    found = {}
-    for symbol in symbols:
-        if symbol.op == "var":
-            found[symbol.data] = symbol
-        elif symbol.op in ("family", "chain"):
-            count = size_value(depth_of(symbol), sizes)
-            found.update({f"{symbol.data}[{k}]": member(symbol, k) for k in range(1, count + 1)})
-    return found
+    return {slot: term for symbol in symbols for slot, term in kind_of(symbol).slots(symbol, sizes).items()}
 
 
 def concrete_shape(term: Term, sizes: Sizes) -> tuple[int, int]:

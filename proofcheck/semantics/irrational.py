@@ -9,12 +9,12 @@ import numpy as np
 from flint import fmpq_poly
 
 from proofcheck.core.meaning.calculus import grad, jacobian
-from proofcheck.core.meaning.landscape import at_point, point_of
+from proofcheck.core.meaning.landscape import at_point, bound_function, point_of
 from proofcheck.core.meaning.structure import block, vec
-from proofcheck.core.signature import OPS, Unsupported, lower, shape, unfold
+from proofcheck.core.signature import Unsupported, lower, shape, sort_of, unfold
 from proofcheck.core.sizes import Sizes, is_size
 from proofcheck.core.symbols import var
-from proofcheck.core.terms import Term, apart, substitute
+from proofcheck.core.terms import Term, substitute
 from proofcheck.numbers.certified import Certified
 from proofcheck.numbers.exact import Exact, balls_of, polynomial_at
 from proofcheck.numbers.forms import degree, is_rational
@@ -54,7 +54,7 @@ class IrrationalEvaluator(Evaluator):
     def compute(self, term: Term) -> Value:
         value = super().compute(term)
         # Under a binder, the statement around it gets the second look.
-        if OPS[term.op].kind != "statement" or not self.is_outermost or not _is_open(value):
+        if sort_of(term) != "statement" or not self.is_outermost or not _is_open(value):
             return value
         exact = self.exact(term)
         return value if _is_open(exact) else exact
@@ -85,7 +85,7 @@ class _ExactEvaluator(Evaluator):
             return term.with_args(symbol, self._with_rationals_named(body, bound | {symbol}, rationals))
         if all(map(is_size, term.free)) or term in term.free or term.op == "member":
             return term
-        if OPS[term.op].kind == "matrix" and bound.isdisjoint(term.free) and (value := self(term)).state is None:
+        if sort_of(term) == "matrix" and bound.isdisjoint(term.free) and (value := self(term)).state is None:
             entries = entrywise(simplified, value.data)
             if Real not in map(type, entries.flat):
                 name = f" rational {len(rationals)}"
@@ -107,7 +107,7 @@ class _ExactEvaluator(Evaluator):
 
     def _globally(self, term: Term) -> int:
         """A critical point of a convex function is least. That of a polynomial is compared with all the others."""
-        symbols, function = _opened(term)
+        symbols, function = bound_function(*term.args)
         space = Space(self._in_balls({}), symbols)
         if _convex(space, function, 1):
             return TRUE
@@ -138,17 +138,7 @@ class _ExactEvaluator(Evaluator):
 
     def _hessian(self, term: Term) -> Term:
         """Of the bound function of an extremum, in all its variables, at its point."""
-        (symbols, function), places = _opened(term), term.args[1:]
+        (symbols, function), places = bound_function(*term.args), term.args[1:]
         matrices = [matrix for symbol in symbols for matrix in matrices_of(self._in_balls({}), symbol)]
         blocks = [[jacobian(vec(grad(function, row)), column) for column in matrices] for row in matrices]
         return substitute(lower(block(*blocks)), dict(zip(symbols, map(point_of, places), strict=True)))
-
-
-def _opened(extremum: Term) -> tuple[list[Term], Term]:
-    """The bound symbols, renamed away from those of the point, and the function of them."""
-    function, *places = extremum.args
-    symbols: list[Term] = []
-    while function.op == "bind":
-        symbol, function = apart(function, *places, *symbols)
-        symbols.append(symbol)
-    return symbols, function

@@ -9,11 +9,11 @@ from itertools import islice, product
 from proofcheck.core.meaning.algebra import det
 from proofcheck.core.meaning.arithmetic import is_zero
 from proofcheck.core.meaning.logic import not_
-from proofcheck.core.signature import OPS, is_scalar, lower, shape, unfold
+from proofcheck.core.signature import is_scalar, lower, shape, unfold
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import Term, instantiate, number, subterms
 from proofcheck.numbers.values import FALSE, TRUE
-from proofcheck.ops.registry import Evaluation
+from proofcheck.ops.registry import Evaluation, computed_by_definition
 
 _MOST_WAYS = 6
 _LONGEST_RANGE = 32
@@ -64,7 +64,7 @@ def _ways(evaluate: Evaluation, statement: Term, wanted: bool) -> list[Demands]:
     if (parts := _conjuncts(evaluate, statement)) is not None:
         choices = [_ways(evaluate, part, wanted) for part in parts]
         return _jointly(choices) if wanted else [way for choice in choices for way in choice][:_MOST_WAYS]
-    if OPS[op].define is not None and OPS[op].evaluate is None and OPS[op].decide is None:
+    if computed_by_definition(op):
         return _ways(evaluate, lower(unfold(statement)), wanted)
     as_it_is = Demands(other=(statement if wanted else not_(statement),))
     if jumps := list(_jumps(evaluate, statement)):
