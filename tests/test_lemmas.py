@@ -192,11 +192,11 @@ def test_arguments_of_the_wrong_number_or_sort_are_refused_and_break_nothing():
         number(-1),
         binder,
         bind(A, A),
-        bind(place, statement),
+        bind(place, formula),
         node("sum", binder),
         family,
         widths,
-        statement,
+        formula,
     ]
     schemas = [name for name in AXIOMS if callable(AXIOMS[name].statement)]
     refused = 0
