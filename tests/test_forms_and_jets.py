@@ -11,7 +11,7 @@ from proofcheck import Scalar, local_minimum
 from proofcheck.core.signature import lower
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.forms import is_nonnegative, negative_direction, null_space, rounded
-from proofcheck.numbers.jets import Ring
+from proofcheck.numbers.jets.series import Ring
 from proofcheck.numbers.system import Unable
 from proofcheck.numbers.values import FALSE, TRUE
 from proofcheck.semantics.evaluator import Evaluator

@@ -10,17 +10,28 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 
-from proofcheck.numbers.jets import Polynomial
 from proofcheck.numbers.system import entrywise, objects
 from proofcheck.numbers.values import Array
 
+Polynomial = dict[tuple[int, ...], Any]
+"""Nonzero coefficients by their exponents."""
+
+# Exact elimination on more monomials than this takes seconds.
 _LARGEST_GRAM = 150
+# Above this size, a guess in floats is tried before exact elimination.
 _ELIMINATED_AT_ONCE = 6
+# The multiples of a floor that `exceeds` tries: one with short digits, and one that misses next to nothing.
 _SLACKS = (fmpq(1, 2**8), fmpq(1, 2**64))
 
 
 def zeros(*shape: int) -> Array:
     return np.full(shape, fmpq(0), dtype=object)
+
+
+def identity(size: int) -> Array:
+    matrix = zeros(size, size)
+    np.fill_diagonal(matrix, fmpq(1))
+    return matrix
 
 
 def rounded(array: Any, bits: int = 30) -> Array:
@@ -50,6 +61,12 @@ def null_space(matrix: Array) -> tuple[Array, list[int]]:
     basis[range(len(free)), free] = fmpq(1)
     basis[:, pivots] = -reduced[:, free].T
     return basis, pivots
+
+
+def null_projector(matrix: Array) -> Array:
+    """The orthogonal projector onto the null space of a rational matrix."""
+    basis = _matrix(null_space(matrix)[0])
+    return _array(basis.transpose() * (basis * basis.transpose()).solve(basis))
 
 
 def negative_direction(symmetric: Array) -> Array | None:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from random import Random
 
 import numpy as np
 
-from proofcheck.core.conditions import AT_ZERO
 from proofcheck.core.meaning.structure import beside, vec
 from proofcheck.core.meaning.substitution import listed_pairs
 from proofcheck.core.signature import shape
 from proofcheck.core.terms import ONE, Term
 from proofcheck.numbers.system import System
-from proofcheck.numbers.values import UNABLE, UNDEFINED, Array, Open, Value
+from proofcheck.numbers.values import Array, Value
+from proofcheck.ops.analysis.at_kinks import as_derivative, as_gradient, as_jacobian, derivative_through_kinks
 from proofcheck.ops.registry import Evaluation, implement
 
 
@@ -36,17 +37,6 @@ def _probe(system: System, height: int, width: int) -> Array:
     return np.array(entries, dtype=system.dtype).reshape(1, height, width) / system.scalar(2**30)
 
 
-def _at_zero(evaluate: Evaluation, term: Term) -> Value:
-    """The closed form. Where that is undefined the derivative may exist all the same, so it is unknown."""
-    closed = evaluate(term.args[0])
-    if closed.state is None or not (closed.state == UNDEFINED).any():
-        return closed
-    state = np.where(closed.state == UNDEFINED, UNABLE, closed.state)
-    return Value(
-        closed.data, state, closed.scale, cause=Open("the rules cannot tell whether a derivative exists at a kink")
-    )
-
-
 implement("diff", _diff_latex)
 implement("grad", r"u;\nabla_{<1>} <0:a>")
 implement("symmetric_grad", r"u;\nabla^{\mathrm{sym}}_{<1>} <0:a>")
@@ -54,7 +44,7 @@ implement("jacobian", r"u;J_{<1>} <0:a>")
 implement("hessian", r"u;\nabla^2_{<1>} <0:a>")
 implement("linear_map", evaluate=_linear_map)
 implement("probe", sizes=(0, 1), value=_probe, numpy="np.random.default_rng(0).random((<0>, <1>))")
-for name in AT_ZERO:
-    implement(name, "<0:a>", evaluate=_at_zero, numpy="<0:a>")
+for name, layout in (("gradient", as_gradient), ("jacobian", as_jacobian), ("derivative", as_derivative)):
+    implement(f"{name}_at_zero", "<0:a>", evaluate=partial(derivative_through_kinks, layout), numpy="<0:a>")
 implement("subs", lambda *args: r"e;\left.<0:p>\right|_{" + listed_pairs("<K> = <V>", r",\ ", len(args)) + "}")
 implement("expect", r"\mathbb{E}_{<0.0> \sim \mathcal{N}(<1>, <2>)}\left[<0.1>\right]")

@@ -16,8 +16,8 @@ from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import negative_direction, rounded
 from proofcheck.numbers.system import Unable, entrywise, transposed
 from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN, Array, Value, worst
-from proofcheck.ops.establishing.instances import Finding, holds, row_by_row
-from proofcheck.ops.establishing.space import matrices_of
+from proofcheck.ops.analysis.exact_instances import Finding, holds, row_by_row
+from proofcheck.ops.analysis.space import matrices_of
 from proofcheck.ops.registry import Evaluation, implement
 from proofcheck.ops.structure import joined
 

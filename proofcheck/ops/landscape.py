@@ -16,14 +16,18 @@ from proofcheck.numbers.certified import midpoint
 from proofcheck.numbers.forms import zeros
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN, Array, Value, worst
-from proofcheck.ops.establishing.instances import Finding, row_by_row
-from proofcheck.ops.establishing.nearby import Curve, Landscape
-from proofcheck.ops.establishing.screening import curvatures
-from proofcheck.ops.establishing.space import Space, matrices_of
+from proofcheck.ops.analysis.bounds import is_convex
+from proofcheck.ops.analysis.curvatures import curvatures
+from proofcheck.ops.analysis.curves import Curve
+from proofcheck.ops.analysis.exact_instances import Finding, row_by_row
+from proofcheck.ops.analysis.local_minima import Landscape
+from proofcheck.ops.analysis.space import Space, matrices_of
 from proofcheck.ops.quantifiers import at_every_point
 from proofcheck.ops.registry import Evaluation, implement
 
+# How far along a curve mpmath compares the function with its value at the point.
 _SMALL_STEP = fmpq(1, 2**12)
+# A scale-free curvature by differences in floats is good to about a hundredth of this.
 _CLEAR_CURVATURE = 1e-4
 
 
@@ -38,6 +42,9 @@ def _coordinates(evaluate: Evaluation, values: Sequence[Term]) -> Array | None:
     parts = [evaluate(matrix) for value in values for matrix in matrices_of(evaluate, value)]
     if any(part.data is None for part in parts):
         return None
+    if not parts:
+        # A family may have no members.
+        return np.zeros((1, 0), dtype=evaluate.system.dtype)
     count = max(len(part.data) for part in parts)
     return np.hstack([np.broadcast_to(p.data.reshape(len(p.data), -1), (count, p.data[0].size)) for p in parts])
 
@@ -97,6 +104,8 @@ def _global(evaluate: Evaluation, term: Term) -> Finding:
     landscape = _landscape(evaluate, term)
     nearby = _extremum(landscape, term, 1)
     if nearby.truth == FALSE or landscape.least_everywhere(1):
+        return nearby
+    if nearby.truth == TRUE and is_convex(landscape.space, landscape.function):
         return nearby
     finding = at_every_point(evaluate, lower(unfold(term)))
     return finding._replace(why="at an instance, no lower point was found and no bound shows that there is none")

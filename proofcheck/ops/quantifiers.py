@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from proofcheck.core.conditions import is_total
 from proofcheck.core.meaning.logic import for_all, not_
-from proofcheck.core.terms import Term, apart, bind, instantiate
+from proofcheck.core.signature import sort_of
+from proofcheck.core.symbols import is_size_symbol
+from proofcheck.core.terms import SYMBOLS, Term, apart, bind, instantiate
 from proofcheck.numbers.forms import rounded
-from proofcheck.numbers.values import FALSE, MALFORMED, TIE_TRUE, TRUE, UNDEFINED, UNKNOWN, Open, Value
-from proofcheck.ops.establishing.everywhere import always, trial_points
-from proofcheck.ops.establishing.instances import Finding, row_by_row
-from proofcheck.ops.establishing.space import Space
+from proofcheck.numbers.values import FALSE, MALFORMED, TIE_TRUE, TRUE, UNDEFINED, UNKNOWN, Array, Open, Value, worst
+from proofcheck.ops.analysis.everywhere import always, trial_points
+from proofcheck.ops.analysis.exact_instances import Finding, holds, row_by_row
+from proofcheck.ops.analysis.pieces import piece_by_piece
+from proofcheck.ops.analysis.space import Space
 from proofcheck.ops.logic import conjunction
 from proofcheck.ops.registry import Evaluation, implement
 
+# Each costs an evaluation of the body on the whole batch.
 _SCREENED_POINTS = 12
 
 
@@ -23,20 +30,31 @@ def _space_and_body(evaluate: Evaluation, term: Term) -> tuple[Space, Term]:
     while True:
         if term.op == "not" and term.args[0].op == "exists":
             symbol, body = term.args[0].args[0].args
-            term = for_all(bind(symbol, not_(body))) if symbol.op != "index" else term
-        if term.op != "for_all" or term.args[0].args[0].op == "index":
+            term = term if is_size_symbol(symbol) else for_all(bind(symbol, not_(body)))
+        if term.op != "for_all" or is_size_symbol(term.args[0].args[0]):
             return Space(evaluate, symbols), term
         symbol, term = apart(term.args[0], *symbols)
         symbols.append(symbol)
 
 
+def _is_defined_somewhere(space: Space, body: Term) -> bool:
+    """Like a claim, a `for_all` speaks of the points where it is defined. It is not true for want of any."""
+    if is_total(body) or any(holds(space.at(point[None]), body) for point in rounded(space.probes(_SCREENED_POINTS))):
+        return True
+    return bool(np.isin(space.at(trial_points(space, body))(body).outcome(), (TRUE, TIE_TRUE)).any())
+
+
 def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
+    """Whether a `for_all` over matrices holds, at an exact instance."""
     space, body = _space_and_body(evaluate, term)
-    if always(space, body):
-        return Finding(TRUE, evidence=[(body, space.values(rounded(space.probes(_SCREENED_POINTS)[-2:-1])))])
+    if always(space, body) and _is_defined_somewhere(space, body):
+        scattered = rounded(space.probes(_SCREENED_POINTS)[-2:-1])
+        return Finding(TRUE, evidence=[(body, space.values(scattered))])
     points = trial_points(space, body)
     for row in np.flatnonzero(space.at(points)(body).outcome() == FALSE)[:1]:
         return Finding(FALSE, evidence=[(not_(body), space.values(points[row : row + 1]))])
+    if space.count == 1 and (finding := piece_by_piece(space, body)) is not None:
+        return finding
     names = " and ".join(symbol.data for symbol in space.symbols)
     return Finding(
         UNKNOWN,
@@ -45,27 +63,49 @@ def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
     )
 
 
+def _fixed_parts(space: Space, term: Term, bound: frozenset[Term] = frozenset()) -> Iterator[Term]:
+    """The greatest matrices in a term that depend on no bound symbol. Branches may not fit, and are left out."""
+    if term.op == "bind":
+        yield from _fixed_parts(space, term.args[1], bound | {term.args[0]})
+    elif sort_of(term) == "matrix" and not space.varies(term) and bound.isdisjoint(term.free):
+        yield term
+    elif term.op != "cases" and term.op not in SYMBOLS:
+        for arg in term.args:
+            yield from _fixed_parts(space, arg, bound)
+
+
+def _undefined_everywhere(space: Space, body: Term, unseen: Array) -> Array:
+    """Of the instances at which no probe was defined, those where a part without the bound symbols is to blame."""
+    if not unseen.any():
+        return unseen
+    state, _ = worst(*map(space.evaluate, dict.fromkeys(_fixed_parts(space, body))))
+    blamed: Array = unseen & (False if state is None else state == UNDEFINED)
+    return blamed
+
+
 def _for_all(evaluate: Evaluation, term: Term) -> Value:
     symbol, body = term.args[0].args
-    if symbol.op == "index":
+    if is_size_symbol(symbol):
         return conjunction((inner(body) for inner in evaluate.over(symbol)), guarded=False)
     space, body = _space_and_body(evaluate, term)
     system, screening = evaluate.system, evaluate.system.measures_margins
     points = space.probes(_SCREENED_POINTS)
-    least, fault, cause = np.array([UNDEFINED]), np.array([False]), None
+    least, malformed, cause = np.array([UNDEFINED]), np.array([False]), None
     for point in points if screening else system.lift(rounded(points)):
         value = space.at(point[None])(body)
         outcome = value.outcome()
-        least, fault = np.minimum(least, outcome), fault | (outcome == MALFORMED)
-        cause = value.cause if value.state is not None and (cause is None or outcome.max() == MALFORMED) else cause
+        least, malformed = np.minimum(least, outcome), malformed | (outcome == MALFORMED)
+        if value.state is not None and (cause is None or outcome.max() == MALFORMED):
+            cause = value.cause
+        # Zero is symmetric and much else, so only another point shows that the body is well formed.
         if not screening and least.max() <= TRUE and point.any():
             break
-    # Like a claim, it speaks of the points where it is defined; where none was seen, it is not met.
-    faults = Value.of_outcome(np.where(fault, MALFORMED, np.where(least > TRUE, least, TRUE)), cause=cause)
+    undefined = _undefined_everywhere(space, body, least == UNDEFINED)
+    faults = Value.of_outcome(np.where(malformed, MALFORMED, np.where(undefined, UNDEFINED, TRUE)), cause=cause)
     if screening:
         truth = np.where(least == FALSE, FALSE, UNKNOWN)
         return Value(truth, faults.state, margin=np.where(least == FALSE, -1.0, 0.0), cause=faults.cause)
-    return row_by_row(evaluate, term, at_every_point, *[faults] * (faults.state is not None))
+    return row_by_row(evaluate, term, at_every_point, faults)
 
 
 def _witnessed(evaluate: Evaluation, term: Term) -> Value:

@@ -1,7 +1,7 @@
 """Quantifiers over matrices that the logic lets us drop, leaving their symbols free.
 
 A claim holds for all values of its free symbols. So a "for all" that it concludes, and an "exists" that it assumes,
-say no more than their bodies; negation swaps the two. The rest are settled at each instance, by `ops.establishing`.
+say no more than their bodies; negation swaps the two. The rest are settled at each instance, by `ops.analysis`.
 """
 
 from __future__ import annotations

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from flint import arb, fmpq
 
 from proofcheck.core.terms import Term
-from proofcheck.numbers.certified import Certified, certified
+from proofcheck.numbers.certified import Certified, certified, midpoint
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import DOUBTFUL, FALSE, TRUE, UNABLE, UNKNOWN, Array, Open, Value, worst
 from proofcheck.ops.registry import Evaluation
 
+T = TypeVar("T")
+
+# The precision of an exact decision that a rounded system asks for.
 _DIGITS = 50
+# A plain fraction matches a rounded number by chance once in 2 ** this times.
 _SPARE_BITS = 24
+# Decisions kept for each term.
 _REMEMBERED = 512
 
 
@@ -58,12 +63,12 @@ def _exact(value: Any) -> Any:
     raise Unable("a statement about all points, away from an exact instance")
 
 
-def _remembered(decide: Callable[[Evaluation, Term], Finding], exact: Evaluation, term: Term) -> Finding:
-    """Two number systems meet the same instances, and the search for evidence is the costly part."""
+def remembered(decide: Callable[[Evaluation, Term], T], exact: Evaluation, term: Term) -> T:
+    """Two number systems meet the same instances, and the exact decision is the costly part."""
     entries = tuple((slot, *array.flat) for slot, array in exact.values.items())
     if any(type(entry) is arb for line in entries for entry in line):
         return decide(exact, term)
-    known: dict[Any, tuple[Finding, int]] = term.memo.setdefault(_remembered, {})
+    known: dict[Any, tuple[T, int]] = term.memo.setdefault(remembered, {})
     key = (tuple(exact.sizes.items()), entries, str(getattr(exact.system, "narrow", "")))
     start = METER.work
     if key not in known:
@@ -71,36 +76,53 @@ def _remembered(decide: Callable[[Evaluation, Term], Finding], exact: Evaluation
             known.clear()
         known[key] = decide(exact, term), METER.work - start
     # The work counts every time, or budgets would depend on which claims this process checked before.
-    finding, work = known[key]
+    answer, work = known[key]
     METER.work = start + work
-    return finding
+    return answer
 
 
-def _finding(evaluate: Evaluation, term: Term, decide: Callable[[Evaluation, Term], Finding], row: int) -> Finding:
+def batch_size(evaluate: Evaluation, term: Term) -> int:
+    return max(map(len, values_in(evaluate, term).values()), default=1)
+
+
+def at_rows(evaluate: Evaluation, term: Term, rows: Sequence[int] | Array) -> Evaluation:
+    """An evaluator of the term for those instances of a batch."""
+    values = values_in(evaluate, term)
+    return evaluate.restarted(evaluate.system, {slot: a if len(a) == 1 else a[rows] for slot, a in values.items()})
+
+
+@contextmanager
+def exactly(evaluate: Evaluation) -> Iterator[Evaluation]:
+    """The same instance in certified arithmetic. Raises `Unable` if it cannot be recovered."""
     system = evaluate.system
-    values = {slot: array[row % len(array)][None] for slot, array in values_in(evaluate, term).items()}
     with nullcontext(system) if isinstance(system, Certified) else certified(_DIGITS) as plain:
-        exact = evaluate.restarted(plain, {slot: entrywise(_exact, a) for slot, a in values.items()})
-        finding = _remembered(decide, exact, term)
-        if system.noise is not None:
-            own = evaluate.restarted(system, values)
-            for statement, point in finding.evidence:
-                there = own.binding({slot: system.lift(array) for slot, array in point.items()})
-                if holds(there, statement, FALSE) and holds(exact.binding(point), statement):
-                    # The two arithmetics disagree, and the judge must hear of it.
-                    return Finding(TRUE - finding.truth)
+        yield evaluate.restarted(plain, {slot: entrywise(_exact, array) for slot, array in evaluate.values.items()})
+
+
+def _finding(evaluate: Evaluation, term: Term, decide: Callable[[Evaluation, Term], Finding]) -> Finding:
+    """At one instance. A rounded system checks the evidence for itself."""
+    system = evaluate.system
+    with exactly(evaluate) as exact:
+        finding = remembered(decide, exact, term)
+        for statement, near in finding.evidence if system.noise is not None else ():
+            # The point may be irrational, and a rational one beside it serves as well to compare arithmetics.
+            point = {slot: entrywise(midpoint, array) for slot, array in near.items()}
+            there = evaluate.binding({slot: system.lift(array) for slot, array in point.items()})
+            if holds(there, statement, FALSE) and holds(exact.binding(point), statement):
+                # The two arithmetics disagree, and the judge must hear of it.
+                return Finding(TRUE - finding.truth)
     return finding
 
 
 def row_by_row(evaluate: Evaluation, term: Term, decide: Callable[[Evaluation, Term], Finding], *parts: Value) -> Value:
     """The statement's value from a decision at each instance where its parts are defined."""
-    count = max(map(len, values_in(evaluate, term).values()), default=1)
+    count = batch_size(evaluate, term)
     state, cause = worst(*parts)
     states = np.zeros(count, dtype=int) + (0 if state is None else state)
     truths = np.full(count, UNKNOWN)
     for row in np.flatnonzero(states <= DOUBTFUL):
         try:
-            finding = _finding(evaluate, term, decide, int(row))
+            finding = _finding(at_rows(evaluate, term, [int(row)]), term, decide)
         except Unable:
             if count == 1:
                 raise

@@ -9,9 +9,11 @@ from flint import fmpq
 
 from proofcheck.core.meaning.arithmetic import inner, is_zero
 from proofcheck.core.signature import lower, unfold
+from proofcheck.core.symbols import is_size_symbol
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import midpoint
 from proofcheck.numbers.forms import (
+    Polynomial,
     degree,
     exceeds,
     is_nonnegative,
@@ -22,15 +24,18 @@ from proofcheck.numbers.forms import (
     rounded,
     zeros,
 )
-from proofcheck.numbers.jets import Polynomial
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TRUE, Array
-from proofcheck.ops.establishing.bounds import never_negative
-from proofcheck.ops.establishing.instances import holds
-from proofcheck.ops.establishing.space import Space
+from proofcheck.ops.analysis.bounds import never_negative
+from proofcheck.ops.analysis.exact_instances import holds
+from proofcheck.ops.analysis.space import Space
 
+# These are read through their definitions by "not", "and", "eq", "le", "lt" and "for_all".
 _DEFINED = frozenset({"or", "implies", "ne", "ge", "gt", "exists"})
-_PROBES = 40
+# Trial points cost an exact evaluation each: so many fixed ones, and those from so many relations.
+_PROBES, _MOST_RELATIONS = 40, 8
+# A direction that reaches its sign only at infinity is followed this far.
+_FAR = 2**40
 
 
 def _plain(statement: Term) -> Term:
@@ -65,15 +70,17 @@ def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool 
         return always(space, args[0], False, off_origin) or always(space, args[1], False, guarded)
     if op == "for_all":
         symbol, body = args[0].args
-        if symbol.op != "index":
+        if not is_size_symbol(symbol):
             apart = all(symbol.data != other.data for other in space.symbols)
             return wanted and apart and always(Space(space.evaluate, [*space.symbols, symbol]), body)
         each = (always(space.inside(at), body, wanted, off_origin) for at in space.evaluate.over(symbol))
         return all(each) if wanted else any(each)
     if op == "eq":
         entries = space.polynomials(args[0] - args[1])
-        if entries is None or wanted:
-            return entries is not None and not any(entries)
+        if entries is None:
+            return False
+        if wanted or not any(entries):
+            return wanted and not any(entries)
         if all(degree(entry) <= 1 and is_rational(entry) for entry in entries):
             return _solved(_linear_parts(entries, space.count)) is None
         signed = ({m: sign * c for m, c in entry.items()} for entry in entries for sign in (1, -1))
@@ -135,7 +142,7 @@ def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polyno
     if statement.op in ("not", "and", "iff"):
         for arg in statement.args:
             yield from _relations(space, arg)
-    elif statement.op == "for_all" and (position := statement.args[0].args[0]).op == "index":
+    elif statement.op == "for_all" and is_size_symbol(position := statement.args[0].args[0]):
         for at in space.evaluate.over(position):
             yield from _relations(space.inside(at), statement.args[0].args[1])
     elif statement.op in ("eq", "le", "lt"):
@@ -148,17 +155,19 @@ def _suggested(space: Space, statement: Term) -> Iterator[Array | None]:
     """Solutions of the linear equations, and points on both sides of each quadratic inequality."""
     relations = list(_relations(space, statement))
     systems = [_linear_parts(entries, space.count) for op, entries in relations if op == "eq"]
-    for rows in [np.vstack(systems), *systems[:8]] if len(systems) > 1 else systems:
+    for rows in [np.vstack(systems), *systems[:_MOST_RELATIONS]] if len(systems) > 1 else systems:
         if (point := _solved(rows)) is not None:
             yield from (point, *(point + null_space(rows[:, 1:])[0][:2]))
-    for op, entries in relations[:8]:
+    for op, entries in relations[:_MOST_RELATIONS]:
         if op != "eq":
             form = entrywise(midpoint, quadratic_form(entries[0], space.count))
-            yield _solved(form[1:])
+            if (point := _solved(form[1:])) is not None:
+                # A semidefinite form is as low all along its null space, which a guard such as x != 0 leaves.
+                yield from (point, *(point + null_space(form[1:, 1:])[0][:2]))
             for sign in (1, -1):
                 direction = negative_direction(form * sign)
                 if direction is not None:
-                    yield direction[1:] / (direction[0] or fmpq(1, 2**40))
+                    yield direction[1:] / (direction[0] or fmpq(1, _FAR))
 
 
 def trial_points(space: Space, statement: Term) -> Array:

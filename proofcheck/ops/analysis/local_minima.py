@@ -1,6 +1,6 @@
 """Whether a function has a local minimum at a point.
 
-Many things propose curves, and `Landscape._trend` alone accepts one, by the first term of the Taylor series.
+Many things propose curves, and `curves.trend` alone accepts one, by the first term of the Taylor series.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from proofcheck.core.signature import Unsupported, lower
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import (
+    Polynomial,
     inverse,
     negative_direction,
     null_space,
@@ -27,14 +28,13 @@ from proofcheck.numbers.forms import (
     rounded,
     zeros,
 )
-from proofcheck.numbers.jets import Polynomial, Ring
+from proofcheck.numbers.jets.series import Ring
 from proofcheck.numbers.system import Unable, entrywise, objects
 from proofcheck.numbers.values import Array
-from proofcheck.ops.establishing.bounds import least_at_origin
-from proofcheck.ops.establishing.space import WHOLE_ORDER, Space
-
-Curve = Array
-"""Row k is the coefficient of t ** (k + 1), for small t > 0."""
+from proofcheck.ops.analysis.bounds import least_at_origin
+from proofcheck.ops.analysis.curves import Curve, Trend, trend
+from proofcheck.ops.analysis.space import Space
+from proofcheck.ops.analysis.subgradients import KinkModel
 
 _WIDEST_VALLEY = 4
 _MOST_LINES = 24
@@ -58,6 +58,8 @@ class Landscape:
 
     def descent(self, sign: int, hints: Sequence[Curve] = ()) -> Curve | bool:
         """A curve along which the sign times the function falls; else whether it is shown that there is none."""
+        if not self.space.count:
+            return True
         found = self._first_fall(sign, chain(hints, self._by_slope(sign), self._by_curvature(sign)))
         if found is not None:
             return found
@@ -66,8 +68,10 @@ class Landscape:
             return True
         if self.least_everywhere(sign):
             return True
-        if self.space.count == 1 and all(self._trend(sign, zeros(1, 1) + side) > 0 for side in (1, -1)):
-            return True
+        if self.space.count == 1 and (settled := self._by_both_sides(sign)) is not False:
+            return settled
+        if form is None and (settled := self._by_kinks(sign)) is not False:
+            return settled
         if form is None or not self._flat or not is_exact(form[1:]):
             found = self._first_fall(sign, rounded(self.space.probes(2 * _MOST_LINES)[1:, None]))
             return False if found is None else found
@@ -75,21 +79,21 @@ class Landscape:
         return self._by_valleys(sign) if found is None else found
 
     def _first_fall(self, sign: int, curves: Iterable[Curve]) -> Curve | None:
-        return next((curve for curve in curves if self._trend(sign, curve) < 0), None)
+        return next((curve for curve in curves if trend(self.space, self.function, sign, curve) is Trend.FALLS), None)
 
-    def _trend(self, sign: int, curve: Curve) -> int:
-        """-1 if it is certain to fall at first, 1 if to rise, and else 0."""
+    def _by_both_sides(self, sign: int) -> Curve | bool:
+        """In one variable, two half-lines hold all points nearby."""
+        sides = {trend(self.space, self.function, sign, line): line for line in (zeros(1, 1) - 1, zeros(1, 1) + 1)}
+        return sides.get(Trend.FALLS, Trend.UNCLEAR not in sides)
 
-        def along(ring: Ring) -> list[Any]:
-            offsets = zeros(self.space.count)
-            for row in curve[::-1]:
-                offsets = (offsets + row) * ring.variables[0]
-            return self.space.jets([self.function], list(offsets))
-
-        series = self.space.in_ring(along, 1, WHOLE_ORDER, one_sided=True)
-        changes = [] if series is None else [pair for pair in series.entries[0].items() if pair[0][0]]
-        leading = sign * min(changes)[1] if changes else 0
-        return bool(leading > 0) - bool(leading < 0)
+    def _by_kinks(self, sign: int) -> Curve | bool:
+        model = KinkModel.of(self.space, self.function, sign, order=2)
+        if model is None:
+            return False
+        if model.is_minimum():
+            return True
+        found = self._first_fall(sign, model.proposals)
+        return False if found is None else found
 
     @cached_property
     def _slope(self) -> Array | None:

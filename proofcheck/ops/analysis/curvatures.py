@@ -7,9 +7,9 @@ import numpy as np
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
-from proofcheck.ops.establishing.instances import values_in
-from proofcheck.ops.establishing.nearby import gradients
-from proofcheck.ops.establishing.space import Space
+from proofcheck.ops.analysis.exact_instances import values_in
+from proofcheck.ops.analysis.local_minima import gradients
+from proofcheck.ops.analysis.space import Space
 from proofcheck.ops.registry import Evaluation
 
 _STEP = 1e-6
