@@ -21,8 +21,8 @@ from proofcheck.numbers.forms import degree, is_rational
 from proofcheck.numbers.reals import Real, sign_of, simplified
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TIE_FALSE, TIE_TRUE, TRUE, UNKNOWN, Array, Value
+from proofcheck.ops.analysis.space import Space, matrices_of
 from proofcheck.ops.establishing.bounds import _convex
-from proofcheck.ops.establishing.space import Space, matrices_of
 from proofcheck.ops.irrational.point import Point
 from proofcheck.ops.landscape import stationary_at
 from proofcheck.semantics.evaluator import Evaluator
