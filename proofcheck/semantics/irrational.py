@@ -21,8 +21,8 @@ from proofcheck.numbers.forms import degree, is_rational
 from proofcheck.numbers.reals import Real, sign_of, simplified
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, TIE_FALSE, TIE_TRUE, TRUE, UNKNOWN, Array, Value
+from proofcheck.ops.analysis.bounds import is_convex
 from proofcheck.ops.analysis.space import Space, matrices_of
-from proofcheck.ops.establishing.bounds import _convex
 from proofcheck.ops.irrational.point import Point
 from proofcheck.ops.landscape import stationary_at
 from proofcheck.semantics.evaluator import Evaluator
@@ -109,7 +109,7 @@ class _ExactEvaluator(Evaluator):
         """A critical point of a convex function is least. That of a polynomial is compared with all the others."""
         symbols, function = bound_function(*term.args)
         space = Space(self._in_balls({}), symbols)
-        if _convex(space, function, 1):
+        if is_convex(space, function, 1):
             return TRUE
         entries = space.polynomials(function) if space.count == 1 else None
         if entries is None or not is_rational(entries[0]):
