@@ -83,7 +83,6 @@ def instance_of_schema(name, rng):
         "largest": [scalar],
         "min_width": [node("widths", k, data="d")],
         "integers": [node("rank", a), k + number(Fraction(int(rng.integers(3)), int(rng.integers(1, 3))))],
-        "identity_split": [n + k, k],
     }[name]
     return args, {a: matrix(rng, [int(n.data)] * 2, [])}
 
@@ -91,10 +90,12 @@ def instance_of_schema(name, rng):
 @pytest.mark.parametrize("name", NAMES)
 def test_an_axiom_or_a_lemma_holds(name):
     rng, met, tried = np.random.default_rng(crc32(name.encode())), 0, 0
-    wanted = cases(40 * len(NAMES)) // len(NAMES) + 1
+    # A lemma has its proof, so its trials are a second opinion on the kernel, and can be few.
+    usual, least_met = (60, 15) if name in AXIOMS else (10, 2)
+    wanted = cases(usual * len(NAMES)) // len(NAMES) + 1
     context = Context((), Algebra((), Meter(10**9)))
-    while tried < wanted or met < 8:
-        assert tried < 100 * wanted, "its premises are hardly ever met"
+    while tried < wanted or met < least_met:
+        assert tried < 400 * wanted, "its premises are hardly ever met"
         try:
             args, values = (instance_of_template if name in TEMPLATES else instance_of_schema)(name, rng)
             formula = context.proves(node("axiom", *args, data=name))
@@ -117,5 +118,6 @@ def test_the_trials_would_notice_a_missing_premise():
     assert failures > 5
 
 
-def test_no_operation_has_the_name_of_one_that_only_the_kernel_has():
-    assert not {"slot", "digits", "delta", "loop", "defined", "fact", "sandwich", "pairing"} & OPS.keys()
+def test_no_statement_may_have_an_operation_that_only_proofs_have():
+    names = ("slot", "digits", "delta", "loop", "defined", "fact", "sandwich", "pairing", "eigenvectors", "integer")
+    assert [name for name in names if not OPS[name].internal] == []

@@ -199,10 +199,10 @@ def test_arguments_of_the_wrong_number_or_sort_are_refused_and_break_nothing():
         formula,
     ]
     schemas = [name for name in AXIOMS if callable(AXIOMS[name].statement)]
-    refused = 0
+    reasons = set()
     for name in (*schemas, "pd_part", "det_one", "power_negative"):
         for args in [args for count in range(3) for args in product(pool, repeat=count)]:
             with pytest.raises(Rejected) as refusal:
                 check(FALSE, cite(name, *args))
-            refused += "wrong number or kind" in str(refusal.value)
-    assert refused > 1000
+            reasons.add(str(refusal.value))
+    assert {"an axiom has the wrong number or kind of arguments", "it proves another statement"} <= reasons

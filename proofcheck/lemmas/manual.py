@@ -12,7 +12,7 @@ import click
 from proofcheck.core.kernel.axioms import AXIOMS, theorem
 from proofcheck.core.kernel.formulas import conjuncts, is_negation
 from proofcheck.core.printing import Printer, places
-from proofcheck.core.terms import Term, node, rewrite
+from proofcheck.core.terms import ONE, Term, node, rewrite
 from proofcheck.display.kernel_terms import readable
 from proofcheck.lemmas.scripts import lemmas
 
@@ -57,9 +57,17 @@ def _row(name: str) -> str:
 
 
 def _listed(formula: Term) -> str:
-    # The printer knows sizes by the one kind that claims have.
-    sized = rewrite(formula, lambda part: node("dim", data=part.data) if part.op == "integer" else part)
-    return ", ".join(f"`{_DirectionPrinter()(readable(part))}`".replace("|", r"\|") for part in conjuncts(sized))
+    parts = conjuncts(rewrite(formula, _as_in_a_claim))
+    return ", ".join(f"`{_DirectionPrinter()(readable(part))}`".replace("|", r"\|") for part in parts)
+
+
+def _as_in_a_claim(part: Term) -> Term:
+    """The manual calls the index of every sum and product r; no row has one inside another."""
+    if part.op == "index":
+        return node("index", *part.args, data="r")
+    if part.op == "power" and part.args[1] is ONE:
+        return part.args[0]
+    return node("dim", data=part.data) if part.op == "integer" else part
 
 
 @click.command(help=__doc__)

@@ -216,10 +216,3 @@ def _integers(low: Term, high: Term) -> Term:
 
     require(whole(low) and whole(high), "a number may be no integer")
     return implies(lt(low, high), le(low + 1, high))
-
-
-@_schema("the basis vectors make up the identity", "size size")
-def _identity_split(size: Term, first: Term) -> Term:
-    """The projectors on the first k and on the other coordinates add up to the identity."""
-    left, right = node("slot", size, 0 * first, first), node("slot", size, first, size - first)
-    return eq(left @ left.T + right @ right.T, eye(size))

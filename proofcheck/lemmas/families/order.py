@@ -21,6 +21,7 @@ from proofcheck.lemmas.notation import (
     p,
     power,
     s,
+    slot,
     sqrt,
     symmetric,
     t,
@@ -58,6 +59,26 @@ def length_zero(we: Proof) -> Reasons:
     entry, basis = unit(m, row).T @ M @ unit(n, column), unit(m, row) @ unit(n, column).T
     vanishes = we.use("square_zero", entry, by=we.length(M - entry * basis))
     return over(row, over(column, vanishes.gap * basis))
+
+
+_FIRST, _OTHERS = slot(m, 0 * n, n), slot(m, n, m - n)
+
+
+@lemma(
+    "the basis vectors make up the identity",
+    eq(_FIRST @ _FIRST.T + _OTHERS @ _OTHERS.T, Im),
+    where=[le(0, n), le(n, m)],
+)
+def identity_split(we: Proof) -> Reasons:
+    """Entry by entry. The normal form multiplies out, once it knows in which part the row and the column lie."""
+    row, column = index("row", m), index("column", m)
+    entry = eq(*[unit(m, row).T @ side @ unit(m, column) for side in we.goal.args])
+
+    def by_column(we: Proof) -> Reasons:
+        return we.cases(le(column, n), lambda we: [], lambda we: [])
+
+    equal = we.cases(le(row, n), by_column, by_column, goal=entry)
+    return over(row, over(column, equal.gap * (unit(m, row) @ unit(m, column).T)))
 
 
 @lemma("a product that is not zero", nonzero(s * t), all_of(nonzero(s), nonzero(t)))
