@@ -102,7 +102,7 @@ def test_no_domain_shrinks_to_hide_a_counterexample(statement):
 
 
 def test_no_slope_is_invented_at_a_kink():
-    assert quickly(pc.diff(abs(t), t) ** 2 == 1).side_conditions == ["t != 0"]
+    assert quickly(pc.diff(abs(t), t) ** 2 == 1).side_conditions == ["diff(abs(t), t) exists"]
     assert quickly(pc.diff(abs(t), t) == 0, [t == 0]).verdict == "undecided"
     assert quickly(grad(pc.Max(x[i], i), x) != 0, [x == 0, n >= 2]).verdict == "undecided"
 

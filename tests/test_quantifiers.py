@@ -99,7 +99,7 @@ def result(statement, given=(), **options):
         (exists(x, A @ x == b), [rank(A) == m], "tested"),
         (exists(x, A @ x == b), [], "refuted"),
         (exists(t, t**2 < 0), [], "refuted"),
-        (exists(t, t**2 == 2), [], "undecided"),
+        (exists(t, t**2 == 2), [], "tested"),
         (exists(t, t**2 == 2, witness=sqrt(2)), [], "tested"),
         (exists(j, x[j] ** 2 >= norm(x) ** 2 / n), [], "tested"),
         (exists(j, x[j] > 0), [], "refuted"),
@@ -119,7 +119,7 @@ def test_verdicts(statement, given, expected):
 
 @pytest.mark.parametrize(
     "statement",
-    [exists(t, t > a, witness=2 * a), exists(t, t**2 < 0, witness=a), exists(t, a * t == 1, witness=1 / a)],
+    [exists(t, t > a, witness=2 * a), exists(t, a * t == a**2, witness=a**2 / a)],
     ids=str,
 )
 def test_a_witness_that_fails_neither_passes_nor_refutes(statement):

@@ -25,6 +25,9 @@ from proofcheck.ops.analysis.space import Space, matrices_of
 from proofcheck.ops.quantifiers import at_every_point
 from proofcheck.ops.registry import Evaluation, implement
 
+EXTREMA = frozenset({"least_nearby", "greatest_nearby", "no_extremum", "least_anywhere"})
+"""The lowered forms, whose arguments are a bound function and its point."""
+
 # How far along a curve mpmath compares the function with its value at the point.
 _SMALL_STEP = fmpq(1, 2**12)
 # A scale-free curvature by differences in floats is good to about a hundredth of this.

@@ -17,6 +17,7 @@ from proofcheck.ops.analysis.everywhere import always, trial_points
 from proofcheck.ops.analysis.exact_instances import Finding, holds, row_by_row
 from proofcheck.ops.analysis.pieces import piece_by_piece
 from proofcheck.ops.analysis.space import Space
+from proofcheck.ops.irrational.existence import has_solution
 from proofcheck.ops.logic import conjunction
 from proofcheck.ops.registry import Evaluation, implement
 
@@ -55,6 +56,8 @@ def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
         return Finding(FALSE, evidence=[(not_(body), space.values(points[row : row + 1]))])
     if space.count == 1 and (finding := piece_by_piece(space, body)) is not None:
         return finding
+    if has_solution(evaluate, {slot: size for slot, (_, size) in space.blocks.items()}, not_(body)):
+        return Finding(FALSE)
     names = " and ".join(symbol.data for symbol in space.symbols)
     return Finding(
         UNKNOWN,

@@ -22,6 +22,7 @@ from proofcheck.ops import IMPLEMENTATIONS
 from proofcheck.search.batches import Batch
 from proofcheck.search.draws import Draws
 from proofcheck.search.grounding import OutOfReach, ground
+from proofcheck.search.kinks import kink_equations
 from proofcheck.search.plans import Plan, Planner
 from proofcheck.search.sizes import SizeSpace
 from proofcheck.semantics.conditions import evaluated_parts
@@ -48,7 +49,8 @@ class Proposer:
         self.needs = stated + self._closed(implied)
         self.domain = self._closed(goal.side_conditions)
         jumps = [eq(part.args[0], zeros_like(part)) for part in evaluated_parts(goal.conclusion) if part.op == "sign"]
-        self.thin = self._closed([*_boundaries(goal.conclusion, top=True), *jumps])
+        kinks = kink_equations(goal.conclusion, *stated)
+        self.thin = self._closed([*_boundaries(goal.conclusion, top=True), *jumps, *kinks])
         """Statements that random instances rarely meet, and where the conclusion may turn."""
         self._grounded: dict[tuple[object, ...], Term | None] = {}
 

@@ -24,10 +24,8 @@ from proofcheck.numbers.values import FALSE, TIE_FALSE, TIE_TRUE, TRUE, UNKNOWN,
 from proofcheck.ops.analysis.bounds import is_convex
 from proofcheck.ops.analysis.space import Space, matrices_of
 from proofcheck.ops.irrational.point import Point
-from proofcheck.ops.landscape import stationary_at
+from proofcheck.ops.landscape import EXTREMA, stationary_at
 from proofcheck.semantics.evaluator import Evaluator
-
-_EXTREMA = frozenset({"least_nearby", "greatest_nearby", "no_extremum", "least_anywhere"})
 
 
 def _is_open(value: Value) -> bool:
@@ -66,7 +64,7 @@ class _ExactEvaluator(Evaluator):
     system: Exact
 
     def steered(self, term: Term) -> Value:
-        if term.op in _EXTREMA:
+        if term.op in EXTREMA:
             return self._extremum(term)
         if term.op == "for_all" and term.args[0].args[0].op != "index":
             rationals: dict[str, Array] = {}

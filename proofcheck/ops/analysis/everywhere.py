@@ -146,7 +146,11 @@ def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polyno
         for at in space.evaluate.over(position):
             yield from _relations(space.inside(at), statement.args[0].args[1])
     elif statement.op in ("eq", "le", "lt"):
-        series = space.expand(statement.args[1] - statement.args[0], 2)
+        low, high = statement.args
+        series = space.expand(high - low, 2)
+        if series is None and statement.op != "eq":
+            # Norms have a kink at the origin, and their squares have none.
+            series = space.expand(_squared(high) - _squared(low), 2)
         if series is not None and series.entries:
             yield statement.op, series.entries
 
