@@ -10,11 +10,11 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from proofcheck.core.conditions import AT_ZERO, stated_conditions
-from proofcheck.core.kernel.formulas import RELATIONS, TRUE, Meter, all_of, conjuncts, eq, for_all, implies, invertible
+from proofcheck.core.kernel.formulas import TRUE, Meter, all_of, conjuncts, eq, for_all, implies, invertible
 from proofcheck.core.kernel.formulas import le, lt, nonzero, not_, or_
 from proofcheck.core.kernel.size_solver import SizeSolver, clause_of
 from proofcheck.core.lowering import Sequent, completed, resized
-from proofcheck.core.meaning.logic import GUARDS, is_positive
+from proofcheck.core.meaning.logic import GUARDS
 from proofcheck.core.signature import OPS, Unsupported, lower, rows, shape, unfold
 from proofcheck.core.sizes import known_nonnegative, same_size
 from proofcheck.core.symbols import index, kind_of
@@ -219,7 +219,7 @@ def translated(term: Term) -> Term:
         return not_(translated(args[0]))
     if OPS[op].abbreviates:
         return translated(_opened(term))
-    if OPS[op].sort == "statement" and op not in (*RELATIONS, "and", "whole"):
+    if op in ("for_all", "iff"):
         raise Unsupported(f"the kernel knows no statement {op}")
     return term.with_args(*map(translated, args))
 
@@ -280,6 +280,8 @@ def _each_condition(term: Term, need: Need) -> Iterator[Term]:
         yield _given(not_(translated(args[0])), _joined(conditions(args[2], need)))
     elif op in _OPAQUE:
         yield TRUE if need is Need.RULES else node("defined", term)
+    elif op == "function_of":
+        yield from _of_function(term, need)
     elif op in AT_ZERO:
         yield from _of_closed_form(args[0], need)
     else:
@@ -301,6 +303,16 @@ def _of_closed_form(closed: Term, need: Need) -> list[Term]:
     if need is Need.RULES:
         return conditions(closed, Need.RULES if closed.op == "through_kinks" else Need.SUFFICIENT)
     return conditions(closed, need) if need in (Need.OWED, Need.SUFFICIENT) else []
+
+
+def _of_function(function: Term, need: Need) -> Iterator[Term]:
+    """The kernel's functions have a value everywhere, so nothing is known of one that may not be defined there."""
+    x, body = function.args[0].args
+    if need in (Need.RULES, Need.SUFFICIENT):
+        everywhere = [each for each in conditions(body, Need.SUFFICIENT) if x in each.free]
+        yield for_all(bind(x, _joined(everywhere))) if everywhere else TRUE
+    yield from (each for each in conditions(body, need) if x not in each.free)
+    yield from _of_own_parts(function, need)
 
 
 def _under(binder: Term, need: Need) -> list[Term]:
@@ -328,10 +340,8 @@ def _of_own_parts(term: Term, need: Need) -> Iterator[Term]:
         asked_for = Need.REQUIRED if condition.required else Need.DOMAIN
         if asked_for in need and not (condition.required and condition.always_holds):
             yield formula
-    if term.op == "any_power" and is_assumed:
-        # All that the kernel is told of this operation.
-        positive = translated(is_positive(term.args[0]))
-        yield implies(positive, eq(translated(term), node("real_power", *translated(term).args)))
+    if is_assumed and (facts := OPS[term.op].facts):
+        yield from facts(term)
 
 
 def _without_symmetry(condition: Term) -> Term:

@@ -33,6 +33,9 @@ FAMILIES = {
     "subspaces": "col row null perp within same_space",
     "expectation": "expect covariance",
     "isometry": "rip",
+    "functions": """function_of nth_function gradient_of jacobian_of applied applied_on_entries call call_on_entries
+        differentiable convex concave strongly_convex smooth lipschitz subgradient minimizer minimizer_over
+        contains project prox some_subgradient""",
     "landscape": """critical local_minimum local_maximum global_minimum saddle path
         least_nearby greatest_nearby least_anywhere no_extremum""",
 }
@@ -100,7 +103,9 @@ class Op:
     primitive: bool = False
     """Whether, though it has a definition, it reaches the kernel as it is and has only its own side conditions."""
     in_entries: Rule | None = None
-    """The same in sums over basis vectors, for the kernel's normal form."""
+    """The same in sums over basis vectors, for the kernel's normal form. Without it, it is a letter there."""
+    facts: Callable[[Term], list[Term]] | None = None
+    """From the whole term to formulas of the kernel that are always true of it, and that a proof may assume."""
 
     linear: tuple[int, ...] = ()
     """The arguments that it is linear in, one at a time. The others are constant unless `derivative` has them."""
@@ -131,13 +136,13 @@ class Op:
 
 
 def sort_of(term: Term) -> str:
-    """`matrix`, `statement`, `subspace`, `proof`, `binder`, or the kind of a symbol that is no matrix."""
+    """`matrix`, `statement`, `subspace`, `function`, `proof`, `binder`, or the kind of a symbol that is no matrix."""
     sort = OPS[term.op].sort
     return sort_of(term.args[0]) if sort == "first" else sort
 
 
-def _is_function(term: Term) -> bool:
-    return term.op == "bind" and (sort_of(term.args[1]) == "matrix" or _is_function(term.args[1]))
+def _binds_matrix(term: Term) -> bool:
+    return term.op == "bind" and (sort_of(term.args[1]) == "matrix" or _binds_matrix(term.args[1]))
 
 
 _SORTS: dict[str, Callable[[Term], bool]] = {
@@ -147,7 +152,8 @@ _SORTS: dict[str, Callable[[Term], bool]] = {
     "index": lambda term: term.op == "index",
     "number": lambda term: term.op == "number",
     "variable": lambda term: term.op in ("var", "member"),
-    "function": _is_function,
+    "binders": _binds_matrix,
+    "collection": lambda term: sort_of(term) in ("family", "sequence", "chain"),
     "any": lambda term: sort_of(term) != "proof",
 }
 """The sorts of arguments that are not just the `sort` of an operation. `a|b` is either."""

@@ -34,6 +34,10 @@ class _WholePrinter(Printer):
         shown = all(arg is ONE or (term.op, arg.op) == ("add", "number") for arg in omitted)
         return template if shown or OPS[term.op].internal or term.op == "path" else f"{term.op}({places(term)})"
 
+    def declaration(self, symbol: Term) -> str:
+        kind = kind_of(symbol)
+        return f"{kind.declared}({self(symbol)}{self.fill(kind.declaration(symbol), symbol)[0]})"
+
     def elided(self) -> str:
         raise Rejected("its statement is too long to print whole")
 
@@ -57,7 +61,7 @@ def statement_text(goal: Sequent) -> str:
     lines = [text(goal.statement), *[f"given {text(hypothesis)}" for hypothesis in goal.given]]
     free = free_symbols(goal.statement, *goal.given)
     for label, chosen in (("for all", free), ("with the bound symbols", [s for s in symbols if s not in free])):
-        declared = [f"{kind_of(s).declared}({', '.join(map(text, (s, *s.args)))})" for s in chosen if s.op != "widths"]
+        declared = [text.declaration(symbol) for symbol in chosen if symbol.op != "widths"]
         if declared:
             lines.append(f"{label} {', '.join(declared)}")
     # These are a courtesy, and may be cut short: "every term is defined" is the whole of it.

@@ -6,9 +6,11 @@ A symbol is a node with its name in `data` and its shape or range in its argumen
 
 from __future__ import annotations
 
-from proofcheck.core.signature import Op, Shape, alike, between, scalar, sort_of
+from itertools import zip_longest
+
+from proofcheck.core.signature import Op, Shape, alike, between, scalar, shape, sort_of
 from proofcheck.core.sizes import Sizes, is_size, size_value
-from proofcheck.core.terms import ONE, SYMBOLS, Term, node
+from proofcheck.core.terms import ONE, SYMBOLS, Term, node, number
 
 KINDS: dict[str, Kind] = {}
 
@@ -28,7 +30,10 @@ class Kind:
     has_matrices = False
     """Whether an instance gives it matrices, among its values."""
     has_members = False
-    """Whether those are numbered from 1 to its first argument."""
+    """Whether those are numbered, from `first` to its first argument."""
+    first = 1
+    has_model = False
+    """Whether it stands for infinitely many values, so that an instance needs a formula or a table for it."""
 
     def __init_subclass__(cls) -> None:
         kind = KINDS[cls.name] = cls()
@@ -39,6 +44,10 @@ class Kind:
         """The shape of the symbol with these arguments."""
         return ONE, ONE
 
+    def declaration(self, symbol: Term) -> str:
+        """A template for its arguments after the name, as `verify` prints them."""
+        return "".join(f", <{place}>" for place in range(len(symbol.args)))
+
     def member_shape(self, symbol: Term, position: Term) -> Shape:
         raise NotImplementedError
 
@@ -48,7 +57,7 @@ class Kind:
 
     def fits(self, symbol: Term, value: Term) -> list[tuple[Term, Term]]:
         """The pairs of arguments or sizes that must be equal for a value of its sort to stand for it."""
-        return [(own, other) for own, other in zip(symbol.args, value.args, strict=True) if own is not other]
+        return _paired(symbol.args, value.args)
 
     def range(self, symbol: Term, value: Term) -> list[Term]:
         """The comparisons that such a value must meet too."""
@@ -57,7 +66,7 @@ class Kind:
     def slots(self, symbol: Term, sizes: Sizes) -> dict[str, Term]:
         """The matrices that an instance needs for it, by names such as `"A"` and `"W[2]"`."""
         count = size_value(depth_of(symbol), sizes) if self.has_members else 0
-        return {f"{symbol.data}[{k}]": member(symbol, k) for k in range(1, count + 1)}
+        return {f"{symbol.data}[{k}]": member(symbol, k) for k in range(self.first, count + 1)}
 
 
 class Integer(Kind):
@@ -118,6 +127,12 @@ class Family(Kind):
         return symbol.args[1:]
 
 
+class Sequence(Family):
+    """`sequence(last, rows, columns)`: the same, numbered from 0."""
+
+    name, declared, sort, first = "sequence", "Sequence", "sequence", 0
+
+
 class Widths(Kind):
     """`widths(depth)`: the free widths of a chain, numbered from 0. It comes with the chain that is declared."""
 
@@ -132,6 +147,60 @@ class Chain(Kind):
 
     def member_shape(self, symbol: Term, position: Term) -> Shape:
         return width_of(symbol, position), width_of(symbol, position - 1)
+
+
+class Function(Kind):
+    """`function(rows, columns, ...)`: the shape of its values, and then that of each argument."""
+
+    name, declared, takes, sort, has_model = "function", "Function", "size size size size size,size*", "function", True
+
+    def shape(self, *args: Term) -> Shape:
+        return args[0], args[1]
+
+    def sides(self, symbol: Term) -> tuple[Term, ...]:
+        return symbol.args
+
+    def declaration(self, symbol: Term) -> str:
+        start = len(symbol.args) % 2
+        arguments = "".join(f", (<{place}>, <{place + 1}>)" for place in range(start + 2, len(symbol.args), 2))
+        return f"{arguments}, out=(<{start}>, <{start + 1}>){', count=<0>' if start else ''}"
+
+    def fits(self, symbol: Term, value: Term) -> list[tuple[Term, Term]]:
+        return _paired(symbol.args, tuple(side for sides in (shape(value), *argument_shapes(value)) for side in sides))
+
+
+class Functions(Function):
+    """`functions(count, ...)`: functions with the same shapes, numbered from 1."""
+
+    name, takes, sort = "functions", f"size {Function.takes}", "functions"
+    fits = Kind.fits
+
+    def shape(self, *args: Term) -> Shape:
+        return args[1], args[2]
+
+
+class ConvexSet(Kind):
+    """`set(rows, columns)`: a closed convex set of matrices of that shape, which is not empty."""
+
+    name, declared, takes, sort, has_model = "set", "ConvexSet", "size size", "set", True
+
+    def sides(self, symbol: Term) -> tuple[Term, ...]:
+        return symbol.args
+
+
+def _paired(own: tuple[Term, ...], other: tuple[Term, ...]) -> list[tuple[Term, Term]]:
+    """The sizes in the same places that are not the same term; a pair that never fits if their numbers differ."""
+    return [(a, b) for a, b in zip_longest(own, other, fillvalue=-ONE) if a is not b]
+
+
+def argument_shapes(function: Term) -> list[Shape]:
+    """For a term of the sort `function`. One that is made from another takes what that one takes."""
+    if function.op == "function_of":
+        return [shape(function.args[0].args[0])]
+    if function.op not in KINDS:
+        return argument_shapes(function.args[0])
+    sides = function.args[len(function.args) % 2 + 2 :]
+    return list(zip(sides[::2], sides[1::2], strict=True))
 
 
 def kind_of(symbol: Term) -> Kind:
@@ -150,6 +219,10 @@ def has_members(term: Term) -> bool:
     return term.op in KINDS and kind_of(term).has_members
 
 
+def has_model(term: Term) -> bool:
+    return term.op in KINDS and kind_of(term).has_model
+
+
 def fits_as_value(target: Term, value: Term) -> list[tuple[Term, Term]]:
     """What must be equal for the value to stand for a symbol or a member."""
     return kind_of(target).fits(target, value) if target.op in KINDS else alike(target, value)
@@ -157,7 +230,9 @@ def fits_as_value(target: Term, value: Term) -> list[tuple[Term, Term]]:
 
 def is_value_for(target: Term, value: Term) -> bool:
     """Whether the value has the sort to stand for a symbol or a member that can be given one."""
-    return is_size(value) if is_size(target) else has_matrices(owner(target)) and sort_of(value) == sort_of(target)
+    if is_size(target):
+        return is_size(value)
+    return (has_matrices(owner(target)) or has_model(target)) and sort_of(value) == sort_of(target)
 
 
 def var(name: str, rows: Term, columns: Term) -> Term:
@@ -169,8 +244,13 @@ def index(name: str, low: Term, high: Term) -> Term:
 
 
 def depth_of(collection: Term) -> Term:
-    """The number of members of a family or a chain."""
+    """The position of the last member."""
     return collection.args[0]
+
+
+def first_of(collection: Term) -> Term:
+    """The position of the first member."""
+    return number(kind_of(collection).first)
 
 
 def owner(target: Term) -> Term:
@@ -190,10 +270,10 @@ width = Op(
 min_width = Op("min_width", "widths", shape=scalar)
 member = Op(
     "member",
-    "family|chain size",
+    "collection size",
     "<0>[<1>]",
     shape=lambda collection, position: kind_of(collection).member_shape(collection, position),
-    requires=lambda collection, position: between(1, position, depth_of(collection)),
+    requires=lambda collection, position: between(first_of(collection), position, depth_of(collection)),
 )
 chain_product = Op(
     "chain_product",

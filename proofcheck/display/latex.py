@@ -126,7 +126,7 @@ class Typesetter(Printer):
     def _print_member(self, term: Term) -> Printed:
         return self._subscripted(term.args[0], self(term.args[1])), "a"
 
-    _print_width = _print_member
+    _print_width = _print_nth_function = _print_member
 
     def _print_min_width(self, term: Term) -> Printed:
         self._reaching.add(term)

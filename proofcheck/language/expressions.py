@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 from proofcheck.core.meaning.arithmetic import zeros, zeros_like
-from proofcheck.core.printing import text
-from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape
+from proofcheck.core.printing import Printer, text
+from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.symbols import has_members
+from proofcheck.core.symbols import has_members, has_model
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.display.latex import latex
 from proofcheck.language.literals import exact, is_number
@@ -55,6 +55,8 @@ def _replacement(old: Any, new: Any) -> tuple[Term, Term]:
         return target, size_term(new, f"the value of {old}")
     if has_members(target) and isinstance(new, Wrapped) and new.term.op == target.op:
         return target, new.term
+    if has_model(target) and isinstance(new, Wrapped) and sort_of(new.term) == sort_of(target):
+        return target, new.term
     raise Slip(f"subs replaces a symbol, or a member such as W[i], by a value of its kind; not {old!r} by {new!r}")
 
 
@@ -67,6 +69,10 @@ def term_of(value: Any) -> Term:
         raise Slip(f"{value} is a statement where an expression is needed; put each side of & and | in brackets")
     if isinstance(value, Subspace):
         raise Slip(f"{value} is a subspace where a matrix is needed; compare subspaces with == and <=")
+    if isinstance(value, Wrapped) and sort_of(value.term) in ("function", "functions"):
+        raise Slip(f"{value} is a function where a value is needed; apply it, as in {value}(x)")
+    if isinstance(value, Wrapped) and sort_of(value.term) == "set":
+        raise Slip(f"{value} is a set where a value is needed; write {value}.contains(x) or {value}.project(x)")
     if isinstance(value, Wrapped):
         raise Slip(f"{value} is a whole {value.term.op}; take one of its members, as in {value}[i]")
     if getattr(value, "ndim", 0) in (1, 2) and type(value).__module__ == "numpy":
@@ -102,11 +108,13 @@ def size_term(value: Any, role: str, least: int | None = None, most: int = LARGE
     return term
 
 
-def position_term(value: Any, owner: Wrapped) -> Term:
+def position_term(value: Any, owner: Wrapped, first: int = 1) -> Term:
     if isinstance(value, slice):
         raise Slip(f"{owner} takes no slices; write rows(A, i, j) or columns(A, i, j)")
     term = size_term(value, f"an index of {owner}")
-    if term.op == "number" and term.data < 1:
+    if term.op == "number" and term.data < first == 0:
+        raise Slip(f"{owner} has no index {term.data}; the first is 0, and the last is {text(owner.term.args[0])}")
+    if term.op == "number" and term.data < first:
         raise Slip(f"indices count from 1, as in papers, so {owner} has no index {term.data}; the first is 1")
     return term
 
@@ -127,11 +135,19 @@ def _plus(left: Term, right: Term) -> Term:
 
 def _times(left: Term, right: Term) -> Term:
     if not is_scalar(left) and not is_scalar(right):
+        if columns(left) is columns(right) is ONE:
+            sides = f"{text(left)}, {text(right)}"
+            raise Slip(f"* multiplies by a scalar; write hadamard({sides}) entry by entry, or inner({sides})")
         raise Slip(f"* multiplies by a scalar; write {text(left @ right)}, or hadamard(A, B) for the entrywise product")
     return left * right if is_scalar(left) else right * left
 
 
 def _over(left: Term, right: Term) -> Term:
+    if not is_scalar(right) and columns(right) is ONE:
+        inverse = f"inv(diag({text(right)}))"
+        quotient = f"{inverse} @ {Printer()(left, 'u')}" if not is_scalar(left) else f"diagonal({inverse})"
+        scaled = f"{Printer()(left, 'p')} * {quotient}" if is_scalar(left) and left is not ONE else quotient
+        raise Slip(f"/ divides by a scalar, and {text(right)} is a vector; entry by entry, write {scaled}")
     if not is_scalar(right):
         raise Slip(f"/ divides by a scalar, and {text(right)} is a matrix; write @ inv({text(right)})")
     return left / right
@@ -261,6 +277,10 @@ class Expr(Compared):
 
     def __abs__(self) -> Expr:
         return Expr(OPS["abs"](self.term))
+
+    def __call__(self, *args: Any) -> NoReturn:
+        operator = "*" if is_scalar(self.term) else "@"
+        raise Slip(f'{self} is no function; write {self} {operator} (...) for a product, or declare Function("f", n)')
 
     def __xor__(self, other: Any) -> NoReturn:
         raise Slip("^ is not a power in Python; write A ** 2, A.T for a transpose, and inv(A) for an inverse")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Iterator
+from functools import reduce, wraps
 from inspect import signature
 from typing import Any
 
@@ -104,8 +104,6 @@ tanh = public("tanh", "tanh(A) is the hyperbolic tangent of each entry.")
 sigmoid = public("sigmoid", "sigmoid(A) is 1 / (1 + exp(-a)) of each entry.")
 relu = public("relu", "relu(A) is maximum(A, 0).")
 sign = public("sign", "sign(A) is -1, 0 or 1 for each entry.")
-minimum = public("minimum", "minimum(a, b) is the lesser, entry by entry; one may be a scalar.", "matrix matrix")
-maximum = public("maximum", "maximum(a, b) is the greater, entry by entry; one may be a scalar.", "matrix matrix")
 softmax = public("softmax", "softmax(x) is exp(x) over its sum, for a vector.")
 logsumexp = public("logsumexp", "logsumexp(x) is the logarithm of the sum of exp(x), for a vector.")
 
@@ -115,8 +113,29 @@ null = public("null", "null(A) is the null space.")
 perp = public("perp", "perp(S) is the orthogonal complement of a subspace.", "subspace")
 
 
-def _over_index(name: str, word: str, doc: str) -> Callable[[Any, Any], Expr]:
-    def function(expr: Any, index: Any) -> Expr:
+def _extreme(name: str, doc: str) -> Callable[..., Expr]:
+    def function(*args: Any) -> Expr:
+        values = args[0] if len(args) == 1 and isinstance(args[0], list | tuple | Iterator) else args
+        terms = [term_of(value) for value in values]
+        if not terms or (len(terms) == 1 and values is args):
+            raise Slip(f"{name} takes two values or more; over an index, write {name[:3].capitalize()}(x[i], i)")
+        return Expr(reduce(OPS[name], terms))
+
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = doc
+    return function
+
+
+minimum = _extreme("minimum", "minimum(a, b, ...) is the least, entry by entry; any may be a scalar.")
+maximum = _extreme("maximum", "maximum(a, b, ...) is the greatest, entry by entry; any may be a scalar.")
+
+
+def _over_index(name: str, word: str, doc: str) -> Callable[..., Expr]:
+    def function(expr: Any, index: Any = None, *ends: Any) -> Expr:
+        if ends or isinstance(index, tuple):
+            letter, *bounds = index if isinstance(index, tuple) else (index, *ends)
+            declared = f'{letter} = Index("{letter}", {", ".join(map(str, bounds))})'
+            raise Slip(f"the range belongs to the index; declare {declared}, and write {word}(..., {letter})")
         return Expr(node(name, bind(index_term(index, word), term_of(expr))))
 
     function.__name__ = function.__qualname__ = word

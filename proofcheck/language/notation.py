@@ -10,7 +10,18 @@ from typing import Any
 from proofcheck.core.printing import Printer
 from proofcheck.core.signature import Unsupported, lower, shape
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import depth_of, has_members, index, is_size_symbol, member, var, width
+from proofcheck.core.symbols import (
+    argument_shapes,
+    depth_of,
+    first_of,
+    has_members,
+    has_model,
+    index,
+    is_size_symbol,
+    member,
+    var,
+    width,
+)
 from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, fresh, substitute, subterms
 from proofcheck.display.latex import Typesetter, sign_of
 from proofcheck.display.lettering import letter
@@ -114,6 +125,8 @@ class Notation:
             low, high = map(self.formula, symbol.args)
             home = f"{low['text']} to {high['text']}", rf"\{{{low['latex']}, \ldots, {high['latex']}\}}"
             return self.formula(symbol), home
+        if has_model(symbol):
+            return self.formula(symbol), self._signature(symbol)
         if not has_members(symbol):
             return self.formula(symbol), self._space(symbol)
         count = depth_of(symbol)
@@ -123,9 +136,21 @@ class Notation:
             text += f" for {layer.data} = 1 to {self.text(count)}"
             latex += rf"\ (1 \le {self.latex(layer)} \le {self.latex(count)})"
             return self.formula(member(symbol, layer)), (text, latex)
-        first, last = (self.formula(member(symbol, position)) for position in (ONE, count))
+        first, last = (self.formula(member(symbol, position)) for position in (first_of(symbol), count))
         shown = {"text": f"{first['text']} to {last['text']}", "latex": rf"{first['latex']}, \ldots, {last['latex']}"}
-        return first if count is ONE else shown, self._space(member(symbol, ONE))
+        return first if count is first_of(symbol) else shown, self._space(member(symbol, ONE))
+
+    def _signature(self, symbol: Term) -> tuple[str, str]:
+        """The class of all such functions or sets."""
+        if symbol.op == "set":
+            text, latex = self._space(var("point", *symbol.args))
+            return f"a closed convex set of {text}", rf"\{{\text{{closed convex sets in }} {latex}\}}"
+        texts, latexes = zip(*[self._space(var("point", *sides)) for sides in argument_shapes(symbol)], strict=True)
+        values = self._space(symbol)
+        text, latex = f"{', '.join(texts)} -> {values[0]}", "(" + r" \times ".join(latexes) + rf" \to {values[1]})"
+        if symbol.op == "functions":
+            return f"{self.text(symbol.args[0])} functions {text}", f"{latex}^{{{self.latex(symbol.args[0])}}}"
+        return text, latex
 
     def _space(self, matrix: Term) -> tuple[str, str]:
         rows, columns = shape(matrix)

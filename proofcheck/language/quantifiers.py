@@ -28,8 +28,15 @@ def _value_of(symbol: Term, value: Any) -> Term:
 
 
 def for_all(symbol: Any, p: Any) -> Statement:
-    """The statement holds for every value of an index, a scalar, a matrix, a family or a chain."""
-    return Statement(logic.for_all(_binder("for_all", symbol, p)))
+    """The statement holds for every value of an index, a scalar, a matrix, a family or a chain.
+
+    A list of symbols quantifies each, and a list of statements says all.
+    """
+    if isinstance(p, list | tuple) and p:
+        p = Statement(logic.every(statement_term(part, "the body of for_all") for part in p))
+    for each in reversed(symbol if isinstance(symbol, list | tuple) and symbol else [symbol]):
+        p = Statement(logic.for_all(_binder("for_all", each, p)))
+    return p
 
 
 def exists(symbol: Any, p: Any, witness: Any = None) -> Statement:

@@ -11,7 +11,7 @@ from proofcheck.language.expressions import Expr, Wrapped, position_term, size_t
 from proofcheck.language.slips import LARGEST_SIZE, Slip
 
 
-def _name(name: Any) -> str:
+def symbol_name(name: Any) -> str:
     if not isinstance(name, str) or not name.strip():
         raise Slip(f'a symbol\'s first argument is its name, as in Matrix("A", m, n), not {name!r}')
     return name
@@ -21,34 +21,56 @@ def side(value: Any, role: str, least: int = 1) -> Term:
     return size_term(value, role, least, LARGEST_SIZE)
 
 
+_AS_HYPOTHESES = {
+    "positive": "{} > 0",
+    "nonnegative": "{} >= 0",
+    "negative": "{} < 0",
+    "nonzero": "{} != 0",
+    "symmetric": "symmetric({})",
+    "psd": "psd({})",
+    "pd": "pd({})",
+    "orthogonal": "orthogonal({})",
+    "invertible": "invertible({})",
+}
+
+
+def _refuse_properties(name: str, properties: dict[str, Any]) -> None:
+    """SymPy and CVXPY declare these with the symbol."""
+    for word in properties:
+        if word in _AS_HYPOTHESES:
+            raise Slip(f"{word}= is a hypothesis of the claim; write given=[{_AS_HYPOTHESES[word].format(name)}]")
+        raise Slip(f"a symbol has a name and sizes, and no {word}=; all are real, and the rest goes in given=[...]")
+
+
 def dims(names: str) -> Any:
     """Sizes, which are integers from 1: `m, n = dims("m n")`, or `n = dims("n")`."""
-    sizes = tuple(Expr(node("dim", data=name)) for name in _name(names).replace(",", " ").split())
+    sizes = tuple(Expr(node("dim", data=name)) for name in symbol_name(names).replace(",", " ").split())
     return sizes[0] if len(sizes) == 1 else sizes
 
 
 # These are functions, not subclasses: Python would ask a subclass on the right first, and so swap the sides of `==`.
 
 
-def Matrix(name: str, rows: Any, columns: Any) -> Expr:
+def Matrix(name: str, rows: Any, columns: Any, **properties: Any) -> Expr:
     """A real matrix."""
-    name = _name(name)
+    name = symbol_name(name)
+    _refuse_properties(name, properties)
     return Expr(symbols.var(name, side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")))
 
 
-def Vector(name: str, size: Any) -> Expr:
+def Vector(name: str, size: Any, **properties: Any) -> Expr:
     """A column."""
-    return Matrix(name, size, 1)
+    return Matrix(name, size, 1, **properties)
 
 
-def Scalar(name: str) -> Expr:
+def Scalar(name: str, **properties: Any) -> Expr:
     """A real number."""
-    return Matrix(name, 1, 1)
+    return Matrix(name, 1, 1, **properties)
 
 
 def Index(name: str, low: Any, high: Any) -> Expr:
     """An integer from `low` to `high`, both included."""
-    name = _name(name)
+    name = symbol_name(name)
     return Expr(symbols.index(name, *[size_term(bound, f"a bound of {name}") for bound in (low, high)]))
 
 
@@ -56,29 +78,44 @@ class Collection(Wrapped):
     def __getitem__(self, position: Any) -> Expr:
         if isinstance(position, tuple):
             raise Slip(f"a member of {self} has one index; an entry of it is {self}[i][j, k]")
-        return Expr(symbols.member(self.term, position_term(position, self)))
+        return Expr(symbols.member(self.term, position_term(position, self, symbols.kind_of(self.term).first)))
+
+    def __call__(self, *args: Any) -> Expr:
+        raise Slip(f"{self} is no function; a member of it is {self}[i], in square brackets")
 
     def __iter__(self) -> Iterator[Expr]:
         count = symbols.depth_of(self.term)
         if count.op != "number":
             raise Slip(f"Python cannot loop over {self}, whose length is free; write Sum({self}[i], i) with an Index")
-        return (self[position] for position in range(1, int(count.data) + 1))
+        return (self[position] for position in range(symbols.kind_of(self.term).first, int(count.data) + 1))
+
+
+def _members(kind: str, name: str, last: Any, rows: Any, columns: Any, properties: dict[str, Any]) -> Term:
+    name = symbol_name(name)
+    _refuse_properties(f"{name}[i]", properties)
+    shape = side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")
+    return node(kind, size_term(last, f"the length of {name}", symbols.KINDS[kind].first), *shape, data=name)
 
 
 class Family(Collection):
-    """`count` matrices of one shape, numbered from 1."""
+    """`count` scalars, vectors or matrices of one shape, numbered from 1."""
 
-    def __init__(self, name: str, count: Any, rows: Any, columns: Any) -> None:
-        name = _name(name)
-        shape = side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")
-        super().__init__(node("family", size_term(count, f"the length of {name}", 1), *shape, data=name))
+    def __init__(self, name: str, count: Any, rows: Any = 1, columns: Any = 1, **properties: Any) -> None:
+        super().__init__(_members("family", name, count, rows, columns, properties))
+
+
+class Sequence(Collection):
+    """Scalars, vectors or matrices of one shape, numbered from 0 to `last`."""
+
+    def __init__(self, name: str, last: Any, rows: Any = 1, columns: Any = 1, **properties: Any) -> None:
+        super().__init__(_members("sequence", name, last, rows, columns, properties))
 
 
 class Chain(Collection):
     """Layers `W[1]` to `W[depth]`: of any widths, all of one `width`, or `like` another chain."""
 
     def __init__(self, name: str, depth: Any, width: Any = None, like: Chain | None = None) -> None:
-        name = _name(name)
+        name = symbol_name(name)
         count = size_term(depth, f"the depth of {name}", 1, LARGEST_SIZE)
         if like is not None:
             if not isinstance(like, Chain) or like.term.args[0] is not count or width is not None:

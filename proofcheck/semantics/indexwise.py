@@ -17,6 +17,7 @@ from proofcheck.core.meaning.arithmetic import add, eye, matmul, zeros_like
 from proofcheck.core.meaning.entrywise import maximum
 from proofcheck.core.signature import OPS, lower, shape, unfold
 from proofcheck.core.sizes import size_value
+from proofcheck.core.symbols import depth_of, kind_of
 from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import objects
@@ -230,12 +231,13 @@ class _Positions(Evaluator):
 
     def _member(self, term: Term) -> Value:
         collection, position = term.args
-        count = self.size(collection.args[0])
+        first = kind_of(collection).first
+        count = self.size(depth_of(collection)) - first + 1
         members = np.empty((count, self.instances, *map(self.size, shape(term))), dtype=self.system.dtype)
         for k in range(count):
-            members[k] = self.values[f"{collection.data}[{k + 1}]"]
+            members[k] = self.values[f"{collection.data}[{k + first}]"]
         instance = np.tile(np.arange(self.instances), self.count)
-        return self.measured(members[self._offsets(position, count), instance])
+        return self.measured(members[self._offsets(position + (1 - first), count), instance])
 
     def _power(self, term: Term) -> Value:
         """By repeated squaring, in which each row takes the factors that its own exponent calls for."""

@@ -14,9 +14,11 @@ from proofcheck.core.kernel.formulas import Meter, conjuncts, extent, not_
 from proofcheck.core.kernel.sums import Sums
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, Terms, add_to, atom_terms, digits_of
 from proofcheck.core.kernel.words import magnitude, spelling
-from proofcheck.core.signature import OPS, Op, Shape, scalar, shape, unfold
+from proofcheck.core.signature import OPS, Op, Shape, scalar, shape, sort_of, unfold
 from proofcheck.core.sizes import ATOMS, EXTREMES, is_size, size_term
-from proofcheck.core.terms import ONE, ZERO, Rejected, Term, bind, fingerprint, instantiate, memoised, names_in, node
+from proofcheck.core.symbols import kind_of
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Rejected, Term, bind, fingerprint, instantiate, memoised, names_in
+from proofcheck.core.terms import node
 from proofcheck.core.terms import number, require, substitute, unused
 
 _LARGEST_POWER, _MOST_BITS = 10_000, 50_000
@@ -24,9 +26,7 @@ _LARGEST_POWER, _MOST_BITS = 10_000, 50_000
 SCALAR_FUNCTIONS = frozenset({"sqrt", "exp", "log", "sin", "cos", "abs", "sign"})
 INVARIANTS = frozenset({"det", "rank", "sigma", "eigenvalue", "norm_nuclear", "spectral_radius"})
 """Scalars that a matrix shares with its transpose."""
-SQUARE_FUNCTIONS = frozenset({"expm", "sqrtm", "logm", "real_power", "adjugate", "expm_slope", "lyapunov"})
-LETTERS = SQUARE_FUNCTIONS | {"pinv", "polar", "top_left", "eigenvectors", "any_power", "var", "probe", "pi"}
-"""What only the axioms look into."""
+_BY_DEFINITION = frozenset({"inner", "fro", "entry", "minimum", "maximum"})
 _OF_SCALARS: dict[tuple[str, int], Callable[..., Term]] = {
     ("pinv", 1): OPS["inv"],
     ("det", 1): lambda t: t,
@@ -61,7 +61,7 @@ class Undecided(Rejected):
 def _obligations(term: Term) -> tuple[list[tuple[Term, Term]], list[Term]]:
     """From the record of the outermost operation: the sizes that must be equal, and those that must be at least 0."""
     op = OPS[term.op]
-    require(op.sort == "matrix" and not op.lowered, f"the kernel knows no operation {op.name}")
+    require(op.sort != "proof" and not op.lowered, f"the kernel knows no operation {op.name}")
     pairs = [(left, right) for left, right in (op.fits(*term.args) if op.fits else ()) if left is not right]
     # A unit's position is checked digit by digit. Widths and `top_left` have values beyond a claim's ranges.
     ranged = op.requires and op.name not in ("unit", "width", "top_left")
@@ -71,9 +71,8 @@ def _obligations(term: Term) -> tuple[list[tuple[Term, Term]], list[Term]]:
 @memoised
 def _spelled_out(term: Term) -> Term:
     """An equal term, in operations that the normal form knows better."""
-    op = OPS[term.op]
-    require(op.in_entries or (op.primitive and op.define), f"the kernel knows no operation {op.name}")
-    return op.in_entries(*term.args) if op.in_entries else unfold(term)
+    rule = OPS[term.op].in_entries
+    return rule(*term.args) if rule else unfold(term)
 
 
 class Algebra(Sums):
@@ -87,12 +86,8 @@ class Algebra(Sums):
         """Raises `Rejected` unless the assumptions show that the shapes fit and the indices are in range."""
         poly = self._normal.get(term)
         if poly is None:
-            equal, nonnegative = _obligations(term)
-            for left, right in equal:
-                fits = self.sizes.canonical(left) is self.sizes.canonical(right)
-                require(fits, f"the shapes in {term.op} do not fit")
-            for size in nonnegative:
-                require(self.sizes.nonnegative(size), f"an index or a size in {term.op} may be out of range")
+            require(OPS[term.op].sort == "matrix", f"the kernel knows no matrix {term.op}")
+            self._check(term)
             rule = getattr(self, f"_of_{term.op}", None)
             terms = rule(*term.args) if rule else self._other(term)
             poly = self._normal[term] = Poly(terms, *self.judged_shape(term))
@@ -100,6 +95,42 @@ class Algebra(Sums):
             for value in terms.values():
                 require(value.numerator.bit_length() + value.denominator.bit_length() < _MOST_BITS, "a number is huge")
         return poly
+
+    def _check(self, term: Term) -> None:
+        """Rejects a term unless the assumptions show what the record of its outermost operation demands of sizes."""
+        equal, nonnegative = _obligations(term)
+        for left, right in equal:
+            require(self.sizes.canonical(left) is self.sizes.canonical(right), f"the shapes in {term.op} do not fit")
+        for size in nonnegative:
+            require(self.sizes.nonnegative(size), f"an index or a size in {term.op} may be out of range")
+
+    def tidy_any(self, term: Term) -> Term:
+        """An equal term with its matrices in normal form, for a well-formed term of any sort, such as a function."""
+        if is_size(term):
+            return self.sizes.canonical(term)
+        if OPS[term.op].sort == "matrix":
+            return self.tidy(term)
+        if term.op in SYMBOLS:
+            require(all(map(self.sizes.nonnegative, kind_of(term).sides(term))), "a matrix may have a negative size")
+            return term
+        if term.op == "bind":
+            require(term.args[0].op == "var", "only a sum or a product binds an index")
+            self.normal(term.args[1])
+            return term
+        self._check(term)
+        return term.with_args(*map(self.tidy_any, term.args))
+
+    def may_stand_for(self, symbol: Term, value: Term) -> bool:
+        """Whether the assumptions show that the value is one of those that the symbol ranges over."""
+        kind, sizes = kind_of(symbol), self.sizes
+        if not (is_size(value) if is_size(symbol) else sort_of(value) == kind.sort):
+            return False
+        if symbol.op == "var":
+            self.normal(value)
+        elif kind.has_model:
+            self.tidy_any(value)
+        equal = all(is_size(a) and is_size(b) and sizes.canonical(a - b) is ZERO for a, b in kind.fits(symbol, value))
+        return equal and all(sizes.rising(*bound.args) for bound in kind.range(symbol, value))
 
     def shape(self, term: Term) -> Shape:
         """The shape of a term that is well formed."""
@@ -138,11 +169,13 @@ class Algebra(Sums):
             return self._terms(_OF_SCALARS[op, len(args)](*args))
         if op in INVARIANTS:
             return self._invariant(op, *args)
-        if op in ("var", "probe", "pi"):
-            return self._letter(term)
-        if op == "top_left":
-            return self._letter(node(op, self.tidy(args[0]), self.sizes.canonical(args[1])))
-        return self._letter(node(op, *map(self.tidy, args))) if op in LETTERS else self._terms(_spelled_out(term))
+        if op in _BY_DEFINITION or OPS[op].in_entries:
+            return self._terms(_spelled_out(term))
+        if op == "call" and args[0].op == "function_of":
+            self.normal(args[1])
+            return self._terms(instantiate(args[0].args[0], args[1]))
+        # Any other operation is a function of its arguments' values, which only the axioms look into.
+        return self._letter(term if op in SYMBOLS else node(op, *map(self.tidy_any, args)))
 
     def _invariant(self, op: str, matrix: Term, *places: Term) -> Terms:
         """The same atom for a matrix and its transpose, and for its negative where the sign does not matter."""

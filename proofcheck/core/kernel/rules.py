@@ -12,9 +12,7 @@ from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.kernel.words import said_symmetric
 from proofcheck.core.signature import OPS, Op, Unsupported, has_sorts, scalar, sort_of
-from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import kind_of
-from proofcheck.core.terms import ZERO, Rejected, Term, apart, bind, instantiate, names_in, node, require, subterms
+from proofcheck.core.terms import Rejected, Term, apart, bind, instantiate, names_in, node, require, subterms
 from proofcheck.core.terms import unused
 
 MOST_WORK = 2_000_000
@@ -144,9 +142,10 @@ class Context:
         elif formula.op == "and":
             for part in formula.args:
                 self.typed(part)
-        else:
-            require(formula.op in RELATIONS, f"the kernel knows no statement {formula.op}")
+        elif formula.op in RELATIONS:
             self.algebra.normal(gap(formula))
+        else:
+            self.algebra.tidy_any(formula)
         return formula
 
     def _of_kind(self, proof: Term, op: str) -> tuple[Term, ...]:
@@ -185,20 +184,10 @@ class Context:
 
     def _by_at(self, proof: Term, value: Term) -> Term:
         (binder,) = self._of_kind(proof, "for_all")
-        fits = self.may_stand_for(binder.args[0], value)
+        fits = self.algebra.may_stand_for(binder.args[0], value)
         require(fits, "a value is outside the range or the shape of the symbol that it stands for")
         self.algebra.meter.spend(extent(binder) // 16)
         return instantiate(binder, value)
-
-    def may_stand_for(self, symbol: Term, value: Term) -> bool:
-        """Whether the assumptions show that the value is one of those that the symbol ranges over."""
-        kind, sizes = kind_of(symbol), self.algebra.sizes
-        if not (is_size(value) if is_size(symbol) else sort_of(value) == kind.sort):
-            return False
-        if symbol.op == "var":
-            self.algebra.normal(value)
-        equal = all(is_size(a) and is_size(b) and sizes.canonical(a - b) is ZERO for a, b in kind.fits(symbol, value))
-        return equal and all(sizes.rising(*bound.args) for bound in kind.range(symbol, value))
 
     def _by_split(self, first: Term, second: Term) -> Term:
         case, conclusion = self._of_kind(first, "implies")

@@ -13,6 +13,7 @@ from proofcheck.core.kernel.formulas import TRUE, conjuncts
 from proofcheck.core.kernel.nodes import terms_of
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.signature import has_sorts
+from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import Rejected, Term, require, substitute
 
 FOLDER = files("proofcheck") / "lemmas" / "stored"
@@ -31,7 +32,7 @@ class Theorem(NamedTuple):
 
     @property
     def parameters(self) -> list[Term]:
-        """The matrices in alphabetical order, capitals first; then the integers; then the sizes."""
+        """The matrices in alphabetical order, capitals first; then the other symbols in that order."""
         assert isinstance(self.statement, Term)
         return sorted(self.statement.free, key=lambda symbol: (symbol.op != "var", symbol.data))
 
@@ -40,12 +41,13 @@ class Theorem(NamedTuple):
         if not isinstance(self.statement, Term):
             require(has_sorts(args, self.takes), "an axiom has the wrong number or kind of arguments")
             return self.statement(*args)
-        sorts = " ".join("matrix" if symbol.op == "var" else "size" for symbol in self.parameters)
-        require(has_sorts(args, sorts), "an axiom has the wrong number or kind of arguments")
+        require(len(args) == len(self.parameters), "an axiom has the wrong number or kind of arguments")
         values = dict(zip(self.parameters, args, strict=True))
+        sizes = {symbol: value for symbol, value in values.items() if is_size(symbol)}
+        require(all(map(is_size, sizes.values())), "an axiom has the wrong number or kind of arguments")
         for symbol, value in values.items():
-            shape = tuple(algebra.sizes.canonical(substitute(side, values)) for side in symbol.args)
-            require(symbol.op != "var" or algebra.shape(value) == shape, "the arguments of an axiom do not fit it")
+            fits = symbol in sizes or algebra.may_stand_for(substitute(symbol, sizes), value)
+            require(fits, "the arguments of an axiom do not fit it")
         for condition in conjuncts(substitute(self.conditions, values)):
             require(algebra.sizes.rising(*condition.args), "a size or an index may be outside the range of a lemma")
         return substitute(self.statement, values)
@@ -63,7 +65,10 @@ def read_lemma(name: str) -> tuple[Theorem, Any]:
         conditions, statement = formula.args
         require(all(part.op == "le" for part in conjuncts(conditions)), "a condition is no comparison")
         # Any other kind of symbol has a range of its own, which an instance might leave.
-        require(all(symbol.op in ("var", "integer") for symbol in formula.free), "a parameter has a range")
+        require(
+            all(symbol.op in ("var", "integer", "function", "set") for symbol in formula.free),
+            "a parameter has a range",
+        )
         require(conditions.free <= statement.free, "a condition is about no parameter")
     except (OSError, ValueError, KeyError, TypeError, Rejected) as error:
         raise Rejected(f"the stored lemma {name!r} is damaged: {error}") from None

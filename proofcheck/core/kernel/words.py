@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from proofcheck.core.kernel.formulas import Meter, conjuncts
 from proofcheck.core.kernel.size_solver import SizeSolver
+from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fingerprint, names_in, node, number, require
 
 Number = int | Fraction
@@ -192,6 +193,8 @@ class Words(ABC):
         flipped = letter.T
         if rows is columns and {letter, letter.args[0] if letter.op == "member" else letter} & self.symmetric:
             flipped = letter
+        elif letter.op == "call" and _is_hessian(letter.args[0]):
+            flipped = letter  # Schwarz's theorem
         elif letter.op in TRANSPOSING:
             first = TRANSPOSING[letter.op]
             moved = [self.term(self.transposed(self.normal(arg))) for arg in letter.args[first:]]
@@ -295,6 +298,11 @@ class Words(ABC):
         return None
 
 
+def _is_hessian(function: Term) -> bool:
+    inner = function.args[0]
+    return function.op == "jacobian_of" and inner.op == "gradient_of" and inner.args[1] is function.args[1]
+
+
 def _span(letter: Term) -> tuple[Term, Term]:
     """`slot(total, offset, size)` is that many columns of the identity, after the offset; a unit is one."""
     return (letter.args[1], letter.args[2]) if letter.op == "slot" else (letter.args[1] - 1, ONE)
@@ -306,7 +314,7 @@ def said_symmetric(formula: Term) -> Term | None:
         index, body = formula.args[0].args
         for member in map(said_symmetric, conjuncts(body)):
             if member and member.op == "member" and member.args[1] is index and index.op == "index":
-                return member.args[0] if index.args == (ONE, member.args[0].args[0]) else None
+                return member.args[0] if index.args == (first_of(member.args[0]), depth_of(member.args[0])) else None
         return None
     if formula.op in ("psd", "pd") or (formula.op == "eq" and formula.args[0].T is formula.args[1]):
         matrix = upright(formula.args[0])

@@ -44,13 +44,13 @@ def at(matrix: Term, i: Term, j: Term) -> Term:
     return basis(i).T @ matrix @ basis(j)
 
 
-def entry_by_entry(function: Callable[..., Term], *matrices: Term) -> Term:
+def entry_by_entry(function: Callable[..., Term], *matrices: Term, avoid: tuple[Term, ...] = ()) -> Term:
     """The matrix of a function of the scalars that stand at one place in each of the matrices."""
 
     def summand(i: Term, j: Term) -> Term:
         return function(*[at(matrix, i, j) for matrix in matrices]) * (basis(i) @ basis(j).T)
 
-    return summed_over(shape(matrices[0]), summand, *matrices)
+    return summed_over(shape(matrices[0]), summand, *matrices, *avoid)
 
 
 def summands_notation(first: Term, *others: Term) -> str:

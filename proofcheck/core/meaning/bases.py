@@ -5,8 +5,8 @@ from proofcheck.core.meaning.logic import for_all, orthogonal
 from proofcheck.core.meaning.spectra import top_left
 from proofcheck.core.signature import Op, Unsupported, like_first, rows
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.symbols import depth_of, has_members, member, var
-from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, fingerprint, fresh, instantiate, node, rewrite
+from proofcheck.core.symbols import depth_of, first_of, has_members, member, var
+from proofcheck.core.terms import ONE, SYMBOLS, Term, bind, fingerprint, fresh, instantiate, node, rewrite
 from proofcheck.core.terms import subterms
 
 left_singular = Op(
@@ -36,10 +36,10 @@ def _spelled_alike(term: Term) -> Term:
 
 def _pattern(choice: Term) -> tuple[Term, Term] | None:
     """If just one member of a family or chain occurs: the term with a hole for its position, and that member."""
-    users = [part for part in subterms(choice) if any(map(has_members, part.args))]
+    users = [part for part in subterms(choice) if any(map(has_members, part.args)) or part.op == "nth_function"]
     if len(users) != 1 or users[0].op != "member":
         return None
-    hole = member(users[0].args[0], ZERO)
+    hole = member(users[0].args[0], -ONE)
     return rewrite(choice, lambda part: hole if part is users[0] else part), users[0]
 
 
@@ -55,14 +55,16 @@ def _patterns_under_binders(choices: dict[Term, Term], parts: list[Term]) -> set
     return patterns
 
 
-def _orthogonal_symbol(key: Term, members: Term | None, taken: list[Term]) -> tuple[Term, Term]:
-    """A new matrix, or a family of that many, whose name no symbol has; and that it is orthogonal."""
+def _orthogonal_symbol(key: Term, like: Term | None, taken: list[Term]) -> tuple[Term, Term]:
+    """A new matrix, or a family numbered like another, whose name no symbol has; and that it is orthogonal."""
     name, count = f"basis_{fingerprint(top_left(*key.args))[:6]}", key.args[1]
-    if members is None:
+    if like is None:
         matrix = fresh(var(name, count, count), *taken)
         return matrix, orthogonal(matrix)
-    family = fresh(node("family", members, count, count, data=name), *taken)
-    return family, for_all(over("l", ONE, members, lambda at: orthogonal(member(family, at)), *taken))
+    family = fresh(
+        node("sequence" if like.op == "sequence" else "family", depth_of(like), count, count, data=name), *taken
+    )
+    return family, for_all(over("l", first_of(like), depth_of(like), lambda at: orthogonal(member(family, at)), *taken))
 
 
 def turns(parts: list[Term]) -> tuple[dict[Term, Term], list[Term]]:
@@ -76,7 +78,7 @@ def turns(parts: list[Term]) -> tuple[dict[Term, Term], list[Term]]:
         pattern = _pattern(key)
         key, varying = pattern if pattern and pattern[0] in patterns else (key, None)
         if key not in symbols:
-            symbols[key] = _orthogonal_symbol(key, varying and depth_of(varying.args[0]), taken)
+            symbols[key] = _orthogonal_symbol(key, varying and varying.args[0], taken)
             taken.append(symbols[key][0])
         found[choice] = chosen(member(symbols[key][0], varying.args[1]) if varying else symbols[key][0])
     return found, [orthogonality for _, orthogonality in symbols.values()]

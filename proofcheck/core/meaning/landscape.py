@@ -13,11 +13,12 @@ from proofcheck.core.meaning.indexed import over
 from proofcheck.core.meaning.logic import and_, eq, every, for_all, le, statement
 from proofcheck.core.meaning.substitution import subs
 from proofcheck.core.signature import Op, Rule, like_first, lower, scalars, shape
-from proofcheck.core.symbols import depth_of, fits_as_value, has_matrices, has_members, is_value_for, member, owner, var
-from proofcheck.core.terms import ONE, Term, apart, bind, fresh, substitute
+from proofcheck.core.symbols import depth_of, first_of, fits_as_value, has_matrices
+from proofcheck.core.symbols import has_members, is_value_for, member, owner, var
+from proofcheck.core.terms import Term, apart, bind, fresh, substitute
 
 AT_A_POINT = ("critical", "local_minimum", "local_maximum", "global_minimum", "saddle")
-_PLACES = "matrix|family|chain|path matrix|family|chain|path*"
+_PLACES = "matrix|collection|path matrix|collection|path*"
 
 
 def point_of(place: Term) -> Term:
@@ -48,7 +49,8 @@ def _stationary(function: Term, *places: Term) -> Term:
     def equations(target: Term) -> Term:
         if not has_members(target):
             return flat(target)
-        return for_all(over("l", ONE, depth_of(target), lambda at: flat(member(target, at)), function, target))
+        ends = first_of(target), depth_of(target)
+        return for_all(over("l", *ends, lambda at: flat(member(target, at)), function, target))
 
     return every(equations(point_of(place)) for place in places)
 
@@ -88,7 +90,7 @@ def _lowered_form(name: str, word: str, define: Rule | None = None) -> Op:
     def text(binder: Term, *places: Term) -> str:
         return f"{word}(<0{'.1' * len(places)}>, {listed_places(places)})"
 
-    return statement(name, f"function {_PLACES}", text, internal=True, fits=_of_function, define=define)
+    return statement(name, f"binders {_PLACES}", text, internal=True, fits=_of_function, define=define)
 
 
 def _written_form(name: str, define: Rule) -> Op:
@@ -107,7 +109,7 @@ def _of_bound(op: Op) -> Rule:
 
 path = Op(
     "path",
-    "matrix|family|chain matrix|family|chain*",
+    "matrix|collection matrix|collection*",
     "<0:a>",
     sort="path",
     written=lambda point, *terms: all(is_value_for(point, term) for term in terms),

@@ -86,7 +86,7 @@ exists = statement(
 )
 witnessed = statement(
     "witnessed",
-    "symbol:statement matrix|family|chain",
+    "symbol:statement matrix|collection",
     "exists(<0.0>, <0.1>, witness=<1>)",
     written=lambda binder, witness: is_value_for(binder.args[0], witness),
     fits=lambda binder, witness: fits_as_value(binder.args[0], witness),

@@ -5,10 +5,11 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
+from proofcheck.core.elaboration import translated
 from proofcheck.core.meaning.algebra import DIRECTIONS, invertible
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.entrywise import log
-from proofcheck.core.meaning.logic import and_, eq, ge, is_positive, lt, or_, psd, statement, symmetric
+from proofcheck.core.meaning.logic import and_, eq, ge, implies, is_positive, lt, or_, psd, statement, symmetric
 from proofcheck.core.meaning.spectra import spectral_radius, symmetric_change
 from proofcheck.core.meaning.structure import block, column_range, row_range
 from proofcheck.core.signature import Kink, Op, alike, is_scalar, like_first, rough_kink, rows, scalar, scalars, square
@@ -58,6 +59,11 @@ def _any_exponent_change(change: Term, s: Term, exponent: Term) -> Term:
     return change * (log(s) @ any_power(s, exponent)) if is_scalar(s) else _exponent_change(change, s, exponent)
 
 
+def _real_where_positive(power: Term) -> list[Term]:
+    """All that the kernel is told of `any_power`."""
+    return [implies(translated(is_positive(power.args[0])), eq(translated(power), real_power(*translated(power).args)))]
+
+
 def _expm_slope(a: Term, change: Term) -> Term:
     """The upper right block of the exponential of [[A, change], [0, A]]."""
     size = rows(a)
@@ -82,6 +88,7 @@ any_power = Op(
     requires=lambda s, exponent: [] if is_scalar(s) else [or_(symmetric(s), whole(exponent))],
     domain=lambda s, exponent: [or_(is_positive(s), and_(whole(exponent), or_(ge(exponent, 0), invertible(s))))],
     derivative={0: _any_base_change, 1: _any_exponent_change},
+    facts=_real_where_positive,
     # The scalar rules fail only at a base of 0 or below, and there the factor that they lack is multiplied by 0.
     kink=lambda s, exponent: Kink.EVEN if is_scalar(s) else Kink.ROUGH,
 )

@@ -3,7 +3,7 @@
 from proofcheck.core.lowering import resized, subs_pairs
 from proofcheck.core.meaning.calculus import direction_like
 from proofcheck.core.meaning.derivatives import at_member, is_occurrence
-from proofcheck.core.signature import Op, Shape, lower, shape
+from proofcheck.core.signature import Op, Shape, Unsupported, lower, shape
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import fits_as_value, is_value_for, owner
 from proofcheck.core.terms import Term, apart, bind, substitute
@@ -14,8 +14,15 @@ def _subs(*args: Term) -> Term:
     whole = resized(subs(*args))
     if whole.op != "subs":
         return whole
-    body, replacements = lower(whole.args[0]), dict[Term, Term]()
-    for target, value in subs_pairs(whole.args[1:]).items():
+    body, pairs = whole.args[0], subs_pairs(whole.args[1:])
+    written_out = {old: new for old, new in pairs.items() if old.op == "function" and new.op != "function"}
+    if written_out:
+        # The derivatives of such a function are taken in lowering, so it goes in before that, and by itself.
+        if any(owner(old) in new.free for old in pairs for new in written_out.values()):
+            raise Unsupported("a function that replaces another mentions what the same subs replaces; use two")
+        body = substitute(body, written_out)
+    body, replacements = lower(body), dict[Term, Term]()
+    for target, value in pairs.items():
         if target.op == "member":
             stand_in = direction_like(target, body, *replacements, *whole.args[1:])
             body, target = _replace_member(body, target, stand_in), stand_in
@@ -57,7 +64,7 @@ def listed_pairs(template: str, separator: str, count: int) -> str:
 
 subs = Op(
     "subs",
-    "matrix|statement|subspace symbol|variable,matrix|family|chain*",
+    "matrix|statement|subspace symbol|variable,any*",
     lambda *args: "<0:a>.subs({" + listed_pairs("<K>: <V>", ", ", len(args)) + "})",
     sort="first",
     written=lambda body, *args: all(map(is_value_for, args[::2], args[1::2])),
