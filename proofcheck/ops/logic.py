@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from proofcheck.core.meaning.logic import GUARDS
 from proofcheck.core.terms import Term
 from proofcheck.numbers.values import FALSE, MALFORMED, SOUND, TIE_TRUE, TRUE, UNABLE, UNDEFINED, UNKNOWN, Value
 from proofcheck.ops.registry import Evaluation, carried, implement
@@ -79,5 +78,5 @@ implement("implies", r"l;<0:r> \implies <1:r>")
 implement("iff", r"l;<0:r> \iff <1:r>", evaluate=_iff)
 implement("has_value", r"r;<0:s> \text{ exists}")
 implement("cases", r"\begin{cases} <1> & <0> \\ <2> & \text{otherwise} \end{cases}", evaluate=_cases)
-for name in sorted(GUARDS):
+for name in ("where", "after", "through_kinks", "symmetric_change", "covariance"):
     implement(name, "<0:a>", value=lambda system, a, *others: a, magnitude=carried, numpy="<0:a>")
