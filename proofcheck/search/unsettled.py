@@ -22,7 +22,7 @@ def is_moderate(instance: Instance) -> bool:
 
 
 def open_hypothesis(goal: Goal, instance: Instance, digits: int) -> Term | None:
-    """A hypothesis that may hold, as it was written, at an instance where none fails and the statement certainly does."""
+    """A hypothesis that may hold, as written, at an instance where none fails and the statement certainly does."""
     with certified(digits) as system:
         evaluate = evaluator_for(system, [instance])
         if evaluate(goal.conclusion).outcome()[0] != FALSE:
