@@ -32,7 +32,9 @@ from proofcheck.prove.facts import (
     supposing,
     total,
 )
+from proofcheck.prove.rewriting.completion import Completion
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
+from proofcheck.prove.rewriting.span import in_span
 
 Reason = Fact | Term
 Reasons = Reason | Sequence["Reasons"]
@@ -205,11 +207,12 @@ class Proof:
         for witness in signs:
             if signs[witness] is Sign.ZERO:
                 rewriter.add(self._equation(witness))
+        completion = Completion(rewriter)
         for overlaps in _COMPLETIONS:
-            rewriter.complete(overlaps)
+            completion.resolve(overlaps)
             if fact := attempt(rewriter.reduce):
                 return fact
-        return attempt(lambda poly: rewriter.spanned(poly, _MOST_MULTIPLES) or rewriter.reduce(poly))
+        return attempt(lambda poly: in_span(rewriter, poly, _MOST_MULTIPLES) or rewriter.reduce(poly))
 
     def _equation(self, witness: Term) -> Fact:
         if witness.op == "fact":

@@ -6,17 +6,15 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.budgets import Prover
+from proofcheck.budgets import ProofShares, Prover
 from proofcheck.core.certificates import Certificate, decode, encode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
-from proofcheck.core.kernel.normal import Algebra
-from proofcheck.core.kernel.rules import Context
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.outcome import Outcome, Status
-from proofcheck.prove.scope import Effort, Methods, Scope
+from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.strategy.goals import show
 from proofcheck.prove.strategy.lemmas import instances
 from proofcheck.prove.theories.letters import describe
@@ -39,23 +37,9 @@ def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = ()) -> Outcome:
     if not _is_expressible(wanted):
         return Outcome(Status.UNSUPPORTED, "the kernel knows nothing about a statement of this kind")
     facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in map(decode, lemmas)]
-
-    def search(root: Scope) -> Fact | None:
-        def attempt(matching: bool) -> Fact | None:
-            scope = root.assuming(known)
-            for lemma in facts:
-                scope.given += instances(scope, lemma, formula, matching)
-            return scope.show(wanted, Effort.ALL)
-
-        # A lemma in the claim's own symbols is most likely meant as it stands.
-        if any(lemma.formula.free <= formula.free for lemma in facts):
-            fact = root.sparing(0.85, lambda: attempt(False)) or attempt(True)
-        else:
-            fact = attempt(True)
-        return fact and supposing(known, fact)
-
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
-    outcome = _run(search, formula.free, [wanted, *offered], budget, None)
+    root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
+    outcome = _outcome(root, lambda: _show_claim(root, formula, facts))
     if outcome.fact is None:
         return outcome
     return replace(outcome, certificate=encode(Certificate(goal, outcome.fact.proof)))
@@ -77,40 +61,54 @@ def prove_formula(
     `theorems` is given, the search cites no other names.
     """
     facts = list(hints)
-
-    def search(root: Scope) -> Fact | None:
-        scope = root.assuming(all_of(*assumptions)) if assumptions else root
-        scope.given += facts
-        return scope.show(formula, Effort.ALL)
-
     mentioned = [formula, *assumptions, *terms, *[fact.formula for fact in facts]]
     symbols = frozenset[Term]().union(*[term.free for term in mentioned])
-    return _run(search, symbols, [formula, *terms], budget, theorems)
+    root = Scope.root(Search(Meter(budget), show, describe, theorems), symbols, [formula, *terms])
+
+    def attempt() -> Fact | None:
+        scope = root.assuming(all_of(*assumptions)) if assumptions else root
+        scope.known.given += facts
+        return scope.show(formula, Effort.ALL)
+
+    return _outcome(root, attempt)
 
 
-def _run(
-    search: Callable[[Scope], Fact | None],
-    symbols: frozenset[Term],
-    targets: list[Term],
-    budget: int,
-    theorems: Container[str] | None,
-) -> Outcome:
-    """Run a search from a scope without assumptions, and say how it ended."""
-    meter, methods = Meter(budget), Methods(show, describe, theorems, [])
-    root = Scope(Context((), Algebra((), meter)), methods, [], symbols)
-    root.targets = targets
+def _show_claim(root: Scope, formula: Term, lemmas: list[Fact]) -> Fact | None:
+    """That what a claim assumes implies what it wants, with the help of lemmas."""
+    known, wanted = formula.args
+
+    def attempt(*, lemmas_as_they_stand: bool) -> Fact | None:
+        scope = root.assuming(known)
+        for lemma in lemmas:
+            scope.known.given += instances(scope, lemma, formula, as_it_stands=lemmas_as_they_stand)
+        return scope.show(wanted, Effort.ALL)
+
+    fact = None
+    # A lemma in the claim's own symbols is most likely meant as it stands.
+    if any(lemma.formula.free <= formula.free for lemma in lemmas):
+        fact = root.with_share(ProofShares.LEMMAS_AS_THEY_STAND, lambda: attempt(lemmas_as_they_stand=True))
+    if fact is None:
+        fact = attempt(lemmas_as_they_stand=False)
+    return None if fact is None else supposing(known, fact)
+
+
+def _outcome(root: Scope, attempt: Callable[[], Fact | None]) -> Outcome:
+    """Run a search, and say how it ended."""
+    meter = root.search.meter
+    budget = meter.left
     try:
-        fact = search(root)
+        fact = attempt()
     except Exhausted:
         return Outcome(Status.OUT_OF_BUDGET, "the search used up its budget", budget)
     except Rejected as error:
+        # Each guess of the search is made tentatively, so this is about the claim's own terms.
         return Outcome(Status.UNSUPPORTED, str(error), budget - meter.left)
     except RecursionError:
         return Outcome(Status.UNSUPPORTED, _TOO_DEEP, budget - meter.left)
     work = budget - meter.left
     if fact is not None:
         return Outcome(Status.FOUND, work=work, fact=fact)
-    if methods.cut_short:
+    if root.search.cut_short:
         return Outcome(Status.OUT_OF_BUDGET, "a method used up its share of the budget", work)
     return Outcome(Status.NOTHING_FOUND, "no method applies", work)
 

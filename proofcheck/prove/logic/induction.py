@@ -2,86 +2,92 @@
 
 from __future__ import annotations
 
+from proofcheck.budgets import Prover
 from proofcheck.core.kernel.formulas import all_of, for_all, implies, le
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import ONE, ZERO, Term, bind, node, substitute, subterms
-from proofcheck.prove.facts import (
-    Fact,
-    generalised,
-    supposing,
-)
+from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node, substitute, subterms
+from proofcheck.prove.facts import Fact, generalised, supposing
+from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.scope import Effort, Scope
 
 
-def counts_in(scope: Scope, formula: Term) -> list[Term]:
-    """The sizes in exponents, at the ends of products and at the tops of chains."""
-    if any(symbol.data.startswith("~t") for symbol in scope.symbols):
+def sizes_to_induct_on(scope: Scope, goal: Term) -> list[Term]:
+    """The sizes in exponents, at the ends of sums and products, and at the tops of chains. Inductions do not nest."""
+    if scope.counters:
         return []
     counts: list[Term] = []
-    for term in subterms(formula):
+    for term in subterms(goal):
         if term.op in ("power", "chain_product"):
             counts.append(term.args[1])
-        elif term.op == "product" or (term.op == "sum" and not _only_members(term.args[0])):
-            counts.append(term.args[0].args[0].args[1])
-    sizes = [
-        x for count in counts for x in subterms(count) if x.op in ("dim", "integer", "index") and x in scope.symbols
-    ]
-    return list(dict.fromkeys(sizes))[:2]
+        elif term.op == "product" or (term.op == "sum" and not _only_picks_members(term.args[0])):
+            counts.append(_upper_end(term))
+    sizes = [part for part in subterms(*counts) if (is_free_size(part) or is_index(part)) and part in scope.symbols]
+    return sizes[: Prover.MOST_INDUCTIONS]
 
 
-def by_induction(scope: Scope, formula: Term) -> Fact | None:
-    for size in counts_in(scope, formula):
-        index = node("index", _first_value(scope, size), size, data="~t")
-        if not scope.sizes.rising(index.args[0], size):
-            continue
-        kept = {symbol: symbol for symbol in formula.free if symbol.op not in ("dim", "integer")}
-        general = substitute(formula, kept | {size: index})
-        later = node("index", index.args[0] + 1, size, data="~t1")
-        first = implies(le(index.args[0], size), substitute(general, {index: index.args[0]}))
-        step = for_all(
-            bind(later, implies(substitute(general, {index: later - 1}), substitute(general, {index: later})))
-        )
-        inner = scope.beside(index)
-        with inner.trying():
-            inner.context.typed(general)
-            base = inner.show(first.args[1], Effort.ALL)
-            stepped = base and _step(inner, later, step.args[0].args[1])
-            if base and stepped:
-                rule = Fact(
-                    implies(all_of(first, step), for_all(bind(index, general))), node("induction", bind(index, general))
-                )
-                return rule.applied(supposing(first.args[0], base), generalised(later, stepped)).at(size)
+def by_induction(scope: Scope, goal: Term) -> Fact | None:
+    """Try each of those sizes."""
+    for size in sizes_to_induct_on(scope, goal):
+        if fact := _by_induction_on(scope, goal, size):
+            return fact
     return None
 
 
-def _first_value(scope: Scope, size: Term) -> Term:
-    if size.op == "index":
+def _by_induction_on(scope: Scope, goal: Term, size: Term) -> Fact | None:
+    """Show the goal with a counter in place of the size, for each value up to the size. The shapes stay as they are."""
+    start = _first_value(scope, size)
+    if start is None:
+        return None
+    counter = fresh(node("index", start, size, data="~t"), *scope.symbols)
+    later = fresh(node("index", start + 1, size, data="~t1"), *scope.symbols)
+    kept = {symbol: symbol for symbol in goal.free if not is_free_size(symbol)}
+    general = substitute(goal, kept | {size: counter})
+    first, before, after = (substitute(general, {counter: value}) for value in (start, later - 1, later))
+    inner = scope.with_symbol(counter, is_counter=True)
+    with inner.tentatively():
+        inner.context.typed(general)
+        base = inner.show(first, Effort.ALL)
+        step = None if base is None else _step(inner, later, before, after)
+        if base is not None and step is not None:
+            premises = supposing(le(start, size), base), generalised(later, step)
+            binder = bind(counter, general)
+            rule = implies(all_of(*[premise.formula for premise in premises]), for_all(binder))
+            return Fact(rule, node("induction", binder)).applied(*premises).at(size)
+    return None
+
+
+def _first_value(scope: Scope, size: Term) -> Term | None:
+    """Where the counter starts: at the low end of an index, or at the larger of 0 and 1 that the size reaches."""
+    if is_index(size):
         return size.args[0]
-    return ONE if scope.sizes.rising(ONE, size) else ZERO
+    return next((start for start in (ONE, ZERO) if scope.sizes.rising(start, size)), None)
 
 
-def _only_members(binder: Term) -> bool:
+def _step(scope: Scope, counter: Term, before: Term, after: Term) -> Fact | None:
+    """That one value implies the next. Sums and products that end at the counter have their last term split off."""
+    inner = scope.with_symbol(counter, is_counter=True).assuming(before)
+    inner.claim.targets.append(after)
+    inner.known.load()
+    inner.known.take_universals_at(counter, counter - 1)
+    for term in subterms(after):
+        if term.op in ("sum", "product") and counter in _upper_end(term).free and term.free <= inner.symbols:
+            split = inner.conclude("last_term", term)
+            if term.op == "product":
+                inner.define(term, split)
+            else:
+                inner.add(split)
+    shown = inner.show(after, Effort.ALL)
+    return None if shown is None else supposing(before, shown)
+
+
+def _upper_end(whole: Term) -> Term:
+    """The last value of the index of a sum or a product."""
+    index = whole.args[0].args[0]
+    return index.args[1]
+
+
+def _only_picks_members(binder: Term) -> bool:
     """Whether the index of a sum does nothing but pick members and entries, which needs no induction."""
     index, body = binder.args
-    return all(
-        term.op in ("member", "entry", "unit")
-        for term in subterms(body)
-        if any(index in arg.free and is_size(arg) for arg in term.args)
-    )
-
-
-def _step(scope: Scope, index: Term, step: Term) -> Fact | None:
-    before, after = step.args
-    inner = scope.beside(index).assuming(before)
-    inner.targets.append(after)
-    inner.load()
-    inner.notice(index, index - 1)
-    for term in subterms(after):
-        if term.op in ("sum", "product") and index in term.args[0].args[0].args[1].free and term.free <= inner.symbols:
-            fact = inner.axiom("last_term", term)
-            if term.op == "product":
-                inner.define(term, fact)
-            else:
-                inner.add(fact)
-    shown = inner.show(after, Effort.ALL)
-    return shown and supposing(before, shown)
+    users = [term for term in subterms(body) if any(index in arg.free and is_size(arg) for arg in term.args)]
+    return all(term.op in ("member", "entry", "unit") for term in users)

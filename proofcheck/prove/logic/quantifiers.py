@@ -1,108 +1,129 @@
-"""Using what holds for all matrices or for some, and showing that one exists."""
+"""Using what holds for all matrices or for some, and showing that one exists.
+
+The kernel writes "there is an x with p" as "not for all x, not p".
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
 
+from proofcheck.budgets import ProofShares, Prover
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, is_negation, not_
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import ONE, Term, fresh, instantiate, node, subterms
-from proofcheck.prove.facts import (
-    Fact,
-    assumed,
-    by_contradiction,
-    generalised,
-    supposing,
-)
+from proofcheck.core.symbols import has_matrices, has_members
+from proofcheck.core.terms import ONE, Term, fresh, instantiate, subterms
+from proofcheck.prove.facts import Fact, assumed, by_contradiction, generalised, supposing
+from proofcheck.prove.kinds import is_index, is_matrix_symbol
+from proofcheck.prove.notation import unit
 from proofcheck.prove.scope import Effort, Scope
-
-_MOST_VALUES = 8
-
-
-def examples(scope: Scope) -> Iterator[Fact]:
-    return (fact for fact in scope.denials if fact.formula.args[0].op == "for_all" and fact.proof.free <= scope.symbols)
+from proofcheck.prove.scope.claim_terms import FORMULAS
 
 
-def by_example(scope: Scope, formula: Term) -> Fact | None:
-    """Where something is known to exist, the goal is shown for each such thing."""
-    for fact in examples(scope):
-        binder = fact.formula.args[0].args[0]
-        if any(
-            is_negation(part) and part.args[0] is not FALSE and _is_instance(part.args[0], binder, scope)
-            for part in scope.context.assumptions
-        ):
+def existentials(scope: Scope) -> list[Fact]:
+    """The known facts that say that something exists."""
+    denials = scope.known.denials
+    return [fact for fact in denials if fact.formula.args[0].op == "for_all" and fact.proof.free <= scope.symbols]
+
+
+def by_example(scope: Scope, goal: Term) -> Fact | None:
+    """Where something is known to exist, give it a name and show the goal with its help."""
+    for existence in existentials(scope):
+        (binder,) = existence.formula.args[0].args
+        if _has_example(scope, binder):
             continue
         symbol = fresh(binder.args[0], binder, *scope.symbols)
         body = instantiate(binder, symbol)
-        inner = scope.beside(symbol).assuming(not_(body))
-        inner.notice(*[symbol] * (symbol.op == "index"))
-        if (shown := inner.show(formula, Effort.ALL)) is None:
+        inner = scope.with_symbol(symbol).assuming(not_(body))
+        if is_index(symbol):
+            inner.known.take_universals_at(symbol)
+        shown = inner.show(goal, Effort.ALL)
+        if shown is None:
             return None
-        everywhere = generalised(symbol, by_contradiction(body, assumed(not_(formula)).applied(shown)))
-        return by_contradiction(formula, fact.applied(everywhere))
+        everywhere = generalised(symbol, by_contradiction(body, assumed(not_(goal)).applied(shown)))
+        return by_contradiction(goal, existence.applied(everywhere))
     return None
 
 
-def _is_instance(formula: Term, binder: Term, scope: Scope) -> bool:
-    return any(instantiate(binder, symbol) is formula for symbol in formula.free if symbol.op == binder.args[0].op)
+def _has_example(scope: Scope, binder: Term) -> bool:
+    """Whether the body is assumed to fail at some symbol already."""
+    for assumption in scope.context.assumptions:
+        if is_negation(assumption) and assumption.args[0] is not FALSE:
+            denied = assumption.args[0]
+            symbols = [symbol for symbol in denied.free if symbol.op == binder.args[0].op]
+            if any(instantiate(binder, symbol) is denied for symbol in symbols):
+                return True
+    return False
 
 
-def by_witness(scope: Scope, formula: Term) -> Fact | None:
-    """A universal statement that was assumed last is refuted at one of the values that the claim offers."""
-    if not scope.context.assumptions:
+def by_witness(scope: Scope, goal: Term) -> Fact | None:
+    """Show `FALSE`, if a universal statement was assumed last and fails at a value that the claim offers."""
+    if goal is not FALSE or not scope.context.assumptions or scope.context.assumptions[-1].op != "for_all":
         return None
     universal = assumed(scope.context.assumptions[-1])
-    if formula is FALSE and universal.formula.op == "for_all":
-        for value in list(_values(scope, universal.formula.args[0].args[0], scope.targets)):
-            instance = universal.at(value)
-            if refuted := scope.sparing(0.5, partial(_refuted, scope, instance.formula)):
-                return refuted.applied(instance)
+    symbol = universal.formula.args[0].args[0]
+    for value in list(_values_for(scope, symbol, scope.claim.targets)):
+        instance = universal.at(value)
+        if denial := scope.with_share(ProofShares.WITNESS, partial(_denied, scope, instance.formula)):
+            return denial.applied(instance)
     return None
 
 
-def _refuted(scope: Scope, formula: Term) -> Fact | None:
-    """The negation of what `exists` is made of: a negation, perhaps under side conditions."""
+def _denied(scope: Scope, formula: Term) -> Fact | None:
+    """The negation of what `exists` is made of, which is itself a negation, perhaps under side conditions."""
     if formula.op != "implies":
         return scope.show(not_(formula), Effort.TRY)
     premise, conclusion = formula.args
     holds = scope.show(premise, Effort.ALL)
-    if holds is None or conclusion is FALSE:
-        return holds and supposing(formula, assumed(formula).applied(holds))
-    fails = _refuted(scope, conclusion)
-    return fails and supposing(formula, fails.applied(assumed(formula).applied(holds)))
+    if holds is None:
+        return None
+    follows = assumed(formula).applied(holds)
+    if conclusion is FALSE:
+        return supposing(formula, follows)
+    fails = _denied(scope, conclusion)
+    return None if fails is None else supposing(formula, fails.applied(follows))
 
 
-def _values(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
+def _values_for(scope: Scope, symbol: Term, terms: list[Term]) -> Iterator[Term]:
+    """Those of the terms that can stand for the symbol."""
     for term in dict.fromkeys(terms):
-        with scope.trying():
-            if not term.free <= scope.symbols or term.op in (*RELATIONS, "and", "implies", "for_all"):
-                continue
-            if symbol.op == "var" and term.op not in ("chain", "family"):
-                fits = scope.algebra.shape(term) == tuple(map(scope.sizes.canonical, symbol.args))
-            elif symbol.op == "index":
-                fits = is_size(term) and scope.sizes.rising(symbol.args[0], term, symbol.args[1])
-            else:
-                fits = (term.op, term.args) == (symbol.op, symbol.args)
-            if fits:
-                yield term
+        if term.free <= scope.symbols and term.op not in FORMULAS and _fits(scope, symbol, term):
+            yield term
 
 
-def take_values(scope: Scope, formula: Term) -> None:
-    """Hypotheses about all matrices, at the matrices that the claim measures, and at its symbols."""
-    for universal in scope.universals:
+def _fits(scope: Scope, symbol: Term, term: Term) -> bool:
+    """Whether a term has the shape of a matrix symbol, lies in the range of an index, or is a like collection."""
+    with scope.tentatively():
+        if is_matrix_symbol(symbol) and not has_members(term):
+            return scope.algebra.shape(term) == tuple(map(scope.sizes.canonical, symbol.args))
+        if is_index(symbol):
+            return is_size(term) and scope.sizes.rising(symbol.args[0], term, symbol.args[1])
+        return (term.op, term.args) == (symbol.op, symbol.args)
+    return False
+
+
+def take_universals_at_matrices(scope: Scope, goal: Term) -> None:
+    """Take what is known of all matrices at some likely ones, and draw the conclusions."""
+    for universal in scope.known.universals:
         symbol = universal.formula.args[0].args[0]
-        if symbol.op == "index" or not scope.once("values", universal):
+        if is_index(symbol) or not scope.first_time("values", universal):
             continue
-        parts = list(subterms(formula, *[fact.formula for fact in scope.given if fact.formula.op in RELATIONS]))
-        measured = [arg for term in parts if term.op in ("fro", "inner", "rank") for arg in term.args]
-        plain = sorted((s for s in scope.symbols if s.op in ("var", "chain", "family")), key=lambda s: s.data)
-        plain = [node("unit", symbol.args[0], ONE) @ node("unit", symbol.args[1], ONE).T] * (symbol.op == "var") + plain
-        values = {
-            scope.algebra.tidy(x) if symbol.op == "var" else x: x
-            for x in _values(scope, symbol, measured[::-1][:5] + plain + measured)
-        }
-        for value in list(values.values())[:_MOST_VALUES]:
+        distinct: dict[Term, Term] = {}
+        for value in _values_for(scope, symbol, _likely_values(scope, goal, symbol)):
+            distinct[scope.algebra.tidy(value) if is_matrix_symbol(symbol) else value] = value
+        for value in list(distinct.values())[: Prover.MOST_VALUES]:
             scope.add(universal.at(value))
-    scope.settle(Effort.LOOK)
-    scope.settle(Effort.TRY)
+    scope.known.draw_conclusions(Effort.LOOK)
+    scope.known.draw_conclusions(Effort.TRY)
+
+
+def _likely_values(scope: Scope, goal: Term, symbol: Term) -> list[Term]:
+    """The last matrices whose norm or rank the claim takes; a basis matrix; the symbols; the other measured ones."""
+    relations = [fact.formula for fact in scope.known.given if fact.formula.op in RELATIONS]
+    measured = [arg for term in subterms(goal, *relations) if term.op in ("fro", "inner", "rank") for arg in term.args]
+    values = measured[::-1][: Prover.MEASURED_VALUES_FIRST]
+    if is_matrix_symbol(symbol):
+        rows, columns = symbol.args
+        values.append(unit(rows, ONE) @ unit(columns, ONE).T)
+    values += sorted(filter(has_matrices, scope.symbols), key=lambda other: other.data)
+    return values + measured

@@ -1,5 +1,7 @@
 """What the search knows under a list of assumptions."""
 
-from proofcheck.prove.scope.scope import Bound, Effort, Methods, Scope, if_available, proportion
+from proofcheck.prove.scope.knowledge import Bound
+from proofcheck.prove.scope.scope import Scope
+from proofcheck.prove.scope.search import Effort, Search, if_available
 
-__all__ = ["Bound", "Effort", "Methods", "Scope", "if_available", "proportion"]
+__all__ = ["Bound", "Effort", "Scope", "Search", "if_available"]

@@ -1,219 +1,232 @@
 """Semidefinite Gram matrices with given sums, exactly. A solver in floats only suggests where to look.
 
 A tight inequality has singular Gram matrices, and rounding would leave the cone. So the range of the solver's answer
-is rounded first, and the problem is solved again on that face.
+is rounded first, and the problem is solved again on that face of the cone.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from proofcheck.budgets import GramSolver, ProofPrices
 from proofcheck.core.kernel.formulas import Meter
+from proofcheck.prove.squares.floats import Floats, Unknown, approximate_solution, rounded_range
 
-Column = Mapping[Any, Fraction | int]
-Gram = list[list[Column]]
+Sums = Mapping[Any, Fraction | int]
+"""A coefficient for each monomial."""
+Gram = list[list[Sums]]
 """What each entry of a symmetric matrix adds to the sums."""
 Vector = dict[int, Fraction]
-Squares = list[list[tuple[Fraction, Vector]]]
-"""For each Gram matrix, the weights and vectors of its squares."""
+"""A combination of the rows of a Gram matrix."""
 Face = list[list[Vector]]
-
-_MOST_UNKNOWNS, _SIMPLE = 1_500, 64
-_DENOMINATORS = (1, 2, 12, 720, 10**6)
+"""For each Gram matrix, vectors that span the range that it may have."""
 
 
-def solve(grams: list[Gram], target: Column, meter: Meter) -> Iterator[Squares]:
-    """Solutions with few squares first. The last use all that can be used."""
+class Square(NamedTuple):
+    """The summand `coefficient * vector @ vector.T` of a Gram matrix."""
+
+    coefficient: Fraction
+    vector: Vector
+
+
+Solution = list[list[Square]]
+"""The squares of each Gram matrix."""
+
+
+def solutions(grams: list[Gram], target: Sums, meter: Meter) -> Iterator[Solution]:
+    """Solutions with few squares first. The last use all that can be used, as a strict inequality needs."""
     face = _pruned(grams, target)
-    if face is None or sum(len(vectors) ** 2 for vectors in face) > 2 * _MOST_UNKNOWNS:
+    if face is None or sum(len(vectors) ** 2 for vectors in face) > 2 * GramSolver.MOST_UNKNOWNS:
         return
-    system = _System(grams, face, target, meter)
-    if system.consistent and (found := system.exact(None, 1)) is not None:
-        yield found
-    if not system.consistent or system.determined:
+    system = _LinearSystem(grams, face, target, meter)
+    yield from system.basic_solution()
+    if not system.is_consistent or system.is_determined:
         return
     for sparse in (True, False):
-        current = system
-        for _ in range(4):
-            matrices = current.approximate(sparse) if current.consistent else None
-            if matrices is None:
-                if current is system:
-                    return
-                break
-            smaller = _ranges(current.face, matrices)
-            if smaller is None:
-                break
-            if sum(map(len, smaller)) == sum(map(len, current.face)):
-                yield from (found for scale in _DENOMINATORS if (found := current.exact(matrices, scale)) is not None)
-                break
-            current = _System(grams, smaller, target, meter)
-            if current.consistent and (found := current.exact(None, 1)) is not None:
-                yield found
-            if current.determined:
-                break
+        matrices = system.approximate(sparse=sparse)
+        if matrices is None:
+            return
+        yield from _rounded(system, matrices, sparse=sparse)
 
 
-def _pruned(grams: list[Gram], target: Column) -> Face | None:
-    """Without the rows that must be zero: their diagonal adds to a sum that nothing else could take back."""
+def _rounded(system: _LinearSystem, matrices: list[Floats], *, sparse: bool) -> Iterator[Solution]:
+    """Move to the face that the floats lie on, until they lie well inside it; then round them."""
+    for faces_left in reversed(range(GramSolver.MOST_FACES)):
+        face = _face_of(system.face, matrices)
+        if face is None:
+            return
+        if sum(map(len, face)) == sum(map(len, system.face)):
+            for denominator in GramSolver.DENOMINATORS:
+                yield from system.solution_near(matrices, denominator)
+            return
+        system = _LinearSystem(system.grams, face, system.target, system.meter)
+        yield from system.basic_solution()
+        if system.is_determined or not system.is_consistent or not faces_left:
+            return
+        again = system.approximate(sparse=sparse)
+        if again is None:
+            return
+        matrices = again
+
+
+def _pruned(grams: list[Gram], target: Sums) -> Face | None:
+    """Without the rows that must be zero: their diagonal adds to a sum that nothing else could take back.
+
+    None if nothing could give a monomial of the target its sign.
+    """
     kept = [list(range(len(gram))) for gram in grams]
     while True:
-        signs: dict[Hashable, set[bool]] = {key: {value < 0} for key, value in target.items()}
-        for gram, rows in zip(grams, kept, strict=True):
-            for k, i in enumerate(rows):
-                for j in rows[k:]:
-                    for key, value in gram[i][j].items():
-                        signs.setdefault(key, set()).update((value > 0,) if i == j else (True, False))
-        if any(len(signs[key]) == 1 for key in target):
+        cancellable = _with_both_signs(grams, kept, target)
+        if not target.keys() <= cancellable:
             return None
-        fewer = [
-            [i for i in rows if all(len(signs[key]) == 2 for key in gram[i][i])]
-            for gram, rows in zip(grams, kept, strict=True)
-        ]
+        fewer = [[i for i in rows if gram[i][i].keys() <= cancellable] for gram, rows in zip(grams, kept, strict=True)]
         if fewer == kept:
             return [[{i: Fraction(1)} for i in rows] for rows in kept]
         kept = fewer
 
 
-class _System:
-    def __init__(self, grams: list[Gram], face: Face, target: Column, meter: Meter) -> None:
-        self.face, self.meter = face, meter
-        self.unknowns = [(k, a, b) for k, vectors in enumerate(face) for b in range(len(vectors)) for a in range(b + 1)]
-        rows: dict[Hashable, int] = {key: place for place, key in enumerate(target)}
-        self.entries: dict[tuple[int, int], Any] = {}
-        for column, (k, a, b) in enumerate(self.unknowns):
-            for i, x in face[k][a].items():
-                for j, y in face[k][b].items():
-                    factor = (1 + (a != b)) * (1 if x == y == 1 else x * y)
-                    for key, value in grams[k][i][j].items():
-                        place = rows.setdefault(key, len(rows)), column
-                        self.entries[place] = self.entries.get(place, 0) + factor * value
-        self.height, width = len(rows), len(self.unknowns)
-        self.entries |= {(rows[key], width): value for key, value in target.items()}
-        meter.spend(len(self.entries) + self.height * width * (20 + min(self.height, width)) // 1_000)
-        matrix = fmpq_mat(self.height, width + 1)
-        for place, value in self.entries.items():
-            matrix[place] = fmpq(value.numerator, value.denominator)
-        self.echelon, rank = matrix.rref()
-        self.pivots: list[int] = []
-        for row in range(rank):
-            column = self.pivots[-1] + 1 if self.pivots else 0
-            while not self.echelon[row, column]:
-                column += 1
-            self.pivots.append(column)
-        self.consistent, self.determined = width not in self.pivots, rank == width
+def _with_both_signs(grams: list[Gram], kept: list[list[int]], target: Sums) -> set[Hashable]:
+    """The monomials that the kept rows, less the target, can add to and take from."""
+    added = {key for key, value in target.items() if value < 0}
+    taken = {key for key, value in target.items() if value > 0}
+    for gram, rows in zip(grams, kept, strict=True):
+        for place, i in enumerate(rows):
+            for key, value in gram[i][i].items():
+                (added if value > 0 else taken).add(key)
+            for j in rows[place + 1 :]:
+                added.update(gram[i][j])
+                taken.update(gram[i][j])
+    return added & taken
 
-    def exact(self, guess: list[Any] | None, denominator: int) -> Squares | None:
-        """The free unknowns are rounded, and the others follow."""
-        width, pivots = len(self.unknowns), set(self.pivots)
+
+class _LinearSystem:
+    """The equations for Gram matrices on a face, one for each monomial, in exact echelon form."""
+
+    def __init__(self, grams: list[Gram], face: Face, target: Sums, meter: Meter) -> None:
+        self.grams, self.face, self.target, self.meter = grams, face, target, meter
+        self._unknowns = [
+            Unknown(block, row, column)
+            for block, vectors in enumerate(face)
+            for column in range(len(vectors))
+            for row in range(column + 1)
+        ]
+        self._height, self._coefficients = self._augmented_matrix()
+        width = len(self._unknowns)
+        meter.spend(len(self._coefficients) + ProofPrices.elimination(self._height, width))
+        matrix = fmpq_mat(self._height, width + 1)
+        for position, value in self._coefficients.items():
+            matrix[position] = fmpq(value.numerator, value.denominator)
+        self._echelon, rank = matrix.rref()
+        self._pivots: list[int] = []
+        column = 0
+        for row in range(rank):
+            while not self._echelon[row, column]:
+                column += 1
+            self._pivots.append(column)
+        self.is_consistent = width not in self._pivots
+        self.is_determined = rank == width
+
+    def _augmented_matrix(self) -> tuple[int, dict[tuple[int, int], Fraction | int]]:
+        """Its height, and its entries. The target is the last column."""
+        rows: dict[Hashable, int] = {key: row for row, key in enumerate(self.target)}
+        entries: dict[tuple[int, int], Fraction | int] = {}
+        for column, unknown in enumerate(self._unknowns):
+            gram, vectors = self.grams[unknown.block], self.face[unknown.block]
+            copies = 1 if unknown.is_diagonal else 2
+            for i, x in vectors[unknown.row].items():
+                for j, y in vectors[unknown.column].items():
+                    # Nearly all are 1, and multiplying fractions is slow.
+                    factor = copies if x == y == 1 else copies * x * y
+                    for key, value in gram[i][j].items():
+                        position = rows.setdefault(key, len(rows)), column
+                        entries[position] = entries.get(position, 0) + factor * value
+        entries |= {(rows[key], len(self._unknowns)): value for key, value in self.target.items()}
+        return len(rows), entries
+
+    def basic_solution(self) -> Iterator[Solution]:
+        """The solution whose free unknowns are zero, if it is semidefinite."""
+        if self.is_consistent:
+            yield from self._completed({})
+
+    def solution_near(self, matrices: list[Floats], denominator: int) -> Iterator[Solution]:
+        """The solution whose free unknowns are those of the floats, rounded, if it is semidefinite."""
+        pivots = set(self._pivots)
+        free = {
+            place: fmpq(round(matrices[block][row, column] * denominator), denominator)
+            for place, (block, row, column) in enumerate(self._unknowns)
+            if place not in pivots
+        }
+        yield from self._completed(free)
+
+    def approximate(self, *, sparse: bool) -> list[Floats] | None:
+        """A semidefinite solution in floats: a sparse one, or else one in the middle of all."""
+        sizes = [len(vectors) for vectors in self.face]
+        self.meter.spend(ProofPrices.solver(len(self._unknowns), sizes))
+        augmented = np.zeros((self._height, len(self._unknowns) + 1))
+        for position, value in self._coefficients.items():
+            augmented[position] = value
+        return approximate_solution(augmented, self._unknowns, sizes, sparse=sparse)
+
+    def _completed(self, free: dict[int, Any]) -> Iterator[Solution]:
+        """Solve for the pivots, and yield the squares if every matrix is semidefinite."""
+        width = len(self._unknowns)
         values = fmpq_mat(width + 1, 1)
         values[width, 0] = -1
-        for column, (k, a, b) in enumerate(self.unknowns):
-            if guess and column not in pivots:
-                values[column, 0] = fmpq(round(guess[k][a, b] * denominator), denominator)
-        rest = self.echelon * values
-        for row, column in enumerate(self.pivots):
-            values[column, 0] = -rest[row, 0]
+        for place, value in free.items():
+            values[place, 0] = value
+        residuals = self._echelon * values
+        for row, place in enumerate(self._pivots):
+            values[place, 0] = -residuals[row, 0]
         matrices = [[[Fraction()] * len(vectors) for _ in vectors] for vectors in self.face]
-        for column, (k, a, b) in enumerate(self.unknowns):
-            matrices[k][a][b] = matrices[k][b][a] = Fraction(int(values[column, 0].p), int(values[column, 0].q))
-        squares = []
+        for place, (block, row, column) in enumerate(self._unknowns):
+            entry = Fraction(int(values[place, 0].p), int(values[place, 0].q))
+            matrices[block][row][column] = matrices[block][column][row] = entry
+        solution = []
         for matrix, vectors in zip(matrices, self.face, strict=True):
-            if (own := _squares(matrix)) is None:
-                return None
-            squares.append([(weight, _mixed(vectors, row)) for weight, row in own])
-        return squares
-
-    def approximate(self, sparse: bool) -> list[Any] | None:
-        import clarabel
-        from scipy.sparse import csc_matrix
-
-        width = len(self.unknowns)
-        self.meter.spend(500 + 10 * width + width * width // 20 + sum(len(vectors) ** 4 for vectors in self.face) // 10)
-        stretch = np.array([1.0 if a == b else 2**0.5 for _, a, b in self.unknowns])
-        dense = np.zeros((self.height, width + 1))
-        for place, value in self.entries.items():
-            dense[place] = value
-        dense[:, :width] /= stretch
-        dense /= np.abs(dense[:, :width]).max(axis=1, keepdims=True, initial=1e-12)
-        rows, columns = np.nonzero(dense[:, :width])
-        places = np.r_[rows, self.height + np.arange(width)], np.r_[columns, np.arange(width)]
-        constraints = csc_matrix((np.r_[dense[rows, columns], -np.ones(width)], places))
-        cones = [clarabel.ZeroConeT(self.height)]
-        cones += [
-            clarabel.PSDTriangleConeT(len(v)) if len(v) > 1 else clarabel.NonnegativeConeT(1) for v in self.face if v
-        ]
-        costs = np.array(
-            [
-                sparse * (a == b) * (1 + (7 * k + 3 * a) % 11 / 16 * (len(self.face[k]) == 1))
-                for k, a, b in self.unknowns
-            ],
-            dtype=float,
-        )
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
-        settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-10
-        wanted = np.r_[dense[:, width], np.zeros(width)]
-        solution = clarabel.DefaultSolver(
-            csc_matrix((width, width)), costs, constraints, wanted, cones, settings
-        ).solve()
-        values = np.array(solution.x)
-        if "Infeasible" in str(solution.status) or not np.abs(dense[:, :width] @ values - dense[:, width]).max() < 1e-4:
-            return None
-        matrices = [np.zeros((len(vectors),) * 2) for vectors in self.face]
-        for (k, a, b), value in zip(self.unknowns, values / stretch, strict=True):
-            matrices[k][a, b] = matrices[k][b, a] = value
-        return matrices
+            factors = _cholesky(matrix)
+            if factors is None:
+                return
+            solution.append([Square(pivot, _combination(vectors, line)) for pivot, line in factors])
+        yield solution
 
 
-def _mixed(vectors: list[Vector], factors: list[Fraction]) -> Vector:
+def _combination(vectors: list[Vector], factors: list[Fraction]) -> Vector:
+    """The sum of the vectors, each times its factor."""
     total: Vector = {}
     for vector, factor in zip(vectors, factors, strict=True):
-        for place, value in vector.items() if factor else ():
-            total[place] = total.get(place, 0) + factor * value
+        if factor:
+            for place, value in vector.items():
+                total[place] = total.get(place, 0) + factor * value
     return {place: value for place, value in total.items() if value}
 
 
-def _squares(matrix: list[list[Fraction]]) -> list[tuple[Fraction, list[Fraction]]] | None:
-    """By Cholesky's method without roots; None if it is not semidefinite."""
-    found = []
+def _cholesky(matrix: list[list[Fraction]]) -> list[tuple[Fraction, list[Fraction]]] | None:
+    """Pivots d and lines l whose d l l' add up to the matrix, without roots; None if it is not semidefinite."""
+    factors = []
     for k in range(len(matrix)):
-        line = matrix[k]
-        if line[k] < 0 or (not line[k] and any(line)):
+        pivot = matrix[k][k]
+        if pivot < 0 or (pivot == 0 and any(matrix[k])):
             return None
-        if line[k]:
-            found.append((line[k], [value / line[k] for value in line]))
-            matrix = [
-                [x - row[k] * y for x, y in zip(row, found[-1][1], strict=True)] if row[k] else row for row in matrix
-            ]
-    return found
+        if pivot > 0:
+            line = [value / pivot for value in matrix[k]]
+            factors.append((pivot, line))
+            matrix = [[x - row[k] * y for x, y in zip(row, line, strict=True)] if row[k] else row for row in matrix]
+    return factors
 
 
-def _ranges(face: Face, matrices: list[Any]) -> Face | None:
-    """The ranges, in echelon form; None unless that has simple fractions."""
+def _face_of(face: Face, matrices: list[Floats]) -> Face | None:
+    """The part of a face that a solution in floats lies on; None unless simple fractions describe it."""
     largest = max(np.abs(matrix).max(initial=0) for matrix in matrices)
+    negligible = GramSolver.NEGLIGIBLE_EIGENVALUE * min(largest, GramSolver.LARGEST_SCALE)
     smaller: Face = []
     for vectors, matrix in zip(face, matrices, strict=True):
-        values, basis = np.linalg.eigh(matrix) if vectors else (np.zeros(0), np.zeros((0, 0)))
-        rows = basis[:, values > 1e-4 * min(largest, 10)].T.copy()
-        if len(rows) == len(vectors):
-            smaller.append(vectors)
-            continue
-        for k in range(len(rows)):
-            pivot = int(np.abs(rows[k]).round(2).argmax())
-            rows[k] /= rows[k, pivot]
-            rows -= np.outer(rows[:, pivot] * (np.arange(len(rows)) != k), rows[k])
-        rounded = [[*map(_simple, row)] for row in rows]
-        if any(value.denominator > _SIMPLE for row in rounded for value in row):
+        rows = rounded_range(matrix, negligible)
+        if rows is None:
             return None
-        smaller.append([_mixed(vectors, row) for row in rounded])
+        smaller.append(vectors if len(rows) == len(vectors) else [_combination(vectors, row) for row in rows])
     return smaller
-
-
-def _simple(value: float) -> Fraction:
-    guesses = (Fraction(value).limit_denominator(most) for most in (1, 4, 16, _SIMPLE))
-    return next((guess for guess in guesses if abs(guess - value) < 2e-2 / guess.denominator**2), Fraction(value))

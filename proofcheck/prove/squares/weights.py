@@ -2,69 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
-from proofcheck.core.terms import ONE, Term, node
+from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import total
-from proofcheck.prove.rewriting.rewriter import Reduced, scaled
+from proofcheck.prove.notation import sandwich, trace, unit
+from proofcheck.prove.polynomials import atoms_of, scaled
+from proofcheck.prove.rewriting.denominators import cleared, reciprocals
+from proofcheck.prove.rewriting.rewriter import Reduced
 from proofcheck.prove.scope import Bound, Scope
-from proofcheck.prove.squares.semidefinite import solve
-from proofcheck.prove.strategy.equations import cleared, denominators
+from proofcheck.prove.squares.semidefinite import solutions
 
 
 class Weight(NamedTuple):
-    """A bound, rewritten."""
+    """A bound, rewritten as the goal is."""
 
-    poly: Poly
-    strict: bool
-    original: Term
+    bound: Bound
     reduced: Reduced
 
     @property
+    def poly(self) -> Poly:
+        """Its rewritten value."""
+        return self.reduced.poly
+
+    @property
     def witness(self) -> Term:
-        return self.original - self.reduced.witness if self.reduced.steps else self.original
+        """A witness with that value."""
+        return self.bound.witness - self.reduced.witness if self.reduced.steps else self.bound.witness
 
 
 def weights_for(scope: Scope, goal: Poly) -> list[Weight]:
-    """Each once, with the traces of the matrices among them; for a goal without matrices, their first entries."""
-    plain = not any(atom.op == "loop" for monomial in goal.terms for atom, _ in monomial.scalars)
-    found: dict[object, Weight] = {}
-    for place, bound in enumerate(list(scope.bounds)):
-        if (kind := (place, goal.shape == SCALAR, plain)) not in scope.forms:
-            scope.forms[kind] = list(_forms(scope, bound, *kind[1:]))
-        for form in scope.forms[kind]:
+    """Each form of each bound that is no mere number, once; strict if it is known to be."""
+    for_scalar = goal.shape == SCALAR
+    for_entries = not any(atom.op == "loop" for atom in atoms_of(goal))
+    found: dict[Hashable, Weight] = {}
+    for place, bound in enumerate(list(scope.known.bounds)):
+        use = place, for_scalar, for_entries
+        if use not in scope.bound_forms:
+            scope.bound_forms[use] = list(_forms(scope, bound, for_scalar=for_scalar, for_entries=for_entries))
+        for form in scope.bound_forms[use]:
             reduced = scope.rewriter.reduce(form.poly)
             key = frozenset(reduced.poly.terms.items()), form.poly.rows
-            if reduced.poly.terms.keys() - {UNIT} and (key not in found or (form.strict and not found[key].strict)):
-                found[key] = Weight(reduced.poly, form.strict, form.witness, reduced)
+            is_better = key not in found or (form.strict and not found[key].bound.strict)
+            if is_better and reduced.poly.terms.keys() - {UNIT}:
+                found[key] = Weight(form, reduced)
     return list(found.values())
 
 
-def _forms(scope: Scope, bound: Bound, scalars: bool, entries: bool) -> Iterator[Bound]:
-    algebra, (poly, witness, strict) = scope.algebra, bound
+def _forms(scope: Scope, bound: Bound, *, for_scalar: bool, for_entries: bool) -> Iterator[Bound]:
+    """The bound; its multiple by a denominator; its trace; and for a goal without traces, its first entry."""
+    algebra, poly = scope.algebra, bound.poly
     yield bound
-    for reciprocal in denominators(scope, poly)[:1] if len(poly.terms) > 1 else ():
-        (divisor,) = reciprocal.args
-        sign, inverse = scope.is_positive(divisor), scope.axiom("inverse", divisor)
-        if sign and inverse and (found := cleared(scope, poly, reciprocal)):
-            one = inverse.part(0).gap
-            yield Bound(found[0], sign.gap * witness - divisor * found[1] - one * algebra.term(found[0]), strict)
-    if scalars and poly.shape != SCALAR:
-        yield Bound(Poly(algebra.trace(poly)), node("trace", witness))
-        if entries and scope.sizes.rising(ONE, poly.rows):
-            corner = node("unit", poly.rows, ONE)
-            yield Bound(algebra.normal(corner.T @ algebra.term(poly) @ corner), node("sandwich", corner, witness))
+    if len(poly.terms) > 1 and (multiple := _times_denominator(scope, bound)):
+        yield multiple
+    if for_scalar and poly.shape != SCALAR:
+        yield Bound(Poly(algebra.trace(poly)), trace(bound.witness))
+        if for_entries and scope.sizes.rising(ONE, poly.rows):
+            corner = unit(poly.rows, ONE)
+            yield Bound(algebra.normal(corner.T @ algebra.term(poly) @ corner), sandwich(corner, bound.witness))
+
+
+def _times_denominator(scope: Scope, bound: Bound) -> Bound | None:
+    """The bound without its first denominator, if that is evidently positive."""
+    reciprocal = next(iter(reciprocals(scope, bound.poly)), None)
+    if reciprocal is None:
+        return None
+    (denominator,) = reciprocal.args
+    positive, inverse = scope.show_positive(denominator), scope.conclude("inverse", denominator)
+    if positive is None or inverse is None:
+        return None
+    product = cleared(scope, bound.poly, reciprocal)
+    if product is None:
+        return None
+    cancelling = inverse.part(0).gap * scope.algebra.term(product.poly)
+    return Bound(
+        product.poly, positive.gap * bound.witness - denominator * product.remainder - cancelling, bound.strict
+    )
 
 
 def linear_witness(scope: Scope, goal: Poly, strict: bool) -> Term | None:
-    """A sum of scalar bounds and a number, with nonnegative coefficients."""
+    """The goal as a sum of scalar bounds and a number, with nonnegative coefficients: a linear program."""
     one = Poly({UNIT: 1})
-    weights = [w for w in weights_for(scope, goal) if w.poly.shape == SCALAR and not scope.rewriter.loose(w.original)]
-    weights.append(Weight(one, True, ONE, Reduced(one, [])))
-    for solution in solve([[[weight.poly.terms]] for weight in weights], goal.terms, scope.algebra.meter):
-        used = [(squares[0][0], weight) for squares, weight in zip(solution, weights, strict=True) if squares]
-        if not strict or any(weight.strict for _, weight in used):
-            return total([scaled(factor, weight.witness) for factor, weight in used])
+    scalars = [weight for weight in weights_for(scope, goal) if weight.poly.shape == SCALAR]
+    weights = [weight for weight in scalars if not scope.unbound_indices(weight.bound.witness)]
+    weights.append(Weight(Bound(one, ONE, strict=True), Reduced(one, [])))
+    # Each coefficient is a Gram matrix of size 1.
+    for solution in solutions([[[weight.poly.terms]] for weight in weights], goal.terms, scope.search.meter):
+        used = [(squares[0].coefficient, weight) for squares, weight in zip(solution, weights, strict=True) if squares]
+        if not strict or any(weight.bound.strict for _, weight in used):
+            return total([scaled(coefficient, weight.witness) for coefficient, weight in used])
     return None

@@ -5,154 +5,170 @@ from __future__ import annotations
 from functools import partial
 from itertools import product
 
-from proofcheck.core.kernel.formulas import eq, invertible, maker
-from proofcheck.core.kernel.sums import letters_of
-from proofcheck.core.kernel.words import SCALAR, UNIT, Poly, upright
-from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.budgets import ProofShares, TheoremLimits
+from proofcheck.core.kernel.formulas import eq, invertible
+from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
+from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import combined
-from proofcheck.prove.rewriting.rewriter import Rule, ratio, zero_like
+from proofcheck.prove.notation import eye, inv, pinv, trace
+from proofcheck.prove.polynomials import is_scalar, ratio, upright_letters, zero_like
+from proofcheck.prove.rewriting.rewriter import Rule
 from proofcheck.prove.scope import Effort, Scope, if_available
-from proofcheck.prove.theories.determinants import common_heads, first_block
-from proofcheck.prove.theories.matrix_letters import left_inverse
+from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
+from proofcheck.prove.theories.inverses import left_inverse
 
-inv, pinv, eye, slot = map(maker, ("inv", "pinv", "eye", "slot"))
-_FUNCTIONS = ("power", "expm", "logm", "sqrtm")
+_PASSING_THROUGH = {"power": 2, "expm": 1, "logm": 1, "sqrtm": 1}
+"""The f for which D M = M A gives f(D) M = M f(A), with their numbers of arguments. A derivative has more."""
 
 
 def draw_consequences(scope: Scope, goal: Poly) -> None:
-    _inverses(scope)
-    for rule in scope.rewriter.living():
+    """Add rules, from the present ones and from the goal's letters. It stops early if the goal rewrites to zero."""
+    _bring_in_inverses(scope)
+    for rule in scope.rewriter.current_rules():
         if goal.terms and not scope.rewriter.reduce(goal).poly.terms:
             return
-        if (
-            rule.alive
-            and not rule.forced
-            and not scope.rewriter.loose(rule.fact.proof)
-            and scope.once("consequences", rule)
-        ):
-            with scope.trying():
-                _cancel(scope, rule)
-                _two_sided(scope, rule)
-                _blocks(scope, rule)
-    for term in scope.matrices("pinv") if scope.mentions("rank", "sigma") else ():
-        for matrix in (term.args[0], term.args[0].T) if scope.once("full rank", term) else ():
-            scope.add(left_inverse(scope, matrix, Effort.TRY))
-    for letter in scope.named("inv", "pinv"):
-        if not scope.rewriter.loose(letter) and scope.once("closed form", letter):
-            with scope.trying():
+        if not rule.is_alive or rule.is_definition or scope.unbound_indices(rule.fact.proof):
+            continue
+        if scope.first_time("consequences", rule):
+            with scope.tentatively():
+                _cancel_left_factor(scope, rule)
+                _invert_on_other_side(scope, rule)
+                _cut_into_blocks(scope, rule)
+    if scope.claim.mentions("rank", "sigma"):
+        for matrix in scope.claim.arguments("pinv"):
+            if scope.first_time("full rank", matrix):
+                scope.add(left_inverse(scope, matrix, Effort.TRY))
+                scope.add(left_inverse(scope, matrix.T, Effort.TRY))
+    for letter in scope.letters.named("inv", "pinv"):
+        if not scope.unbound_indices(letter) and scope.first_time("closed form", letter):
+            with scope.tentatively():
                 if letter.op == "inv":
-                    _rank_one_update(scope, letter)
+                    _invert_rank_one_update(scope, letter)
                 else:
-                    _kept_rank(scope, letter.args[0])
-    _passing_through(scope, goal)
+                    _compare_projectors(scope, letter.args[0])
+    _pass_functions_through(scope, goal)
 
 
-def _inverses(scope: Scope) -> None:
-    """What is known to be invertible gets an inverse, so that it can be cancelled."""
+def _bring_in_inverses(scope: Scope) -> None:
+    """What is known to be invertible, and occurs in a rule, gets an inverse, so that it can be cancelled."""
     algebra = scope.algebra
-    values = [algebra.term(poly) for poly, fact in scope.nonzeros if not scope.rewriter.loose(fact.proof)]
-    used = {upright(letter) for rule in scope.rewriter.living() for m in rule.poly.terms for letter in letters_of(m)}
-    matrices = [value.args[0] for value in values if value.op == "det"]
-    matrices += [algebra.term(bound.poly) for bound in scope.bounds if bound.strict and len(bound.poly.terms) == 1]
-    for value in [*matrices, *[value for value in values if value.op != "det"]]:
-        letters = {upright(letter) for monomial in algebra.normal(value).terms for letter in letters_of(monomial)}
-        if letters & used and value.op != "inv" and not scope.rewriter.loose(value):
-            scope.visit(algebra.normal(inv(value)))
+    nonzero = [algebra.term(poly) for poly, fact in scope.known.nonzeros if not scope.unbound_indices(fact.proof)]
+    in_rules = {letter for rule in scope.rewriter.current_rules() for letter in upright_letters(rule.poly)}
+    values = [value.args[0] for value in nonzero if value.op == "det"]
+    values += [algebra.term(bound.poly) for bound in scope.known.bounds if bound.strict and len(bound.poly.terms) == 1]
+    values += [value for value in nonzero if value.op != "det"]
+    for value in values:
+        is_in_rule = not in_rules.isdisjoint(upright_letters(algebra.normal(value)))
+        if is_in_rule and value.op != "inv" and not scope.unbound_indices(value):
+            scope.letters.meet(algebra.normal(inv(value)))
 
 
-def _cancel(scope: Scope, rule: Rule) -> None:
-    """A factor of full column rank, on the left of an equation."""
-    if not scope.mentions("rank", "sigma") or any(letter.op in ("pinv", "inv") for letter in rule.lead.word):
+def _cancel_left_factor(scope: Scope, rule: Rule) -> None:
+    """M X = 0 gives X = 0, if M has full column rank."""
+    if not scope.claim.mentions("rank", "sigma") or any(letter.op in ("pinv", "inv") for letter in rule.lead.word):
         return
-    for head, rest in common_heads(scope, rule.poly):
-        if undone := scope.sparing(0.1, partial(left_inverse, scope, head, Effort.TRY)):
+    for head, rest in left_factors(scope, rule.poly):
+        if undone := scope.with_share(ProofShares.FULL_RANK, partial(left_inverse, scope, head, Effort.TRY)):
             term = scope.algebra.term(rest)
             scope.add(combined(eq(term, zero_like(rest)), pinv(head) @ rule.fact.gap - undone.gap @ term))
             return
 
 
 @if_available
-def _two_sided(scope: Scope, rule: Rule) -> None:
+def _invert_on_other_side(scope: Scope, rule: Rule) -> None:
     """A B = I gives B A = I, if both are square."""
     poly = rule.poly
     if UNIT not in poly.terms or poly.shape == SCALAR or any(letter.op == "inv" for letter in rule.lead.word):
         return
-    others = Poly({m: ratio(-value, poly.terms[UNIT]) for m, value in poly.terms.items() if m != UNIT}, *poly.shape)
-    for head, rest in common_heads(scope, others):
-        if rest.rows is poly.rows and rest.terms != {UNIT: 1}:
-            axiom = scope.theorem("one_sided", head, scope.algebra.term(rest))
-            facts = axiom.applied(combined(axiom.formula.args[0], ratio(-1, poly.terms[UNIT]) * rule.fact.gap))
-            other_way = scope.theorem("inverse", head).applied(facts.part(0)).part(0)
-            scope.add(facts.part(0))
-            scope.add(
-                combined(
-                    eq(facts.formula.args[1].args[1] @ head, eye(poly.rows)), other_way.gap - facts.part(1).gap @ head
-                )
-            )
+    constant = poly.terms[UNIT]
+    equals_identity = Poly({m: ratio(-value, constant) for m, value in poly.terms.items() if m != UNIT}, *poly.shape)
+    for a, rest in left_factors(scope, equals_identity):
+        if rest.rows is not poly.rows or rest.terms == {UNIT: 1}:
+            continue
+        b = scope.algebra.term(rest)
+        theorem = scope.theorem("one_sided", a, b)
+        facts = theorem.applied(combined(theorem.formula.args[0], ratio(-1, constant) * rule.fact.gap))
+        is_invertible, inverse_is_b = facts.part(0), facts.part(1)
+        left_law = scope.theorem("inverse", a).applied(is_invertible).part(0)
+        scope.add(is_invertible)
+        scope.add(combined(eq(b @ a, eye(poly.rows)), left_law.gap - inverse_is_b.gap @ a))
 
 
-def _blocks(scope: Scope, rule: Rule) -> None:
-    size = rule.poly.columns
-    if (first := first_block(scope, size)) is not None:
-        for part in (slot(size, ZERO, first), slot(size, first, size - first)):
-            block = scope.algebra.term(rule.poly) @ part
-            scope.add(combined(eq(block, zero_like(scope.algebra.normal(block))), rule.fact.gap @ part))
+def _cut_into_blocks(scope: Scope, rule: Rule) -> None:
+    """Each block of columns of a zero matrix is zero."""
+    first = first_block(scope, rule.poly.columns)
+    if first is None:
+        return
+    for columns in block_columns(rule.poly.columns, first):
+        block = scope.algebra.term(rule.poly) @ columns
+        scope.add(combined(eq(block, zero_like(scope.algebra.normal(block))), rule.fact.gap @ columns))
 
 
-def _rank_one_update(scope: Scope, letter: Term) -> None:
-    """Sherman and Morrison's formula, where the rest of the matrix is invertible too."""
+def _invert_rank_one_update(scope: Scope, letter: Term) -> None:
+    """Sherman and Morrison's formula for inv(A + u v'), where A is invertible too."""
     algebra, (matrix,) = scope.algebra, letter.args
     poly = algebra.normal(matrix)
-    for monomial, value in poly.terms.items() if len(poly.terms) > 1 else ():
-        if not monomial.bound and any(algebra.shapes[x][1] is ONE for x in monomial.word[:-1]):
-            update = algebra.monomial_term(monomial, poly.rows, value)
-            rest = algebra.tidy(matrix - update)
-            if scope.show(invertible(rest)):
-                scale = 1 + node("trace", inv(rest) @ update)
-                if scope.is_nonzero(scale):
-                    formula = inv(rest) - inv(rest) @ update @ inv(rest) / scale
-                    scope.define(letter, scope.show(eq(letter, formula), Effort.TRY))
-                    return
+    if len(poly.terms) < 2:
+        return
+    for monomial, value in poly.terms.items():
+        if monomial.bound or not any(algebra.shapes[factor][1] is ONE for factor in monomial.word[:-1]):
+            continue
+        update = algebra.monomial_term(monomial, poly.rows, value)
+        rest = algebra.tidy(matrix - update)
+        denominator = 1 + trace(inv(rest) @ update)
+        if scope.show(invertible(rest)) and scope.show_nonzero(denominator):
+            formula = inv(rest) - inv(rest) @ update @ inv(rest) / denominator
+            scope.define(letter, scope.show(eq(letter, formula), Effort.TRY))
+            return
 
 
-def _kept_rank(scope: Scope, matrix: Term) -> None:
+def _compare_projectors(scope: Scope, matrix: Term) -> None:
+    """A product with the rank of its first factor has that factor's column space."""
     poly = scope.algebra.normal(matrix)
-    for side in (poly, scope.algebra.transposed(poly)) if scope.mentions("rank") else ():
-        for head, rest in common_heads(scope, side):
+    if not scope.claim.mentions("rank"):
+        return
+    for side in (poly, scope.algebra.transposed(poly)):
+        for head, rest in left_factors(scope, side):
             if rest.terms != {UNIT: 1}:
-                scope.learn("rank_kept", head, scope.algebra.term(rest), premises=Effort.TRY)
+                scope.learn("rank_kept", head, scope.algebra.term(rest), effort=Effort.TRY)
 
 
-def _passing_through(scope: Scope, goal: Poly) -> None:
-    """D M = M A gives f(D) M = M f(A)."""
+def _pass_functions_through(scope: Scope, goal: Poly) -> None:
+    """D M = M A gives f(D) M = M f(A). M is looked for among the letters of the goal, and the symbols."""
     algebra = scope.algebra
-    scope.visit(goal)
-    functions = [letter for letter in scope.named(*_FUNCTIONS) if len(letter.args) == 1 + (letter.op == "power")]
-    functions = [letter for letter in functions if algebra.shape(letter) != SCALAR][:6]
-    present = [upright(x) for monomial in scope.rewriter.reduce(goal).poly.terms for x in letters_of(monomial)]
-    present = [
-        x for x in dict.fromkeys(present + scope.named("var")) if x in algebra.shapes and algebra.shape(x) != SCALAR
-    ]
-    for function, between in product(functions, present):
-        if scope.once("eigenvector", function, between):
-            with scope.trying():
-                _on_eigenvectors(scope, function, between)
-    for first, second in product(functions, repeat=2):
-        for between in [*present, *[letter.T for letter in present]][:24] if first.op == second.op else ():
-            for d, a in product((first.args[0], first.args[0].T), (second.args[0], second.args[0].T)):
-                key = algebra.tidy(d), algebra.tidy(a), algebra.tidy(between), first.args[1:], first.op
-                fits = algebra.shape(between) == (algebra.shape(d)[0], algebra.shape(a)[0])
-                new = fits and between not in (first, second) and scope.once("through", *key)
-                if new and scope.show(eq(d @ between, between @ a)):
-                    scope.learn(f"{first.op}_through", a, d, between, *first.args[1:], premises=Effort.TRY)
+    scope.letters.meet(goal)
+    functions = [x for x in scope.letters.named(*_PASSING_THROUGH) if len(x.args) == _PASSING_THROUGH[x.op]]
+    functions = [x for x in functions if not is_scalar(algebra, x)][: TheoremLimits.FUNCTIONS_PASSED]
+    letters = dict.fromkeys(upright_letters(scope.rewriter.reduce(goal).poly) + scope.letters.symbols())
+    matrices = [letter for letter in letters if letter in algebra.shapes and not is_scalar(algebra, letter)]
+    for function, vectors in product(functions, matrices):
+        if scope.first_time("eigenvector", function, vectors):
+            with scope.tentatively():
+                _apply_to_eigenvectors(scope, function, vectors)
+    candidates = [*matrices, *[matrix.T for matrix in matrices]][: TheoremLimits.MATRICES_PASSED_THROUGH]
+    for left, right, between in product(functions, functions, candidates):
+        if left.op == right.op:
+            _pass_through(scope, left, right, between)
 
 
-def _on_eigenvectors(scope: Scope, function: Term, vectors: Term) -> None:
+def _pass_through(scope: Scope, left: Term, right: Term, between: Term) -> None:
+    """Relate two values of one function, or their transposes, across a matrix."""
+    algebra, exponent = scope.algebra, left.args[1:]
+    for d, a in product((left.args[0], left.args[0].T), (right.args[0], right.args[0].T)):
+        step = algebra.tidy(d), algebra.tidy(a), algebra.tidy(between), exponent, left.op
+        if algebra.shape(between) != (algebra.shape(d)[0], algebra.shape(a)[0]) or between in (left, right):
+            continue
+        if scope.first_time("through", *step) and scope.show(eq(d @ between, between @ a)):
+            scope.learn(f"{left.op}_through", a, d, between, *exponent, effort=Effort.TRY)
+
+
+def _apply_to_eigenvectors(scope: Scope, function: Term, vectors: Term) -> None:
     """D M = c M gives f(D) M = f(c) M; and if D = c M, the complement of an idempotent M has the eigenvalue 0."""
-    algebra, d = scope.algebra, function.args[0]
+    algebra, (d, *exponent) = scope.algebra, function.args
     image, size = scope.rewriter.reduce(algebra.normal(d @ vectors)).poly, algebra.shape(vectors)[1]
-    if all(monomial.word == (vectors,) and not monomial.bound for monomial in image.terms):
-        value = algebra.term(Poly({monomial._replace(word=()): c for monomial, c in image.terms.items()}))
-        scope.learn(f"{function.op}_through", value * eye(size), d, vectors, *function.args[1:])
-        if size is algebra.shape(d)[0]:
-            scope.learn(f"{function.op}_through", 0 * eye(size), d, eye(size) - vectors, *function.args[1:])
+    if any(monomial.word != (vectors,) or monomial.bound for monomial in image.terms):
+        return
+    eigenvalue = algebra.term(Poly({monomial._replace(word=()): value for monomial, value in image.terms.items()}))
+    scope.learn(f"{function.op}_through", eigenvalue * eye(size), d, vectors, *exponent)
+    if size is algebra.shape(d)[0]:
+        scope.learn(f"{function.op}_through", 0 * eye(size), d, eye(size) - vectors, *exponent)

@@ -1,275 +1,273 @@
-"""Showing that a polynomial is zero. Each method returns a witness whose value is the polynomial."""
+"""Showing an equation. Each method gets a polynomial, and returns a witness with that value which is zero by form."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from heapq import heappop, heappush
-from itertools import combinations, count
+from itertools import combinations
 from math import lcm
 
-from proofcheck.core.kernel.formulas import eq, le
-from proofcheck.core.kernel.words import SCALAR, Poly, Terms, add_to, magnitude, upright
-from proofcheck.core.terms import ZERO, Term, node
+from proofcheck.budgets import EquationSearch, ProofShares
+from proofcheck.core.kernel.formulas import eq, gap, le, psd
+from proofcheck.core.kernel.words import SCALAR, Poly, magnitude, upright
+from proofcheck.core.terms import Term, node
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.rewriting.matching import without
-from proofcheck.prove.rewriting.rewriter import Reduced, ratio, scaled, zero_like
+from proofcheck.prove.notation import exp, eye, inner, inv, log, trace
+from proofcheck.prove.polynomials import atoms_of, has_sums, is_scalar, ratio, same_shape, scaled, zero_like
+from proofcheck.prove.rewriting.denominators import by_multiplying, multiplications
+from proofcheck.prove.rewriting.span import in_span
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.strategy.consequences import draw_consequences
-from proofcheck.prove.theories.determinants import common_heads, first_block
+from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
 from proofcheck.prove.theories.letters import with_argument
 
-Back = Callable[[Term], Term]
-"""From a witness for a changed polynomial to one for the original."""
+Method = Callable[[Scope, Poly], Term | None]
 
-_ORDERED = frozenset({"rank", "sigma", "eigenvalue", "abs", "sqrt", "max", "norm_nuclear", "min_width"})
+_KNOWN_BY_BOUNDS = frozenset({"rank", "sigma", "eigenvalue", "abs", "sqrt", "max", "norm_nuclear", "min_width"})
+_FUNCTIONS = frozenset({"sqrt", "log", "abs", "det", "rank", "expm", "sqrtm", "logm", "pinv", "power"})
+_UNIQUENESS = {"pinv": "penrose_unique", "sqrt": "sqrtm_unique", "sqrtm": "sqrtm_unique", "lyapunov": "lyapunov_unique"}
 
 
-def equation(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
-    poly = scope.algebra.normal(relation.args[0] - relation.args[1])
+def show_equation(scope: Scope, relation: Term, effort: Effort) -> Fact | None:
+    """By rewriting; then by the methods below on what is left; last, as two inequalities."""
+    poly = scope.algebra.normal(gap(relation))
     reduced = scope.simplify(poly)
     if not reduced.poly.terms:
         return combined(relation, reduced.witness)
-    found = _search(scope, reduced.poly, effort) if effort > Effort.LOOK else None
-    if found is None and effort is Effort.ALL and (whole := _by_length(scope, poly, weighted=True)):
-        return combined(relation, whole)
-    if found is None and effort is Effort.ALL and poly.shape == SCALAR:
-        return _by_two_bounds(scope, relation, reduced.poly)
-    return combined(relation, found + reduced.witness) if found else None
+    if effort is Effort.LOOK:
+        return None
+    search = _long_search if effort is Effort.ALL else _short_search
+    if witness := search(scope, reduced.poly, effort):
+        return combined(relation, witness + reduced.witness)
+    if effort is not Effort.ALL:
+        return None
+    if witness := _by_weighted_length(scope, poly):
+        return combined(relation, witness)
+    return _by_two_bounds(scope, relation, reduced.poly) if poly.shape == SCALAR else None
 
 
-def _search(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
-    thorough = effort is Effort.ALL
-    if thorough and scope.named("power"):
+def _short_search(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
+    """Cancel inverses, go block by block, or derive a few rules."""
+    if witness := by_multiplying(scope, poly, EquationSearch.FEW_MATRICES):
+        return witness
+    if witness := _by_blocks(scope, poly, effort):
+        return witness
+    return _after_completion(scope, poly, EquationSearch.FEW_OVERLAPS)
+
+
+def _long_search(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
+    """The short search, and then every method, the dearest last."""
+    # Powers and sums make the short search long, so what is likely to settle them goes before it.
+    if scope.letters.named("power"):
         draw_consequences(scope, poly)
-    if thorough and any(m.bound for m in poly.terms) and (found := _by_uniqueness(scope, poly)):
-        return found
-    found = _by_undoing(scope, poly, 12) or _by_blocks(scope, poly, effort) or _after_completion(scope, poly, 12)
-    if found or not thorough:
-        return found
+    if has_sums(poly) and (witness := _by_uniqueness(scope, poly)):
+        return witness
+    if witness := _short_search(scope, poly, effort):
+        return witness
     draw_consequences(scope, poly)
-    for method in (_by_uniqueness, _by_equal_arguments, _by_exponentials):
-        if found := _on_reduced(scope, poly, lambda rest: method(scope, rest)):  # noqa: B023
-            return found
-    return (
-        _on_reduced(scope, poly, lambda rest: _by_undoing(scope, rest, 12))
-        or _after_completion(scope, poly, 60)
-        or _on_reduced(scope, poly, lambda rest: _by_span(scope, rest))
-        or _on_reduced(scope, poly, lambda rest: _by_undoing(scope, rest, 30))
-        or _on_reduced(scope, poly, lambda rest: _by_length(scope, rest))
-        or _after_completion(scope, poly, 200)
-    )
+    methods: list[Method] = [
+        _on_the_rest(_by_uniqueness),
+        _on_the_rest(_by_equal_arguments),
+        _on_the_rest(_by_exponentials),
+        _on_the_rest(partial(by_multiplying, most_matrices=EquationSearch.FEW_MATRICES)),
+        partial(_after_completion, overlaps=EquationSearch.MORE_OVERLAPS),
+        _on_the_rest(_by_span),
+        _on_the_rest(partial(by_multiplying, most_matrices=EquationSearch.MOST_MATRICES)),
+        _on_the_rest(_by_length),
+        partial(_after_completion, overlaps=EquationSearch.MOST_OVERLAPS),
+    ]
+    for method in methods:
+        if witness := method(scope, poly):
+            return witness
+    return None
 
 
-def _on_reduced(scope: Scope, poly: Poly, method: Callable[[Poly], Term | None]) -> Term | None:
+def _by_rewriting(scope: Scope, poly: Poly) -> Term | None:
+    """With all rules that have come so far."""
     reduced = scope.simplify(poly)
-    if not reduced.poly.terms:
-        return reduced.witness
-    found = method(reduced.poly)
-    return found and found + reduced.witness
+    return None if reduced.poly.terms else reduced.witness
 
 
-def _after_completion(scope: Scope, poly: Poly, rounds: int) -> Term | None:
-    for _ in range(rounds // 6):
-        more = scope.rewriter.complete(6)
-        found = _on_reduced(scope, poly, lambda rest: None)
-        if found or not more:
-            return found or _on_reduced(scope, poly, lambda rest: _by_undoing(scope, rest, 0))
-    return _on_reduced(scope, poly, lambda rest: _by_undoing(scope, rest, 0))
+def _on_the_rest(method: Method) -> Method:
+    """The method, applied to what rewriting leaves. An earlier method that failed may still have found rules."""
+
+    def attempt(scope: Scope, poly: Poly) -> Term | None:
+        reduced = scope.simplify(poly)
+        if not reduced.poly.terms:
+            return reduced.witness
+        witness = method(scope, reduced.poly)
+        return None if witness is None else witness + reduced.witness
+
+    return attempt
+
+
+def _after_completion(scope: Scope, poly: Poly, overlaps: int) -> Term | None:
+    """Derive rules from that many overlaps, rewriting now and then; at the end, clear the denominators."""
+    for _ in range(overlaps // EquationSearch.OVERLAPS_AT_A_TIME):
+        has_more = scope.completion.resolve(EquationSearch.OVERLAPS_AT_A_TIME)
+        if witness := _by_rewriting(scope, poly):
+            return witness
+        if not has_more:
+            break
+    return _on_the_rest(partial(by_multiplying, most_matrices=0))(scope, poly)
 
 
 def _by_span(scope: Scope, poly: Poly) -> Term | None:
-    """Or, where a rule has a factor that is not zero, that multiple of it."""
-    if spanned := scope.rewriter.spanned(poly, 250):
-        return spanned.witness
-    factors = [t for t in scope.named("var") if scope.algebra.shape(t) == SCALAR and scope.is_nonzero(t)]
-    for t in factors[:2]:
-        term = scope.algebra.term(poly)
-        if (inverse := scope.axiom("inverse", t)) and (
-            spanned := scope.rewriter.spanned(scope.algebra.normal(t * term), 100)
-        ):
-            return node("inv", t) * spanned.witness - inverse.part(0).gap * term
-    return None
-
-
-def denominators(scope: Scope, poly: Poly) -> list[Term]:
-    atoms = [atom for monomial in poly.terms for atom, _ in monomial.scalars if atom.op == "inv"]
-    return sorted(dict.fromkeys(a for a in atoms if not scope.rewriter.loose(a)), key=lambda atom: -atom.depth)
-
-
-def cleared(scope: Scope, poly: Poly, reciprocal: Term) -> tuple[Poly, Term] | None:
-    """The polynomial is the reciprocal times the first, plus the second, which is zero."""
-    algebra, inverse = scope.algebra, scope.axiom("inverse", reciprocal.args[0])
-    if inverse is None:
-        return None
-    lowered: Terms = {}
-    rest: Terms = {}
-    for monomial, value in poly.terms.items():
-        scalars = without(monomial.scalars, ((reciprocal, 1),))
-        add_to(
-            rest if scalars is None else lowered,
-            {monomial._replace(scalars=monomial.scalars if scalars is None else scalars): value},
-        )
-    terms = add_to(lowered, algebra.times(algebra.normal(reciprocal.args[0]).terms, rest))
-    return Poly(terms, *poly.shape), -(inverse.part(0).gap * algebra.term(Poly(rest, *poly.shape)))
-
-
-def _by_undoing(scope: Scope, poly: Poly, most: int) -> Term | None:
-    """Multiply by what is inverted: scalars as long as there are any, matrices at most so often."""
-    serial = count()
-    queue: list[tuple[int, int, Poly, Back]] = [(0, next(serial), poly, lambda witness: witness)]
-    seen, scalar_steps = {frozenset(poly.terms.items())}, 24
-    while queue and most >= 0 and scalar_steps >= 0:
-        _, _, current, back = heappop(queue)
-        for changed, undo, is_scalar in _undone(scope, current, most > 0):
-            most, scalar_steps = most - (not is_scalar), scalar_steps - is_scalar
-            reduced = scope.simplify(changed)
-
-            def whole(witness: Term, back: Back = back, undo: Back = undo, reduced: Reduced = reduced) -> Term:
-                return back(undo(witness + reduced.witness))
-
-            if not reduced.poly.terms:
-                return whole(zero_like(changed))
-            if (key := frozenset(reduced.poly.terms.items())) not in seen and len(key) < 600:
-                seen.add(key)
-                heappush(
-                    queue,
-                    (sum(map(scope.rewriter.order.weight, reduced.poly.terms)), next(serial), reduced.poly, whole),
-                )
-    return None
-
-
-def _undone(scope: Scope, poly: Poly, matrices: bool) -> Iterator[tuple[Poly, Back, bool]]:
+    """By linear algebra on the polynomial, or on its multiple by a scalar symbol that is not zero."""
     algebra = scope.algebra
-    for reciprocal in denominators(scope, poly):
-        if found := cleared(scope, poly, reciprocal):
-            yield found[0], lambda witness: reciprocal * witness + found[1], True  # noqa: B023
-            return
-    if not matrices:
-        return
-    term = algebra.term(poly)
-    for end in (0, -1):
-        for letter in dict.fromkeys(m.word[end] for m in poly.terms if m.word and m.word[end].op == "inv"):
-            if not scope.rewriter.loose(letter) and (inverse := scope.axiom("inverse", letter.args[0])):
-                matrix, zero = letter.args[0], inverse.part(-end).gap
-
-                def undo(witness: Term, letter: Term = letter, zero: Term = zero, end: int = end) -> Term:
-                    return witness @ letter - term @ zero if end else letter @ witness - zero @ term
-
-                yield algebra.normal(term @ matrix if end else matrix @ term), undo, False
+    if spanned := in_span(scope.rewriter, poly, EquationSearch.SPAN):
+        return spanned.witness
+    factors = [t for t in scope.letters.symbols() if is_scalar(algebra, t) and scope.show_nonzero(t)]
+    for t in factors[: EquationSearch.MOST_SPAN_FACTORS]:
+        term, inverse = algebra.term(poly), scope.conclude("inverse", t)
+        if inverse is None:
+            continue
+        if spanned := in_span(scope.rewriter, algebra.normal(t * term), EquationSearch.SPAN_OF_MULTIPLE):
+            return inv(t) * spanned.witness - inverse.part(0).gap * term
+    return None
 
 
 @if_available
 def _by_blocks(scope: Scope, poly: Poly, effort: Effort) -> Term | None:
-    """Block by block. An inverse of the whole is multiplied away first."""
+    """Block by block, where the claim cuts rows or columns. An inverse of the whole is multiplied away first."""
     algebra = scope.algebra
-    sides = [(side, first) for side, size in enumerate(poly.shape) if (first := first_block(scope, size)) is not None]
-    if not sides:
+    in_rows, in_columns = first_block(scope, poly.rows), first_block(scope, poly.columns)
+    first = in_columns if in_rows is None else in_rows
+    if first is None:
         return None
-    (side, first), term = sides[0], algebra.term(poly)
-    for changed, undo, is_scalar in _undone(scope, poly, True):
-        if not is_scalar:
-            inverses = [m for m in poly.terms if m.word and "inv" in (m.word[0].op, m.word[-1].op)]
-            reduced = scope.simplify(changed)
-            left = [m for m in reduced.poly.terms if m.word and "inv" in (m.word[0].op, m.word[-1].op)]
-            if len(left) < len(inverses) and (
-                found := _on_reduced(scope, changed, lambda rest: _by_blocks(scope, rest, effort))
-            ):
-                return undo(found)
-    size, term = poly.shape[side], term.T if side else term
-    witness = -(scope.theorem("identity_split", size, first).gap @ term)
-    for part in (node("slot", size, ZERO, first), node("slot", size, first, size - first)):
-        block = part.T @ term
-        fact = scope.show(eq(block.T if side else block, zero_like(algebra.normal(block.T if side else block))), effort)
-        if fact is None:
+    term = algebra.term(poly)
+    for product in multiplications(scope, poly, by_matrices=True):
+        if not product.by_matrix or _outer_inverses(scope.simplify(product.poly).poly) >= _outer_inverses(poly):
+            continue
+        if witness := _on_the_rest(partial(_by_blocks, effort=effort))(scope, product.poly):
+            return product.undo(witness)
+
+    def turned(matrix: Term) -> Term:
+        """Blocks of columns are the blocks of rows of the transpose."""
+        return matrix.T if in_rows is None else matrix
+
+    size = poly.columns if in_rows is None else poly.rows
+    witness = -(scope.theorem("identity_split", size, first).gap @ turned(term))
+    for columns in block_columns(size, first):
+        block = turned(columns.T @ turned(term))
+        vanishes = scope.show(eq(block, zero_like(algebra.normal(block))), effort)
+        if vanishes is None:
             return None
-        witness += part @ (fact.gap.T if side else fact.gap)
-    return witness.T if side else witness
+        witness += columns @ turned(vanishes.gap)
+    return turned(witness)
+
+
+def _outer_inverses(poly: Poly) -> int:
+    """How many monomials begin or end with an inverse."""
+    return sum(1 for m in poly.terms if m.word and "inv" in (m.word[0].op, m.word[-1].op))
 
 
 def _by_uniqueness(scope: Scope, poly: Poly) -> Term | None:
-    """A function's value is what meets the equations that define it."""
+    """Solve for a function's value, and show that the other side meets the equations that define the function."""
     algebra = scope.algebra
     for monomial, value in poly.terms.items():
         letter = algebra.monomial_term(monomial, poly.rows)
-        if letter.op not in ("pinv", "sqrtm", "sqrt", "lyapunov", "logm") or (letter.op == "logm" and letter.args[1:]):
+        is_logarithm = letter.op == "logm" and len(letter.args) == 1
+        if letter.op not in _UNIQUENESS and not is_logarithm:
             continue
         other = algebra.tidy(letter - ratio(1, value) * algebra.term(poly))
-        if letter.op == "logm":
-            same, back = (
-                scope.show(eq(letter.args[0], node("expm", other)), Effort.ALL),
-                scope.axiom("expm_symmetric", other),
-            )
+        if is_logarithm:
+            same = scope.show(eq(letter.args[0], node("expm", other)), Effort.ALL)
+            back = scope.conclude("expm_symmetric", other)
             if same and back:
                 return scaled(value, with_argument(scope, letter, 0, same).gap + back.part(1).gap)
-            continue
-        name = {"pinv": "penrose", "sqrt": "sqrtm"}.get(letter.op, letter.op) + "_unique"
-        if fact := scope.axiom(name, *letter.args, other, premises=Effort.TRY):
+        elif fact := scope.conclude(_UNIQUENESS[letter.op], *letter.args, other, effort=Effort.TRY):
             return scaled(value, fact.gap)
     return None
 
 
 def _by_equal_arguments(scope: Scope, poly: Poly) -> Term | None:
-    algebra = scope.algebra
-    letters = dict.fromkeys(upright(x) for m in poly.terms for x in (*m.word, *dict(m.scalars)))
-    functions = [
-        x for x in letters if x.op in ("sqrt", "log", "abs", "det", "rank", "expm", "sqrtm", "logm", "pinv", "power")
-    ]
-    for first, second in list(combinations(functions, 2))[:12]:
+    """Two values of one function are equal if a short search shows that their arguments are."""
+    letters = dict.fromkeys(upright(letter) for m in poly.terms for letter in (*m.word, *dict(m.scalars)))
+    values = [letter for letter in letters if letter.op in _FUNCTIONS]
+    for first, second in list(combinations(values, 2))[: EquationSearch.MOST_PAIRS]:
         a, b = first.args[0], second.args[0]
-        alike = first.op == second.op and first.args[1:] == second.args[1:] and algebra.shape(a) == algebra.shape(b)
-        if alike and (same := scope.show(eq(a, b), Effort.TRY)):
+        is_alike = first.op == second.op and first.args[1:] == second.args[1:] and same_shape(scope.algebra, a, b)
+        if is_alike and (same := scope.show(eq(a, b), Effort.TRY)):
             scope.add(with_argument(scope, first, 0, same))
-    return _on_reduced(scope, poly, lambda rest: None)
+    return _by_rewriting(scope, poly)
 
 
 @if_available
 def _by_exponentials(scope: Scope, poly: Poly) -> Term | None:
-    """A sum of logarithms is zero if its exponential is 1."""
-    if poly.shape != SCALAR or not any(atom.op == "log" for m in poly.terms for atom, _ in m.scalars):
+    """A sum of logarithms is zero if its exponential is 1. It is scaled to whole coefficients first."""
+    if poly.shape != SCALAR or not any(atom.op == "log" for atom in atoms_of(poly)):
         return None
     factor = lcm(*[value.denominator for value in poly.terms.values()])
     term = factor * scope.algebra.term(poly)
-    if any(magnitude(factor * value) > 8 for value in poly.terms.values()):
+    if any(magnitude(factor * value) > EquationSearch.LARGEST_LOG_COEFFICIENT for value in poly.terms.values()):
         return None
-    one = scope.show(eq(node("exp", term), 1), Effort.TRY)
-    return one and ratio(1, factor) * (
-        inside(lambda x: node("log", x), one, SCALAR).gap - scope.theorem("log_exp", term).gap
-    )
+    is_one = scope.show(eq(exp(term), 1), Effort.TRY)
+    if is_one is None:
+        return None
+    return ratio(1, factor) * (inside(log, is_one, SCALAR).gap - scope.theorem("log_exp", term).gap)
 
 
-def _by_length(scope: Scope, poly: Poly, weighted: bool = False) -> Term | None:
-    """S V is zero if the semidefinite form of S vanishes on V."""
-    algebra = scope.algebra
-    if poly.shape == SCALAR and not any(bound.poly.shape != SCALAR for bound in scope.bounds):
+def _by_length(scope: Scope, poly: Poly) -> Term | None:
+    """A short polynomial is zero if its length is."""
+    if not _lengths_may_help(scope, poly):
         return None
-    for flip, side in enumerate((poly, algebra.transposed(poly))):
-        splits = [(head, rest) for head, rest in common_heads(scope, side) if rest.rows is side.rows]
-        for weight, rest in splits if weighted else [(node("eye", side.rows), side)] * (len(poly.terms) <= 6):
-            if not scope.show(node("psd", weight)):
-                continue
-            vectors = algebra.term(rest)
-            for other in [x.args[0] for x in scope.named("pinv") if weighted and algebra.shape(x) == (rest.rows,) * 2]:
-                if null := scope.show(eq(other @ vectors, zero_like(rest))):
-                    scope.add(
-                        combined(eq(node("inner", vectors, other @ vectors), 0), node("trace", vectors.T @ null.gap))
-                    )
-            if fact := scope.sparing(
-                0.2, partial(scope.axiom, "psd_null", weight, algebra.term(rest), premises=Effort.TRY)
-            ):
-                return fact.gap.T if flip else fact.gap
+    transposed = scope.algebra.transposed(poly)
+    if len(poly.terms) > EquationSearch.LONGEST_SQUARED:
+        return None
+    if witness := _in_null_space(scope, eye(poly.rows), poly, use_pseudo_inverses=False):
+        return witness
+    witness = _in_null_space(scope, eye(poly.columns), transposed, use_pseudo_inverses=False)
+    return None if witness is None else witness.T
+
+
+def _by_weighted_length(scope: Scope, poly: Poly) -> Term | None:
+    """The same for a polynomial S V, or its transpose, with the semidefinite S as the weight of the length."""
+    if not _lengths_may_help(scope, poly):
+        return None
+    for side, is_transposed in ((poly, False), (scope.algebra.transposed(poly), True)):
+        for weight, rest in list(left_factors(scope, side)):
+            if rest.rows is side.rows and (witness := _in_null_space(scope, weight, rest, use_pseudo_inverses=True)):
+                return witness.T if is_transposed else witness
     return None
 
 
-def _by_two_bounds(scope: Scope, relation: Term, poly: Poly) -> Fact | None:
-    atoms = [atom for monomial in poly.terms for atom, _ in monomial.scalars]
-    scope.open_cases |= dict.fromkeys(
-        eq(a.args[0], 0) for a in atoms if a.op == "delta" and not scope.rewriter.loose(a)
-    )
-    stated = any(part.op in ("le", "lt") for part in scope.known if part in scope.context.parts)
-    if not stated and not any(atom.op in _ORDERED for atom in atoms):
+def _lengths_may_help(scope: Scope, poly: Poly) -> bool:
+    """For a scalar they do only if some matrix is known to be semidefinite."""
+    return poly.shape != SCALAR or any(bound.poly.shape != SCALAR for bound in scope.known.bounds)
+
+
+def _in_null_space(scope: Scope, weight: Term, poly: Poly, *, use_pseudo_inverses: bool) -> Term | None:
+    """The witness S V, which is zero if S is semidefinite and trace(V' S V) <= 0."""
+    algebra = scope.algebra
+    if not scope.show(psd(weight)):
+        return None
+    vectors = algebra.term(poly)
+    if use_pseudo_inverses:
+        # A matrix under a pseudo-inverse is likely to be singular, and its form vanishes on its null space.
+        for letter in scope.letters.named("pinv"):
+            (other,) = letter.args
+            fits = algebra.shape(letter) == (poly.rows, poly.rows)
+            if fits and (null := scope.show(eq(other @ vectors, zero_like(poly)))):
+                scope.add(combined(eq(inner(vectors, other @ vectors), 0), trace(vectors.T @ null.gap)))
+    attempt = partial(scope.conclude, "psd_null", weight, algebra.term(poly), effort=Effort.TRY)
+    fact = scope.with_share(ProofShares.ZERO_LENGTH, attempt)
+    return None if fact is None else fact.gap
+
+
+@if_available
+def _by_two_bounds(scope: Scope, relation: Term, rest: Poly) -> Fact | None:
+    """As two opposite inequalities, where the assumptions or the letters of the `rest` bring any."""
+    atoms = atoms_of(rest)
+    for atom in atoms:
+        if atom.op == "delta" and not scope.unbound_indices(atom):
+            scope.progress.suggest_case(eq(atom.args[0], 0))
+    has_inequality = any(part.op in ("le", "lt") and part in scope.known for part in scope.context.parts)
+    if not has_inequality and not any(atom.op in _KNOWN_BY_BOUNDS for atom in atoms):
         return None
     left, right = relation.args
     below = scope.show(le(left, right), Effort.ALL)
-    above = below and scope.show(le(right, left), Effort.ALL)
-    return below and above and scope.theorem("antisymmetry", left, right).applied(below, above)
+    if below is None:
+        return None
+    above = scope.show(le(right, left), Effort.ALL)
+    return None if above is None else scope.theorem("antisymmetry", left, right).applied(below, above)

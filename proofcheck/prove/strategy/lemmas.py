@@ -2,41 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
+from proofcheck.budgets import LemmaMatching
 from proofcheck.core.kernel.formulas import RELATIONS, conjuncts
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import SYMBOLS, Term, free_symbols, fresh, node, subterms
+from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, fresh, node, subterms
 from proofcheck.prove.facts import Fact, generalised
+from proofcheck.prove.kinds import is_free_size, is_index, is_matrix_symbol
 from proofcheck.prove.scope import Scope
 
 Values = dict[Term, Term]
-_MOST_INSTANCES, _MOST_PARTIAL = 6, 60
+"""What stands for each symbol of a lemma."""
+
+_TOO_COMMON = frozenset({*SYMBOLS, "bind", "add", "neg", "mul"})
+"""A term with one of these on top would match almost anywhere."""
 
 
-def instances(scope: Scope, lemma: Fact, goal: Term, matching: bool) -> Iterator[Fact]:
+class _Match(NamedTuple):
+    score: int
+    """The depths of the lemma's terms that were matched, added up."""
+    values: Values
+
+
+def instances(scope: Scope, lemma: Fact, claim: Term, *, as_it_stands: bool) -> list[Fact]:
+    """The lemma at its own symbols, if the scope has them, and at its best matches with the claim."""
     symbols = free_symbols(lemma.formula)
     closed = lemma
     for symbol in reversed(symbols):
         closed = generalised(symbol, closed)
     closed = Fact(closed.formula, node("closed", closed.proof))
-    candidates = [{}, *_matches(scope, lemma.formula, goal)]
+    most = LemmaMatching.MOST_INSTANCES
+    if as_it_stands:
+        most = 1 if lemma.formula.free <= scope.symbols else LemmaMatching.INSTANCES_AT_FIRST
     found: dict[Term, Fact] = {}
-    most = _MOST_INSTANCES if matching else 1 if lemma.formula.free <= scope.symbols else 2
-    for values in candidates:
-        with scope.trying():
-            if len(found) < most and (fact := _at(scope, closed, symbols, values)):
+    for values in [{}, *_matches(scope, lemma.formula, claim)]:
+        with scope.tentatively():
+            if len(found) < most and (fact := _at_values(scope, closed, symbols, values)):
+                # The kernel says whether the values fit.
                 scope.context.proves(fact.proof)
                 found.setdefault(fact.formula, fact)
-    return iter(found.values())
+    return list(found.values())
 
 
-def _at(scope: Scope, closed: Fact, symbols: list[Term], values: Values) -> Fact | None:
+def _at_values(scope: Scope, closed: Fact, symbols: list[Term], values: Values) -> Fact | None:
     """A symbol without a value stands for itself; an index that the goal lacks stays quantified."""
     fact, quantified = closed, list[Term]()
     for symbol in symbols:
         value = values.get(symbol, symbol)
-        if symbol not in values and symbol.op == "index" and symbol not in scope.symbols:
+        if symbol not in values and is_index(symbol) and symbol not in scope.symbols:
             value = fresh(fact.formula.args[0].args[0], *scope.symbols, *quantified)
             quantified.append(value)
         elif not value.free <= scope.symbols:
@@ -47,62 +61,71 @@ def _at(scope: Scope, closed: Fact, symbols: list[Term], values: Values) -> Fact
     return fact
 
 
-def _matches(scope: Scope, lemma: Term, goal: Term) -> list[Values]:
-    """Values that make as many of the lemma's larger terms as possible terms of the goal."""
-    relations = [part for part in subterms(conjuncts(lemma.args[1])[-1]) if part.op in RELATIONS]
-    patterns = [
-        term
-        for term in subterms(*relations)
-        if term.op not in (*SYMBOLS, "bind", "add", "neg", "mul") and not is_size(term) and term.free
-    ]
-    targets = [term for term in subterms(goal) if term.free <= scope.symbols]
-    partial: list[tuple[int, Values]] = [(0, {})]
-    hypotheses = [part for part in conjuncts(lemma.args[0]) if part.free]
-    for pattern in hypotheses[:8] + sorted(patterns, key=lambda term: -term.depth)[:12]:
-        for score, values in list(partial):
-            for target in targets:
-                scope.algebra.meter.spend(target.op == pattern.op)
-                extended = dict(values) if target.op == pattern.op else values
-                if target.op == pattern.op and _match(scope, pattern, target, extended):
-                    partial.append((score + pattern.depth, extended))
-        best: dict[frozenset[tuple[Term, Term]], tuple[int, Values]] = {}
-        for score, values in sorted(partial, key=lambda pair: -pair[0]):
-            best.setdefault(frozenset(values.items()), (score, values))
-        partial = list(best.values())[:_MOST_PARTIAL]
-    return [values for score, values in partial if score]
+def _matches(scope: Scope, lemma: Term, claim: Term) -> list[Values]:
+    """Values that make as many of the lemma's larger terms as possible terms of the claim; the best first."""
+    targets = [term for term in subterms(claim) if term.free <= scope.symbols]
+    matches = [_Match(0, {})]
+    for pattern in _patterns(lemma):
+        alike = [target for target in targets if target.op == pattern.op]
+        for score, values in list(matches):
+            for target in alike:
+                scope.spend(1)
+                extended = dict(values)
+                if _match(scope, pattern, target, extended):
+                    matches.append(_Match(score + pattern.depth, extended))
+        best: dict[frozenset[tuple[Term, Term]], _Match] = {}
+        for match in sorted(matches, key=lambda match: -match.score):
+            best.setdefault(frozenset(match.values.items()), match)
+        matches = list(best.values())[: LemmaMatching.MOST_PARTIAL_MATCHES]
+    return [match.values for match in matches if match.score]
+
+
+def _patterns(lemma: Term) -> list[Term]:
+    """What to look for in a claim: the lemma's hypotheses, and the deepest terms of its statement."""
+    known, wanted = lemma.args
+    hypotheses = [part for part in conjuncts(known) if part.free]
+    relations = [part for part in subterms(conjuncts(wanted)[-1]) if part.op in RELATIONS]
+    terms = [term for term in subterms(*relations) if term.op not in _TOO_COMMON and not is_size(term) and term.free]
+    terms.sort(key=lambda term: -term.depth)
+    return hypotheses[: LemmaMatching.MOST_HYPOTHESES] + terms[: LemmaMatching.MOST_TERMS]
 
 
 def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
+    """Whether the pattern becomes the target, as written, for some values of its symbols. Those are added."""
     if pattern in values:
-        return values[pattern] is target or (
-            is_size(target) and is_size(values[pattern]) and scope.sizes.canonical(values[pattern] - target).data == 0
-        )
-    if pattern.op in ("dim", "integer", "index"):
+        value = values[pattern]
+        return value is target or (is_size(target) and is_size(value) and scope.sizes.canonical(value - target) is ZERO)
+    if is_free_size(pattern) or is_index(pattern):
         values[pattern] = target
         return is_size(target)
-    if pattern.op == "var":
+    if is_matrix_symbol(pattern):
         values[pattern] = target
-        with scope.trying():
-            return all(
-                side.op not in ("dim", "integer") or _match(scope, side, found, values)
-                for side, found in zip(pattern.args, scope.algebra.shape(target), strict=True)
-            )
+        return _match_shape(scope, pattern, target, values)
+    if pattern.op != target.op or len(pattern.args) != len(target.args):
         return False
+    if pattern.op == "number":
+        return pattern is target
     if pattern.op == "bind":
-        if target.op != "bind" or not all(
-            _match(scope, a, b, values) for a, b in zip(pattern.args[0].args, target.args[0].args, strict=False)
-        ):
-            return False
-        inner = values | {pattern.args[0]: target.args[0]}
-        matched = _match(scope, pattern.args[1], target.args[1], inner)
-        values |= {symbol: value for symbol, value in inner.items() if symbol is not pattern.args[0]}
-        return matched
-    if (
-        pattern.op != target.op
-        or len(pattern.args) != len(target.args)
-        or (pattern.op == "number" and pattern is not target)
-    ):
-        return False
+        return _match_binder(scope, pattern, target, values)
     if pattern.op in SYMBOLS:
         values[pattern] = target
-    return all(_match(scope, a, b, values) for a, b in zip(pattern.args, target.args, strict=True))
+    return all(_match(scope, part, other, values) for part, other in zip(pattern.args, target.args, strict=True))
+
+
+def _match_shape(scope: Scope, symbol: Term, target: Term, values: Values) -> bool:
+    """Match those sides of a matrix symbol that are plain sizes. The kernel checks the others later."""
+    with scope.tentatively():
+        sides = zip(symbol.args, scope.algebra.shape(target), strict=True)
+        return all(_match(scope, side, found, values) for side, found in sides if is_free_size(side))
+    return False
+
+
+def _match_binder(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
+    """Match the ranges, and then the bodies with one bound symbol for the other."""
+    (own, body), (other, other_body) = pattern.args, target.args
+    if not all(_match(scope, end, other_end, values) for end, other_end in zip(own.args, other.args, strict=False)):
+        return False
+    inner = values | {own: other}
+    is_match = _match(scope, body, other_body, inner)
+    values |= {symbol: value for symbol, value in inner.items() if symbol is not own}
+    return is_match

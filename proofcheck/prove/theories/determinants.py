@@ -5,204 +5,232 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from proofcheck.core.kernel.formulas import eq, invertible, maker
-from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, Terms, add_to, upright
+from proofcheck.budgets import TheoremLimits
+from proofcheck.core.kernel.formulas import eq, invertible
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
 from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import Fact, combined, inside
+from proofcheck.prove.notation import det, eye, inv, ones, unit
+from proofcheck.prove.polynomials import (
+    diagonal_entries,
+    has_sums,
+    length,
+    multiple_of_identity,
+    only_monomial,
+    product_of,
+    same_value,
+    scalar_factor,
+    without_monomial,
+)
 from proofcheck.prove.rewriting.rewriter import Rule
 from proofcheck.prove.scope import Effort, Scope, if_available
-from proofcheck.prove.strategy.signs import product_of
-
-det, inv, eye, slot = map(maker, ("det", "inv", "eye", "slot"))
-_MOST_FORMS = 24
+from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
+from proofcheck.prove.theories.inverses import inherit_sign
 
 
-class Form(NamedTuple):
-    """The determinant that we started from is the factor times that of the matrix, by the witness."""
+class _Form(NamedTuple):
+    """A determinant that we started from is the factor times that of the matrix; the witness is their difference."""
 
     matrix: Term
     factor: Term
     witness: Term
 
 
-def inherit_sign(scope: Scope, a: Term, part: int) -> None:
-    """Of the determinant, the inverse or the pseudo-inverse of a semidefinite matrix."""
+def describe_determinant(scope: Scope, letter: Term, a: Term) -> None:
+    """Split it into factors; or else, for a sum, rewrite it to the simplest of its forms."""
     poly = scope.algebra.normal(a)
-    if poly == scope.algebra.transposed(poly):
-        fact = (scope.axiom("pd_det", a) if part < 2 else None) or scope.axiom("psd_det", a)
-        scope.add(fact and fact.part(part))
-
-
-def describe(scope: Scope, letter: Term, a: Term) -> None:
-    poly = scope.algebra.normal(a)
-    inherit_sign(scope, a, 0)
+    inherit_sign(scope, "det", a)
     if scope.define(letter, _split(scope, a, poly)) or len(poly.terms) == 1:
         return
-    forms, seen = [Form(a, ONE, ZERO)], {letter}
-    for form in forms:
-        for matrix, factor, fact in _moves(scope, form.matrix) if len(forms) < _MOST_FORMS else ():
-            reduced = scope.simplify(scope.algebra.normal(matrix))
-            simpler = scope.algebra.term(reduced.poly)
-            if (key := scope.algebra.tidy(det(simpler))) not in seen:
-                seen.add(key)
-                same = inside(det, combined(eq(matrix, simpler), reduced.witness), reduced.poly.shape)
-                witness = form.witness + form.factor * (fact.gap + factor * same.gap)
-                forms.append(Form(simpler, form.factor * factor, witness))
-    best = min(forms, key=lambda form: _size(scope, form.matrix))
+    best = min(_forms(scope, letter), key=lambda form: _complexity(scope, form.matrix))
     if best.matrix is not a:
         scope.define(letter, combined(eq(letter, best.factor * det(best.matrix)), best.witness))
 
 
-def _size(scope: Scope, matrix: Term) -> Any:
+# Splitting.
+
+
+def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
+    """An equation for det(A) in the determinants of smaller things, if A has a form that allows one."""
+    algebra = scope.algebra
+    for kron in scope.claim.terms("kron"):
+        if algebra.shape(kron) == poly.shape and same_value(algebra, det(kron), det(a)):
+            return scope.conclude("det_kron", *kron.args)
+    if t := multiple_of_identity(algebra, poly):
+        return scope.conclude("det_identity", t, poly.rows)
+    if entries := diagonal_entries(algebra, a):
+        return scope.conclude("det_diagonal", entries, poly.rows)
+    if first := first_block(scope, poly.rows):
+        return _of_blocks(scope, a, first, poly.rows)
+    monomial = only_monomial(poly)
+    if monomial is not None and not monomial.bound:
+        scale = scalar_factor(algebra, monomial, poly.terms[monomial])
+        if scale is not ONE:
+            return scope.conclude("det_product", scale * eye(poly.rows), product_of(monomial.word))
+        if len(monomial.word) == 1:
+            return _of_letter(scope, upright(monomial.word[0]))
+    for side in (poly, algebra.transposed(poly)):
+        for head, rest in left_factors(scope, side):
+            if algebra.shape(head)[1] is poly.rows and rest.terms != {UNIT: 1}:
+                return scope.conclude("det_product", head, algebra.term(rest))
+    return None
+
+
+def _of_letter(scope: Scope, letter: Term) -> Fact | None:
+    """By the letter's own law. Failing that, take in what the rules about the letter say about determinants."""
+    if letter.op == "expm":
+        return scope.conclude("expm_det", *letter.args)
+    if letter.op == "power":
+        return scope.conclude("det_power", *letter.args)
+    if letter.op == "inv" and (laws := scope.conclude("inverse", letter.args[0])):
+        return _of_inverse(scope, letter, laws.part(0))
+    if letter.op == "chain_product":
+        chain, top, bottom = letter.args
+        # In an induction on the depth, the top layer is split off. Elsewhere that would never end.
+        if scope.sizes.rising(bottom, top) and not top.free.isdisjoint(scope.counters):
+            return scope.conclude("det_product", node("member", chain, top), letter.with_args(chain, top - 1, bottom))
+    for rule in scope.rewriter.current_rules():
+        if len(rule.poly.terms) == 2 and letter in map(upright, rule.lead.word) and scope.first_time("det", rule):
+            _take_determinants(scope, rule)
+    return None
+
+
+@if_available
+def _of_inverse(scope: Scope, inverse: Term, law: Fact) -> Fact | None:
+    """det(inv(A)) = 1 / det(A), from the law inv(A) A = I."""
+    (a,), size = inverse.args, scope.algebra.shape(inverse)[0]
+    product = inside(det, law, (size, size)).gap - scope.theorem("det_product", inverse, a).gap
+    product_is_one = product + scope.theorem("det_identity", ONE, size).gap
+    scalar_laws = scope.conclude("inverse", det(a))
+    if scalar_laws is None:
+        return None
+    witness = inv(det(a)) * product_is_one - det(inverse) * scalar_laws.part(0).gap
+    return combined(eq(det(inverse), inv(det(a))), witness)
+
+
+def _take_determinants(scope: Scope, rule: Rule) -> None:
+    """An equation such as Q'Q = I says something about the determinants of its letters."""
+    algebra, poly, lead = scope.algebra, rule.poly, rule.lead
+    if len(lead.word) < 2 or lead.bound or poly.rows is not poly.columns:
+        return
+    head, tail = scalar_factor(algebra, lead, poly.terms[lead]) * lead.word[0], product_of(lead.word[1:])
+    if split := scope.conclude("det_product", head, tail):
+        other_side = algebra.tidy(head @ tail - algebra.term(poly))
+        same = inside(det, combined(eq(head @ tail, other_side), rule.fact.gap), poly.shape)
+        scope.add(combined(eq(det(head) * det(tail), det(other_side)), same.gap - split.gap))
+
+
+def _blocks(a: Term, u: Term, v: Term, d: Term) -> Term:
+    """The matrix [[A, U], [V, D]]."""
+    return node("above", node("beside", a, u), node("beside", v, d))
+
+
+@if_available
+def _of_blocks(scope: Scope, matrix: Term, first: Term, size: Term) -> Fact | None:
+    """That of a block triangle is a product. Any other is written as a product of block triangles first."""
+    algebra, sides = scope.algebra, block_columns(size, first)
+    (a, u), (v, d) = ([algebra.tidy(left.T @ matrix @ right) for right in sides] for left in sides)
+    if not length(algebra, v):
+        whole, law = _blocks(a, u, v, d), scope.theorem("det_block", a, d, u)
+    elif not length(algebra, u):
+        whole, law = _blocks(a, u, v, d), scope.theorem("det_block", a.T, d.T, v.T)
+    elif triangles := _block_triangles(scope, (a, u, v, d), eye(first), eye(size - first)):
+        whole, law = triangles[0] @ triangles[1], scope.theorem("det_product", *triangles)
+    else:
+        return None
+    same = scope.show(eq(matrix, whole), Effort.TRY)
+    if same is None:
+        return None
+    return combined(eq(det(matrix), law.formula.args[1]), inside(det, same, (size, size)).gap + law.gap)
+
+
+def _block_triangles(scope: Scope, blocks: tuple[Term, ...], upper: Term, lower: Term) -> tuple[Term, Term] | None:
+    """By the Schur complement of a corner, or for [[A, U], [U, A]]. `upper` and `lower` are identities."""
+    a, u, v, d = blocks
+    if scope.show(invertible(a)):
+        return _blocks(upper, 0 * u, v @ inv(a), lower), _blocks(a, u, 0 * v, d - v @ inv(a) @ u)
+    if scope.show(invertible(d)):
+        return _blocks(upper, u @ inv(d), 0 * v, lower), _blocks(a - u @ inv(d) @ v, 0 * u, v, d)
+    if same_value(scope.algebra, a, d) and same_value(scope.algebra, u, v):
+        triangle, shear_back = _blocks(a + u, u, 0 * v, a - u), _blocks(upper, 0 * u, -upper, lower)
+        scope.learn("det_product", triangle, shear_back)
+        return _blocks(upper, 0 * u, upper, lower), triangle @ shear_back
+    return None
+
+
+# The forms of the determinant of a sum.
+
+
+def _forms(scope: Scope, letter: Term) -> list[_Form]:
+    """All that a few moves lead to, breadth first."""
+    algebra = scope.algebra
+    forms, seen = [_Form(letter.args[0], ONE, ZERO)], {letter}
+    for form in forms:
+        if len(forms) >= TheoremLimits.DETERMINANT_FORMS:
+            break
+        for move in _moves(scope, form.matrix):
+            reduced = scope.simplify(algebra.normal(move.matrix))
+            simpler = algebra.term(reduced.poly)
+            if (key := algebra.tidy(det(simpler))) in seen:
+                continue
+            seen.add(key)
+            same = inside(det, combined(eq(move.matrix, simpler), reduced.witness), reduced.poly.shape)
+            witness = form.witness + form.factor * (move.witness + move.factor * same.gap)
+            forms.append(_Form(simpler, form.factor * move.factor, witness))
+    return forms
+
+
+def _complexity(scope: Scope, matrix: Term) -> Any:
+    """A key to sort by: scalars first, then short sums, then those of the form I + X, then light ones."""
     poly = scope.algebra.normal(matrix)
     sides = [sorted(map(scope.rewriter.order, p.terms), reverse=True) for p in (poly, scope.algebra.transposed(poly))]
     return poly.shape != SCALAR, len(poly.terms), poly.terms.get(UNIT) != 1, min(sides)
 
 
-def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
-    algebra = scope.algebra
-    for kron in scope.matrices("kron"):
-        if algebra.shape(kron) == poly.shape and algebra.normal(det(kron)) == algebra.normal(det(a)):
-            return scope.axiom("det_kron", *kron.args)
-    if not any(monomial.word for monomial in poly.terms):
-        return scope.axiom("det_identity", algebra.term(Poly(poly.terms)), poly.rows)
-    if any(m.bound for m in poly.terms) and algebra.normal(node("diag", entries := node("diagonal", a))) == poly:
-        return scope.axiom("det_diagonal", entries, poly.rows)
-    if (first := first_block(scope, poly.rows)) is not None:
-        return _of_blocks(scope, a, first, poly.rows)
-    if len(poly.terms) == 1 and not (monomial := next(iter(poly.terms))).bound:
-        scale = algebra.monomial_term(monomial._replace(word=()), ONE, poly.terms[monomial])
-        if scale is not ONE:
-            return scope.axiom("det_product", scale * eye(poly.rows), product_of(monomial.word, poly.rows))
-        if len(monomial.word) == 1:
-            return _of_letter(scope, upright(monomial.word[0]))
-    for side in (poly, algebra.transposed(poly)):
-        for head, rest in common_heads(scope, side):
-            if algebra.shape(head)[1] is poly.rows and (rest.terms != {UNIT: 1}):
-                return scope.axiom("det_product", head, algebra.term(rest))
-    return None
-
-
-@if_available
-def _of_letter(scope: Scope, letter: Term) -> Fact | None:
-    args = letter.args
-    if letter.op in ("expm", "power"):
-        return scope.axiom("expm_det" if letter.op == "expm" else "det_power", *args)
-    if letter.op == "inv" and (inverse := scope.axiom("inverse", args[0])):
-        size, back = scope.algebra.shape(letter)[0], inv(det(args[0]))
-        product = inside(det, inverse.part(0), (size, size)).gap - scope.theorem("det_product", letter, args[0]).gap
-        one = product + scope.theorem("det_identity", ONE, size).gap
-        undone = scope.axiom("inverse", det(args[0]))
-        return undone and combined(eq(det(letter), back), back * one - det(letter) * undone.part(0).gap)
-    if letter.op == "chain_product" and scope.sizes.rising(args[2], args[1]) and "~t" in str(args[1]):
-        return scope.axiom("det_product", node("member", *args[:2]), letter.with_args(args[0], args[1] - 1, args[2]))
-    for rule in scope.rewriter.living():
-        if len(rule.poly.terms) == 2 and letter in map(upright, rule.lead.word) and scope.once("det", rule):
-            _of_rule(scope, rule)
-    return None
-
-
-def _of_rule(scope: Scope, rule: Rule) -> None:
-    """An equation such as Q'Q = I says something about the determinants of its letters."""
-    algebra, poly, lead = scope.algebra, rule.poly, rule.lead
-    if len(lead.word) < 2 or lead.bound or poly.rows is not poly.columns:
-        return
-    head = algebra.monomial_term(lead._replace(word=()), ONE, poly.terms[lead]) * lead.word[0]
-    tail = product_of(lead.word[1:], poly.rows)
-    if split := scope.axiom("det_product", head, tail):
-        other = algebra.tidy(head @ tail - algebra.term(poly))
-        same = inside(det, combined(eq(head @ tail, other), rule.fact.gap), poly.shape)
-        scope.add(combined(eq(det(head) * det(tail), det(other)), same.gap - split.gap))
-
-
-def first_block(scope: Scope, size: Term) -> Term | None:
-    """The size of the first block, if the claim cuts this size into blocks."""
-    for letter in scope.named("slot", "unit"):
-        if letter.args[0] is size and not (letter.op == "unit" and letter.args[1].op == "digits"):
-            offset, width = letter.args[1:] if letter.op == "slot" else (scope.sizes.canonical(letter.args[1] - 1), ONE)
-            if letter.op == "slot" or (offset.op == "number" and size.op not in ("dim", "integer")):
-                return width if offset is ZERO else offset
-    return None
-
-
-@if_available
-def _of_blocks(scope: Scope, matrix: Term, first: Term, size: Term) -> Fact | None:
-    algebra = scope.algebra
-    sides = slot(size, 0, first), slot(size, first, size - first)
-    (a, u), (v, d) = ([algebra.tidy(left.T @ matrix @ right) for right in sides] for left in sides)
-
-    def block(*parts: Term) -> Term:
-        return node("above", node("beside", *parts[:2]), node("beside", *parts[2:]))
-
-    if not algebra.normal(v).terms:
-        whole, fact = block(a, u, v, d), scope.theorem("det_block", a, d, u)
-    elif not algebra.normal(u).terms:
-        whole, fact = block(a, u, v, d), scope.theorem("det_block", a.T, d.T, v.T)
-    else:
-        one, other = eye(first), eye(size - first)
-        if scope.show(invertible(a)):
-            factors = block(one, 0 * u, v @ inv(a), other), block(a, u, 0 * v, d - v @ inv(a) @ u)
-        elif scope.show(invertible(d)):
-            factors = block(one, u @ inv(d), 0 * v, other), block(a - u @ inv(d) @ v, 0 * u, v, d)
-        elif algebra.normal(a) == algebra.normal(d) and algebra.normal(u) == algebra.normal(v):
-            factors = block(one, 0 * u, one, other), block(a + u, u, 0 * v, a - u) @ block(one, 0 * u, -one, other)
-            scope.add(scope.axiom("det_product", *factors[1].args))
-        else:
-            return None
-        whole, fact = factors[0] @ factors[1], scope.theorem("det_product", *factors)
-    same = scope.show(eq(matrix, whole), Effort.TRY)
-    return same and combined(eq(det(matrix), fact.formula.args[1]), inside(det, same, (size, size)).gap + fact.gap)
-
-
-def common_heads(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
-    """The words that every monomial begins with, and what follows."""
-    words = [monomial.word for monomial in poly.terms]
-    for length in range(1, min(map(len, words), default=0) + 1):
-        head = words[0][:length]
-        if any(word[:length] != head for word in words) or any(
-            scope.rewriter.loose(letter) for letter in head if any(m.bound for m in poly.terms)
-        ):
-            return
-        rest: Terms = {}
-        for (bound, scalars, word), value in poly.terms.items():
-            body = scope.algebra.times({Monomial((), scalars): value}, scope.algebra.word(word[length:]))
-            add_to(rest, scope.algebra.summed(bound, body))
-        yield product_of(head, poly.rows), Poly(rest, scope.algebra.shapes[head[-1]][1], poly.columns)
-
-
-def _constant_columns(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
-    """A matrix whose rows are all the same is a column of ones times one of them."""
-    if any(monomial.bound for monomial in poly.terms) and scope.sizes.rising(ONE, poly.rows):
-        ones, row = node("ones", poly.rows, ONE), node("unit", poly.rows, ONE).T @ scope.algebra.term(poly)
-        if scope.algebra.normal(ones @ row) == poly:
-            yield ones, scope.algebra.normal(row)
-
-
-def _moves(scope: Scope, matrix: Term) -> Iterator[tuple[Term, Term, Fact]]:
-    """Another matrix and a factor, and the equation between the determinants."""
-    algebra = scope.algebra
-    poly = algebra.normal(matrix)
+def _moves(scope: Scope, matrix: Term) -> Iterator[_Form]:
+    """Turn I + U V into I + V U, or take an invertible summand out as a factor."""
+    algebra, poly = scope.algebra, scope.algebra.normal(matrix)
     if poly.shape == SCALAR or len(poly.terms) == 1:
         return
-    if poly.terms.get(UNIT) == 1:
-        rest = Poly({m: value for m, value in poly.terms.items() if m != UNIT}, *poly.shape)
+    if poly.terms.get(UNIT) == 1 and scope.may_cite("det_sylvester"):
+        rest = without_monomial(poly, UNIT)
         for side in (rest, algebra.transposed(rest)):
-            for head, tail in [*common_heads(scope, side), *_constant_columns(scope, side)]:
-                fact = scope.theorem("det_sylvester", head, algebra.term(tail))
-                yield fact.formula.args[1].args[0], ONE, fact
+            for head, tail in [*left_factors(scope, side), *_equal_rows(scope, side)]:
+                turned = scope.theorem("det_sylvester", head, algebra.term(tail))
+                yield _Form(turned.formula.args[1].args[0], ONE, turned.gap)
     for monomial, value in poly.terms.items():
-        if monomial.bound or (monomial == UNIT and value == 1):
-            continue
-        scale = algebra.monomial_term(monomial._replace(word=()), ONE, value)
-        if not monomial.word and not scope.rewriter.loose(scale) and not scope.is_nonzero(scale):
-            scope.open_cases[eq(scale, 0)] = None
-        factors = [letter.args[0] if letter.op == "inv" else letter for letter in monomial.word]
-        if all(algebra.shape(x) == poly.shape and scope.show(invertible(x)) for x in factors) and scope.is_nonzero(
-            scale
-        ):
-            back = [x if letter.op == "inv" else inv(x) for letter, x in zip(monomial.word, factors, strict=True)]
-            pivot = algebra.monomial_term(monomial, poly.rows, value)
-            rest_term = inv(scale) * (product_of(tuple(back[::-1]), poly.rows) @ matrix)
-            if same := scope.show(eq(matrix, pivot @ rest_term)):
-                witness = inside(det, same, poly.shape).gap + scope.theorem("det_product", pivot, rest_term).gap
-                yield rest_term, det(pivot), combined(eq(det(matrix), det(pivot) * det(rest_term)), witness)
+        is_identity = monomial == UNIT and value == 1
+        if not monomial.bound and not is_identity and (form := _taken_out(scope, matrix, monomial)):
+            yield form
+
+
+def _equal_rows(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
+    """A matrix whose rows are all the same is a column of ones times one of them."""
+    if has_sums(poly) and scope.sizes.rising(ONE, poly.rows):
+        column, row = ones(poly.rows, ONE), unit(poly.rows, ONE).T @ scope.algebra.term(poly)
+        if scope.algebra.normal(column @ row) == poly:
+            yield column, scope.algebra.normal(row)
+
+
+@if_available
+def _taken_out(scope: Scope, matrix: Term, monomial: Monomial) -> _Form | None:
+    """det(P + X) = det(P) det(I + inv(P) X), if each factor of the summand P is evidently invertible."""
+    algebra, poly = scope.algebra, scope.algebra.normal(matrix)
+    scale = scalar_factor(algebra, monomial, poly.terms[monomial])
+    if not monomial.word and not scope.unbound_indices(scale) and not scope.show_nonzero(scale):
+        scope.progress.suggest_case(eq(scale, 0))
+    inverses = []
+    for letter in monomial.word:
+        plain = letter.args[0] if letter.op == "inv" else letter
+        if algebra.shape(plain) != poly.shape or not scope.show(invertible(plain)):
+            return None
+        inverses.append(plain if letter.op == "inv" else inv(plain))
+    if not scope.show_nonzero(scale):
+        return None
+    pivot = algebra.monomial_term(monomial, poly.rows, poly.terms[monomial])
+    rest = inv(scale) * (product_of(tuple(reversed(inverses)), poly.rows) @ matrix)
+    same = scope.show(eq(matrix, pivot @ rest))
+    if same is None:
+        return None
+    witness = inside(det, same, poly.shape).gap + scope.theorem("det_product", pivot, rest).gap
+    return _Form(rest, det(pivot), combined(eq(det(matrix), det(pivot) * det(rest)), witness).gap)

@@ -4,45 +4,84 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from proofcheck.budgets import ProofPrices
 from proofcheck.core.kernel.formulas import eq, extent
-from proofcheck.core.terms import Term
+from proofcheck.core.sizes import ATOMS
+from proofcheck.core.terms import SYMBOLS, Term
 from proofcheck.prove.facts import Fact, combined, inside
+from proofcheck.prove.polynomials import length
 from proofcheck.prove.scope import Scope
-from proofcheck.prove.theories import determinants, matrix_letters, scalar_letters
+from proofcheck.prove.theories import determinants, indices, inverses, matrix_functions, ranks, scalars, spectra
 
-_OPAQUE = frozenset(
-    {"var", "member", "chain_product", "unit", "slot", "loop", "delta", "product", "max", "probe", "pi"}
-    | {"dim", "integer", "index", "width", "min_width"}
-)
 _DESCRIBERS: dict[str, Callable[..., None]] = {
-    "det": determinants.describe,
-    **scalar_letters.DESCRIBERS,
-    **matrix_letters.DESCRIBERS,
+    # Each gets the scope, the letter, and the letter's arguments.
+    "sqrt": scalars.describe_root,
+    "abs": scalars.describe_absolute,
+    "sign": scalars.describe_sign,
+    "exp": scalars.describe_exponential,
+    "log": scalars.describe_logarithm,
+    "sin": scalars.describe_sine_or_cosine,
+    "cos": scalars.describe_sine_or_cosine,
+    "pi": scalars.describe_pi,
+    "max": indices.describe_largest,
+    "min_width": indices.describe_least_width,
+    "product": indices.describe_product,
+    "det": determinants.describe_determinant,
+    "rank": ranks.describe_rank,
+    "inv": inverses.describe_inverse,
+    "pinv": inverses.describe_pseudo_inverse,
+    "adjugate": inverses.describe_adjugate,
+    "power": matrix_functions.describe_power,
+    "sqrtm": matrix_functions.describe_root,
+    "expm": matrix_functions.describe_exponential,
+    "logm": matrix_functions.describe_logarithm,
+    "real_power": matrix_functions.describe_real_power,
+    "expm_slope": matrix_functions.describe_derivative,
+    "loop": matrix_functions.describe_trace,
+    "lyapunov": matrix_functions.describe_lyapunov,
+    "polar": spectra.describe_polar,
+    "norm_nuclear": spectra.describe_nuclear_norm,
+    "top_left": spectra.describe_singular_vectors,
+    "sigma": spectra.describe_singular_value,
+    "eigenvalue": spectra.describe_eigenvalue,
 }
+_WITHOUT_MATRIX_ARGUMENTS = frozenset(
+    {*SYMBOLS, *ATOMS, "member", "chain_product", "unit", "slot", "delta", "probe", "pi", "product", "max"}
+)
+_WITH_INTEGER_ARGUMENT = frozenset({"power", "sigma", "eigenvalue", "top_left"})
+"""It comes second."""
+_DEAR_TO_DESCRIBE = frozenset({"det", "log", "rank"})
+"""Where the argument was rewritten, only the letter with the new argument is described."""
 
 
 def describe(scope: Scope, letter: Term) -> None:
+    """Rewrite an argument if that is possible, and take in the facts that define the letter."""
     # Rewriting would turn a product into a sum, whose logarithm does not split.
-    if letter.op == "log" and len(scope.algebra.normal(letter.args[0]).terms) == 1:
-        _DESCRIBERS["log"](scope, letter, *letter.args)
-    scope.algebra.meter.spend(extent(letter) // 8)
-    moved = letter.op not in _OPAQUE and _arguments_simplified(scope, letter)
-    if letter.op in _DESCRIBERS and not (moved and letter.op in ("det", "log", "rank")):
+    if letter.op == "log" and length(scope.algebra, letter.args[0]) == 1:
+        scalars.describe_logarithm(scope, letter, *letter.args)
+    scope.spend(extent(letter) // ProofPrices.NODES_DESCRIBED_PER_UNIT)
+    is_replaced = _rewrite_argument(scope, letter)
+    if letter.op in _DESCRIBERS and not (is_replaced and letter.op in _DEAR_TO_DESCRIBE):
         _DESCRIBERS[letter.op](scope, letter, *letter.args)
 
 
-def _arguments_simplified(scope: Scope, letter: Term) -> bool:
-    for place, arg in enumerate(
-        letter.args[: 1 if letter.op in ("power", "sigma", "eigenvalue", "top_left") else None]
-    ):
-        reduced = scope.simplify(scope.algebra.normal(arg))
+def _rewrite_argument(scope: Scope, letter: Term) -> bool:
+    """Replace the letter by one with a simpler argument, and say whether there is one."""
+    # The rules reach into a trace by themselves.
+    if letter.op in _WITHOUT_MATRIX_ARGUMENTS or letter.op == "loop":
+        return False
+    matrices = letter.args[:1] if letter.op in _WITH_INTEGER_ARGUMENT else letter.args
+    for place, matrix in enumerate(matrices):
+        reduced = scope.simplify(scope.algebra.normal(matrix))
         if reduced.steps:
-            same = combined(eq(arg, scope.algebra.term(reduced.poly)), reduced.witness)
+            same = combined(eq(matrix, scope.algebra.term(reduced.poly)), reduced.witness)
             return scope.define(letter, with_argument(scope, letter, place, same))
     return False
 
 
 def with_argument(scope: Scope, letter: Term, place: int, equation: Fact) -> Fact:
+    """From an equation for one argument of a letter, the equation for the letter."""
+
     def function(value: Term) -> Term:
         return letter.with_args(*letter.args[:place], value, *letter.args[place + 1 :])
 

@@ -2,89 +2,127 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import combinations, permutations, product
+from typing import Literal, NamedTuple
 
-from proofcheck.core.kernel.formulas import le, maker
+from proofcheck.budgets import TheoremLimits
+from proofcheck.core.kernel.formulas import le
 from proofcheck.core.kernel.words import Monomial, Poly
-from proofcheck.core.terms import ONE, Term, node
+from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import combined
+from proofcheck.prove.notation import fro, inner, nuclear, sigma, sqrt
+from proofcheck.prove.polynomials import atoms_of, same_shape
 from proofcheck.prove.scope import Scope
 
-fro, nuclear, sigma = map(maker, ("fro", "norm_nuclear", "sigma"))
-_MOST_PRODUCTS = 8
+Kind = Literal["fro", "nuclear", "sigma"]
+"""As in the names of the theorems. The spectral norm is the first singular value."""
+_KINDS: dict[str, Kind] = {"fro": "fro", "norm_nuclear": "nuclear", "sigma": "sigma"}
 
-Norm = tuple[str, Term]
-"""Its kind, and its matrix."""
+
+class _Norm(NamedTuple):
+    kind: Kind
+    matrix: Term
+
+    @property
+    def term(self) -> Term:
+        """Its value."""
+        if self.kind == "sigma":
+            return sigma(self.matrix, 1)
+        return fro(self.matrix) if self.kind == "fro" else nuclear(self.matrix)
 
 
 def gather_norms(scope: Scope, goal: Poly) -> None:
-    norms = _norms(scope)
-    atoms = {atom for monomial in goal.terms for atom, _ in monomial.scalars}
-    if not atoms & norms.keys() or not scope.once("norms", scope.algebra.term(goal)):
+    """Bound norms of products by the goal's positive monomials, and the goal's norms by sums of two of those."""
+    norms, atoms = _stated_norms(scope), set(atoms_of(goal))
+    if atoms.isdisjoint(norms) or not scope.first_time("norms", scope.algebra.term(goal)):
         return
-    for kind, a in norms.values():
-        if kind == "nuclear":
-            scope.learn("norms_ordered", a)
+    for norm in norms.values():
+        if norm.kind == "nuclear":
+            scope.learn("norms_ordered", norm.matrix)
     positive = [monomial for monomial, value in goal.terms.items() if value > 0]
-    spare = [list(_products(scope, monomial, norms, len(positive) > 1))[:_MOST_PRODUCTS] for monomial in positive[:4]]
-    for own, others in combinations(spare, 2):
-        for (kind, a), (other_kind, b) in product(own, others):
-            for second in (b, -b) if kind == other_kind and scope.algebra.shape(a) == scope.algebra.shape(b) else ():
-                if _atom(scope, (kind, a + second)) in atoms:
-                    scope.lengths.append(fro(a + second))
-                    scope.learn(f"{kind}_sum", a, second, *[ONE, ONE] * (kind == "sigma"))
+    bounded = [
+        _norms_below(scope, monomial, norms, may_be_summand=len(positive) > 1)[: TheoremLimits.NORM_PRODUCTS]
+        for monomial in positive[: TheoremLimits.NORM_SUMMANDS]
+    ]
+    for own, others in combinations(bounded, 2):
+        for first, second in product(own, others):
+            if first.kind == second.kind and same_shape(scope.algebra, first.matrix, second.matrix):
+                _add_triangle(scope, first, second.matrix, atoms)
+                _add_triangle(scope, first, -second.matrix, atoms)
 
 
-def _value(norm: Norm) -> Term:
+def _add_triangle(scope: Scope, norm: _Norm, other: Term, wanted: set[Term]) -> None:
+    """The triangle inequality, if the norm of the sum is among the wanted atoms."""
     kind, a = norm
-    return sigma(a, 1) if kind == "sigma" else fro(a) if kind == "fro" else nuclear(a)
+    if _as_atom(scope, _Norm(kind, a + other)) in wanted:
+        scope.claim.further_lengths.append(fro(a + other))
+        places = (ONE, ONE) if kind == "sigma" else ()
+        scope.learn(f"{kind}_sum", a, other, *places)
 
 
-def _atom(scope: Scope, norm: Norm) -> Term:
-    """As it stands in a rewritten goal."""
-    kind, matrix = norm
-    algebra, reduce = scope.algebra, scope.rewriter.reduce
-    simpler = algebra.term(reduce(algebra.normal(matrix)).poly)
-    if kind == "fro":
-        return algebra.tidy(node("sqrt", algebra.term(reduce(algebra.normal(node("inner", simpler, simpler))).poly)))
-    return algebra.term(reduce(algebra.normal(_value((kind, simpler)))).poly)
+def _stated_norms(scope: Scope) -> dict[Term, _Norm]:
+    """The claim's norms, by the atoms that they are rewritten to."""
+    terms = [term for term in scope.claim.terms(*_KINDS) if term.op != "sigma" or term.args[1] is ONE]
+    norms = [_Norm(_KINDS[term.op], term.args[0]) for term in terms]
+    return {_as_atom(scope, norm): norm for norm in norms}
 
 
-def _norms(scope: Scope) -> dict[Term, Norm]:
-    kinds = {"fro": "fro", "norm_nuclear": "nuclear", "sigma": "sigma"}
-    terms = [term for term in scope.matrices(*kinds) if term.args[1:] in ((), (ONE,))]
-    norms = [(kinds[term.op], term.args[0]) for term in terms]
-    return {_atom(scope, norm): norm for norm in norms}
+def _as_atom(scope: Scope, norm: _Norm) -> Term:
+    """A norm as it stands in a rewritten goal."""
+
+    def rewritten(term: Term) -> Term:
+        return scope.algebra.term(scope.rewriter.reduce(scope.algebra.normal(term)).poly)
+
+    matrix = rewritten(norm.matrix)
+    if norm.kind == "fro":
+        return scope.algebra.tidy(sqrt(rewritten(inner(matrix, matrix))))
+    return rewritten(_Norm(norm.kind, matrix).term)
 
 
-def _products(scope: Scope, monomial: Monomial, norms: dict[Term, Norm], several: bool) -> Iterator[Norm]:
-    """The norms of products that a product of norms bounds. Each bound is added to the scope."""
-    factors = [norms[atom] for atom, e in monomial.scalars if atom in norms for _ in range(min(int(e), 4))]
-    for order in dict.fromkeys(permutations(factors)) if 0 < len(factors) <= 3 else ():
-        with scope.trying():
-            current, whole = order[0], _value(order[0])
-            witness: Term = 0 * ONE
-            for factor in order[1:]:
-                step, sign = _multiplied(scope, current, factor), scope.show(le(0, _value(factor)))
-                if step is None or sign is None:
-                    break
-                current, witness, whole = step[0], sign.gap * witness + step[1], whole * _value(factor)
-            else:
-                if len(order) > 1 and (several or _atom(scope, current) in norms):
-                    scope.lengths.append(fro(current[1]))
-                    scope.add(combined(le(_value(current), whole), witness))
-                yield current
+def _norms_below(scope: Scope, monomial: Monomial, norms: dict[Term, _Norm], *, may_be_summand: bool) -> list[_Norm]:
+    """The norms of products that the norms in a monomial bound, in any order. The bounds of any use are taken in."""
+    counts = {norms[atom]: int(exponent) for atom, exponent in monomial.scalars if atom in norms}
+    if not 0 < sum(counts.values()) <= TheoremLimits.NORM_FACTORS:
+        return []
+    factors = [norm for norm, count in counts.items() for _ in range(count)]
+    found = []
+    for order in dict.fromkeys(permutations(factors)):
+        with scope.tentatively():
+            bound = _norm_of_product(scope, order)
+            if bound is None:
+                continue
+            norm, whole, witness = bound
+            if len(order) > 1 and (may_be_summand or _as_atom(scope, norm) in norms):
+                scope.claim.further_lengths.append(fro(norm.matrix))
+                scope.add(combined(le(norm.term, whole), witness))
+            found.append(norm)
+    return found
 
 
-def _multiplied(scope: Scope, left: Norm, right: Norm) -> tuple[Norm, Term] | None:
-    """A norm of the product, and the witness that it is at most the product of the norms."""
-    (first, a), (second, b) = left, right
-    if first == second == "fro":
-        fact = scope.axiom("nuclear_factors", a, b) if scope.named("norm_nuclear") else None
-        return fact and (("nuclear", a @ b), fact.gap)
-    if "sigma" not in (first, second):
+def _norm_of_product(scope: Scope, factors: tuple[_Norm, ...]) -> tuple[_Norm, Term, Term] | None:
+    """A norm of the product of the matrices, the product of the norms, and the witness that it is no larger."""
+    norm, whole, witness = factors[0], factors[0].term, ZERO * ONE
+    for factor in factors[1:]:
+        step, nonnegative = _norm_of_pair(scope, norm, factor), scope.show(le(0, factor.term))
+        if step is None or nonnegative is None:
+            return None
+        norm, step_witness = step
+        whole, witness = whole * factor.term, nonnegative.gap * witness + step_witness
+    return norm, whole, witness
+
+
+def _norm_of_pair(scope: Scope, left: _Norm, right: _Norm) -> tuple[_Norm, Term] | None:
+    """The same for two factors: two Frobenius norms bound a nuclear one, and a spectral norm keeps the other's kind."""
+    a, b = left.matrix, right.matrix
+    kind: Kind
+    if left.kind == right.kind == "fro" and scope.letters.named("norm_nuclear"):
+        kind, fact = "nuclear", scope.conclude("nuclear_factors", a, b)
+    elif left.kind == right.kind == "sigma":
+        kind, fact = "sigma", scope.conclude("sigma_product", a, b, ONE)
+    elif left.kind == "sigma":
+        kind, fact = right.kind, scope.conclude(f"{right.kind}_product", a, b)
+    elif right.kind == "sigma":
+        kind, fact = left.kind, scope.conclude(f"{left.kind}_product", node("transpose", b), node("transpose", a))
+    else:
         return None
-    kind, args = (second, (a, b)) if first == "sigma" else (first, (node("transpose", b), node("transpose", a)))
-    fact = scope.axiom(f"{kind}_product", *args, *[ONE] * (kind == "sigma"))
-    return fact and ((kind, a @ b), fact.gap)
+    return None if fact is None else (_Norm(kind, a @ b), fact.gap)

@@ -1,217 +1,270 @@
-"""The rank axioms, taken at the ways in which the matrices of a claim are products and sums of each other."""
+"""The theorems on ranks, taken at the ways in which the matrices of a claim are products and sums of each other."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
-from proofcheck.core.kernel.formulas import FALSE, eq, invertible, le, maker
-from proofcheck.core.kernel.words import SCALAR, UNIT, Poly, Word
+from proofcheck.budgets import RankLimits
+from proofcheck.core.kernel.formulas import eq, invertible, le, psd
+from proofcheck.core.kernel.words import SCALAR, UNIT, Poly, Word, upright
 from proofcheck.core.terms import ONE, ZERO, Term, fingerprint, node, subterms
-from proofcheck.prove.facts import Fact, assumed, combined, inside, supposing
+from proofcheck.prove.facts import Fact, assumed, combined, inside, refuted
+from proofcheck.prove.kinds import is_index
+from proofcheck.prove.notation import eye, inv, pinv, rank
+from proofcheck.prove.polynomials import atoms_of, is_square, length, product_of, same_shape, same_value, scalar_factor
 from proofcheck.prove.scope import Effort, Scope, if_available
-from proofcheck.prove.strategy.signs import product_of
-from proofcheck.prove.theories.determinants import common_heads, first_block
+from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
 
-rank, eye, inv = map(maker, ("rank", "eye", "inv"))
-_MOST_RANKS, _MOST_PAIRED = 20, 5
+
+def describe_rank(scope: Scope, letter: Term, a: Term) -> None:
+    """It is the trace of a projector: of pinv(A) A, where the claim has that pseudo-inverse, or of an idempotent A."""
+    poly = scope.algebra.normal(a)
+    if not poly.terms or any(a in (b, scope.algebra.tidy(b.T)) for b in scope.claim.arguments("pinv")):
+        scope.learn("rank_trace", a)
+    elif poly.terms.keys() == {UNIT} and poly.terms[UNIT] < 0:
+        scope.define(letter, scope.conclude("rank_idempotent", -a))
+    elif poly.rows is poly.columns and len(poly.terms) <= RankLimits.LONGEST_IDEMPOTENT:
+        # The normal form may have changed the sign of the matrix.
+        for matrix in (a, -a):
+            if scope.define(letter, scope.conclude("rank_idempotent", matrix)):
+                return
 
 
 def gather_ranks(scope: Scope, goal: Poly) -> None:
+    """Relate the ranks of the goal and of the claim to each other, and to those of their factors and summands."""
     algebra = scope.algebra
-    stated = [term.args[0] for term in scope.matrices("rank")]
-    wanted = [atom.args[0] for monomial in goal.terms for atom, _ in monomial.scalars if atom.op == "rank"]
-    if not (wanted or (stated and any(atom.op == "sigma" for m in goal.terms for atom, _ in m.scalars))):
+    stated, wanted = scope.claim.arguments("rank"), [letter.args[0] for letter in _ranks_in(goal)]
+    if not wanted and not (stated and any(atom.op == "sigma" for atom in atoms_of(goal))):
         return
-    for letter in scope.named("sigma"):
-        if scope.once("counted", letter):
+    for letter in scope.letters.named("sigma"):
+        if scope.first_time("counted", letter):
             _count_singular_values(scope, letter)
-    known = len(scope.bounds)
-    for a, b in permutations(list(dict.fromkeys(map(algebra.tidy, wanted + stated)))[:_MOST_PAIRED], 2):
-        if scope.once("rank pair", a, b):
+    bounds_before = len(scope.known.bounds)
+    for a, b in permutations(list(dict.fromkeys(map(algebra.tidy, wanted + stated)))[: RankLimits.PAIRED], 2):
+        if scope.first_time("rank pair", a, b):
             _relate(scope, a, b)
-    # From the ranks in the goal to their factors; the claim's other ranks are taken apart only once.
-    own = list(dict.fromkeys(atom for a in wanted for atom in _ranks_in(scope.algebra.normal(rank(a)))))
-    own += [x for bound in scope.bounds[known:] for x in _ranks_in(scope.simplify(bound.poly).poly) if x not in own][:6]
-    for letter in own:
-        own += [part for part in _parts(scope, letter) if part not in own][: _MOST_RANKS - len(own)]
-    for letter in [atom for a in stated[:_MOST_PAIRED] for atom in _ranks_in(algebra.normal(rank(a)))]:
-        _parts(scope, letter)
-    scope.visit(goal)
-    for letter in scope.named("rank"):
+    # From the ranks in the goal on to their parts, and theirs; the claim's other ranks are taken apart only once.
+    queue = list(dict.fromkeys(letter for a in wanted for letter in _ranks_in(algebra.normal(rank(a)))))
+    queue += [letter for letter in _ranks_since(scope, bounds_before) if letter not in queue][: RankLimits.FROM_PAIRS]
+    for letter in queue:
+        parts = [part for part in _take_apart_once(scope, letter) if part not in queue]
+        queue += parts[: RankLimits.TAKEN_APART - len(queue)]
+    for letter in [letter for a in stated[: RankLimits.PAIRED] for letter in _ranks_in(algebra.normal(rank(a)))]:
+        _take_apart_once(scope, letter)
+    scope.letters.meet(goal)
+    for letter in scope.letters.named("rank"):
         scope.learn("rank_sides", letter.args[0])
-    for term in scope.matrices("hadamard", "kron") if stated else ():
-        scope.learn(f"rank_{term.op}", *term.args)
-    for denial in list(scope.known):
-        if denial.op == "lt" and any(x.op == "rank" for x in denial.args):
-            scope.learn("integers", *denial.args)
+    if stated:
+        for term in scope.claim.terms("hadamard", "kron"):
+            scope.learn(f"rank_{term.op}", *term.args)
+    for formula in list(scope.known.facts):
+        if formula.op == "lt" and any(side.op == "rank" for side in formula.args):
+            scope.learn("integers", *formula.args)
 
 
 def _ranks_in(poly: Poly) -> list[Term]:
-    return [atom for monomial in poly.terms for atom, _ in monomial.scalars if atom.op == "rank"]
+    """The ranks among its atoms."""
+    return [atom for atom in atoms_of(poly) if atom.op == "rank"]
 
 
-def _parts(scope: Scope, letter: Term) -> list[Term]:
-    """The ranks that bound this one."""
-    known = len(scope.bounds)
-    if not scope.rewriter.loose(letter) and scope.once("rank", letter):
-        with scope.trying():
-            _take_apart(scope, letter.args[0])
-    return [atom for bound in scope.bounds[known:] for atom in _ranks_in(scope.simplify(bound.poly).poly)]
+def _ranks_since(scope: Scope, bounds_before: int) -> list[Term]:
+    """The ranks in the bounds that have come since there were that many."""
+    return [
+        letter for bound in scope.known.bounds[bounds_before:] for letter in _ranks_in(scope.simplify(bound.poly).poly)
+    ]
+
+
+@if_available
+def _count_singular_values(scope: Scope, sigma: Term) -> None:
+    """The i-th singular value is zero exactly if the rank is below i. Take in whichever side follows."""
+    forward, backward = scope.theorem("sigma_rank", *sigma.args).parts()
+    rank_is_below, vanishes = forward.formula.args
+    if positive := scope.show_positive(sigma):
+        scope.add(refuted(rank_is_below, positive.gap - forward.applied(assumed(rank_is_below)).gap))
+    elif _assumes_bound_on_rank(scope) and (below := scope.show(rank_is_below, Effort.TRY)):
+        scope.add(forward.applied(below))
+    elif at_least := scope.show(le(*reversed(rank_is_below.args)), Effort.TRY):
+        nonpositive, antisymmetry = le(sigma, 0), scope.theorem("antisymmetry", sigma, ZERO)
+        zero = antisymmetry.applied(assumed(nonpositive), scope.theorem("sigma", *sigma.args).part(1))
+        scope.add(refuted(nonpositive, backward.applied(Fact(vanishes, zero.proof)).gap + at_least.gap))
+
+
+def _assumes_bound_on_rank(scope: Scope) -> bool:
+    """Whether an assumption is an inequality with a rank in it."""
+    inequalities = [part for part in scope.context.parts if part.op in ("le", "lt")]
+    return any(term.op == "rank" for term in subterms(*inequalities))
+
+
+# Two matrices.
+
+
+def _relate(scope: Scope, a: Term, b: Term) -> None:
+    """Where their sum or difference is short, where one spans the other, and where their product is short."""
+    algebra = scope.algebra
+    for other in (b, b.T):
+        if same_shape(algebra, a, other):
+            for rest in (a - other, a + other):
+                if length(algebra, rest) <= max(length(algebra, a), length(algebra, b)):
+                    scope.learn("rank_sum", rest, a - rest)
+    if scope.letters.named("pinv"):
+        for small, large in product((a, a.T), (b, b.T)):
+            scope.add(_by_column_space(scope, small, large))
+    for left, right in ((a, b), (a.T, b), (a, b.T)):
+        if algebra.shape(left)[1] is algebra.shape(right)[0] and _collapses(scope, left, right):
+            _bound_product(scope, left, right)
+
+
+@if_available
+def _by_column_space(scope: Scope, small: Term, large: Term) -> Fact | None:
+    """That one rank is at most another, if projecting on the columns of the large matrix leaves the small one."""
+    if scope.algebra.shape(small)[0] is not scope.algebra.shape(large)[0]:
+        return None
+    coefficients = pinv(large) @ small
+    same = scope.show(eq(large @ coefficients, small))
+    if same is None:
+        return None
+    bound = scope.theorem("rank_product", large, coefficients).part(0)
+    return combined(le(rank(small), rank(large)), bound.gap + inside(rank, same, scope.algebra.shape(small)).gap)
 
 
 def _collapses(scope: Scope, left: Term, right: Term) -> bool:
-    """Whether rewriting makes the product no longer than its factors."""
+    """Whether rewriting makes the product no heavier than its factors."""
     algebra, weight = scope.algebra, scope.rewriter.order.weight
-    if max(len(algebra.normal(factor).terms) for factor in (left, right)) > 3:
+    if max(length(algebra, left), length(algebra, right)) > RankLimits.LONGEST_FACTOR:
         return False
     reduced = scope.rewriter.reduce(algebra.normal(left @ right))
-    longest = max((weight(m) for factor in (left, right) for m in algebra.normal(factor).terms), default=0)
-    return bool(reduced.steps) and all(weight(monomial) <= longest for monomial in reduced.poly.terms)
+    heaviest = max((weight(m) for factor in (left, right) for m in algebra.normal(factor).terms), default=0)
+    return bool(reduced.steps) and all(weight(monomial) <= heaviest for monomial in reduced.poly.terms)
 
 
-@if_available
-def _count_singular_values(scope: Scope, letter: Term) -> None:
-    """The i-th singular value is zero exactly if the rank is below i."""
-    forward, backward = scope.theorem("sigma_rank", *letter.args).parts()
-    below, vanishes = forward.formula.args
-    if positive := scope.is_positive(letter):
-        scope.add(supposing(below, combined(FALSE, positive.gap - forward.applied(assumed(below)).gap)))
-    elif any(
-        part.op in ("le", "lt") and any(x.op == "rank" for x in subterms(part)) for part in scope.context.parts
-    ) and (fact := scope.show(below, Effort.TRY)):
-        scope.add(forward.applied(fact))
-    elif fact := scope.show(le(*below.args[::-1]), Effort.TRY):
-        nonpositive = le(letter, 0)
-        zero = scope.theorem("antisymmetry", letter, ZERO).applied(
-            assumed(nonpositive), scope.theorem("sigma", *letter.args).part(1)
-        )
-        scope.add(supposing(nonpositive, combined(FALSE, backward.applied(Fact(vanishes, zero.proof)).gap + fact.gap)))
-
-
-@if_available
-def _relate(scope: Scope, a: Term, b: Term) -> None:
-    algebra = scope.algebra
-    for other in (b, b.T):
-        if algebra.shape(a) == algebra.shape(other):
-            for rest in (a - other, a + other):
-                if len(algebra.normal(rest).terms) <= max(len(algebra.normal(x).terms) for x in (a, b)):
-                    scope.learn("rank_sum", rest, a - rest)
-    for small, large in product((a, a.T), (b, b.T)) if scope.named("pinv") else ():
-        through = node("pinv", large) @ small
-        if algebra.shape(small)[0] is algebra.shape(large)[0] and (same := scope.show(eq(large @ through, small))):
-            bound = (
-                scope.theorem("rank_product", large, through).part(0).gap + inside(rank, same, algebra.shape(small)).gap
-            )
-            scope.add(combined(le(rank(small), rank(large)), bound))
-    for left, right in ((a, b), (a.T, b), (a, b.T)):
-        if algebra.shape(left)[1] is algebra.shape(right)[0] and _collapses(scope, left, right):
-            _product(scope, left, right)
-
-
-def _product(scope: Scope, left: Term, right: Term) -> None:
-    middle = scope.algebra.shape(left)[1]
+def _bound_product(scope: Scope, left: Term, right: Term) -> None:
+    """The rank of a product from above, and by Sylvester's inequality from below."""
     scope.learn("rank_product", left, right)
-    scope.learn("rank_frobenius", left, eye(middle), right)
+    scope.learn("rank_frobenius", left, eye(scope.algebra.shape(left)[1]), right)
+
+
+# One matrix.
+
+
+def _take_apart_once(scope: Scope, letter: Term) -> list[Term]:
+    """Bound a rank by those of its parts, and return these."""
+    bounds_before = len(scope.known.bounds)
+    if not scope.unbound_indices(letter) and scope.first_time("rank", letter):
+        with scope.tentatively():
+            _take_apart(scope, letter.args[0])
+    return _ranks_since(scope, bounds_before)
 
 
 def _take_apart(scope: Scope, a: Term) -> None:
-    algebra = scope.algebra
-    poly = algebra.normal(a)
+    """By its inverse, its square and its blocks, and then as a sum, a multiple or a word."""
+    algebra, poly = scope.algebra, scope.algebra.normal(a)
     if not poly.terms or poly.terms == {UNIT: 1}:
         return
-    if (
-        poly.rows is poly.columns
-        and poly.shape != SCALAR
-        and scope.mentions("det", "pd", "eye")
-        and scope.show(invertible(a))
-    ):
-        product = scope.theorem("inverse", a).applied(scope.show(invertible(a))).part(0)  # type: ignore[arg-type]
-        scope.add(inside(rank, product, poly.shape))
+    if poly.shape != SCALAR and _evidently_invertible(scope, a) and (laws := scope.conclude("inverse", a)):
+        scope.add(inside(rank, laws.part(0), poly.shape))
         scope.learn("rank_product", inv(a), a)
     if poly.rows is poly.columns and _collapses(scope, a, a):
-        _product(scope, a, a)
-    for side in (poly, algebra.transposed(poly)):
-        for head, rest in common_heads(scope, side) if len(poly.terms) > 1 else ():
-            _product(scope, head, algebra.term(rest))
-    _blocks(scope, a)
+        _bound_product(scope, a, a)
     if len(poly.terms) > 1:
-        for term in scope.matrices("matmul", "add"):
-            if algebra.tidy(rank(term)) is algebra.tidy(rank(a)) and len(term.args) == 2:
-                if term.op == "matmul":
-                    _product(scope, *term.args)
-                else:
-                    scope.learn("rank_sum", *term.args)
-        if len(poly.terms) <= 4:
-            scope.learn("rank_sum", a.args[0], node("add", *a.args[1:]))
+        for side in (poly, algebra.transposed(poly)):
+            for head, rest in left_factors(scope, side):
+                _bound_product(scope, head, algebra.term(rest))
+    _take_blocks_apart(scope, a)
+    if len(poly.terms) > 1:
+        _take_sum_apart(scope, a)
         return
     ((monomial, value),) = poly.terms.items()
     if monomial.bound:
         return
     if monomial.scalars or abs(value) != 1:
-        scale, plain = (
-            algebra.monomial_term(monomial._replace(word=()), ONE, value),
-            product_of(monomial.word, poly.rows),
-        )
-        scope.learn("rank_scaled", plain, scale)
-        if scope.is_nonzero(scale):
+        scale = scalar_factor(algebra, monomial, value)
+        scope.learn("rank_scaled", product_of(monomial.word, poly.rows), scale)
+        if scope.show_nonzero(scale):
             scope.learn("rank_scaled", a, inv(scale))
-        return
-    cuts = list(_cuts(scope, monomial.word))
-    for left, right in cuts:
-        _product(scope, left, right)
+    else:
+        _take_word_apart(scope, monomial.word)
+
+
+def _evidently_invertible(scope: Scope, a: Term) -> bool:
+    """It is asked only where the claim has something that could make a matrix invertible."""
+    if not is_square(scope.algebra, a) or not scope.claim.mentions("det", "pd", "eye"):
+        return False
+    return scope.show(invertible(a)) is not None
+
+
+def _take_sum_apart(scope: Scope, a: Term) -> None:
+    """As the claim wrote it, and if it is short, by its first monomial."""
+    algebra = scope.algebra
+    for term in scope.claim.terms("matmul", "add"):
+        if algebra.tidy(rank(term)) is algebra.tidy(rank(a)) and len(term.args) == 2:
+            if term.op == "matmul":
+                _bound_product(scope, *term.args)
+            else:
+                scope.learn("rank_sum", *term.args)
+    if length(algebra, a) <= RankLimits.LONGEST_SUM:
+        scope.learn("rank_sum", a.args[0], node("add", *a.args[1:]))
+
+
+def _take_word_apart(scope: Scope, word: Word) -> None:
+    """At each cut into two factors, and if it is short, into three. An invertible factor keeps the rank."""
+    algebra = scope.algebra
+    for left, right in list(_cuts(scope, word)):
+        _bound_product(scope, left, right)
         for factor, whole in ((left, left @ right), (right.T, right.T @ left.T)):
-            if (
-                len(set(algebra.shape(factor))) == 1
-                and scope.mentions("det", "pd", "eye")
-                and scope.show(invertible(factor))
-            ):
+            if _evidently_invertible(scope, factor):
                 scope.learn("rank_product", inv(factor), whole)
-        if algebra.normal(left.T) == algebra.normal(right):
+        if same_value(algebra, left.T, right):
             scope.learn("rank_gram", right)
-    word = monomial.word
-    if len(word) == 3 and algebra.reversed(word[:1]) == word[2:] and scope.show(node("psd", word[1])):
-        root = node("sqrtm", word[1])
-        scope.learn("rank_gram", root @ word[2])
-        _product(scope, root, root @ word[2])
-        _product(scope, word[1], word[2])
-        if scope.show(invertible(word[1])):
-            scope.learn("rank_product", inv(word[1]), word[1] @ word[2])
-    for first in range(1, len(word) - 1) if len(word) <= 4 else ():
-        for second in range(first + 1, len(word)):
-            parts = word[:first], word[first:second], word[second:]
-            scope.learn("rank_frobenius", *[product_of(part, poly.rows) for part in parts])
+    if len(word) == 3 and algebra.reversed(word[:1]) == word[2:] and scope.show(psd(word[1])):
+        _take_congruence_apart(scope, word[1], word[2])
+    if len(word) <= RankLimits.LONGEST_WORD:
+        for first, second in combinations(range(1, len(word)), 2):
+            scope.learn("rank_frobenius", *map(product_of, (word[:first], word[first:second], word[second:])))
 
 
-def _blocks(scope: Scope, a: Term) -> None:
+def _take_congruence_apart(scope: Scope, s: Term, w: Term) -> None:
+    """For a semidefinite S, the matrix W' S W is the Gram matrix of sqrtm(S) W."""
+    root = node("sqrtm", s)
+    scope.learn("rank_gram", root @ w)
+    _bound_product(scope, root, root @ w)
+    _bound_product(scope, s, w)
+    if scope.show(invertible(s)):
+        scope.learn("rank_product", inv(s), s @ w)
+
+
+def _take_blocks_apart(scope: Scope, a: Term) -> None:
     """A part has no larger rank, and the parts of a block diagonal add up."""
-    algebra, parts = scope.algebra, []
+    algebra, cuts = scope.algebra, []
     for side, size in zip((a.T, a), algebra.shape(a), strict=True):
-        if (first := first_block(scope, size)) is not None:
-            parts.append([node("slot", size, ZERO, first), node("slot", size, first, size - first)])
-            for part in parts[-1]:
-                scope.learn("rank_product", side, part)
-    if len(parts) == 2:
-        (upper, right), (left, lower) = ([algebra.tidy(row.T @ a @ column) for column in parts[1]] for row in parts[0])
-        if not algebra.normal(right).terms and not algebra.normal(left).terms:
-            scope.learn("rank_block", upper, lower)
-        elif not algebra.normal(left).terms:
-            scope.learn("rank_triangle", upper, lower, right)
-        elif not algebra.normal(right).terms:
-            scope.learn("rank_triangle", upper.T, lower.T, left.T)
+        if first := first_block(scope, size):
+            cuts.append(block_columns(size, first))
+            for columns in cuts[-1]:
+                scope.learn("rank_product", side, columns)
+    if len(cuts) < 2:
+        return
+    (upper, right), (left, lower) = ([algebra.tidy(rows.T @ a @ columns) for columns in cuts[1]] for rows in cuts[0])
+    if not length(algebra, right) and not length(algebra, left):
+        scope.learn("rank_block", upper, lower)
+    elif not length(algebra, left):
+        scope.learn("rank_triangle", upper, lower, right)
+    elif not length(algebra, right):
+        scope.learn("rank_triangle", upper.T, lower.T, left.T)
 
 
 def _cuts(scope: Scope, word: Word) -> Iterator[tuple[Term, Term]]:
-    """Between letters, and inside a chain at each layer that the claim mentions."""
-    mentioned = [x for term in scope.matrices("member", "chain_product") for x in (term.args[1], term.args[-1] - 1)]
-    mentioned += sorted((symbol for symbol in scope.symbols if symbol.op == "index"), key=fingerprint)
-    for k, letter in enumerate(word):
-        if k:
-            yield product_of(word[:k], letter), product_of(word[k:], letter)
-        core = letter.args[0] if letter.op == "transpose" else letter
-        for place in dict.fromkeys(map(scope.sizes.canonical, mentioned)) if core.op == "chain_product" else ():
-            chain, top, bottom = core.args
-            if scope.sizes.rising(bottom - 1, place, top):
-                upper, lower = core.with_args(chain, top, place + 1), core.with_args(chain, place, bottom)
+    """A word as two factors: between letters, and inside a chain at each layer that the claim mentions."""
+    layers = [end for term in scope.claim.terms("member", "chain_product") for end in (term.args[1], term.args[-1] - 1)]
+    layers += sorted(filter(is_index, scope.symbols), key=fingerprint)
+    for place, letter in enumerate(word):
+        if place:
+            yield product_of(word[:place]), product_of(word[place:])
+        core = upright(letter)
+        if core.op != "chain_product":
+            continue
+        chain, top, bottom = core.args
+        for layer in dict.fromkeys(map(scope.sizes.canonical, layers)):
+            if scope.sizes.rising(bottom - ONE, layer, top):
+                upper, lower = core.with_args(chain, top, layer + 1), core.with_args(chain, layer, bottom)
                 left, right = (upper, lower) if core is letter else (lower.T, upper.T)
-                yield product_of((*word[:k], left), letter), product_of((right, *word[k + 1 :]), letter)
+                yield product_of((*word[:place], left)), product_of((right, *word[place + 1 :]))

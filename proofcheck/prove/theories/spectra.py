@@ -1,104 +1,189 @@
-"""The axioms on eigenvalues and singular values, taken at those of a claim."""
+"""The theorems on eigenvalues and singular values, taken at those of a claim."""
 
 from __future__ import annotations
 
 from itertools import permutations
 
-from proofcheck.core.kernel.words import Poly
-from proofcheck.core.terms import ONE, Term, node
+from proofcheck.budgets import TheoremLimits
+from proofcheck.core.kernel.formulas import le, psd
+from proofcheck.core.kernel.words import Poly, Word
+from proofcheck.core.terms import ONE, ZERO, Term
+from proofcheck.prove.facts import combined
+from proofcheck.prove.notation import eye, power
+from proofcheck.prove.polynomials import (
+    is_square,
+    is_symmetric,
+    length,
+    multiple_of_identity,
+    only_monomial,
+    only_word,
+    product_of,
+    same_shape,
+    same_value,
+    scalar_factor,
+)
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.strategy.signs import product_of
 
 
-def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:
-    ends = ONE, scope.algebra.shape(matrix)[0]
-    if any(place is end for end in ends) and (facts := scope.axiom("rayleigh", matrix, premises=Effort.TRY)):
-        for end, fact in zip(ends, facts.parts(), strict=True):
-            scope.add(fact if place is end else None)
+def describe_polar(scope: Scope, letter: Term, a: Term) -> None:
+    """The equations of the polar decomposition."""
+    scope.learn("polar", a)
+
+
+def describe_nuclear_norm(scope: Scope, letter: Term, a: Term) -> None:
+    """Beside roots or polar factors it is written as the trace of a root. Elsewhere its inequalities serve better."""
+    if length(scope.algebra, a) and scope.letters.named("sqrtm", "polar"):
+        *_, as_trace = scope.theorem("polar", a).parts()
+        scope.define(letter, as_trace)
+
+
+def describe_singular_vectors(scope: Scope, letter: Term, a: Term, count: Term) -> None:
+    """They are orthonormal."""
+    scope.learn("top_left", a, count)
+
+
+def describe_singular_value(scope: Scope, letter: Term, a: Term, place: Term) -> None:
+    """It is nonnegative, and its square is an eigenvalue of either Gram matrix."""
+    if is_symmetric(scope.algebra, scope.algebra.normal(a)):
+        scope.define(letter, scope.conclude("sigma_psd", a, place))
+    for matrix in (a, a.T):
+        if facts := scope.conclude("sigma", matrix, place):
+            definition, nonnegative = facts.parts()
+            scope.define(definition.formula.args[0], definition)
+            scope.add(nonnegative)
+    if a.op == "inv":
+        scope.learn("sigma_inverse", a.args[0], place)
+
+
+def describe_eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> None:
+    """A sign and a scalar factor are taken out, and it has the evident sign of the matrix."""
+    algebra, poly = scope.algebra, scope.algebra.normal(a)
+    if t := multiple_of_identity(algebra, poly):
+        scope.define(letter, scope.conclude("eigenvalue_scalar", t, place, poly.rows))
+        return
+    lead = max(poly.terms, key=scope.rewriter.order)
+    if poly.terms[lead] < 0:
+        scope.define(letter, scope.conclude("eigenvalue_negated", -a, place))
+    elif len(poly.terms) == 1 and not lead.bound:
+        factor = scalar_factor(algebra, lead, poly.terms[lead])
+        if factor is not ONE:
+            scope.define(letter, scope.conclude("eigenvalue_scaled", product_of(lead.word), factor, place))
+    if a.op == "inv":
+        scope.learn("eigenvalue_inverse", a.args[0], place)
+    if not scope.learn("eigenvalue_sign", a, place) and (semidefinite := scope.show(psd(a))):
+        monotone = scope.theorem("eigenvalue_monotone", ZERO * eye(poly.rows), a, ZERO, place)
+        above_those_of_zero = monotone.applied(combined(monotone.formula.args[0], semidefinite.gap))
+        of_zero = scope.theorem("eigenvalue_scalar", ZERO, place, poly.rows)
+        scope.add(combined(le(0, letter), above_those_of_zero.gap + of_zero.gap))
 
 
 def gather_spectra(scope: Scope, goal: Poly) -> None:
-    if scope.once("weyl"):
-        _weyl(scope)
-    algebra = scope.algebra
-    for letter in scope.named("spectral_radius"):
+    """Bounds on each value, between the values of related matrices, and between those of one matrix."""
+    if scope.first_time("weyl"):
+        _relate_matrices(scope)
+    for letter in scope.letters.named("spectral_radius"):
         scope.learn("radius", *letter.args)
-    for letter in scope.named("eigenvalue", "sigma"):
-        matrix, place = letter.args
-        if not scope.once("spectrum", letter) or scope.rewriter.reduce(algebra.normal(letter)).steps:
+    for letter in scope.letters.named("eigenvalue", "sigma"):
+        if scope.first_time("spectrum", letter) and not _is_rewritten(scope, letter):
+            bound = _bound_eigenvalue if letter.op == "eigenvalue" else _bound_singular_value
+            bound(scope, *letter.args)
+    for larger, smaller in permutations(scope.letters.named("eigenvalue", "sigma"), 2):
+        (a, i), (b, j) = larger.args, smaller.args
+        is_ordered = larger.op == smaller.op and a is b and scope.sizes.rising(i, j)
+        if not is_ordered or not scope.first_time("order", larger, smaller):
             continue
-        for symmetric in [matrix] if letter.op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
-            _rayleigh(scope, symmetric, place)
-        if (
-            letter.op == "sigma"
-            and place is ONE
-            and len(set(algebra.shape(matrix))) == 1
-            and _compares_with_norm(scope, matrix)
-        ):
-            scope.learn("sigma_symmetric", matrix)
-            scope.learn("sigma_symmetric", -matrix)
-        if letter.op == "eigenvalue":
-            _interlace(scope, matrix, place)
-        if letter.op == "eigenvalue" and scope.rewriter.loose(place) and scope.once("sum", matrix):
-            scope.learn("spectrum", matrix, algebra.shape(matrix)[0])
-    for first, second in permutations(scope.named("eigenvalue", "sigma"), 2):
-        (a, i), (b, j) = first.args, second.args
-        if first.op == second.op and a is b and scope.sizes.rising(i, j) and scope.once("order", first, second):
-            fact = scope.axiom("eigenvalue_order", a if first.op == "eigenvalue" else a.T @ a, i, j)
-            scope.add(fact)
-            if fact and first.op == "sigma":
-                scope.learn("squares", second, first)
+        if larger.op == "eigenvalue":
+            scope.learn("eigenvalue_order", a, i, j)
+        elif scope.learn("eigenvalue_order", a.T @ a, i, j):
+            scope.learn("squares", smaller, larger)
 
 
-def _compares_with_norm(scope: Scope, matrix: Term) -> bool:
-    return scope.algebra.normal(matrix) == scope.algebra.normal(matrix.T) or scope.mentions(
-        "eigenvalue", "trace", "det"
-    )
+def _is_rewritten(scope: Scope, letter: Term) -> bool:
+    """Whether a rule removes the letter, so that facts about it are of no use."""
+    return bool(scope.rewriter.reduce(scope.algebra.normal(letter)).steps)
 
 
-def _interlace(scope: Scope, matrix: Term, place: Term) -> None:
-    poly = scope.algebra.normal(matrix)
-    word = next(iter(poly.terms)).word if len(poly.terms) == 1 else ()
+def _bound_eigenvalue(scope: Scope, matrix: Term, place: Term) -> None:
+    """Rayleigh's bound; interlacing for V' A V; and under a sum over all places, the trace and the determinant."""
+    _rayleigh(scope, matrix, place)
+    word = only_word(scope.algebra.normal(matrix))
     if len(word) > 2 and scope.algebra.reversed(word[:1]) == word[-1:]:
-        scope.learn("interlacing", product_of(word[1:-1], ONE), word[-1], place)
+        scope.learn("interlacing", product_of(word[1:-1]), word[-1], place)
+    if scope.unbound_indices(place) and scope.first_time("sum", matrix):
+        scope.learn("spectrum", matrix, scope.algebra.shape(matrix)[0])
 
 
-def _weyl(scope: Scope) -> None:
+def _bound_singular_value(scope: Scope, matrix: Term, place: Term) -> None:
+    """Rayleigh's bound for both Gram matrices; and the norm bounds the symmetric part, where the claim may use that."""
+    _rayleigh(scope, matrix.T @ matrix, place)
+    _rayleigh(scope, matrix @ matrix.T, place)
+    if place is not ONE or not is_square(scope.algebra, matrix):
+        return
+    if same_value(scope.algebra, matrix, matrix.T) or scope.claim.mentions("eigenvalue", "trace", "det"):
+        scope.learn("sigma_symmetric", matrix)
+        scope.learn("sigma_symmetric", -matrix)
+
+
+def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:
+    """The first eigenvalue bounds a symmetric matrix from above, and the last from below."""
+    ends = ONE, scope.algebra.shape(matrix)[0]
+    if place in ends and (facts := scope.conclude("rayleigh", matrix, effort=Effort.TRY)):
+        for end, fact in zip(ends, facts.parts(), strict=True):
+            if place is end:
+                scope.add(fact)
+
+
+def _relate_matrices(scope: Scope) -> None:
     """Between the spectra of two matrices and that of their difference, and of a product and its factors."""
-    algebra = scope.algebra
-    letters = [x for x in scope.named("eigenvalue", "sigma") if not scope.rewriter.reduce(algebra.normal(x)).steps][:6]
+    letters = [letter for letter in scope.letters.named("eigenvalue", "sigma") if not _is_rewritten(scope, letter)]
+    letters = letters[: TheoremLimits.SPECTRAL_VALUES]
     for whole, part in permutations(letters, 2):
-        (total, k), (a, i) = whole.args, part.args
-        if whole.op != part.op or total is a:
+        if whole.op == part.op and whole.args[0] is not part.args[0]:
+            _weyl(scope, whole, part)
+    has_inner_place = any(letter.args[1] is not ONE for letter in letters)
+    for letter in letters:
+        if letter.op == "sigma":
+            _bound_product(scope, *letter.args, from_below=has_inner_place)
+
+
+def _weyl(scope: Scope, whole: Term, part: Term) -> None:
+    """Weyl's inequalities, with the matrix of the part as one summand of that of the whole."""
+    algebra, (total, k), (a, i) = scope.algebra, whole.args, part.args
+    forms = [a] if whole.op == "eigenvalue" else [a, -a, a.T, -a.T]
+    for form in [form for form in forms if same_shape(algebra, form, total)]:
+        rest = algebra.normal(total - form)
+        monomials = len(algebra.normal(form).terms.keys() | algebra.normal(total).terms.keys())
+        nothing_cancels = len(rest.terms) >= monomials
+        if nothing_cancels and monomials > 2:
             continue
-        forms = [a] if whole.op == "eigenvalue" else [a, -a, a.T, -a.T]
-        for form in [form for form in forms if algebra.shape(form) == algebra.shape(total)]:
-            rest = algebra.normal(total - form)
-            shared = algebra.normal(form).terms.keys() & algebra.normal(total).terms.keys()
-            if len(rest.terms) >= len(algebra.normal(total).terms) + len(algebra.normal(form).terms) - len(shared) > 2:
-                continue
-            b = algebra.term(rest)
-            if whole.op == "sigma":
-                scope.learn("sigma_sum", form, b, i, k - i + 1)
-                if i is ONE and not any(monomial.word for monomial in rest.terms):
-                    scope.learn("sigma_sum", total, -form, k, i)
-            else:
-                scope.learn("weyl", form, b, i, k - i + 1)
-                last = algebra.shape(a)[0] + 1
-                scope.learn("weyl", -form, -b, last - i, i - k + 1)
-    for whole in letters:
-        if whole.op == "sigma" and (power := whole.args[0]).op == "power":
-            lower = node("power", power.args[0], power.args[1] - 1)
-            scope.learn("sigma_product", power.args[0], lower, whole.args[1])
-        poly = algebra.normal(whole.args[0])
-        if whole.op == "sigma" and len(poly.terms) == 1 and not (monomial := next(iter(poly.terms))).bound:
-            for cut in range(1, len(monomial.word)) if not monomial.scalars and abs(poly.terms[monomial]) == 1 else ():
-                left, right = (
-                    algebra.term(Poly(algebra.word(w), algebra.shapes[w[0]][0], algebra.shapes[w[-1]][1]))
-                    for w in (monomial.word[:cut], monomial.word[cut:])
-                )
-                scope.learn("sigma_product", left, right, whole.args[1])
-                scope.learn("sigma_product", right.T, left.T, whole.args[1])
-                if any(letter.args[1] is not ONE for letter in letters):
-                    scope.learn("sigma_least", left, right, whole.args[1])
-                    scope.learn("sigma_least", right.T, left.T, whole.args[1])
+        b = algebra.term(rest)
+        if whole.op == "eigenvalue":
+            past_the_end = algebra.shape(a)[0] + 1
+            scope.learn("weyl", form, b, i, k - i + 1)
+            scope.learn("weyl", -form, -b, past_the_end - i, i - k + 1)
+        else:
+            scope.learn("sigma_sum", form, b, i, k - i + 1)
+            if i is ONE and not any(monomial.word for monomial in rest.terms):
+                scope.learn("sigma_sum", total, -form, k, i)
+
+
+def _bound_product(scope: Scope, matrix: Term, place: Term, *, from_below: bool) -> None:
+    """A singular value of a power or of a word, by those of its factors."""
+    if matrix.op == "power":
+        base, exponent = matrix.args
+        scope.learn("sigma_product", base, power(base, exponent - 1), place)
+    poly = scope.algebra.normal(matrix)
+    monomial = only_monomial(poly)
+    if monomial is None or monomial.bound or monomial.scalars or abs(poly.terms[monomial]) != 1:
+        return
+    for cut in range(1, len(monomial.word)):
+        left, right = _tidy_word(scope, monomial.word[:cut]), _tidy_word(scope, monomial.word[cut:])
+        for name in ("sigma_product", "sigma_least") if from_below else ("sigma_product",):
+            scope.learn(name, left, right, place)
+            scope.learn(name, right.T, left.T, place)
+
+
+def _tidy_word(scope: Scope, word: Word) -> Term:
+    """The product of some letters, in normal form."""
+    algebra = scope.algebra
+    return algebra.term(Poly(algebra.word(word), algebra.shapes[word[0]][0], algebra.shapes[word[-1]][1]))

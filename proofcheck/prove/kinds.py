@@ -1,0 +1,30 @@
+"""What the prover asks about a symbol, in terms of `core.symbols`."""
+
+from proofcheck.core.signature import sort_of
+from proofcheck.core.symbols import KINDS, Chain, Index, Integer, has_matrices, has_members
+from proofcheck.core.terms import Term
+
+
+def is_index(term: Term) -> bool:
+    """Whether it is a symbol for an integer in a range, whose ends are its arguments."""
+    return isinstance(KINDS.get(term.op), Index)
+
+
+def is_free_size(term: Term) -> bool:
+    """Whether it is a symbol for an integer that has no range of its own."""
+    return isinstance(KINDS.get(term.op), Integer) and not is_index(term)
+
+
+def is_matrix_symbol(term: Term) -> bool:
+    """Whether it is a symbol for one matrix, whose shape is its arguments."""
+    return has_matrices(term) and not has_members(term)
+
+
+def is_chain(term: Term) -> bool:
+    """Whether it is a symbol for matrices that multiply one after another."""
+    return isinstance(KINDS.get(term.op), Chain)
+
+
+def has_no_value(term: Term) -> bool:
+    """Whether it is a symbol that is no matrix or number itself, such as a family."""
+    return term.op in KINDS and sort_of(term) != "matrix"
