@@ -19,7 +19,7 @@ from proofcheck.core.kernel.formulas import FALSE, eq, for_all, implies, le, lt,
 from proofcheck.core.kernel.rules import check
 from proofcheck.core.terms import ONE, ZERO, Rejected, bind, node, number
 from proofcheck.judge.checking import working
-from proofcheck.prove import prove
+from proofcheck.prove.entry import prove
 from proofcheck.semantics.goal import Goal
 
 STORED = Path(__file__).parent / "stored" / "certificates-format-1.json"
@@ -28,7 +28,7 @@ SAMPLES = ["woodbury", "layer", "geometric", "square_only", "least_singular", "s
 
 @cache
 def certificate(name):
-    return prove(PAIRS[name][0].goal)
+    return prove(PAIRS[name][0].goal).certificate
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_a_users_operation_is_printed_by_its_definition(verify):
     def harmless(a):
         return 0 * a
 
-    assert verify(prove(Claim(trace(harmless(A)) == 0).goal)).startswith("trace(0 * A) == 0")
+    assert verify(prove(Claim(trace(harmless(A)) == 0).goal).certificate).startswith("trace(0 * A) == 0")
 
 
 def test_certificates_of_format_1_still_verify(verify):
@@ -78,7 +78,7 @@ def test_a_deeply_nested_claim_verifies(verify):
     for _ in range(400):
         deep = (deep + B).T
     with working():
-        found = prove(Claim(deep == A + 200 * (B + B.T)).goal)
+        found = prove(Claim(deep == A + 200 * (B + B.T)).goal).certificate
     assert verify(found)
 
 
@@ -154,7 +154,7 @@ def test_the_kernel_refuses_a_forgery(name):
 def stored(statement):
     """With the proof that the prover finds, or none."""
     goal = Goal(statement)
-    return prove(goal) or encode(Certificate(goal, truth))
+    return prove(goal).certificate or encode(Certificate(goal, truth))
 
 
 @pytest.mark.parametrize(

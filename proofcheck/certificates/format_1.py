@@ -37,7 +37,6 @@ def verify_format_1(stored: dict[str, Any]) -> str:
     except AnotherStatement as weaker:
         if _CHANGED.isdisjoint(part.op for part in subterms(statement, *given)):
             raise
-        # This loads the prover, and with it the numeric libraries.
         from proofcheck.certificates.strengthening import strengthened
 
         return verify(strengthened(goal, weaker.shown, old.proof))
