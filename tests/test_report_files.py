@@ -75,7 +75,12 @@ def test_every_field_is_documented():
 def test_a_report_stored_in_format_1_opens_whole():
     stored = read(STORED)
     jsonschema.validate(stored, SCHEMA)
-    assert stored == json.loads(STORED.read_bytes())
+    before = json.loads(STORED.read_bytes())
+    for record in before["claims"]:
+        if record["reproduction"]:
+            record["reproduction"]["remarks"] = []
+    assert before["format"] == 1
+    assert stored == before | {"format": 2}
     shown = files(stored)
     for record in stored["claims"]:
         assert record["name"] in shown["index.html"]
@@ -88,7 +93,7 @@ def test_a_report_stored_in_format_1_opens_whole():
     [
         (lambda text: text[:500], "cannot be read"),
         (lambda text: "[]", "not a report"),
-        (lambda text: text.replace('"format": 1', '"format": 2', 1), "format 2"),
+        (lambda text: text.replace('"format": 1', '"format": 3', 1), "format 3"),
         (lambda text: text.replace('"claims": [', '"claims": [7, ', 1), "claim 1 has no id"),
         (lambda text: text.replace('"hints": []', '"hints": 7', 1), "'hints' of the wrong type"),
     ],

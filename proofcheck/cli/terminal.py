@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from proofcheck.cli.output import echo, say
+from proofcheck.display.counterexamples import in_one_line, remarks
 from proofcheck.display.markup import printable
 from proofcheck.report.fields import VERDICTS
 from proofcheck.report.plain import caveats
@@ -19,7 +20,7 @@ from proofcheck.run.messages import Checked, Entry, Record
 from proofcheck.run.session import Session
 
 _COLOURS = {"pass": "green", "known-false": "yellow", "fail": "red"}
-_WIDEST_NAME, _LONGEST_MATRIX, _MOST_NAMED = 44, 120, 5
+_WIDEST_NAME, _MOST_NAMED = 44, 5
 _INDENT = " " * 6
 
 
@@ -79,18 +80,10 @@ def details(record: Record) -> Iterator[str]:
     if record["reason"]:
         yield record["reason"]
     if found := record["counterexample"]:
-        values = [f"{name} = {size}" for name, size in found["sizes"].items()]
-        values += [f"{name} = {_matrix(rows)}" for name, rows in found["values"].items()]
-        if values:
-            yield f"counterexample: {', '.join(values)}"
+        if values := in_one_line(found):
+            yield f"counterexample: {values}"
+        yield from remarks(found)
     yield from (f"hint: {hint}" for hint in record["hints"])
-
-
-def _matrix(rows: list[list[str]]) -> str:
-    if len(rows) == 1 and len(rows[0]) == 1:
-        return rows[0][0]
-    written = f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]"
-    return written if len(written) <= _LONGEST_MATRIX else f"({len(rows)} x {len(rows[0])}, in the report)"
 
 
 class Table:

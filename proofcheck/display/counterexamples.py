@@ -22,7 +22,9 @@ _LONGEST_SIDE, _CORNER = 12, 3
 _MOST_MEMBERS = 8
 _LONGEST_ENTRY = 60
 _LONGEST_IN_LINE = 120
-GAP = "…"
+_GAP = "…"
+_TEXT_GAPS, _LATEX_GAPS = (_GAP, _GAP, _GAP), (r"\vdots", r"\cdots", r"\ddots")
+"""For rows that are left out, for columns, and for both."""
 
 
 def in_one_line(found: Stored) -> str:
@@ -30,7 +32,7 @@ def in_one_line(found: Stored) -> str:
     for slot, rows in as_text(found).items():
         written = rows[0][0] if _is_scalar(rows) else f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]"
         whole = found["values"][slot]
-        short = len(written) <= _LONGEST_IN_LINE and len(rows) == len(whole)
+        short = len(written) <= _LONGEST_IN_LINE and not _is_large(whole)
         assigned.append(f"{slot} = {written if short else f'({len(whole)} x {len(whole[0])}, in the report)'}")
     return ", ".join(assigned)
 
@@ -38,24 +40,25 @@ def in_one_line(found: Stored) -> str:
 def as_text(found: Stored) -> dict[str, Rows]:
     """The matrices that are shown, by slot."""
     exact = _closed_forms(found, latex=False)
-    return {slot: _cut(rows, _text_entry, exact[slot], GAP * 3) for slot, rows in few(found["values"]).items()}
+    return {slot: _cut(rows, _text_entry, exact[slot], _TEXT_GAPS) for slot, rows in few(found["values"]).items()}
 
 
-def as_latex(found: Stored) -> dict[str, Any]:
-    """The sizes and the values that are shown, with one formula for each matrix."""
+def as_latex(found: Stored) -> dict[str, str]:
+    """A formula for each size and each matrix that is shown."""
     exact = _closed_forms(found, latex=True)
-    values = {slot: typeset(rows, exact[slot]) for slot, rows in few(found["values"]).items()}
-    return {"sizes": few(found["sizes"]), "values": values}
+    cells = {slot: _cut(rows, _latex_entry, exact[slot], _LATEX_GAPS) for slot, rows in few(found["values"]).items()}
+    values = {slot: matrix_latex(rows, typeset=True) for slot, rows in cells.items()}
+    return {name: str(size) for name, size in few(found["sizes"]).items()} | values
 
 
-def typeset(rows: Rows, exact: Mapping[tuple[int, int], str] | None = None) -> str:
-    """With `exact`, the matrix is a symbol's value, and a decimal in it stands for an irrational number."""
-    write = _latex_entry if exact is not None else lambda entry: matrix_latex([[_shortened(entry)]])
-    return matrix_latex(_cut(rows, write, exact or {}, (r"\vdots", r"\cdots", r"\ddots")), typeset=True)
+def typeset(rows: Rows) -> str:
+    """A side of the statement in LaTeX."""
+    return matrix_latex(_cut(rows, lambda entry: matrix_latex([[_shortened(entry)]]), {}, _LATEX_GAPS), typeset=True)
 
 
 def cut_to_size(rows: Rows) -> Rows:
-    return _cut(rows, _shortened, {}, GAP * 3)
+    """A side of the statement as text."""
+    return _cut(rows, _shortened, {}, _TEXT_GAPS)
 
 
 def few(by_slot: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,12 +69,14 @@ def few(by_slot: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def remarks(found: Stored) -> list[str]:
-    """Sentences on which irrational point is meant and why it exists, and on what the views leave out."""
-    defined = [
-        f"{slot} is exactly {definition}, as a hypothesis says."
-        for slot, definition in found.get("defined", {}).items()
-    ]
-    return [*_on_numbers(found), *defined, *_on_omissions(found)]
+    """The sentences that go beside the values in every view."""
+    return [*on_exactness(found), *_on_omissions(found), *_on_cut_sides(found)]
+
+
+def on_exactness(found: Stored) -> list[str]:
+    """Which number each decimal stands for, and why there is such a number."""
+    definitions = found.get("defined", {}).items()
+    return [*_on_numbers(found), *[f"{slot} is exactly {term}, as a hypothesis says." for slot, term in definitions]]
 
 
 def _is_scalar(rows: Rows) -> bool:
@@ -91,10 +96,10 @@ def _shown_places(count: int) -> list[int | None]:
     return list(range(count)) if count <= _LONGEST_SIDE else [*range(_CORNER), None, count - 1]
 
 
-def _cut(rows: Rows, write: Callable[[str], str], exact: Mapping[tuple[int, int], str], gaps: Any) -> Rows:
+def _cut(rows: Rows, write: Callable[[str], str], exact: Mapping[tuple[int, int], str], gaps: tuple[str, ...]) -> Rows:
     down, across, diagonal = gaps
 
-    def cell(row: int | None, column: int | None) -> Any:
+    def cell(row: int | None, column: int | None) -> str:
         if row is None:
             return diagonal if column is None else down
         return across if column is None else exact.get((row, column)) or write(rows[row][column])
@@ -117,11 +122,11 @@ def _text_entry(entry: str) -> str:
     if "." not in entry:
         return entry
     digits, mark, exponent = f"{Context(_SHOWN_DIGITS, ROUND_DOWN).create_decimal(entry):g}".partition("e")
-    return f"{digits}{GAP}{mark}{exponent}"
+    return f"{digits}{_GAP}{mark}{exponent}"
 
 
 def _latex_entry(entry: str) -> str:
-    digits, gap, exponent = _text_entry(entry).partition(GAP)
+    digits, gap, exponent = _text_entry(entry).partition(_GAP)
     if not gap:
         return matrix_latex([[digits]])
     return matrix_latex([[digits]]) + r"\ldots" + (rf" \cdot 10^{{{int(exponent[1:])}}}" if exponent else "")
@@ -231,11 +236,27 @@ def _on_omissions(found: Stored) -> Iterator[str]:
         if len(slots) > _MOST_MEMBERS:
             same = all(found["values"][slot] == first for slot in slots)
             parts.append(f"{name} has {len(slots):,} members{', all equal' if same else ''}")
-        elif first and max(len(first), len(first[0])) > _LONGEST_SIDE:
+        elif _is_large(first):
             parts.append(f"{slots[0]} is {len(first):,} x {len(first[0]):,}{_pattern(first)}")
-    cut = any(max(len(rows), len(rows[0])) > _LONGEST_SIDE for rows in few(found["values"]).values() if rows)
+    cut = any(map(_is_large, few(found["values"]).values()))
     if parts or cut or len(few(found["sizes"])) < len(found["sizes"]):
         yield "; ".join([*parts, "report.json holds every entry."])
+
+
+def _on_cut_sides(found: Stored) -> Iterator[str]:
+    """The corners that are shown of two large matrices may well agree."""
+    sides = found.get("sides")
+    if sides and sides["relation"] == "==" and _is_large(sides["left"]):
+        for row, (left, right) in enumerate(zip(sides["left"], sides["right"], strict=True), 1):
+            if left != right:
+                column = next(k for k in range(len(left)) if left[k] != right[k])
+                on_left, on_right = _shortened(left[column]), _shortened(right[column])
+                yield f"In row {row:,} and column {column + 1:,}, the left side has {on_left} and the right {on_right}."
+                return
+
+
+def _is_large(rows: Rows) -> bool:
+    return bool(rows) and max(len(rows), len(rows[0])) > _LONGEST_SIDE
 
 
 def _pattern(rows: Rows) -> str:

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from proofcheck.core.printing import text
 from proofcheck.core.terms import Term
+from proofcheck.display.counterexamples import in_one_line
 from proofcheck.judge.checking import working
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.result import Options
 from proofcheck.language.claims import Claim
 from proofcheck.search.fitting import best_constant, closed_forms, with_constants
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.instance import Instance
 
 _SHARP = 1e-3
 """A constant is sharp if an instance comes this close to it, relatively."""
@@ -36,7 +36,7 @@ def analyse(claim: Claim, options: Options, key: str = "") -> list[str]:
 def _need(hypothesis: str, without_it: Examination) -> str:
     result = without_it.result()
     if result.counterexample:
-        return f"{hypothesis} is needed: without it the claim fails at {Instance.from_json(result.counterexample)}"
+        return f"{hypothesis} is needed: without it the claim fails at {in_one_line(result.counterexample)}"
     if without_it.malformation:
         return f"{hypothesis} is needed: without it {without_it.malformation.cause}"
     if result.passed:

@@ -23,9 +23,10 @@ from proofcheck.core.symbols import (
     width,
 )
 from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, fresh, substitute, subterms
+from proofcheck.display.counterexamples import as_latex
 from proofcheck.display.latex import Typesetter, sign_of
 from proofcheck.display.lettering import letter
-from proofcheck.display.markup import matrix_latex, verbatim
+from proofcheck.display.markup import verbatim
 from proofcheck.semantics.goal import Goal
 
 Formula = dict[str, str]
@@ -103,8 +104,8 @@ class Notation:
         ]
 
     def assignments(self, counterexample: Mapping[str, Any]) -> list[str]:
-        """The sizes and then the values of an instance, each as an equation in LaTeX."""
-        given = {**counterexample["sizes"], **counterexample["values"]}
+        """The sizes and then the values of a counterexample that are shown, each as an equation in LaTeX."""
+        given = as_latex(counterexample)
         symbols = {symbol.data: symbol for symbol in (*self._parts, *self.goal.symbols) if symbol.op in SYMBOLS}
         equations = []
         for slot, value in given.items():
@@ -116,7 +117,7 @@ class Notation:
                 name = self.latex((member if has_members(symbol) else width)(symbol, int(owner[2])))
             else:
                 name = verbatim(slot)
-            equations.append(f"{name} = {matrix_latex(value) if isinstance(value, list) else value}")
+            equations.append(f"{name} = {value}")
         return equations
 
     def _declaration(self, symbol: Term) -> tuple[Formula, tuple[str, str]]:

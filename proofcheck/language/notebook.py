@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from proofcheck.display.markup import as_markdown, matrix_latex
+from proofcheck.display.counterexamples import remarks, typeset
+from proofcheck.display.markup import as_markdown
 from proofcheck.language.notation import Formula, Notation
 
 
@@ -43,8 +44,7 @@ def result_markdown(result: Any) -> str:
         values = r",\quad ".join(notation.assignments(result.counterexample))
         if values:
             parts.append(f"Counterexample: $${values}$$")
+        parts += map(as_markdown, remarks(result.counterexample))
         if sides := result.counterexample.get("sides"):
-            parts.append(
-                f"The left side is ${matrix_latex(sides['left'])}$, the right ${matrix_latex(sides['right'])}$."
-            )
+            parts.append(f"The left side is ${typeset(sides['left'])}$, the right ${typeset(sides['right'])}$.")
     return "\n\n".join([*parts, *[f"Hint: {as_markdown(hint)}" for hint in result.hints]])

@@ -23,6 +23,10 @@ _GUARD_BITS = 64
 _EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0}
 _LARGEST_EXACT_POWER = 1000
 _SHOWN_DIGITS = 20
+_FEW_PRODUCTS = 16
+"""Up to this, converting to FLINT's matrices and back costs more than it saves."""
+_LARGEST_BINARY_EXPONENT = 100_000
+"""A fraction for a larger or smaller number would be too long to work with."""
 
 
 def is_exact(array: Array) -> bool:
@@ -33,7 +37,7 @@ def midpoint(value: Any) -> fmpq:
     if type(value) is not arb:
         return value
     mantissa, exponent = value.mid().man_exp()
-    if abs(exponent) > 100_000:
+    if abs(exponent) > _LARGEST_BINARY_EXPONENT:
         raise Unable("a number of that magnitude")
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
@@ -86,8 +90,7 @@ class Certified(Spectral):
         return rationals
 
     def matmul(self, left: Array, right: Array) -> Array:
-        # Below this, converting to FLINT's matrices and back costs more than it saves.
-        if left.shape[1] * left.shape[2] * right.shape[2] <= 16 or left.shape[2] == 1:
+        if left.shape[1] * left.shape[2] * right.shape[2] <= _FEW_PRODUCTS or left.shape[2] == 1:
             return super().matmul(left, right)
         product: Array = self._product(left, right)
         return product

@@ -14,7 +14,14 @@ from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq_mat
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 
-_SPARE_BITS, _MOST_SWEEPS = 32, 40
+_SPARE_BITS = 32
+_MOST_SWEEPS = 40
+_FLOAT_RANGE_BITS = 900
+"""Larger integers would overflow in the guess that floats make."""
+_SEPARATION = 1e-9
+"""Guesses must be this far from each other and from zero, relative to the largest."""
+_GUESSED_BITS = 30
+"""So many of a guess are right, and each step of Newton's method doubles them."""
 
 
 def by_newton(symmetric: fmpq_mat) -> list[arb] | None:
@@ -24,14 +31,14 @@ def by_newton(symmetric: fmpq_mat) -> list[arb] | None:
     """
     integers, denominator = symmetric.numer_denom()
     size, entries = integers.nrows(), integers.entries()
-    if max(map(abs, entries)).bit_length() > min(ctx.prec // 2, 900):
+    if max(map(abs, entries)).bit_length() > min(ctx.prec // 2, _FLOAT_RANGE_BITS):
         return None
     guesses = np.linalg.eigvalsh(np.array(list(map(float, entries))).reshape(size, size))[::-1]
-    if min(abs(guesses).min(), -np.diff(guesses).max()) < 1e-9 * abs(guesses).max():
+    if min(abs(guesses).min(), -np.diff(guesses).max()) < _SEPARATION * abs(guesses).max():
         return None
     polynomial = arb_poly(integers.charpoly())
     slope, roots = polynomial.derivative(), list(map(arb, guesses.tolist()))
-    for _ in range(ceil(log2(ctx.prec / 30))):
+    for _ in range(ceil(log2(ctx.prec / _GUESSED_BITS))):
         roots = [(x - polynomial(x) / slope(x)).mid() for x in roots]
     balls = [arb(x, (size * polynomial(x) / slope(x)).abs_upper()) for x in roots]
     if any(ball.contains_integer() or ball.rel_accuracy_bits() < ctx.prec - _SPARE_BITS for ball in balls):

@@ -54,7 +54,8 @@ class Multiprecision(System):
             above: list[Any] = []
             for i, row in enumerate(rows):
                 row[k] -= self.mp.fdot(row, above) if above else 0
-                above += [row[k]] * (i < k)
+                if i < k:
+                    above.append(row[k])
             pivot = max(range(k, len(rows)), key=[abs(row[k]) for row in rows].__getitem__)
             rows[k], rows[pivot], order[k], order[pivot] = rows[pivot], rows[k], order[pivot], order[k]
             det *= rows[k][k] if pivot == k else -rows[k][k]
@@ -148,10 +149,12 @@ class Multiprecision(System):
             return abs(array)
         if name == "sqrt":
             return entrywise(lambda value: self.mp.sqrt(max(value, 0)), array)
-        if name in ("exp", "tanh") or (abs(array) * self.noise > 1).any() and name != "log":
+        if name == "log":
+            if (array <= 0).any():
+                raise Unable("the logarithm of a rounded zero")
+        elif name in ("exp", "tanh") or (abs(array) * self.noise > 1).any():
+            # The sine of a number with more digits than the precision would be noise.
             self._refuse_huge(array)
-        elif name == "log" and (array <= 0).any():
-            raise Unable("the logarithm of a rounded zero")
         return entrywise(getattr(self.mp, name), array)
 
     def signs(self, array: Array) -> Array:

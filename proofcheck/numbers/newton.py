@@ -13,7 +13,8 @@ from proofcheck.numbers.values import Array
 Residuals = Callable[[Array], tuple[Array, Array]]
 """From points as rows: what must vanish at each (NaN where it has no value), and the magnitudes that cancel in it."""
 
-_STEP = 1e-7
+_STEP, _NEAR_ZERO = 1e-7, 0.01
+"""A difference quotient steps by the first times the coordinate, which counts as at least the second."""
 _CONVERGED = 1e-15
 """A point with this misfit is left alone."""
 _LEAST_MAGNITUDE = 1e-6
@@ -21,7 +22,9 @@ _LEAST_MAGNITUDE = 1e-6
 _FIRST_DAMPING, _LEAST_DAMPING, _STUCK_DAMPING = 1e-2, 1e-13, 1e3
 _LONGEST_STEP = 3
 """Relative to the point. A far root is reached by several such steps."""
-_PATIENCE = 5
+_EASING, _TIGHTENING = 10, 30
+"""The damping is divided by the first after a step that helps, and multiplied by the second after any other."""
+_PROGRESS, _PATIENCE = 0.9, 5
 """A point is given up after so many rounds in a row that took less than a tenth off its residual."""
 
 
@@ -54,8 +57,10 @@ def solve(residuals: Residuals, starts: Array, movable: Array, rounds: int) -> S
         new_errors, new_misfit, new_slopes = _linearised(residuals, trial, movable[rows])
         ratio = np.linalg.norm(new_errors, axis=1) / np.linalg.norm(errors[rows], axis=1)
         better = (ratio < 1) & np.isfinite(new_misfit)
-        damping[rows] = np.where(better, np.maximum(damping[rows] / 10, _LEAST_DAMPING), damping[rows] * 30)
-        slow[rows] = np.where(better & ((ratio < 0.9) | (overshoot > 1)), 0, slow[rows] + 1)
+        damping[rows] = np.where(
+            better, np.maximum(damping[rows] / _EASING, _LEAST_DAMPING), damping[rows] * _TIGHTENING
+        )
+        slow[rows] = np.where(better & ((ratio < _PROGRESS) | (overshoot > 1)), 0, slow[rows] + 1)
         moved = rows[better]
         points[moved], errors[moved] = trial[better], new_errors[better]
         misfit[moved], slopes[moved] = new_misfit[better], new_slopes[better]
@@ -65,7 +70,7 @@ def solve(residuals: Residuals, starts: Array, movable: Array, rounds: int) -> S
 def _linearised(residuals: Residuals, points: Array, movable: Array) -> tuple[Array, Array, Array]:
     """The residuals, the largest of them relative to its magnitude (infinite if one has no value), and their slopes."""
     count, size = points.shape
-    steps = _STEP * (abs(points) + 0.01)
+    steps = _STEP * (abs(points) + _NEAR_ZERO)
     offsets = np.vstack([np.zeros(size), np.eye(size)]) * steps[:, None]
     found, magnitudes = (
         part.reshape(count, size + 1, -1) for part in residuals((points[:, None] + offsets).reshape(-1, size))

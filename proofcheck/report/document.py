@@ -16,9 +16,9 @@ from typing import Any
 import proofcheck
 from proofcheck.judge.result import Options
 from proofcheck.report.fields import VERDICTS, Record, completed, faults
+from proofcheck.report.migration import FORMAT, READABLE, migrated
 from proofcheck.report.outline import slugs
 
-FORMAT = 1
 _LIBRARIES = ("sympy", "numpy", "mpmath", "python-flint")
 _PARTS = {"versions": dict, "seed": int, "options": dict, "counts": dict, "errors": list, "claims": list}
 _SIGNATURES = {
@@ -98,19 +98,20 @@ def is_ours(path: str | PathLike[str]) -> bool:
 
 
 def read(path: str | PathLike[str]) -> Record:
-    """A stored report.json."""
+    """A stored report.json of any format so far, in the present one."""
     try:
         document = json.loads(Path(path).read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise Unreadable(f"{path} cannot be read as a report: {error}") from error
     if not isinstance(document, dict) or document.get("generator") != "proofcheck":
         raise Unreadable(f"{path} is not a report of proofcheck")
-    if document.get("format") != FORMAT:
-        raise Unreadable(f"{path} has format {document.get('format')!r}, and this release reads {FORMAT}; upgrade it")
+    if document.get("format") not in READABLE:
+        found = document.get("format")
+        raise Unreadable(f"{path} has format {found!r}, and this release reads those up to {FORMAT}; upgrade it")
     for key, kind in _PARTS.items():
         if not isinstance(document.get(key), kind):
             raise Unreadable(f"{path} is damaged: its {key!r} is missing or of the wrong type")
     for position, claim in enumerate(document["claims"], 1):
         for fault in faults(claim):
             raise Unreadable(f"{path} is damaged: claim {position} {fault}")
-    return document | {"claims": [completed(claim) for claim in document["claims"]]}
+    return migrated(document | {"claims": [completed(claim) for claim in document["claims"]]})

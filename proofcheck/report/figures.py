@@ -10,8 +10,24 @@ from proofcheck.report.fields import Record
 from proofcheck.report.outline import Outline
 
 PLOT_WIDTH, PLOT_HEIGHT = 220, 64
-NODE_HEIGHT, _ROW, _GAP, _CHARACTER, _LONGEST_LABEL = 22, 30, 38, 6.7, 34
-_LANE, _SWEEPS = 12, 8
+_FLAT = 1e-6
+"""Margins that differ by less are drawn as one level."""
+
+# The graph, in pixels.
+NODE_HEIGHT = 22
+_ROW, _LANE = 30, 12
+"""The room for a box, and for an edge that passes a column."""
+_GAP = 38
+"""Between two columns."""
+_CHARACTER = 6.7
+_PADDING = 14
+_BORDER = 2
+
+_MARKS = 4
+"""Characters that a box holds beside its label."""
+_LONGEST_LABEL = 34
+_SWEEPS = 8
+"""Passes that reorder the columns to uncross the edges."""
 
 
 @dataclass
@@ -26,11 +42,11 @@ def margin_plot(quantiles: list[float]) -> Plot:
     low, high = min(quantiles[0], 0), max(quantiles[-1], 0)
 
     def height(value: float) -> float:
-        return round(PLOT_HEIGHT * (1 - (value - low) / max(high - low, 1e-6)), 1)
+        return round(PLOT_HEIGHT * (1 - (value - low) / max(high - low, _FLAT)), 1)
 
     step = PLOT_WIDTH / max(len(quantiles) - 1, 1)
     points = " ".join(f"{place * step:.0f},{height(value)}" for place, value in enumerate(quantiles))
-    return Plot(points, f"{high:.2g}" if high > 1e-6 else "", height(0))
+    return Plot(points, f"{high:.2g}" if high > _FLAT else "", height(0))
 
 
 @dataclass(eq=False)
@@ -100,14 +116,14 @@ def _laid_out(part: list[str], column: dict[str, int], outline: Outline) -> Grap
         columns[step].append(node)
     height = _arrange(columns, list(links))
 
-    x = 2
+    x = _BORDER
     for nodes in filter(None, columns):
-        width = round(_CHARACTER * (max(len(node.label) for node in nodes) + 4)) + 14
+        width = round(_CHARACTER * (max(len(node.label) for node in nodes) + _MARKS)) + _PADDING
         for node in nodes:
             node.x, node.width = x, width
         x += width + _GAP
     edges = [(_edge(start, end), end.claim is not None) for start, end in links]
-    return Graph([node for node in places.values() if node.claim], edges, x - _GAP + 2, height)
+    return Graph([node for node in places.values() if node.claim], edges, x - _GAP + _BORDER, height)
 
 
 def _arrange(columns: list[list[Node]], links: list[tuple[Node, Node]]) -> int:

@@ -23,22 +23,24 @@ _ANY = _ARROWS + _RELATIONS + _SIGNS + _WORDS
 _BREAKS = ((_ARROWS, 0), (_WORDS, 0), (_RELATIONS, 0), (_SIGNS, 0), (_ANY, 1), (_ANY, 2))
 """Where a line may break, the best first: before these signs, inside at most so many brackets."""
 _SHORT, _WIDE = 16, 60
+"""In elements: a row with fewer than the first is never broken, and brackets around more than the second are."""
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _SCRIPTS = ("msub", "msup", "msubsup", "munderover")
 _LONGEST = 20_000
+"""A formula with more characters is shown as its source."""
 
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> Markup:
     """Browsers do not break a formula, so it is cut into several before its relations and its outer signs."""
+    as_source = Markup("<code>{}</code>").format(latex)
+    if len(latex) > _LONGEST:
+        return as_source
     try:
-        if len(latex) > _LONGEST:
-            raise ValueError
         row = convert_to_element(latex)[0]
         _mend(row)
-    except Exception:
-        # A user's own notation can be any string.
-        return Markup("<code>{}</code>").format(latex)
+    except Exception:  # A user's own notation can be any string, and latex2mathml's errors share no other base.
+        return as_source
     return Markup(_wrapping(_loosened(row), '<math displaystyle="true">' if display else "<math>", _BREAKS))
 
 
@@ -60,7 +62,7 @@ def _wrapping(row: list[Element], opening: str, breaks: tuple[tuple[tuple[str, .
     """Boxes within boxes, so that a line breaks at the loosest sign that will do."""
     if not breaks or sum(len(list(element.iter())) for element in row) < _SHORT:
         # The blank keeps a leading sign an infix.
-        blank = "<mi></mi>" * bool(row and row[0].tag == "mo" and row[0].get("form") == "infix")
+        blank = "<mi></mi>" if row and row[0].tag == "mo" and row[0].get("form") == "infix" else ""
         return f"{opening}{blank}{''.join(map(_written, row))}</math>"
     pieces: list[list[Element]] = [[]]
     depth, (signs, deepest) = 0, breaks[0]
@@ -69,8 +71,8 @@ def _wrapping(row: list[Element], opening: str, breaks: tuple[tuple[tuple[str, .
         if core in signs and depth <= deepest and element.get("form") != "prefix" and pieces[-1]:
             element.set("form", "infix")
             pieces.append([])
-        if element.tag != "mtext":
-            depth += (core in tuple(_OPENING)) - (core in tuple(_CLOSING))
+        if element.tag != "mtext" and core in tuple(_OPENING + _CLOSING):
+            depth += 1 if core in _OPENING else -1
         pieces[-1].append(element)
     boxes = [_wrapping(piece, opening, breaks[1:]) for piece in pieces]
     return boxes[0] if len(boxes) == 1 else "".join(f"<span>{box}</span>" for box in boxes)

@@ -37,7 +37,7 @@ _SYNTAX = {
     "max": "max(<0.1> for <0.0> in range(<0.0.0>, <0.0.1:s> + 1))",
 }
 _AS_TYPED = ("add", "neg", "mul", "div")
-_COMPARISONS = ("eq", "ne", "le", "lt", "ge", "gt")
+COMPARISONS = ("eq", "ne", "le", "lt", "ge", "gt")
 _GUARDING = ("and", "or", "implies", "cases")
 _ORDERED_PRODUCT = """def ordered_product(factors, size):
     result = np.eye(size)
@@ -62,6 +62,7 @@ class NumpySource(Printer):
         self._labels = labels
         self._identifiers: dict[str, str] = {}
         self._taken = {"np", "TOL", "left", "right", "holds", "ordered_product", "matrix_of", *dir(builtins)}
+        self._taken.update(["json", "Fraction", "file", "STORED", "stored"])  # for values read from the report
         self._taken.update(name for record in IMPLEMENTATIONS.values() for name in _DEFINED.findall(str(record.numpy)))
         self._numbers = count(1)
         self._uses = _sure_uses(roots)
@@ -104,7 +105,7 @@ class NumpySource(Printer):
 
     def _expression(self, term: Term) -> Printed:
         template, args = IMPLEMENTATIONS[term.op].numpy, term.args
-        if term.op in _AS_TYPED or (term.op in _COMPARISONS and all(map(is_size, args))):
+        if term.op in _AS_TYPED or (term.op in COMPARISONS and all(map(is_size, args))):
             return self.fill(self.template(term), term)
         if term.op in ("matmul", "transpose", "power", "real_power") and all(map(is_scalar, args)):
             return self._of_scalars(term)
@@ -134,7 +135,7 @@ class NumpySource(Printer):
         op, sizes = OPS[term.op], IMPLEMENTATIONS[term.op].sizes
         if template.startswith("def "):
             self.helpers.update(dict.fromkeys(template.strip().split("\n\n")))
-            plain = range(len(term.args)) if term.op in _COMPARISONS else sizes
+            plain = range(len(term.args)) if term.op in COMPARISONS else sizes
             arguments = [f"<{k}>" if k in plain else f"<{k}:L>" for k in range(len(term.args))]
             template = f"{_DEFINED.findall(template)[-1]}({', '.join(arguments)})"
         makes_array = sizes or _ARRAY.search(template)

@@ -87,9 +87,10 @@ class Outline:
             ("in a narrower form", lambda claim: claim["covers"]),
             ("resting on a claim that does not pass", self.rests_on_failed),
         ):
-            if count := sum(bool(holds(claim)) for claim in self.theorems):
+            if count := sum(1 for claim in self.theorems if holds(claim)):
                 remarks.append(f"{count} {words}")
-        return f"The main theorems{' in this partial run' * self._partial} survive: {'; '.join(remarks)}."
+        subject = "The main theorems in this partial run" if self._partial else "The main theorems"
+        return f"{subject} survive: {'; '.join(remarks)}."
 
 
 def _weakness(claim: Record) -> tuple[bool, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from proofcheck.display.markup import printable
+from proofcheck.display.markup import printable, verbatim
 from proofcheck.report.fields import Record
 from proofcheck.report.wording import is_rounded
 
@@ -20,18 +20,19 @@ def paragraph(record: Record, shown: Record) -> str:
 
     lines = ["% Needs amsmath and amssymb."]
     lines += ["The step" if record["steps"] else "The statement", rf"\[ {shown['statement']['latex']} \]"]
-    lines += [f"(where {definitions})"] * bool(definitions)
+    if definitions:
+        lines.append(f"(where {definitions})")
     lines.append(f"does not hold in general{f', even given {given}' if given else ''}.")
-    if shown["values"]:
-        lines.append(
-            f"Take {numbers}{'' if not matrices else ' and' if numbers else ''}".rstrip() + "." * (not matrices)
-        )
     if matrices:
+        lines.append(f"Take {numbers} and" if numbers else "Take")
         lines.append(r"\[ " + ", \\quad\n   ".join(matrices) + r". \]")
+    elif numbers:
+        lines.append(f"Take {numbers}.")
+    lines += map(_as_prose, shown["remarks"])
     if shown["violated"]:
         lines.append(f"These values break ${shown['violated']['latex']}$.")
     if shown["sides"]:
-        left, right = (f"{'about ' * is_rounded(value)}${value}$" for value in shown["sides"].values())
+        left, right = (f"about ${side}$" if is_rounded(side) else f"${side}$" for side in shown["sides"].values())
         lines.append(f"Then the left side is {left}, while the right side is {right}.")
     lines.append(f"This was verified in {shown['arithmetic']} arithmetic.")
 
@@ -43,6 +44,12 @@ def paragraph(record: Record, shown: Record) -> str:
     source = re.sub(r"\\([lg])t(?![a-zA-Z])", lambda match: "<" if match[1] == "l" else ">", source)
     # In a comment, a title needs no escapes and no font for its characters.
     return f"% {title}\n{source}" if title else source
+
+
+def _as_prose(sentence: str) -> str:
+    """Word by word, so that LaTeX can break the lines."""
+    words = sentence.split()
+    return " ".join(word if re.fullmatch(r"[A-Za-z0-9.,;()]+", word) else f"${verbatim(word)}$" for word in words)
 
 
 def _listed(formulas: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from proofcheck.display import counterexamples
 from proofcheck.display.markup import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
@@ -12,8 +13,11 @@ __all__ = ["caveats", "describe", "printable"]
 def caveats(record: Record) -> list[str]:
     """What must stand beside the verdict."""
     conditions = [condition["text"] for condition in record["side_conditions"]]
-    found = [f"where {wording.listed(conditions)}"] * bool(conditions) + record["held_fixed"]
-    return found + ([f"covers: {' '.join(record['covers'].split())}"] if record.get("covers") else [])
+    found = [f"where {wording.listed(conditions)}"] if conditions else []
+    found += record["held_fixed"]
+    if record.get("covers"):
+        found.append(f"covers: {' '.join(record['covers'].split())}")
+    return found
 
 
 def describe(record: Record) -> str:
@@ -36,10 +40,11 @@ def describe(record: Record) -> str:
     for position, step in enumerate(record["steps"], 1):
         add(wording.step_label(record, position), f"{step['verdict']}: {step['statement']['text']}", *caveats(step))
     if found := record["counterexample"]:
-        values = [line for name, rows in found["values"].items() for line in _matrix(f"{name} = ", rows)]
-        add("counterexample", wording.sizes(found["sizes"]), *values)
+        values = [line for name, rows in counterexamples.as_text(found).items() for line in _matrix(f"{name} = ", rows)]
+        remarks = counterexamples.remarks(found)
+        add("counterexample", wording.sizes(counterexamples.few(found["sizes"])), *values, *remarks)
         for side in ("left", "right") if found.get("sides") else ():
-            add(f"{side} side", *_matrix("", found["sides"][side]))
+            add(f"{side} side", *_matrix("", counterexamples.cut_to_size(found["sides"][side])))
     add("hints", *record["hints"])
     if proof := record["proof"]:
         steps = [f"({k}) {line['text']}   [{line['why']}]" for k, line in enumerate(proof["lines"], 1)]

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from proofcheck.core.signature import lower
-from proofcheck.display.markup import matrix_latex
+from proofcheck.display.counterexamples import remarks, typeset
 from proofcheck.judge.checking import working
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
@@ -73,7 +73,7 @@ def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
     refuted = next((step for step in result.steps if step.counterexample), result)
     found: dict[str, Any] = refuted.counterexample or {}
     statement: Formula = notation.formula(refuted.goal.statement)
-    program = snippet(refuted.goal, found, notation.names)
+    program = snippet(refuted.goal, found, notation.names, record["id"])
     sides = found.get("sides")
     goal = refuted.goal
     # A quantified statement fails through an instance of its body, which is what the two sides belong to.
@@ -82,7 +82,8 @@ def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
         "statement": statement,
         "violated": notation.formula(notation.as_written(goal.conclusion)) if opened else None,
         "values": notation.assignments(found),
-        "sides": sides and {side: matrix_latex(sides[side]) for side in ("left", "right")},
+        "remarks": remarks(found),
+        "sides": sides and {side: typeset(sides[side]) for side in ("left", "right")},
         "arithmetic": found.get("arithmetic", "exact"),
     }
     return shown | {"numpy": program.source, "reproduces": program.reproduces, "latex": paragraph(record, shown)}

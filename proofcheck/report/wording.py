@@ -21,12 +21,15 @@ MEANINGS = {
     "undecided": "the evidence settles nothing",
 }
 _MOST_SIZES = 3
+"""Of those at which a derivation was made, so many are named."""
 _ROUNDING = 1e-9
+"""A smaller margin counts as equality."""
 _OPENERS = ("a", "an", "the", "for", "no", "it", "every", "step", "time", "memory", "whether", "holds")
+"""First words of a reason that are surely English, and so may be capitalised."""
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(words: Iterable[Any]) -> str:
@@ -38,7 +41,7 @@ def sentence(words: str) -> str:
     """A reason as a sentence. It may start with a symbol, whose case matters."""
     first = words.split(" ", 1)[0]
     opening = words[0].upper() + words[1:] if first in _OPENERS else words
-    return opening + "." * (words[-1:] not in ".?!")
+    return opening if words[-1:] in ".?!" else f"{opening}."
 
 
 def sizes(values: Mapping[str, int]) -> str:
@@ -56,9 +59,10 @@ def gathered(values: Mapping[str, int]) -> dict[str, str]:
 def summary(document: Record) -> str:
     statuses = document["counts"]["statuses"]
     passing, known, failing = (statuses[status] for status in ("pass", "known-false", "fail"))
-    parts = [f"{passing:,} pass{'es' * (passing == 1)}"]
-    parts += [f"{known:,} {'is' if known == 1 else 'are'} known to be wrong"] * bool(known)
-    parts.append(f"{failing:,} fail{'s' * (failing == 1)}" if failing else "none fails")
+    parts = ["1 passes" if passing == 1 else f"{passing:,} pass"]
+    if known:
+        parts.append(f"{known:,} {'is' if known == 1 else 'are'} known to be wrong")
+    parts.append({0: "none fails", 1: "1 fails"}.get(failing, f"{failing:,} fail"))
     unloaded = f" {counted(len(document['errors']), 'file')} did not load." if document["errors"] else ""
     return f"{counted(len(document['claims']), 'claim')}: {listed(parts)}.{unloaded}"
 
@@ -77,8 +81,10 @@ def settings(document: Record) -> str:
         f"Seed {document['seed']}",
         *[f"{key} {options[key]}" for key in ("digits", "instances") if options.get(key)],
     ]
-    parts += [f"effort {options['effort']}"] if options.get("effort", 1) != 1 else []
-    parts += [f"engines: {listed(options['engines'])}"] if options.get("engines") else []
+    if options.get("effort", 1) != 1:
+        parts.append(f"effort {options['effort']}")
+    if options.get("engines"):
+        parts.append(f"engines: {listed(options['engines'])}")
     return ", ".join(parts) + "."
 
 

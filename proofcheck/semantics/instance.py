@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from proofcheck.core.signature import shape
 from proofcheck.core.sizes import Sizes, size_value
@@ -92,6 +93,8 @@ def rational(value: Any) -> fmpq:
     if isinstance(value, float):
         return fmpq(*value.as_integer_ratio())
     if isinstance(value, str):
+        if fraction := re.fullmatch(r"(-?[0-9]+)(?:/([0-9]+))?", value):  # Python's `int` refuses very long ones.
+            return fmpq(fmpz(fraction[1]), fmpz(fraction[2] or 1))
         value = Fraction(value)
     return fmpq(int(value.numerator), int(value.denominator))
 
