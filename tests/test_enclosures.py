@@ -108,7 +108,7 @@ def test_equal_surds_are_proved_equal_and_conjugates_are_not():
 def test_slopes_are_those_of_difference_quotients(name):
     def function(system, z):
         if name in ("expm", "eigenvalues", "rotation"):
-            matrix = objects([z * z, z if name != "rotation" else -9 * z, z, fmpq(1)], 1, 2, 2)
+            matrix = objects([z * z, z if name != "rotation" else -9 * z, z, fmpq(3)], 1, 2, 2)
             return (system.eigenvalues(matrix) if name == "eigenvalues" else system.expm(matrix))[0, 1, 0]
         return system.function(name, objects([z * z / (1 + z)], 1))[0]
 

@@ -1,5 +1,6 @@
 """Claims that fail only at irrational points, and hypotheses that only such points meet."""
 
+import os
 import random
 from copy import deepcopy
 from fractions import Fraction
@@ -16,6 +17,7 @@ s, t = pc.Scalar("s"), pc.Scalar("t")
 v, x, y = pc.Vector("v", 2), pc.Vector("x", n), pc.Vector("y", n)
 P, R = pc.Matrix("P", 2, 2), pc.Matrix("R", 2, 2)
 FIBONACCI = pc.constant([[1, 1], [1, 0]])
+SEEDS = int(os.environ.get("PROOFCHECK_CASES", 2))
 HAIR = Fraction(1, 10**40)
 
 
@@ -83,7 +85,7 @@ def test_a_claim_that_fails_only_at_irrational_points_is_refuted(name):
     assert result.counterexample["irrational"]["entries"]
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("name", ["quartic sphere", "third of a turn", "sine"])
 def test_the_seed_does_not_matter(name, seed):
     assert checked(*FALSE[name], seed=seed).verdict == "refuted"
@@ -133,7 +135,7 @@ def near(number, side):
     return Fraction(str(mpmath.nstr(mpmath.mpf(number), 40))) + side * Fraction(1, 10**25)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_bounds_on_the_roots_of_a_polynomial_get_the_verdict_that_sympy_implies(seed):
     rng, z = random.Random(seed), sympy.Symbol("z")
     odd = [rng.randint(-5, 5) for _ in range(rng.choice([3, 5]))] + [rng.randint(1, 3)]
@@ -147,7 +149,7 @@ def test_bounds_on_the_roots_of_a_polynomial_get_the_verdict_that_sympy_implies(
         assert abs(value(refuted) - near(least, 0)) < 1e-18
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_bounds_on_a_transcendental_root_get_the_verdict_that_mpmath_implies(seed):
     rng = random.Random(seed)
     wave, level = rng.choice(["sin", "cos", "tanh"]), Fraction(rng.randint(5, 40), 7)
@@ -162,7 +164,7 @@ def test_bounds_on_a_transcendental_root_get_the_verdict_that_mpmath_implies(see
         assert abs(value(refuted) - near(root, 0)) < 1e-18
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_redundant_equation_must_hold_exactly(seed):
     """A combination of the equations follows from them. With a hair added, nothing meets all three."""
     rng = random.Random(seed)

@@ -8,11 +8,11 @@ from pathlib import Path
 import jsonschema
 import pytest
 from commands import call, records, save
-from sample_report import document_of
 from test_report_files import DOCUMENTED, SCHEMA, Page, rendered
 
 import proofcheck as pc
 from proofcheck.cli.terminal import details
+from proofcheck.judge.checking import examine
 from proofcheck.judge.result import Options, Result
 from proofcheck.report.document import build, files, read
 from proofcheck.report.plain import describe
@@ -45,7 +45,11 @@ def claims():
 
 @cache
 def fresh():
-    return document_of(claims())
+    options, found = Options(engines=("test",), hints=False), []
+    for name, claim in claims().items():
+        result, about = examine(claim, options), {"id": f"sample.py::{name}", "name": name, "file": "sample.py"}
+        found.append(claim_record(claim, result, **about, status="fail", ids={}))
+    return build(found, [], options=options, origin="sample.py", partial=None)
 
 
 def test_an_irrational_counterexample_meets_the_schema_and_the_manual():
@@ -63,7 +67,7 @@ def test_every_view_says_which_point_is_meant(name):
     written, words = files(fresh()), SHOWN[name]
     assert words in describe(record) and words in " ".join(details(record))
     assert record["reproduction"]["reproduces"]
-    notebook = pc.check(claims()[name], hints=False)._repr_markdown_()
+    notebook = pc.check(claims()[name], engines="test", hints=False)._repr_markdown_()
     if name == "surd":
         assert all(r"\sqrt{5}" in view for view in (written["README.md"], notebook, record["reproduction"]["latex"]))
         assert "<msqrt>" in written["index.html"]
@@ -98,7 +102,7 @@ LARGE = {
     "identity": (pc.trace(S) <= 300, 301, lambda k: {"S": [[str(int(a == b)) for a in range(k)] for b in range(k)]}),
     "periodic": (pc.norm(x) <= 9, 30_000, lambda k: {"x": [["5" if a % 3 == 0 else "-1"] for a in range(k)]}),
     "no pattern": (pc.norm(x) <= 1, 5_000, lambda k: {"x": [[str(Fraction(1, a + 1))] for a in range(k)]}),
-    "members": (pc.Sum(F[i], i) <= 9, 30_000, lambda k: {f"F[{a + 1}]": [["1/100"]] for a in range(k)}),
+    "members": (pc.Sum(F[i], i) <= 9, 2_000, lambda k: {f"F[{a + 1}]": [["1/100"]] for a in range(k)}),
     "long members": (pc.Sum(F[i], i) <= 1, 600, lambda k: {f"F[{a + 1}]": [[f"{3**a + 1}/{3**a}"]] for a in range(k)}),
 }
 

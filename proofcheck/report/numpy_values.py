@@ -63,18 +63,19 @@ class NumpyValues:
 
     def _members(self, symbol: Term) -> str:
         """A dictionary by position."""
-        slots = kind_of(symbol).slots(symbol, self.sizes)
+        first, slots = kind_of(symbol).first, kind_of(symbol).slots(symbol, self.sizes)
         members: list[Rows] = [self.values[slot] for slot in slots]
-        if sum(len(row) for rows in members for row in rows) <= _MOST_WRITTEN or len(members) == 1:
-            lines = [f"    {k}: {self._matrix(*pair)},\n" for k, pair in enumerate(slots.items(), 1)]
+        entries = [entry for rows in members for row in rows for entry in row]
+        if len(entries) <= _MOST_WRITTEN or len(members) == 1:
+            lines = [f"    {k}: {self._matrix(*pair)},\n" for k, pair in enumerate(slots.items(), first)]
             return "{\n" + "".join(lines) + "}"
         are_scalars = is_scalar(next(iter(slots.values())))
         shapes = {(len(rows), len(rows[0])) for rows in members}
-        flat = _by_pattern([entry for rows in members for row in rows for entry in row]) if len(shapes) == 1 else None
-        if flat is not None:
-            return f"dict(enumerate({flat if are_scalars else f'{flat}.reshape{(len(members), *shapes.pop())}'}, 1))"
-        member = self._read(f"{symbol.data!r} + f'[{{k}}]'")
-        return f"{{k: {member}{'.item()' if are_scalars else ''} for k in range(1, {len(members) + 1})}}"
+        if len(shapes) == 1 and (flat := _by_pattern(entries)) is not None:
+            stacked = flat if are_scalars else f"{flat}.reshape{(len(members), *shapes.pop())}"
+            return f"dict(enumerate({stacked}, {first}))"
+        member = self._read(f"{symbol.data!r} + f'[{{k}}]'") + (".item()" if are_scalars else "")
+        return f"{{k: {member} for k in range({first}, {first + len(members)})}}"
 
     def _read(self, slot: str) -> str:
         self.write.helpers[_READER.format(id=self.claim_id)] = None
