@@ -15,6 +15,7 @@ from proofcheck.core.printing import text
 from proofcheck.core.sizes import known_nonnegative
 from proofcheck.core.terms import Term, apart, bind, free_symbols, node, subterms
 from proofcheck.judge.proving import Proves
+from proofcheck.search import irrational
 from proofcheck.search.coverage import large_sizes, nonzero_symbols
 from proofcheck.search.doubts import Concern, Doubt, quoted
 from proofcheck.search.findings import Findings, symbol_name
@@ -130,7 +131,9 @@ class CaseSearch:
         """An instance of a case is one of the whole claim, without the indices that the case set free."""
         freed = {index.data for index in case.indices}
         sizes = {name: value for name, value in violation.sizes.items() if name not in freed}
-        self.hunt.replay([replace(violation, sizes=sizes).to_json()])
+        stored = [replace(violation, sizes=sizes).to_json()]
+        self.hunt.replay(stored)
+        irrational.replay(self.hunt, stored)
         if not self.findings.is_closed:
             sentence = f"the claim seems to fail at {quoted(violation)}, which could not be made a counterexample"
             self.findings.doubts.append(Doubt(Concern.UNCERTIFIED_VIOLATION, sentence))

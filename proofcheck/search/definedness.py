@@ -143,7 +143,7 @@ def equal_sizes(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[
 
 def pinned_size(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[str, int] | None:
     """A size and the one value of it at which the statement has a value, if it is exactly undefined beside that."""
-    if not proposer.goal.side_conditions:
+    if not any((batch.screening.met & (batch.screening.outcome == UNDEFINED)).any() for batch in batches):
         return None
     seen = _SizesSeen(proposer, batches, digits)
     for name in seen.names:
