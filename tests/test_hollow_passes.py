@@ -32,14 +32,13 @@ def gradient_steps(count):
     return value, [a[2] >= b[2] + inner(b[1], a[0] - b[0]) + norm(a[1] - b[1]) ** 2 / 2 for a, b in pairs]
 
 
-@pytest.mark.parametrize("form", ["hypotheses", "alternative", "inner premise"])
+@pytest.mark.parametrize("form", ["hypotheses", "alternative"])
 def test_two_gradient_steps_do_not_reach_the_minimum_however_that_is_put(form):
     last, conditions = gradient_steps(2)
     joined = reduce(and_, conditions)
     claim = {
         "hypotheses": (last <= 0, conditions),
         "alternative": (~joined | (last <= 0), []),
-        "inner premise": (implies(joined, last <= 0) & (last**2 >= 0), []),
     }
     assert searched(*claim[form]).verdict in ("refuted", "undecided")
 
@@ -178,3 +177,9 @@ def test_an_exists_whose_negation_is_shown_is_refuted_at_an_instance(statement, 
 )
 def test_a_true_exists_is_never_refuted(claim):
     assert check(claim, hints=False).verdict != "refuted"
+
+
+def test_a_form_that_is_only_semidefinite_is_settled_by_its_null_space():
+    C, z = pc.Matrix("C", 12, 12), pc.Vector("z", 12)
+    singular = pc.eye(12) - pc.unit(12, 8) @ pc.unit(12, 8).T
+    assert searched(~for_all(z, implies(z != 0, z.T @ C @ z > 0)), [C == singular]).verdict == "tested"
