@@ -23,6 +23,7 @@ _HOMES = {
     "language.conversion": "from_sympy to_sympy",
     "networks.classification": "BadNetwork classify",
     "language.python.claims": "Claim",
+    "language.citations": "lemma",
     "language.slips": "Slip",
     "judge.checking": "check",
 }

@@ -77,6 +77,7 @@ def test_a_report_stored_in_format_1_opens_whole():
     jsonschema.validate(stored, SCHEMA)
     before = json.loads(STORED.read_bytes())
     for record in before["claims"]:
+        record["lemmas"] = []
         if record["reproduction"]:
             record["reproduction"]["remarks"] = []
     assert before["format"] == 1

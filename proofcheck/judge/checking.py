@@ -50,8 +50,8 @@ def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
         if not isinstance(claim, Claim):
             claim = PythonClaim(claim, given)
         elif not isinstance(given, tuple | list) or given:
-            kept: dict[str, Any] = {"uses": claim.uses, "instances": claim.instances, "probability": claim.probability}
-            claim = PythonClaim(claim.statement, [claim.given, given], **kept)
+            kept: dict[str, Any] = {"instances": claim.instances, "probability": claim.probability}
+            claim = PythonClaim(claim.statement, [claim.given, given], uses=[claim.uses, claim.citations], **kept)
     return examine(claim, _options(options))
 
 
@@ -99,7 +99,7 @@ def _examined(claim: Claim, options: Options, key: str, proofs: Proofs) -> Resul
 
 def _line(claim: Claim, task: Task, options: Options, key: str, proofs: Proofs) -> Result:
     examination = Examination(task.goal, options, key, claim.instances, claim.probability, proofs=proofs)
-    result = examination.result(task.lemmas)
+    result = examination.result(task)
     if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
         try:
             result.hints = Mender(examination, claim.names()).hints()

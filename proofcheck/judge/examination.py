@@ -48,13 +48,13 @@ class Examination:
         self.findings = Findings()
         self.malformation: Malformation | None = None
 
-    def result(self, lemmas: tuple[Task, ...] = ()) -> Result:
+    def result(self, task: Task | None = None) -> Result:
         try:
-            return self._result(lemmas)
+            return self._result(task or Task(self.goal))
         except (Unsupported, BadGenerator) as error:
             return Result(self.goal, "undecided", str(error))
 
-    def _result(self, lemmas: tuple[Task, ...]) -> Result:
+    def _result(self, task: Task) -> Result:
         goal, options = self.goal, self.options
         self.malformation = misshapen(goal, self.rng)
         if self.malformation:
@@ -65,7 +65,7 @@ class Examination:
         if self.probability is not None and self.draw is not None:
             estimate(hunt, self.draw, self.probability)
         else:
-            self._run_engines(hunt, evidence, lemmas)
+            self._run_engines(hunt, evidence, task)
         evidence.malformation = self.malformation = found_malformation(goal, findings) or self._hidden_equation(hunt)
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
         ordered = any(part.op in ("le", "lt", "ge", "gt", "psd", "pd") for part in subterms(goal.statement))
@@ -76,11 +76,11 @@ class Examination:
             result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
 
-    def _run_engines(self, hunt: Hunt, evidence: Evidence, lemmas: tuple[Task, ...]) -> None:
+    def _run_engines(self, hunt: Hunt, evidence: Evidence, task: Task) -> None:
         """Each runs only while the claim is neither refuted nor malformed."""
         findings, engines = self.findings, self.options.engines
         if "prove" in engines and not findings.is_closed:
-            attempt = self._attempt(Task(self.goal, lemmas))
+            attempt = self._attempt(task)
             evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
         if self.tests and not findings.is_closed:
             self._test(hunt, thoroughly=not evidence.proof)

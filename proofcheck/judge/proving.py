@@ -8,7 +8,7 @@ from functools import cached_property
 from time import perf_counter
 from typing import Any
 
-from proofcheck.language.claims import Claim
+from proofcheck.language.claims import Citation, Claim
 from proofcheck.search.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
@@ -21,10 +21,11 @@ class Task:
     goal: Goal
     lemmas: tuple[Task, ...] = ()
     """They are never assumed: only the certificates of those that are proved themselves are passed on."""
+    citations: tuple[Citation, ...] = ()
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.goal, self.lemmas))
+        return hash((self.goal, self.lemmas, self.citations))
 
     def __hash__(self) -> int:
         # Each line holds all lines before it, so hashing afresh would double in cost with every line.
@@ -38,7 +39,7 @@ def tasks(claim: Claim, known: dict[Claim, list[Task]] | None = None) -> list[Ta
         used = [task for lemma in claim.uses for task in tasks(lemma, known)]
         lines: list[Task] = []
         for goal in claim.goal.lines() or [claim.goal]:
-            lines.append(Task(goal, (*used, *lines)))
+            lines.append(Task(goal, (*used, *lines), claim.citations))
         known[claim] = lines
     return known[claim]
 
@@ -82,7 +83,7 @@ class Proofs:
                     yield attempt.proof["certificate"]
             start = perf_counter()
 
-        outcome = prove(task.goal, lemmas())
+        outcome = prove(task.goal, lemmas(), task.citations)
         certificate = outcome.certificate
         if certificate is None:
             return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)

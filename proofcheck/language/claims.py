@@ -18,6 +18,18 @@ from proofcheck.language.spans import Span
 from proofcheck.semantics.goal import Goal
 
 
+@dataclass(frozen=True, repr=False)
+class Citation:
+    """An axiom or a shipped lemma that a proof should try, and what some of its letters stand for."""
+
+    name: str
+    values: tuple[tuple[Term, Term], ...] = ()
+
+    def __repr__(self) -> str:
+        values = "".join(f", {letter.data}={text(value)}" for letter, value in self.values)
+        return f'lemma("{self.name}"{values})'
+
+
 @dataclass(eq=False, repr=False)
 class Claim:
     """A goal, where it is written, and what a reader should know about it. `docs/language.md` explains the options.
@@ -39,6 +51,7 @@ class Claim:
     printed: str = ""
     role: str = ""
     uses: tuple[Claim, ...] = ()
+    citations: tuple[Citation, ...] = ()
     expect: str | None = None
     corrects: Claim | None = None
     instances: Callable[..., Any] | None = None
@@ -47,6 +60,7 @@ class Claim:
     def __post_init__(self) -> None:
         self._refuse_namesakes()
         self._refuse_loose_indices()
+        self._refuse_foreign_values()
 
     @property
     def file(self) -> str:
@@ -90,6 +104,13 @@ class Claim:
                         f"{symbol.data}; write for_all({symbol.data}, {text(hypothesis)})",
                         self.span,
                     )
+
+    def _refuse_foreign_values(self) -> None:
+        own = free_symbols(self.goal.statement, *self.goal.given)
+        for citation in self.citations:
+            for symbol in free_symbols(*[value for _, value in citation.values]):
+                if symbol not in own:
+                    raise Slip(f"{citation} mentions {symbol.data}, which is no free symbol of this claim", self.span)
 
     def _repr_markdown_(self) -> str:
         return claim_markdown(self)

@@ -12,11 +12,12 @@ from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Rejected, Term
+from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.strategy.goals import show
-from proofcheck.prove.strategy.lemmas import instances
+from proofcheck.prove.strategy.lemmas import cited_instances, instances
 from proofcheck.prove.theories.letters import describe
 from proofcheck.prove.witnesses import witnesses
 from proofcheck.semantics.goal import Goal
@@ -24,7 +25,7 @@ from proofcheck.semantics.goal import Goal
 _TOO_DEEP = "its terms nest too deeply"
 
 
-def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = ()) -> Outcome:
+def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence[Citation] = ()) -> Outcome:
     """Look for a certificate of the goal. The lemmas are certificates too, and the result carries their proofs."""
     try:
         spelled = spelled_out(goal)
@@ -39,7 +40,7 @@ def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = ()) -> Outcome:
     facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in map(decode, lemmas)]
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
     root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
-    outcome = _outcome(root, lambda: _show_claim(root, formula, facts))
+    outcome = _outcome(root, lambda: _show_claim(root, formula, facts, citations))
     if outcome.fact is None:
         return outcome
     return replace(outcome, certificate=encode(Certificate(goal, outcome.fact.proof)))
@@ -73,7 +74,7 @@ def prove_formula(
     return _outcome(root, attempt)
 
 
-def _show_claim(root: Scope, formula: Term, lemmas: list[Fact]) -> Fact | None:
+def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Sequence[Citation]) -> Fact | None:
     """That what a claim assumes implies what it wants, with the help of lemmas."""
     known, wanted = formula.args
 
@@ -81,6 +82,8 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Fact]) -> Fact | None:
         scope = root.assuming(known)
         for lemma in lemmas:
             scope.known.given += instances(scope, lemma, formula, as_it_stands=lemmas_as_they_stand)
+        for citation in citations:
+            scope.known.given += cited_instances(scope, citation, formula)
         return scope.show(wanted, Effort.ALL)
 
     fact = None

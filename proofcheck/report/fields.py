@@ -28,6 +28,7 @@ _BLANK: Record = {
     "role": "",
     "expect": None,
     "uses": [],
+    "lemmas": [],
     "corrects": None,
     "statement": None,
     "given": [],

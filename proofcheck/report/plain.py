@@ -53,7 +53,7 @@ def describe(record: Record) -> str:
         add("derivation", wording.derivation(record["derivation"]))
     if not record["counterexample"]:
         add("instances", *wording.instances(record["instances"]), wording.margins(record))
-    add("uses", *record["uses"])
+    add("uses", *record["uses"], *record["lemmas"])
     add("corrects", record["corrects"] or "")
     add("note", " ".join(record["note"].split()))
     add("file", place)

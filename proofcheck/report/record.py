@@ -35,6 +35,7 @@ def claim_record(
         "section": claim.section,
         **{key: getattr(claim, key) for key in ("title", "source", "note", "covers", "printed", "role", "expect")},
         "uses": [id_of(other) for other in claim.uses],
+        "lemmas": [str(citation) for citation in claim.citations],
         "corrects": claim.corrects and id_of(claim.corrects),
         "statement": notation.formula(claim.goal.statement),
         "given": [notation.formula(hypothesis) for hypothesis in claim.goal.given],

@@ -60,9 +60,14 @@ class Claim(claims.Claim):
                 raise Slip(f"{name}= is text, not {words!r}")
         if role not in ("", "headline", "theorem"):
             raise Slip(f'role= is "headline" or "theorem", not {role!r}')
-        uses = tuple(_flat(uses))
+        uses = _flat(uses)
+        citations = tuple(other for other in uses if isinstance(other, claims.Citation))
+        uses = tuple(other for other in uses if not isinstance(other, claims.Citation))
         if not all(isinstance(other, claims.Claim) for other in (*uses, corrects or self)):
-            raise Slip("uses= and corrects= take claims themselves, as in uses=[lemma], not their names or statements")
+            raise Slip(
+                "uses= and corrects= take claims themselves, as in uses=[first], not their names or statements; "
+                'uses= also takes a lemma of proofcheck, as in uses=[lemma("weyl")]'
+            )
         if expect not in (None, "refuted", "malformed"):
             raise Slip(f'expect= is "refuted" or "malformed", not {expect!r}; a claim that should pass needs none')
         if instances is not None and not callable(instances):
@@ -79,6 +84,7 @@ class Claim(claims.Claim):
             section=section_of(frame.f_globals),
             role=role,
             uses=uses,
+            citations=citations,
             expect=expect,
             corrects=corrects,
             instances=instances,

@@ -1,13 +1,19 @@
-"""Proved claims as lemmas: at their own symbols, and wherever their terms match those of the goal."""
+"""What a claim names in `uses`: proved claims and shipped lemmas, taken where their terms match those of the goal."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from proofcheck.budgets import LemmaMatching
-from proofcheck.core.kernel.formulas import RELATIONS, conjuncts
+from proofcheck.core.certificates import spelled_out
+from proofcheck.core.elaboration import translated
+from proofcheck.core.kernel.axioms import theorem
+from proofcheck.core.kernel.formulas import RELATIONS, TRUE, conjuncts, implies, is_negation
+from proofcheck.core.lowering import Sequent, resized
+from proofcheck.core.signature import Unsupported, lower
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, fresh, node, subterms
+from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, generalised
 from proofcheck.prove.kinds import is_free_size, is_index, is_matrix_symbol
 from proofcheck.prove.scope import Scope
@@ -36,7 +42,7 @@ def instances(scope: Scope, lemma: Fact, claim: Term, *, as_it_stands: bool) -> 
     if as_it_stands:
         most = 1 if lemma.formula.free <= scope.symbols else LemmaMatching.INSTANCES_AT_FIRST
     found: dict[Term, Fact] = {}
-    for values in [{}, *_matches(scope, lemma.formula, claim)]:
+    for values in [{}, *_matches(scope, _patterns(lemma.formula), claim, {})]:
         with scope.tentatively():
             if len(found) < most and (fact := _at_values(scope, closed, symbols, values)):
                 # The kernel says whether the values fit.
@@ -61,11 +67,35 @@ def _at_values(scope: Scope, closed: Fact, symbols: list[Term], values: Values) 
     return fact
 
 
-def _matches(scope: Scope, lemma: Term, claim: Term) -> list[Values]:
-    """Values that make as many of the lemma's larger terms as possible terms of the claim; the best first."""
+def cited_instances(scope: Scope, citation: Citation, claim: Term) -> list[Fact]:
+    """An axiom or a shipped lemma at the values that the citation gives, and its best matches for the other letters."""
+    cited, given = theorem(citation.name), Values()
+    assert isinstance(cited.statement, Term)
+    for letter, value in citation.values:
+        try:
+            term = translated(lower(resized(spelled_out(Sequent(value)).statement)))
+        except Unsupported:
+            return []
+        # One line of a derivation may lack a symbol that the whole claim has.
+        if not (term.free <= scope.symbols and _match(scope, letter, term, given)):
+            return []
+    has_premises = cited.statement.op == "implies" and not is_negation(cited.statement)
+    known, wanted = cited.statement.args if has_premises else (TRUE, cited.statement)
+    patterns = dict.fromkeys(pattern for part in conjuncts(wanted) for pattern in _patterns(implies(known, part)))
+    found: dict[Term, Fact] = {}
+    for values in [given, *_matches(scope, list(patterns), claim, given)]:
+        if len(found) < LemmaMatching.MOST_INSTANCES and values.keys() >= set(cited.parameters):
+            with scope.tentatively():
+                fact = scope.theorem(citation.name, *[values[letter] for letter in cited.parameters])
+                found.setdefault(fact.formula, fact)
+    return list(found.values())
+
+
+def _matches(scope: Scope, patterns: list[Term], claim: Term, given: Values) -> list[Values]:
+    """The given values and more, that make as many of the patterns as possible terms of the claim; the best first."""
     targets = [term for term in subterms(claim) if term.free <= scope.symbols]
-    matches = [_Match(0, {})]
-    for pattern in _patterns(lemma):
+    matches = [_Match(0, given)]
+    for pattern in patterns:
         alike = [target for target in targets if target.op == pattern.op]
         for score, values in list(matches):
             for target in alike:
