@@ -456,3 +456,99 @@ class Irrational:
     """Solutions that seem to break the statement. If one of the plainest cannot be certified, few others can."""
     STARTS_FOR_EXISTS = 11
     """At each instance of an `exists` that nothing else settles: once each scale."""
+
+
+class Gram:
+    """Instances from semidefinite programs. Work is the evaluator's: a unit is about one operation on a batch."""
+
+    FEWEST_CONSTRAINTS = 2
+    """Plans and descents do as well on a single hypothesis."""
+    SETTINGS = 12
+    """Choices of the parameters. In the search for a counterexample, the second half tunes the best of the first."""
+    SETTINGS_ALIKE = 3
+    """If that many give one ratio of the two sides, the parameters do not matter."""
+    INSTANCES = 40
+    """As many as a pass confirms."""
+    INSTANCES_PER_PROGRAM = 10
+    """So that the instances of a pass come from several horizons and parameters."""
+    DIGITS_OF_INSTANCES = 3
+    """With fewer, points that lie close together round to one instance."""
+    WORK_FOR_INSTANCES = 15_000
+    """This comes before the prover, so proved claims pay it too."""
+    WORK_AT_SHORT_HORIZONS = 25_000
+    WORK_AT_LONG_HORIZONS = 60_000
+    """No further program is set up after this; one that has been is solved."""
+    CHEAP_PROGRAM = 1_500
+    """After a program up to this price, the next horizon is tried whatever the trend."""
+    DEAREST_PROGRAM = 150_000
+    """About 40 free vectors. The price grows with the sixth power of their number."""
+    DEAREST_RANK_REDUCTION = 20_000
+    """It takes several programs more, and only makes the counterexample shorter."""
+    HORIZON_FORESEEN = 2
+    """After a dearer program, the bound must be on course to fail within this multiple of the horizon."""
+    TIED_RATIO = 1e-6
+    """The solver's error in the ratio of the two sides. A sharp bound is attained, and that is no violation."""
+    SOLVER_WORK = 250
+    PRODUCTS_PER_WORK = 4_000
+    """The price of a program: setting it up, and the products in one factorisation that cost a unit over all rounds."""
+    SOLVER_ITERATIONS = 60
+    """Clarabel needs 10 to 25 where it converges at all."""
+    ROUNDS_OF_TIGHTENING = 3
+    """Each turns the inequalities that have no slack into equations, which may leave others with none."""
+    ROUNDS_OF_RANK_REDUCTION = 3
+    """The rank rarely falls after that."""
+
+
+class Ladder:
+    """Structured instances at large sizes and extreme scales. Work is the evaluator's."""
+
+    WORK = 5_000
+    """For breeding and cheap rungs, after which no further direction is begun. Every tested claim pays this."""
+    WORK_ON_TRENDS = 250_000
+    """For dear rungs, which only a claim whose gap is closing pays: a recurrence of some ten thousand steps."""
+    WORK_ON_BISECTION = 30_000
+    """For the least size at which a recipe fails. That only makes the counterexample shorter."""
+    POPULATION = 24
+    PARENTS = 6
+    GENERATIONS = 6
+    """Rows are cheap beside batches, and each generation changes a choice or two of a recipe that has about five."""
+    DEAREST_GENERATION = 3_000
+    """A claim that is dearer than this at size 16 cannot be decided at a size that the survey has not seen."""
+    FOLLOWED = 8
+    """The recipe that leads at small sizes is often not the first to fail."""
+    CHEAP_RUNG = 500
+    """Up to this price a rung is climbed whatever the trend: matrices of 256 rows, or a sum of 16,000 terms."""
+    FORESIGHT = 4
+    """The forecast size may exceed what the remaining work would pay for by this factor, since forecasts are rough."""
+    ALARMS = 3
+    """Failures in floats that are decided exactly. Where those are false, so would the next be."""
+    SIZES_GROWN_ALONE = 4
+    """Also the symbols that are scaled alone. Claims with more are rare, and would run out of work first."""
+    LARGEST_SIZE = 4**20
+    """For a size that shapes nothing. Floats hold it exactly, and its square nearly."""
+    DEEPEST_CHAIN = 1_024
+    """The product of a chain is a nested term, which is evaluated by recursion."""
+    MOST_ENTRIES = 1_350_000
+    ENTRIES_PER_MATRIX = 8
+    """In one instance, which a report must store: a matrix of 1,160 rows, or a family of 150,000 scalars."""
+    MOST_COMPUTED_ENTRIES = 20_000_000
+    """In one evaluation. FLINT takes about a microsecond for each."""
+    LONGEST_ENTRY_BITS = 12_000
+    """Of a value that a recurrence computes. Python refuses to read an integer of more than 14,000 bits."""
+    MOST_ENTRIES_TO_SCALE = 400
+    """In one evaluation. What scale does to a claim shows at the smallest sizes."""
+
+
+class Shrinking:
+    """Making a counterexample plainer. Running out of work here only leaves it longer."""
+
+    WORK_ON_SIZES = 20_000
+    WORK_ON_DRAWS = 4_000
+    WORK_ON_ENTRIES = 8_000
+    """For each of three passes: over whole matrices, single entries, and whole matrices again."""
+    ENTRIES_PER_WORK = 30
+    """Proposals are built and ranked in rationals, which the evaluator does not count."""
+    DRAWS = 12
+    """Batches of small integers at the counterexample's own sizes."""
+    LARGEST_BUILT = 400
+    """A larger instance that was built and not drawn has its least size and a pattern, which shrinking would spoil."""

@@ -15,6 +15,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from proofcheck.numbers import enclosures
+from proofcheck.numbers.large_spectra import LARGE, large_spectrum
 from proofcheck.numbers.spectra import Spectral
 from proofcheck.numbers.system import NARROW, WIDE, Unable, each, entrywise, objects
 from proofcheck.numbers.values import Array
@@ -142,6 +143,8 @@ class Certified(Spectral):
         if len(symmetric) == 1:
             return [(symmetric[0, 0], 1)]
         if is_exact(symmetric):
+            if len(symmetric) >= LARGE and (found := large_spectrum(symmetric)):
+                return found
             if len(symmetric) > 3 and (simple := enclosures.by_newton(_matrix(symmetric))):
                 return [(root, 1) for root in simple]
             roots = [(root if type(root) is fmpq else root.real, count) for root, count in self._roots(symmetric)]

@@ -46,7 +46,10 @@ class Screening:
 
 
 def screen(goal: Goal, sizes: Sizes, values: dict[str, Array], count: int) -> Screening:
-    evaluate = IndexwiseEvaluator(FLOATS, sizes, values)
+    return screen_with(IndexwiseEvaluator(FLOATS, sizes, values), goal, count)
+
+
+def screen_with(evaluate: Evaluator, goal: Goal, count: int) -> Screening:
     met, shortfall = np.ones(count, dtype=bool), np.zeros(count)
     for hypothesis in goal.hypotheses:
         value = evaluate(hypothesis)

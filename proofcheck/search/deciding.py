@@ -31,7 +31,9 @@ _TIGHT_DISCOUNT = 4
 """A close call is worth this many times the cost to mpmath."""
 
 # How `fill` chooses: a batch of this many entries gets half the rows of a tiny one, and one of size 1 this share.
-_HALVING_ENTRIES, _SHARE_AT_SIZE_ONE = 300, 0.3
+_HALVING_ENTRIES, _SHARE_OF_DEGENERATE = 0.1
+"""The weight of a batch in which every row that meets the hypotheses has a zero matrix."""
+_SHARE_AT_SIZE_ONE = 300, 0.3
 _FILLING_ROUNDS = 4
 
 
@@ -108,6 +110,8 @@ class Decider:
 
     def _weight(self, batch: Batch) -> float:
         weight = 1 / (1 + self.proposer.cost(batch.sizes).entries / _HALVING_ENTRIES)
+        if not (batch.screening.usable & batch.nonzero()).any():
+            weight *= _SHARE_OF_DEGENERATE
         return weight * _SHARE_AT_SIZE_ONE if max(batch.sizes.values(), default=2) == 1 else weight
 
     # Deciding them.

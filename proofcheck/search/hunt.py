@@ -15,6 +15,9 @@ from proofcheck.search.deciding import Decider
 from proofcheck.search.definedness import equal_sizes
 from proofcheck.search.findings import Findings
 from proofcheck.search.generators import BadGenerator, Draw, drawn, instance_of
+from proofcheck.search.gram.search import GramSearch
+from proofcheck.search.large.ladder import LadderSearch
+from proofcheck.search.large.scales import at_extreme_scales
 from proofcheck.search.polishing import polished
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.pursuits import Pursuits
@@ -40,13 +43,13 @@ class Hunt:
         self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
         self.reaching = Reaching(self.proposer, self.findings, effort)
         self.pursuits = Pursuits(self.proposer, self.findings, effort)
+        self.gram = GramSearch(self.proposer, effort)
 
     def examine(self, batches: Iterable[Batch]) -> list[Batch]:
         """Keep the batches and decide their suspects, one batch at a time."""
         seen = []
-        for batch in batches:
-            if self.findings.is_closed:
-                break
+        waiting = iter(batches)
+        while not self.findings.is_closed and (batch := next(waiting, None)) is not None:
             self.findings.batches.append(batch)
             self.decider.suspects([batch])
             seen.append(batch)
@@ -101,7 +104,7 @@ class Hunt:
             return
         batches = []
         planned = self._sizes(count * self.effort if self.has_matrices or not self.space.is_fixed else 1)
-        for sizes in within(_SURVEY_WORK * count * self.effort, planned):
+        for sizes in within(_SURVEY_WORK * count * self.effort // (4 if self.gram.covers_goal else 1), planned):
             batches.append(self.proposer.batch(sizes, ROWS))
             if self.proposer.needs and not (batches[-1].screening.usable & batches[-1].nonzero()).any():
                 batches.append(self.proposer.batch(sizes, ROWS))
@@ -121,8 +124,9 @@ class Hunt:
         """Where draws and plans met the hypotheses only trivially or by luck: climb to them, or solve them."""
         if self.findings.is_closed or not self.proposer.needs:
             return
-        self.examine(self.reaching.toward_hypotheses())
-        self.examine(self.reaching.solutions(self.digits))
+        if self.reaching.is_rich() or not self.examine(self.gram.instances()):
+            self.examine(self.reaching.toward_hypotheses())
+            self.examine(self.reaching.solutions(self.digits))
 
     def pursue(self) -> None:
         """Where a generator builds the instances and draws do not, only its instances are worth pursuing."""
@@ -131,10 +135,16 @@ class Hunt:
             for b in self.findings.batches
         )
         budget = _PURSUIT_WORK * self.effort // (4 if self.generated else 1)
+        self.examine(self.gram.counterexamples())
+        if self.gram.covers_goal and not drawn_too:
+            # Draws have not met these hypotheses so far, and the programs have ranged over all that they could find.
+            self.examine(LadderSearch(self.proposer, self.effort).counterexamples())
+            return
         if drawn_too or not self.generated:
             self.examine(within(budget, self.reaching.boundaries()))
             more = self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep()
             self.examine(within(budget // 2, more))
+            self.examine(LadderSearch(self.proposer, self.effort).counterexamples())
             self.examine(within(budget // 2, self.pursuits.growth()))
         if drawn_too and self.goal.statement.op in ("le", "lt", "ge", "gt"):
             budget = _PURSUIT_WORK * self.effort
@@ -144,6 +154,13 @@ class Hunt:
         for batch in ties[: 2 * self.effort]:
             if not self.findings.is_closed:
                 self._take(polished(self.goal, batch, int(batch.screening.margin.argmin()), self.digits))
+        for found in (
+            () if self.findings.is_closed else at_extreme_scales(self.proposer, self.findings.batches, self.effort)
+        ):
+            if isinstance(found, Batch):
+                self.examine([found])
+            else:
+                self.decider.consider(found)
 
     def confirm(self, count: int) -> None:
         """Decide that many instances, or all there are."""

@@ -9,7 +9,7 @@ from proofcheck.budgets import Deciding
 from proofcheck.search.doubts import Concern, Doubt
 from proofcheck.search.generators import BadGenerator, Draw, drawn
 from proofcheck.search.hunt import Hunt
-from proofcheck.semantics.certifier import Finding, settle
+from proofcheck.semantics.certifier import Ruling, settle
 from proofcheck.semantics.instance import slots
 
 ERROR = Fraction(1, 10**6)
@@ -38,13 +38,13 @@ def estimate(hunt: Hunt, draw: Draw, share: Fraction) -> None:
                     f"with probability=, instances= must give every symbol, and {min(missing)} is missing"
                 )
             decision = settle(goal, instance, hunt.digits, exactly=False)
-            if decision.finding is Finding.MALFORMED:
+            if decision.ruling is Ruling.MALFORMED:
                 findings.malformed = instance, decision
                 return
-            if decision.finding is not Finding.UNMET or not decision.settled:
+            if decision.ruling is not Ruling.UNMET or not decision.settled:
                 # A draw that is undefined or unsettled counts against the claim.
                 draws, findings.met, findings.defined = draws + 1, True, True
-            if decision.finding is Finding.HOLDS:
+            if decision.ruling is Ruling.HOLDS:
                 held += 1
                 findings.held.append(instance)
                 if findings.mpmath < Deciding.MPMATH_INSTANCES:

@@ -19,7 +19,7 @@ from proofcheck.search.equations import MOST_UNKNOWNS, Solver
 from proofcheck.search.findings import Findings
 from proofcheck.search.proposals import Proposer
 from proofcheck.search.requirements import atoms, residuals
-from proofcheck.semantics.certifier import Finding, decide
+from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.instance import Instance
 
@@ -50,7 +50,7 @@ class Reaching:
                 found.append(sizes)
         return found
 
-    def _is_rich(self) -> bool:
+    def is_rich(self) -> bool:
         """Whether Gaussian draws, after their plan, meet the hypotheses at sizes above 1."""
         return any(
             (batch.screening.usable & batch.nonzero())[: batch.generic].any()
@@ -59,7 +59,7 @@ class Reaching:
         )
 
     def toward_hypotheses(self) -> Iterator[Batch]:
-        if self._is_rich():
+        if self.is_rich():
             return
         for sizes in self._small_sizes():
             yield self.proposer.batch(sizes, 2048, plain=True)
@@ -96,7 +96,7 @@ class Reaching:
         """Rational solutions of the equations among the hypotheses, and dense disguises of the sparse ones."""
         if not any(self._vanishing(self.proposer.needs, s, only_equations=True) for s in self._small_sizes()[:1]):
             return
-        if self._is_rich() and any(
+        if self.is_rich() and any(
             min(self.space.free(i.sizes).values(), default=2) > 1 for i in self._seeds(4, digits, True)
         ):
             return
@@ -133,7 +133,7 @@ class Reaching:
             if len(rows) and len(seeds) < count:
                 found = batch.instances(self.rng.permutation(rows)[:3])
                 decisions = decide(self.goal, found, digits)
-                seeds += [one for one, d in zip(found, decisions, strict=True) if d.finding is not Finding.UNMET][:1]
+                seeds += [one for one, d in zip(found, decisions, strict=True) if d.ruling is not Ruling.UNMET][:1]
         return seeds
 
     def boundaries(self) -> Iterator[Batch]:

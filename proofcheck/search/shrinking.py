@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import islice
+from itertools import count, islice
 from math import lcm
 
 import numpy as np
 from flint import fmpq
 
+from proofcheck.budgets import Shrinking
+from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.search.batches import Batch
@@ -18,7 +20,6 @@ from proofcheck.search.proposals import Proposer
 from proofcheck.semantics.instance import Instance, rational, slots
 
 _ROUNDS, _TRIES, _MOST_PROPOSALS = 40, 4, 400
-_EXACT_ENTRIES = 400_000
 _ZERO, _ONE = fmpq(0), fmpq(1)
 
 Order = tuple[int, int, int, int, float]
@@ -41,6 +42,10 @@ def order(instance: Instance) -> Order:
         len(nonzero),
         int(weight),
     )
+
+
+def _entry_count(instance: Instance) -> int:
+    return sum(matrix.size for matrix in instance.values.values())
 
 
 def _longest(instance: Instance) -> int:
@@ -111,20 +116,21 @@ def _entries(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
 class Shrinker:
     def __init__(self, proposer: Proposer, fails: Callable[[Instance], bool]) -> None:
         self.proposer, self.fails, self.rng = proposer, fails, proposer.rng
-        self.budget = _EXACT_ENTRIES
 
     def __call__(self, instance: Instance, origin: Batch | None = None, row: int = 0) -> Instance:
-        if origin is not None and origin.raws and origin.plan.steps:
+        was_drawn = origin is not None and bool(origin.raws)
+        if not was_drawn and _entry_count(instance) > Shrinking.LARGEST_BUILT:
+            return instance
+        if origin is not None and was_drawn and origin.plan.steps:
             instance = self._best_of(self._rounded_draws(origin, row), instance)
-        for _ in range(_ROUNDS * 4):
-            smaller = self._smaller(instance)
-            if smaller is instance:
+        for _ in within(Shrinking.WORK_ON_SIZES, count()):
+            instance, before = self._smaller(instance), instance
+            if instance is before:
                 break
-            instance = smaller
-        if order(instance)[2]:
-            for attempt in range(12):
-                if attempt < 2 or _longest(instance) > 3:
-                    instance = self._best_of(self.proposer.batch(instance.sizes, 512, plain=True), instance)
+        for attempt in within(Shrinking.WORK_ON_DRAWS, range(Shrinking.DRAWS)):
+            # Two looks for entries of one digit are worth it; more only while the entries are long.
+            if order(instance)[2] and (attempt < 2 or _longest(instance) > 3):
+                instance = self._best_of(self.proposer.batch(instance.sizes, 512, plain=True), instance)
         return self._polished(instance)
 
     def _best_of(self, batch: Batch, best: Instance) -> Instance:
@@ -135,13 +141,13 @@ class Shrinker:
         )
         bar = order(best)
         better = sorted((one for one in found if order(one) < bar), key=order)
-        self.budget -= self.proposer.cost(batch.sizes).entries * bool(better)
-        return next(filter(self.fails, better[:_TRIES]), best) if self.budget > 0 else best
+        return next(filter(self.fails, better[:_TRIES]), best)
 
     def _among(self, instances: list[Instance], best: Instance) -> Instance:
-        return (
-            self._best_of(Batch.of(instances).screened(self.proposer.goal), best) if instances and best.values else best
-        )
+        if not (instances and best.values):
+            return best
+        METER.work += len(instances) * _entry_count(best) // Shrinking.ENTRIES_PER_WORK
+        return self._best_of(Batch.of(instances).screened(self.proposer.goal), best)
 
     def _rounded_draws(self, origin: Batch, row: int) -> Batch:
         """Rounding before the plan keeps the hypotheses that rounding after it would break."""
@@ -202,7 +208,7 @@ class Shrinker:
 
     def _polished(self, instance: Instance) -> Instance:
         for changes in (_wholes, _entries, _wholes):
-            for _ in range(_ROUNDS):
+            for _ in within(Shrinking.WORK_ON_ENTRIES, range(_ROUNDS)):
                 proposals = [Instance(instance.sizes, v) for v in islice(changes(instance.values), _MOST_PROPOSALS)]
                 plainer = self._among(proposals, instance)
                 if plainer is instance:

@@ -18,11 +18,14 @@ from proofcheck.numbers.values import Array, Open, Value
 from proofcheck.ops.irrational.point import depends_on_a_choice
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.irrational import IrrationalEvaluator
 
 _MORE_DIGITS, _RETRY_WORK = (4, 20), 50_000
 _SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12
+_LONGEST_LOOP = 32
+"""Up to this size the plain evaluator decides, so that most verdicts rest on less code."""
 
 
 class Ruling(Enum):
@@ -84,6 +87,8 @@ def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
         return IrrationalEvaluator(system, first.sizes, first.as_batch(), first.irrational)
     entries = [_entries_for(system, instance) for instance in instances]
     values = {slot: system.lift(np.array([one[slot] for one in entries])) for slot in first.values}
+    if isinstance(system, Certified) and max(first.sizes.values(), default=0) > _LONGEST_LOOP:
+        return IndexwiseEvaluator(system, first.sizes, values)
     return (Evaluator if system.noise is None else _SecondEvaluator)(system, first.sizes, values)
 
 

@@ -11,6 +11,7 @@ from proofcheck.core.signature import lower, shape, unfold
 from proofcheck.core.sizes import Sizes, is_size, size_value
 from proofcheck.core.terms import Term
 from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
+from proofcheck.semantics.indexwise import can_batch
 
 
 class Cost(NamedTuple):
@@ -28,39 +29,49 @@ class _Generous(dict[str, int]):
         return max(widths if "(" in name else self.values(), default=1)
 
 
+def _extent(symbol: Term) -> Term:
+    """How many values a bound index takes, or about how many entries a bound matrix has."""
+    return symbol.args[1] - symbol.args[0] + 1 if symbol.op == "index" else symbol.args[0] * symbol.args[-1]
+
+
 class CostModel:
-    def __init__(self, *terms: Term) -> None:
-        self._nodes: Counter[tuple[tuple[Term, ...], tuple[Term, ...]]] = Counter()
+    def __init__(self, *terms: Term, batched: bool = False) -> None:
+        """If `batched`, a sum that is evaluated at all positions at once counts as one call of each operation."""
+        self._batched = batched
+        self._nodes: Counter[tuple[tuple[Term, ...], tuple[Term, ...], tuple[Term, ...]]] = Counter()
         self._seen: set[tuple[Term, tuple[Term, ...]]] = set()
         for term in terms:
             self._visit(term, ())
 
-    def _visit(self, term: Term, bound: tuple[Term, ...]) -> None:
+    def _visit(self, term: Term, bound: tuple[Term, ...], at_once: frozenset[Term] = frozenset()) -> None:
         while bound and bound[-1] not in term.free:
             bound = bound[:-1]
         if (term, bound) in self._seen or is_size(term):
             return
         self._seen.add((term, bound))
         if term.op == "bind":
-            self._visit(term.args[1], (*bound, term.args[0]))
+            self._visit(term.args[1], (*bound, term.args[0]), at_once)
             return
         if term.op in AT_ZERO:
-            self._visit(term.args[0], bound)  # The function itself is looked at only at a kink.
+            self._visit(term.args[0], bound, at_once)  # The function itself is looked at only at a kink.
             return
         if computed_by_definition(term.op):
-            self._visit(lower(unfold(term)), bound)
+            self._visit(lower(unfold(term)), bound, at_once)
             return
-        loops = [s.args[1] - s.args[0] + 1 if s.op == "index" else s.args[0] * s.args[-1] for s in bound]
+        loops = [_extent(symbol) for symbol in bound if symbol not in at_once]
         own_loops = IMPLEMENTATIONS[term.op].loops
         loops += own_loops(*term.args) if own_loops else []
-        self._nodes[tuple(filter(is_size, loops)), shape(term)] += 1
+        positions = tuple(_extent(symbol) for symbol in bound if symbol in at_once)
+        self._nodes[tuple(filter(is_size, loops)), positions, shape(term)] += 1
+        if self._batched and can_batch(term):
+            at_once |= {term.args[0].args[0]}
         for arg in term.args:
-            self._visit(arg, bound)
+            self._visit(arg, bound, at_once)
 
     def __call__(self, sizes: Sizes) -> Cost:
         known, calls, entries = _Generous(sizes), 0, 0
-        for (loops, sides), count in self._nodes.items():
+        for (loops, positions, sides), count in self._nodes.items():
             repeats = count * prod(max(size_value(loop, known), 1) for loop in loops)
             calls += repeats
-            entries += repeats * prod(max(size_value(side, known), 1) for side in sides)
+            entries += repeats * prod(max(size_value(side, known), 1) for side in (*positions, *sides))
         return Cost(calls, max(entries, 1))

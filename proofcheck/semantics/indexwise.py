@@ -7,8 +7,6 @@ those of the loop, which takes over wherever this does not apply.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from proofcheck.core.conditions import conditions_of
@@ -19,18 +17,19 @@ from proofcheck.core.signature import OPS, lower, shape, unfold
 from proofcheck.core.sizes import size_value
 from proofcheck.core.symbols import depth_of, kind_of
 from proofcheck.core.terms import Term, memoised
+from proofcheck.numbers.certified import is_exact
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import objects
-from proofcheck.numbers.values import DOUBTFUL, FALSE, MALFORMED, SOUND, TRUE, Array, Value, worst
+from proofcheck.numbers.values import DOUBTFUL, FALSE, MALFORMED, SOUND, TRUE, UNABLE, Array, Value, worst
 from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
 from proofcheck.ops.algebra import LARGEST_EXPONENT
 from proofcheck.ops.logic import conjunction
-from proofcheck.semantics.evaluator import Evaluator, names_in, restricted
+from proofcheck.semantics.evaluator import Cause, Evaluator, names_in, restricted
 
 _SHORTEST_RANGE = 4
 """Below this, gathering and folding cost more than the loop."""
 _MOST_ENTRIES = 2_000_000
-"""In one array. Beyond it the loop's calls are large enough to be efficient, and need far less memory."""
+"""In one array, to bound the memory."""
 _LARGEST_POSITION = 2**30
 """So that the product of two positions fits in 64 bits."""
 
@@ -95,18 +94,19 @@ class IndexwiseEvaluator(Evaluator):
     def steered(self, term: Term) -> Value:
         if term.op in _FOLDS and can_batch(term):
             first, last = map(self.size, term.args[0].args[0].args)
-            if last - first + 1 >= _SHORTEST_RANGE and (value := self._at_once(term)) is not None:
+            is_suitable = last - first + 1 >= _SHORTEST_RANGE and max(-first, last) <= _LARGEST_POSITION
+            if is_suitable and (value := self._at_once(term, first, last)) is not None:
                 return value
         return super().steered(term)
 
-    def _at_once(self, term: Term) -> Value | None:
+    def _at_once(self, term: Term, first: int, last: int) -> Value | None:
         names = names_in(term)
         instances = max(
             (len(array) for slot, array in self.values.items() if slot in names or slot.rpartition("[")[0] in names),
             default=1,
         )
         try:
-            value = _Positions(self, instances).folded(term)
+            value = _Positions(self, instances).folded_in_parts(term, first, last)
         except _TooLarge:
             return None
         # The message for a malformed claim names the position at fault, which only the loop knows.
@@ -244,20 +244,39 @@ class _Positions(Evaluator):
         base, exponents = term.args[0], self._by_row(term.args[1])
         highest = int(abs(exponents).max())
         if highest > LARGEST_EXPONENT:
-            raise _TooLarge
+            return Value(None, np.array([UNABLE]), cause=Cause(term, f"a power above {LARGEST_EXPONENT}", self.sizes))
         factor = _chosen(exponents < 0, self(inv(base)), self(base)) if exponents.min() < 0 else self(base)
+        if factor.data is not None and factor.data.shape[1:] == (1, 1) and _has_no_balls(factor.data):
+            return self._scalar_power(factor, abs(exponents))
         result = self(OPS["after"](eye(shape(base)[0]), base))
         for bit in reversed(range(highest.bit_length())):
             result = self.apply(term, matmul, [result, result])
             result = _chosen(abs(exponents) // 2**bit % 2 == 1, self.apply(term, matmul, [result, factor]), result)
         return result
 
-    def steered(self, term: Term) -> Value:
-        return self.folded(term) if _is_fold(term) else super().steered(term)
+    def _scalar_power(self, base: Value, exponents: Array) -> Value:
+        """Of floats or rationals. A ball around zero has no power in FLINT, only products."""
+        data = base.data ** exponents.astype(self.system.dtype)[:, None, None]
+        scale = None if base.scale is None else base.scale**exponents
+        return self.denoised(Value(data, base.state, scale, cause=base.cause))
 
-    def folded(self, term: Term) -> Value:
+    def steered(self, term: Term) -> Value:
+        if _is_fold(term):
+            return self._folded(term, *map(self._integers, term.args[0].args[0].args))
+        return super().steered(term)
+
+    def folded_in_parts(self, term: Term, first: int, last: int) -> Value:
+        """Over that range, which is halved for as long as it does not fit in one batch."""
+        try:
+            return self._folded(term, np.array([first]), np.array([last]))
+        except _TooLarge:
+            if last - first < _SHORTEST_RANGE:
+                raise
+        middle = (first + last) // 2
+        return self._join(term, self.folded_in_parts(term, first, middle), self.folded_in_parts(term, middle + 1, last))
+
+    def _folded(self, term: Term, first: Array, last: Array) -> Value:
         index, body = term.args[0].args
-        first, last = map(self._integers, index.args)
         lengths = np.maximum(last - first + 1, 0)
         filled = lengths > 0
         if not filled.any():
@@ -292,31 +311,38 @@ class _Positions(Evaluator):
             METER.work += 2 + whole.size // self.system.entries_per_call
             return runs.reshape(-1, *array.shape[1:])
 
-        if term.op == "for_all":
-            if value.state is not None:
-                return self._in_pairs(value, lengths, lambda low, high: conjunction([low, high], guarded=False))
+        if term.op == "for_all" and value.state is None:
             margin = None if value.margin is None else reduced(np.minimum, value.margin)
             return Value(reduced(np.minimum, value.data), margin=margin, cause=value.cause)
         if term.op == "sum" and value.data is not None and value.data.size:
             scale = None if value.scale is None else reduced(np.add, value.scale)
             state = None if value.state is None else reduced(np.maximum, value.state)
             return self.denoised(Value(reduced(np.add, value.data), state, scale, cause=value.cause))
-        step = {"sum": add, "product": matmul, "max": maximum}[term.op]
-        return self._in_pairs(value, lengths, lambda low, high: self.apply(term, step, [high, low]))
+        return self._in_pairs(term, value, lengths)
 
-    def _in_pairs(self, value: Value, lengths: Array, join: Callable[[Value, Value], Value]) -> Value:
+    def _join(self, term: Term, low: Value, high: Value) -> Value:
+        """The fold over two neighbouring ranges, from that over each."""
+        if term.op == "for_all":
+            return conjunction([low, high], guarded=False)
+        return self.apply(term, {"sum": add, "product": matmul, "max": maximum}[term.op], [high, low])
+
+    def _in_pairs(self, term: Term, value: Value, lengths: Array) -> Value:
         """Join neighbours, which halves every run and keeps the order of factors, until each run is one value."""
         while lengths.max() > 1:
             places = _places(lengths)
             lows = np.flatnonzero(places % 2 == 0)
             has_partner = (places + 1 < lengths.repeat(lengths))[lows]
             low, high = _taken(value, self._rows(lows)), _taken(value, self._rows(lows + has_partner))
-            value = join(low, high)
+            value = self._join(term, low, high)
             if not has_partner.all():
                 value = _chosen(has_partner.repeat(self.instances), value, low)
             lengths = (lengths + 1) // 2
             METER.work += 4
         return value
+
+
+def _has_no_balls(array: Array) -> bool:
+    return array.dtype != object or is_exact(array)
 
 
 def _places(lengths: Array) -> Array:
