@@ -8,7 +8,7 @@ import pytest
 
 import proofcheck as pc
 from proofcheck import Claim, check, cos, exists, exp, for_all, fro, implies, inner, norm, sqrt
-from proofcheck.search import coverage
+from proofcheck.search.evidence import coverage
 
 n = pc.dims("n")
 A, B = pc.Matrix("A", n, n), pc.Matrix("B", n, n)

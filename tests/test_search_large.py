@@ -10,7 +10,7 @@ import proofcheck as pc
 from proofcheck import Product, Sum, check, for_all, fro, norm
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.meter import METER
-from proofcheck.search.trends import expected_crossing
+from proofcheck.search.margins.trends import expected_crossing
 from proofcheck.semantics.instance import rationals
 
 m, n, T = pc.dims("m n T")

@@ -11,7 +11,7 @@ from proofcheck import Claim, check
 from proofcheck.derive.fractions import Polynomials
 from proofcheck.judge.mends import Mender
 from proofcheck.numbers.certified import Certified
-from proofcheck.search import deciding
+from proofcheck.search.evidence import deciding
 from proofcheck.semantics.certifier import Ruling
 
 n = pc.dims("n")

@@ -12,7 +12,7 @@ from proofcheck.judge.checking import working
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.result import Options
 from proofcheck.language.claims import Claim
-from proofcheck.search.fitting import best_constant, closed_forms, with_constants
+from proofcheck.search.mends.fitting import best_constant, closed_forms, with_constants
 from proofcheck.semantics.goal import Goal
 
 _SHARP = 1e-3

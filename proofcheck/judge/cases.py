@@ -15,11 +15,11 @@ from proofcheck.core.printing import text
 from proofcheck.core.sizes import known_nonnegative
 from proofcheck.core.terms import Term, apart, bind, free_symbols, node, subterms
 from proofcheck.judge.proving import Proves
-from proofcheck.search import irrational
-from proofcheck.search.coverage import large_sizes, nonzero_symbols
-from proofcheck.search.doubts import Concern, Doubt, quoted
-from proofcheck.search.findings import Findings, symbol_name
+from proofcheck.search.evidence.coverage import large_sizes, nonzero_symbols
+from proofcheck.search.evidence.doubts import Concern, Doubt, quoted
+from proofcheck.search.evidence.findings import Findings, symbol_name
 from proofcheck.search.hunt import Hunt
+from proofcheck.search.hypotheses import irrational
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import Instance

@@ -21,13 +21,13 @@ from proofcheck.judge.proving import Attempt, Proofs, Task
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.thinness import forced_equation
 from proofcheck.judge.verdicts import Evidence, verdict
-from proofcheck.search import irrational
-from proofcheck.search.coverage import cover, vary
-from proofcheck.search.doubts import Concern, Doubt
-from proofcheck.search.findings import Findings
-from proofcheck.search.generators import BadGenerator, Draw
+from proofcheck.search.evidence.coverage import cover, vary
+from proofcheck.search.evidence.doubts import Concern, Doubt
+from proofcheck.search.evidence.findings import Findings
+from proofcheck.search.evidence.probability import estimate
 from proofcheck.search.hunt import BATCHES, DRAWS, Hunt
-from proofcheck.search.probability import estimate
+from proofcheck.search.hypotheses import irrational
+from proofcheck.search.sampling.generators import BadGenerator, Draw
 from proofcheck.semantics.counterexample import described
 from proofcheck.semantics.goal import Goal
 

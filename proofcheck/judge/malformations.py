@@ -15,9 +15,9 @@ from proofcheck.core.printing import text
 from proofcheck.core.signature import lower
 from proofcheck.core.sizes import Sizes, canonical, is_size, size_polynomial
 from proofcheck.core.terms import Term, free_symbols, node, number
-from proofcheck.search.definedness import for_every_index
-from proofcheck.search.findings import Findings
-from proofcheck.search.sizes import Pick, SizeSpace, landmarks
+from proofcheck.search.evidence.definedness import for_every_index
+from proofcheck.search.evidence.findings import Findings
+from proofcheck.search.sampling.sizes import Pick, SizeSpace, landmarks
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import Misfit, may_misfit, misfit, shifting_symbol
 

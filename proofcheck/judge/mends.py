@@ -17,10 +17,10 @@ from proofcheck.judge.malformations import misshapen
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
-from proofcheck.search import edits
-from proofcheck.search.findings import Findings, symbol_name
-from proofcheck.search.fitting import best_constant, fitted, with_constants
+from proofcheck.search.evidence.findings import Findings, symbol_name
 from proofcheck.search.hunt import Hunt
+from proofcheck.search.mends import edits
+from proofcheck.search.mends.fitting import best_constant, fitted, with_constants
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import may_misfit

@@ -17,7 +17,7 @@ from proofcheck.core.signature import is_scalar
 from proofcheck.core.terms import Term, bind, node, number, rewrite, substitute, subterms
 from proofcheck.judge.proving import Proves
 from proofcheck.numbers.values import Array
-from proofcheck.search.grounding import OutOfReach, ground
+from proofcheck.search.hypotheses.grounding import OutOfReach, ground
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance

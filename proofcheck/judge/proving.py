@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from proofcheck.language.claims import Citation, Claim
-from proofcheck.search.doubts import Doubt, disagreement
+from proofcheck.search.evidence.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
 Proves = Callable[[Goal], bool]

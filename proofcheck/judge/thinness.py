@@ -11,9 +11,9 @@ from proofcheck.core.printing import text
 from proofcheck.core.terms import Term, subterms
 from proofcheck.judge.malformations import Malformation, malformation, size_named
 from proofcheck.judge.proving import Proves
-from proofcheck.search.coverage import nonzero_symbols
-from proofcheck.search.definedness import ThinDomain, for_every_index, pinned_size, thin_domain
-from proofcheck.search.doubts import Concern, Doubt
+from proofcheck.search.evidence.coverage import nonzero_symbols
+from proofcheck.search.evidence.definedness import ThinDomain, for_every_index, pinned_size, thin_domain
+from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal

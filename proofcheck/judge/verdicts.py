@@ -8,8 +8,8 @@ from typing import Any
 from proofcheck.core.printing import text
 from proofcheck.judge.malformations import Malformation
 from proofcheck.judge.result import PASSES, Result, Verdict
-from proofcheck.search.doubts import Concern, Doubt, disagreement
-from proofcheck.search.findings import Findings
+from proofcheck.search.evidence.doubts import Concern, Doubt, disagreement
+from proofcheck.search.evidence.findings import Findings
 from proofcheck.semantics.evaluator import Cause
 
 

@@ -10,19 +10,19 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.numbers.meter import within
-from proofcheck.search.batches import Batch
-from proofcheck.search.deciding import Decider
-from proofcheck.search.definedness import equal_sizes
-from proofcheck.search.findings import Findings
-from proofcheck.search.generators import BadGenerator, Draw, drawn, instance_of
+from proofcheck.search.evidence.deciding import Decider
+from proofcheck.search.evidence.definedness import equal_sizes
+from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.gram.search import GramSearch
+from proofcheck.search.hypotheses.solving import Reaching
 from proofcheck.search.large.ladder import LadderSearch
 from proofcheck.search.large.scales import at_extreme_scales
-from proofcheck.search.polishing import polished
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.pursuits import Pursuits
-from proofcheck.search.reaching import Reaching
-from proofcheck.search.sizes import landmarks
+from proofcheck.search.margins.descents import Pursuits
+from proofcheck.search.margins.newton import polished
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.generators import BadGenerator, Draw, drawn, instance_of
+from proofcheck.search.sampling.proposals import Proposer
+from proofcheck.search.sampling.sizes import landmarks
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 

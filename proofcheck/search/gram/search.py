@@ -18,14 +18,14 @@ from proofcheck.numbers.certified import certified
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import Array
-from proofcheck.search.batches import Batch
 from proofcheck.search.gram.problem import Solution
 from proofcheck.search.gram.program import Program
 from proofcheck.search.gram.rounding import Rounder
 from proofcheck.search.gram.unrolling import NoInstance, NotLinear, Unroller
-from proofcheck.search.plans import Plan, Planner
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.trends import expected_crossing
+from proofcheck.search.hypotheses.plans import Plan, Planner
+from proofcheck.search.margins.trends import expected_crossing
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.evaluator import Evaluator, names_in
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.instance import Instance, slots

@@ -10,7 +10,7 @@ import numpy as np
 
 from proofcheck.core.terms import Term
 from proofcheck.numbers.values import Array
-from proofcheck.search.batches import Screening
+from proofcheck.search.sampling.batches import Screening
 from proofcheck.semantics.evaluator import Evaluator
 
 NOISE = 1e-9

@@ -17,11 +17,11 @@ from proofcheck.core.symbols import is_size_symbol
 from proofcheck.core.terms import subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
-from proofcheck.search.batches import Batch, screen_with
 from proofcheck.search.large.gaps import clearly_failing, gaps
 from proofcheck.search.large.recipes import Cook, Recipe
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.trends import expected_crossing
+from proofcheck.search.margins.trends import expected_crossing
+from proofcheck.search.sampling.batches import Batch, screen_with
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 

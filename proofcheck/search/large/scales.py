@@ -13,10 +13,10 @@ from flint import fmpq
 from proofcheck.budgets import Ladder
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import Array
-from proofcheck.search.batches import Batch
 from proofcheck.search.large.gaps import clearly_failing, gaps, summands
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.trends import expected_crossing
+from proofcheck.search.margins.trends import expected_crossing
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 

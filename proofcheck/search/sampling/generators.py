@@ -17,7 +17,7 @@ from proofcheck.core.terms import Term
 from proofcheck.language.literals import meant_by
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
-from proofcheck.search.sizes import SizeSpace
+from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.instance import Instance, rational, slots
 
 Draw = Callable[[Generator], Mapping[Any, Any] | None]

@@ -11,8 +11,8 @@ from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import Array
-from proofcheck.search.plans import reflected
-from proofcheck.search.sizes import SizeSpace
+from proofcheck.search.hypotheses.plans import reflected
+from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.instance import Instance, rationals, slot_terms, slots
 
 _FACTORS = [*map(fmpq, (1, 1, 1, 2, 16)), fmpq(1, 2), fmpq(-3, 2), fmpq(1, 16)]

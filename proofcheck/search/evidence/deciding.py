@@ -10,12 +10,12 @@ import numpy as np
 from proofcheck.budgets import Deciding
 from proofcheck.core.printing import text
 from proofcheck.numbers.values import MALFORMED, TRUE, UNKNOWN, Array
-from proofcheck.search.batches import Batch
-from proofcheck.search.doubts import Concern, Doubt, disagreement, quoted
-from proofcheck.search.findings import Findings
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.shrinking import Shrinker
-from proofcheck.search.unsettled import is_moderate, open_hypothesis
+from proofcheck.search.evidence.doubts import Concern, Doubt, disagreement, quoted
+from proofcheck.search.evidence.findings import Findings
+from proofcheck.search.evidence.shrinking import Shrinker
+from proofcheck.search.evidence.unsettled import is_moderate, open_hypothesis
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.certifier import Decision, Ruling, decide, is_plain, second_opinion, settle
 from proofcheck.semantics.instance import Instance
 
@@ -31,9 +31,9 @@ _TIGHT_DISCOUNT = 4
 """A close call is worth this many times the cost to mpmath."""
 
 # How `fill` chooses: a batch of this many entries gets half the rows of a tiny one, and one of size 1 this share.
-_HALVING_ENTRIES, _SHARE_OF_DEGENERATE = 0.1
-"""The weight of a batch in which every row that meets the hypotheses has a zero matrix."""
-_SHARE_AT_SIZE_ONE = 300, 0.3
+_HALVING_ENTRIES, _SHARE_AT_SIZE_ONE = 300, 0.3
+_SHARE_OF_DEGENERATE = 0.1
+"""The share for a batch in which every row that meets the hypotheses has a zero matrix."""
 _FILLING_ROUNDS = 4
 
 

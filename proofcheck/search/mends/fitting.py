@@ -19,10 +19,10 @@ from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, largest
 from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops.registry import implement
-from proofcheck.search.batches import Batch
-from proofcheck.search.edits import combination, summands, with_coefficient
-from proofcheck.search.generators import Draw
 from proofcheck.search.hunt import Hunt
+from proofcheck.search.mends.edits import combination, summands, with_coefficient
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.generators import Draw
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 

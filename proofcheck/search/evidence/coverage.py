@@ -21,13 +21,13 @@ from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
-from proofcheck.search import irrational
-from proofcheck.search.batches import Batch
-from proofcheck.search.doubts import Concern, Doubt
-from proofcheck.search.findings import symbol_name
+from proofcheck.search.evidence.doubts import Concern, Doubt
+from proofcheck.search.evidence.findings import symbol_name
+from proofcheck.search.evidence.unsettled import is_moderate
 from proofcheck.search.hunt import Hunt
-from proofcheck.search.nonzero import nonzero_solutions
-from proofcheck.search.unsettled import is_moderate
+from proofcheck.search.hypotheses import irrational
+from proofcheck.search.hypotheses.nonzero import nonzero_solutions
+from proofcheck.search.sampling.batches import Batch
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, slot_terms

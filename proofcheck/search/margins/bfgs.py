@@ -14,9 +14,9 @@ from numpy.random import Generator
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import largest, transposed
 from proofcheck.numbers.values import Array
-from proofcheck.search.batches import Batch
-from proofcheck.search.packing import Packing
-from proofcheck.search.proposals import Proposer
+from proofcheck.search.hypotheses.packing import Packing
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.goal import Goal
 
 MOST_VARIABLES = 300

@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import ceil, comb, log
 
 from proofcheck.budgets import Deciding
-from proofcheck.search.doubts import Concern, Doubt
-from proofcheck.search.generators import BadGenerator, Draw, drawn
+from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
+from proofcheck.search.sampling.generators import BadGenerator, Draw, drawn
 from proofcheck.semantics.certifier import Ruling, settle
 from proofcheck.semantics.instance import slots
 

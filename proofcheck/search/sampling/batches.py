@@ -13,7 +13,7 @@ from proofcheck.numbers.certified import certified, is_exact, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, entrywise, largest
 from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Array, Open
-from proofcheck.search.plans import Plan
+from proofcheck.search.hypotheses.plans import Plan
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator

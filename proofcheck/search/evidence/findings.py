@@ -11,8 +11,8 @@ import numpy as np
 from flint import fmpq_mat
 
 from proofcheck.numbers.values import UNDEFINED
-from proofcheck.search.batches import Batch
-from proofcheck.search.doubts import Doubt
+from proofcheck.search.evidence.doubts import Doubt
+from proofcheck.search.sampling.batches import Batch
 from proofcheck.semantics.certifier import Decision
 from proofcheck.semantics.instance import Instance
 

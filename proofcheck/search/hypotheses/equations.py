@@ -14,8 +14,8 @@ from proofcheck.numbers.floats import Floats
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import transposed
 from proofcheck.numbers.values import Array
-from proofcheck.search.packing import Packing
-from proofcheck.search.requirements import stacked
+from proofcheck.search.hypotheses.forms import stacked
+from proofcheck.search.hypotheses.packing import Packing
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, rationals
 

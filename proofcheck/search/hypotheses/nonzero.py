@@ -18,10 +18,10 @@ from proofcheck.core.meaning.logic import le
 from proofcheck.core.meaning.spectra import lambda_min, sigma_min
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.numbers.system import largest
-from proofcheck.search.batches import Batch, screen
-from proofcheck.search.equations import Solver
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.requirements import atoms, residuals
+from proofcheck.search.hypotheses.equations import Solver
+from proofcheck.search.hypotheses.forms import atoms, residuals
+from proofcheck.search.sampling.batches import Batch, screen
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import slots
 

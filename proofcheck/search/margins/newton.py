@@ -8,8 +8,8 @@ from flint import fmpq
 from proofcheck.numbers.certified import certified, midpoint
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import Array
-from proofcheck.search.batches import Batch
-from proofcheck.search.packing import Packing
+from proofcheck.search.hypotheses.packing import Packing
+from proofcheck.search.sampling.batches import Batch
 from proofcheck.semantics.certifier import evaluator_for
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance, rational

@@ -19,12 +19,12 @@ from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import Array
 from proofcheck.ops import IMPLEMENTATIONS
-from proofcheck.search.batches import Batch
-from proofcheck.search.draws import Draws
-from proofcheck.search.grounding import OutOfReach, ground
-from proofcheck.search.kinks import kink_equations
-from proofcheck.search.plans import Plan, Planner
-from proofcheck.search.sizes import SizeSpace
+from proofcheck.search.hypotheses.grounding import OutOfReach, ground
+from proofcheck.search.hypotheses.kinks import kink_equations
+from proofcheck.search.hypotheses.plans import Plan, Planner
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.draws import Draws
+from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.evaluator import Evaluator

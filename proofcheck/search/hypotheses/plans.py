@@ -25,8 +25,7 @@ from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import TRUE, Array
 from proofcheck.ops.registry import implement
-from proofcheck.search.isolation import Update, isolate
-from proofcheck.search.requirements import (
+from proofcheck.search.hypotheses.forms import (
     OPPOSITES,
     atoms,
     entries_joined,
@@ -37,6 +36,7 @@ from proofcheck.search.requirements import (
     sphere_of,
     stacked,
 )
+from proofcheck.search.hypotheses.isolation import Update, isolate
 from proofcheck.semantics.evaluator import Evaluator
 
 _MOST_UNKNOWNS, _ALL_REFLECTIONS = 36, 12

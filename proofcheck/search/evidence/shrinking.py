@@ -14,9 +14,9 @@ from proofcheck.budgets import Shrinking
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
-from proofcheck.search.batches import Batch
-from proofcheck.search.climbing import climbed
-from proofcheck.search.proposals import Proposer
+from proofcheck.search.margins.bfgs import climbed
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.instance import Instance, rational, slots
 
 _ROUNDS, _TRIES, _MOST_PROPOSALS = 40, 4, 400

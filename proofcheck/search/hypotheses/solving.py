@@ -12,13 +12,13 @@ from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import largest
-from proofcheck.search.batches import Batch, screen
-from proofcheck.search.climbing import climbed
-from proofcheck.search.disguises import direct_sum, disguises
-from proofcheck.search.equations import MOST_UNKNOWNS, Solver
-from proofcheck.search.findings import Findings
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.requirements import atoms, residuals
+from proofcheck.search.evidence.findings import Findings
+from proofcheck.search.hypotheses.equations import MOST_UNKNOWNS, Solver
+from proofcheck.search.hypotheses.forms import atoms, residuals
+from proofcheck.search.hypotheses.similar_solutions import direct_sum, disguises
+from proofcheck.search.margins.bfgs import climbed
+from proofcheck.search.sampling.batches import Batch, screen
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.instance import Instance

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from proofcheck.search.batches import Batch
-from proofcheck.search.climbing import MOST_VARIABLES, climbed
-from proofcheck.search.findings import Findings
-from proofcheck.search.proposals import Proposer
-from proofcheck.search.sizes import landmarks
+from proofcheck.search.evidence.findings import Findings
+from proofcheck.search.margins.bfgs import MOST_VARIABLES, climbed
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
+from proofcheck.search.sampling.sizes import landmarks
 
 _LADDER = (12, 18, 27, 40, 60, 100, 160, 260, 420, 700, 1100)
 _CHEAP_ENTRIES, _LARGE_ENTRIES, _LARGE_CALLS = 600, 60_000, 1_500

@@ -14,9 +14,9 @@ from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import FALSE, TRUE, UNDEFINED, Array
-from proofcheck.search.batches import Batch
-from proofcheck.search.findings import symbol_name
-from proofcheck.search.proposals import Proposer
+from proofcheck.search.evidence.findings import symbol_name
+from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes

@@ -1,0 +1,1 @@
+"""Edits of a statement and fitted constants, from which the judge makes hints."""
