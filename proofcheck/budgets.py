@@ -442,8 +442,12 @@ class Irrational:
 
     WORK = 6_000
     """No further size is begun after this much. Every true claim with a nonlinear equation and no proof spends it."""
-    CERTIFYING_WORK = 30_000
-    """For the suspects of one size. Only a claim that floats find false spends it."""
+    WORK_BESIDE_A_GENERATOR = 1_000
+    """A claim's own generator is a sign of hypotheses that Newton's method meets only at the least sizes."""
+    CERTIFYING_SHARE = 5
+    """The suspects of one size get so many times that work. Only a claim that floats find false spends it."""
+    UNKNOWNS_AT_AN_EDGE = 6
+    """Without an equation. An inequality that is tight at isolated points only is certified by guessing them."""
     UNKNOWNS = 20
     """Entries of all matrices together. Exact arithmetic on more rarely ends within its limits."""
     STARTS = 132

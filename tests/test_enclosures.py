@@ -15,7 +15,7 @@ from proofcheck.numbers.certified import certified
 from proofcheck.numbers.exact import Exact
 from proofcheck.numbers.reals import ball_of
 from proofcheck.numbers.symbolic import Symbolic
-from proofcheck.numbers.system import WIDE, objects
+from proofcheck.numbers.system import WIDE, System, Unable, objects
 
 t = pc.Scalar("t")
 HIDDEN_ZERO = pc.sin(t) ** 2 + pc.cos(t) ** 2 - 1
@@ -117,3 +117,13 @@ def test_slopes_are_those_of_difference_quotients(name):
         slope = function(system, system.generator(arb(centre) + arb(0, 1e-12), arb_mat([[1]]))).slope[0, 0]
         quotient = (function(plain, centre + step) - function(plain, centre)) / step
         assert slope.contains(quotient) and np.isclose(float(slope), float(quotient))
+
+
+def test_a_product_of_matrices_stops_at_an_entry_that_cannot_be_computed():
+    class TooLong:
+        def __mul__(self, other):
+            raise Unable("so long a series")
+
+    batch = np.full((3, 2, 2), TooLong(), dtype=object)
+    with pytest.raises(Unable):
+        System().matmul(batch, batch)

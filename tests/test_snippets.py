@@ -10,6 +10,7 @@ import proofcheck as pc
 from proofcheck.core.signature import OPS
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import TRUE
+from proofcheck.ops import IMPLEMENTATIONS
 from proofcheck.report.numpy_source import can_write
 from proofcheck.report.snippet import snippet
 from proofcheck.semantics.evaluator import Evaluator
@@ -58,11 +59,11 @@ def test_the_program_decides_what_the_checker_does(statement):
 
 def quantifies(op):
     """It is established by bounds and witnesses, and not read off one evaluation."""
-    return op.kind == "statement" and op.evaluate is not None and op.name != "symmetric"
+    return op.sort == "statement" and IMPLEMENTATIONS[op.name].evaluate is not None and op.name != "symmetric"
 
 
 def test_every_operation_can_be_written_in_numpy():
-    rules = {op: op.value or op.decide or op.evaluate for op in OPS.values()}
+    rules = {OPS[name]: record.value or record.decide or record.evaluate for name, record in IMPLEMENTATIONS.items()}
     # The search registers operations of its own, which no claim can hold.
     stated = [op for op, rule in rules.items() if rule and rule.__module__.startswith("proofcheck.ops")]
     assert len(stated) > 60

@@ -294,8 +294,8 @@ class Exact(Eliminating):
         identity = self.eye(len(matrix))[0]
         mean = matrix.diagonal().sum() / len(matrix)
         part = matrix - identity * mean
-        square = part @ part
-        cube = square @ part
+        square = self.matmul(part[None], part[None])[0]
+        cube = self.matmul(square[None], part[None])[0]
         squared_angle = -square.diagonal().sum() / 2
         if not ball_of(squared_angle) > 0 or not all(map(is_zero, (cube + part * squared_angle).flat)):
             return None

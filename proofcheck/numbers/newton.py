@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import transposed
 from proofcheck.numbers.values import Array
 
@@ -20,6 +21,8 @@ _CONVERGED = 1e-15
 _LEAST_MAGNITUDE = 1e-6
 """Lets a residual count as small where all of its parts vanish together."""
 _FIRST_DAMPING, _LEAST_DAMPING, _STUCK_DAMPING = 1e-2, 1e-13, 1e3
+_WORK_OF_A_ROUND, _ENTRIES_PER_WORK = 20, 50
+"""What a round costs on the meter, beside the evaluation of its residuals."""
 _LONGEST_STEP = 3
 """Relative to the point. A far root is reached by several such steps."""
 _EASING, _TIGHTENING = 10, 30
@@ -70,6 +73,7 @@ def solve(residuals: Residuals, starts: Array, movable: Array, rounds: int) -> S
 def _linearised(residuals: Residuals, points: Array, movable: Array) -> tuple[Array, Array, Array]:
     """The residuals, the largest of them relative to its magnitude (infinite if one has no value), and their slopes."""
     count, size = points.shape
+    METER.work += _WORK_OF_A_ROUND + count * size * size // _ENTRIES_PER_WORK
     steps = _STEP * (abs(points) + _NEAR_ZERO)
     offsets = np.vstack([np.zeros(size), np.eye(size)]) * steps[:, None]
     found, magnitudes = (

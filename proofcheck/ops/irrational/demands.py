@@ -68,6 +68,8 @@ def _ways(evaluate: Evaluation, statement: Term, wanted: bool) -> list[Demands]:
         return _ways(evaluate, lower(unfold(statement)), wanted)
     as_it_is = Demands(other=(statement if wanted else not_(statement),))
     if jumps := list(_jumps(evaluate, statement)):
+        if wanted and _says_full_rank(evaluate, statement):
+            return [as_it_is]
         return [as_it_is, *[as_it_is + Demands(zero=(jump,)) for jump in jumps[:2]]]
     if op in ("eq", "symmetric"):
         gap = _difference(args[0], args[1] if op == "eq" else args[0].T)
@@ -91,6 +93,13 @@ def _conjuncts(evaluate: Evaluation, statement: Term) -> list[Term] | None:
         if high - low < _LONGEST_RANGE:
             return [instantiate(statement.args[0], number(position)) for position in range(low, high + 1)]
     return None
+
+
+def _says_full_rank(evaluate: Evaluation, statement: Term) -> bool:
+    left, right = statement.args[0], statement.args[-1]
+    if statement.op != "eq" or left.op != "rank" or not is_size(right):
+        return False
+    return evaluate.size(right) == min(map(evaluate.size, shape(left.args[0])))
 
 
 def _jumps(evaluate: Evaluation, statement: Term) -> Iterator[Term]:

@@ -53,10 +53,11 @@ def add_nonzero_solutions(hunt: Hunt, sizes: dict[str, int], nonzero: list[Term]
 
 def refute(hunt: Hunt) -> None:
     """Solve for points that meet the hypotheses and break the statement."""
-    for solver in within(Irrational.WORK * hunt.effort, _solvers(hunt, _failure(hunt.goal), _small_sizes(hunt))):
+    work = (Irrational.WORK_BESIDE_A_GENERATOR if hunt.generated else Irrational.WORK) * hunt.effort
+    for solver in within(work, _solvers(hunt, _failure(hunt.goal), _small_sizes(hunt))):
         suspects = solver.solutions(_starts(solver) * hunt.effort, Irrational.SUSPECTS)
         suspects.sort(key=has_closed_form, reverse=True)
-        for solution in within(Irrational.CERTIFYING_WORK * hunt.effort, suspects):
+        for solution in within(Irrational.CERTIFYING_SHARE * work, suspects):
             unsettled = _consider_first_met(hunt, _instances(hunt, solver, solution))
             if unsettled is not None and not hunt.findings.doubts:
                 hunt.decider.consider(unsettled)  # It may be a counterexample, which stands in the way of a pass.
@@ -118,8 +119,9 @@ def _solvers(hunt: Hunt, statements: list[Term], all_sizes: Iterable[dict[str, i
 def _may_need_irrationals(hunt: Hunt, solver: Solver) -> bool:
     equations = list(solver.demands.zero)
     # An inequality is as thin as an equation only at its edge: where a strict statement fails, or nothing else is met.
-    assumed = {gap for way in ways(solver.evaluate, hunt.goal.hypotheses) for gap in way.nonnegative}
-    equations += [gap for gap in solver.demands.nonnegative if gap not in assumed or not hunt.findings.met]
+    if len(solver.places) <= Irrational.UNKNOWNS_AT_AN_EDGE:
+        assumed = {gap for way in ways(solver.evaluate, hunt.goal.hypotheses) for gap in way.nonnegative}
+        equations += [gap for gap in solver.demands.nonnegative if gap not in assumed or not hunt.findings.met]
     return any(map(may_be_irrational, equations)) or not solver.are_affine(equations)
 
 
