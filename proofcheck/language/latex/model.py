@@ -17,6 +17,8 @@ class Source:
     file: str
     """Relative to the main file's folder."""
     text: str = field(repr=False)
+    lines: tuple[int, ...] = field(default=(), repr=False)
+    """For a notebook, whose text is that of its Markdown cells: the line of the file that holds each line of it."""
 
 
 class Token(NamedTuple):

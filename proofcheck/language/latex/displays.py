@@ -1,0 +1,163 @@
+"""From the expanded tokens of a formula to its rows, without what only serves the typesetter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from proofcheck.language.latex import vocabulary
+from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, joined, texts_of
+from proofcheck.language.latex.limits import Broken
+from proofcheck.language.latex.model import Prose, Row, Token, Tokens
+from proofcheck.language.latex.numbering import Numbering
+from proofcheck.language.latex.stream import Level, Stream
+from proofcheck.language.latex.symbols import without_unicode
+
+_TEXT = frozenset(texts_of(r"\text\textrm\textnormal\textit\textbf\textsf\texttt\textup\textsc\emph\mbox\hbox\fbox"))
+_SKIP = re.compile(r"-?[0-9. ]*(pt|mm|cm|em|ex|in|\\[a-z]+)")
+_BRACES = {"{": 1, "}": -1}
+
+
+def tidied(tokens: Sequence[Token], keeps_spaces: bool = False) -> Tokens:
+    """Without Unicode, comments, and spaces outside text."""
+    if not all(token.text.isascii() for token in tokens):
+        tokens = without_unicode(tokens)
+    kept: list[Token] = []
+    text_depth = 0
+    for token in tokens:
+        text = token.text
+        if text_depth:
+            text_depth += _BRACES.get(text, 0)
+        elif text == "{" and kept and kept[-1].text in _TEXT:
+            text_depth = 1
+        elif text == " " and not keeps_spaces:
+            continue
+        if text != PARAGRAPH and not text.startswith(COMMENT):
+            kept.append(token)
+    return tuple(kept)
+
+
+@dataclass
+class _Draft:
+    tokens: list[Token] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    tag: str = ""
+    is_numbered: bool = True
+    ends_inner_row: bool = False
+    """Whether it shares its number with the next row."""
+    intertext: Prose | None = None
+
+
+class RowReader:
+    """Raises Broken if the braces or environments of the display do not pair."""
+
+    def __init__(self, tokens: Sequence[Token], prose_of: Callable[[list[Token]], Prose | None]) -> None:
+        self._stream = Stream(Level(None, waiting=list(reversed(tokens))))
+        self._prose_of = prose_of
+        self._drafts = [_Draft()]
+        self._open: list[tuple[Token, bool]] = []
+        """Each brace and environment, and whether it is left out because its rows are those of the display."""
+        self._kept_open = self._open_delimiters = 0
+
+    def rows(self, environment: str, numbering: Numbering) -> tuple[Row, ...]:
+        while token := self._stream.next():
+            self._read(token)
+        if self._open:
+            opening = self._open[-1][0]
+            raise Broken(f"the {opening.text} on line {opening.line} is not closed")
+        return self._numbered(environment, numbering)
+
+    def _read(self, token: Token) -> None:
+        stream, draft, text = self._stream, self._drafts[-1], token.text
+        if len(text) == 1 and text not in _BRACES:
+            draft.tokens.append(token)
+        elif text == "{" or vocabulary.opened(text) is not None:
+            self._begin(token)
+        elif text == "}" or vocabulary.closed(text) is not None:
+            self._end(token)
+        elif text == "\\label":
+            stream.optional(token)
+            draft.labels.append(joined(stream.argument(token)))
+        elif text in ("\\tag", "\\eqno"):
+            stream.take("*")
+            tag = stream.argument(token) if text == "\\tag" else list(iter(stream.next, None))
+            draft.tag = joined([part for part in tag if part.text not in ("{", "}", "$", *_TEXT)]).strip("()")
+        elif text == "\\nonumber":
+            draft.is_numbered = False
+        elif text == "\\intertext":
+            self._new_row().intertext = self._prose_of(stream.argument(token))
+        elif text == "\\\\":
+            self._break(token)
+        else:
+            self._open_delimiters += {"\\left": 1, "\\right": -1}.get(text, 0)
+            draft.tokens.append(token)
+
+    def _begin(self, token: Token) -> None:
+        name = (vocabulary.opened(token.text) or "").rstrip("*")
+        holds_rows = name in vocabulary.ROWS_WITHIN or name in vocabulary.DISPLAYS
+        is_left_out = holds_rows and not self._kept_open and not self._open_delimiters
+        self._open.append((token, is_left_out))
+        if not is_left_out:
+            self._kept_open += 1
+            self._drafts[-1].tokens.append(token)
+            return
+        self._skip_option(re.compile("[tbc]"), token)
+        if name in vocabulary.TAKES_COLUMNS:
+            self._stream.argument(token)
+
+    def _end(self, token: Token) -> None:
+        if not self._open or vocabulary.opened(self._open[-1][0].text) != vocabulary.closed(token.text):
+            if self._open:
+                opening = self._open[-1][0]
+                raise Broken(f"the {opening.text} on line {opening.line} is closed by {token.text}")
+            raise Broken(f"the {token.text} on line {token.line} closes nothing")
+        _, is_left_out = self._open.pop()
+        if not is_left_out:
+            self._kept_open -= 1
+            self._drafts[-1].tokens.append(token)
+
+    def _break(self, token: Token) -> None:
+        self._stream.take("*")
+        self._skip_option(_SKIP, token)
+        if self._kept_open:
+            self._drafts[-1].tokens.append(token)
+        else:
+            self._drafts[-1].ends_inner_row = bool(self._open)
+            self._new_row()
+
+    def _skip_option(self, pattern: re.Pattern[str], call: Token) -> None:
+        """A bracket that holds anything else is part of the formula."""
+        stream = self._stream
+        if opening := stream.take("["):
+            seen = [opening]
+            while seen[-1].text != "]" and (token := stream.next()):
+                seen.append(token)
+            if not pattern.fullmatch(joined(seen[1:-1])):
+                stream.put_back(seen)
+
+    def _new_row(self) -> _Draft:
+        if any(token.text not in (" ", PARAGRAPH) for token in self._drafts[-1].tokens):
+            self._drafts.append(_Draft())
+        return self._drafts[-1]
+
+    def _numbered(self, environment: str, numbering: Numbering) -> tuple[Row, ...]:
+        """Rows that share a number give it, and their labels, to the last of them."""
+        rows: list[Row] = []
+        drafts = self._drafts
+        if len(drafts) > 1 and not tidied(drafts[-1].tokens):  # After a closing \\ there may be only a label.
+            last = drafts.pop()
+            drafts[-1].labels += last.labels
+            drafts[-1].tag = drafts[-1].tag or last.tag
+        shared = _Draft()
+        for draft in drafts:
+            shared.labels += draft.labels
+            shared.tag, shared.is_numbered = draft.tag or shared.tag, shared.is_numbered and draft.is_numbered
+            if draft is not drafts[-1] and (draft.ends_inner_row or environment.rstrip("*") in vocabulary.ONE_NUMBER):
+                rows.append(Row(tidied(draft.tokens), intertext=draft.intertext))
+                continue
+            is_counted = shared.is_numbered and environment != "displaymath" and not environment.endswith("*")
+            number = shared.tag or (numbering.step("equation") if is_counted else "")
+            rows.append(Row(tidied(draft.tokens), tuple(shared.labels), number, draft.intertext))
+            shared = _Draft()
+        return tuple(row for row in rows if row.tokens)

@@ -1,0 +1,112 @@
+r"""From the text of a file to tokens, as TeX cuts it. `@` is always a letter, and verbatim text is left out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Protocol
+
+from proofcheck.language.latex.model import Source, Token
+
+PARAGRAPH = "\\par"
+COMMENT = "%proofcheck:"
+"""A comment that is meant for us is one token: this, and then its text."""
+UNCLOSED_VERBATIM = "\\proofcheck unclosed"
+
+_VERBATIM = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?|pycode|luacode\*?"
+_NEXT_LINE = r"[ \t]*(?:\n[ \t]*(?![ \t\n]))?"
+_PIECE = re.compile(
+    rf"""
+      (?P<character>[^\\%\s])
+    | (?P<paragraph>[ \t]*\n(?:[ \t]*\n)+[ \t]*)
+    | (?P<space>\s[ \t]*(?:\n[ \t]*(?![ \t\n]))?)
+    | \\begin[ ]*\{{(?P<verbatim>{_VERBATIM})\}}
+    | (?P<code>\\(?:verb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?)(?P<mark>[^a-zA-Z\s{{}}\\]).{{0,500}}?(?P=mark)
+        | \\(?:url|href|path|lstinline|mintinline\{{\w+\}})\{{[^{{}}\n]{{0,500}}\}})
+    | (?P<word>\\[a-zA-Z][a-zA-Z@]*|\\@[a-zA-Z@]*){_NEXT_LINE}
+    | (?P<symbol>\\[^\n]?)
+    | %+[ \t]*(?i:proofcheck)[ \t]*:(?P<comment>.*)
+    | (?P<remark>%.*(?:\n[ \t]*(?![ \t\n]))?)
+    """,
+    re.VERBOSE,
+)
+_WORDS = re.compile(r"[^\\%{}$~&\n]+")
+
+
+class Feed(Protocol):
+    """Where tokens come from."""
+
+    def next(self) -> Token | None: ...
+
+    def words(self) -> Token | None:
+        """The plain text that comes next on this line, as one token. It saves the time of a token for each letter."""
+
+
+class Lexer:
+    def __init__(self, source: Source, text: str | None = None, start: int = 0, line: int = 1) -> None:
+        """`text` stands in the source at `start`, on `line`. By default it is the whole source."""
+        self._source, self._start, self._line = source, start, line
+        self._text = source.text if text is None else text
+        self._position = 0
+
+    def next(self) -> Token | None:
+        while found := _PIECE.match(self._text, self._position):
+            kind, (start, end), line = found.lastgroup, found.span(), self._line
+            self._position = end
+            if kind == "character":
+                return self._token(found[0], line, start, end)
+            self._line += found[0].count("\n")
+            if kind == "word":
+                return self._token(found[kind], line, start, found.end(kind))
+            if kind == "space" or kind == "code":
+                return self._token(" ", line, start, end)
+            if kind == "symbol":
+                return self._token(found[kind].ljust(2), line, start, end)
+            if kind == "paragraph":
+                return self._token(PARAGRAPH, line, start, end)
+            if kind == "comment":
+                return self._token(COMMENT + found[kind], line, found.start(kind), end)
+            if kind == "verbatim":
+                return self._token(PARAGRAPH if self._skip(found[kind]) else UNCLOSED_VERBATIM, line, start, end)
+        return None
+
+    def words(self) -> Token | None:
+        found = _WORDS.match(self._text, self._position)
+        if found is None:
+            return None
+        self._position = found.end()
+        return self._token(found[0], self._line, *found.span())
+
+    def _token(self, text: str, line: int, start: int, end: int) -> Token:
+        source = self._source
+        return Token(
+            text, source, source.lines[line - 1] if source.lines else line, self._start + start, self._start + end
+        )
+
+    def _skip(self, environment: str) -> bool:
+        """To the end of a verbatim environment, or of the file if it has none."""
+        closing = f"\\end{{{environment}}}"
+        found = self._text.find(closing, self._position)
+        end = len(self._text) if found < 0 else found + len(closing)
+        self._line += self._text.count("\n", self._position, end)
+        self._position = end
+        return found >= 0
+
+
+def lexed(lexer: Feed) -> list[Token]:
+    return list(iter(lexer.next, None))
+
+
+def texts_of(latex: str) -> tuple[str, ...]:
+    return tuple(token.text for token in lexed(Lexer(Source("", latex))))
+
+
+def placed(texts: Sequence[str], place: Token) -> list[Token]:
+    """Tokens that stand where `place` does."""
+    _, source, line, start, end = place
+    return [Token(text, source, line, start, end) for text in texts]
+
+
+def joined(tokens: Sequence[Token] | None) -> str:
+    """A name, a label or a number that the tokens spell."""
+    return "".join([token.text for token in tokens or ()]).strip()

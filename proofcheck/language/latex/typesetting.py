@@ -1,0 +1,74 @@
+"""The standard commands that need more than a macro to be reduced to what they mean."""
+
+from __future__ import annotations
+
+import re
+
+from proofcheck.language.latex.expansion import Expander, Primitive
+from proofcheck.language.latex.lexing import placed, texts_of
+from proofcheck.language.latex.macros import Macro, whole_call
+from proofcheck.language.latex.model import Token
+
+_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72.3, "em": 10, "ex": 4.3, "mu": 0.56}
+_LENGTH = re.compile(rf"(-?[0-9]*\.?[0-9]+) *({'|'.join(_POINTS)})")
+_LONGEST_LENGTH = 12
+_POINTS_OF_A_GAP = 8
+"""A space as wide as this parts two statements, and a narrower one is only a matter of looks."""
+
+
+def _space(length: str, call: Token) -> Token:
+    found = _LENGTH.match(length)
+    is_gap = found is not None and float(found[1]) * _POINTS[found[2]] >= _POINTS_OF_A_GAP
+    return call._replace(text="\\quad" if is_gap else "\\,")
+
+
+def _braced_space(expander: Expander, call: Token) -> Token:
+    expander.stream.take("*")
+    length = expander.name(call)
+    return _space(length, whole_call(expander.stream, call))
+
+
+def _bare_space(expander: Expander, call: Token) -> Token:
+    r"""As in `\kern-2pt`."""
+    seen: list[Token] = []
+    while len(seen) < _LONGEST_LENGTH and (token := expander.stream.next()):
+        seen.append(token)
+        if _LENGTH.fullmatch(length := "".join(part.text for part in seen).strip()):
+            expander.stream.last = token
+            return _space(length, whole_call(expander.stream, call))
+    expander.stream.put_back(seen)
+    return call
+
+
+def _with_arguments(count: int) -> Primitive:
+    r"""In `\frac\a\b`, each macro is one argument, however many tokens it becomes."""
+
+    def brace(expander: Expander, call: Token) -> Token:
+        stream, tokens = expander.stream, []
+        for position in range(count):
+            token = stream.visible()
+            if token is None:
+                break
+            meaning = expander.meanings.get(token.text)
+            if isinstance(meaning, Macro) and not meaning.parameters:
+                tokens += placed(("{", token.text, "}"), token)
+            elif token.text == "{" and position < count - 1:
+                tokens += [token, *stream.until(("}",), call), stream.last or token]
+            else:
+                tokens.append(token)
+        stream.put_back(tokens)
+        return call
+
+    return brace
+
+
+_ONE_ARGUMENT = (
+    r"\sqrt\hat\bar\tilde\dot\ddot\vec\check\widehat\widetilde\overline\mathbf\boldsymbol\bm\mathrm\mathcal\mathbb"
+)
+
+PRIMITIVES: dict[str, Primitive] = {
+    **dict.fromkeys(texts_of(r"\hspace\mspace"), _braced_space),
+    **dict.fromkeys(texts_of(r"\kern\mkern\hskip\mskip\vskip"), _bare_space),
+    **dict.fromkeys(texts_of(r"\frac\dfrac\tfrac\nicefrac\binom"), _with_arguments(2)),
+    **dict.fromkeys(texts_of(_ONE_ARGUMENT), _with_arguments(1)),
+}
