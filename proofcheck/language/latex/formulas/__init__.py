@@ -1,0 +1,20 @@
+"""The reader of formulas: from tokens to syntax, and from syntax and what is known of the letters to terms.
+
+    chains = chains_of(display)                    # sides, signs, conditions; needs no context and never raises
+    link = chains[0].links()[0]
+    found = read(link, Known(declared, definitions, given))
+
+`read` gives every reading whose shapes fit, the likeliest first, or an `Unread` that says why there is none.
+"""
+
+from proofcheck.language.latex.formulas.chains import chains_of, node_of
+from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort, declarations
+from proofcheck.language.latex.formulas.names import name_of, stem_of
+from proofcheck.language.latex.formulas.results import Reading, Unread
+from proofcheck.language.latex.formulas.syntax import EMPTY, Chain, Kind, Node, Sign, Why, call, relation
+
+__all__ = [
+    *("EMPTY", "Chain", "Kind", "Node", "Sign", "call", "chains_of", "name_of", "node_of", "relation", "stem_of"),
+    *("Declared", "Definition", "Known", "Sort", "declarations"),
+    *("Reading", "Unread", "Why"),
+]

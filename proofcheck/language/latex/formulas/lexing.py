@@ -1,0 +1,252 @@
+"""Tokens as the parser takes them: with fonts applied, spacing gone, and one spelling for each sign."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from proofcheck.language.latex.formulas import vocabulary as tex
+from proofcheck.language.latex.model import Tokens
+
+
+class Class(Enum):
+    NUMBER = auto()
+    LETTER = auto()
+    WORD = auto()
+    PLACE = auto()
+    TEXT = auto()
+    SIGN = auto()
+    ARROW = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    BAR = auto()
+    """One that may open or close."""
+    BEGIN = auto()
+    END = auto()
+    GAP = auto()
+    MARK = auto()
+    """Anything else that the grammar knows by its text, such as a brace, a script's mark or a comma."""
+
+
+class Lexeme(NamedTuple):
+    kind: Class
+    text: str
+    tokens: Tokens
+    note: Tokens = ()
+    """For a sign, what is set over it."""
+
+
+_MARKS = {*"{}_^'+-/,;.&", "\\\\", r"\sqrt", r"\over", r"\substack"}
+_MARKS |= {*tex.ACCENTS, *tex.INFIXES, *tex.TIMES, *tex.FRACTIONS, *tex.BRACES, *tex.QUANTIFIERS, *tex.STACKS}
+_PLAIN = {mark: (Class.MARK, mark) for mark in _MARKS}
+for _kind, _table in (
+    (Class.SIGN, tex.SIGNS),
+    (Class.ARROW, tex.ARROWS),
+    (Class.OPEN, tex.OPENING),
+    (Class.CLOSE, tex.CLOSING),
+    (Class.BAR, tex.BARS),
+    (Class.WORD, tex.SYMBOLS),
+):
+    _PLAIN |= {spelling: (_kind, usual) for spelling, usual in _table.items()}
+_PLAIN |= {gap: (Class.GAP, gap) for gap in tex.GAPS} | {r"\cr": (Class.MARK, "\\\\")}
+
+_TWO_SIGNS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", ("=", "="): "="}
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
+_BY_DEFINITION = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_DEEPEST_FONTS = 40
+_NO_DELIMITER = "."
+
+
+def lexemes(tokens: Tokens) -> list[Lexeme]:
+    lexer = _Lexer(tokens)
+    lexer.read(0, len(tokens), "", 0)
+    return lexer.found
+
+
+class _Lexer:
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens, self._texts = tokens, [token.text for token in tokens]
+        self.found: list[Lexeme] = []
+        self._closers: dict[int, int] = {}
+        opened = []
+        for place, text in enumerate(self._texts):
+            if text == "{":
+                opened.append(place)
+            elif text == "}" and opened:
+                self._closers[opened.pop()] = place
+        self._stretched: list[int | None] = []
+        r"""For each `\left` that is open: where its fence would start, if it has no delimiter."""
+
+    def read(self, place: int, stop: int, font: str, depth: int) -> None:
+        while place < stop:
+            text = self._texts[place]
+            if text in tex.IGNORED:
+                place += 1
+            elif text in tex.GREEK or (len(text) == 1 and text.isalpha()):
+                place = self._letter(place, stop, font)
+            elif text.isascii() and text.isdigit():
+                place = self._number(place, stop, font)
+            elif depth < _DEEPEST_FONTS and (after := self._with_argument(place, stop, font, depth + 1)):
+                place = after
+            else:
+                place = self._single(place, stop)
+
+    def _add(self, kind: Class, text: str, start: int, stop: int) -> int:
+        self.found.append(Lexeme(kind, text, self._tokens[start:stop]))
+        return stop
+
+    def _argument(self, place: int, stop: int) -> tuple[int, int, int]:
+        """Where its content starts and stops, and the place after it."""
+        while place < stop and self._texts[place] in (" ", "*"):
+            place += 1
+        if place in self._closers:
+            return place + 1, self._closers[place], self._closers[place] + 1
+        if place < stop and (self._texts[place] in tex.ACCENTS or self._texts[place] in tex.FONTS):
+            after = self._closers.get(place + 1, place + 1) + 1
+            return place, min(after, stop), min(after, stop)
+        return place, min(place + 1, stop), min(place + 1, stop)
+
+    def _follows_script_mark(self) -> bool:
+        return bool(self.found) and self.found[-1].kind is Class.MARK and self.found[-1].text in ("_", "^")
+
+    def _letter(self, place: int, stop: int, font: str) -> int:
+        end = place
+        while end < stop and end - place <= len("trace") and len(self._texts[end]) == 1 and self._texts[end].isalpha():
+            end += 1
+        if end - place > 1 and end < stop and self._texts[end] in ("(", r"\left") and not self._follows_script_mark():
+            word = "".join(self._texts[place:end])
+            if word in tex.WORDS_TYPED_AS_LETTERS:
+                return self._add(Class.WORD, word, place, end)
+        name = tex.GREEK.get(self._texts[place], self._texts[place])
+        is_plain = font in ("", tex.UPRIGHT) or self._follows_script_mark()
+        return self._add(Class.LETTER, name if is_plain else f"{name}_{font}", place, place + 1)
+
+    def _number(self, place: int, stop: int, font: str) -> int:
+        """One digit. TeX takes a single one for a script or an argument, so the parser joins them."""
+        digit = self._texts[place]
+        if digit == "1" and font in ("bf", "bb") and not self._follows_script_mark():
+            return self._add(Class.WORD, "ones", place, place + 1)
+        return self._add(Class.NUMBER, digit, place, place + 1)
+
+    def _with_argument(self, place: int, stop: int, font: str, depth: int) -> int:
+        """The place after a command that is dealt with here together with its arguments; otherwise 0."""
+        text = self._texts[place]
+        if text == "{" and place in self._closers:
+            return self._group(place, place + 1, self._closers[place], self._closers[place] + 1, font, depth)
+        if text in tex.FONT_SWITCHES:
+            return self._in_font(place, place + 1, stop, stop, tex.FONT_SWITCHES[text], depth)
+        if text in tex.FONTS:
+            inner = tex.FONTS[text]
+            kept = font if font == "bf" and inner in ("", tex.UPRIGHT) else inner
+            return self._in_font(place, *self._argument(place + 1, stop), kept, depth)
+        if text in tex.TEXTS:
+            return self._text(place, *self._argument(place + 1, stop))
+        if text in tex.REFERENCES:
+            return self._add(Class.TEXT, "", place, self._argument(place + 1, stop)[2])
+        if text in tex.STACKS:
+            return self._stack(place, stop, font, depth)
+        return 0
+
+    def _group(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
+        first = len(self.found)
+        if self._follows_script_mark():
+            font = ""
+        self._add(Class.MARK, "{", place, start)
+        self.read(start, end, font, depth)
+        inside = self.found[first + 1 :]
+        is_script = first > 0 and self.found[first - 1].text in ("_", "^")
+        is_no_operand = all(x.kind in _NEVER_GROUPED or x.text in _OPERATORS for x in inside) and len(inside) <= 1
+        if is_no_operand and not is_script:
+            del self.found[first]
+            return after
+        return self._add(Class.MARK, "}", end, after)
+
+    def _in_font(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
+        written = "".join([text for text in self._texts[start:end] if text not in tex.IGNORED])
+        is_word = font in (tex.UPRIGHT, "sf", "tt", "") or (font == "bf" and written.islower() and written in _BOLD)
+        is_text = self._texts[place].startswith(r"\text")
+        if len(written) > 1 and (is_word or is_text) and _NAME.fullmatch(written):
+            return self._text(place, start, end, after)
+        return self._group(place, start, end, after, font, depth)
+
+    def _text(self, place: int, start: int, end: int, after: int) -> int:
+        pieces = [" " if text in tex.IGNORED or text in tex.GAPS else text for text in self._texts[start:end]]
+        words = " ".join("".join([x for x in pieces if x not in "{}" and x not in _FONT_COMMANDS]).split())
+        if not words:
+            return after
+        if words in (",", ".", ";"):
+            return self._add(Class.MARK, words, place, after)
+        if words.startswith(("is ", "has ")):
+            return self._add(Class.SIGN, words.rstrip(".,"), place, after)
+        if self._texts[place].startswith(r"\operatorname"):
+            words = words.replace(" ", "")
+        if _NAME.fullmatch(words) and (words.lower() not in tex.JOINING_WORDS or self._is_in_script()):
+            return self._add(Class.LETTER if len(words) == 1 else Class.WORD, words, place, after)
+        return self._add(Class.TEXT, words.lower(), place, after)
+
+    def _is_in_script(self) -> bool:
+        return any(lexeme.text in ("_", "^") for lexeme in self.found[-2:])
+
+    def _stack(self, place: int, stop: int, font: str, depth: int) -> int:
+        r"""`\overset{(a)}{\le}` is a sign with a note. Over anything else, it is left to the parser."""
+        note_start, note_end, second = self._argument(place + 1, stop)
+        start, end, after = self._argument(second, stop)
+        written = [text for text in self._texts[start:end] if text not in tex.IGNORED and text not in "{}"]
+        if len(written) != 1 or _PLAIN.get(written[0], (None,))[0] not in (Class.SIGN, Class.ARROW):
+            return 0
+        kind, sign = _PLAIN[written[0]]
+        note = "".join(self._texts[note_start:note_end])
+        if sign == "=" and _BY_DEFINITION.search(note) and "ref" not in note:
+            sign = ":="
+        elif sign == "=" and note in ("!", "?"):
+            sign = f"{note}="
+        self.found.append(Lexeme(kind, sign, self._tokens[place:after], self._tokens[note_start:note_end]))
+        return after
+
+    def _single(self, place: int, stop: int) -> int:
+        text = self._texts[place]
+        following = self._texts[place + 1] if place + 1 < stop else ""
+        if text in tex.SIZES:
+            return self._sized(place, following)
+        if (text, following) in _TWO_SIGNS:
+            return self._add(Class.SIGN, _TWO_SIGNS[text, following], place, place + 2)
+        if text == r"\not" and following in tex.SIGNS:
+            return self._add(Class.SIGN, r"\ne" if following == "=" else rf"\not{following}", place, place + 2)
+        if text == following == "." and place + 2 < stop and self._texts[place + 2] == ".":
+            return self._add(Class.WORD, tex.DOTS, place, place + 3)
+        if text == "#" and following.isdigit():
+            return self._add(Class.PLACE, following, place, place + 2)
+        if text in _PLAIN:
+            return self._add(*_PLAIN[text], place, place + 1)
+        if environment := _ENVIRONMENT.fullmatch(text):
+            begins = environment[1] == "begin"
+            after = self._argument(place + 1, stop)[2] if begins and environment[2] == "array" else place + 1
+            return self._add(Class.BEGIN if begins else Class.END, environment[2], place, after)
+        return self._add(Class.WORD, text, place, place + 1)
+
+    def _sized(self, place: int, delimiter: str) -> int:
+        """A delimiter with its size. An empty one only splits a fence over rows, unless a bar of evaluation ends it."""
+        side, stretches = tex.SIZES[self._texts[place]], self._texts[place].endswith(("left", "right"))
+        start = None
+        if stretches and side == "l":
+            self._stretched.append(len(self.found) if delimiter == _NO_DELIMITER else None)
+        elif stretches and self._stretched:
+            start = self._stretched.pop()
+        if delimiter == _NO_DELIMITER:
+            return place + 2
+        kind, text = _PLAIN.get({"<": r"\langle", ">": r"\rangle"}.get(delimiter, delimiter), (Class.WORD, ""))
+        if kind not in (Class.OPEN, Class.CLOSE, Class.BAR):
+            return place + 1
+        if text in "|‖" and side in ("l", "r"):
+            kind = Class.OPEN if side == "l" else Class.CLOSE
+        if text == "|" and start is not None:
+            self.found.insert(start, Lexeme(Class.OPEN, _NO_DELIMITER, ()))
+        return self._add(kind, text, place, place + 2)
+
+
+_NEVER_GROUPED = (Class.SIGN, Class.ARROW, Class.TEXT, Class.OPEN, Class.CLOSE, Class.BAR, Class.GAP)
+_OPERATORS = {"+", "-", ",", *tex.TIMES, *tex.INFIXES}
+_BOLD = {"tr", "diag", "prox", "rank", "vec", "det", "sign", "dom"}
+_FONT_COMMANDS = {*tex.FONTS, *tex.FONT_SWITCHES, *tex.TEXTS}

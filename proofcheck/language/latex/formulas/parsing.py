@@ -1,0 +1,384 @@
+"""The grammar of one side or one statement, by recursive descent. It takes each lexeme once.
+
+From loose to tight: quantifiers, arrows, `and` and `or`, relations, commas, sums, infix commands, products, scripts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from proofcheck.language.latex.formulas import vocabulary as tex
+from proofcheck.language.latex.formulas.lexing import Class, Lexeme
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
+from proofcheck.language.latex.model import Token, as_expanded
+
+DEEPEST_BRACKETS = 24
+_LONGEST_CONDITION = 60
+"""How many lexemes ahead the parser looks for the partner of a bar."""
+_END = Lexeme(Class.END, "", ())
+_ATOMS = {Class.LETTER: Kind.LETTER, Class.WORD: Kind.WORD, Class.PLACE: Kind.PLACE, Class.NUMBER: Kind.NUMBER}
+_STARTS_A_FACTOR = {"{", r"\sqrt", r"\substack", *tex.ACCENTS, *tex.FRACTIONS, *tex.BRACES, *tex.STACKS}
+_SCRIPT_MARKS = ("_", "^", "'")
+_SIGNS_AS_SCRIPTS = {"+", "-", *tex.INFIXES, *tex.TIMES}
+_CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖", ".": "|", "⌊": "⌋", "⌈": "⌉"}
+_PRIME = r"\prime"
+
+
+def parsed(lexemes: Sequence[Lexeme]) -> Node:
+    """An expression or a statement. What does not parse is one node of the kind `UNREAD`."""
+    lexemes = [lexeme for lexeme in lexemes if lexeme.kind is not Class.GAP]
+    try:
+        return _Parser(lexemes, pairs_bars=True).whole()
+    except Unreadable as first:
+        unread = Node(Kind.UNREAD, first.reason, (), tuple([token for lexeme in lexemes for token in lexeme.tokens]))
+    try:
+        return _Parser(lexemes, pairs_bars=False).whole()
+    except Unreadable:
+        return unread
+
+
+class _Parser:
+    """`pairs_bars` takes `||` for a norm's bar wherever one could open, which `||a| - |b||` does not survive."""
+
+    def __init__(self, lexemes: Sequence[Lexeme], pairs_bars: bool) -> None:
+        self._lexemes, self._pairs_bars = [*lexemes, _END, _END], pairs_bars
+        self._place = self._depth = 0
+        self._next = self._lexemes[0]
+        self._open_bar = ""
+        """The bar that would close the innermost fence, if that was opened by one with no direction."""
+        tokens: list[Token] = []
+        self._offsets = [0]
+        for lexeme in self._lexemes:
+            tokens += lexeme.tokens
+            self._offsets.append(len(tokens))
+        self._tokens = tuple(tokens)
+
+    def whole(self) -> Node:
+        node = self._statement()
+        if self._next is not _END:
+            raise self._unexpected()
+        return node
+
+    def _take(self) -> Lexeme:
+        taken = self._next
+        if taken is _END:
+            raise self._unexpected()
+        self._place += 1
+        self._next = self._lexemes[self._place]
+        return taken
+
+    def _sees(self, *marks: str) -> bool:
+        return self._next.kind is Class.MARK and self._next.text in marks
+
+    def _takes(self, *marks: str) -> bool:
+        return self._sees(*marks) and bool(self._take())
+
+    def _node(self, kind: Kind, text: str, parts: Sequence[Node], start: int) -> Node:
+        return Node(kind, text, tuple(parts), self._tokens[self._offsets[start] : self._offsets[self._place]])
+
+    def _several(self, kind: Kind, parts: list[Node], start: int) -> Node:
+        return parts[0] if len(parts) == 1 else self._node(kind, "", parts, start)
+
+    def _unexpected(self) -> Unreadable:
+        if self._next is _END:
+            return Unreadable(Why.BROKEN, "it ends before an operand or a closing bracket")
+        if self._next.kind is Class.TEXT:
+            return Unreadable(Why.BROKEN, "it has text among its symbols")
+        return Unreadable(Why.BROKEN, f"{as_expanded(self._next.tokens)} cannot stand where it does")
+
+    def _nested(self, rule: Callable[[], Node], open_bar: str = "") -> Node:
+        if self._depth >= DEEPEST_BRACKETS:
+            raise Unreadable(Why.BROKEN, f"it nests more than {DEEPEST_BRACKETS} deep")
+        outer, self._open_bar, self._depth = self._open_bar, open_bar, self._depth + 1
+        node = rule()
+        self._open_bar, self._depth = outer, self._depth - 1
+        return node
+
+    # Statements.
+
+    def _statement(self) -> Node:
+        start = self._place
+        if self._sees(*tex.QUANTIFIERS):
+            quantifier = self._take().text
+            letters = self._list()
+            if self._next.kind is Class.SIGN and self._next.text != ":":
+                letters = relation(letters, self._take().text, self._sum())
+            self._take()
+            return self._node(Kind.QUANTIFIED, quantifier, [letters, self._nested(self._statement)], start)
+        left = self._relations()
+        for _ in range(DEEPEST_BRACKETS):
+            if self._next.kind in (Class.ARROW, Class.TEXT) and self._next.text in ("and", "or"):
+                left = self._node(Kind.CONNECTIVE, self._take().text, [left, self._relations()], start)
+            else:
+                break
+        if self._next.kind is Class.ARROW:
+            return self._node(Kind.CONNECTIVE, self._take().text, [left, self._nested(self._statement)], start)
+        return left
+
+    def _relations(self) -> Node:
+        start, left = self._place, self._list()
+        links = []
+        while self._next.kind is Class.SIGN:
+            sign = self._take().text
+            right = EMPTY if " " in sign else self._list()
+            links.append(self._node(Kind.RELATION, sign, [left, right], start))
+            left = right
+        if len(links) > 1:
+            return self._node(Kind.CONNECTIVE, "and", links, start)
+        return links[0] if links else left
+
+    def _list(self) -> Node:
+        start, items = self._place, [self._sum()]
+        while self._takes(",", ";"):
+            items.append(self._sum())
+        return self._several(Kind.LIST, items, start)
+
+    # Expressions.
+
+    def _sum(self) -> Node:
+        start, summands = self._place, [self._signed()]
+        while self._sees("+", "-"):
+            summands.append(self._signed())
+        return self._several(Kind.SUM, summands, start)
+
+    def _signed(self) -> Node:
+        start, is_negative = self._place, False
+        while self._sees("+", "-"):
+            is_negative ^= self._take().text == "-"
+        operand_start, operand = self._place, self._product()
+        for _ in range(DEEPEST_BRACKETS):
+            if not self._sees(*tex.INFIXES):
+                break
+            operand = self._node(Kind.INFIX, self._take().text, [operand, self._product()], operand_start)
+        return self._node(Kind.NEGATED, "", [operand], start) if is_negative else operand
+
+    def _product(self) -> Node:
+        start, factors = self._place, [self._factor()]
+        while True:
+            place = self._place
+            if self._sees("/", *tex.TIMES) or self._next[:2] == (Class.WORD, r"\ast"):
+                mark = self._take().text
+                factors.append(self._node(Kind.SLASH if mark == "/" else Kind.TIMES, mark, [], place))
+                place = self._place
+                is_negative = self._takes("-")
+                factors.append(self._node(Kind.NEGATED, "", [self._factor()], place) if is_negative else self._factor())
+            elif self._is_at_bar_of_evaluation():
+                whole = self._several(Kind.PRODUCT, factors, start)
+                self._take()
+                self._take()
+                return self._node(Kind.AT, "", [whole, self._script()], start)
+            elif self._starts_a_factor():
+                factors.append(self._factor())
+            else:
+                return self._several(Kind.PRODUCT, factors, start)
+
+    def _is_at_bar_of_evaluation(self) -> bool:
+        is_free_bar = self._next[:2] == (Class.BAR, "|") and not self._open_bar
+        return is_free_bar and self._lexemes[self._place + 1].text == "_"
+
+    def _starts_a_factor(self) -> bool:
+        kind, text = self._next[:2]
+        if kind is Class.BAR:
+            is_doubled = text == "|" and self._lexemes[self._place + 1][:2] == (Class.BAR, "|")
+            closes = self._open_bar == text or (self._open_bar == "||" and is_doubled)
+            return not closes and (is_doubled or not self._is_at_lone_bar())
+        return kind in _ATOMS or kind in (Class.OPEN, Class.BEGIN) or (kind is Class.MARK and text in _STARTS_A_FACTOR)
+
+    def _factor(self) -> Node:
+        start = self._place
+        node = self._number() if self._next.kind is Class.NUMBER else self._atom()
+        for _ in range(DEEPEST_BRACKETS):
+            if not self._sees(*_SCRIPT_MARKS):
+                break
+            node = self._with_scripts(node, start)
+        return node
+
+    def _with_scripts(self, base: Node, start: int) -> Node:
+        below, above, has_caret = EMPTY, [], False
+        while self._sees(*_SCRIPT_MARKS):
+            place, mark = self._place, self._next.text
+            if (below is not EMPTY) if mark == "_" else has_caret:
+                break
+            self._take()
+            if mark == "_":
+                below = self._script()
+            elif mark == "'":
+                above.append(self._node(Kind.WORD, _PRIME, [], place))
+            else:
+                above += self._script().factors
+                has_caret = True
+        raised = joined(Kind.PRODUCT, above)
+        # Braces keep nothing apart that has room side by side: `{x_k}^2` is `x_k^2`.
+        if base.kind is Kind.SCRIPTED and EMPTY in (base.below, below) and EMPTY in (base.above, raised):
+            below, raised = (
+                own if own is not EMPTY else new for own, new in zip(base.parts[1:], (below, raised), strict=True)
+            )
+            base = base.base
+        return base if below is raised is EMPTY else self._node(Kind.SCRIPTED, "", [base, below, raised], start)
+
+    def _script(self) -> Node:
+        """Signs may stand in it as marks, as in `x^+`, `P^{-}` and `A_{:,j}`."""
+        start = self._place
+        if self._sees(*_SIGNS_AS_SCRIPTS):
+            return self._node(Kind.WORD, self._take().text, [], start)
+        if not self._takes("{"):
+            return self._atom()
+        node = EMPTY if self._sees("}") else self._nested(self._script_items)
+        self._close_brace()
+        return node
+
+    def _script_items(self) -> Node:
+        start, items = self._place, [self._script_item()]
+        while self._takes(",", ";"):
+            items.append(self._script_item())
+        return self._several(Kind.LIST, items, start)
+
+    def _script_item(self) -> Node:
+        start, after = self._place, self._lexemes[self._place + 1]
+        if self._next.text in (":", *_SIGNS_AS_SCRIPTS) and after.text in ("}", ","):
+            return self._node(Kind.WORD, self._take().text, [], start)
+        if self._next.kind is Class.TEXT:
+            return self._node(Kind.WORD, "".join(filter(str.isalnum, self._take().text)), [], start)
+        left, links = self._sum(), []
+        while self._next.kind is Class.SIGN or self._is_at_lone_bar():
+            sign = self._take().text.replace("|", r"\mid")
+            links.append(self._node(Kind.RELATION, sign, [left, left := self._sum()], start))
+        return left if not links else links[0] if len(links) == 1 else self._node(Kind.CONNECTIVE, "and", links, start)
+
+    def _is_at_lone_bar(self) -> bool:
+        """As in `P_{k|k-1}`."""
+        if self._next[:2] != (Class.BAR, "|") or self._open_bar:
+            return False
+        depth = 0
+        for lexeme in self._lexemes[self._place + 1 : self._place + _LONGEST_CONDITION]:
+            if lexeme.text == "|" and not depth:
+                return False
+            depth += (lexeme.text in ("{", "(", "[")) - (lexeme.text in ("}", ")", "]"))
+            if depth < 0:
+                return True
+        return False
+
+    def _close_brace(self) -> None:
+        if not self._takes("}"):
+            raise self._unexpected()
+
+    def _number(self) -> Node:
+        start, digits = self._place, ""
+        while self._next.kind is Class.NUMBER or (
+            self._sees(".") and "." not in digits and self._lexemes[self._place + 1].kind is Class.NUMBER
+        ):
+            digits += self._take().text
+        return self._node(Kind.NUMBER, digits, [], start)
+
+    def _atom(self) -> Node:
+        start, (kind, text, *_) = self._place, self._next
+        if kind in _ATOMS:
+            return self._node(_ATOMS[kind], self._take().text, [], start)
+        if kind in (Class.OPEN, Class.BAR):
+            return self._fence()
+        if kind is Class.BEGIN:
+            return self._nested(self._grid)
+        if self._sees(*tex.TIMES):
+            return self._node(Kind.WORD, self._take().text, [], start)
+        if kind is not Class.MARK or text not in _STARTS_A_FACTOR:
+            raise self._unexpected()
+        self._take()
+        node = self._nested(self._group if text == "{" else lambda: self._command(text, start))
+        if text == "{" and node.kind in (Kind.LETTER, Kind.WORD):
+            return self._node(node.kind, node.text, [], start)
+        return node
+
+    def _group(self) -> Node:
+        """After the opening brace."""
+        start, node = self._place, self._statement()
+        if self._takes(r"\over"):
+            node = self._node(Kind.FRACTION, "", [node, self._sum()], start)
+        self._close_brace()
+        return node
+
+    def _command(self, command: str, start: int) -> Node:
+        if command in tex.FRACTIONS:
+            return self._node(Kind.FRACTION, "", [self._atom(), self._atom()], start)
+        if command == r"\sqrt":
+            degree = self._fence().parts[0] if self._next[:2] == (Class.OPEN, "[") else EMPTY
+            return self._node(Kind.ROOT, "", [self._atom(), degree], start)
+        if command in tex.ACCENTS:
+            return self._accented(tex.ACCENTS[command], self._atom(), start)
+        if command in tex.BRACES:
+            body = self._atom()
+            return self._node(Kind.BRACED, "", [body, self._label() if self._takes("_", "^") else EMPTY], start)
+        if command == r"\underset":
+            below = self._script()
+            return self._node(Kind.SCRIPTED, "", [self._atom(), below, EMPTY], start)
+        raise Unreadable(Why.BROKEN, f"{command} is read only over a relation sign")
+
+    def _label(self) -> Node:
+        """Of a brace. It may be anything, so what does not parse costs only the label."""
+        if not self._takes("{"):
+            return self._script()
+        start, depth = self._place, 0
+        while depth or not self._sees("}"):
+            depth += self._sees("{") - self._sees("}")
+            self._take()
+        inside = self._lexemes[start : self._place]
+        self._take()
+        if any(lexeme.text in tex.BRACES for lexeme in inside):
+            return EMPTY
+        if inside and inside[0].kind is Class.SIGN:
+            return relation(EMPTY, inside[0].text, parsed(inside[1:]))
+        return parsed(inside)
+
+    def _accented(self, accent: str, under: Node, start: int) -> Node:
+        if under.base.kind is not Kind.LETTER:
+            if accent == "underline":
+                return under
+            raise Unreadable(Why.BROKEN, f"an accent over {under.latex} has no meaning here")
+        name, *marks = under.base.text.split("_")
+        fonts = [mark for mark in marks if mark in tex.FONTS.values()]
+        accented = "_".join([name, *[mark for mark in marks if mark not in fonts], accent, *fonts])
+        letter = self._node(Kind.LETTER, accented, [], start)
+        return letter if under.base is under else self._node(Kind.SCRIPTED, "", [letter, *under.parts[1:]], start)
+
+    def _fence(self) -> Node:
+        start, (kind, left, *_) = self._place, self._take()
+        is_doubled = left == "|" and self._next[:2] == (Class.BAR, "|") and self._pairs_bars
+        if is_doubled:
+            self._take()
+        open_bar = "||" if is_doubled else left if left in "|‖" else ""
+        inside = self._nested(self._fenced, open_bar if kind is Class.BAR or is_doubled else "")
+        for _ in range(2 if is_doubled else 1):
+            if self._next.kind not in (Class.CLOSE, Class.BAR) or self._next.text not in _CLOSES[left]:
+                raise self._unexpected()
+            right = self._take().text
+        if left == ".":
+            if not self._takes("_"):
+                raise self._unexpected()
+            return self._node(Kind.AT, "", [inside, self._script()], start)
+        if inside.kind is Kind.GRID and left + right in ("()", "[]"):
+            return self._node(Kind.GRID, "", inside.parts, start)
+        return self._node(Kind.FENCE, "‖‖" if is_doubled else left + right, inside.items, start)
+
+    def _fenced(self) -> Node:
+        start, inside = self._place, self._statement()
+        if self._is_at_lone_bar():
+            self._take()
+            return self._node(Kind.RELATION, r"\mid", [inside, self._statement()], start)
+        return inside
+
+    def _grid(self) -> Node:
+        start, environment = self._place, self._take().text
+        if environment not in tex.GRIDS:
+            raise Unreadable(Why.BROKEN, f"the environment {environment} is not read within a formula")
+        rows: list[list[Node]] = [[]]
+        while True:
+            rows[-1].append(EMPTY if self._sees("&", "\\\\") or self._next.kind is Class.END else self._sum())
+            if self._takes("\\\\"):
+                rows.append([])
+            elif not self._takes("&"):
+                break
+        if self._next[:2] != (Class.END, environment):
+            raise self._unexpected()
+        self._take()
+        lines = [Node(Kind.LIST, "", tuple(row)) for row in rows if row != [EMPTY]]
+        grid = self._node(Kind.GRID, "", lines, start)
+        return grid if tex.GRIDS[environment] == "[]" else self._node(Kind.FENCE, tex.GRIDS[environment], [grid], start)

@@ -1,0 +1,193 @@
+"""A formula as it stands on the page, before anything is known of its letters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
+from functools import cached_property
+
+from proofcheck.language.latex.model import Token, Tokens, as_expanded
+
+
+class Why(StrEnum):
+    """The kinds of reason for which a formula has no reading."""
+
+    BROKEN = "broken"
+    """It does not parse: a bracket is not closed, or an operand is missing."""
+    UNKNOWN_WORD = "unknown word"
+    """A command or an operator's name that nothing defines."""
+    BEYOND = "beyond the language"
+    """It is understood, and no claim can say it: an integral, a limit, an expectation, an approximation."""
+    NO_STATEMENT = "no statement"
+    UNRESOLVED = "unresolved"
+    """It needs something from its context, such as how a differentiated letter depends on the variable."""
+    MISFIT = "misfit"
+    """No shapes make it mean anything."""
+
+
+class Unreadable(Exception):
+    def __init__(self, why: Why, reason: str) -> None:
+        super().__init__(reason)
+        self.why, self.reason = why, reason
+
+
+class Kind(Enum):
+    """The kinds of node, with what each has in its `text` and its `parts`."""
+
+    EMPTY = auto()
+    """A script, a block or a side that is not there."""
+    UNREAD = auto()
+    """A side that does not parse. The text says why."""
+    NUMBER = auto()
+    LETTER = auto()
+    """The text is its name, with its accents and its font: `x`, `eta`, `x_hat`, `Q_bf`, `Q_cal`."""
+    WORD = auto()
+    r"""An upright name, such as `tr` or `det`; or any other command with its backslash, such as `\nabla`."""
+    PLACE = auto()
+    """In an operation's notation, the place of the argument whose number is the text."""
+    SCRIPTED = auto()
+    """Base, subscript, superscript. A prime is a superscript."""
+    FENCE = auto()
+    """The text is the two delimiters, such as `()`, `(]`, `||`, `‖‖` and `⟨⟩`. The parts are what commas divide."""
+    FRACTION = auto()
+    ROOT = auto()
+    """The radicand, and the degree."""
+    GRID = auto()
+    """A matrix. Each part is a list of the blocks of one row."""
+    BRACED = auto()
+    """What stands over or under a brace, and its label."""
+    PRODUCT = auto()
+    r"""What is written side by side. `\cdot` and `/` stand among the factors, since their reach is ambiguous."""
+    TIMES = auto()
+    SLASH = auto()
+    AT = auto()
+    """A bar of evaluation: the expression, and the subscript of the bar."""
+    INFIX = auto()
+    r"""The text is a command such as `\otimes`."""
+    SUM = auto()
+    NEGATED = auto()
+    LIST = auto()
+    RELATION = auto()
+    r"""Left and right. The text is the usual spelling of the sign, or words such as `is symmetric`."""
+    CONNECTIVE = auto()
+    r"""The text is `and`, `or`, `\implies` or `\iff`."""
+    QUANTIFIED = auto()
+    r"""The text is `\forall` or `\exists`. The parts are the letters or their range, and the statement."""
+    CALL = auto()
+    """A word of the claim language with its arguments, as `call` makes it. No LaTeX parses to it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    kind: Kind
+    text: str = ""
+    parts: tuple[Node, ...] = ()
+    tokens: Tokens = field(default=(), repr=False)
+    """Those that it was read from."""
+
+    @cached_property
+    def outline(self) -> str:
+        """The same for two nodes that differ only in spacing, braces and the size of brackets."""
+        return f"{self.kind.value}:{self.text}({','.join([part.outline for part in self.parts])})"
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """The names of all its letters, without their scripts, and with the letters in those."""
+        if self.kind is Kind.LETTER:
+            return frozenset([self.text])
+        return frozenset().union(*[part.letters for part in self.parts])
+
+    @property
+    def latex(self) -> str:
+        return as_expanded(self.tokens) or self.text
+
+    @property
+    def base(self) -> Node:
+        """Without its scripts."""
+        return self.parts[0] if self.kind is Kind.SCRIPTED else self
+
+    @property
+    def below(self) -> Node:
+        return self.parts[1] if self.kind is Kind.SCRIPTED else EMPTY
+
+    @property
+    def above(self) -> Node:
+        return self.parts[2] if self.kind is Kind.SCRIPTED else EMPTY
+
+    @property
+    def factors(self) -> tuple[Node, ...]:
+        return self.parts if self.kind is Kind.PRODUCT else () if self is EMPTY else (self,)
+
+    @property
+    def items(self) -> tuple[Node, ...]:
+        return self.parts if self.kind is Kind.LIST else () if self is EMPTY else (self,)
+
+    def is_word(self, *texts: str) -> bool:
+        return self.kind is Kind.WORD and self.text in texts
+
+    def is_letter(self, *names: str) -> bool:
+        return self.kind is Kind.LETTER and self.text in names
+
+    def walk(self) -> Iterator[Node]:
+        """Itself and all inside it, in reading order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.parts[::-1]
+
+
+EMPTY = Node(Kind.EMPTY)
+
+
+def joined(kind: Kind, parts: tuple[Node, ...] | list[Node], text: str = "") -> Node:
+    """A product, a sum or a list of these parts; or the only one."""
+    if len(parts) <= 1:
+        return parts[0] if parts else EMPTY
+    return Node(kind, text, tuple(parts), tuple([token for part in parts for token in part.tokens]))
+
+
+def scripted(base: Node, below: Node, above: Node) -> Node:
+    return base if below is above is EMPTY else Node(Kind.SCRIPTED, "", (base, below, above))
+
+
+def relation(left: Node, sign: str, right: Node) -> Node:
+    return Node(Kind.RELATION, sign, (left, right), left.tokens + right.tokens)
+
+
+def call(word: str, *arguments: Node) -> Node:
+    """What prose says in words: `call("smooth", f, L)` is `smooth(f, L)`, and `call("pd", P)` is `pd(P)`."""
+    return Node(Kind.CALL, word, arguments)
+
+
+@dataclass(frozen=True, eq=False)
+class Sign:
+    text: str
+    r"""Its usual spelling: `=`, `:=`, `=:`, `<`, `>`, `\le`, `\ge`, `\ne`, `\succeq`, `\in`, `\approx`, `\to`, `:`..."""
+    token: Token
+    row: int
+    """Which row of the display it is in, from 0."""
+    note: Tokens = ()
+    r"""What is set over or under it, such as `(a)` or an `\eqref`."""
+
+
+@dataclass(eq=False)
+class Chain:
+    """Sides with a relation sign between each two. An expression on its own is a chain with no sign.
+
+    The first side is `EMPTY` if the formula starts with a sign, and so goes on from an earlier one.
+    """
+
+    sides: list[Node] = field(default_factory=list)
+    signs: list[Sign] = field(default_factory=list)
+    lead: str = ""
+    r"""The words or the arrow before it, in lower case: `where`, `and`, `subject to`, `\implies`, `\forall`."""
+    conditions: list[Chain] = field(default_factory=list)
+    r"""What it is stated under: `\forall x \in C`, `\text{if } t > 0`, `i = 1, \dots, n`."""
+    remarks: list[tuple[int, Tokens]] = field(default_factory=list)
+    r"""Notes in the margin, such as `\text{by \eqref{step}}`, each with its row."""
+
+    def links(self) -> list[Node]:
+        """One relation for each sign."""
+        return [relation(self.sides[k], sign.text, self.sides[k + 1]) for k, sign in enumerate(self.signs)]
