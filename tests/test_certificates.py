@@ -13,13 +13,14 @@ from proof_examples import PAIRS, A, B, n, t
 from proofcheck import Claim, operation, trace
 from proofcheck.certificates.acceptance import accept
 from proofcheck.certificates.reading import MOST_BYTES, verify_file
-from proofcheck.core.certificates import Certificate, decode, encode
+from proofcheck.core.certificates import Certificate, decode
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import FALSE, eq, for_all, implies, le, lt, maker, not_, pd, psd
 from proofcheck.core.kernel.rules import check
 from proofcheck.core.terms import ONE, ZERO, Rejected, bind, node, number
 from proofcheck.judge.checking import working
 from proofcheck.prove.entry import prove
+from proofcheck.prove.storing import encode
 from proofcheck.semantics.goal import Goal
 
 STORED = Path(__file__).parent / "stored" / "certificates-format-1.json"

@@ -14,13 +14,13 @@ from proofcheck.core.kernel import lemmas as loader
 from proofcheck.core.kernel import theorems
 from proofcheck.core.kernel.axioms import AXIOMS, theorem
 from proofcheck.core.kernel.formulas import FALSE, TRUE, eq, implies, le
-from proofcheck.core.kernel.nodes import rows_of
 from proofcheck.core.kernel.rules import check
 from proofcheck.core.terms import ZERO, Rejected, bind, node, number
 from proofcheck.lemmas import manual
 from proofcheck.lemmas.notation import A, index, k, n, rank, zeros
 from proofcheck.lemmas.scripts import Lemma, conditions, file_text, lemmas
 from proofcheck.lemmas.tactics import Stuck
+from proofcheck.prove.storing import rows_of
 
 ROOT = Path(__file__).parents[1]
 CITATIONS = json.loads((ROOT / "tests" / "stored" / "citations-format-1.json").read_bytes())

@@ -57,7 +57,6 @@ def test_it_imports_only_click_and_the_standard_library(loaded):
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"click", "proofcheck"}
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the core is longer than the limit allows")
 def test_it_loads_few_of_our_lines(loaded):
     lines = lines_by_module(loaded)
     assert sum(lines.values()) < MOST_LINES, lines

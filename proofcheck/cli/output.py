@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 
 
 def echo(line: str, err: bool = False) -> None:

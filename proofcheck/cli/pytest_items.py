@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.judge.result import Options
 from proofcheck.report.plain import caveats, describe
 from proofcheck.run.discovery import Sieve

@@ -10,7 +10,7 @@ from proofcheck.cli import COULD_NOT_RUN
 from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.output import echo, say
 from proofcheck.cli.terminal import counted, load, no_claims, show_printed
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.report.plain import describe

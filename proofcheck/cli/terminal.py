@@ -12,7 +12,7 @@ import click
 
 from proofcheck.cli.output import echo, say
 from proofcheck.display.counterexamples import in_one_line, remarks
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.report.fields import VERDICTS
 from proofcheck.report.plain import caveats
 from proofcheck.run.discovery import Found, label

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.lemmas import confirm
-from proofcheck.core.kernel.nodes import MOST_NODES, rows_of, term_at, terms_of
+from proofcheck.core.kernel.nodes import MOST_NODES, term_at, terms_of
 from proofcheck.core.kernel.rules import Context, check
 from proofcheck.core.lowering import Sequent
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.statement import statement_text
-from proofcheck.core.terms import Rejected, Term, require, rewrite, subterms
+from proofcheck.core.terms import Rejected, Term, require, rewrite
 
 KIND, FORMAT = "proofcheck certificate", 2
 _NAMED = ("named", "named_statement")
@@ -50,20 +50,6 @@ def spelled_out(goal: Sequent) -> Sequent:
         return rewrite(term, lambda part: part.args[0] if part.op in _NAMED else part)
 
     return Sequent(opened(goal.statement), tuple(map(opened, goal.given)))
-
-
-def encode(certificate: Certificate) -> dict[str, Any]:
-    """The stored form, ready for JSON."""
-    goal, proof = spelled_out(certificate.goal), certificate.proof
-    places = {term: place for place, term in enumerate(subterms(goal.statement, *goal.given, proof))}
-    return {
-        "kind": KIND,
-        "format": FORMAT,
-        "statement": places[goal.statement],
-        "given": [places[hypothesis] for hypothesis in goal.given],
-        "proof": places[proof],
-        "nodes": rows_of(goal.statement, *goal.given, proof),
-    }
 
 
 def decode(stored: Any) -> Certificate:

@@ -1,7 +1,5 @@
 """Terms as the text that a user would type, by the notation in each operation's record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from fractions import Fraction

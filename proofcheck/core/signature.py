@@ -33,9 +33,9 @@ FAMILIES = {
     "subspaces": "col row null perp within same_space",
     "expectation": "expect covariance",
     "isometry": "rip",
-    "functions": """function_of nth_function gradient_of jacobian_of applied applied_on_entries call call_on_entries
-        differentiable convex concave strongly_convex smooth lipschitz subgradient minimizer minimizer_over
-        contains project prox some_subgradient""",
+    "functions": """function functions set function_of nth_function gradient_of jacobian_of
+        applied applied_on_entries call call_on_entries differentiable convex concave strongly_convex smooth lipschitz
+        subgradient minimizer minimizer_over contains project prox some_subgradient""",
     "landscape": """critical local_minimum local_maximum global_minimum saddle path
         least_nearby greatest_nearby least_anywhere no_extremum""",
 }

@@ -5,15 +5,11 @@
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import product
-from math import prod
 
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, fingerprint, memoised, node, number, require
-
-Sizes = Mapping[str, int]
-"""Values by name: `"n"`, `"i"`, `"W.width(0)"`."""
 
 SizePolynomial = dict[tuple[Term, ...], int]
 """From sorted products of atoms to their nonzero coefficients."""
@@ -28,10 +24,6 @@ _HIGHEST_POWER = 16
 _MOST_PRODUCTS, _HIGHEST_DEGREE, _MOST_BITS, _LONGEST_SPELLING = 10_000, 256, 50_000, 1_000
 
 
-class NoSuchWidth(KeyError):
-    """A width beyond the ends of its chain."""
-
-
 @memoised
 def is_size(term: Term) -> bool:
     """Whether the term is an integer by its form."""
@@ -41,34 +33,6 @@ def is_size(term: Term) -> bool:
         return False
     joins = term.op in ("add", "neg", "mul", "power", "digits", *EXTREMES)
     return term.op in ATOMS or (joins and all([is_size(arg) for arg in term.args]))
-
-
-def size_value(term: Term, sizes: Sizes) -> int:
-    """The integer that a size stands for. Raises KeyError if one of its atoms has no value."""
-    op, args = term.op, term.args
-    if op == "number":
-        return int(term.data.numerator)
-    if op in SYMBOLS:
-        return sizes[term.data]
-    if op == "width":
-        name = f"{args[0].data}({size_value(args[1], sizes)})"
-        try:
-            return sizes[name]
-        except KeyError:
-            raise NoSuchWidth(name) from None
-    if op == "min_width":
-        depth = size_value(args[0].args[0], sizes)
-        return min(sizes[f"{args[0].data}({layer})"] for layer in range(depth + 1))
-    values = [size_value(arg, sizes) for arg in args]
-    if op == "add":
-        return sum(values)
-    if op == "neg":
-        return -values[0]
-    if op == "mul":
-        return prod(values)
-    if op == "power":
-        return int(values[0] ** values[1])
-    return min(values) if op == "minimum" else max(values)
 
 
 @memoised

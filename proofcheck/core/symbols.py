@@ -1,4 +1,4 @@
-"""The kinds of symbol, one class each, and the operations that take symbols apart.
+"""The kinds of symbol, one class each, and the operations that take symbols apart. `meaning.functions` has more.
 
 A symbol is a node with its name in `data` and its shape or range in its arguments. Code that handles any symbol asks
 `kind_of(symbol)`, and does not test the kind's name.
@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
-from proofcheck.core.signature import Op, Shape, alike, between, scalar, shape, sort_of
-from proofcheck.core.sizes import Sizes, is_size, size_value
+from proofcheck.core.signature import Op, Shape, alike, between, scalar, sort_of
+from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, SYMBOLS, Term, node, number
 
 KINDS: dict[str, Kind] = {}
@@ -57,16 +57,11 @@ class Kind:
 
     def fits(self, symbol: Term, value: Term) -> list[tuple[Term, Term]]:
         """The pairs of arguments or sizes that must be equal for a value of its sort to stand for it."""
-        return _paired(symbol.args, value.args)
+        return paired(symbol.args, value.args)
 
     def range(self, symbol: Term, value: Term) -> list[Term]:
         """The comparisons that such a value must meet too."""
         return []
-
-    def slots(self, symbol: Term, sizes: Sizes) -> dict[str, Term]:
-        """The matrices that an instance needs for it, by names such as `"A"` and `"W[2]"`."""
-        count = size_value(depth_of(symbol), sizes) if self.has_members else 0
-        return {f"{symbol.data}[{k}]": member(symbol, k) for k in range(self.first, count + 1)}
 
 
 class Integer(Kind):
@@ -110,9 +105,6 @@ class Matrix(Kind):
     def fits(self, symbol: Term, value: Term) -> list[tuple[Term, Term]]:
         return alike(symbol, value)
 
-    def slots(self, symbol: Term, sizes: Sizes) -> dict[str, Term]:
-        return {symbol.data: symbol}
-
 
 class Family(Kind):
     """`family(count, rows, columns)`: matrices of one shape."""
@@ -149,58 +141,9 @@ class Chain(Kind):
         return width_of(symbol, position), width_of(symbol, position - 1)
 
 
-class Function(Kind):
-    """`function(rows, columns, ...)`: the shape of its values, and then that of each argument."""
-
-    name, declared, takes, sort, has_model = "function", "Function", "size size size size size,size*", "function", True
-
-    def shape(self, *args: Term) -> Shape:
-        return args[0], args[1]
-
-    def sides(self, symbol: Term) -> tuple[Term, ...]:
-        return symbol.args
-
-    def declaration(self, symbol: Term) -> str:
-        start = len(symbol.args) % 2
-        arguments = "".join(f", (<{place}>, <{place + 1}>)" for place in range(start + 2, len(symbol.args), 2))
-        return f"{arguments}, out=(<{start}>, <{start + 1}>){', count=<0>' if start else ''}"
-
-    def fits(self, symbol: Term, value: Term) -> list[tuple[Term, Term]]:
-        return _paired(symbol.args, tuple(side for sides in (shape(value), *argument_shapes(value)) for side in sides))
-
-
-class Functions(Function):
-    """`functions(count, ...)`: functions with the same shapes, numbered from 1."""
-
-    name, takes, sort = "functions", f"size {Function.takes}", "functions"
-    fits = Kind.fits
-
-    def shape(self, *args: Term) -> Shape:
-        return args[1], args[2]
-
-
-class ConvexSet(Kind):
-    """`set(rows, columns)`: a closed convex set of matrices of that shape, which is not empty."""
-
-    name, declared, takes, sort, has_model = "set", "ConvexSet", "size size", "set", True
-
-    def sides(self, symbol: Term) -> tuple[Term, ...]:
-        return symbol.args
-
-
-def _paired(own: tuple[Term, ...], other: tuple[Term, ...]) -> list[tuple[Term, Term]]:
+def paired(own: tuple[Term, ...], other: tuple[Term, ...]) -> list[tuple[Term, Term]]:
     """The sizes in the same places that are not the same term; a pair that never fits if their numbers differ."""
     return [(a, b) for a, b in zip_longest(own, other, fillvalue=-ONE) if a is not b]
-
-
-def argument_shapes(function: Term) -> list[Shape]:
-    """For a term of the sort `function`. One that is made from another takes what that one takes."""
-    if function.op == "function_of":
-        return [shape(function.args[0].args[0])]
-    if function.op not in KINDS:
-        return argument_shapes(function.args[0])
-    sides = function.args[len(function.args) % 2 + 2 :]
-    return list(zip(sides[::2], sides[1::2], strict=True))
 
 
 def kind_of(symbol: Term) -> Kind:

@@ -9,7 +9,6 @@ import numpy as np
 
 from proofcheck.budgets import Derivation
 from proofcheck.core.signature import rows
-from proofcheck.core.sizes import Sizes
 from proofcheck.core.terms import Term, node, subterms
 from proofcheck.derive.differentiation import Differentiator, Underivable
 from proofcheck.derive.display import first_derivative
@@ -17,6 +16,7 @@ from proofcheck.derive.fractions import Polynomials, Quotient, TooLarge
 from proofcheck.derive.reduction import Reduction, reduced
 from proofcheck.derive.remainder import Remainder
 from proofcheck.derive.sizes import Near, are_enough, candidates, with_every_index
+from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.conditions import may_be_irrational
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import slots

@@ -10,13 +10,13 @@ import numpy as np
 
 from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.signature import OPS, lower, unfold
-from proofcheck.core.sizes import Sizes
 from proofcheck.core.terms import Term, node
 from proofcheck.derive.fractions import Polynomials, Quotient
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops import computed_by_definition
+from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import about_sizes
 

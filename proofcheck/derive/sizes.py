@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from proofcheck.core.sizes import size_value
 from proofcheck.core.symbols import is_size_symbol
 from proofcheck.core.terms import Term
+from proofcheck.ops.sizes import size_value
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import holds_at
 

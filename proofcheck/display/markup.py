@@ -1,22 +1,15 @@
-"""Words and numbers as LaTeX, Markdown or terminal text that shows just them. It loads no other module of ours."""
+"""Words and numbers as LaTeX, Markdown or terminal text that shows just them."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
+
+from proofcheck.display.printable import printable
 
 # Inside \text{} the engines disagree on escapes, so these stand outside it. None is special to HTML or Markdown.
 _SPECIAL = {character: "\\" + character for character in "#$%&_{}"}
 _SPECIAL |= {"\\": r"\backslash", "<": r"\lt", ">": r"\gt", "|": r"\vert", "^": r"\wedge", "~": r"\sim"}
 _SPECIAL |= {"`": r"\grave{\ }"}
-
-
-def printable(words: str) -> str:
-    """Control characters, which could steer a terminal or reorder a line, as Python escapes them."""
-    if words.isprintable():
-        return words
-    shown = [c if c.isprintable() or unicodedata.category(c) == "Zs" else ascii(c)[1:-1] for c in words]
-    return "".join(shown)
 
 
 def as_markdown(words: str) -> str:

@@ -13,8 +13,9 @@ from proofcheck.core.lowering import Reshaped, resized
 from proofcheck.core.meaning.logic import eq, ge, le
 from proofcheck.core.printing import text
 from proofcheck.core.signature import lower
-from proofcheck.core.sizes import Sizes, canonical, is_size, size_polynomial
+from proofcheck.core.sizes import canonical, is_size, size_polynomial
 from proofcheck.core.terms import Term, free_symbols, node, number
+from proofcheck.ops.sizes import Sizes
 from proofcheck.search.evidence.definedness import for_every_index
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.sampling.sizes import Pick, SizeSpace, landmarks

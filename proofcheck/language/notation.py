@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.printing import Printer
 from proofcheck.core.signature import Unsupported, lower, shape
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import (
-    argument_shapes,
     depth_of,
     first_of,
     has_members,

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from proofcheck.core.meaning import functions
+from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.meaning.structure import row_range, unvec
 from proofcheck.core.signature import Shape, is_scalar
 from proofcheck.core.sizes import canonical
-from proofcheck.core.symbols import argument_shapes, var
+from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node
 from proofcheck.language.expressions import Expr, Statement, Wrapped, position_term, shaped_like, size_term, term_of
 from proofcheck.language.slips import Slip

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from proofcheck.core.kernel.axioms import AXIOMS
 from proofcheck.core.kernel.formulas import Meter, all_of, implies, le
-from proofcheck.core.kernel.nodes import rows_of
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import MOST_WORK, Context, check
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.lemmas.tactics import Proof, Script, Stuck
 from proofcheck.prove.facts import supposing
+from proofcheck.prove.storing import rows_of
 
 FAMILIES = (
     "order",

@@ -1,8 +1,8 @@
 """Unknown functions and convex sets: their notation. They have values only once the search has given them a model."""
 
+from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.printing import places
 from proofcheck.core.signature import is_scalar
-from proofcheck.core.symbols import argument_shapes
 from proofcheck.core.terms import ONE, Term, node
 from proofcheck.ops.registry import implement
 

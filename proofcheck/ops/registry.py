@@ -9,10 +9,10 @@ from operator import add
 from typing import Any, Protocol
 
 from proofcheck.core.signature import OPS, Notation, Op
-from proofcheck.core.sizes import Sizes
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import System
 from proofcheck.numbers.values import Array, Value
+from proofcheck.ops.sizes import Sizes
 
 
 class Evaluation(Protocol):

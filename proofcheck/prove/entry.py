@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from proofcheck.budgets import ProofShares, Prover
-from proofcheck.core.certificates import Certificate, decode, encode, spelled_out
+from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
 from proofcheck.core.signature import Unsupported
@@ -16,6 +16,7 @@ from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
+from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
 from proofcheck.prove.strategy.lemmas import cited_instances, instances
 from proofcheck.prove.theories.letters import describe

@@ -8,9 +8,9 @@ from itertools import groupby, islice
 from typing import Any
 
 from proofcheck.core.signature import is_scalar
-from proofcheck.core.sizes import size_value
 from proofcheck.core.symbols import depth_of, has_members, kind_of
 from proofcheck.core.terms import Term
+from proofcheck.ops.sizes import size_value, slots_of
 from proofcheck.report.numpy_source import NumpySource
 
 Rows = list[list[str]]
@@ -63,7 +63,7 @@ class NumpyValues:
 
     def _members(self, symbol: Term) -> str:
         """A dictionary by position."""
-        first, slots = kind_of(symbol).first, kind_of(symbol).slots(symbol, self.sizes)
+        first, slots = kind_of(symbol).first, slots_of(symbol, self.sizes)
         members: list[Rows] = [self.values[slot] for slot in slots]
         entries = [entry for rows in members for row in rows for entry in row]
         if len(entries) <= _MOST_WRITTEN or len(members) == 1:

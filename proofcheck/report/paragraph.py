@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from proofcheck.display.markup import printable, verbatim
+from proofcheck.display.markup import verbatim
+from proofcheck.display.printable import printable
 from proofcheck.report.fields import Record
 from proofcheck.report.wording import is_rounded
 

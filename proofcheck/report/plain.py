@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofcheck.display import counterexamples
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
 

@@ -16,7 +16,7 @@ from proofcheck.core.signature import Unsupported, lower
 from proofcheck.core.symbols import owner
 from proofcheck.core.terms import Term, subterms
 from proofcheck.display.counterexamples import on_exactness
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.report.numpy_source import COMPARISONS, NumpySource
 from proofcheck.report.numpy_values import NumpyValues
 from proofcheck.semantics.cost import CostModel

@@ -13,7 +13,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from proofcheck.display.markup import as_markdown, matrix_latex, printable
+from proofcheck.display.markup import as_markdown, matrix_latex
+from proofcheck.display.printable import printable
 from proofcheck.report import figures, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml

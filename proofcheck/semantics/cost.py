@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from proofcheck.core.conditions import AT_ZERO
 from proofcheck.core.signature import lower, shape, unfold
-from proofcheck.core.sizes import Sizes, is_size, size_value
+from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import Term
 from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
+from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.semantics.indexwise import can_batch
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from proofcheck.core.conditions import Condition, conditions_of
 from proofcheck.core.signature import OPS, Op, lower, unfold
-from proofcheck.core.sizes import NoSuchWidth, Sizes, size_value
 from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import System, Unable, largest
@@ -29,6 +28,7 @@ from proofcheck.numbers.values import (
 )
 from proofcheck.ops import IMPLEMENTATIONS
 from proofcheck.ops.registry import carried, scaled
+from proofcheck.ops.sizes import NoSuchWidth, Sizes, size_value
 from proofcheck.semantics.symmetry import visibly_symmetric
 
 # The state of a term by the outcome of one of its conditions.

@@ -14,7 +14,6 @@ from proofcheck.core.meaning.algebra import inv
 from proofcheck.core.meaning.arithmetic import add, eye, matmul, zeros_like
 from proofcheck.core.meaning.entrywise import maximum
 from proofcheck.core.signature import OPS, lower, shape, unfold
-from proofcheck.core.sizes import size_value
 from proofcheck.core.symbols import depth_of, kind_of
 from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.certified import is_exact
@@ -24,6 +23,7 @@ from proofcheck.numbers.values import DOUBTFUL, FALSE, MALFORMED, SOUND, TRUE, U
 from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
 from proofcheck.ops.algebra import LARGEST_EXPONENT
 from proofcheck.ops.logic import conjunction
+from proofcheck.ops.sizes import size_value
 from proofcheck.semantics.evaluator import Cause, Evaluator, names_in, restricted
 
 _SHORTEST_RANGE = 4

@@ -14,12 +14,11 @@ import numpy as np
 from flint import fmpq, fmpz
 
 from proofcheck.core.signature import shape
-from proofcheck.core.sizes import Sizes, size_value
-from proofcheck.core.symbols import kind_of
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import objects
 from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import Point
+from proofcheck.ops.sizes import Sizes, size_value, slots_of
 from proofcheck.semantics.points import point_from_json, point_to_json
 
 _FLOAT_DIGITS = 15
@@ -117,7 +116,7 @@ def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
 
 
 def slot_terms(symbols: Iterable[Term], sizes: Sizes) -> dict[str, Term]:
-    return {slot: term for symbol in symbols for slot, term in kind_of(symbol).slots(symbol, sizes).items()}
+    return {slot: term for symbol in symbols for slot, term in slots_of(symbol, sizes).items()}
 
 
 def concrete_shape(term: Term, sizes: Sizes) -> tuple[int, int]:

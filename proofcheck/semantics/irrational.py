@@ -12,7 +12,7 @@ from proofcheck.core.meaning.calculus import grad, jacobian
 from proofcheck.core.meaning.landscape import at_point, bound_function, point_of
 from proofcheck.core.meaning.structure import block, vec
 from proofcheck.core.signature import Unsupported, lower, shape, sort_of, unfold
-from proofcheck.core.sizes import Sizes, is_size
+from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import Term, substitute
 from proofcheck.numbers.certified import Certified
@@ -25,6 +25,7 @@ from proofcheck.ops.analysis.bounds import is_convex
 from proofcheck.ops.analysis.space import Space, matrices_of
 from proofcheck.ops.irrational.point import Point
 from proofcheck.ops.landscape import EXTREMA, stationary_at
+from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Evaluator
 
 

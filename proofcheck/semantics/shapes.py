@@ -10,11 +10,12 @@ from proofcheck.core.lowering import resized
 from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.printing import text
 from proofcheck.core.signature import OPS, shape, unfold
-from proofcheck.core.sizes import Sizes, canonical, is_size, same_size, size_value
+from proofcheck.core.sizes import canonical, is_size, same_size
 from proofcheck.core.symbols import has_matrices
 from proofcheck.core.terms import Term, memoised, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import TRUE
+from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import about_sizes
 

@@ -4,25 +4,11 @@ An axiom holds for all matrices of the shapes that its letters have, empty ones 
 that leave its indices in range.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofcheck.core.kernel.formulas import (
-    all_of,
-    eq,
-    for_all,
-    implies,
-    invertible,
-    le,
-    lt,
-    maker,
-    nonzero,
-    not_,
-    pd,
-    psd,
-)
+from proofcheck.core.kernel.formulas import all_of, eq, for_all, implies, invertible, le, lt, maker, nonzero, not_, pd
+from proofcheck.core.kernel.formulas import psd
 from proofcheck.core.kernel.theorems import Theorem, read_lemma
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, names_in, node, require, unused

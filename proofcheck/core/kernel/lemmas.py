@@ -1,7 +1,5 @@
 """Replaying the stored proofs of the lemmas that a certificate cites, so that only the axioms are trusted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from proofcheck.core.kernel.axioms import AXIOMS

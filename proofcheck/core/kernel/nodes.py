@@ -5,17 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.core.signature import OPS, has_sorts
-from proofcheck.core.terms import SYMBOLS, Rejected, Term, node, require, subterms
+from proofcheck.core.terms import SYMBOLS, Rejected, Term, node, require
 
 MOST_NODES, MOST_ARGUMENTS, DEEPEST = 200_000, 1_000_000, 1_500
 _MOST_SYMBOLS, _LONGEST_NAME = 2_000, 200
 _NUMBER = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
-
-
-def rows_of(*roots: Term) -> list[list[Any]]:
-    """A row for each of `subterms(*roots)`, in that order; so a single root is the last."""
-    places = {term: place for place, term in enumerate(subterms(*roots))}
-    return [[t.op, None if t.data is None else str(t.data), *[places[arg] for arg in t.args]] for t in places]
 
 
 def terms_of(rows: Any) -> list[Term]:

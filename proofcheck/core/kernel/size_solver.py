@@ -1,7 +1,5 @@
 """What follows about sizes from the assumptions, by Fourier-Motzkin elimination over the integers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product

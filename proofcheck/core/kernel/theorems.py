@@ -1,7 +1,5 @@
 """What a step `axiom` may cite: an axiom or a stored lemma. Its file is read here, and `lemmas` checks its proof."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable

@@ -17,7 +17,7 @@ from proofcheck.core.meaning.structure import unvec, vec
 from proofcheck.core.printing import places
 from proofcheck.core.signature import Op, Shape, Unsupported, between, columns, is_scalar, like_first, lower, rows
 from proofcheck.core.signature import scalars, shape
-from proofcheck.core.symbols import argument_shapes, var
+from proofcheck.core.symbols import KINDS, Kind, paired, var
 from proofcheck.core.terms import ONE, ZERO, Term, apart, bind, fresh, node, substitute, subterms
 
 MOST_ARGUMENTS = 8
@@ -25,6 +25,55 @@ CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz")
 """The statements that reach the kernel whole. Its axiom `definition` opens them."""
 _DERIVATIVES = ("gradient_of", "jacobian_of")
 _MISFIT = (ZERO, ONE)
+
+
+class Function(Kind):
+    """`function(rows, columns, ...)`: the shape of its values, and then that of each argument."""
+
+    name, declared, takes, sort, has_model = "function", "Function", "size size size size size,size*", "function", True
+
+    def shape(self, *args: Term) -> Shape:
+        return args[0], args[1]
+
+    def sides(self, symbol: Term) -> tuple[Term, ...]:
+        return symbol.args
+
+    def declaration(self, symbol: Term) -> str:
+        start = len(symbol.args) % 2
+        arguments = "".join(f", (<{place}>, <{place + 1}>)" for place in range(start + 2, len(symbol.args), 2))
+        return f"{arguments}, out=(<{start}>, <{start + 1}>){', count=<0>' if start else ''}"
+
+    def fits(self, symbol: Term, value: Term) -> list[tuple[Term, Term]]:
+        return paired(symbol.args, tuple(side for sides in (shape(value), *argument_shapes(value)) for side in sides))
+
+
+class Functions(Function):
+    """`functions(count, ...)`: functions with the same shapes, numbered from 1."""
+
+    name, takes, sort = "functions", f"size {Function.takes}", "functions"
+    fits = Kind.fits
+
+    def shape(self, *args: Term) -> Shape:
+        return args[1], args[2]
+
+
+class ConvexSet(Kind):
+    """`set(rows, columns)`: a closed convex set of matrices of that shape, which is not empty."""
+
+    name, declared, takes, sort, has_model = "set", "ConvexSet", "size size", "set", True
+
+    def sides(self, symbol: Term) -> tuple[Term, ...]:
+        return symbol.args
+
+
+def argument_shapes(function: Term) -> list[Shape]:
+    """For a term of the sort `function`. One that is made from another takes what that one takes."""
+    if function.op == "function_of":
+        return [shape(function.args[0].args[0])]
+    if function.op not in KINDS:
+        return argument_shapes(function.args[0])
+    sides = function.args[len(function.args) % 2 + 2 :]
+    return list(zip(sides[::2], sides[1::2], strict=True))
 
 
 def point_like(function: Term, name: str, *avoid: Term) -> Term:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from proofcheck.core.signature import shape
-from proofcheck.core.symbols import has_members, kind_of
+from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import Certified
 from proofcheck.numbers.forms import Polynomial, zeros
@@ -19,6 +19,7 @@ from proofcheck.numbers.jets.system import Jets
 from proofcheck.numbers.system import Unable, objects
 from proofcheck.numbers.values import SOUND, UNDEFINED, Array
 from proofcheck.ops.registry import Evaluation
+from proofcheck.ops.sizes import slots_of
 
 MOST_COORDINATES = 120
 """A series of second order in more variables takes seconds."""
@@ -43,13 +44,13 @@ class OutsideDomain(Unable):
 
 def matrices_of(evaluate: Evaluation, value: Term) -> list[Term]:
     """A matrix itself, or the members of a family or chain."""
-    return list(kind_of(value).slots(value, evaluate.sizes).values()) if has_members(value) else [value]
+    return list(slots_of(value, evaluate.sizes).values()) if has_members(value) else [value]
 
 
 class Space:
     def __init__(self, evaluate: Evaluation, symbols: Sequence[Term], origin: Array | None = None) -> None:
         self.evaluate, self.symbols = evaluate, symbols
-        slots = {slot: m for symbol in symbols for slot, m in kind_of(symbol).slots(symbol, evaluate.sizes).items()}
+        slots = {slot: m for symbol in symbols for slot, m in slots_of(symbol, evaluate.sizes).items()}
         self.matrices = list(slots.values())
         self.blocks: dict[str, tuple[slice, tuple[int, ...]]] = {}
         """By slot: where the entries of that matrix lie among the coordinates, row by row, and its shape."""

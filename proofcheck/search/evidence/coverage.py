@@ -16,11 +16,11 @@ import numpy as np
 from proofcheck.budgets import Coverage
 from proofcheck.core.meaning.arithmetic import is_zero
 from proofcheck.core.printing import text
-from proofcheck.core.sizes import Sizes
 from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
+from proofcheck.ops.sizes import Sizes
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.evidence.findings import symbol_name
 from proofcheck.search.evidence.unsettled import is_moderate

@@ -8,12 +8,12 @@ from fractions import Fraction
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.core.sizes import Sizes
 from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import Floats
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import transposed
 from proofcheck.numbers.values import Array
+from proofcheck.ops.sizes import Sizes
 from proofcheck.search.hypotheses.forms import stacked
 from proofcheck.search.hypotheses.packing import Packing
 from proofcheck.semantics.evaluator import Evaluator

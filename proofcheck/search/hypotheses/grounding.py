@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from proofcheck.core.meaning.arithmetic import total, zeros_like
 from proofcheck.core.meaning.logic import every, le
-from proofcheck.core.sizes import Sizes, is_size, size_value
+from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import Term, bind, number
+from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.ops.symbols import layers_multiplied
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.instance import concrete_shape

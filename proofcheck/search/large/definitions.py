@@ -15,11 +15,12 @@ from proofcheck.budgets import Ladder
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import total
 from proofcheck.core.signature import is_scalar
-from proofcheck.core.sizes import Sizes, canonical
+from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import Term, subterms
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.system import System, Unable
 from proofcheck.numbers.values import DOUBTFUL, TRUE, Array
+from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import rational

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.core.signature import is_scalar, shape
-from proofcheck.core.sizes import Sizes, size_value
 from proofcheck.core.symbols import depth_of, has_matrices, has_members, kind_of, member
 from proofcheck.core.terms import Term, subterms
 from proofcheck.numbers.certified import certified
@@ -18,6 +17,7 @@ from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import System, Unable
 from proofcheck.numbers.values import Array
+from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.search.large.definitions import Definition, carry_out, definitions_in
 from proofcheck.search.large.patterns import CURVES, FORMS, SCALINGS, Pattern, Profile
 from proofcheck.semantics.goal import Goal

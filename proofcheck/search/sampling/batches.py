@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from flint import fmpq
 
-from proofcheck.core.sizes import Sizes
 from proofcheck.numbers.certified import certified, is_exact, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, entrywise, largest
 from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Array, Open
+from proofcheck.ops.sizes import Sizes
 from proofcheck.search.hypotheses.plans import Plan
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal

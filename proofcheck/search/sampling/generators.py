@@ -11,12 +11,13 @@ from numpy.random import Generator
 
 from proofcheck.core.printing import text
 from proofcheck.core.signature import shape
-from proofcheck.core.sizes import size_polynomial, size_value
+from proofcheck.core.sizes import size_polynomial
 from proofcheck.core.symbols import member
 from proofcheck.core.terms import Term
 from proofcheck.language.literals import meant_by
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
+from proofcheck.ops.sizes import size_value
 from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.instance import Instance, rational, slots
 

@@ -13,12 +13,13 @@ from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.logic import eq
 from proofcheck.core.signature import OPS, is_scalar
-from proofcheck.core.sizes import Sizes, is_size
+from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import Array
 from proofcheck.ops import IMPLEMENTATIONS
+from proofcheck.ops.sizes import Sizes
 from proofcheck.search.hypotheses.grounding import OutOfReach, ground
 from proofcheck.search.hypotheses.kinks import kink_equations
 from proofcheck.search.hypotheses.plans import Plan, Planner

@@ -8,9 +8,9 @@ from math import ceil
 
 from numpy.random import Generator
 
-from proofcheck.core.sizes import Sizes, size_value
 from proofcheck.core.terms import Term, subterms
 from proofcheck.language.slips import LARGEST_SIZE
+from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.shapes import holds_at
 
