@@ -125,4 +125,5 @@ def _is_expressible(formula: Term) -> bool:
         return _is_expressible(formula.args[0].args[1])
     if formula.op == "implies":
         return is_negation(formula) or _is_expressible(formula.args[1])
-    return formula.op in RELATIONS
+    # That an exponent is whole is a side condition, which is met where it is assumed or not reached.
+    return formula.op in RELATIONS or formula.op == "whole"

@@ -100,6 +100,12 @@ def scalar_factor(algebra: Algebra, monomial: Monomial, coefficient: Number) -> 
     return algebra.monomial_term(monomial._replace(word=()), ONE, coefficient)
 
 
+def with_word(algebra: Algebra, monomial: Monomial, coefficient: Number, word: Word) -> Terms:
+    """The normal form of a monomial with another word in place of its own."""
+    body = algebra.times({Monomial((), monomial.scalars): coefficient}, algebra.word(word))
+    return algebra.summed(monomial.bound, body)
+
+
 def has_sums(poly: Poly) -> bool:
     """Whether some monomial is a sum over an index."""
     return any(monomial.bound for monomial in poly.terms)

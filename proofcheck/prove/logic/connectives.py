@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.core.kernel.formulas import FALSE, not_
+from proofcheck.core.kernel.formulas import FALSE, is_negation, not_
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.kernel.words import said_symmetric
 from proofcheck.core.terms import Term, fresh, instantiate, subterms
@@ -58,6 +58,10 @@ def show_implication(scope: Scope, formula: Term, effort: Effort) -> Fact | None
     premise, conclusion = formula.args
     if clause_of(formula) and scope.sizes.decide(formula):
         return by_sizes(formula)
+    if conclusion is FALSE and is_negation(premise) and premise.args[0].op == "for_all":
+        # To show that nothing has a property, show that each thing lacks it.
+        everywhere = scope.show(premise.args[0], effort)
+        return None if everywhere is None else supposing(premise, assumed(premise).applied(everywhere))
     fact = _contradiction_in_sizes(scope, premise) if conclusion is FALSE else scope.show(conclusion)
     if fact is None and effort > Effort.LOOK:
         fact = scope.assuming(premise).show(conclusion, effort)

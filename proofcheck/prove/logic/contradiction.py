@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from proofcheck.budgets import Prover
-from proofcheck.core.kernel.formulas import FALSE, le
+from proofcheck.core.kernel.formulas import FALSE, conjuncts, le, lt
 from proofcheck.core.kernel.words import SCALAR, UNIT
 from proofcheck.core.terms import ONE
-from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.facts import Fact, assumed, combined
 from proofcheck.prove.polynomials import ratio
 from proofcheck.prove.scope import Effort, Scope
 
 
 def contradiction(scope: Scope, effort: Effort) -> Fact | None:
-    """From an equation between two numbers, from something denied, or from a strict bound."""
+    """From an equation between two numbers, from something denied, or from a bound."""
     if fact := _from_equation(scope):
         return fact
     if fact := _from_denial(scope, effort):
         return fact
-    return _from_strict_bound(scope, effort)
+    if fact := _from_strict_bound(scope, effort):
+        return fact
+    return _from_last_assumption(scope) if effort > Effort.LOOK else None
 
 
 def _from_equation(scope: Scope) -> Fact | None:
@@ -51,4 +53,14 @@ def _from_strict_bound(scope: Scope, effort: Effort) -> Fact | None:
     for bound in usable[::-1][: Prover.MOST_BOUNDS_CONTRADICTED]:
         if fact := scope.show(le(scope.algebra.term(bound.poly), 0), min(effort, Effort.TRY)):
             return combined(FALSE, bound.witness + fact.gap)
+    return None
+
+
+def _from_last_assumption(scope: Scope) -> Fact | None:
+    """Show b < a, where a <= b was assumed last, most likely in order to be denied."""
+    parts = conjuncts(scope.context.assumptions[-1]) if scope.context.assumptions else []
+    for part in [part for part in reversed(parts) if part.op == "le" and part.free][: Prover.MOST_BOUNDS_CONTRADICTED]:
+        smaller, larger = part.args
+        if opposite := scope.show(lt(larger, smaller), Effort.TRY):
+            return combined(FALSE, opposite.gap + assumed(part).gap)
     return None

@@ -8,9 +8,11 @@ from itertools import count
 from typing import NamedTuple
 
 from proofcheck.budgets import EquationSearch
-from proofcheck.core.kernel.words import Number, Poly, Terms, add_to
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.words import Number, Poly, Terms, Word, add_to
 from proofcheck.core.terms import Term
-from proofcheck.prove.polynomials import atoms_of, zero_like
+from proofcheck.prove.facts import Fact
+from proofcheck.prove.polynomials import atoms_of, with_word, zero_like
 from proofcheck.prove.rewriting.matching import divided
 from proofcheck.prove.rewriting.rewriter import Reduced
 from proofcheck.prove.scope import Scope
@@ -66,14 +68,13 @@ def multiplications(scope: Scope, poly: Poly, *, by_matrices: bool) -> Iterator[
             return
     if not by_matrices:
         return
-    term = scope.algebra.term(poly)
     words = [monomial.word for monomial in poly.terms if monomial.word]
     for multiply, letters in ((_on_left, [word[0] for word in words]), (_on_right, [word[-1] for word in words])):
         for letter in dict.fromkeys(letters):
             if letter.op != "inv" or scope.unbound_indices(letter):
                 continue
-            if inverse := scope.conclude("inverse", letter.args[0]):
-                yield multiply(scope, term, letter, inverse.part(0).gap, inverse.part(1).gap)
+            if laws := scope.conclude("inverse", letter.args[0]):
+                yield multiply(scope.algebra, poly, letter, laws)
 
 
 def _by_scalar(reciprocal: Term, product: Cleared) -> Multiplied:
@@ -81,16 +82,31 @@ def _by_scalar(reciprocal: Term, product: Cleared) -> Multiplied:
     return Multiplied(product.poly, lambda witness: reciprocal * witness + product.remainder, by_matrix=False)
 
 
-def _on_left(scope: Scope, term: Term, inverse: Term, left_law: Term, right_law: Term) -> Multiplied:
-    """A times the term. The laws are the witnesses inv(A) A - I and A inv(A) - I."""
-    product = scope.algebra.normal(inverse.args[0] @ term)
-    return Multiplied(product, lambda witness: inverse @ witness - left_law @ term, by_matrix=True)
+def _on_left(algebra: Algebra, poly: Poly, inverse: Term, laws: Fact) -> Multiplied:
+    """inv(A) X + Y becomes X + A Y. Rewriting might not cancel A inv(A) once a long A is multiplied out."""
+    x, y = _split_at(algebra, poly, lambda word: word[1:] if word[:1] == (inverse,) else None)
+    product = Poly(add_to(x, algebra.normal(inverse.args[0] @ y).terms), *poly.shape)
+    return Multiplied(product, lambda witness: inverse @ witness - laws.part(0).gap @ y, by_matrix=True)
 
 
-def _on_right(scope: Scope, term: Term, inverse: Term, left_law: Term, right_law: Term) -> Multiplied:
-    """The term times A."""
-    product = scope.algebra.normal(term @ inverse.args[0])
-    return Multiplied(product, lambda witness: witness @ inverse - term @ right_law, by_matrix=True)
+def _on_right(algebra: Algebra, poly: Poly, inverse: Term, laws: Fact) -> Multiplied:
+    """X inv(A) + Y becomes X + Y A."""
+    x, y = _split_at(algebra, poly, lambda word: word[:-1] if word[-1:] == (inverse,) else None)
+    product = Poly(add_to(x, algebra.normal(y @ inverse.args[0]).terms), *poly.shape)
+    return Multiplied(product, lambda witness: witness @ inverse - y @ laws.part(1).gap, by_matrix=True)
+
+
+def _split_at(algebra: Algebra, poly: Poly, shortened: Callable[[Word], Word | None]) -> tuple[Terms, Term]:
+    """The monomials whose words can be shortened, shortened; and the sum of the others."""
+    short: Terms = {}
+    others: Terms = {}
+    for monomial, value in poly.terms.items():
+        word = shortened(monomial.word)
+        if word is None:
+            others[monomial] = value
+        else:
+            add_to(short, with_word(algebra, monomial, value, word))
+    return short, algebra.term(Poly(others, *poly.shape))
 
 
 def by_multiplying(scope: Scope, poly: Poly, most_matrices: int) -> Term | None:

@@ -13,7 +13,14 @@ from proofcheck.core.terms import Term
 from proofcheck.prove.facts import Fact, absurd, assumed, by_contradiction, combined, refuted, supposing
 from proofcheck.prove.kinds import is_index, is_matrix_symbol
 from proofcheck.prove.notation import eye, inner, power
-from proofcheck.prove.polynomials import is_symmetric, proportion, scalar_product, scaled, without_monomial
+from proofcheck.prove.polynomials import (
+    is_symmetric,
+    only_monomial,
+    proportion,
+    scalar_product,
+    scaled,
+    without_monomial,
+)
 from proofcheck.prove.scope.search import Effort
 
 if TYPE_CHECKING:
@@ -50,6 +57,8 @@ class Knowledge:
         self.universals: list[Fact] = []
         self.positions: dict[Term, None] = {}
         """The values of an index at which the universal facts are taken."""
+        self._solved: dict[Term, frozenset[Term]] = {}
+        """The symbols that an equation is solved for, each with those that it is given in terms of."""
 
     def __contains__(self, formula: Term) -> bool:
         return formula in self.facts
@@ -127,7 +136,7 @@ class Knowledge:
         poly = algebra.normal(gap(fact.formula))
         scope.letters.meet_later(poly)
         if fact.formula.op == "eq":
-            scope.rewriter.add(fact, self._solved_symbol(poly))
+            scope.rewriter.add(fact, self._defined_monomial(fact.formula, poly))
             return
         strict = fact.formula.op in ("lt", "pd")
         self.bounds.append(Bound(poly, fact.gap, strict))
@@ -138,8 +147,15 @@ class Knowledge:
             vanishes = eq(algebra.term(poly), 0)
             self.add(refuted(vanishes, fact.gap - assumed(vanishes).gap))
 
+    def _defined_monomial(self, equation: Term, poly: Poly) -> Monomial | None:
+        """What an equation should remove even if that makes things larger: an opaque power, or a symbol."""
+        left, right = equation.args
+        if left.op == "any_power" and right.op == "real_power":
+            return only_monomial(self._scope.algebra.normal(left))
+        return self._solved_symbol(poly)
+
     def _solved_symbol(self, poly: Poly) -> Monomial | None:
-        """A monomial that is just one symbol, which the equation gives in terms of the others."""
+        """A monomial that is one symbol, which the equation gives in terms of others that do not lead back to it."""
         for monomial in sorted(poly.terms, key=self._scope.rewriter.order, reverse=True):
             letters = letters_of(monomial)
             if len(letters) != 1 or monomial.bound or not is_matrix_symbol(upright(letters[0])):
@@ -147,9 +163,20 @@ class Knowledge:
             is_in_trace = not monomial.word and monomial.scalars[0][0] is not letters[0]
             if is_in_trace:
                 continue
-            if upright(letters[0]) not in self._scope.algebra.term(without_monomial(poly, monomial)).free:
+            symbol, others = upright(letters[0]), self._scope.algebra.term(without_monomial(poly, monomial)).free
+            if symbol not in self._reached_from(others):
+                self._solved.setdefault(symbol, others)
                 return monomial
         return None
+
+    def _reached_from(self, symbols: frozenset[Term]) -> set[Term]:
+        """These symbols, and all that solved equations rewrite them to."""
+        reached, pending = set(symbols), list(symbols)
+        while pending:
+            new = self._solved.get(pending.pop(), frozenset()) - reached
+            reached |= new
+            pending += new
+        return reached
 
     def _add_denial(self, fact: Fact) -> None:
         """Push a negation inwards where that is possible, and keep it for a contradiction where it is not."""

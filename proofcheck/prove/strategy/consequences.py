@@ -11,7 +11,7 @@ from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
 from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, inv, pinv, trace
-from proofcheck.prove.polynomials import is_scalar, ratio, upright_letters, zero_like
+from proofcheck.prove.polynomials import base_and_count, is_scalar, ratio, upright_letters, zero_like
 from proofcheck.prove.rewriting.rewriter import Rule
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
@@ -34,6 +34,7 @@ def draw_consequences(scope: Scope, goal: Poly) -> None:
                 _cancel_left_factor(scope, rule)
                 _invert_on_other_side(scope, rule)
                 _cut_into_blocks(scope, rule)
+                _suggest_zero_factors(scope, rule)
     if scope.claim.mentions("rank", "sigma"):
         for matrix in scope.claim.arguments("pinv"):
             if scope.first_time("full rank", matrix):
@@ -102,6 +103,17 @@ def _cut_into_blocks(scope: Scope, rule: Rule) -> None:
     for columns in block_columns(rule.poly.columns, first):
         block = scope.algebra.term(rule.poly) @ columns
         scope.add(combined(eq(block, zero_like(scope.algebra.normal(block))), rule.fact.gap @ columns))
+
+
+def _suggest_zero_factors(scope: Scope, rule: Rule) -> None:
+    """If a product is zero, either a scalar factor is, or that can be cancelled."""
+    if len(rule.poly.terms) != 1 or rule.lead.bound:
+        return
+    powers = [base_and_count(atom, exponent) for atom, exponent in rule.lead.scalars]
+    if rule.lead.word or sum(count for _, count in powers) > 1:
+        for base, _ in powers:
+            if not scope.show_nonzero(base):
+                scope.progress.suggest_case(eq(base, 0))
 
 
 def _invert_rank_one_update(scope: Scope, letter: Term) -> None:

@@ -9,7 +9,7 @@ from math import lcm
 
 from proofcheck.budgets import EquationSearch, ProofShares
 from proofcheck.core.kernel.formulas import eq, gap, le, psd
-from proofcheck.core.kernel.words import SCALAR, Poly, magnitude, upright
+from proofcheck.core.kernel.words import SCALAR, Poly, Terms, magnitude, upright
 from proofcheck.core.terms import Term, node
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.notation import exp, eye, inner, inv, log, trace
@@ -233,8 +233,12 @@ def _by_weighted_length(scope: Scope, poly: Poly) -> Term | None:
 
 
 def _lengths_may_help(scope: Scope, poly: Poly) -> bool:
-    """For a scalar they do only if some matrix is known to be semidefinite."""
-    return poly.shape != SCALAR or any(bound.poly.shape != SCALAR for bound in scope.known.bounds)
+    """For a scalar they do only if some matrix is known to be semidefinite, or a bound subtracts its square."""
+    bounds = [bound.poly for bound in scope.known.bounds]
+    if any(each.shape != SCALAR for each in (poly, *bounds)):
+        return True
+    lead: Terms = {max(poly.terms, key=scope.rewriter.order): 1}
+    return any(bound.terms.get(square, 0) < 0 for square in scope.algebra.times(lead, lead) for bound in bounds)
 
 
 def _in_null_space(scope: Scope, weight: Term, poly: Poly, *, use_pseudo_inverses: bool) -> Term | None:

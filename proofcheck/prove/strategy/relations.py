@@ -5,7 +5,7 @@ from __future__ import annotations
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, is_negation
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.terms import ZERO, Term
-from proofcheck.prove.facts import Fact, by_sizes
+from proofcheck.prove.facts import Fact, assumed, by_sizes, combined, supposing
 from proofcheck.prove.logic.connectives import show_implication
 from proofcheck.prove.logic.contradiction import contradiction
 from proofcheck.prove.polynomials import is_scalar
@@ -38,10 +38,21 @@ def show_relation(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
 def _show_unequal(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     """By the methods for a scalar that is not zero, or else by assuming the equation."""
     left, right = formula.args[0].args
-    if right is ZERO and is_scalar(scope.algebra, left) and (fact := evidently_nonzero(scope, left)):
+    if is_scalar(scope.algebra, left) and (fact := _evidently_unequal(scope, formula.args[0])):
         return fact
     if effort is Effort.LOOK:
         return None
     if right is ZERO and left.op == "det" and (fact := nonsingular(scope, left.args[0], effort)):
         return fact
     return show_implication(scope, formula, effort)
+
+
+def _evidently_unequal(scope: Scope, equation: Term) -> Fact | None:
+    """The denial of an equation between scalars, if their difference is evidently not zero."""
+    left, right = equation.args
+    if right is ZERO:
+        return evidently_nonzero(scope, left)
+    differ = scope.show_nonzero(left - right)
+    if differ is None:
+        return None
+    return supposing(equation, differ.applied(combined(differ.formula.args[0], assumed(equation).gap)))

@@ -10,10 +10,11 @@ from proofcheck.prove.theories.inner_products import gather_inner_products
 from proofcheck.prove.theories.loewner import gather_loewner
 from proofcheck.prove.theories.norms import gather_norms
 from proofcheck.prove.theories.ranks import gather_ranks
+from proofcheck.prove.theories.scalars import gather_bounded_functions
 from proofcheck.prove.theories.spectra import gather_spectra
 from proofcheck.prove.theories.tangents import gather_tangents
 
-_CHEAP = (gather_spectra, gather_ranks, gather_ranges, gather_tangents)
+_CHEAP = (gather_spectra, gather_ranks, gather_ranges, gather_tangents, gather_bounded_functions)
 _DEAR = (gather_norms, gather_entries, gather_inner_products, gather_loewner)
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.core.kernel.words import Monomial, Poly, Terms, add_to
+from proofcheck.core.kernel.words import Poly, Terms, add_to
 from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.prove.kinds import is_free_size
 from proofcheck.prove.notation import slot
-from proofcheck.prove.polynomials import has_sums, product_of
+from proofcheck.prove.polynomials import has_sums, product_of, with_word
 from proofcheck.prove.scope import Scope
 
 
@@ -22,10 +22,8 @@ def left_factors(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
         if has_sums(poly) and any(scope.unbound_indices(letter) for letter in head):
             return
         rest: Terms = {}
-        for (bound, scalars, word), value in poly.terms.items():
-            add_to(
-                rest, algebra.summed(bound, algebra.times({Monomial((), scalars): value}, algebra.word(word[size:])))
-            )
+        for monomial, value in poly.terms.items():
+            add_to(rest, with_word(algebra, monomial, value, monomial.word[size:]))
         yield product_of(head), Poly(rest, algebra.shapes[head[-1]][1], poly.columns)
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from proofcheck.budgets import ProofPrices
-from proofcheck.core.kernel.formulas import eq, extent
+from proofcheck.core.kernel.formulas import eq, extent, lt, pd
 from proofcheck.core.sizes import ATOMS
 from proofcheck.core.terms import SYMBOLS, Term
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.polynomials import length
+from proofcheck.prove.polynomials import is_scalar, length
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import determinants, indices, inverses, matrix_functions, ranks, scalars, spectra
 
@@ -60,9 +60,17 @@ def describe(scope: Scope, letter: Term) -> None:
     if letter.op == "log" and length(scope.algebra, letter.args[0]) == 1:
         scalars.describe_logarithm(scope, letter, *letter.args)
     scope.spend(extent(letter) // ProofPrices.NODES_DESCRIBED_PER_UNIT)
+    # The claim's own side conditions turn it into a real power, as long as it keeps its arguments.
+    if letter.op == "any_power" and scope.show(_is_positive(scope, letter.args[0])):
+        return
     is_replaced = _rewrite_argument(scope, letter)
     if letter.op in _DESCRIBERS and not (is_replaced and letter.op in _DEAR_TO_DESCRIBE):
         _DESCRIBERS[letter.op](scope, letter, *letter.args)
+
+
+def _is_positive(scope: Scope, base: Term) -> Term:
+    """That a scalar is positive, or a matrix definite."""
+    return lt(0, base) if is_scalar(scope.algebra, base) else pd(base)
 
 
 def _rewrite_argument(scope: Scope, letter: Term) -> bool:

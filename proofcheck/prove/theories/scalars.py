@@ -8,10 +8,10 @@ from math import isqrt
 from proofcheck.budgets import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, power_term
-from proofcheck.core.terms import ONE, Term, number
+from proofcheck.core.terms import ONE, Term, node, number
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.notation import abs_, eye, inv, log, power, sandwich, trace
-from proofcheck.prove.polynomials import base_and_count, only_monomial, same_value, scalar_product
+from proofcheck.prove.polynomials import atoms_of, base_and_count, only_monomial, same_value, scalar_product
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -158,6 +158,19 @@ def describe_sine_or_cosine(scope: Scope, letter: Term, t: Term) -> None:
         return
     of_sine, of_cosine = scope.theorem("angle_sum", first, t - first).parts()
     scope.define(letter, of_sine if letter.op == "sin" else of_cosine)
+
+
+def gather_bounded_functions(scope: Scope, goal: Poly) -> None:
+    """A sine and a cosine lie between -1 and 1. So does a sign, which shows once its argument is zero or not."""
+    for letter in dict.fromkeys(atoms_of(goal)):
+        if letter.op == "sign" and not scope.unbound_indices(letter):
+            scope.progress.suggest_case(eq(letter.args[0], 0))
+    for letter in scope.letters.named("sin", "cos"):
+        if scope.first_time("bounded", letter) and (circle := scope.conclude("circle", *letter.args)):
+            other = node("cos" if letter.op == "sin" else "sin", *letter.args)
+            for gap in (1 - letter, 1 + letter):
+                squares = sandwich(gap, ONE) + sandwich(other, ONE)
+                scope.add(combined(le(0, gap), Fraction(1, 2) * (squares - circle.gap)))
 
 
 def describe_pi(scope: Scope, letter: Term) -> None:
