@@ -15,11 +15,13 @@ from proofcheck import (
     block,
     col,
     commutation,
+    critical,
     det,
     diag,
     diff,
     dims,
     exists,
+    exp,
     expm,
     eye,
     for_all,
@@ -53,6 +55,8 @@ from proofcheck import (
     relu,
     sigma_min,
     sigmoid,
+    sign,
+    sin,
     softmax,
     sqrt,
     sqrtm,
@@ -62,7 +66,7 @@ from proofcheck import (
 )
 
 m, n, p, k, H = dims("m n p k H")
-s, t = Scalar("s"), Scalar("t")
+s, t, u = Scalar("s"), Scalar("t"), Scalar("u")
 x, y, b = Vector("x", n), Vector("y", n), Vector("b", m)
 A, B, S, D = Matrix("A", n, n), Matrix("B", n, n), Matrix("S", n, n), Matrix("D", m, m)
 M, N, U, V = Matrix("M", m, n), Matrix("N", m, n), Matrix("U", n, m), Matrix("V", n, p)
@@ -145,6 +149,32 @@ PAIRS = {
     "witness": either(exists(y, M.T @ M @ y == M.T @ b, witness=pinv(M) @ b), exists(s, t * s == 1, witness=1 / t)),
     "guard": either(implies(invertible(A), A @ inv(A) == In), invertible(A) & (A @ inv(A) == In)),
     "right_guard": either(implies(t != 0, t / t == 1), (t != 0) | ((s > 0) & (t / t == 1))),
+}
+
+# Derivatives at kinks, powers of a base without a sign, and statements that are defined only in part.
+PAIRS |= {
+    "hinge": either(t >= 1, t > 1, critical(relu(1 - t) ** 2, t)),
+    "squared_relu": sides(diff(relu(t) ** 2, t), 2 * relu(t), 2 * t),
+    "absolute": sides(diff(abs(t), t), sign(t), 1),
+    "cubed_length": either(x == 0, x != 0, critical(norm(x) ** 3, x)),
+    "hidden_kink": sides(diff(relu(t) - relu(-t), t), 1, sign(t) ** 2),
+    "free_power": sides(diff(s**t, s), t * s ** (t - 1), t * s**t),
+    "power_of_power": either(implies(s > 0, (s**t) ** u == s ** (t * u)), (s**t) ** u == s ** (t * u)),
+    "each_part": either((t / t == 1) & (s / s == 1), (t / t == 1) & (t != 0)),
+    "solved_both_ways": either(
+        (x == inv(M.T @ M) @ M.T @ b) & (x == pinv(M) @ b),
+        (x == inv(M.T @ M) @ M.T @ b) & (x == M.T @ b),
+        m > n,
+        rank(M) == n,
+        M @ x == b,
+    ),
+    "long_inverse": sides(inv(kron(In, D) + kron(A.T, Im)) @ vec(N), vec(M), vec(N), D @ M + M @ A == N),
+    "zero_product": either((s == 0) | (t == 0), s == 0, s * t**2 == 0),
+    "zero_square": either(t == 0, t == 1, -(t**2) >= 0),
+    "none_exists": either(~exists(t, exp(t) <= 0), ~exists(t, t**2 <= 0)),
+    "unequal": either(t**2 != -1, t**2 != 1),
+    "sine": either(sin(t) <= 1, sin(t) < 1),
+    "sign": either(sign(t) ** 2 <= 1, sign(t) ** 2 >= 1),
 }
 
 SHARP = {

@@ -26,13 +26,23 @@ from proofcheck import (
     kron,
     norm,
     psd,
+    saddle,
     sigma_min,
     trace,
     vec,
 )
 from proofcheck.certificates.acceptance import accept
+from proofcheck.core.elaboration import formula_of
+from proofcheck.core.kernel import formulas
+from proofcheck.core.kernel.formulas import Meter
+from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.rules import Context
+from proofcheck.core.kernel.rules import check as kernel_check
 from proofcheck.core.signature import lower
-from proofcheck.prove.entry import prove
+from proofcheck.core.terms import node, subterms
+from proofcheck.prove.entry import prove, prove_formula
+from proofcheck.prove.facts import Fact, supposing
+from proofcheck.prove.outcome import Status
 
 
 def certificate_of(goal, lemmas=()):
@@ -184,3 +194,53 @@ print(json.dumps([prove(PAIRS[name][0].goal).certificate for name in ("step", "s
         for seed in "12"
     }
     assert len(outputs) == 1
+
+
+def test_the_outcome_says_why_there_is_no_proof():
+    assert prove(Claim(A + B == B + A).goal).status is Status.FOUND
+    assert prove(Claim(t == t + 1).goal).status is Status.NOTHING_FOUND
+    assert prove(Claim(saddle(t**3, t), given=[t == 0]).goal).status is Status.UNSUPPORTED
+    formula = formula_of(PAIRS["woodbury"][0].goal)
+    needed = prove_formula(formula).work
+    short = prove_formula(formula, budget=needed // 2)
+    assert (short.status, short.fact) == (Status.OUT_OF_BUDGET, None)
+    assert short.work <= needed // 2
+
+
+def test_a_fault_in_a_method_is_raised(monkeypatch):
+    monkeypatch.setattr("proofcheck.prove.strategy.relations.show_equation", lambda *args: [][0])
+    with pytest.raises(IndexError):
+        prove(Claim(A + B == B + A).goal)
+
+
+def test_a_formula_is_proved_under_assumptions_with_hints_and_at_size_zero():
+    size = node("integer", data="k")
+    a, c = (node("var", size, size, data=name) for name in "AC")
+    known = formulas.all_of(formulas.le(0, size), formulas.psd(a))
+    step = formulas.le(0, node("trace", a @ c.T @ c))
+    fact = prove_formula(step, assumptions=known.args, theorems=()).fact
+    kernel_check(formulas.implies(known, step), supposing(known, fact).proof)
+
+    wanted = formulas.le(0, node("det", a))
+    assert prove_formula(wanted, assumptions=known.args, theorems=()).fact is None
+    law = node("axiom", a, size, data="psd_det")
+    hint = Fact(Context((), Algebra((), Meter(10_000))).assuming(known).proves(law), law)
+    fact = prove_formula(wanted, assumptions=known.args, hints=[hint], theorems=()).fact
+    kernel_check(formulas.implies(known, wanted), supposing(known, fact).proof)
+
+
+def cited(fact):
+    return {step.data for step in subterms(fact.proof) if step.op == "axiom"}
+
+
+@pytest.mark.parametrize("name", ["block_determinant", "square_only", "logarithm", "sylvester", "hinge", "cancel"])
+def test_a_theorem_that_is_withheld_is_not_cited(name):
+    formula = formula_of(PAIRS[name][0].goal)
+    used = cited(prove_formula(formula).fact)
+    assert used
+    for withheld in sorted(used):
+        outcome = prove_formula(formula, theorems=used - {withheld}, budget=10_000)
+        assert outcome.status is not Status.UNSUPPORTED
+        if outcome.fact is not None:
+            assert cited(outcome.fact) <= used - {withheld}
+            kernel_check(formula, outcome.fact.proof)

@@ -89,8 +89,12 @@ def divided(scalars: Scalars, divisor: Scalars) -> Scalars | None:
 def places(algebra: Algebra, pattern: Monomial, shape: Shape, target: Monomial, rows: Term) -> Iterator[Place]:
     """The places where a pattern of this shape occurs in a target with this many rows."""
     if not pattern.bound:
-        yield from _places_of_body(algebra, pattern, shape, target, rows)
-        return
+        return _places_of_body(algebra, pattern, shape, target, rows)
+    return _places_of_sum(algebra, pattern, shape, target, rows)
+
+
+def _places_of_sum(algebra: Algebra, pattern: Monomial, shape: Shape, target: Monomial, rows: Term) -> Iterator[Place]:
+    """As `places`, for each way to give the pattern's indices the names of some of the target's."""
     for chosen in islice(permutations(target.bound, len(pattern.bound)), Rewriting.MOST_INDEX_ASSIGNMENTS):
         if any(own.args != other.args for own, other in zip(pattern.bound, chosen, strict=True)):
             continue

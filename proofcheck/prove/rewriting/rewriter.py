@@ -73,14 +73,23 @@ class Rewriter:
         """It only grows, so its length tells whether anything was learned."""
         self._moves: dict[tuple[Monomial, Term], tuple[int, _Move | None]] = {}
         """For a monomial with so many rows: how many rules have been tried on it, and what they gave."""
+        self._stems: dict[Monomial, frozenset[Hashable]] = {}
 
     def current_rules(self) -> list[Rule]:
         """The rules that no other has replaced."""
         return [rule for rule in self.rules if rule.is_alive and not rule.is_backup]
 
-    def unbound_indices(self, term: Term) -> set[Term]:
+    def unbound_indices(self, term: Term) -> frozenset[Term]:
         """The indices that only a sum around the term could give a meaning."""
-        return {symbol for symbol in term.free - self._symbols if is_index(symbol)}
+        others = term.free - self._symbols
+        return frozenset(filter(is_index, others)) if others else others
+
+    def stems(self, monomial: Monomial) -> frozenset[Hashable]:
+        """Those of `matching`, remembered, since a monomial is looked at again after each new rule."""
+        found = self._stems.get(monomial)
+        if found is None:
+            found = self._stems[monomial] = stems(monomial)
+        return found
 
     def reduce(self, poly: Poly) -> Reduced:
         """Apply rules until none applies, to the largest monomials first."""
@@ -190,7 +199,7 @@ class Rewriter:
             tried, move = 0, None
         if move is not None or tried == len(self.rules):
             return move
-        present = stems(monomial)
+        present = self.stems(monomial)
         self.algebra.meter.spend(1 + (len(self.rules) - tried) // ProofPrices.RULES_SCANNED_PER_UNIT)
         for rule in self.rules[tried:]:
             if rule.is_alive and rule.stems <= present and (move := self._move_by(rule, monomial, rows)):

@@ -98,7 +98,7 @@ class Scope:
             if len(self.rewriter.rules) == rules_before:
                 return reduced
 
-    def unbound_indices(self, term: Term) -> set[Term]:
+    def unbound_indices(self, term: Term) -> frozenset[Term]:
         """The indices that only a sum around the term could give a meaning. A proof may not leave them free."""
         return self.rewriter.unbound_indices(term)
 

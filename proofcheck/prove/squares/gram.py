@@ -76,10 +76,11 @@ class GramProblem:
     def entry(self, block: Block, row: Monomial, column: Monomial) -> Terms:
         """What one entry of a Gram matrix adds to the sum, rewritten."""
         key = block, row, column
-        if key not in self._entries:
+        entry = self._entries.get(key)
+        if entry is None:
             poly = Poly(self._multiplied_out(block, row, column), *self.goal.shape)
-            self._entries[key] = self.scope.rewriter.reduce(poly).poly.terms
-        return self._entries[key]
+            entry = self._entries[key] = self.scope.rewriter.reduce(poly).poly.terms
+        return entry
 
     def witness(self, strict: bool) -> Term | None:
         """Solve with the present bases. The witness has the goal as its value."""
@@ -102,8 +103,10 @@ class GramProblem:
 
     def _gram(self, block: Block, basis: list[Monomial]) -> Gram:
         """All entries of a block. Those below the diagonal mirror those above."""
-        rows = range(len(basis))
-        return [[self.entry(block, basis[min(i, j)], basis[max(i, j)]) for j in rows] for i in rows]
+        gram: Gram = []
+        for i, row in enumerate(basis):
+            gram.append([above[i] for above in gram] + [self.entry(block, row, column) for column in basis[i:]])
+        return gram
 
     def _multiplied_out(self, block: Block, row: Monomial, column: Monomial) -> Terms:
         """The formula of the block, with the row for W' and the column for W. A matrix is made symmetric."""

@@ -77,6 +77,7 @@ class Origins:
             if not _is_one_atom(weight.poly)
             for monomial, value in weight.poly.terms.items()
         ]
+        self._scalar_patterns = [p for p in self._patterns if problem.weights[p.weight].poly.shape == SCALAR]
         self._matrix_patterns = [p for p in self._patterns if problem.weights[p.weight].poly.shape != SCALAR]
         self._goal_atoms = set(atoms_of(problem.goal))
 
@@ -101,11 +102,11 @@ class Origins:
         self._algebra.meter.spend(1 + len(self._patterns) // ProofPrices.PATTERNS_SCANNED_PER_UNIT)
         if len(factors) >= SquareSearch.MOST_WEIGHTS:
             return
-        present = stems(monomial)
-        for pattern in self._patterns:
-            weight = self._problem.weights[pattern.weight].poly
-            if weight.shape != SCALAR or not pattern.stems <= present or (factors and pattern.weight < factors[-1]):
+        present = self._problem.scope.rewriter.stems(monomial)
+        for pattern in self._scalar_patterns:
+            if not pattern.stems <= present or (factors and pattern.weight < factors[-1]):
                 continue
+            weight = self._problem.weights[pattern.weight].poly
             if pattern.monomial == UNIT and not self._constant_may_divide(weight, quotient):
                 continue
             for place in places(self._algebra, pattern.monomial, SCALAR, monomial, self._problem.goal.rows):

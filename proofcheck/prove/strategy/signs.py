@@ -57,8 +57,9 @@ def evident_inequality(scope: Scope, relation: Term) -> Fact | None:
 def _usable_bounds(scope: Scope, poly: Poly) -> list[Bound]:
     """The bounds of its shape, but for those about an index that it does not have."""
     scope.spend(len(scope.known.bounds) // ProofPrices.BOUNDS_SCANNED_PER_UNIT)
-    bounds = [bound for bound in scope.known.bounds if bound.poly.shape == poly.shape]
-    if any(scope.unbound_indices(bound.witness) for bound in bounds):
+    rows, columns = poly.shape
+    bounds = [bound for bound in scope.known.bounds if bound.poly.rows is rows and bound.poly.columns is columns]
+    if not all(bound.witness.free <= scope.symbols for bound in bounds):
         free = scope.algebra.term(poly).free
         return [bound for bound in bounds if scope.unbound_indices(bound.witness) <= free]
     return bounds
