@@ -17,7 +17,7 @@ from proofcheck.core.kernel.formulas import FALSE, TRUE, eq, implies, le
 from proofcheck.core.kernel.rules import check
 from proofcheck.core.terms import ZERO, Rejected, bind, node, number
 from proofcheck.lemmas import manual
-from proofcheck.lemmas.notation import A, index, k, n, rank, zeros
+from proofcheck.lemmas.notation import A, M, V, index, k, n, rank, zeros
 from proofcheck.lemmas.scripts import Lemma, conditions, file_text, lemmas
 from proofcheck.lemmas.tactics import Stuck
 from proofcheck.prove.storing import rows_of
@@ -96,6 +96,25 @@ def test_a_script_cannot_prove_what_is_false():
     false = Lemma("rank_scaled", "ranks", "", (), le(n, rank(A)), (), lambda we: we.use("rank_sides", A))
     with pytest.raises(Stuck, match="does not follow"):
         file_text(false)
+
+
+def test_a_step_by_the_prover_cites_only_what_it_is_allowed():
+    def by_search(*theorems):
+        return lemmas()["rank_scaled"]._replace(
+            premises=(le(rank(A), 1),),
+            conclusion=le(rank(A @ A), 1),
+            script=lambda we: we.search(we.goal, theorems=theorems),
+        )
+
+    assert '"rank_product"' in file_text(by_search("rank_product"))
+    with pytest.raises(Stuck, match="finds no proof"):
+        file_text(by_search())
+
+
+def test_a_script_cannot_cite_a_later_lemma():
+    circular = lemmas()["rank_product"]._replace(script=lambda we: we.use("rank_product", M, V))
+    with pytest.raises(Stuck, match="must come before it"):
+        file_text(circular)
 
 
 def test_a_lemma_is_replayed_once_and_only_when_a_certificate_cites_it(verify, replayed):
