@@ -7,15 +7,24 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
+from every_operation import EXPRESSIONS, STATEMENTS
 from flint import arb, arb_mat, fmpq
 
 import proofcheck as pc
+from proofcheck.core.signature import lower, sort_of
+from proofcheck.core.terms import free_symbols
 from proofcheck.numbers import enclosures
 from proofcheck.numbers.certified import certified
+from proofcheck.numbers.constants import Root
 from proofcheck.numbers.exact import Exact
 from proofcheck.numbers.reals import ball_of
 from proofcheck.numbers.symbolic import Symbolic
 from proofcheck.numbers.system import WIDE, System, Unable, objects
+from proofcheck.numbers.values import FALSE, TRUE
+from proofcheck.ops.irrational.point import ClosedPoint, Entry, Place, depends_on_a_choice
+from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.instance import slots
+from proofcheck.semantics.irrational import IrrationalEvaluator
 
 t = pc.Scalar("t")
 HIDDEN_ZERO = pc.sin(t) ** 2 + pc.cos(t) ** 2 - 1
@@ -127,3 +136,25 @@ def test_a_product_of_matrices_stops_at_an_entry_that_cannot_be_computed():
     batch = np.full((3, 2, 2), TooLong(), dtype=object)
     with pytest.raises(Unable):
         System().matmul(batch, batch)
+
+
+SIZES = {"m": 3, "n": 2, "i": 2, "k": 1} | {f"W.width({layer})": width for layer, width in enumerate([2, 3, 1, 2])}
+
+
+@pytest.mark.parametrize("written", [*EXPRESSIONS, *STATEMENTS], ids=repr)
+def test_every_operation_is_the_same_exactly_as_in_balls_at_an_irrational_point(written):
+    """Either may be unable to compute it, but neither may break or contradict the other."""
+    term, rng = lower(written.term), random.Random(1)
+    values = {
+        slot: objects([fmpq(rng.randint(1, 30), 8) for _ in range(height * width)], 1, height, width)
+        for slot, (height, width) in slots(free_symbols(term), SIZES).items()
+    }
+    entries = {Place(slot, 0, 0): Entry(fmpq(1, 3), fmpq(1), 0) for slot in values}
+    with certified(30) as system:
+        evaluate = IrrationalEvaluator(system, SIZES, values, ClosedPoint(entries, (Root.square(2),)))
+        balls, exact = Evaluator(system, SIZES, evaluate.values)(term), evaluate.exact(term)
+        if sort_of(term) == "statement":
+            assert {int(balls.outcome()[0]), int(exact.outcome()[0])} != {TRUE, FALSE}
+        elif balls.state is None and exact.state is None and not depends_on_a_choice(term):
+            pairs = zip(balls.data.flat, exact.data.flat, strict=True)
+            assert all(arb(ball).overlaps(arb(ball_of(number))) for ball, number in pairs)
