@@ -437,6 +437,17 @@ class LemmaMatching:
     """The best that are kept after each term, since their number would multiply."""
 
 
+class Certifying:
+    """Deciding one instance."""
+
+    MORE_DIGITS = (4, 20)
+    """A tie is tried again at these multiples of the digits."""
+    RETRY_WORK = 50_000
+    """No further multiple is begun after this much work, since large instances are slow at many digits."""
+    SYMPY_ENTRIES, SYMPY_BITS = 64, 12
+    """SymPy gets an instance with at most so many entries, of at most so many bits. Its time cannot be counted."""
+
+
 class Irrational:
     """The search among irrational points. A unit of work is one of `numbers.meter`."""
 

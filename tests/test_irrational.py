@@ -74,6 +74,7 @@ TRUE = {
     "only the lower minimum": (t < 0, [pc.global_minimum(t**4 - 3 * t**2 + t, t)]),
     "minimum, not maximum": (t > 0, [pc.local_minimum(t**3 - 6 * t, t)]),
     "a root exists": (pc.exists(t, t**2 == 2), []),
+    "a logarithm exists": (pc.exists(t, exp(t) == s), [s > 0]),
     "a cubic has a root": (pc.exists(t, t**3 + t == s), []),
 }
 

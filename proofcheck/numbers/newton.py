@@ -23,8 +23,8 @@ _LEAST_MAGNITUDE = 1e-6
 _FIRST_DAMPING, _LEAST_DAMPING, _STUCK_DAMPING = 1e-2, 1e-13, 1e3
 _WORK_OF_A_ROUND, _ENTRIES_PER_WORK = 20, 50
 """What a round costs on the meter, beside the evaluation of its residuals."""
-_LONGEST_STEP = 3
-"""Relative to the point. A far root is reached by several such steps."""
+_LONGEST_STEP, _SHORTENING = 3, 3
+"""Relative to the point, and divided by the second for each round without progress. A far root takes several."""
 _EASING, _TIGHTENING = 10, 30
 """The damping is divided by the first after a step that helps, and multiplied by the second after any other."""
 _PROGRESS, _PATIENCE = 0.9, 5
@@ -55,7 +55,8 @@ def solve(residuals: Residuals, starts: Array, movable: Array, rounds: int) -> S
         move = np.linalg.solve(
             normal + ridge[:, None, None] * np.eye(points.shape[1]), slopes[rows] @ errors[rows, :, None]
         )
-        overshoot = abs(move).max(axis=(1, 2)) / (_LONGEST_STEP * (1 + abs(points[rows]).max(axis=1)))
+        longest = _LONGEST_STEP * (1 + abs(points[rows]).max(axis=1)) / _SHORTENING ** slow[rows]
+        overshoot = abs(move).max(axis=(1, 2)) / longest
         trial = points[rows] - move[:, :, 0] / np.maximum(overshoot, 1)[:, None]
         new_errors, new_misfit, new_slopes = _linearised(residuals, trial, movable[rows])
         ratio = np.linalg.norm(new_errors, axis=1) / np.linalg.norm(errors[rows], axis=1)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proofcheck.budgets import Certifying
 from proofcheck.core.terms import Term
 from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import Certified, certified, midpoint
@@ -22,8 +23,6 @@ from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.irrational import IrrationalEvaluator
 
-_MORE_DIGITS, _RETRY_WORK = (4, 20), 50_000
-_SYMPY_MOST_ENTRIES, _SYMPY_MOST_BITS = 64, 12
 _LONGEST_LOOP = 32
 """Up to this size the plain evaluator decides, so that most verdicts rest on less code."""
 
@@ -36,12 +35,17 @@ class Ruling(Enum):
     HOLDS = auto()
     """The statement holds, or its two sides agree to all digits and it allows them to."""
     FAILS = auto()
+    """The hypotheses certainly hold, and the statement is certainly false."""
     UNDEFINED = auto()
+    """A side condition of the statement fails."""
     MALFORMED = auto()
+    """Something fails that the statement needs in order to mean anything, such as an index being in range."""
     TIED = auto()
     """The two sides agree to all digits, and the statement says that they differ."""
     UNKNOWN = auto()
+    """A value could not be computed, or not closely enough."""
     OPEN = auto()
+    """A statement about all or nearby points was neither shown nor refuted, and more digits would not help."""
 
 
 _RULINGS = {
@@ -60,16 +64,11 @@ class Decision(NamedTuple):
     settled: bool = True
     """Whether more digits would change nothing."""
     cause: Any = None
+    """Why the statement has no value, or no known one."""
     ranks: tuple[tuple[Term, int], ...] = ()
+    """Those that were computed on the way, for mpmath to check."""
     by_sympy: bool = False
     """Whether balls left a tie, which SymPy settled."""
-
-    @property
-    def finding(self) -> Ruling:
-        return self.ruling
-
-
-Finding = Ruling
 
 
 class _SecondEvaluator(Evaluator):
@@ -110,6 +109,7 @@ def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
 
 
 def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances: Sequence[Instance]) -> list[Decision]:
+    """The conclusion is evaluated only where every hypothesis is certainly true. One that has no value is false."""
     evaluate = evaluator_for(system, instances)
     met = np.full(len(instances), truth.TRUE)
     for hypothesis in hypotheses:
@@ -128,6 +128,7 @@ def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances:
         ruling = _RULINGS[outcome]
         if ruling is Ruling.UNKNOWN and isinstance(value.cause, Open):
             ruling = Ruling.OPEN
+        # In a batch, the cause that makes a ruling OPEN may be that of another row.
         settled = ruling not in (Ruling.UNKNOWN, Ruling.TIED) and (ruling is not Ruling.OPEN or len(rows) == 1)
         decisions[row] = Decision(ruling, settled, value.cause, _ranks(evaluate, place))
     return decisions
@@ -152,12 +153,12 @@ def _decide_alone(system: Certified, goal: Goal, instance: Instance) -> Decision
 
 def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) -> Decision:
     """As `decide`, with more digits while the answer is open, and then SymPy if the instance is plain enough."""
-    for factor in within(_RETRY_WORK, (1, *_MORE_DIGITS)):
+    for factor in within(Certifying.RETRY_WORK, (1, *Certifying.MORE_DIGITS)):
         (decision,) = decide(goal, [instance], digits * factor)
         if decision.settled:
             return decision
     if exactly and is_plain(instance):
-        from proofcheck.numbers.symbolic import Symbolic
+        from proofcheck.numbers.symbolic import Symbolic  # SymPy is slow to load, and seldom needed.
 
         (last,) = _decide(Symbolic(), goal.conclusion, goal.hypotheses, [instance])
         if last.settled:
@@ -170,7 +171,9 @@ def is_plain(instance: Instance) -> bool:
     if instance.irrational is not None:
         return False
     entries = [entry for matrix in instance.values.values() for entry in matrix.flat]
-    return len(entries) <= _SYMPY_MOST_ENTRIES and all(entry.height_bits() <= _SYMPY_MOST_BITS for entry in entries)
+    if len(entries) > Certifying.SYMPY_ENTRIES:
+        return False
+    return all(entry.height_bits() <= Certifying.SYMPY_BITS for entry in entries)
 
 
 def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[Decision], digits: int) -> list[Ruling]:
@@ -183,8 +186,9 @@ def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[De
     rulings = []
     batch = _decide(multiprecision(digits), goal.conclusion, [], instances)
     for instance, certain, rounded in zip(instances, first, batch, strict=True):
-        for factor in _MORE_DIGITS:
-            if agrees(rounded, certain) or (rounded.ruling is Ruling.UNKNOWN and factor > _MORE_DIGITS[0]):
+        for retries, factor in enumerate(Certifying.MORE_DIGITS):
+            # What mpmath is unable to compute gets only one more try.
+            if agrees(rounded, certain) or (rounded.ruling is Ruling.UNKNOWN and retries):
                 break
             (rounded,) = _decide(multiprecision(digits * factor, digits * factor // 2), goal.conclusion, [], [instance])
         mismatch = rounded.ruling is certain.ruling and not agrees(rounded, certain)

@@ -35,6 +35,8 @@ def point_to_json(point: Point) -> dict[str, Any]:
 
 def point_from_json(stored: Mapping[str, Any]) -> Point:
     """A box comes without its equations: they are text for a reader, and the claim itself must supply them."""
+    if not stored["entries"]:
+        raise ValueError("an irrational point needs an entry")
     entries = {}
     for entry in stored["entries"]:
         place = Place(entry["slot"], int(entry["row"]) - 1, int(entry["column"]) - 1)

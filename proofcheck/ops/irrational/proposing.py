@@ -27,6 +27,7 @@ _BOX_DIGITS = 9
 _LONGEST_POLYNOMIAL = 80
 """In characters. A root of a longer one is better read as a box."""
 _INDEPENDENT = 1e-7
+"""The least part of a unit gradient that must lie outside the span of those already chosen."""
 
 
 class Proposal(NamedTuple):
@@ -158,13 +159,19 @@ def _algebraic(evaluate: Evaluation, boxed: BoxedPoint, candidates: Mapping[Equa
                 return
 
 
+def _has_slope(residual: Real) -> bool:
+    """Whether its gradient is certainly nonzero, unlike that of an equation which the others make singular."""
+    return residual.slope is not None and not all(partial.contains(0) for partial in residual.slope.entries())
+
+
 def _with_independent(boxed: BoxedPoint, candidates: Mapping[Equation, Real]) -> BoxedPoint:
     """Among the equations that may hold in the box, as many as it has sides, by Gram-Schmidt on their gradients."""
     gradients = {
         equation: np.array([float(partial) for partial in residual.slope.entries()])
         for equation, residual in candidates.items()
-        if residual.slope is not None and residual.ball.contains(0)
+        if residual.slope is not None and residual.ball.contains(0) and _has_slope(residual)
     }
+    gradients = {equation: row / np.linalg.norm(row) for equation, row in gradients.items()}
     chosen = []
     for _ in boxed.box:
         best = max(gradients, key=lambda equation: float(np.linalg.norm(gradients[equation])), default=None)

@@ -12,6 +12,7 @@ from typing import Any
 from proofcheck.budgets import Irrational
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.logic import ne, not_
+from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.floats import FLOATS
@@ -101,7 +102,7 @@ def _small_sizes(hunt: Hunt) -> Iterator[dict[str, int]]:
 
 def _solvers(hunt: Hunt, statements: list[Term], all_sizes: Iterable[dict[str, int]]) -> Iterator[Solver]:
     """One for each size and each way in which the statements can hold, if that may need an irrational point."""
-    if depends_on_a_choice(*_failure(hunt.goal)):
+    if depends_on_a_choice(*_failure(hunt.goal)) or any(map(has_model, hunt.goal.symbols)):
         return
     for sizes in all_sizes:
         shapes = slots(hunt.goal.symbols, sizes)
@@ -143,6 +144,8 @@ def _consider_first_met(hunt: Hunt, candidates: Iterable[Instance]) -> Instance 
         (decision,) = decide(hunt.goal, [instance], hunt.digits)
         if decision.ruling is Ruling.FAILS and instance.irrational is None:
             hunt.replay([instance.to_json()])  # which shrinks it
+        if decision.ruling in (Ruling.OPEN, Ruling.UNKNOWN) and hunt.findings.defined:
+            return None  # Balls settle less than rationals do, so this is no reason for doubt.
         if decision.ruling is not Ruling.UNMET:
             hunt.decider.consider(instance)
             return None
