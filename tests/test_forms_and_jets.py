@@ -1,5 +1,6 @@
 """The exact tools behind the quantifiers, against NumPy, SymPy and brute force."""
 
+import sys
 from itertools import product
 
 import numpy as np
@@ -12,7 +13,8 @@ from proofcheck.core.signature import lower
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.forms import is_nonnegative, negative_direction, null_space, rounded
 from proofcheck.numbers.jets.series import Ring
-from proofcheck.numbers.system import Unable
+from proofcheck.numbers.jets.system import Jets
+from proofcheck.numbers.system import Unable, objects
 from proofcheck.numbers.values import FALSE, TRUE
 from proofcheck.semantics.evaluator import Evaluator
 
@@ -89,3 +91,17 @@ def test_local_minima_of_random_polynomials_agree_with_a_search_near_the_origin(
         assert truth != (TRUE if lowest < 0 else FALSE), f
         seen.append(truth)
     assert min(seen.count(TRUE), seen.count(FALSE)) > 10 and seen.count(TRUE) + seen.count(FALSE) > 55
+
+
+def test_a_product_of_jets_that_is_refused_halfway_frees_nothing_twice():
+    with certified(30) as system:
+        ring = Ring(system, 1, 1)
+        ring.polynomials_only = True
+        (x,) = ring.variables
+        # The square of a root is its radicand, so the first entry of the product is a jet that the test holds.
+        held, root = x * 2, x * 1
+        root.radicand = held
+        references = sys.getrefcount(held)
+        with pytest.raises(Unable):
+            Jets(system).matmul(objects([root, x], 1, 2, 1), objects([root], 1, 1, 1))
+        assert sys.getrefcount(held) == references

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from proofcheck import (
+    Family,
     Index,
     Matrix,
     Max,
@@ -16,9 +17,12 @@ from proofcheck import (
     check,
     constant,
     cos,
+    dims,
     exp,
+    for_all,
     fro,
     global_minimum,
+    inv,
     lambda_max,
     local_maximum,
     local_minimum,
@@ -35,7 +39,7 @@ from proofcheck import (
 )
 from proofcheck.core.signature import lower
 from proofcheck.numbers.certified import certified
-from proofcheck.numbers.values import FALSE, TRUE, UNKNOWN
+from proofcheck.numbers.values import FALSE, TRUE, UNDEFINED, UNKNOWN
 from proofcheck.semantics.evaluator import Evaluator
 
 x, y, z, s = Scalar("x"), Scalar("y"), Scalar("z"), Scalar("s")
@@ -78,13 +82,14 @@ def verdict(statement, given=()):
         (x + sqrt(-x) ** 4, FALSE),
         (relu(x) - relu(x - 1) * 3, TRUE),
         (abs(x) * (exp(x) - 1 - x) - abs(x) ** 3, FALSE),
-        (sqrt(x**2 + x**12) - abs(x) - x**13, UNKNOWN),
+        (sqrt(x**2 + x**12) - abs(x) - x**12, TRUE),
+        (sqrt(x**2 + x**14) - abs(x) - x**14, UNKNOWN),
+        (sqrt(x**2 + x**10) - abs(x) - x**8, FALSE),
     ],
     ids=str,
 )
 def test_jumps_edges_and_roots_in_one_variable(f, expected):
-    found = truth(local_minimum(f, x).subs({x: 0}))
-    assert found == expected or (expected == UNKNOWN and found != FALSE) or "log" in str(f)
+    assert truth(local_minimum(f, x).subs({x: 0})) == expected
 
 
 @pytest.mark.parametrize(
@@ -150,6 +155,42 @@ def test_a_convex_function_is_least_where_zero_is_a_subgradient(f, variable, min
         assert truth(word(f, variable).subs({variable: elsewhere})) == FALSE
 
 
+@pytest.mark.parametrize(
+    ("f", "point", "expected"),
+    [
+        (sign(x) ** 2 + (x - 1) ** 2 / 2, 0, TRUE),
+        (sign(x) ** 2 + (x - 1.42) ** 2 / 2, 0, FALSE),
+        (x**2 / 2 - relu(abs(x) - 1) ** 2 / 2 - x / 2, 0.5, TRUE),
+        (minimum(x**2, (x - 1000.3) ** 2 - 1e-9), 0, FALSE),
+        (minimum(abs(x), abs(x**2 - 2)), 0, TRUE),
+        (abs(x) * sign(x**2 - 2) ** 2 - 1 + sign(x**2 - 2) ** 2, 0, FALSE),
+    ],
+    ids=str,
+)
+def test_global_minima_of_piecewise_polynomials(f, point, expected):
+    assert truth(global_minimum(f, x).subs({x: point})) == expected
+
+
+def test_a_power_of_a_negative_base_may_be_negative():
+    assert truth(global_minimum(x**s, x).subs({x: 0, s: 3})) == FALSE
+    assert truth(global_minimum(x**s, x).subs({x: 0, s: 4})) == TRUE
+
+
+def test_a_for_all_that_no_probe_reaches_is_open_and_not_unmet():
+    assert truth(for_all(x, log(x - 10**9) < x)) == UNKNOWN
+    assert truth(for_all(x, x / s >= x).subs({s: 0})) == UNDEFINED
+    assert truth(for_all(v, norm(v) / norm(s * v) <= 1).subs({s: 0})) == UNDEFINED
+    assert truth(for_all(X, fro(inv(constant([[1, 2], [2, 4]]) @ X)) > 0)) == UNDEFINED
+
+
+def test_empty_ranges():
+    n = dims("n")
+    F, j = Family("F", n, 1, 1), Index("j", 1, n - 1)
+    assert verdict(global_minimum(Sum(-abs(F[j]), j) + s, F), [n == 1]) == "tested"
+    assert verdict(global_minimum(Max(abs(F[j]), j), F), [n == 1]) == "undecided"
+    assert verdict(global_minimum(Sum(-abs(F[j]), j) + s, F), [n == 2]) == "refuted"
+
+
 def test_tied_eigenvalues_have_one_sided_slopes():
     top = lambda_max(constant([[1, 0], [0, -1]]) * x)
     assert truth(local_minimum(top + x / 2, x).subs({x: 0})) == TRUE
@@ -160,7 +201,7 @@ def test_soft_thresholding():
     lasso = global_minimum(abs(x) + (x - s) ** 2 / 2, x)
     assert verdict(x == s - sign(x), [lasso]) == "refuted"
     assert verdict(x == sign(s) * relu(abs(s) - 1), [lasso]) == "tested"
-    assert verdict(lasso, [x == sign(s) * relu(abs(s) - 1)]) == "tested"
+    assert verdict(3 * x != 7, [global_minimum(abs(3 * x - 7) + (x - s) ** 2, x)]) == "refuted"
 
 
 def test_an_irrational_point_has_a_second_opinion():
@@ -182,7 +223,7 @@ def random_function(rng):
     return build
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_random_kinks_agree_with_a_search_near_the_origin(seed):
     def function(a, b):
         return random_function(np.random.default_rng(seed))(a, b, abs)

@@ -40,6 +40,7 @@ class Exact(Eliminating):
     """Entries are rationals and `Real`s. Use it inside the `certified` block of its plain system."""
 
     entries_per_call = 1
+    arithmetic_may_raise = True
 
     def __init__(self, plain: Certified) -> None:
         self.plain, self.relations = plain, Relations()

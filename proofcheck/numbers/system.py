@@ -26,6 +26,8 @@ class System:
     noise: Any = None
     """In rounded systems, the share of a magnitude below which a result counts as zero."""
     measures_margins = False
+    arithmetic_may_raise = False
+    """Whether a sum or product of two entries may raise, as when it grows too long."""
     entries_per_call = 8
     """How many entries cost as much as the fixed overhead of one operation."""
 
@@ -54,7 +56,7 @@ class System:
         if not left.shape[2]:
             return self.full(left.shape[1], right.shape[2])
         if self.dtype is not object:
-            return left @ right
+            return product_that_may_raise(left, right) if self.arithmetic_may_raise else left @ right
         # NumPy's `@` goes on after an entry's arithmetic has raised, and may then crash the interpreter.
         product: Array = (left[:, :, :, None] * right[:, None]).sum(axis=2)
         return product
@@ -137,6 +139,17 @@ class System:
     def overflowed(self, scale: Any) -> Array | None:
         """Which instances have left the range of this system, or None if none has."""
         return None
+
+
+def product_that_may_raise(left: Array, right: Array) -> Array:
+    """`left @ right`, for entries whose arithmetic may raise.
+
+    NumPy's own product of objects then frees an entry twice, which corrupts the heap. Its entrywise loops do not.
+    """
+    total: Array = left[..., :1] * right[..., :1, :]
+    for k in range(1, left.shape[-1]):
+        total = total + left[..., k : k + 1] * right[..., k : k + 1, :]
+    return total
 
 
 def transposed(matrices: Array) -> Array:

@@ -6,20 +6,31 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from proofcheck.core.conditions import is_total
+from proofcheck.core.conditions import AT_ZERO, conditions_of, is_total
 from proofcheck.core.meaning.logic import for_all, not_
-from proofcheck.core.signature import sort_of
+from proofcheck.core.signature import lower, unfold
 from proofcheck.core.symbols import is_size_symbol
-from proofcheck.core.terms import SYMBOLS, Term, apart, bind, instantiate
+from proofcheck.core.terms import Term, apart, bind, instantiate
 from proofcheck.numbers.forms import rounded
-from proofcheck.numbers.values import FALSE, MALFORMED, TIE_TRUE, TRUE, UNDEFINED, UNKNOWN, Array, Open, Value, worst
+from proofcheck.numbers.values import (
+    DOUBTFUL,
+    FALSE,
+    MALFORMED,
+    TIE_TRUE,
+    TRUE,
+    UNDEFINED,
+    UNKNOWN,
+    Array,
+    Open,
+    Value,
+)
 from proofcheck.ops.analysis.everywhere import always, trial_points
-from proofcheck.ops.analysis.exact_instances import Finding, holds, row_by_row
+from proofcheck.ops.analysis.exact_instances import Finding, row_by_row
 from proofcheck.ops.analysis.pieces import piece_by_piece
 from proofcheck.ops.analysis.space import Space
 from proofcheck.ops.irrational.existence import has_solution
 from proofcheck.ops.logic import conjunction
-from proofcheck.ops.registry import Evaluation, implement
+from proofcheck.ops.registry import Evaluation, computed_by_definition, implement
 
 # Each costs an evaluation of the body on the whole batch.
 _SCREENED_POINTS = 12
@@ -40,15 +51,23 @@ def _space_and_body(evaluate: Evaluation, term: Term) -> tuple[Space, Term]:
 
 def _is_defined_somewhere(space: Space, body: Term) -> bool:
     """Like a claim, a `for_all` speaks of the points where it is defined. It is not true for want of any."""
-    if is_total(body) or any(holds(space.at(point[None]), body) for point in rounded(space.probes(_SCREENED_POINTS))):
+
+    def is_defined_at(points: Array) -> bool:
+        state = space.at(points)(body).state
+        return state is None or bool((state <= DOUBTFUL).any())
+
+    if is_total(body) or any(is_defined_at(point[None]) for point in rounded(space.probes(_SCREENED_POINTS))):
         return True
-    return bool(np.isin(space.at(trial_points(space, body))(body).outcome(), (TRUE, TIE_TRUE)).any())
+    return is_defined_at(trial_points(space, body))
 
 
 def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
     """Whether a `for_all` over matrices holds, at an exact instance."""
     space, body = _space_and_body(evaluate, term)
-    if always(space, body) and _is_defined_somewhere(space, body):
+    is_defined = _is_defined_somewhere(space, body)
+    if not is_defined and any(always(space, condition, False) for condition in _side_conditions(body)):
+        return Finding(UNDEFINED)
+    if is_defined and always(space, body):
         scattered = rounded(space.probes(_SCREENED_POINTS)[-2:-1])
         return Finding(TRUE, evidence=[(body, space.values(scattered))])
     points = trial_points(space, body)
@@ -66,23 +85,24 @@ def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
     )
 
 
-def _fixed_parts(space: Space, term: Term, bound: frozenset[Term] = frozenset()) -> Iterator[Term]:
-    """The greatest matrices in a term that depend on no bound symbol. Branches may not fit, and are left out."""
+def _side_conditions(term: Term, bound: frozenset[Term] = frozenset()) -> Iterator[Term]:
+    """Those that mention no symbol bound inside the term. Branches are left out, since one may not be reached."""
     if term.op == "bind":
-        yield from _fixed_parts(space, term.args[1], bound | {term.args[0]})
-    elif sort_of(term) == "matrix" and not space.varies(term) and bound.isdisjoint(term.free):
-        yield term
-    elif term.op != "cases" and term.op not in SYMBOLS:
-        for arg in term.args:
-            yield from _fixed_parts(space, arg, bound)
+        yield from _side_conditions(term.args[1], bound | {term.args[0]})
+    elif term.op != "cases" and term.op not in AT_ZERO and not is_total(term):
+        for part in (lower(unfold(term)),) if computed_by_definition(term.op) else term.args:
+            yield from _side_conditions(part, bound)
+        stated = (condition.statement for condition in conditions_of(term) if not condition.required)
+        yield from (statement for statement in stated if bound.isdisjoint(statement.free))
 
 
 def _undefined_everywhere(space: Space, body: Term, unseen: Array) -> Array:
-    """Of the instances at which no probe was defined, those where a part without the bound symbols is to blame."""
-    if not unseen.any():
-        return unseen
-    state, _ = worst(*map(space.evaluate, dict.fromkeys(_fixed_parts(space, body))))
-    blamed: Array = unseen & (False if state is None else state == UNDEFINED)
+    """Of the instances at which no probe was defined, those where a condition without the bound symbols fails."""
+    failing = np.array([False])
+    for condition in dict.fromkeys(_side_conditions(body) if unseen.any() else ()):
+        if not space.varies(condition):
+            failing = failing | (space.evaluate(condition).outcome() == FALSE)
+    blamed: Array = unseen & failing
     return blamed
 
 

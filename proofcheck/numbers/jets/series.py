@@ -25,6 +25,8 @@ EXACT = inf
 _SERIES_ORDER = 10
 # In pairs of terms: up to the first, a product is formed whole and then cut; beyond the second, not at all.
 _PLAIN_PRODUCT, _LARGEST_PRODUCT = 2_000, 3_000_000
+# Powers of irrational indeterminates never merge, so such products go on growing.
+_LARGEST_IRRATIONAL_PRODUCT = 100_000
 _NOT_SMOOTH = "a series at a kink or at the edge of its domain"
 
 
@@ -92,6 +94,11 @@ class Ring:
 
     def truncated(self, polynomial: Any, order: int) -> Any:
         return polynomial % self.grade ** max(order + 1, 0)
+
+    def product(self, left: Any, right: Any) -> Any:
+        if len(left) * len(right) > (_LARGEST_IRRATIONAL_PRODUCT if self._irrationals else _LARGEST_PRODUCT):
+            raise Unable("so long a series")
+        return left * right
 
     def terms(self, value: Any) -> Polynomial:
         """The coefficients of a jet or a constant, as far as they are right; each is rational or a ball."""
@@ -219,17 +226,18 @@ class Jet:
         if error <= ring.order:
             # A small factor makes up for an error in the other one.
             error = min(self.error + other.valuation(), other.error + self.valuation())
-        if degree <= ring.order:
-            return Jet(ring, _product(left, right), degree, error)
+        order = ring.order if error > ring.order else ceil(error) - 1
+        if degree <= order:
+            return Jet(ring, ring.product(left, right), degree, error)
         ring.localise()
         if len(left) * len(right) <= _PLAIN_PRODUCT:
-            total = ring.truncated(left * right, ring.order)
+            total = ring.truncated(left * right, order)
         else:
             total = below = ring.context.constant(0)
-            for order in range(ring.order + 1):
-                upto = ring.truncated(left, order)
-                total, below = total + _product(upto - below, ring.truncated(right, ring.order - order)), upto
-        return Jet(ring, total, ring.order, min(error, ring.order + 1))
+            for grade in range(order + 1):
+                upto = ring.truncated(left, grade)
+                total, below = total + ring.product(upto - below, ring.truncated(right, order - grade)), upto
+        return Jet(ring, total, max(order, 0), min(error, order + 1))
 
     def __truediv__(self, other: Any) -> Any:
         return self * (fmpq(1) / other)
@@ -363,9 +371,3 @@ def error_of(value: Any) -> float:
 def valuation_of(matrix: Array) -> float:
     """Of a matrix of jets and zeros."""
     return min((entry.valuation() for entry in matrix.flat if type(entry) is Jet), default=EXACT)
-
-
-def _product(left: Any, right: Any) -> Any:
-    if len(left) * len(right) > _LARGEST_PRODUCT:
-        raise Unable("so long a series")
-    return left * right

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import reduce, wraps
 from itertools import accumulate
 from typing import Any
 
@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from proofcheck.numbers.certified import Certified, is_exact
 from proofcheck.numbers.forms import identity, null_projector
 from proofcheck.numbers.jets.series import Jet, Ring, certain_sign, is_constant, valuation_of
-from proofcheck.numbers.system import System, Unable, each, entrywise, objects
+from proofcheck.numbers.system import System, Unable, each, entrywise, objects, product_that_may_raise
 from proofcheck.numbers.values import Array
 
 _CONSTANTS = {fmpq, arb, int}
@@ -54,11 +54,19 @@ def _tall(matrix: Array) -> Array:
     return matrix if matrix.shape[0] >= matrix.shape[1] else matrix.T
 
 
+def _gram(tall: Array) -> Array:
+    return product_that_may_raise(tall.T, tall)
+
+
 class Jets(System):
     """A batch holds one instance."""
 
+    arithmetic_may_raise = True
+
     def __init__(self, plain: Certified) -> None:
         self.plain = plain
+        self._decomposed: dict[tuple[fmpq, ...], list[tuple[Any, int, Array]]] = {}
+        """Every curve from a point asks for the same eigenspaces."""
 
     def number(self, value: Any) -> fmpq:
         return self.plain.number(value)
@@ -85,7 +93,7 @@ class Jets(System):
         tall = _tall(matrices[0])
         ring, start, _ = _split(tall)
         if self.plain.rank(start[None])[0] < tall.shape[1]:
-            square = tall if tall.shape[0] == tall.shape[1] else tall.T @ tall
+            square = tall if tall.shape[0] == tall.shape[1] else _gram(tall)
             if self.signs(self.det(square[None])).item() not in (-1, 1):
                 raise Unable("a series where the rank may change")
             ring.has_jumped = True
@@ -99,11 +107,19 @@ class Jets(System):
             inverse: Array = self.solve(matrices, self.eye(height))
             return inverse
         tall = _tall(matrices[0])
-        result: Array = self.solve((tall.T @ tall)[None], tall.T[None])
+        result: Array = self.solve(_gram(tall)[None], tall.T[None])
         return result if height > width else result.swapaxes(1, 2)
 
     def _eigenspaces(self, symmetric: Array) -> list[tuple[Any, int, Array]]:
         """Of a constant matrix: each eigenvalue, falling, with its multiplicity and its projector."""
+        if not is_exact(symmetric):
+            return self._decomposition(symmetric)
+        key = tuple(symmetric.flat)
+        if key not in self._decomposed:
+            self._decomposed[key] = self._decomposition(symmetric)
+        return self._decomposed[key]
+
+    def _decomposition(self, symmetric: Array) -> list[tuple[Any, int, Array]]:
         spectrum, size = self.plain.spectrum(symmetric), len(symmetric)
         values, counts = [value for value, _ in spectrum], [count for _, count in spectrum]
         if is_exact(symmetric) and all(type(value) is fmpq for value in values):
@@ -137,7 +153,7 @@ class Jets(System):
     @each
     def singular_values(self, matrix: Array) -> Array:
         tall = _tall(matrix)
-        gram = tall.T @ tall
+        gram = _gram(tall)
         if len(gram) == 1:
             length: Array = self.function("sqrt", gram)
             return length
@@ -149,7 +165,7 @@ class Jets(System):
         if not rank:
             return objects(ring.singular_values(change, len(gram)), -1, 1)
         # To first order, those that start at zero are the singular values of the change between the null spaces.
-        between = null_projector(start.T) @ change @ null_projector(start)
+        between = reduce(product_that_may_raise, [null_projector(start.T), change, null_projector(start)])
         remainder = ring.remainder(2 * valuation_of(change))
         return objects(values + [value + remainder for value in ring.singular_values(between, len(gram) - rank)], -1, 1)
 

@@ -8,13 +8,15 @@ import numpy as np
 from flint import fmpq
 
 from proofcheck.core.signature import shape
-from proofcheck.core.terms import Term
+from proofcheck.core.symbols import has_matrices, var
+from proofcheck.core.terms import ONE, Term, fresh, instantiate, rewrite, subterms
 from proofcheck.numbers.certified import Certified, is_exact, midpoint
+from proofcheck.numbers.forms import zeros
 from proofcheck.numbers.jets.system import Jets
 from proofcheck.numbers.system import System, Unable, entrywise, largest
-from proofcheck.numbers.values import DOUBTFUL, SOUND, UNABLE, UNDEFINED, Array, Value
+from proofcheck.numbers.values import DOUBTFUL, MALFORMED, SOUND, UNABLE, UNDEFINED, Array, Value
 from proofcheck.ops.analysis.differences import guessed_derivatives
-from proofcheck.ops.analysis.differentiability import NotDifferentiable, derivative_at_origin
+from proofcheck.ops.analysis.differentiability import NotDifferentiable, derivative_at_origin, generic_direction
 from proofcheck.ops.analysis.exact_instances import at_rows, batch_size, exactly, remembered
 from proofcheck.ops.analysis.space import Space
 from proofcheck.ops.registry import Evaluation
@@ -41,13 +43,42 @@ def _order(evaluate: Evaluation, term: Term) -> int:
     return evaluate.size(term.args[2]) if len(term.args) > 2 else 1
 
 
+def _check_across_line(evaluate: Evaluation, binder: Term, order: int) -> None:
+    """For `bind(h, F(X + h D))`: raises unless F is differentiable at X, among symmetric matrices if need be."""
+    # New names avoid the bound symbols too, since they go under their binders.
+    taken = [part for part in subterms(binder) if has_matrices(part)]
+    step = fresh(binder.args[0], *taken)
+    along_line = instantiate(binder, step)
+    moves = [part for part in subterms(along_line) if part.op == "mul" and part.args[0] is step]
+    if len(moves) > 1:
+        raise Unable("the function behind a derivative along a line")
+    if not moves or moves[0].args[1] is ONE:
+        return
+    change = fresh(var("Z", *shape(moves[0])), *taken)
+
+    def moved_by(value: Term) -> Term:
+        return rewrite(along_line, lambda part: value if part is moves[0] else part)
+
+    space, function = Space(evaluate, [change]), moved_by(change)
+    state = space.at(zeros(1, space.count) + generic_direction(space.count).tolist())(function).state
+    if state is not None and state.max() == MALFORMED:
+        function = moved_by((change + change.T) / 2)
+    if order == 1 or space.expand(function, 1) is None:
+        derivative_at_origin(space, function, order)
+
+
 def _exact_derivative(evaluate: Evaluation, term: Term) -> Array | None:
     """None if there is none."""
     variable, function = term.args[1].args
+    order = _order(evaluate, term)
     try:
-        return derivative_at_origin(Space(evaluate, [variable]), function, _order(evaluate, term))
+        derivative = derivative_at_origin(Space(evaluate, [variable]), function, order)
+        if term.op == "derivative_at_zero":
+            # A function may be smooth along the one line, and have a kink across it.
+            _check_across_line(evaluate, term.args[1], order)
     except NotDifferentiable:
         return None
+    return derivative
 
 
 def _in_system(system: System, exact: Array) -> Array:
@@ -76,12 +107,8 @@ def _decided(evaluate: Evaluation, term: Term, rows: Array, size: tuple[int, int
             if batch_size(evaluate, term) == 1:
                 raise
             states[place] = UNABLE
-    return Value(data, states, scale=None if system.noise is None else largest(data) + _scale_of_rounding(system))
-
-
-def _scale_of_rounding(system: System) -> Array:
-    """The centre of a ball around zero is not zero, so that is measured against 1."""
-    return system.scalar(1).ravel()
+    # The centre of a ball around zero is not zero, so noise is measured against 1 at least.
+    return Value(data, states, scale=None if system.noise is None else largest(data) + system.number(1))
 
 
 def derivative_through_kinks(layout: Layout, evaluate: Evaluation, term: Term) -> Value:

@@ -22,6 +22,8 @@ Curve = Array
 
 # Series are tried in t, and then in its square root and its fourth root.
 _ROOTS = (1, 2, 4)
+# Where high orders are dear, these come first. Most curves show their trend by then.
+_LOW_ORDERS = (2, 4)
 
 
 class Change(NamedTuple):
@@ -42,7 +44,7 @@ class Trend(Enum):
     UNCLEAR = auto()
 
 
-def change_along(space: Space, term: Term, curve: Curve, order: int = WHOLE_ORDER) -> Change:
+def change_along(space: Space, term: Term, curve: Curve, order: int) -> Change:
     """For a term that is defined at the origin. Raises `OutsideDomain`, or `Unable` if it has no series there."""
 
     def along(root: int, ring: Ring) -> list[Any]:
@@ -76,12 +78,15 @@ def _from_origin(series: Expansion, at_origin: Array, root: int) -> Change:
 
 def trend(space: Space, function: Term, sign: int, curve: Curve) -> Trend:
     """What the sign times a scalar function is certain to do at first, by the first term of its change."""
-    try:
-        (terms,), error = change_along(space, function, curve)
-    except OutsideDomain:
-        return Trend.OUTSIDE
-    except Unable:
-        return Trend.UNCLEAR
-    if not terms:
-        return Trend.LEVEL if error == EXACT else Trend.UNCLEAR
-    return {1: Trend.RISES, -1: Trend.FALLS}.get(certain_sign(sign * terms[min(terms)]), Trend.UNCLEAR)
+    for order in (*_LOW_ORDERS, WHOLE_ORDER) if space.has_long_series else (WHOLE_ORDER,):
+        try:
+            (terms,), error = change_along(space, function, curve, order)
+        except OutsideDomain:
+            return Trend.OUTSIDE
+        except Unable:
+            continue
+        if terms:
+            return {1: Trend.RISES, -1: Trend.FALLS}.get(certain_sign(sign * terms[min(terms)]), Trend.UNCLEAR)
+        if error == EXACT:
+            return Trend.LEVEL
+    return Trend.UNCLEAR

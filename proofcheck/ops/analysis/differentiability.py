@@ -25,7 +25,7 @@ from proofcheck.ops.analysis.curves import change_along
 from proofcheck.ops.analysis.space import MOST_COORDINATES, OutsideDomain, Space
 
 # Roots and quotients lose orders of a series, so it is formed this far beyond what is asked.
-_SPARE_ORDERS = 6
+_SPARE_ORDERS = 4
 _MOST_AXES = 8
 # Second order tells that a quadratic form under a root is not negative, but has many more terms.
 _MOST_FOR_SECOND_ORDER = 16
@@ -106,7 +106,7 @@ def generic_direction(count: int) -> Array:
 
 
 def derivative_at_origin(space: Space, function: Term, order: int = 1) -> Array:
-    """A row for each entry of the function, and a column for each coordinate; above order 1, of one coordinate.
+    """A row for each entry of the function and a column for each coordinate. Higher orders need a single coordinate.
 
     The function is defined at the origin, which is zero. Raises `NotDifferentiable`, or `Unable` if it cannot be told.
     """

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 from flint import fmpq
 
+from proofcheck.core.meaning.algebra import det
 from proofcheck.core.meaning.arithmetic import inner, is_zero
+from proofcheck.core.meaning.logic import eq, not_
 from proofcheck.core.signature import lower, unfold
 from proofcheck.core.symbols import is_size_symbol
 from proofcheck.core.terms import Term
@@ -68,6 +70,8 @@ def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool 
             return holds(space.at(space.origin + point[None]), statement, FALSE)
         guarded = off_origin or _off_origin(space, args[0])
         return always(space, args[0], False, off_origin) or always(space, args[1], False, guarded)
+    if op == "invertible":
+        return always(space, not_(eq(det(args[0]), 0)), wanted, off_origin)
     if op == "for_all":
         symbol, body = args[0].args
         if not is_size_symbol(symbol):

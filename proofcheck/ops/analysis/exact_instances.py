@@ -14,7 +14,7 @@ from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import Certified, certified, midpoint
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import Unable, entrywise
-from proofcheck.numbers.values import DOUBTFUL, FALSE, TRUE, UNABLE, UNKNOWN, Array, Open, Value, worst
+from proofcheck.numbers.values import DOUBTFUL, FALSE, TRUE, UNABLE, UNDEFINED, UNKNOWN, Array, Open, Value, worst
 from proofcheck.ops.registry import Evaluation
 
 T = TypeVar("T")
@@ -29,6 +29,7 @@ _REMEMBERED = 512
 
 class Finding(NamedTuple):
     truth: int
+    """TRUE, FALSE or UNKNOWN; UNDEFINED for a statement about all points that is defined at none."""
     why: str = ""
     """For UNKNOWN, a sentence for the user."""
     evidence: Sequence[tuple[Term, Mapping[str, Array]]] = ()
@@ -127,6 +128,9 @@ def row_by_row(evaluate: Evaluation, term: Term, decide: Callable[[Evaluation, T
             if count == 1:
                 raise
             states[row] = UNABLE
+            continue
+        if finding.truth == UNDEFINED:
+            states[row] = UNDEFINED
             continue
         truths[row] = finding.truth
         if finding.truth == UNKNOWN:

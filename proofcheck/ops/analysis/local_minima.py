@@ -29,7 +29,7 @@ from proofcheck.numbers.forms import (
     zeros,
 )
 from proofcheck.numbers.jets.series import Ring
-from proofcheck.numbers.system import Unable, entrywise, objects
+from proofcheck.numbers.system import Unable, entrywise, objects, product_that_may_raise
 from proofcheck.numbers.values import Array
 from proofcheck.ops.analysis.bounds import least_at_origin
 from proofcheck.ops.analysis.curves import Curve, Trend, trend
@@ -208,7 +208,7 @@ class Landscape:
     def _floor(self, directions: Array, ring: Ring) -> list[Any]:
         """The function on the floor, and then the floor's coordinates. Each Newton step gains two orders."""
         assert self._quadratic is not None
-        offsets = objects(ring.variables, len(directions)) @ directions
+        offsets = product_that_may_raise(objects(ring.variables, 1, -1), directions)[0]
         steep = self._null[1]
         if steep:
             slopes = gradients(self.space, self.function)
@@ -216,7 +216,8 @@ class Landscape:
                 raise Unable("a gradient")
             step = inverse(2 * self._quadratic[1:, 1:][np.ix_(steep, steep)])
             for _ in range(ring.order // 2 - 1):
-                offsets[steep] -= step @ objects(self.space.jets(slopes, list(offsets)), len(offsets))[steep]
+                gradient = objects(self.space.jets(slopes, list(offsets)), -1, 1)
+                offsets[steep] -= product_that_may_raise(step, gradient[steep])[:, 0]
         return [*self.space.jets([self.function], list(offsets)), *offsets]
 
 

@@ -61,6 +61,8 @@ class Space:
             self.count += height * width
         self.origin = zeros(self.count) if origin is None else origin
         """The point that series start from."""
+        self.has_long_series = False
+        """Whether one has needed indeterminates for irrational numbers or kinks, which make high orders dear."""
 
     def varies(self, term: Term) -> bool:
         return any(symbol in term.free for symbol in self.symbols)
@@ -105,6 +107,7 @@ class Space:
     def expansion(self, new_ring: Callable[[int], Ring], compute: Callable[[Ring], list[Any]]) -> Expansion:
         """What is computed in a ring with enough spare indeterminates. Raises `Unable` if it has no series."""
         for spare in _SPARE:
+            self.has_long_series |= spare > 0
             ring = new_ring(spare)
             try:
                 entries = compute(ring)
