@@ -9,5 +9,6 @@ from proofcheck.core.terms import Term, subterms
 
 
 def witnesses(goal: Sequent) -> list[Term]:
+    """Those of the conclusion, in the kernel's words."""
     conclusion, _ = completed(lower(goal.statement), [lower(hypothesis) for hypothesis in goal.given])
     return [translated(part.args[1]) for part in subterms(conclusion) if part.op == "witnessed"]
