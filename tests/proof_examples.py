@@ -172,6 +172,7 @@ PAIRS |= {
     "zero_product": either((s == 0) | (t == 0), s == 0, s * t**2 == 0),
     "zero_square": either(t == 0, t == 1, -(t**2) >= 0),
     "none_exists": either(~exists(t, exp(t) <= 0), ~exists(t, t**2 <= 0)),
+    "false_part": needing(~((m != n) & (t == 1)), m == n),
     "unequal": either(t**2 != -1, t**2 != 1),
     "sine": either(sin(t) <= 1, sin(t) < 1),
     "sign": either(sign(t) ** 2 <= 1, sign(t) ** 2 >= 1),

@@ -73,5 +73,9 @@ def _contradiction_in_sizes(scope: Scope, premise: Term) -> Fact | None:
     if premise.op == "and":
         for place, part in enumerate(premise.args):
             if clause_of(part) and scope.sizes.decide(part) is False:
-                return by_sizes(not_(part)).applied(assumed(premise).part(place))
+                false = assumed(premise).part(place)
+                # The arithmetic of sizes takes no double negation.
+                return (
+                    false.applied(by_sizes(part.args[0])) if is_negation(part) else by_sizes(not_(part)).applied(false)
+                )
     return None
