@@ -54,8 +54,8 @@ def unpack(path: Path) -> tuple[PackedFolder, str]:
             if leaves_folder(name):
                 raise Refusal(f"it holds a path that leaves its folder: {name}")
             _refuse_huge(total, len(members))
-            is_wanted = not name.lower().endswith(_NO_TEXT)
-            members[name] = file and (file.read(min(size, limits.MOST_TEXT_BYTES + 1)) if is_wanted else b"")
+            wanted = 0 if name.lower().endswith(_NO_TEXT) else min(size, limits.MOST_TEXT_BYTES + 1)
+            members[name] = None if file is None else file.read(wanted)
     except _DAMAGE as error:
         raise Refusal(f"it is no archive that can be read: {error}") from error
     home, main = posixpath.split(_main_file(members))

@@ -24,6 +24,7 @@ from proofcheck.language.latex.macros import (
 )
 from proofcheck.language.latex.model import Token
 from proofcheck.language.latex.numbering import Theorem
+from proofcheck.language.latex.programming import Conditional
 
 _STRUCTURE = {
     *(f"\\{name}" for name in vocabulary.SECTIONS if name != "part"),  # \part is a favourite name for a derivative.
@@ -79,7 +80,7 @@ def _new_command(expander: Expander, call: Token) -> None:
     name = _command_name(expander, call)
     parameters = (_specified_parameters if "Document" in call.text else _counted_parameters)(expander, call)
     macro = Macro(_body(expander, call), parameters)
-    if not (call.text.lower().startswith("\\provide") and name in expander.meanings):
+    if not (call.text.lower().startswith("\\provide") and expander.is_authors(name)):
         _define(expander, name, macro)
 
 
@@ -99,7 +100,10 @@ def _let(expander: Expander, call: Token) -> None:
     if other is None or other.text in ("\\relax", "\\undefined", "\\@undefined"):
         _define(expander, name, None)
     elif other.text in expander.meanings or not _is_internal(other.text):
-        _define(expander, name, expander.meanings.get(other.text, Original(other.text)))
+        meaning = expander.meanings.get(other.text)
+        if not isinstance(meaning, Macro | Original | Conditional):
+            meaning = Original(other.text, meaning)
+        _define(expander, name, meaning)
 
 
 def _global(expander: Expander, call: Token) -> None:

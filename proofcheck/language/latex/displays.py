@@ -16,6 +16,7 @@ from proofcheck.language.latex.symbols import without_unicode
 
 _TEXT = frozenset(texts_of(r"\text\textrm\textnormal\textit\textbf\textsf\texttt\textup\textsc\emph\mbox\hbox\fbox"))
 _SKIP = re.compile(r"-?[0-9. ]*(pt|mm|cm|em|ex|in|\\[a-z]+)")
+_LONGEST_OPTION = 16
 _BRACES = {"{": 1, "}": -1}
 
 
@@ -33,7 +34,7 @@ def tidied(tokens: Sequence[Token], keeps_spaces: bool = False) -> Tokens:
             text_depth = 1
         elif text == " " and not keeps_spaces:
             continue
-        if text != PARAGRAPH and not text.startswith(COMMENT):
+        if text not in (PARAGRAPH, "\\relax") and not text.startswith(COMMENT):
             kept.append(token)
     return tuple(kept)
 
@@ -102,7 +103,7 @@ class RowReader:
             self._kept_open += 1
             self._drafts[-1].tokens.append(token)
             return
-        self._skip_option(re.compile("[tbc]"), token)
+        self._skip_option(re.compile("[tbc]"))
         if name in vocabulary.TAKES_COLUMNS:
             self._stream.argument(token)
 
@@ -119,19 +120,19 @@ class RowReader:
 
     def _break(self, token: Token) -> None:
         self._stream.take("*")
-        self._skip_option(_SKIP, token)
+        self._skip_option(_SKIP)
         if self._kept_open:
             self._drafts[-1].tokens.append(token)
         else:
             self._drafts[-1].ends_inner_row = bool(self._open)
             self._new_row()
 
-    def _skip_option(self, pattern: re.Pattern[str], call: Token) -> None:
+    def _skip_option(self, pattern: re.Pattern[str]) -> None:
         """A bracket that holds anything else is part of the formula."""
         stream = self._stream
         if opening := stream.take("["):
             seen = [opening]
-            while seen[-1].text != "]" and (token := stream.next()):
+            while seen[-1].text != "]" and len(seen) < _LONGEST_OPTION and (token := stream.next()):
                 seen.append(token)
             if not pattern.fullmatch(joined(seen[1:-1])):
                 stream.put_back(seen)

@@ -24,6 +24,7 @@ class Original:
     r"""What `\let` has saved of a standard command, which the author may then redefine."""
 
     text: str
+    primitive: Primitive | None = None
 
 
 Meaning = Macro | Primitive | Original
@@ -33,6 +34,7 @@ class Expander:
     def __init__(self, first: Level, meanings: Mapping[str, Meaning], folder: Folder) -> None:
         self.stream = Stream(first)
         self.meanings = dict(meanings)
+        self._standard = meanings
         self.folder = folder
         self.numbering = Numbering()
         self.packages: set[str] = set()
@@ -63,7 +65,9 @@ class Expander:
         if meaning is None:
             return token
         if isinstance(meaning, Original):
-            return token._replace(text=meaning.text)
+            token, meaning = token._replace(text=meaning.text), meaning.primitive
+            if meaning is None:
+                return token
         self._depth += 1
         try:
             if self._depth > limits.MOST_NESTING:
@@ -93,6 +97,10 @@ class Expander:
             yield
         finally:
             self.stream.in_formula = before
+
+    def is_authors(self, name: str) -> bool:
+        """Whether the paper or one of its packages has defined it."""
+        return name in self.meanings and self.meanings[name] is not self._standard.get(name)
 
     def assign(self, name: str, meaning: Meaning | None, everywhere: bool = False) -> None:
         """Until the end of the group."""

@@ -51,6 +51,8 @@ def _open_file(
     expander: Expander, name: str, call: Token, folder: str | None = None, *, only_preamble: bool = False
 ) -> None:
     name = name.strip('"')
+    if name.startswith("|"):
+        raise Broken("this input is the output of a program, and nothing in a paper is run")
     source = _find(expander, [name] if name.endswith(".tex") else [f"{name}.tex", name], call)
     if source is None:
         raise Broken(f"the input {name} is missing; the rest is read without it")

@@ -24,10 +24,11 @@ _SPECIAL = re.compile(
     | (?:<!--[ \t%]*|^[ \t]*%+[ \t]*)(?i:proofcheck)[ \t]*:(?P<comment>[^\n]*?)(?:-->|$)
     | (?P<hidden><!--.*?(?:-->|\Z))
     | (?P<display>\$\$(?:(?!\n[ \t>]*\n(?![ \t>]*[\\&$])).)*?(?:\$\$|(?=\n[ \t>]*\n(?![ \t>]*[\\&$]))|\Z)
-        | \\\[(?=\s)(?:{_NO_BLANK_LINE}.){{1,5000}}?\\\]
+        | \\\[(?=\s)(?:{_NO_BLANK_LINE}(?:[^\\]|\\[^\[\]]))++\\\]
         | \\begin\{{(?P<name>(?:{"|".join(sorted(vocabulary.DISPLAYS))})\*?)\}}.*?(?:\\end\{{(?P=name)\}}|\Z))
     | \$`(?P<quoted>[^`\n]+)`\$
-    | (?P<inline>\$(?:{_NO_BLANK_LINE}(?:[^$\\]|\\.))+?\$(?![0-9]) | \\\((?:{_NO_BLANK_LINE}.){{1,2000}}?\\\))
+    | (?P<inline>\$(?P<price>(?=[0-9]))?(?:{_NO_BLANK_LINE}(?:[^$\\`]|\\.))+?(?(price)(?<!\s))\$(?![0-9])
+        | \\\((?:{_NO_BLANK_LINE}(?:[^\\]|\\[^()]))++\\\))
     | \\(?P<escaped>[^\w\s])
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,

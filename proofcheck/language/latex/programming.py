@@ -16,6 +16,7 @@ from proofcheck.language.latex.model import Token
 Test = Callable[[Expander, Token], bool]
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _LONGEST_NUMBER = 10
+_UNKNOWN = "\\csname..."
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,9 @@ def _spelled_name(expander: Expander, call: Token) -> Token:
     name = []
     while (token := expander.next()) and not token.text.startswith("\\"):
         name.append(token)
-    if token is None or token.text != "\\endcsname":
-        raise Broken(f"{call.text} is not closed by \\endcsname")
+    if token is None or token.text != "\\endcsname":  # It holds a counter, or some other code for the page.
+        expander.stream.put_back([token] if token else [])
+        return call._replace(text=_UNKNOWN)
     expander.stream.last = token
     return whole_call(expander.stream, call)._replace(text=f"\\{joined(name) or 'relax'}")
 
@@ -163,7 +165,7 @@ def _if_then(expander: Expander, call: Token) -> bool:
 
 
 def _is_defined(expander: Expander, call: Token) -> bool:
-    return joined(expander.stream.argument(call)) in expander.meanings
+    return expander.is_authors(joined(expander.stream.argument(call)))
 
 
 _THEN_TESTS: dict[str, Test] = {
@@ -223,7 +225,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "\\ifnum": Conditional(_compares),
     "\\ifmmode": Conditional(lambda expander, call: expander.stream.in_formula),
     "\\ifdefined": Conditional(_is_defined),
-    "\\ifcsname": Conditional(lambda expander, call: _spelled_name(expander, call).text in expander.meanings),
+    "\\ifcsname": Conditional(lambda expander, call: expander.is_authors(_spelled_name(expander, call).text)),
     "\\else": _skip_branch,
     "\\fi": lambda expander, call: None,
     "\\newif": _new_if,
@@ -231,8 +233,9 @@ PRIMITIVES: dict[str, Primitive] = {
     "\\expandafter": _expand_after,
     "\\noexpand": lambda expander, call: expander.stream.next(),
     "\\detokenize": _detokenize,
+    "\\string": _detokenize,
     **dict.fromkeys(texts_of(r"\@ifstar\@ifnextchar"), _is_next),
-    "\\@ifundefined": _choice(lambda expander, call: f"\\{expander.name(call)}" not in expander.meanings),
+    "\\@ifundefined": _choice(lambda expander, call: not expander.is_authors(f"\\{expander.name(call)}")),
     "\\@ifpackageloaded": _choice(lambda expander, call: expander.name(call) in expander.packages),
     "\\ifdef": _choice(_is_defined),
     "\\ifthenelse": _choice(_if_then),

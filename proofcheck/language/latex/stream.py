@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,7 +10,16 @@ from dataclasses import dataclass, field
 from proofcheck.language.latex import limits
 from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, Feed
 from proofcheck.language.latex.limits import Broken, Refusal
-from proofcheck.language.latex.model import Token
+from proofcheck.language.latex.model import Source, Token
+
+_CALLS_OF_A_SUSPECT = 100
+"""A macro that once did not end is stopped sooner, so that a paper that uses it often is still read."""
+
+
+@dataclass
+class _Cost:
+    calls: int = 0
+    tokens: int = 0
 
 
 @dataclass
@@ -33,17 +43,17 @@ class Stream:
         self.in_formula = False
         self.last: Token | None = None
         """The end of the latest argument."""
-        self._calls = self._tokens_of_call = self._tokens = 0
+        self._tokens = 0
+        self._costs: defaultdict[tuple[Source, int], _Cost] = defaultdict(_Cost)
+        """Of each call in the text, by its place."""
+        self._endless: set[str] = set()
 
     def next(self) -> Token | None:
         """None at the end of the level, which no argument crosses."""
         level = self.level
         if level.waiting:
             return level.waiting.pop()
-        if level.feed is None:
-            return None
-        self._calls = self._tokens_of_call = 0
-        return level.feed.next()
+        return None if level.feed is None else level.feed.next()
 
     def words(self) -> Token | None:
         level = self.level
@@ -54,11 +64,13 @@ class Stream:
 
     def insert(self, tokens: Sequence[Token], call: Token) -> None:
         """Put the result of a call first. Raises Broken or Refusal if the macros have cost too much."""
-        self._calls += 1
-        self._tokens_of_call += len(tokens)
+        cost = self._costs[call.source, call.start]
+        cost.calls += 1
+        cost.tokens += len(tokens)
         self.charge(len(tokens) + 1, call)
-        if self._calls > limits.MOST_CALLS or self._tokens_of_call > limits.MOST_TOKENS_OF_A_CALL:
-            self._calls = self._tokens_of_call = 0
+        most_calls = _CALLS_OF_A_SUSPECT if call.text in self._endless else limits.MOST_CALLS
+        if cost.calls > most_calls or cost.tokens > limits.MOST_TOKENS_OF_A_CALL:
+            self._endless.add(call.text)
             self._drop_remains(call)
             raise Broken(
                 f"the macro {call.text} is recursive or too large: it does not end within "
