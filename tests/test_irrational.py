@@ -49,6 +49,7 @@ FALSE = {
     "eigenvector": (t > 0, [FIBONACCI @ v == t * v, norm(v) == 1]),
     "top eigenvector": (v[1] > 0, [FIBONACCI @ v == pc.lambda_max(FIBONACCI) * v, norm(v) == 1]),
     "singular": (pc.invertible(FIBONACCI - t * eye(2)), []),
+    "pseudo-inverse": (pc.pinv(FIBONACCI - t * eye(2)) @ (FIBONACCI - t * eye(2)) == eye(2), []),
     "jump": (pc.sign(t**2 - 2) != 0, []),
     "rich rational branch": (s == 1, [(s - 1) * (t**2 - 2) == 0]),
     "two bounds": (t > 0, [t**2 <= 2, t**2 >= 2]),

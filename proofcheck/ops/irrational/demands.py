@@ -17,7 +17,9 @@ from proofcheck.ops.registry import Evaluation, computed_by_definition
 
 _MOST_WAYS = 6
 _LONGEST_RANGE = 32
-_JUMPING = frozenset({"rank", "sign"})
+_MOST_JUMPS = 2
+_STEPPED = frozenset({"rank", "sign"})
+_JUMPING = _STEPPED | {"pinv"}
 _NORMS = frozenset({"fro", "abs", "sqrt", "norm_1", "norm_inf", "norm_nuclear", "sigma_max"})
 
 
@@ -67,22 +69,29 @@ def _ways(evaluate: Evaluation, statement: Term, wanted: bool) -> list[Demands]:
     if computed_by_definition(op):
         return _ways(evaluate, lower(unfold(statement)), wanted)
     as_it_is = Demands(other=(statement if wanted else not_(statement),))
-    if jumps := list(_jumps(evaluate, statement)):
-        if wanted and _says_full_rank(evaluate, statement):
-            return [as_it_is]
-        return [as_it_is, *[as_it_is + Demands(zero=(jump,)) for jump in jumps[:2]]]
+    if wanted and _says_full_rank(evaluate, statement):
+        return [as_it_is]
+    jumps = list(islice(_jumps(evaluate, statement), _MOST_JUMPS))
+    if op == "pd_form" and not wanted:
+        jumps.append(det(args[0]))
+    return [_for_a_solver(statement, wanted) or as_it_is, *[as_it_is + Demands(zero=(jump,)) for jump in jumps]]
+
+
+def _for_a_solver(statement: Term, wanted: bool) -> Demands | None:
+    """A comparison as equations or inequalities, unless it has a part that only jumps, and so has no slope."""
+    op, args = statement.op, statement.args
+    if any(part.op in _STEPPED and not all(map(is_size, part.free)) for part in subterms(statement)):
+        return None
     if op in ("eq", "symmetric"):
         gap = _difference(args[0], args[1] if op == "eq" else args[0].T)
-        return [Demands(zero=tuple(_bases(gap))) if wanted else Demands(nonzero=(gap,))]
-    if op in ("le", "lt"):
-        gap = _difference(args[1], args[0]) if wanted else _difference(args[0], args[1])
-        if (op == "lt") == wanted:
-            return [Demands(positive=(gap,))]
-        only_at_zero = gap.op == "neg" and _is_never_negative(gap.args[0])
-        return [Demands(zero=tuple(_bases(gap))) if only_at_zero else Demands(nonnegative=(gap,))]
-    if op == "pd_form" and not wanted:
-        return [as_it_is, as_it_is + Demands(zero=(det(args[0]),))]
-    return [as_it_is]
+        return Demands(zero=tuple(_bases(gap))) if wanted else Demands(nonzero=(gap,))
+    if op not in ("le", "lt"):
+        return None
+    gap = _difference(args[1], args[0]) if wanted else _difference(args[0], args[1])
+    if (op == "lt") == wanted:
+        return Demands(positive=(gap,))
+    only_at_zero = gap.op == "neg" and _is_never_negative(gap.args[0])
+    return Demands(zero=tuple(_bases(gap))) if only_at_zero else Demands(nonnegative=(gap,))
 
 
 def _conjuncts(evaluate: Evaluation, statement: Term) -> list[Term] | None:
@@ -96,14 +105,14 @@ def _conjuncts(evaluate: Evaluation, statement: Term) -> list[Term] | None:
 
 
 def _says_full_rank(evaluate: Evaluation, statement: Term) -> bool:
-    left, right = statement.args[0], statement.args[-1]
-    if statement.op != "eq" or left.op != "rank" or not is_size(right):
+    if statement.op != "eq" or statement.args[0].op != "rank" or not is_size(statement.args[1]):
         return False
+    left, right = statement.args
     return evaluate.size(right) == min(map(evaluate.size, shape(left.args[0])))
 
 
 def _jumps(evaluate: Evaluation, statement: Term) -> Iterator[Term]:
-    """Terms that vanish where a rank or a sign in the statement jumps."""
+    """Terms that vanish where a rank, a pseudo-inverse or a sign in the statement jumps."""
     for part in subterms(statement):
         if part.op in _JUMPING and part.free <= statement.free and not all(map(is_size, part.free)):
             (argument,) = part.args
