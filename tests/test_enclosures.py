@@ -19,7 +19,7 @@ from proofcheck.numbers.constants import Root
 from proofcheck.numbers.exact import Exact
 from proofcheck.numbers.reals import ball_of
 from proofcheck.numbers.symbolic import Symbolic
-from proofcheck.numbers.system import WIDE, System, Unable, objects
+from proofcheck.numbers.system import WIDE, Unable, objects
 from proofcheck.numbers.values import FALSE, TRUE
 from proofcheck.ops.irrational.point import ClosedPoint, Entry, Place, depends_on_a_choice
 from proofcheck.semantics.evaluator import Evaluator
@@ -134,8 +134,8 @@ def test_a_product_of_matrices_stops_at_an_entry_that_cannot_be_computed():
             raise Unable("so long a series")
 
     batch = np.full((3, 2, 2), TooLong(), dtype=object)
-    with pytest.raises(Unable):
-        System().matmul(batch, batch)
+    with certified(30) as plain, pytest.raises(Unable):
+        Exact(plain).matmul(batch, batch)
 
 
 SIZES = {"m": 3, "n": 2, "i": 2, "k": 1} | {f"W.width({layer})": width for layer, width in enumerate([2, 3, 1, 2])}

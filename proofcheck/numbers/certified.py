@@ -92,7 +92,7 @@ class Certified(Spectral):
 
     def matmul(self, left: Array, right: Array) -> Array:
         if left.shape[1] * left.shape[2] * right.shape[2] <= _FEW_PRODUCTS or left.shape[2] == 1:
-            return left @ right if left.shape[2] else super().matmul(left, right)
+            return super().matmul(left, right)
         product: Array = self._product(left, right)
         return product
 

@@ -55,11 +55,7 @@ class System:
     def matmul(self, left: Array, right: Array) -> Array:
         if not left.shape[2]:
             return self.full(left.shape[1], right.shape[2])
-        if self.dtype is not object:
-            return product_that_may_raise(left, right) if self.arithmetic_may_raise else left @ right
-        # NumPy's `@` goes on after an entry's arithmetic has raised, and may then crash the interpreter.
-        product: Array = (left[:, :, :, None] * right[:, None]).sum(axis=2)
-        return product
+        return product_that_may_raise(left, right) if self.arithmetic_may_raise else left @ right
 
     def adjugate_and_det(self, matrices: Array) -> tuple[Array, Array]:
         """By Faddeev and LeVerrier, which divides by integers only and so serves singular matrices and balls."""
