@@ -79,7 +79,11 @@ def test_every_view_says_which_point_is_meant(name):
 
 def test_a_report_stored_in_format_2_opens_whole():
     path = STORED / "report-format-2.json"
-    assert read(path) == json.loads(path.read_bytes())
+    stored = json.loads(path.read_bytes())
+    # A release may add fields to a claim, and changes none.
+    for opened, record in zip(read(path)["claims"], stored["claims"], strict=True):
+        assert opened | record == opened
+    assert read(path) | {"claims": []} == stored | {"claims": []}
     jsonschema.validate(read(path), SCHEMA)
     assert all(words in rendered(files(read(path))["README.md"]).text for words in list(SHOWN.values())[1:])
 
