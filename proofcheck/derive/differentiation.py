@@ -17,7 +17,7 @@ from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops import computed_by_definition
 from proofcheck.ops.sizes import Sizes
-from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.evaluator import Evaluator, slot_of
 from proofcheck.semantics.goal import about_sizes
 
 
@@ -77,7 +77,7 @@ class Differentiator(Evaluator):
         return super().compute(term)
 
     def _derivative(self, term: Term, function: Array, point: Array, *rest: Array) -> Array:
-        places = self.positions[self._slot(term.args[1])]
+        places = self.positions[slot_of(term.args[1], self.sizes)]
         if term.op == "diff":
             return self._along(function, places.ravel(), rest[0].ravel(), int(term.args[3].data))
         if term.op == "jacobian":

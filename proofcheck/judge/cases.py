@@ -17,9 +17,10 @@ from proofcheck.core.terms import Term, apart, bind, free_symbols, node, subterm
 from proofcheck.judge.proving import Proves
 from proofcheck.search.evidence.coverage import large_sizes, nonzero_symbols
 from proofcheck.search.evidence.doubts import Concern, Doubt, quoted
-from proofcheck.search.evidence.findings import Findings, symbol_name
+from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.hypotheses import irrational
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import Instance
@@ -161,7 +162,7 @@ def _words(case: Case) -> str:
 def _is_full(instance: Instance, held: list[Instance]) -> bool:
     """Whether no other instance has more symbols that are nonzero."""
     count = len(nonzero_symbols(instance))
-    return count == len({symbol_name(slot) for slot in instance.values}) or all(
+    return count == len({symbol_behind(slot) for slot in instance.values}) or all(
         len(nonzero_symbols(other)) <= count for other in held
     )
 

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from proofcheck.budgets import Coverage, Deciding
+from proofcheck.budgets import Coverage, Deciding, Survey
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import subterms
 from proofcheck.derive import may_be_derived
@@ -25,7 +25,7 @@ from proofcheck.search.evidence.coverage import cover, vary
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.evidence.probability import estimate
-from proofcheck.search.hunt import BATCHES, DRAWS, Hunt
+from proofcheck.search.hunt import Hunt
 from proofcheck.search.hypotheses import irrational
 from proofcheck.search.sampling.generators import BadGenerator, Draw
 from proofcheck.semantics.counterexample import described
@@ -136,16 +136,19 @@ class Examination:
         hunt = Hunt(goal, self.rng, options.digits, options.effort, options.engines != ("prove",), self.shrink)
         if self.probability is not None:
             return hunt
-        hunt.decider.limit = options.instances or Deciding.INSTANCES * options.effort + (DRAWS if self.draw else 0)
+        hunt.decider.limit = options.instances or Deciding.INSTANCES * options.effort + (
+            Survey.GENERATOR_DRAWS if self.draw else 0
+        )
         hunt.replay(options.replay)
         irrational.replay(hunt, options.replay)
         if self.draw is not None:
-            count = min(DRAWS, 2 * (options.instances or DRAWS)) if self.tests else Deciding.DRAWS_WITHOUT_TESTS
+            usual = Survey.GENERATOR_DRAWS
+            count = min(usual, 2 * (options.instances or usual)) if self.tests else Deciding.DRAWS_WITHOUT_TESTS
             hunt.generate(self.draw, count)
         if hunt.space.is_fixed and not self.tests:
             hunt.survey(1)
         else:
-            hunt.survey(Deciding.BATCHES_BESIDE_A_GENERATOR if hunt.generated else BATCHES)
+            hunt.survey(Deciding.BATCHES_BESIDE_A_GENERATOR if hunt.generated else Survey.BATCHES)
         hunt.witness()
         if not (hunt.findings.defined and (self.draw or not self.tests)):
             hunt.reach_hypotheses()
@@ -161,7 +164,7 @@ class Examination:
         usual = Deciding.INSTANCES * options.effort if thoroughly else Deciding.INSTANCES_BESIDE_A_PROOF
         hunt.confirm(options.instances or max(usual, len(findings.held)))
         if self.draw is not None and len(findings.held) < min(hunt.decider.limit, Deciding.MPMATH_INSTANCES):
-            hunt.generate(self.draw, 2 * DRAWS)
+            hunt.generate(self.draw, 2 * Survey.GENERATOR_DRAWS)
         if not thoroughly:
             vary(hunt)
         elif findings.held and not findings.doubts:

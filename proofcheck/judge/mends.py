@@ -17,10 +17,11 @@ from proofcheck.judge.malformations import misshapen
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
-from proofcheck.search.evidence.findings import Findings, symbol_name
+from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.mends import edits
 from proofcheck.search.mends.fitting import best_constant, fitted, with_constants
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.shapes import may_misfit
@@ -172,6 +173,6 @@ def _leaves_freedom(findings: Findings) -> bool:
     seen: dict[tuple[str, tuple[int, ...]], list[tuple[object, ...]]] = {}
     for instance in findings.held:
         for name, matrix in instance.values.items():
-            seen.setdefault((symbol_name(name), matrix.shape), []).append(tuple(abs(matrix).flat))
+            seen.setdefault((symbol_behind(name), matrix.shape), []).append(tuple(abs(matrix).flat))
     varied = {name for (name, _), values in seen.items() if len(set(values)) > 1}
     return all(name in varied for name, _ in seen)

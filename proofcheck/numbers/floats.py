@@ -10,7 +10,13 @@ from proofcheck.numbers.system import System, Unable, largest
 from proofcheck.numbers.values import Array
 
 RANK_TOLERANCE = 1e-12
+"""Singular values below this share of the largest count as zero."""
+_LARGEST = 1e145
+"""A larger value is set aside as overflowed, so that a product of two, and a sum of such products, is finite."""
 _EXPM_TERMS = 14
+"""Of Taylor's series, which gives every digit once the norm is below 1/2."""
+_MOST_HALVINGS = 40
+"""Each squaring doubles the error, so more would leave no digits."""
 
 
 class Floats(System):
@@ -59,7 +65,7 @@ class Floats(System):
     def expm(self, matrices: Array) -> Array:
         """Taylor's series after halving, then squaring. SciPy's would loop over the batch in Python."""
         size = matrices.shape[1]
-        halvings = np.clip(np.frexp(largest(matrices) * size)[1] + 1, 0, 40)
+        halvings = np.clip(np.frexp(largest(matrices) * size)[1] + 1, 0, _MOST_HALVINGS)
         small = matrices / np.exp2(halvings)[:, None, None]
         result = identity = np.eye(size)
         for term in range(_EXPM_TERMS, 0, -1):
@@ -67,7 +73,7 @@ class Floats(System):
         for step in range(halvings.max()):
             rows = halvings > step
             result[rows] = result[rows] @ result[rows]
-        return np.where((halvings < 40)[:, None, None], result, np.inf)
+        return np.where((halvings < _MOST_HALVINGS)[:, None, None], result, np.inf)
 
     def pi(self) -> float:
         return np.pi
@@ -82,10 +88,15 @@ class Floats(System):
         return (array > 0).astype(np.int8) - (array < 0)
 
     def denoised(self, array: Array, scale: Any) -> Array:
+        # A product with the mask is quicker than `np.where`, and this runs after most operations.
         return array * (abs(array) > (scale * self.noise)[:, None, None])
 
     def overflowed(self, scale: Any) -> Array | None:
-        return None if scale @ scale < 1e300 else ~(scale < 1e145)
+        # One product tells the usual case, and a NaN fails every comparison.
+        if scale @ scale < _LARGEST**2:
+            return None
+        lost: Array = ~(scale < _LARGEST)
+        return lost if lost.any() else None
 
 
 FLOATS = Floats()

@@ -15,6 +15,7 @@ from proofcheck.numbers.values import Array
 NARROW, WIDE = 2, 3
 # And for a series, such as that of a sum of squares, which is zero at some points and positive at the others.
 NOT_NEGATIVE = 4
+_SHORT_ROW = 32
 
 
 class Unable(Exception):
@@ -159,8 +160,13 @@ def trace(matrices: Array) -> Array:
 
 def largest(matrices: Array) -> Array:
     """The largest magnitude in each matrix."""
-    top: Array = abs(matrices).reshape(len(matrices), -1).max(axis=1, initial=0)
-    return top
+    flat = matrices.reshape(len(matrices), -1)
+    if flat.shape[1] == 1:
+        return abs(flat[:, 0])
+    # NumPy reduces a few long rows several times faster than many short ones.
+    if flat.shape[1] < min(len(flat), _SHORT_ROW):
+        return np.abs(flat.T, order="C").max(axis=0, initial=0)
+    return abs(flat).max(axis=1, initial=0)
 
 
 def entrywise(function: Callable[..., Any], *arrays: Array) -> Array:

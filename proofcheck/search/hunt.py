@@ -1,37 +1,39 @@
-"""The search for one goal: a survey of sizes and structures, then the pursuit of whatever looks weak."""
+"""The search for one goal. The judge calls its steps in the order in which they stand here."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.budgets import Confirming, Pursuit, Survey
+from proofcheck.core.symbols import has_matrices
 from proofcheck.numbers.meter import within
 from proofcheck.search.evidence.deciding import Decider
 from proofcheck.search.evidence.definedness import equal_sizes
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.gram.search import GramSearch
-from proofcheck.search.hypotheses.solving import Reaching
+from proofcheck.search.hypotheses.solving import HypothesisSolver
 from proofcheck.search.large.ladder import LadderSearch
 from proofcheck.search.large.scales import at_extreme_scales
-from proofcheck.search.margins.descents import Pursuits
+from proofcheck.search.margins.boundaries import on_boundaries
+from proofcheck.search.margins.descents import descents
 from proofcheck.search.margins.newton import polished
-from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling import further_draws
+from proofcheck.search.sampling.batches import TIE, Batch
 from proofcheck.search.sampling.generators import BadGenerator, Draw, drawn, instance_of
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.search.sampling.sizes import landmarks
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 
-BATCHES, ROWS, DRAWS = 32, 128, 40
-_CALLS, _MOST_ENTRIES = 12_000, 1_000_000
-_SURVEY_WORK, _PURSUIT_WORK, _CLOSE = 1_000, 15_000, 1e-9
-
 
 class Hunt:
+    """Every step adds to `findings`, and does nothing once those hold a counterexample or show a malformed claim."""
+
     def __init__(
         self, goal: Goal, rng: Generator, digits: int, effort: int = 1, refute: bool = True, shrink: bool = True
     ) -> None:
@@ -39,14 +41,14 @@ class Hunt:
         self.findings = Findings()
         self.proposer = Proposer(goal, rng)
         self.space = self.proposer.space
-        self.generated = False
         self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
-        self.reaching = Reaching(self.proposer, self.findings, effort)
-        self.pursuits = Pursuits(self.proposer, self.findings, effort)
+        self.solver = HypothesisSolver(self.proposer, self.findings.batches, digits, effort)
         self.gram = GramSearch(self.proposer, effort)
+        self.generated = False
+        """Whether the claim's own generator gave an instance at which the statement has a value."""
 
     def examine(self, batches: Iterable[Batch]) -> list[Batch]:
-        """Keep the batches and decide their suspects, one batch at a time."""
+        """Keep the batches and decide their suspects. No further batch is asked for once the search is closed."""
         seen = []
         waiting = iter(batches)
         while not self.findings.is_closed and (batch := next(waiting, None)) is not None:
@@ -55,139 +57,178 @@ class Hunt:
             seen.append(batch)
         return seen
 
+    # 1. Points that the user supplies.
+
     def replay(self, stored: Iterable[dict[str, Any]]) -> None:
         """A counterexample that no longer fits the claim is passed over."""
         for point in stored:
             try:
-                self._take(instance_of({**point["values"], **point["sizes"]}, self.space))
+                instance = instance_of({**point["values"], **point["sizes"]}, self.space)
             except (BadGenerator, KeyError, TypeError, ValueError):
                 continue
+            self._try_point(instance)
 
-    def _take(self, instance: Instance | None) -> None:
-        """Floats may misjudge a hypothesis at a point that was built to meet it, so FLINT always has a look."""
-        if instance is not None and not self.findings.is_closed:
-            fixed = {name: matrix[None] for name, matrix in instance.values.items()}
-            batch = self.proposer.batch(instance.sizes, 32, fixed=fixed)
-            batch.kind = instance.kind
-            self.examine([batch])
-            self.decider.rows([(batch, int(batch.screening.usable.argmax()))])
-
-    def generate(self, draw: Draw, count: int = DRAWS) -> None:
+    def generate(self, draw: Draw, count: int = Survey.GENERATOR_DRAWS) -> None:
         for _ in range(count * self.effort):
             if not self.findings.is_closed:
-                self._take(drawn(draw, self.space, self.rng))
+                self._try_point(drawn(draw, self.space, self.rng))
         self.generated = self.findings.defined
 
-    def _sizes(self, count: int) -> Iterator[dict[str, int]]:
-        """Within the budget, which the small sizes get first."""
-        space, calls = self.space, _CALLS * self.effort
-        picks = list(islice(space.picks(), BATCHES * self.effort))
-        picks = [picks[round(k)] for k in np.linspace(0, len(picks) - 1, count)]
-        if not space.is_fixed:
-            picks += [space.between(size, size) for size in landmarks(self.goal.conclusion, *self.goal.hypotheses)[:1]]
-        found = [sizes for pick in picks if (sizes := space.near(pick)) is not None]
-        costs = [self.proposer.cost(sizes) for sizes in found]
-        least = min(costs, default=None)
-        for k in sorted(range(len(found)), key=lambda k: costs[k].entries):
-            assert least is not None
-            if costs[k].entries <= max(_MOST_ENTRIES, min(least.entries, 50 * _MOST_ENTRIES)):
-                yield found[k]
-                calls -= costs[k].calls
-                if calls < 0:
-                    calls, count = costs[k].calls * 3, count // 8
-                    if not count:
-                        return
+    def _try_point(self, point: Instance | None) -> None:
+        """Symbols that the point leaves out are drawn."""
+        if point is None or self.findings.is_closed:
+            return
+        fixed = {name: matrix[None] for name, matrix in point.values.items()}
+        batch = self.proposer.batch(point.sizes, Survey.ROWS_BESIDE_A_POINT, fixed=fixed)
+        batch.kind = point.kind
+        self.examine([batch])
+        row = int(batch.screening.usable.argmax())
+        is_large = self.proposer.cost(point.sizes).entries > Survey.LARGE_POINT
+        # Floats may misjudge a hypothesis at a point that was built to meet it, so FLINT has a look too.
+        if not (is_large and batch.screening.usable[row] and TIE < batch.screening.margin[row] < np.inf):
+            self.decider.rows([(batch, row)])
 
-    def survey(self, count: int = BATCHES) -> None:
+    # 2. Random draws at small sizes.
+
+    def survey(self, count: int = Survey.BATCHES) -> None:
         """A malformed claim must not be called refuted, so all sizes are screened before any suspect is decided."""
         if self.findings.malformed:
             return
+        work = (Survey.WORK_PER_BATCH_BESIDE_GRAM if self.gram.covers_goal else Survey.WORK_PER_BATCH) * count
         batches = []
-        planned = self._sizes(count * self.effort if self.has_matrices or not self.space.is_fixed else 1)
-        for sizes in within(_SURVEY_WORK * count * self.effort // (4 if self.gram.covers_goal else 1), planned):
-            batches.append(self.proposer.batch(sizes, ROWS))
-            if self.proposer.needs and not (batches[-1].screening.usable & batches[-1].nonzero()).any():
-                batches.append(self.proposer.batch(sizes, ROWS))
+        for sizes in within(work * self.effort, self._survey_sizes(count * self.effort)):
+            batches.append(self.proposer.batch(sizes, Survey.ROWS))
+            # A plan makes random choices, and another may do better.
+            if self.proposer.needs and not batches[-1].informative().any():
+                batches.append(self.proposer.batch(sizes, Survey.ROWS))
         self.findings.batches += batches
-        earlier, self.findings.counterexample = self.findings.counterexample, None
         self.findings.equal_sizes = equal_sizes(self.proposer, batches, self.digits)
-        refute, self.decider.refute = self.decider.refute, self.decider.refute and not earlier
-        self.decider.suspects(batches)
-        self.decider.refute = refute
-        self.findings.counterexample = earlier or self.findings.counterexample
+        if self.findings.counterexample is None:
+            self.decider.suspects(batches)
+        else:
+            self.decider.only_malformed(batches)
+
+    def _survey_sizes(self, count: int) -> list[dict[str, int]]:
+        """That many from the usual round, the cheapest first, without those that are far too large."""
+        space = self.space
+        usual = list(islice(space.picks(), Survey.BATCHES * self.effort))
+        if space.is_fixed and not self._has_matrices:
+            count = 1
+        picks = [usual[round(place)] for place in np.linspace(0, len(usual) - 1, count)]
+        if not space.is_fixed:
+            picks += [space.between(size, size) for size in landmarks(self.goal.conclusion, *self.goal.hypotheses)[:1]]
+        allowed = [sizes for sizes in map(space.near, picks) if sizes is not None]
+        found = sorted(((self.proposer.cost(sizes).entries, sizes) for sizes in allowed), key=lambda pair: pair[0])
+        if not found:
+            return []
+        # Where the hypotheses force large sizes, the least of those are tried all the same.
+        most = max(Survey.MOST_ENTRIES, min(found[0][0], Survey.MOST_FORCED_ENTRIES))
+        return [sizes for entries, sizes in found if entries <= most]
 
     @property
-    def has_matrices(self) -> bool:
-        return any(symbol.op in ("var", "family", "chain") for symbol in self.goal.symbols)
+    def _has_matrices(self) -> bool:
+        return any(map(has_matrices, self.goal.symbols))
+
+    def witness(self) -> None:
+        """Decide one instance at which the statement has a value; failing that, one that meets the hypotheses."""
+        findings = self.findings
+        batches = sorted(findings.batches, key=lambda batch: not batch.has_a_size_above_one)
+        for batch in batches:
+            if not findings.defined:
+                self._decide_first_and_last(batch, np.flatnonzero(batch.screening.usable).tolist())
+        for batch in batches:
+            if not findings.met:
+                self._decide_first_and_last(batch, np.flatnonzero(batch.screening.met).tolist())
+
+    def _decide_first_and_last(self, batch: Batch, rows: list[int]) -> None:
+        """The first rows of a batch are plain Gaussian, and the last have structure."""
+        self.decider.rows((batch, row) for row in dict.fromkeys(rows[:1] + rows[-1:]))
+
+    # 3. Hypotheses that draws do not meet.
 
     def reach_hypotheses(self) -> None:
-        """Where draws and plans met the hypotheses only trivially or by luck: climb to them, or solve them."""
+        """Where draws and plans met the hypotheses only trivially or by luck, solve for instances."""
         if self.findings.is_closed or not self.proposer.needs:
             return
-        if self.reaching.is_rich() or not self.examine(self.gram.instances()):
-            self.examine(self.reaching.toward_hypotheses())
-            self.examine(self.reaching.solutions(self.digits))
+        if not self.solver.draws_suffice() and self.examine(self.gram.instances()):
+            return
+        self.examine(self.solver.by_draws_and_descent())
+        self.examine(self.solver.by_equations())
+
+    # 4. Counterexamples that draws do not find. A proved claim skips this.
 
     def pursue(self) -> None:
-        """Where a generator builds the instances and draws do not, only its instances are worth pursuing."""
-        drawn_too = any(
-            b.screening.usable[: b.generic].any() and not b.fixed and max(b.sizes.values(), default=2) > 1
-            for b in self.findings.batches
+        draws_meet_hypotheses = any(
+            batch.screening.usable[: batch.generic].any() and not batch.fixed and batch.has_a_size_above_one
+            for batch in self.findings.batches
         )
-        budget = _PURSUIT_WORK * self.effort // (4 if self.generated else 1)
         self.examine(self.gram.counterexamples())
-        if self.gram.covers_goal and not drawn_too:
-            # Draws have not met these hypotheses so far, and the programs have ranged over all that they could find.
+        if self.gram.covers_goal and not draws_meet_hypotheses:
+            # At small sizes, the programs have ranged over all that draws and descents could find.
             self.examine(LadderSearch(self.proposer, self.effort).counterexamples())
             return
-        if drawn_too or not self.generated:
-            self.examine(within(budget, self.reaching.boundaries()))
-            more = self.pursuits.more_draws() if self.has_matrices else self.pursuits.sweep()
-            self.examine(within(budget // 2, more))
-            self.examine(LadderSearch(self.proposer, self.effort).counterexamples())
-            self.examine(within(budget // 2, self.pursuits.growth()))
-        if drawn_too and self.goal.statement.op in ("le", "lt", "ge", "gt"):
-            budget = _PURSUIT_WORK * self.effort
-        descents = self.examine(within(2 * budget, self.pursuits.descents()))
-        ties = [batch for batch in descents if abs(batch.screening.margin.min()) < _CLOSE]
+        work = (Pursuit.WORK_BESIDE_A_GENERATOR if self.generated else Pursuit.WORK) * self.effort
+        # Where only a generator builds instances, only its instances are worth pursuing.
+        if draws_meet_hypotheses or not self.generated:
+            self._draw_further(work)
+        if draws_meet_hypotheses and self.goal.statement.op in ("le", "lt", "ge", "gt"):
+            work = Pursuit.WORK * self.effort
+        self._descend(2 * work)
+        self._scale()
+
+    def _draw_further(self, work: int) -> None:
+        proposer, earlier, effort = self.proposer, self.findings.batches, self.effort
+        self.examine(within(work, on_boundaries(self.solver)))
+        more = further_draws.more_rows if self._has_matrices else further_draws.more_sizes
+        self.examine(within(work // 2, more(proposer, earlier, effort)))
+        self.examine(LadderSearch(proposer, effort).counterexamples())
+        self.examine(within(work // 2, further_draws.larger_sizes(proposer, effort)))
+
+    def _descend(self, work: int) -> None:
+        lowest = self.examine(within(work, descents(self.proposer, self.findings.batches, self.effort)))
+        # A descent that ends in a tie may have found a violation below the noise of floats.
+        ties = [batch for batch in lowest if abs(batch.screening.margin.min()) < TIE]
         self.decider.tightest(ties)
-        for batch in ties[: 2 * self.effort]:
+        for batch in ties[: Pursuit.TIES_POLISHED * self.effort]:
             if not self.findings.is_closed:
-                self._take(polished(self.goal, batch, int(batch.screening.margin.argmin()), self.digits))
-        for found in (
-            () if self.findings.is_closed else at_extreme_scales(self.proposer, self.findings.batches, self.effort)
-        ):
+                self._try_point(polished(self.goal, batch, int(batch.screening.margin.argmin()), self.digits))
+
+    def _scale(self) -> None:
+        if self.findings.is_closed:
+            return
+        for found in at_extreme_scales(self.proposer, self.findings.batches, self.effort):
             if isinstance(found, Batch):
                 self.examine([found])
             else:
                 self.decider.consider(found)
 
+    # 5. The instances that a pass rests on.
+
     def confirm(self, count: int) -> None:
         """Decide that many instances, or all there are."""
-        findings, stalled = self.findings, False
+        findings = self.findings
         self.decider.limit = count
         self.decider.tightest(findings.batches)
-        for attempt in within(count * 2000, range(20 + count // 16)):
+        idle_rounds = 0
+        rounds = range(Confirming.ROUNDS + count // Confirming.INSTANCES_PER_FURTHER_ROUND)
+        for attempt in within(count * Confirming.WORK_PER_INSTANCE, rounds):
             before = len(findings.held)
             self.decider.fill(count)
-            fruitful = [batch for batch in findings.batches if batch.screening.usable.any() and batch.raws]
-            if len(findings.held) == count or findings.is_closed or (len(findings.held) == before and stalled):
+            gained = len(findings.held) - before
+            idle_rounds = 0 if gained else idle_rounds + 1
+            if len(findings.held) == count or findings.is_closed or idle_rounds == Confirming.IDLE_ROUNDS:
                 break
-            stalled = len(findings.held) == before
-            if fruitful:
-                again = [fruitful[k].sizes for k in self.rng.integers(len(fruitful), size=4)]
-            else:
-                # With nothing to draw, only other sizes give other instances.
-                picks = [self.space.between(1, 4 + attempt * 2)] * 16 * (not self.space.is_fixed)
-                again = [sizes for pick in picks if (sizes := self.space.near(pick)) is not None]
-            self.examine(self.proposer.batch(sizes, max(ROWS, min(count, 1024))) for sizes in again)
-            if self.proposer.needs and 2 * (len(findings.held) - before) < count - before:
-                self.examine(self.reaching.disguised(findings.held[-8:]))
+            rows = max(Survey.ROWS, min(count, Confirming.MOST_ROWS))
+            self.examine(self.proposer.batch(sizes, rows) for sizes in self._sizes_to_draw_again(attempt))
+            if self.proposer.needs and 2 * gained < count - before:
+                self.examine(self.solver.similar_to(findings.held[-Confirming.INSTANCES_VARIED :]))
 
-    def witness(self) -> None:
-        """One instance that meets the hypotheses, and at which the statement has a value if there is one."""
-        for defined in (True, False):
-            for batch in sorted(self.findings.batches, key=lambda batch: max(batch.sizes.values(), default=2) == 1):
-                rows = np.flatnonzero(batch.screening.usable if defined else batch.screening.met)
-                if len(rows) and not (self.findings.defined if defined else self.findings.met):
-                    self.decider.rows((batch, int(row)) for row in dict.fromkeys([rows[0], rows[-1]]))
+    def _sizes_to_draw_again(self, attempt: int) -> list[dict[str, int]]:
+        fruitful = [batch.sizes for batch in self.findings.batches if batch.screening.usable.any() and batch.raws]
+        if fruitful:
+            return [fruitful[k] for k in self.rng.integers(len(fruitful), size=Confirming.BATCHES_PER_ROUND)]
+        if self.space.is_fixed:
+            return []
+        # With nothing to draw, only other sizes give other instances, from a range that widens with each attempt.
+        pick = self.space.between(1, 4 + 2 * attempt)
+        return [sizes for _ in range(Confirming.SIZES_PER_ROUND) if (sizes := self.space.near(pick)) is not None]

@@ -9,6 +9,7 @@ import numpy as np
 
 from proofcheck.core.conditions import Condition, conditions_of
 from proofcheck.core.signature import OPS, Op, lower, unfold
+from proofcheck.core.symbols import has_matrices, has_members
 from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import System, Unable, largest
@@ -48,6 +49,16 @@ class Cause(NamedTuple):
 @memoised
 def names_in(term: Term) -> frozenset[str]:
     return frozenset(symbol.data for symbol in term.free)
+
+
+def is_one_matrix(term: Term) -> bool:
+    """Whether an instance gives the term its value: a matrix symbol, or a member of a collection."""
+    return term.op == "member" or (has_matrices(term) and not has_members(term))
+
+
+def slot_of(matrix: Term, sizes: Sizes) -> str:
+    """Its name among the values of an instance, such as `"A"` or `"W[2]"`."""
+    return f"{matrix.args[0].data}[{size_value(matrix.args[1], sizes)}]" if matrix.op == "member" else str(matrix.data)
 
 
 class Evaluator:
@@ -106,8 +117,8 @@ class Evaluator:
                 value = self.steered(term)
             elif op.define is not None:
                 value = self(lower(unfold(term)))
-            elif term.op in ("var", "member"):
-                value = Value(self.values[self._slot(term)])
+            elif is_one_matrix(term):
+                value = Value(self.values[slot_of(term, self.sizes)])
             else:
                 raise Unable(f"a value of {term.op}")
         except NoSuchWidth:
@@ -125,9 +136,6 @@ class Evaluator:
         evaluate = IMPLEMENTATIONS[term.op].evaluate
         assert evaluate is not None
         return evaluate(self, term)
-
-    def _slot(self, term: Term) -> str:
-        return str(term.data) if term.op == "var" else f"{term.args[0].data}[{self.size(term.args[1])}]"
 
     def restriction(self, term: Term) -> Value | None:
         """Where the term's own conditions fail, or None if they hold throughout."""

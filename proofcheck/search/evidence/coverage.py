@@ -22,12 +22,12 @@ from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
 from proofcheck.ops.sizes import Sizes
 from proofcheck.search.evidence.doubts import Concern, Doubt
-from proofcheck.search.evidence.findings import symbol_name
 from proofcheck.search.evidence.unsettled import is_moderate
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.hypotheses import irrational
 from proofcheck.search.hypotheses.nonzero import nonzero_solutions
 from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.instance import Instance, slot_terms
@@ -37,12 +37,12 @@ _CLEARLY_NONZERO = 0.05
 
 
 def nonzero_symbols(instance: Instance) -> frozenset[str]:
-    return frozenset(symbol_name(slot) for slot, matrix in instance.values.items() if (matrix != 0).any())
+    return frozenset(symbol_behind(slot) for slot, matrix in instance.values.items() if (matrix != 0).any())
 
 
 def large_sizes(sizes: Sizes) -> frozenset[str]:
     """Those above 1."""
-    return frozenset(symbol_name(name) for name, value in sizes.items() if value > 1)
+    return frozenset(symbol_behind(name) for name, value in sizes.items() if value > 1)
 
 
 class Aim(NamedTuple):
@@ -61,7 +61,7 @@ class Aim(NamedTuple):
         """Which rows of floats are of this kind. Entries up to `least` count as zero."""
         found = np.array([self.large <= large_sizes(sizes)])
         for name in self.nonzero:
-            members = [largest(array) > least for slot, array in values.items() if symbol_name(slot) == name]
+            members = [largest(array) > least for slot, array in values.items() if symbol_behind(slot) == name]
             found = found & np.any(np.broadcast_arrays(*members), axis=0)
         if self.apart is not None and found.any():
             gap = Evaluator(FLOATS, sizes, values)(self.apart[0] - self.apart[1])
@@ -121,13 +121,13 @@ def _aims(hunt: Hunt) -> Iterator[Aim]:
     goal, held = hunt.goal, hunt.findings.held
     seen = [nonzero_symbols(instance) for instance in held]
     ever, fullest = frozenset[str]().union(*seen), max(seen, key=len)
-    for name in dict.fromkeys(map(symbol_name, held[0].values)):
+    for name in dict.fromkeys(map(symbol_behind, held[0].values)):
         if name not in ever:
             yield Aim(f"{name} = 0", frozenset([name]))
         elif name not in fullest:
             others = " or ".join(f"{other} = 0" for other in sorted(fullest))
             yield Aim(f"{name} = 0 or {others}", fullest | {name}, essential=False)
-    for name in dict.fromkeys(map(symbol_name, hunt.space.free(held[0].sizes))):
+    for name in dict.fromkeys(map(symbol_behind, hunt.space.free(held[0].sizes))):
         if not any(name in large_sizes(instance.sizes) for instance in held):
             yield Aim(f"{name} = 1", large=frozenset([name]))
         yield Aim(f"{name} = 1 or a symbol at zero", fullest, frozenset([name]), essential=False)
@@ -229,7 +229,7 @@ def _sizes_for(hunt: Hunt, aim: Aim) -> list[dict[str, int]]:
 def _wanted_terms(hunt: Hunt, aim: Aim, sizes: Sizes) -> list[list[Term]]:
     """The groups of terms of which one each must be nonzero."""
     matrices = slot_terms(hunt.goal.symbols, sizes)
-    groups = [[term for slot, term in matrices.items() if symbol_name(slot) == name] for name in sorted(aim.nonzero)]
+    groups = [[term for slot, term in matrices.items() if symbol_behind(slot) == name] for name in sorted(aim.nonzero)]
     if aim.apart is not None:
         groups.append([aim.apart[0] - aim.apart[1]])
     return groups
@@ -238,4 +238,4 @@ def _wanted_terms(hunt: Hunt, aim: Aim, sizes: Sizes) -> list[list[Term]]:
 def _is_mostly_nonzero(hunt: Hunt) -> bool:
     """Whether the search has shown that it can meet these hypotheses, with more than half the symbols nonzero."""
     held = hunt.findings.held
-    return 2 * max(len(nonzero_symbols(instance)) for instance in held) > len({*map(symbol_name, held[0].values)})
+    return 2 * max(len(nonzero_symbols(instance)) for instance in held) > len({*map(symbol_behind, held[0].values)})

@@ -66,10 +66,20 @@ class Decider:
             self.rows(_lowest(batches, failing, Deciding.FAILING_ROWS))
             self.rows(_plainest(batches, with_outcome(UNKNOWN), Deciding.UNKNOWN_ROWS))
 
+    def only_malformed(self, batches: Sequence[Batch]) -> None:
+        """Beside a counterexample, which a malformed instance overrules."""
+        masks = [batch.screening.met & (batch.screening.outcome == MALFORMED) for batch in batches]
+        for batch, row in _plainest(batches, masks, Deciding.MALFORMED_ROWS):
+            (instance,) = batch.instances([row])
+            decision = settle(self.goal, instance, self.digits, exactly=False)
+            if decision.ruling is Ruling.MALFORMED:
+                self.findings.malformed = instance, decision
+                return
+
     def tightest(self, batches: Sequence[Batch]) -> None:
         """Floats cannot see a violation below their noise, so the closest calls are decided whatever they look like."""
         before = len(self.findings.held)
-        self.rows(_lowest(batches, [b.screening.usable & b.nonzero() for b in batches], Deciding.TIGHTEST_ROWS))
+        self.rows(_lowest(batches, [batch.informative() for batch in batches], Deciding.TIGHTEST_ROWS))
         self._tight += self.findings.held[before:]
 
     def rows(self, rows: Iterable[Row]) -> None:
@@ -110,9 +120,9 @@ class Decider:
 
     def _weight(self, batch: Batch) -> float:
         weight = 1 / (1 + self.proposer.cost(batch.sizes).entries / _HALVING_ENTRIES)
-        if not (batch.screening.usable & batch.nonzero()).any():
+        if not batch.informative().any():
             weight *= _SHARE_OF_DEGENERATE
-        return weight * _SHARE_AT_SIZE_ONE if max(batch.sizes.values(), default=2) == 1 else weight
+        return weight if batch.has_a_size_above_one else weight * _SHARE_AT_SIZE_ONE
 
     # Deciding them.
 

@@ -14,9 +14,9 @@ from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import FALSE, TRUE, UNDEFINED, Array
-from proofcheck.search.evidence.findings import symbol_name
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
@@ -110,7 +110,7 @@ def _nudged(proposer: Proposer, batch: Batch, condition: Term) -> Batch:
     values = {}
     for slot, array in batch.values.items():
         values[slot] = array[rows % len(array)]
-        if symbol_name(slot) in moving:
+        if symbol_behind(slot) in moving:
             scale = largest(values[slot])[:, None, None]
             values[slot] += _NUDGE * np.where(scale > 0, scale, 1) * rng.standard_normal(values[slot].shape)
     nudged = Batch(batch.sizes, batch.names, count, values).screened(proposer.goal)

@@ -13,6 +13,7 @@ from flint import fmpq_mat
 from proofcheck.numbers.values import UNDEFINED
 from proofcheck.search.evidence.doubts import Doubt
 from proofcheck.search.sampling.batches import Batch
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.certifier import Decision
 from proofcheck.semantics.instance import Instance
 
@@ -75,7 +76,7 @@ class Findings:
         seen = defaultdict(list)
         for sizes in screened + [instance.sizes for instance in self.held]:
             for name, value in sizes.items():
-                seen[symbol_name(name)].append(value)
+                seen[symbol_behind(name)].append(value)
         return {name: [min(values), max(values)] for name, values in seen.items()}
 
     def _ranks(self) -> dict[str, list[int]]:
@@ -84,7 +85,7 @@ class Findings:
         for instance in self.held[:: 1 + len(self.held) // _MOST_RANKED]:
             for slot, matrix in islice(instance.values.items(), _MOST_RANKED):
                 if 1 < min(matrix.shape) <= _LARGEST_RANKED:
-                    seen[symbol_name(slot)].add(fmpq_mat(matrix.tolist()).rank())
+                    seen[symbol_behind(slot)].add(fmpq_mat(matrix.tolist()).rank())
         return {name: sorted(ranks) for name, ranks in seen.items()}
 
     def _margin_quantiles(self) -> list[float]:
@@ -93,11 +94,6 @@ class Findings:
         quantiles = np.quantile(margins, np.linspace(0, 1, _QUANTILES)) if len(margins) else []
         # Adding zero turns -0.0 into 0.0.
         return [round(float(quantile), 6) + 0.0 for quantile in quantiles]
-
-
-def symbol_name(slot: str) -> str:
-    """The symbol that a slot or a size belongs to: `W` for `W[2]`, and `W.width` for `W.width(2)`."""
-    return slot.partition("(")[0].partition("[")[0]
 
 
 def is_trivial(instance: Instance, indices: list[str]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import ceil, comb, log
 
-from proofcheck.budgets import Deciding
+from proofcheck.budgets import Deciding, Probability
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.sampling.generators import BadGenerator, Draw, drawn
@@ -13,8 +13,7 @@ from proofcheck.semantics.certifier import Ruling, settle
 from proofcheck.semantics.instance import slots
 
 ERROR = Fraction(1, 10**6)
-_LOOKS = (1, 2, 4, 8, 16)
-_MOST_DRAWS = 20_000
+"""The chance that a claim passes although its true share is below the one claimed."""
 
 
 def upper_tail(draws: int, held: int, share: Fraction) -> Fraction:
@@ -25,11 +24,11 @@ def upper_tail(draws: int, held: int, share: Fraction) -> Fraction:
 
 def estimate(hunt: Hunt, draw: Draw, share: Fraction) -> None:
     """Looks at the count a few times, and spends an equal part of the error probability on each look."""
-    findings, goal, allowed = hunt.findings, hunt.goal, ERROR / len(_LOOKS)
-    least = max(32, ceil(log(allowed) / log(share)))
+    findings, goal, allowed = hunt.findings, hunt.goal, ERROR / len(Probability.LOOKS)
+    least = max(Probability.FEWEST_DRAWS, ceil(log(allowed) / log(share)))
     draws = held = 0
-    for target in (min(least * factor, _MOST_DRAWS * hunt.effort) for factor in _LOOKS):
-        for _ in range(4 * (target - draws)):
+    for target in (min(least * factor, Probability.MOST_DRAWS * hunt.effort) for factor in Probability.LOOKS):
+        for _ in range(Probability.CALLS_PER_DRAW * (target - draws)):
             instance = drawn(draw, hunt.space, hunt.rng) if draws < target else None
             if instance is None:
                 continue
@@ -51,7 +50,7 @@ def estimate(hunt: Hunt, draw: Draw, share: Fraction) -> None:
                     hunt.decider.ask_mpmath([instance], [decision])
         if draws == target and upper_tail(draws, held, share) <= allowed:
             break
-        if held < share * draws * Fraction(9, 10) or draws < target:
+        if held < share * draws * Probability.HOPELESS or draws < target:
             draws = draws or 1
             break
     if upper_tail(draws, held, share) > allowed:

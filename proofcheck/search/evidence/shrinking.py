@@ -5,43 +5,50 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import count, islice
-from math import lcm
+from math import lcm, log10
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Shrinking
+from proofcheck.budgets import Descent, Shrinking
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
-from proofcheck.search.margins.bfgs import climbed
+from proofcheck.search.margins.bfgs import descended
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.instance import Instance, rational, slots
 
-_ROUNDS, _TRIES, _MOST_PROPOSALS = 40, 4, 400
 _ZERO, _ONE = fmpq(0), fmpq(1)
+_LEVELS = (1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 256, 4096, 2**16, 2**24)
+"""The numbers of steps that draws are rounded to, between zero and their largest entry."""
+_WORTH_A_DESCENT = 0.2
+"""The margin below which a smaller size that holds in every row may still fail nearby."""
 
-Order = tuple[int, int, int, int, float]
+
+class Bulk(NamedTuple):
+    """Compared in this order, the lesser is the plainer counterexample."""
+
+    entries: int
+    sizes: int
+    extra_characters: int
+    """Beyond the one that each nonzero entry needs."""
+    nonzero: int
+    magnitude: int
 
 
 def _length(entry: fmpq) -> int:
+    """In characters; for an entry too long to print cheaply, in bits."""
     bits = entry.height_bits()
     return len(str(abs(entry))) if bits < 200 else bits
 
 
-def order(instance: Instance) -> Order:
-    """Smaller sizes, then shorter entries, then fewer and smaller ones."""
-    entries = [entry for matrix in instance.values.values() for entry in matrix.flat]
-    nonzero = [entry for entry in entries if entry]
-    weight = sum(min(abs(entry.p) + entry.q, 99) + (entry < 0) for entry in nonzero)
-    return (
-        len(entries),
-        sum(instance.sizes.values()),
-        sum(map(_length, nonzero)) - len(nonzero),
-        len(nonzero),
-        int(weight),
-    )
+def bulk(instance: Instance) -> Bulk:
+    nonzero = [entry for matrix in instance.values.values() for entry in matrix.flat if entry]
+    extra_characters = sum(_length(entry) - 1 for entry in nonzero)
+    magnitude = sum(int(min(abs(entry.p) + entry.q, 99)) + (1 if entry < 0 else 0) for entry in nonzero)
+    return Bulk(_entry_count(instance), sum(instance.sizes.values()), extra_characters, len(nonzero), magnitude)
 
 
 def _entry_count(instance: Instance) -> int:
@@ -58,10 +65,11 @@ def _rounded(entry: fmpq, grid: fmpq) -> fmpq:
 
 def _decade(entry: fmpq) -> fmpq:
     """About the power of ten below a nonzero number."""
-    return fmpq(10) ** int((entry.p.bit_length() - entry.q.bit_length()) * 0.30103 // 1)
+    return fmpq(10) ** int((entry.p.bit_length() - entry.q.bit_length()) * log10(2) // 1)
 
 
 def _plainer(entry: fmpq) -> list[fmpq]:
+    """Small integers, near fractions, roundings and powers of ten, if they are shorter or smaller."""
     unit = _ONE if entry > 0 else -_ONE
     near = [rational(Fraction(int(entry.p), int(entry.q)).limit_denominator(limit)) for limit in (1, 3, 9, 99)]
     digits = [_rounded(entry, _decade(entry) / 10**k) for k in (0, 1, 3, 6)]
@@ -76,7 +84,8 @@ def _plainer(entry: fmpq) -> list[fmpq]:
 
 def _wholes(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
     """Changes of whole matrices: all together, and each alone."""
-    for names in ([list(values)] if len(values) > 1 else []) + [[name] for name in list(values)[:12]]:
+    alone = [[name] for name in list(values)[: Shrinking.MATRICES_CHANGED_ALONE]]
+    for names in [list(values), *alone] if len(values) > 1 else alone:
         entries = [abs(entry) for name in names for entry in values[name].flat if entry]
         if not entries:
             continue
@@ -114,6 +123,8 @@ def _entries(values: dict[str, Array]) -> Iterator[dict[str, Array]]:
 
 
 class Shrinker:
+    """Proposals are screened in floats, and one is kept only if `fails` certifies it."""
+
     def __init__(self, proposer: Proposer, fails: Callable[[Instance], bool]) -> None:
         self.proposer, self.fails, self.rng = proposer, fails, proposer.rng
 
@@ -129,19 +140,21 @@ class Shrinker:
                 break
         for attempt in within(Shrinking.WORK_ON_DRAWS, range(Shrinking.DRAWS)):
             # Two looks for entries of one digit are worth it; more only while the entries are long.
-            if order(instance)[2] and (attempt < 2 or _longest(instance) > 3):
-                instance = self._best_of(self.proposer.batch(instance.sizes, 512, plain=True), instance)
+            if bulk(instance).extra_characters and (attempt < 2 or _longest(instance) > 3):
+                instance = self._best_of(
+                    self.proposer.batch(instance.sizes, Shrinking.ROWS_OF_INTEGERS, plain=True), instance
+                )
         return self._polished(instance)
 
     def _best_of(self, batch: Batch, best: Instance) -> Instance:
         """The plainest failing row, if it is plainer than the best so far and certified."""
         rows = np.flatnonzero(batch.screening.failing)
-        found = (
-            batch.instances(rows[np.argsort(batch.roughness()[rows], kind="stable")[: 2 * _TRIES]]) if len(rows) else []
-        )
-        bar = order(best)
-        better = sorted((one for one in found if order(one) < bar), key=order)
-        return next(filter(self.fails, better[:_TRIES]), best)
+        if not len(rows):
+            return best
+        plainest = rows[np.argsort(batch.roughness()[rows], kind="stable")[: 2 * Shrinking.TRIES]]
+        bar = bulk(best)
+        better = sorted((one for one in batch.instances(plainest) if bulk(one) < bar), key=bulk)
+        return next(filter(self.fails, better[: Shrinking.TRIES]), best)
 
     def _among(self, instances: list[Instance], best: Instance) -> Instance:
         if not (instances and best.values):
@@ -151,7 +164,7 @@ class Shrinker:
 
     def _rounded_draws(self, origin: Batch, row: int) -> Batch:
         """Rounding before the plan keeps the hypotheses that rounding after it would break."""
-        steps = np.array([1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 256, 4096, 2**16, 2**24], dtype=float)[:, None, None]
+        steps = np.array(_LEVELS, dtype=float)[:, None, None]
         raws = {}
         for name, array in origin.raws.items():
             top = np.exp2(np.ceil(np.log2(abs(array[row]).max() or 1)))
@@ -164,31 +177,32 @@ class Shrinker:
         space, sizes = self.proposer.space, instance.sizes
         names = [name for name, value in sizes.items() if value > 1]
         moves = [{name: sizes[name] // 2} for name in names if sizes[name] > 8]
-        moves += [{name: sizes[name] - 1 for name in names}] * (len(names) > 1) + [
-            {name: sizes[name] - 1} for name in names
-        ]
-        for move in moves[:24]:
+        if len(names) > 1:
+            moves.append({name: sizes[name] - 1 for name in names})
+        moves += [{name: sizes[name] - 1} for name in names]
+        for move in moves[: Shrinking.SMALLER_SIZES]:
             smaller = space.completed(sizes | move, space.between(1, 1))
             if smaller is None or smaller == sizes or not space.allows(smaller):
                 continue
             found = self._among(self._cuts(instance, smaller), instance)
             if found is instance:
-                batch = self.proposer.batch(smaller, 256)
+                batch = self.proposer.batch(smaller, Shrinking.ROWS)
                 found = self._best_of(batch, instance)
                 if found is instance and max(move.values()) > 3:
-                    found = self._climbed(batch, instance)
+                    found = self._after_a_descent(batch, instance)
             if found is not instance:
                 return found
         return instance
 
-    def _climbed(self, batch: Batch, best: Instance) -> Instance:
-        margins = np.where(batch.screening.usable & (batch.screening.margin > 1e-9), batch.screening.margin, np.inf)
-        if margins.min() < 0.2 and batch.variables <= 64:
-            for summit in climbed(self.proposer, batch, np.argsort(margins)[:3], 12):
-                best = self._best_of(summit, best)
+    def _after_a_descent(self, batch: Batch, best: Instance) -> Instance:
+        if batch.least_margin < _WORTH_A_DESCENT and batch.variables <= Shrinking.MOST_VARIABLES:
+            starts = np.argsort(batch.clear_margins())[: Shrinking.STARTS]
+            for lowest in descended(self.proposer, batch, starts, Descent.SHARE_WHEN_SHRINKING):
+                best = self._best_of(lowest, best)
         return best
 
     def _cuts(self, instance: Instance, sizes: dict[str, int]) -> list[Instance]:
+        """The instance at smaller sizes, without a block of rows and columns that starts at one of the first."""
         shapes = slots(self.proposer.goal.symbols, sizes)
         if any(
             name not in instance.values or np.greater(s, instance.values[name].shape).any()
@@ -196,7 +210,7 @@ class Shrinker:
         ):
             return []
         cuts = []
-        for first in range(min(max(instance.sizes.values()), 12)):
+        for first in range(min(max(instance.sizes.values()), Shrinking.CUTS)):
 
             def kept(old: int, new: int, first: int = first) -> list[int]:
                 start = min(first, new)
@@ -208,8 +222,8 @@ class Shrinker:
 
     def _polished(self, instance: Instance) -> Instance:
         for changes in (_wholes, _entries, _wholes):
-            for _ in within(Shrinking.WORK_ON_ENTRIES, range(_ROUNDS)):
-                proposals = [Instance(instance.sizes, v) for v in islice(changes(instance.values), _MOST_PROPOSALS)]
+            for _ in within(Shrinking.WORK_ON_ENTRIES, range(Shrinking.ROUNDS)):
+                proposals = [Instance(instance.sizes, v) for v in islice(changes(instance.values), Shrinking.PROPOSALS)]
                 plainer = self._among(proposals, instance)
                 if plainer is instance:
                     break

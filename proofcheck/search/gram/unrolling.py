@@ -15,6 +15,7 @@ from flint import fmpq
 from proofcheck.core.meaning.algebra import smoothed
 from proofcheck.core.meaning.arithmetic import inner, is_zero
 from proofcheck.core.signature import OPS, is_scalar, lower, shape, unfold
+from proofcheck.core.symbols import has_members, owner
 from proofcheck.core.terms import ONE, Term
 from proofcheck.numbers.certified import midpoint
 from proofcheck.numbers.meter import METER
@@ -30,7 +31,7 @@ from proofcheck.search.gram.problem import (
     inner_product,
     unknown,
 )
-from proofcheck.semantics.evaluator import Evaluator, names_in
+from proofcheck.semantics.evaluator import Evaluator, is_one_matrix, names_in, slot_of
 
 _TRANSPARENT = frozenset({"where", "after"})
 """They only add side conditions to their first argument, and the certifier checks those."""
@@ -219,7 +220,7 @@ class Unroller:
             if not is_scalar(term):
                 raise NotLinear(term)
             return combined([(self.number(term, at), {CONSTANT: fmpq(1)})])
-        if op in ("var", "member", "entry"):
+        if op == "entry" or is_one_matrix(term):
             return self._unknown(term, at)
         if op in _TRANSPARENT or (op == "transpose" and ONE in shape(term)) or (op == "trace" and is_scalar(args[0])):
             return self._form(args[0], at)
@@ -259,7 +260,7 @@ class Unroller:
         raise NotLinear(min((factor for factor, _ in options), key=self._matrices_in))
 
     def _matrices_in(self, term: Term) -> int:
-        return sum(symbol.op != "var" or not is_scalar(symbol) for symbol in term.free if symbol.data in self.unknowns)
+        return sum(has_members(symbol) or not is_scalar(symbol) for symbol in term.free if symbol.data in self.unknowns)
 
     def _largest(self, forms: list[Combination]) -> Combination:
         """One of them, under the constraint that it is the largest."""
@@ -271,10 +272,11 @@ class Unroller:
 
     def _unknown(self, term: Term, at: Evaluator) -> Combination:
         matrix = term.args[0] if term.op == "entry" else term
-        if matrix.op not in ("var", "member"):
+        if not is_one_matrix(matrix):
             raise NotLinear(term)
-        symbol = matrix if matrix.op == "var" else matrix.args[0]
-        slot = symbol.data if matrix.op == "var" else f"{symbol.data}[{self._size(matrix.args[1], at)}]"
+        symbol, slot = owner(matrix), slot_of(matrix, at.sizes)
+        if matrix is not symbol:
+            self.sizes_used |= names_in(matrix.args[1])
         if not is_scalar(term):
             if slot not in self.problem.vectors:
                 self.problem.vectors.append(slot)

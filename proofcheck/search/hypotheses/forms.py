@@ -13,9 +13,12 @@ from proofcheck.core.meaning.expectation import degree
 from proofcheck.core.meaning.logic import entries_nonnegative, eq, ge, gt, le, lt, ne
 from proofcheck.core.meaning.structure import above, vec
 from proofcheck.core.signature import columns, is_scalar, rows, shape
+from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import ONE, ZERO, Term, memoised, node, number, subterms
 
 OPPOSITES = {"eq": ne, "ne": eq, "le": gt, "lt": ge, "ge": lt, "gt": le}
+_SHARE_OF_THE_LEFT = 0.4
+"""A little less than half, since an implication says more where its premise holds."""
 
 
 def atoms(statement: Term, rng: Generator) -> list[Term]:
@@ -25,7 +28,7 @@ def atoms(statement: Term, rng: Generator) -> list[Term]:
         return [atom for arg in args for atom in atoms(arg, rng)]
     if op in ("or", "implies"):
         left = node("not", args[0]) if op == "implies" else args[0]
-        return atoms(left if rng.random() < 0.4 else args[1], rng)
+        return atoms(left if rng.random() < _SHARE_OF_THE_LEFT else args[1], rng)
     if op == "iff":
         return [atom for arg in args for atom in atoms(arg, rng)] if rng.random() < 0.5 else []
     if op == "not":
@@ -34,7 +37,7 @@ def atoms(statement: Term, rng: Generator) -> list[Term]:
             return [lt(rank(inner.args[0]), minimum(*shape(inner.args[0])))]
         return atoms(OPPOSITES[inner.op](*inner.args), rng) if inner.op in OPPOSITES else []
     if op in ("ge", "gt"):
-        return [(le if op == "ge" else lt)(*args[::-1])]
+        return [(le if op == "ge" else lt)(args[1], args[0])]
     if op == "eq" and args[0].op == "det" and args[1] is ZERO:
         return [lt(rank(args[0].args[0]), rows(args[0].args[0]))]
     return [statement]
@@ -77,7 +80,7 @@ def is_grounded(term: Term) -> bool:
 def linear_symbols(statement: Term) -> frozenset[Term]:
     """The symbols in which the statement is a linear equation."""
     vanishing = residuals([statement])
-    if not vanishing or any(part.op in ("bind", "family", "chain") for part in subterms(statement)):
+    if not vanishing or any(part.op == "bind" or has_members(part) for part in subterms(statement)):
         return frozenset()
     return frozenset(symbol for symbol in statement.free if degree(vanishing[0], symbol) == 1)
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import repeat
+
 from numpy.random import Generator
 
+from proofcheck.budgets import Planning
 from proofcheck.core.meaning.algebra import inv, pinv
 from proofcheck.core.meaning.arithmetic import eye, hadamard, total, unit
 from proofcheck.core.meaning.entrywise import exp, log, reciprocal, sqrt
@@ -16,6 +19,10 @@ Update = tuple[Term, Term]
 """A symbol and its new value."""
 
 _HOMOGENEOUS = frozenset({"fro", "abs", "sigma", "norm_1", "norm_nuclear", "spectral_radius", "eigenvalue", "trace"})
+_SHARE_RESCALED = 0.8
+"""A sum of entries is mostly met by rescaling the whole matrix, which keeps its signs."""
+_WEIGHT_OF_SCALING = 4
+"""How much likelier a route is that keeps signs."""
 
 
 def isolate(term: Term, wanted: Term, free: set[Term], rng: Generator) -> list[Update]:
@@ -27,7 +34,7 @@ def isolate(term: Term, wanted: Term, free: set[Term], rng: Generator) -> list[U
         return []
     if op in ("above", "beside"):
         return _blocks(term, wanted, free, rng)
-    if op == "add" and len(term.free) == 1 and is_scalar(term) and term.free <= free and rng.random() < 0.8:
+    if op == "add" and len(term.free) == 1 and is_scalar(term) and term.free <= free and rng.random() < _SHARE_RESCALED:
         (symbol,) = term.free
         if all(arg.op == "entry" for arg in args):
             return [(symbol, (wanted / term) * symbol)]
@@ -58,7 +65,10 @@ def _routes(term: Term, wanted: Term) -> list[Update]:
     op, args = term.op, term.args
     a, b = args[0], args[-1]
     if op == "add":
-        return [(part, wanted - total([*args[:k], *args[k + 1 :]])) for k, part in enumerate(args[:8])]
+        return [
+            (part, wanted - total([*args[:k], *args[k + 1 :]]))
+            for k, part in enumerate(args[: Planning.SUMMANDS_ISOLATED])
+        ]
     if op in ("neg", "transpose", "inv"):
         return [(a, OPS[op](wanted))]
     if op in ("where", "after"):
@@ -70,15 +80,9 @@ def _routes(term: Term, wanted: Term) -> list[Update]:
     if op in ("mul", "matmul", "inner") and (a is b or a.T is b):
         return [(b, sqrt(wanted / term) * b)] if is_scalar(term) else []
     if op == "mul":
-        return [(b, wanted / a), *[(a, wanted / b)] * is_scalar(b)]
+        return [(b, wanted / a), (a, wanted / b)] if is_scalar(b) else [(b, wanted / a)]
     if op == "matmul":
-        # Scaling rows or columns keeps signs, as stochastic matrices need.
-        factors = hadamard(wanted, reciprocal(term))
-        scalings = [(a, diag(factors) @ a)] * (b.op == "ones" and columns(b) is ONE)
-        scalings += [(b, b @ diag(factors.T))] * (
-            a.T.op == "ones" and columns(a.T) is ONE or a.op == "ones" and rows(a) is ONE
-        )
-        return [(a, a + (wanted - term) @ pinv(b)), (b, b + pinv(a) @ (wanted - term)), *scalings * 4]
+        return _routes_of_a_product(term, wanted)
     if op == "inner":
         return [(x, (wanted / term) * x) for x in args]
     if op == "entry":
@@ -93,3 +97,15 @@ def _routes(term: Term, wanted: Term) -> list[Update]:
         shift = [(a, a + (wanted - term) * eye(rows(a)))] if op == "eigenvalue" else []
         return [(a, (wanted / term) * a), *shift]
     return []
+
+
+def _routes_of_a_product(term: Term, wanted: Term) -> list[Update]:
+    a, b = term.args
+    routes = [(a, a + (wanted - term) @ pinv(b)), (b, b + pinv(a) @ (wanted - term))]
+    # For sums of rows or columns, scaling them keeps signs, as stochastic matrices need.
+    factors = hadamard(wanted, reciprocal(term))
+    if b.op == "ones" and columns(b) is ONE:
+        routes += repeat((a, diag(factors) @ a), _WEIGHT_OF_SCALING)
+    if "ones" in (a.op, a.T.op) and rows(a) is ONE:
+        routes += repeat((b, b @ diag(factors.T)), _WEIGHT_OF_SCALING)
+    return routes

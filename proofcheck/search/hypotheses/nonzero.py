@@ -18,7 +18,7 @@ from proofcheck.core.meaning.logic import le
 from proofcheck.core.meaning.spectra import lambda_min, sigma_min
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.numbers.system import largest
-from proofcheck.search.hypotheses.equations import Solver
+from proofcheck.search.hypotheses.equations import EquationSolver
 from proofcheck.search.hypotheses.forms import atoms, residuals
 from proofcheck.search.sampling.batches import Batch, screen
 from proofcheck.search.sampling.proposals import Proposer
@@ -69,10 +69,10 @@ def nonzero_solutions(proposer: Proposer, sizes: dict[str, int], wanted: list[li
         starts = {name: scales * rng.standard_normal((Coverage.STARTS, *shape)) for name, shape in shapes.items()}
         if equations:
             # Pulled away from zero too early, the starts stall near the branch of solutions that is ruled out.
-            for name, solved in Solver(equations, sizes, starts, rng).solutions().items():
+            for name, solved in EquationSolver(equations, sizes, starts, rng).solutions().items():
                 starts[name][: len(solved) : 2] = solved[::2]
         # The zero leaves the solver something to solve when no hypothesis has a residual.
-        solver = Solver([ZERO, *equations, *nonzero, *excesses], sizes, starts, rng)
+        solver = EquationSolver([ZERO, *equations, *nonzero, *excesses], sizes, starts, rng)
         if count := len(solver.points):
             values = solver.solutions()
             on_grid = {name: np.rint(array * _GRID) / _GRID for name, array in values.items()}

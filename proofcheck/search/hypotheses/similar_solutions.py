@@ -7,7 +7,8 @@ from flint import fmpq
 from numpy.random import Generator
 
 from proofcheck.core.signature import shape
-from proofcheck.core.terms import Term
+from proofcheck.core.symbols import depth_of, has_members
+from proofcheck.core.terms import Term, names_in
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import Array
@@ -16,17 +17,23 @@ from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.instance import Instance, rationals, slot_terms, slots
 
 _FACTORS = [*map(fmpq, (1, 1, 1, 2, 16)), fmpq(1, 2), fmpq(-3, 2), fmpq(1, 16)]
+_SHARE_SKEW = 0.35
+"""Of bases that are not orthogonal. They keep equations without a transpose, and only those."""
+_SHARE_BY_VALUE = 0.3
+"""Of changes in which two sizes share a basis if they are equal, and not only if they are the same size."""
 
 
 def direct_sum(first: Instance, second: Instance, space: SizeSpace) -> Instance | None:
     """Two solutions side by side on the diagonal, as a solution at sizes too large to solve at."""
     kept = {*space.depths, *space.indices}
-    kept |= {size.data for symbol in space.symbols if symbol.op == "family" for size in symbol.args[0].free}
+    kept |= names_in(*[depth_of(symbol) for symbol in space.symbols if has_members(symbol)])
     if first.sizes.keys() != second.sizes.keys() or first.values.keys() != second.values.keys():
         return None
-    sizes = {name: value + second.sizes[name] * (name not in kept) for name, value in first.sizes.items()}
+    sizes = {name: value if name in kept else value + second.sizes[name] for name, value in first.sizes.items()}
+    if not space.allows(sizes):
+        return None
     values = {}
-    for name, (height, width) in slots(space.symbols, sizes).items() if space.allows(sizes) else ():
+    for name, (height, width) in slots(space.symbols, sizes).items():
         a, b = first.values[name], second.values[name]
         if height < b.shape[0] or width < b.shape[1]:
             return None
@@ -38,7 +45,7 @@ def direct_sum(first: Instance, second: Instance, space: SizeSpace) -> Instance 
 
 def _basis(system: System, size: int, skew: bool, rng: Generator) -> tuple[Array, Array]:
     """A rational change of basis and its inverse: orthogonal, or of integers with determinant 1."""
-    integers = rng.integers(-2, 3, (1, size, size)) * (size > 1)
+    integers = rng.integers(-2, 3, (1, size, size)) if size > 1 else np.zeros((1, 1, 1), dtype=int)
     if skew:
         identity = np.eye(size, dtype=int)
         basis = rationals(((np.triu(integers, 1) + identity) @ (np.tril(integers, -1) + identity)).tolist())
@@ -47,13 +54,14 @@ def _basis(system: System, size: int, skew: bool, rng: Generator) -> tuple[Array
     return basis, transposed(basis)
 
 
-def disguises(instance: Instance, symbols: list[Term], rng: Generator, count: int) -> list[Instance]:
+def in_other_bases(instance: Instance, symbols: list[Term], rng: Generator, count: int) -> list[Instance]:
     """The instance in other bases and at other scales. Many equations survive that, and sparse solutions turn dense."""
     sides = {name: shape(term) for name, term in slot_terms(symbols, instance.sizes).items()}
     found = []
     with certified(20) as system:
         for _ in range(count):
-            skew, by_value, factor = rng.random() < 0.35, rng.random() < 0.3, _FACTORS[rng.integers(len(_FACTORS))]
+            skew, by_value = rng.random() < _SHARE_SKEW, rng.random() < _SHARE_BY_VALUE
+            factor = _FACTORS[rng.integers(len(_FACTORS))]
             bases: dict[Term | int, tuple[Array, Array]] = {}
             values = {}
             for name, matrix in instance.values.items():

@@ -16,12 +16,13 @@ from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import total
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.sizes import canonical
+from proofcheck.core.symbols import has_matrices
 from proofcheck.core.terms import Term, subterms
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.system import System, Unable
 from proofcheck.numbers.values import DOUBTFUL, TRUE, Array
 from proofcheck.ops.sizes import Sizes
-from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.evaluator import Evaluator, is_one_matrix, slot_of
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import rational
 
@@ -79,7 +80,7 @@ def _readings(statement: Term, index: Term | None) -> list[Definition]:
                 continue
             if index is None:
                 readings.append(Definition(statement, target, value))
-            elif target.op != "var" and (lead := canonical(target.args[1] - index)).op == "number":
+            elif target.op in ("member", "entry") and (lead := canonical(target.args[1] - index)).op == "number":
                 is_recurrence = any(part.op == target.op and part.args[0] is target.args[0] for part in others)
                 # A pattern can meet a mere bound on each member, at far less cost.
                 if is_recurrence or statement.op == "eq":
@@ -88,7 +89,7 @@ def _readings(statement: Term, index: Term | None) -> list[Definition]:
 
 
 def _is_target(term: Term) -> bool:
-    return term.op in ("var", "member") or (term.op == "entry" and term.args[0].op == "var")
+    return is_one_matrix(term) or (term.op == "entry" and has_matrices(term.args[0]))
 
 
 def _solutions(side: Term, wanted: Term) -> list[tuple[Term, Term]]:
@@ -146,10 +147,8 @@ def _write(definition: Definition, rows: Array, evaluate: Evaluator) -> None:
 
 def _place(target: Term, evaluate: Evaluator) -> Array | None:
     """The part of the values that the target names, as a view; None if it is out of range."""
-    if target.op == "var":
-        return evaluate.values[target.data]
-    if target.op == "member":
-        return evaluate.values.get(f"{target.args[0].data}[{evaluate.size(target.args[1])}]")
+    if is_one_matrix(target):
+        return evaluate.values.get(slot_of(target, evaluate.sizes))
     row, column = map(evaluate.size, target.args[1:])
     place = evaluate.values[target.args[0].data][:, row - 1 : row, column - 1 : column]
     return place if place.size and min(row, column) > 0 else None

@@ -10,11 +10,8 @@ import numpy as np
 
 from proofcheck.core.terms import Term
 from proofcheck.numbers.values import Array
-from proofcheck.search.sampling.batches import Screening
+from proofcheck.search.sampling.batches import TIE, Screening
 from proofcheck.semantics.evaluator import Evaluator
-
-NOISE = 1e-9
-"""A margin or gap within this of zero is a tie, and says nothing of a trend."""
 
 
 def summands(conclusion: Term) -> list[tuple[int, Term]]:
@@ -36,14 +33,14 @@ def gaps(conclusion: Term, evaluate: Evaluator, screening: Screening) -> Array:
 
     Where it has no such parts, its margin serves. The gap is infinite in a row that is no instance, or a tie.
     """
-    found = 2 * np.arctanh(np.clip(screening.margin, NOISE - 1, 1 - NOISE))
+    found = 2 * np.arctanh(np.clip(screening.margin, TIE - 1, 1 - TIE))
     is_decided = screening.met & np.isfinite(screening.margin)
     if is_decided.any() and (parts := summands(conclusion)):
         values = np.array([np.broadcast_to(sign * evaluate(part).data.ravel(), len(found)) for sign, part in parts])
         pro, contra = np.maximum(values, 0).sum(axis=0), np.maximum(-values, 0).sum(axis=0)
         found = np.where((pro > 0) & (contra > 0), np.log(pro) - np.log(contra), found)
-    return np.where(is_decided & (abs(found) > NOISE), found, np.inf)
+    return np.where(is_decided & (abs(found) > TIE), found, np.inf)
 
 
 def clearly_failing(screening: Screening) -> Array:
-    return screening.failing & (screening.margin < -NOISE)
+    return screening.failing & (screening.margin < -TIE)

@@ -13,7 +13,6 @@ from math import ceil, inf, isfinite
 from typing import NamedTuple
 
 from proofcheck.budgets import Ladder
-from proofcheck.core.symbols import is_size_symbol
 from proofcheck.core.terms import subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
@@ -22,6 +21,7 @@ from proofcheck.search.large.recipes import Cook, Recipe
 from proofcheck.search.margins.trends import expected_crossing
 from proofcheck.search.sampling.batches import Batch, screen_with
 from proofcheck.search.sampling.proposals import Proposer
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 
@@ -85,8 +85,7 @@ class LadderSearch:
                 yield from self._climb(direction)
 
     def _directions(self) -> list[_Direction]:
-        names = [symbol.data for symbol in self.goal.symbols if is_size_symbol(symbol)]
-        names = [name for name in names if name not in self.space.indices]
+        names = [*self.space.dims, *self.space.widths]
         # Horizons and depths first: they are the cheapest to grow, and where claims most often break.
         names.sort(key=lambda name: name not in self.space.counts)
         found = [_Direction(frozenset([name])) for name in names[: Ladder.SIZES_GROWN_ALONE]]
@@ -101,7 +100,7 @@ class LadderSearch:
 
     def _rung(self, direction: _Direction, size: int) -> _Rung | None:
         def grows(name: str) -> bool:
-            return name.partition("(")[0] in direction.growing
+            return symbol_behind(name) in direction.growing
 
         indices = dict.fromkeys(self.space.indices, 2**62 if direction.indices_at_end else -(2**62))
         sizes = self.space.near(lambda name: size if grows(name) else direction.others, indices)

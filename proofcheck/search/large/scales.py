@@ -17,6 +17,7 @@ from proofcheck.search.large.gaps import clearly_failing, gaps, summands
 from proofcheck.search.margins.trends import expected_crossing
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
+from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 
@@ -35,7 +36,7 @@ def at_extreme_scales(proposer: Proposer, batches: list[Batch], effort: int) -> 
     usable = [batch for batch in batches if batch.raws and not batch.fixed and batch.screening.usable.any()]
     usable = [batch for batch in usable if proposer.cost(batch.sizes).entries <= Ladder.MOST_ENTRIES_TO_SCALE]
     for batch in usable[:: len(usable) // (2 * effort) + 1]:
-        rows = np.flatnonzero(batch.screening.usable & batch.nonzero())
+        rows = np.flatnonzero(batch.informative())
         if len(rows):
             yield from _followed(proposer, batch, proposer.rng.choice(rows, _STARTS))
 
@@ -43,10 +44,10 @@ def at_extreme_scales(proposer: Proposer, batches: list[Batch], effort: int) -> 
 def _followed(proposer: Proposer, batch: Batch, rows: Array) -> Iterator[Batch | Instance]:
     """From each row, along each path: all symbols together and each alone, up and down."""
     goal = proposer.goal
-    symbols = list(dict.fromkeys(slot.partition("[")[0] for slot in batch.names))
+    symbols = list(dict.fromkeys(symbol_behind(slot) for slot in batch.names))
     groups = [symbols, *[[symbol] for symbol in symbols[: Ladder.SIZES_GROWN_ALONE] if len(symbols) > 1]]
     paths = [(row, group, sign) for row in rows for group in groups for sign in (1, -1)]
-    signs = {slot: np.array([s * (slot.partition("[")[0] in group) for _, group, s in paths]) for slot in batch.raws}
+    signs = {slot: np.array([s * (symbol_behind(slot) in group) for _, group, s in paths]) for slot in batch.raws}
     starts = [row for row, _, _ in paths]
     raws = {
         slot: (array[starts, None] * np.exp2(np.outer(signs[slot], _EXPONENTS))[:, :, None, None]).reshape(

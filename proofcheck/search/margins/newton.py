@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from flint import fmpq
 
+from proofcheck.budgets import Descent
 from proofcheck.numbers.certified import certified, midpoint
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import Array
@@ -14,20 +15,21 @@ from proofcheck.semantics.certifier import evaluator_for
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance, rational
 
-MOST_VARIABLES = 12
-_ROUNDS, _FLOAT_STEP = 3, 1e-4
+_FLOAT_STEP = 1e-4
+"""Of the second differences, relative to the largest entry: the fourth root of the precision of floats."""
+_NEVER_ZERO = fmpq(1, 2**300)
 
 
 def polished(goal: Goal, batch: Batch, row: int, digits: int) -> Instance | None:
     """Newton's method on the gap of an inequality. Floats suffice for its Hessian; its gradient is exact."""
     if goal.conclusion.op not in ("le", "lt", "ge", "gt"):
         return None
-    low, high = goal.conclusion.args[:: 1 if goal.conclusion.op in ("le", "lt") else -1]
+    low, high = goal.conclusion.args if goal.conclusion.op in ("le", "lt") else reversed(goal.conclusion.args)
     start = {name: array[[row]] for name, array in batch.raws.items()}
     packing = Packing(start)
     centre, size = packing.pack(start)[0], packing.size
     unit = abs(centre).max()
-    if size > MOST_VARIABLES or not unit:
+    if size > Descent.MOST_VARIABLES_FOR_NEWTON or not unit:
         return None
 
     def at(points: Array) -> Batch:
@@ -41,7 +43,7 @@ def polished(goal: Goal, batch: Batch, row: int, digits: int) -> Instance | None
             if small.state is not None or large.state is not None:
                 raise Unable("a gap")
             a, b = (np.broadcast_to(entrywise(midpoint, side.data).ravel(), len(points)) for side in (small, large))
-            return (b - a) / (abs(a) + abs(b) + fmpq(1, 2**300))
+            return (b - a) / (abs(a) + abs(b) + _NEVER_ZERO)
 
     steps = _FLOAT_STEP * unit * np.eye(size)
     corners = [centre + a * steps[:, None] + b * steps[None] for a in (1, -1) for b in (1, -1)]
@@ -49,11 +51,12 @@ def polished(goal: Goal, batch: Batch, row: int, digits: int) -> Instance | None
     if not np.isfinite(margins).all():
         return None
     hessian = (margins[0] - margins[1] - margins[2] + margins[3]) / (2 * _FLOAT_STEP * unit) ** 2
+    # A margin is scale-free, so its Hessian is singular along the point itself.
     inverse = np.linalg.pinv(hessian, rcond=1e-5, hermitian=True)
     point, nudge = entrywise(rational, centre), rational(float(unit)) / 2 ** (2 * digits)
     offsets = np.vstack([np.zeros(size, dtype=int), np.eye(size, dtype=int)]).astype(object) * nudge
     try:
-        for _ in range(_ROUNDS):
+        for _ in range(Descent.NEWTON_ROUNDS):
             found = gaps(point + offsets)
             if found[0] < 0:
                 break

@@ -7,18 +7,18 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations, islice, permutations, product
 
+from proofcheck.budgets import Edits
 from proofcheck.core.meaning.algebra import full_rank, inv, invertible
 from proofcheck.core.meaning.arithmetic import eye, total, zeros_like
 from proofcheck.core.meaning.entrywise import abs_, sqrt
 from proofcheck.core.meaning.logic import eq, ge, gt, le, ne, orthogonal, pd, psd, symmetric
 from proofcheck.core.signature import OPS, Op, is_scalar, shape, sort_of
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import depth_of, index, member
+from proofcheck.core.symbols import Chain, Dim, depth_of, first_of, has_matrices, has_members, index, kind_of, member
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, fresh, node, number, subterms
 from proofcheck.semantics.goal import Goal
 
 Rebuild = Callable[[Term], Term]
-_MOST_PLACES = 80
 _TAKE_ANY_SCALAR = {
     "add",
     "neg",
@@ -61,13 +61,21 @@ _INSTEAD = {
 }
 
 
+def _is_dim(term: Term) -> bool:
+    return term.op in SYMBOLS and isinstance(kind_of(term), Dim)
+
+
+def _is_matrix_symbol(term: Term) -> bool:
+    return has_matrices(term) and not has_members(term)
+
+
 def _places(term: Term, rebuild: Rebuild, parent: str = "") -> Iterator[tuple[Term, Rebuild, str]]:
     """Each occurrence outside a derivative, the means to put something else there, and the operation above it."""
     yield term, rebuild, parent
     is_opaque = OPS[term.op].lowered and term.op != "norm_2"
     if term.op in SYMBOLS or term.op in ("member", "width") or is_opaque or not term.free:
         return
-    for k in reversed(range(term.op == "bind", len(term.args))):
+    for k in reversed(range(1 if term.op == "bind" else 0, len(term.args))):
 
         def put(new: Term, k: int = k) -> Term:
             if is_size(term.args[k]) and term.op not in _TAKE_ANY_SCALAR and not is_size(new):
@@ -108,22 +116,24 @@ def _plain(term: Term, parent: str) -> Iterator[Term]:
         factors = _factors(term)
         yield _product(factors[::-1])
         yield _product([factor.T for factor in factors])
-        for a, b in islice(combinations(range(len(factors)), 2), 28):
-            yield _product([factors[b if k == a else a if k == b else k] for k in range(len(factors))])
+        for a, b in islice(combinations(range(len(factors)), 2), Edits.SWAPS_OF_FACTORS):
+            swapped = list(factors)
+            swapped[a], swapped[b] = factors[b], factors[a]
+            yield _product(swapped)
         yield from map(_product, permutations(factors) if len(factors) == 3 else ())
 
 
 def _bolder(term: Term, parent: str, symbols: list[Term]) -> Iterator[Term]:
     """Another number, size or symbol; an inverse, a symmetric part or a square; a factor or a term less."""
-    dims = [symbol for symbol in symbols if symbol.op == "dim"]
+    dims = list(filter(_is_dim, symbols))
     if term.op == "number" and term.data:
         value = term.data
         yield from map(number, dict.fromkeys([2 * value, value / 2, value + 1, value - 1, Fraction(round(value))]))
         yield from [*dims, *map(sqrt, dims)] if parent in ("mul", "le", "ge", "eq") else ()
-    elif term.op in ("dim", "index"):
+    elif term.op in SYMBOLS and is_size(term):
         yield from [*dims, term + 1, term - 1]
-    elif term.op == "var":
-        yield from (other for other in symbols if other.op == "var" and shape(other) == shape(term))
+    elif _is_matrix_symbol(term):
+        yield from (other for other in symbols if _is_matrix_symbol(other) and shape(other) == shape(term))
     if term.op in ("inv", "power", "sqrt", "abs", "div"):
         yield term.args[0]
     if term.op == "mul":
@@ -133,8 +143,8 @@ def _bolder(term: Term, parent: str, symbols: list[Term]) -> Iterator[Term]:
     if sort_of(term) != "matrix" or term.op == "number":
         return
     if is_scalar(term):
-        yield from [node("power", term, number(2))] if term.op in ("fro", "norm_2", "var") else ()
-        yield from [abs_(term)] if term.op in ("det", "var") else ()
+        yield from [node("power", term, number(2))] if term.op in ("fro", "norm_2") or _is_matrix_symbol(term) else ()
+        yield from [abs_(term)] if term.op == "det" or _is_matrix_symbol(term) else ()
         yield from (node("power", -ONE, size) * term.args[0] for size in dims if term.op == "neg")
         if parent in ("le", "ge", "eq", "add"):
             yield from (scaled for size in dims for scaled in (size * term, term / size, sqrt(size) * term))
@@ -148,12 +158,13 @@ def _bolder(term: Term, parent: str, symbols: list[Term]) -> Iterator[Term]:
 def edits(goal: Goal, bold: bool) -> Iterator[Term]:
     """The right side first, since that is where a paper's result stands."""
     statement, symbols = goal.statement, goal.symbols if bold else []
-    for term, put, parent in islice(_places(statement, lambda new: new), _MOST_PLACES):
+    for term, put, parent in islice(_places(statement, lambda new: new), Edits.PLACES):
         for new in _bolder(term, parent, symbols) if bold else _plain(term, parent):
             if new is not term:
                 yield put(new)
     if bold and len(statement.args) == 2:
-        for a, b in combinations([part for part in subterms(statement.args[1]) if part.op in ("dim", "var")][:6], 2):
+        written = [part for part in subterms(statement.args[1]) if _is_dim(part) or _is_matrix_symbol(part)]
+        for a, b in combinations(written[: Edits.SYMBOLS_SWAPPED], 2):
             if a.op == b.op and shape(a) == shape(b):
                 yield statement.with_args(statement.args[0], _swapped(statement.args[1], a, b))
 
@@ -161,12 +172,12 @@ def edits(goal: Goal, bold: bool) -> Iterator[Term]:
 def _swapped(term: Term, a: Term, b: Term) -> Term:
     """Where they are written, and not in the shapes of other symbols."""
     if term.op in SYMBOLS:
-        return b if term is a else a if term is b else term
-    return term.with_args(*[_swapped(arg, a, b) for arg in term.args]) if term.depth < 12 else term
+        return {a: b, b: a}.get(term, term)
+    return term.with_args(*[_swapped(arg, a, b) for arg in term.args]) if term.depth < Edits.DEEPEST_SWAP else term
 
 
 def numbers_changed(hypothesis: Term) -> Iterator[Term]:
-    for term, put, _ in islice(_places(hypothesis, lambda new: new), _MOST_PLACES):
+    for term, put, _ in islice(_places(hypothesis, lambda new: new), Edits.PLACES):
         if term.op == "number" and term.data:
             yield from (put(number(value)) for value in (term.data - 1, term.data + 1, term.data / 2, term.data * 2))
 
@@ -217,7 +228,7 @@ def _against_zero(relation: Op) -> Callable[[Term], Term]:
 def hypotheses(goal: Goal) -> Iterator[list[list[Term]]]:
     """Ladders of hypotheses, each from weak to strong. A rung is a list of statements to assume together."""
     statement, symbols = goal.statement, [symbol for symbol in goal.symbols if symbol in goal.statement.free]
-    dims = [symbol for symbol in symbols if symbol.op == "dim"]
+    dims = list(filter(_is_dim, symbols))
     for a, b in combinations(dims, 2):
         yield from ([[ge(a, b)]], [[le(a, b)]])
     for a, b in combinations(dims, 2):
@@ -225,15 +236,15 @@ def hypotheses(goal: Goal) -> Iterator[list[list[Term]]]:
     yield from ([[ge(size, 2)], [ge(size, 3)]] for size in dims)
 
     def everywhere(symbol: Term, make: Callable[[Term], Term]) -> Term:
-        if symbol.op == "var":
+        if _is_matrix_symbol(symbol):
             return make(symbol)
-        position = fresh(index("i", ONE, depth_of(symbol)), statement)
+        position = fresh(index("i", first_of(symbol), depth_of(symbol)), statement)
         written = [part for part in subterms(statement) if part.op == "index" and part.args == position.args]
         position = written[0] if written else position
         return node("for_all", bind(position, make(member(symbol, position))))
 
-    matrices = [symbol for symbol in symbols if symbol.op in ("var", "family")]
-    sides = {symbol: symbol.args[-2:] for symbol in matrices}
+    sides = {symbol: found for symbol in symbols if has_matrices(symbol) and (found := kind_of(symbol).sides(symbol))}
+    matrices = list(sides)
     squares = [symbol for symbol in matrices if sides[symbol][0] is sides[symbol][1] is not ONE]
     oblongs = [symbol for symbol in matrices if symbol not in squares and ONE not in sides[symbol]]
     for symbol in matrices:
@@ -241,7 +252,7 @@ def hypotheses(goal: Goal) -> Iterator[list[list[Term]]]:
             yield [[everywhere(symbol, _against_zero(sign))] for sign in (ne, ge, gt)]
         elif symbol in squares:
             yield [[everywhere(symbol, make)] for make in (symmetric, psd)]
-    for a, b in combinations([symbol for symbol in squares if symbol.op == "var"], 2):
+    for a, b in combinations([symbol for symbol in squares if _is_matrix_symbol(symbol)], 2):
         if shape(a) == shape(b):
             yield [[eq(a @ b, b @ a)]]
     for symbol in matrices:
@@ -250,8 +261,9 @@ def hypotheses(goal: Goal) -> Iterator[list[list[Term]]]:
     if len(squares) > 1:
         yield [[everywhere(symbol, invertible) for symbol in squares]]
         yield [[everywhere(symbol, make) for symbol in squares] for make in (symmetric, psd, pd)]
-    for chain in (symbol for symbol in symbols if symbol.op == "chain" and symbol.args[1].op == "widths"):
-        yield [[everywhere(chain, lambda layer: eq(*shape(layer)))]]
+    for symbol in symbols:
+        if isinstance(kind_of(symbol), Chain) and not is_size(symbol.args[1]):
+            yield [[everywhere(symbol, lambda layer: eq(*shape(layer)))]]
     if 0 < len(oblongs) <= 2:
         ranks = [everywhere(symbol, full_rank) for symbol in oblongs]
         for ways in product((ge, le), repeat=len(oblongs)):

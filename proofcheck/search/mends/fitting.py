@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from math import ceil, floor, isfinite, log10
+from math import ceil, factorial, floor, isfinite, log10
 from typing import Any, NamedTuple
 
 import numpy as np
 from mpmath import findpoly, mpf
 from numpy.random import Generator
 
+from proofcheck.budgets import Edits
 from proofcheck.core.meaning.entrywise import sqrt
 from proofcheck.core.signature import Op, is_scalar, lower
 from proofcheck.core.terms import Term, number
@@ -20,13 +21,19 @@ from proofcheck.numbers.system import System, largest
 from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops.registry import implement
 from proofcheck.search.hunt import Hunt
+from proofcheck.search.margins.descents import descents
 from proofcheck.search.mends.edits import combination, summands, with_coefficient
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.generators import Draw
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 
-_MOST_PARTS, _NOISE, _UNBOUNDED = 12, 1e-11, 1e4
+_NOISE = 1e-11
+"""Of a side, relative to its scale. It counts against the ratio, so that rounding cannot make a constant."""
+_UNBOUNDED = 1e4
+"""A ratio beyond this is taken to have no bound."""
+_EXACT_FIT = 1e-8
+_DIGITS = 30
 
 
 def _samples(terms: list[Term], batches: Sequence[Batch]) -> Array:
@@ -35,7 +42,7 @@ def _samples(terms: list[Term], batches: Sequence[Batch]) -> Array:
     for batch in batches:
         evaluate = Evaluator(FLOATS, batch.sizes, batch.values)
         values = [evaluate(lower(term)) for term in terms]
-        rows = np.flatnonzero(batch.screening.usable & batch.nonzero())[:6]
+        rows = np.flatnonzero(batch.informative())[: Edits.ROWS_FITTED]
         if len(rows) and all(value.data is not None for value in values):
             arrays = np.broadcast_arrays(*[value.data[rows % len(value.data)] for value in values])
             size = np.sum([largest(array) for array in arrays], axis=0)[:, None, None] + 1e-300
@@ -47,7 +54,7 @@ def fitted(equation: Term, batches: Sequence[Batch]) -> Iterator[Term]:
     """The equation with other coefficients on one side, changing as few as can be."""
     for fixed, free in ((0, 1), (1, 0)):
         parts, other = summands(equation.args[free]), equation.args[fixed]
-        if not 0 < len(parts) <= _MOST_PARTS:
+        if not 0 < len(parts) <= Edits.SUMMANDS_FITTED:
             continue
         table = _samples([*[part for _, part in parts], other], batches)
         written = np.array([float(coefficient) for coefficient, _ in parts])
@@ -55,12 +62,13 @@ def fitted(equation: Term, batches: Sequence[Batch]) -> Iterator[Term]:
         places = range(len(parts))
         for changed in [*combinations(places, 1), *combinations(places, 2), tuple(places)] if len(table) else []:
             shift = np.linalg.lstsq(columns[:, changed], gap)[0]
-            if abs(columns[:, changed] @ shift - gap).max() < 1e-8:
+            if abs(columns[:, changed] @ shift - gap).max() < _EXACT_FIT:
                 new = list(parts)
                 for k, amount in zip(changed, shift, strict=True):
-                    new[k] = Fraction(written[k] + amount).limit_denominator(5040), parts[k][1]
+                    new[k] = Fraction(written[k] + amount).limit_denominator(factorial(7)), parts[k][1]
                 if any(coefficient for coefficient, _ in new):
-                    yield equation.with_args(*(other, combination(new))[:: 1 if free else -1])
+                    sides = {fixed: other, free: combination(new)}
+                    yield equation.with_args(sides[0], sides[1])
                     return
                 break
 
@@ -98,12 +106,12 @@ def best_constant(goal: Goal, rng: Generator, draw: Draw | None) -> Constant | N
     split = [parts[0] if len(parts := summands(side)) == 1 else (Fraction(1), side) for side in statement.args]
     if any(coefficient <= 0 or not summands(side) for coefficient, side in split):
         return None
-    hunt = Hunt(Goal(_ratio(statement.args[1 - high], statement.args[high]), goal.given), rng, 30)
+    hunt = Hunt(Goal(_ratio(statement.args[1 - high], statement.args[high]), goal.given), rng, _DIGITS)
     if draw is not None:
-        hunt.generate(draw, 16)
+        hunt.generate(draw, Edits.DRAWS_FOR_A_CONSTANT)
     hunt.survey()
     hunt.reach_hypotheses()
-    hunt.examine(hunt.pursuits.descents())
+    hunt.examine(descents(hunt.proposer, hunt.findings.batches, hunt.effort))
     margins = [batch.screening.margin[batch.screening.usable].min(initial=1) for batch in hunt.findings.batches]
     ratio = 1 / min(margins, default=1) - 1
     if not isfinite(ratio) or not 1 / _UNBOUNDED < ratio < _UNBOUNDED:

@@ -19,6 +19,13 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance, rational
 
+TIE = 1e-9
+"""A margin within this of zero is a tie. Ties are in every batch, and say nothing of a trend."""
+_LEAST_SHORTFALL = 1e-9
+"""So that a strict inequality that is met with equality falls short too."""
+_DIGITS = 20
+"""To which an irrational step of a plan is computed before it is rounded."""
+
 
 class _Exactly(dict[float, fmpq]):
     """Draws repeat their entries, and looking one up is quicker than converting it."""
@@ -29,8 +36,12 @@ class _Exactly(dict[float, fmpq]):
 
 @dataclass
 class Screening:
+    """What floats make of each row of a batch."""
+
     met: Array
+    """Whether the hypotheses hold, or may."""
     outcome: Array
+    """Of the conclusion."""
     margin: Array
     """Infinite where the statement has no value."""
     shortfall: Array
@@ -38,6 +49,7 @@ class Screening:
 
     @property
     def usable(self) -> Array:
+        """Whether the hypotheses are met, and the conclusion is neither undefined nor malformed."""
         return self.met & (self.outcome <= TRUE)
 
     @property
@@ -57,7 +69,11 @@ def screen_with(evaluate: Evaluator, goal: Goal, count: int) -> Screening:
         # What floats cannot tell, as at a kink, FLINT may; but not where they overflowed.
         worth_deciding = value.state is None or isinstance(value.cause, Open) or value.state == SOUND
         met &= (outcome == TRUE) | ((outcome == UNKNOWN) & worth_deciding)
-        missing = 1 if value.margin is None else np.where(outcome == FALSE, np.maximum(-value.margin, 0) + 1e-9, 1)
+        missing = (
+            1
+            if value.margin is None
+            else np.where(outcome == FALSE, np.maximum(-value.margin, 0) + _LEAST_SHORTFALL, 1)
+        )
         shortfall += np.where(outcome == TRUE, 0, missing)
     if not met.any() and goal.hypotheses:
         return Screening(met, np.full(count, UNKNOWN), np.full(count, np.inf), shortfall)
@@ -71,7 +87,9 @@ def screen_with(evaluate: Evaluator, goal: Goal, count: int) -> Screening:
 class Batch:
     sizes: dict[str, int]
     names: list[str]
+    """Of the matrices that make an instance."""
     count: int
+    """Of rows."""
     raws: dict[str, Array] = field(default_factory=dict)
     """Floats, which the plan turns into values."""
     plan: Plan = field(default_factory=Plan)
@@ -80,6 +98,7 @@ class Batch:
     generic: int = 0
     """How many of the first rows come from plain Gaussian draws."""
     kind: tuple[str, ...] = ()
+    """The labels that a claim's own generator gave it."""
     screening: Screening = field(init=False)
     values: dict[str, Array] = field(init=False)
 
@@ -91,7 +110,30 @@ class Batch:
 
     @property
     def variables(self) -> int:
+        """How many floats a row has, for a descent to move."""
         return sum(array[0].size for array in self.raws.values())
+
+    @property
+    def entries(self) -> int:
+        """Of one instance."""
+        return sum(array[0].size for array in self.values.values())
+
+    @property
+    def has_a_size_above_one(self) -> bool:
+        """Also if there are no sizes, since then none is trivial."""
+        return max(self.sizes.values(), default=2) > 1
+
+    def informative(self) -> Array:
+        """Whether a row is usable and has no zero matrix."""
+        return self.screening.usable & self.nonzero()
+
+    def clear_margins(self) -> Array:
+        """The margins of the usable rows that hold by more than a tie; infinite for the others."""
+        return np.where(self.screening.usable & (self.screening.margin > TIE), self.screening.margin, np.inf)
+
+    @property
+    def least_margin(self) -> float:
+        return float(self.clear_margins().min(initial=np.inf))
 
     def with_raws(self, raws: dict[str, Array], row: int = 0) -> Batch:
         """The same plan on other draws, beside the fixed values of one row."""
@@ -106,9 +148,8 @@ class Batch:
                 new, old = evaluate(term), values[symbol.data]
                 if new.data is not None and new.data.shape[1:] == old.shape[1:]:
                     kept = False if new.state is None else (new.state > DOUBTFUL)[:, None, None]
-                    values[symbol.data] = np.where(
-                        kept, old, _rounded(new.data, old) if system is not FLOATS else new.data
-                    )
+                    data = new.data if system is FLOATS else _rounded(new.data, old)
+                    values[symbol.data] = np.where(kept, old, data)
         return {name: values[name] for name in self.names}
 
     def screened(self, goal: Goal) -> Batch:
@@ -121,7 +162,7 @@ class Batch:
         exactly = _Exactly().__getitem__
         values = {name: entrywise(exactly, array[list(rows)]) for name, array in self.raws.items()}
         values |= {name: array[np.mod(list(rows), len(array))] for name, array in self.fixed.items()}
-        with certified(20) as system:
+        with certified(_DIGITS) as system:
             values = self._carry_out(system, values)
         return [
             Instance(self.sizes, {name: array[k % len(array)] for name, array in values.items()}, self.kind)
@@ -136,12 +177,14 @@ class Batch:
         return result
 
     def roughness(self) -> Array:
-        """About how many digits it takes to write each row."""
+        """About how many bits it takes to write each row."""
         total = np.zeros(self.count)
         for array in self.values.values():
             size = abs(array).reshape(len(array), -1)
-            digits = np.log2(1 + size) + 4 * (size != np.rint(size)) + 8 * (4 * size != np.rint(4 * size))
-            total += digits.sum(axis=1) + 0.1 * (array < 0).sum(axis=(1, 2))
+            is_whole, is_in_quarters = size == np.rint(size), 4 * size == np.rint(4 * size)
+            bits = np.log2(1 + size) + np.where(is_whole, 0, np.where(is_in_quarters, 4, 12))
+            # A minus sign only breaks ties.
+            total += bits.sum(axis=1) + 0.1 * np.count_nonzero(array < 0, axis=(1, 2))
         return total
 
 

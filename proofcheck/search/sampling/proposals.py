@@ -8,13 +8,14 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
+from proofcheck.budgets import Survey
 from proofcheck.core.conditions import conditions_of
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.logic import eq
 from proofcheck.core.signature import OPS, is_scalar
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
+from proofcheck.core.terms import Term, bind, free_symbols, names_in, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import Array
@@ -25,19 +26,26 @@ from proofcheck.search.hypotheses.kinks import kink_equations
 from proofcheck.search.hypotheses.plans import Plan, Planner
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.draws import Draws
-from proofcheck.search.sampling.sizes import SizeSpace
+from proofcheck.search.sampling.sizes import SizeSpace, symbol_behind
 from proofcheck.semantics.conditions import evaluated_parts
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import slots
 
-_ENTRIES_PER_BATCH, _SUGGESTED = 300_000, 6
+_SHARE_IN_THE_DOMAIN, _SHARE_ON_A_BOUNDARY = 0.6, 0.4
+"""Of the plans, those that also aim at the side conditions, and at a boundary. The others find what those exclude."""
+_EXPONENTS = (-2, -1, -0.5, 0.5, 1, 2, 3, 4)
+"""A power of a negative number is defined only at an integer, and draws rarely multiply to one."""
+_SUGGESTION_GRID = 4096
 _GENERIC = frozenset({"ne", "invertible", "full_rank", "entries_nonzero"})
+"""Statements that almost every draw meets."""
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 
 
 class Proposer:
+    """Draws batches for a goal, with a plan that makes them meet its hypotheses."""
+
     def __init__(self, goal: Goal, rng: Generator) -> None:
         self.goal, self.rng = goal, rng
         self.space = SizeSpace(goal.symbols, goal.hypotheses, rng)
@@ -48,25 +56,30 @@ class Proposer:
         # A hypothesis is met only where it is defined.
         implied = [condition.statement for part in evaluated_parts(*stated) for condition in conditions_of(part)]
         self.needs = stated + self._closed(implied)
+        """What an instance must meet, apart from the hypotheses on sizes."""
         self.domain = self._closed(goal.side_conditions)
+        """Where the conclusion is defined."""
         jumps = [eq(part.args[0], zeros_like(part)) for part in evaluated_parts(goal.conclusion) if part.op == "sign"]
         kinks = kink_equations(goal.conclusion, *stated)
         self.thin = self._closed([*_boundaries(goal.conclusion, top=True), *jumps, *kinks])
         """Statements that random instances rarely meet, and where the conclusion may turn."""
+        powers = [part for part in subterms(goal.conclusion, *stated) if part.op == "any_power"]
+        self._in_exponents = names_in(*[power.args[1] for power in powers])
         self._grounded: dict[tuple[object, ...], Term | None] = {}
 
     def _closed(self, statements: Iterable[Term]) -> list[Term]:
         """Those worth planning for, each for all values of the indices that were bound around it."""
         closed = []
         for statement in statements:
-            loose = [symbol for symbol in free_symbols(statement) if symbol not in self.goal.symbols]
-            if statement.op not in _GENERIC and not about_sizes(statement) and all(s.op == "index" for s in loose):
-                for index in reversed(loose):
+            bound = [symbol for symbol in free_symbols(statement) if symbol not in self.goal.symbols]
+            if statement.op not in _GENERIC and not about_sizes(statement) and all(s.op == "index" for s in bound):
+                for index in reversed(bound):
                     statement = node("for_all", bind(index, statement))
                 closed.append(statement)
         return list(dict.fromkeys(closed))
 
     def grounded(self, statements: Iterable[Term], sizes: Sizes) -> list[Term]:
+        """Written out at these sizes and split at each "and", without those that cannot be."""
         found = []
         for statement in statements:
             key = (statement, *sizes.items())
@@ -80,8 +93,8 @@ class Proposer:
 
     def wishes(self) -> list[Term]:
         """Mostly the side conditions, and now and then a boundary."""
-        wished = self.domain if self.domain and self.rng.random() < 0.6 else []
-        if self.thin and self.rng.random() < 0.4:
+        wished = self.domain if self.domain and self.rng.random() < _SHARE_IN_THE_DOMAIN else []
+        if self.thin and self.rng.random() < _SHARE_ON_A_BOUNDARY:
             wished = [*wished, self.thin[self.rng.integers(len(self.thin))]]
         return wished
 
@@ -94,6 +107,11 @@ class Proposer:
         planned: bool = True,
         fixed: dict[str, Array] | None = None,
     ) -> Batch:
+        """A screened batch of up to that many rows.
+
+        The plan aims at the hypotheses and the `wishes`, which are chosen at random if not given. `plain` draws small
+        integers only. The `fixed` matrices are not drawn.
+        """
         fixed = fixed or {}
         shapes = slots(self.goal.symbols, sizes)
         drawn = {name: shape for name, shape in shapes.items() if name not in fixed}
@@ -101,26 +119,37 @@ class Proposer:
         if drawn and planned:
             statements = self.grounded([*self.needs, *(self.wishes() if wishes is None else wishes)], sizes)
             plan = Planner(set(drawn), self.rng)(statements) if statements else plan
-        entries = self.cost(sizes).entries
-        if plan.steps:
-            # Building a term costs about as much as evaluating it.
-            METER.work += 2 * sum(1 for _ in subterms(*[term for step in plan.steps for _, term in step]))
-            entries += 4 * CostModel(*[term for step in plan.steps for _, term in step])(sizes).entries
-        count = max(2, min(rows, _ENTRIES_PER_BATCH * max(1, rows // 256) // entries)) if drawn else 1
-        draws = Draws(self.rng, count, plain)
+        draws = Draws(self.rng, self._affordable_rows(rows, sizes, plan) if drawn else 1, plain)
         raws = draws.matrices(drawn | plan.extras)
+        for name in drawn:
+            if symbol_behind(name) in self._in_exponents:
+                every_other = raws[name][draws.generic :: 2]
+                every_other[:] = self.rng.choice(_EXPONENTS, every_other.shape)
+        self._take_suggestions(raws, fixed, sizes, draws.count)
+        return Batch(sizes, list(shapes), draws.count, raws, plan, fixed, draws.generic).screened(self.goal)
+
+    def _affordable_rows(self, wanted: int, sizes: Sizes, plan: Plan) -> int:
+        entries = self.cost(sizes).entries
+        if terms := [term for step in plan.steps for _, term in step]:
+            # Building a term costs about twice as much as evaluating it. A step, with its pseudo-inverses and
+            # reflections, costs about four times what its entries say.
+            METER.work += 2 * sum(1 for _ in subterms(*terms))
+            entries += 4 * CostModel(*terms)(sizes).entries
+        return max(2, min(wanted, Survey.ENTRIES_PER_BATCH * max(1, wanted // 256) // entries))
+
+    def _take_suggestions(self, raws: dict[str, Array], fixed: dict[str, Array], sizes: Sizes, count: int) -> None:
+        """A statement that random values never meet may suggest others. Each suggestion serves several rows."""
         for _, suggest in self.suggestions:
-            for row in range(min(count, _SUGGESTED)):
-                values = {name: array[[row]] for name, array in raws.items()} | {
-                    n: FLOATS.lift(a) for n, a in fixed.items()
-                }
+            given = {name: FLOATS.lift(array) for name, array in fixed.items()}
+            for row in range(min(count, Survey.SUGGESTIONS)):
+                values = {name: array[[row]] for name, array in raws.items()} | given
                 for name, matrix in suggest(self.rng, Evaluator(FLOATS, sizes, values)).items():
                     if name in raws:
-                        raws[name][row::_SUGGESTED] = np.rint(matrix * 4096) / 4096
-        return Batch(sizes, list(shapes), count, raws, plan, fixed, draws.generic).screened(self.goal)
+                        raws[name][row :: Survey.SUGGESTIONS] = np.rint(matrix * _SUGGESTION_GRID) / _SUGGESTION_GRID
 
 
 def _boundaries(statement: Term, top: bool = False) -> list[Term]:
+    """The equality case of each strict part, and each part under a connective. `top` says that all of it must hold."""
     op, args = statement.op, statement.args
     if op in _CONNECTIVES:
         return [found for arg in args for found in _boundaries(arg, top and op == "and")]
