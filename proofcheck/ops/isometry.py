@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from proofcheck.budgets import Isometry
 from proofcheck.core.meaning.isometry import keeps_length, measured_symbol
 from proofcheck.core.meaning.logic import le, not_
 from proofcheck.core.symbols import depth_of
@@ -21,10 +22,15 @@ from proofcheck.ops.analysis.space import matrices_of
 from proofcheck.ops.registry import Evaluation, implement
 from proofcheck.ops.structure import joined
 
-_SMALL_GRAM, _LARGEST_GRAM = 16, 150
-_TOO_LARGE = f"the restricted isometry property of matrices with more than {_LARGEST_GRAM} entries"
-_STARTS, _SWEEPS = 6, 25
-_ROUNDING = 1e-12
+_TOO_LARGE = f"the restricted isometry property of matrices with more than {Isometry.ENTRIES} entries"
+# An eigenvalue in floats is zero within the first, and negative beyond doubt below minus the second.
+_ROUNDING, _CLEARLY = 1e-12, 1e-6
+# Suggested families use this share of delta, so that rounding their entries keeps the property.
+_SHARE_OF_DELTA = 0.9
+# Added to a squared spectral norm in floats, it covers the rounding of the matrix to 30 bits.
+_NORM_ALLOWANCE = 1e-7
+# Factors are rounded finely enough for a value of the form just below `_ROUNDING` to keep its sign.
+_FACTOR_BITS = 40
 
 
 def _suggestion(family: Term, order: Term, delta: Term) -> tuple[list[Term], Callable[..., dict[str, Array]]]:
@@ -33,7 +39,7 @@ def _suggestion(family: Term, order: Term, delta: Term) -> tuple[list[Term], Cal
     def near_isometry(rng: np.random.Generator, evaluate: Evaluation) -> dict[str, Array]:
         count, height, width = map(evaluate.size, family.args)
         bound = evaluate(delta).data
-        slack = 0 if bound is None else 0.9 * np.clip(np.nan_to_num(bound.flat[0]), 0, 1)
+        slack = 0 if bound is None else _SHARE_OF_DELTA * np.clip(np.nan_to_num(bound.flat[0]), 0, 1)
         left, _, right = np.linalg.svd(rng.normal(size=(count, height * width)), full_matrices=False)
         members = (left * np.sqrt(count * (1 + slack * rng.uniform(-1, 1, len(right))))) @ right
         return {f"{family.data}[{k}]": row.reshape(height, width) for k, row in enumerate(members, 1)}
@@ -42,6 +48,7 @@ def _suggestion(family: Term, order: Term, delta: Term) -> tuple[list[Term], Cal
 
 
 def _stacked(evaluate: Evaluation, family: Term) -> Array:
+    """A row of entries for each member."""
     members = [evaluate(matrix).data for matrix in matrices_of(evaluate, family)]
     return joined([matrix.reshape(len(matrix), 1, -1) for matrix in members], 1)
 
@@ -62,7 +69,7 @@ def _nonnegative_at_rank(form: Array, height: int, width: int, order: int) -> bo
     for value, vector in zip(values[:bad], vectors.T, strict=False):
         line = rounded(vector)
         matrix = line.reshape(height, width)
-        top = rounded([np.linalg.norm(vector.reshape(height, width), 2) ** 2 + 1e-7])[0]
+        top = rounded([np.linalg.norm(vector.reshape(height, width), 2) ** 2 + _NORM_ALLOWANCE])[0]
         if negative_direction(identity[:width, :width] * top - matrix.T @ matrix) is not None:
             return False
         form = form + (np.outer(line, line) - identity * (order * top)) * rounded([values[bad] - value])[0]
@@ -73,28 +80,29 @@ def _low_rank_trials(form: Array, height: int, width: int, order: int) -> Iterat
     """Matrices of that rank on which the form is low: each factor in turn becomes a least eigenvector."""
     rough = form.astype(float)
     tensor, rng = rough.reshape(height, width, height, width), np.random.default_rng(0)
-    starts = [*np.linalg.eigh(rough)[1].T[:2], *rng.normal(size=(_STARTS, len(form)))]
+    starts = [*np.linalg.eigh(rough)[1].T[:2], *rng.normal(size=(Isometry.STARTS, len(form)))]
     for start in starts:
         left = np.linalg.svd(start.reshape(height, width))[0][:, :order]
-        for _ in range(_SWEEPS):
+        for _ in range(Isometry.SWEEPS):
             reduced = np.einsum("ajbk,ap,bq->jpkq", tensor, left, left).reshape(width * order, -1)
             right = np.linalg.qr(np.linalg.eigh(reduced)[1][:, 0].reshape(width, order))[0]
             reduced = np.einsum("ajbk,jp,kq->apbq", tensor, right, right).reshape(height * order, -1)
             values, vectors = np.linalg.eigh(reduced)
             factor = vectors[:, 0].reshape(height, order)
             left = np.linalg.qr(factor)[0]
-            if values[0] < -1e-6:
+            if values[0] < -_CLEARLY:
                 break
         if values[0] < _ROUNDING:
-            yield rounded(factor, 40) @ rounded(right, 40).T
+            yield rounded(factor, _FACTOR_BITS) @ rounded(right, _FACTOR_BITS).T
 
 
 def _decide(evaluate: Evaluation, term: Term) -> Finding:
+    """At an exact instance. The property says that two quadratic forms are not negative at matrices of that rank."""
     family, delta = term.args[0], term.args[2]
     order, height, width = map(evaluate.size, (term.args[1], *family.args[1:]))
     if order < 1:
         return Finding(TRUE)
-    if height * width > _LARGEST_GRAM:
+    if height * width > Isometry.ENTRIES:
         raise Unable(_TOO_LARGE)
     x = measured_symbol(family, delta)
     kept, gram, bound = keeps_length(family, x, delta), _gram(evaluate, family)[0], evaluate(delta).data.item()
@@ -121,9 +129,17 @@ def _decide(evaluate: Evaluation, term: Term) -> Finding:
 
 
 def _rip(evaluate: Evaluation, term: Term) -> Value:
-    family, delta = term.args[0], evaluate(term.args[2])
-    if not evaluate.system.measures_margins:
-        return row_by_row(evaluate, term, _decide, delta)
+    delta = evaluate(term.args[2])
+    return (
+        _screened(evaluate, term, delta)
+        if evaluate.system.measures_margins
+        else row_by_row(evaluate, term, _decide, delta)
+    )
+
+
+def _screened(evaluate: Evaluation, term: Term, delta: Value) -> Value:
+    """In floats: true if the Gram matrix is within 1 ± delta, and false if a matrix of low rank is seen to break it."""
+    family = term.args[0]
     state, cause = worst(delta)
     if delta.data is None:
         return Value(None, state, cause=cause)
@@ -131,9 +147,9 @@ def _rip(evaluate: Evaluation, term: Term) -> Value:
     stacked = _stacked(evaluate, family)
     # Each single entry is a matrix of rank one, which rejects most families without a spectrum.
     margin = delta.data[:, 0, 0] - np.abs((stacked**2).mean(axis=1) - 1).max(axis=1)
-    if height * width > _SMALL_GRAM and order > 0 and (margin < -_ROUNDING).all():
+    if height * width > Isometry.ALWAYS_SCREENED_ENTRIES and order > 0 and (margin < -_ROUNDING).all():
         return Value(np.full(len(margin), FALSE), state, margin=margin / (1 + np.abs(margin)), cause=cause)
-    if height * width > _LARGEST_GRAM:
+    if height * width > Isometry.ENTRIES:
         raise Unable(_TOO_LARGE)
     gram = _gram(evaluate, family)
     deviations, vectors = np.linalg.eigh(np.nan_to_num(gram) - np.eye(height * width))

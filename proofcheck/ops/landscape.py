@@ -75,17 +75,18 @@ def _landscape(evaluate: Evaluation, term: Term) -> Landscape:
 def _extremum(landscape: Landscape, term: Term, sign: int) -> Finding:
     """Whether the sign times the function has a local minimum."""
     space = landscape.space
-    found = landscape.descent(sign, _hints(space.evaluate, term.args[1:]))
-    if found is False:
+    answer = landscape.local_minimum(sign, _hints(space.evaluate, term.args[1:]))
+    if answer is None:
         return Finding(
             UNKNOWN,
-            f"at an instance, no curve of {'de' if sign > 0 else 'a'}scent was found and no bound shows that there "
-            "is none; give the direction of one as witness=",
+            f"at an instance, no curve of {'descent' if sign > 0 else 'ascent'} was found and no bound shows that "
+            "there is none; give the direction of one as witness=",
         )
-    curve = zeros(1, space.count) + 1 if found is True else found
+    # At a minimum, any direction serves for the second arithmetic to look along.
+    curve = zeros(1, space.count) + 1 if answer.descent is None else answer.descent
     step = sum(row * _SMALL_STEP ** (k + 1) for k, row in enumerate(curve))
     here, there = sign * at_point(*term.args), sign * landscape.function
-    truth, comparison = (TRUE, le(here, there)) if found is True else (FALSE, le(there, here))
+    truth, comparison = (TRUE, le(here, there)) if answer.is_minimum else (FALSE, le(there, here))
     return Finding(truth, evidence=[(comparison, space.values((space.origin + step)[None]))])
 
 

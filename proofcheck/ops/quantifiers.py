@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from proofcheck.budgets import ForAll
 from proofcheck.core.conditions import AT_ZERO, conditions_of, is_total
 from proofcheck.core.meaning.logic import for_all, not_
 from proofcheck.core.signature import lower, unfold
@@ -32,9 +33,6 @@ from proofcheck.ops.irrational.existence import has_solution
 from proofcheck.ops.logic import conjunction
 from proofcheck.ops.registry import Evaluation, computed_by_definition, implement
 
-# Each costs an evaluation of the body on the whole batch.
-_SCREENED_POINTS = 12
-
 
 def _space_and_body(evaluate: Evaluation, term: Term) -> tuple[Space, Term]:
     """Quantifiers that follow each other make one space."""
@@ -56,7 +54,7 @@ def _is_defined_somewhere(space: Space, body: Term) -> bool:
         state = space.at(points)(body).state
         return state is None or bool((state <= DOUBTFUL).any())
 
-    if is_total(body) or any(is_defined_at(point[None]) for point in rounded(space.probes(_SCREENED_POINTS))):
+    if is_total(body) or any(is_defined_at(point[None]) for point in rounded(space.probes(ForAll.SCREENED_POINTS))):
         return True
     return is_defined_at(trial_points(space, body))
 
@@ -68,7 +66,7 @@ def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
     if not is_defined and any(always(space, condition, False) for condition in _side_conditions(body)):
         return Finding(UNDEFINED)
     if is_defined and always(space, body):
-        scattered = rounded(space.probes(_SCREENED_POINTS)[-2:-1])
+        scattered = rounded(space.probes(ForAll.SCREENED_POINTS)[-2:-1])
         return Finding(TRUE, evidence=[(body, space.values(scattered))])
     points = trial_points(space, body)
     for row in np.flatnonzero(space.at(points)(body).outcome() == FALSE)[:1]:
@@ -112,7 +110,7 @@ def _for_all(evaluate: Evaluation, term: Term) -> Value:
         return conjunction((inner(body) for inner in evaluate.over(symbol)), guarded=False)
     space, body = _space_and_body(evaluate, term)
     system, screening = evaluate.system, evaluate.system.measures_margins
-    points = space.probes(_SCREENED_POINTS)
+    points = space.probes(ForAll.SCREENED_POINTS)
     least, malformed, cause = np.array([UNDEFINED]), np.array([False]), None
     for point in points if screening else system.lift(rounded(points)):
         value = space.at(point[None])(body)

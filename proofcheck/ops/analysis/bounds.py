@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from proofcheck.budgets import Minima
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.calculus import direction_like
 from proofcheck.core.meaning.logic import GUARDS, entries_nonnegative, eq
@@ -26,9 +27,6 @@ _RISING = frozenset({"exp", "log", "sqrt", "tanh", "sigmoid", "relu"})
 _REARRANGING = frozenset({"entry", "transpose", "trace", "vec", "unvec", "diag", "diagonal", "rows", "columns"})
 _BILINEAR = frozenset({"mul", "matmul", "inner", "hadamard"})
 _PRODUCTS = frozenset({"matmul", "hadamard", "chain_product", "product", "mul", "kron", "power"})
-# How many products are tried as a free matrix, and in how many coordinates a whole polynomial is expanded.
-_MOST_CUTS = 3
-_MOST_EXPANDED = 12
 
 Property = Callable[[Space, Term, int], bool]
 """Of every entry of a sign times a term."""
@@ -168,7 +166,7 @@ def _least_when_relaxed(space: Space, term: Term, sign: int) -> bool:
             if _flat_and_convex(Space(space.evaluate, [stand_in], value.data.ravel()), relaxed, sign):
                 return True
             cuts += 1
-            if cuts == _MOST_CUTS or is_scalar(part):
+            if cuts == Minima.FREED_PRODUCTS or is_scalar(part):
                 break
     return False
 
@@ -200,5 +198,5 @@ def least_at_origin(space: Space, term: Term, sign: int = 1) -> bool:
         level = space.centre(term).data.item()
         if type(level) is fmpq:
             return least_at_origin(space, term.args[0] - Fraction(int(level.p), int(level.q)) * term.args[1], sign)
-    expanded = space.polynomials(term) if space.count <= _MOST_EXPANDED else None
+    expanded = space.polynomials(term) if space.count <= Minima.EXPANDED_COORDINATES else None
     return expanded is not None and is_nonnegative({m: sign * c for m, c in expanded[0].items() if any(m)})

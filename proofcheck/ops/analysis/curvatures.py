@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
+from proofcheck.budgets import Minima
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array
 from proofcheck.ops.analysis.exact_instances import values_in
-from proofcheck.ops.analysis.local_minima import gradients
 from proofcheck.ops.analysis.space import Space
+from proofcheck.ops.analysis.valleys import gradients
 from proofcheck.ops.registry import Evaluation
 
+# Central differences of the gradient at this step keep about ten digits.
 _STEP = 1e-6
+# A gradient below this share of its scale may be zero but for rounding.
 _FLAT = 1e-9
-_MOST_HESSIANS, _LARGEST_HESSIAN = 128, 8
+# Keeps a scale of zero out of a divisor.
 _TINY = 1e-300
 
 
@@ -44,8 +47,8 @@ def curvatures(space: Space, function: Term, origins: Array) -> tuple[Array, Arr
     steepness = np.abs(found[0]).max(axis=1, initial=0) / found[1]
     high = np.where(steepness > _FLAT, steepness, 0)
     low = -high
-    flat = np.flatnonzero(steepness <= _FLAT)[:_MOST_HESSIANS]
-    if len(flat) and space.count <= _LARGEST_HESSIAN:
+    flat = np.flatnonzero(steepness <= _FLAT)[: Minima.SCREENED_HESSIANS]
+    if len(flat) and space.count <= Minima.SCREENED_COORDINATES:
         rows = flat.repeat(2 * space.count)
         steps = _STEP * np.vstack([np.eye(space.count), -np.eye(space.count)])
         moved = space.values((origins[flat, None] + steps).reshape(len(rows), -1))

@@ -9,21 +9,17 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from proofcheck.budgets import Series
 from proofcheck.core.terms import Term
 from proofcheck.numbers.forms import zeros
 from proofcheck.numbers.jets.one_sided import FractionalPower, OneSidedRing
 from proofcheck.numbers.jets.series import EXACT, Ring, certain_sign
 from proofcheck.numbers.system import WIDE, Unable
 from proofcheck.numbers.values import Array
-from proofcheck.ops.analysis.space import WHOLE_ORDER, Expansion, OutsideDomain, Space
+from proofcheck.ops.analysis.space import Expansion, OutsideDomain, Space
 
 Curve = Array
 """Row k is the coefficient of t ** (k + 1)."""
-
-# Series are tried in t, and then in its square root and its fourth root.
-_ROOTS = (1, 2, 4)
-# Where high orders are dear, these come first. Most curves show their trend by then.
-_LOW_ORDERS = (2, 4)
 
 
 class Change(NamedTuple):
@@ -54,7 +50,7 @@ def change_along(space: Space, term: Term, curve: Curve, order: int) -> Change:
             offsets = (offsets + row) * step
         return space.jets([term], list(offsets))
 
-    for root in _ROOTS:
+    for root in Series.ROOTS:
         try:
             series = space.expansion(partial(OneSidedRing, space.system, order * root), partial(along, root))
         except FractionalPower:
@@ -78,7 +74,7 @@ def _from_origin(series: Expansion, at_origin: Array, root: int) -> Change:
 
 def trend(space: Space, function: Term, sign: int, curve: Curve) -> Trend:
     """What the sign times a scalar function is certain to do at first, by the first term of its change."""
-    for order in (*_LOW_ORDERS, WHOLE_ORDER) if space.has_long_series else (WHOLE_ORDER,):
+    for order in (*Series.LOW_ORDERS, Series.WHOLE_ORDER) if space.has_long_series else (Series.WHOLE_ORDER,):
         try:
             (terms,), error = change_along(space, function, curve, order)
         except OutsideDomain:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from proofcheck.budgets import Kinks, Series
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, UNABLE, UNDEFINED, Array, Value
 from proofcheck.ops.analysis.differentiability import generic_direction
 from proofcheck.ops.analysis.exact_instances import at_rows, values_in
-from proofcheck.ops.analysis.space import MOST_COORDINATES, Space
+from proofcheck.ops.analysis.space import Space
 
 # The step to the power of the order, which divides the rounding error. A step four times as long gives the accuracy.
 _STEP, _COARSER = 2.0**-14, 4
@@ -21,8 +22,6 @@ _SPARE_POINTS = 3
 _ROUNDING = 4 * np.finfo(float).eps
 # A quotient that grows by this factor as the step shrinks has no limit. That of a square root doubles.
 _DIVERGING = 1.5
-# For each batch: the entries of all instances at which the function is evaluated, at each of the two stages.
-_MOST_ENTRIES = 100_000
 
 
 class _Estimates(NamedTuple):
@@ -64,7 +63,7 @@ def guessed_derivatives(space: Space, binder: Term, rows: Array, order: int, ent
     size = space.count + entries + sum(array[0].size for array in values_in(space.evaluate, binder).values())
 
     def affordable(directions: int) -> int:
-        return max(_MOST_ENTRIES // (size * directions * 2 * (order + _SPARE_POINTS + 1)), 1)
+        return max(Kinks.GUESSED_ENTRIES // (size * directions * 2 * (order + _SPARE_POINTS + 1)), 1)
 
     line = generic_direction(space.count).astype(float)
     first = np.arange(len(rows))[: affordable(2)]
@@ -75,7 +74,7 @@ def guessed_derivatives(space: Space, binder: Term, rows: Array, order: int, ent
     clear = (sides.states == UNDEFINED) | ((sides.states == SOUND) & (gaps > 0).any(axis=1))
     states[first[clear]] = UNDEFINED
     smooth = first[~clear & (sides.states == SOUND)][: affordable(space.count)]
-    if len(smooth) and space.count <= MOST_COORDINATES:
+    if len(smooth) and space.count <= Series.COORDINATES:
         slopes = _one_sided(space, binder, rows[smooth], np.eye(space.count), order)
         if slopes is not None:
             data[smooth] = np.where(np.abs(slopes.values) > slopes.errors, slopes.values, 0).swapaxes(1, 2)

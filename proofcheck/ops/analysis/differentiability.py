@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
+from proofcheck.budgets import Kinks, Series
 from proofcheck.core.meaning.structure import above
 from proofcheck.core.terms import Term, substitute
 from proofcheck.numbers.forms import identity, zeros
@@ -22,13 +23,7 @@ from proofcheck.numbers.jets.series import Ring
 from proofcheck.numbers.system import Unable, objects
 from proofcheck.numbers.values import Array
 from proofcheck.ops.analysis.curves import change_along
-from proofcheck.ops.analysis.space import MOST_COORDINATES, OutsideDomain, Space
-
-# Roots and quotients lose orders of a series, so it is formed this far beyond what is asked.
-_SPARE_ORDERS = 4
-_MOST_AXES = 8
-# Second order tells that a quadratic form under a root is not negative, but has many more terms.
-_MOST_FOR_SECOND_ORDER = 16
+from proofcheck.ops.analysis.space import OutsideDomain, Space
 
 
 class NotDifferentiable(Exception):
@@ -50,7 +45,7 @@ def _along(space: Space, function: Term, direction: Array, order: int) -> _Line:
     mirrored = substitute(function, {symbol: -symbol for symbol in space.symbols})
     both = above(function + mirrored, function - mirrored)
     try:
-        entries, error = change_along(space, both, direction[None], order + _SPARE_ORDERS)
+        entries, error = change_along(space, both, direction[None], order + Kinks.SPARE_ORDERS)
     except OutsideDomain:
         raise NotDifferentiable from None
     except Unable:
@@ -90,7 +85,7 @@ def _through_kinks(space: Space, function: Term, order: int) -> Array | None:
 
 def _check_additive(space: Space, function: Term, direction: Array) -> None:
     """Raises `NotDifferentiable` if the slope along a direction is not the sum of those along its parts."""
-    groups = np.array_split(np.arange(space.count), min(space.count, _MOST_AXES))
+    groups = np.array_split(np.arange(space.count), min(space.count, Kinks.AXES))
     parts = [direction * identity(space.count)[group].sum(axis=0) for group in groups]
     whole, *slopes = [_along(space, function, part, 1).derivative for part in (direction, *parts)]
     known = [slope for slope in slopes if slope is not None]
@@ -114,8 +109,8 @@ def derivative_at_origin(space: Space, function: Term, order: int = 1) -> Array:
     line = _along(space, function, direction, order)
     if space.count == 1 and line.derivative is not None and line.is_certain:
         return line.derivative[:, None]
-    if order == 1 and space.count <= MOST_COORDINATES:
-        for known_order in (1, 2) if space.count <= _MOST_FOR_SECOND_ORDER else (1,):
+    if order == 1 and space.count <= Series.COORDINATES:
+        for known_order in (1, 2) if space.count <= Kinks.COORDINATES_FOR_SECOND_ORDER else (1,):
             if (slopes := _through_kinks(space, function, known_order)) is not None:
                 return slopes
         if space.count > 1:

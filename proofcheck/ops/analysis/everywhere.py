@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from flint import fmpq
 
+from proofcheck.budgets import ForAll
 from proofcheck.core.meaning.algebra import det
 from proofcheck.core.meaning.arithmetic import inner, is_zero
 from proofcheck.core.meaning.logic import eq, not_
@@ -34,8 +35,6 @@ from proofcheck.ops.analysis.space import Space
 
 # These are read through their definitions by "not", "and", "eq", "le", "lt" and "for_all".
 _DEFINED = frozenset({"or", "implies", "ne", "ge", "gt", "exists"})
-# Trial points cost an exact evaluation each: so many fixed ones, and those from so many relations.
-_PROBES, _MOST_RELATIONS = 40, 8
 # A direction that reaches its sign only at infinity is followed this far.
 _FAR = 2**40
 
@@ -163,10 +162,10 @@ def _suggested(space: Space, statement: Term) -> Iterator[Array | None]:
     """Solutions of the linear equations, and points on both sides of each quadratic inequality."""
     relations = list(_relations(space, statement))
     systems = [_linear_parts(entries, space.count) for op, entries in relations if op == "eq"]
-    for rows in [np.vstack(systems), *systems[:_MOST_RELATIONS]] if len(systems) > 1 else systems:
+    for rows in [np.vstack(systems), *systems[: ForAll.RELATIONS]] if len(systems) > 1 else systems:
         if (point := _solved(rows)) is not None:
             yield from (point, *(point + null_space(rows[:, 1:])[0][:2]))
-    for op, entries in relations[:_MOST_RELATIONS]:
+    for op, entries in relations[: ForAll.RELATIONS]:
         if op != "eq":
             form = entrywise(midpoint, quadratic_form(entries[0], space.count))
             if (point := _solved(form[1:])) is not None:
@@ -180,4 +179,4 @@ def _suggested(space: Space, statement: Term) -> Iterator[Array | None]:
 
 def trial_points(space: Space, statement: Term) -> Array:
     suggested = [point for point in _suggested(space, statement) if point is not None]
-    return np.vstack([zeros(0, space.count), *suggested, rounded(space.probes(_PROBES))]) + space.origin
+    return np.vstack([zeros(0, space.count), *suggested, rounded(space.probes(ForAll.PROBES))]) + space.origin

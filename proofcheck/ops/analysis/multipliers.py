@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proofcheck.budgets import Kinks
 from proofcheck.numbers.forms import null_space, rounded, zeros
 from proofcheck.numbers.values import Array
 
@@ -18,7 +19,6 @@ from proofcheck.numbers.values import Array
 _CLEAR_MARGIN = 1e-6
 # Projections aim this far inside the weights, so that they arrive within them after finitely many steps.
 _SHRINKAGE = 1 - 2**-12
-_PROJECTIONS = 150
 _BITS = 50
 
 
@@ -93,7 +93,7 @@ def by_projections(slope: Array, slopes: Array, count: int, balls: list[Ball]) -
     rough, rows = (slope / scale).astype(float), slopes.astype(float)
     inverse = np.linalg.pinv(rows[:, :count])
     within = np.zeros(len(rows))
-    for _ in range(_PROJECTIONS):
+    for _ in range(Kinks.PROJECTIONS):
         cancelling = within - (rough[:count] + within @ rows[:, :count]) @ inverse
         weights = (rough + cancelling @ rows) * _SHRINKAGE
         within = cancelling.copy()

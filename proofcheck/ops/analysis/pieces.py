@@ -13,6 +13,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
+from proofcheck.budgets import ForAll, Series
 from proofcheck.core.terms import Term, node
 from proofcheck.numbers.certified import Certified, midpoint
 from proofcheck.numbers.exact import Exact
@@ -20,10 +21,8 @@ from proofcheck.numbers.jets.series import Jet, NoRoom, Ring
 from proofcheck.numbers.system import objects
 from proofcheck.numbers.values import FALSE, TRUE, UNDEFINED
 from proofcheck.ops.analysis.exact_instances import Finding
-from proofcheck.ops.analysis.space import WHOLE_ORDER, Space
+from proofcheck.ops.analysis.space import Space
 
-# Each round evaluates every piece with polynomials, so the cost grows with the square of this.
-_MOST_FACTORS = 40
 _CERTAIN = (TRUE, FALSE, UNDEFINED)
 
 
@@ -31,7 +30,7 @@ class _Recording(Ring):
     """Polynomials in the offset from a point. It notes the irreducible factors of each one whose sign is asked for."""
 
     def __init__(self, system: Certified, point: fmpq, factors: list[fmpq_poly]) -> None:
-        super().__init__(system, 1, WHOLE_ORDER)
+        super().__init__(system, 1, Series.WHOLE_ORDER)
         self.polynomials_only, self._point, self._factors = True, point, factors
 
     def before_sign_test(self, jet: Jet) -> None:
@@ -60,7 +59,7 @@ def _ends(ball: Any) -> tuple[fmpq, fmpq]:
 
 def _on_pieces(space: Space, statement: Term, factors: list[fmpq_poly]) -> list[tuple[fmpq, int]]:
     """A point of each open piece and the outcome there, or nothing if they are too many. It adds to the factors."""
-    while len(factors) <= _MOST_FACTORS:
+    while len(factors) <= ForAll.FACTORS:
         count, pieces = len(factors), []
         for point in _between(_real_roots(prod(factors, start=fmpq_poly(1)))):
             ring = _Recording(space.system, point, factors)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proofcheck.budgets import Series
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term
@@ -21,12 +22,6 @@ from proofcheck.numbers.values import SOUND, UNDEFINED, Array
 from proofcheck.ops.registry import Evaluation
 from proofcheck.ops.sizes import slots_of
 
-MOST_COORDINATES = 120
-"""A series of second order in more variables takes seconds."""
-WHOLE_ORDER = 48
-"""Polynomials up to this degree are expanded whole."""
-# Spare indeterminates slow every product, so a ring gets more only after it has run out.
-_SPARE = (0, 64, 400)
 # Mostly near 1, where claims turn; then far and near enough for the highest and the lowest terms to decide.
 _PROBE_SCALES = (1, 1 / 4, 1, 64, 1 / 1024, 2**20)
 
@@ -106,7 +101,7 @@ class Space:
 
     def expansion(self, new_ring: Callable[[int], Ring], compute: Callable[[Ring], list[Any]]) -> Expansion:
         """What is computed in a ring with enough spare indeterminates. Raises `Unable` if it has no series."""
-        for spare in _SPARE:
+        for spare in Series.SPARE_INDETERMINATES:
             self.has_long_series |= spare > 0
             ring = new_ring(spare)
             try:
@@ -120,8 +115,8 @@ class Space:
         self, compute: Callable[[Ring], list[Any]], count: int, order: int, kind: type[Ring] = Ring
     ) -> Expansion | None:
         """What is computed from the variables of a new ring, or None if it has no series."""
-        if self.count > MOST_COORDINATES:
-            raise Unable(f"a statement about all values of more than {MOST_COORDINATES} entries")
+        if self.count > Series.COORDINATES:
+            raise Unable(f"a statement about all values of more than {Series.COORDINATES} entries")
         try:
             return self.expansion(partial(kind, self.system, count, order), compute)
         except Unable:
@@ -137,7 +132,7 @@ class Space:
         found = self.in_ring(lambda ring: self.jets([term], ring.variables), self.count, order, KinkedRing)
         return found if found is not None and found.error > 1 else None
 
-    def polynomials(self, term: Term, order: int = WHOLE_ORDER) -> list[Polynomial] | None:
+    def polynomials(self, term: Term, order: int = Series.WHOLE_ORDER) -> list[Polynomial] | None:
         """The entries, if they are polynomials of at most that degree."""
 
         def whole(ring: Ring) -> list[Any]:

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
+from proofcheck.budgets import Kinks
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import (
@@ -43,11 +44,6 @@ from proofcheck.numbers.values import Array
 from proofcheck.ops.analysis.curves import Curve
 from proofcheck.ops.analysis.multipliers import Ball, Guess, by_linear_program, by_projections
 from proofcheck.ops.analysis.space import Expansion, Space
-
-# Sides multiply, so their number is bounded; this covers every side of five absolute values.
-_MOST_CASES = 64
-_WORK_PER_CASE = 300
-_MOST_FLAT_DIRECTIONS = 4
 
 Sides = dict[int, int]
 """By the number of an absolute value: the sign that its argument is taken to have."""
@@ -132,7 +128,7 @@ class KinkModel:
             _Kink(slice(end - kink.argument.size, end), kink.argument.shape, kink.places, kink.places in barriers)
             for kink, end in zip(ring.kinks, ends, strict=True)
         ]
-        self._cases_left = _MOST_CASES
+        self._cases_left = Kinks.CASES
         self.proposals: list[Curve] = []
         """Curves along which the function may fall, from where the argument failed."""
 
@@ -146,7 +142,7 @@ class KinkModel:
 
     def _holds(self, sides: Sides, to_second_order: bool) -> bool:
         self._cases_left -= 1
-        METER.work += _WORK_PER_CASE
+        METER.work += Kinks.WORK_PER_CASE
         if self._cases_left < 0 or not self._can_cancel_slope():
             return False
         strict: list[int] = []
@@ -239,7 +235,7 @@ class KinkModel:
             return True
         rough = entrywise(midpoint, form)
         falling = negative_direction((rough + rough.T) / 2)
-        for weights in null_space(rough)[0][:_MOST_FLAT_DIRECTIONS] if falling is None else [falling]:
+        for weights in null_space(rough)[0][: Kinks.FLAT_DIRECTIONS] if falling is None else [falling]:
             self.proposals += [self._along_kinks(side * weights @ basis, strict) for side in (1, -1)]
         return False
 
