@@ -14,6 +14,7 @@ A, B, P, Q = (pc.Matrix(name, n, n) for name in "ABPQ")
 X, Y, x, y = pc.Matrix("X", m, n), pc.Matrix("Y", m, n), pc.Vector("x", n), pc.Vector("y", n)
 s, t, i, j = pc.Scalar("s"), pc.Scalar("t"), pc.Index("i", 1, n), pc.Index("j", 1, n)
 W, layer, pair = pc.Chain("W", H, width=n), pc.Index("l", 1, H), pc.Index("p", 1, H - 1)
+V, u = pc.Chain("V", H), pc.Scalar("u")
 upto = pc.Index("h", 1, i)
 GOLDEN = (1 + pc.sqrt(5)) / 2
 BALANCED = for_all(pair, W[pair + 1].T @ W[pair + 1] == W[pair] @ W[pair].T)
@@ -28,6 +29,8 @@ TRAPS = {
     "a large size": (pc.logsumexp(x) <= pc.Max(x[i], i) + 3, []),
     "a lone size": (n**2 - 61 * n + 900 != 0, []),
     "a depth": (norm(W.product(H, 1), 2) <= 3, [for_all(layer, norm(W[layer], 2) <= 1.2)]),
+    "free widths": (V.product(H, 1) != 0, [V.min_width >= 3, H >= 3, for_all(layer, rank(V[layer]) >= 2)]),
+    "a power of a power": ((s**t) ** u == s ** (t * u), []),
     "a low rank": (rank(pc.hadamard(X, Y)) <= 3 * r / 2, [rank(X) <= r, rank(Y) <= r]),
     "one percent": (norm(pc.softmax(x) - pc.softmax(y)) <= 0.495 * norm(x - y), []),
     "1e-12 at an irrational point": (t**2 + 2 * t * s <= (GOLDEN - 1e-12) * (t**2 + s**2), []),
@@ -128,6 +131,12 @@ def test_a_stored_counterexample_is_tried_first_and_checked_again():
     assert hunted(NEEDLE).verdict != "refuted"
     assert hunted(NEEDLE, replay=(stored,)).verdict == "refuted"
     assert hunted(t**2 >= 0, replay=(stored, {"sizes": {"n": 9}, "values": {"t": [["1", "x"]]}})).verdict == "tested"
+
+
+def test_a_stored_counterexample_does_not_hide_that_the_claim_is_malformed():
+    stored = {"sizes": {"n": 2}, "values": {"x": [["0"], ["1"]]}}
+    assert hunted(x[2] <= 0, [n >= 2], replay=(stored,)).verdict == "refuted"
+    assert hunted(x[2] <= 0, replay=(stored,)).verdict == "malformed"
 
 
 def test_a_generator_reaches_what_draws_do_not_and_its_kinds_are_counted():

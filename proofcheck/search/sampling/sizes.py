@@ -144,7 +144,7 @@ class SizeSpace:
         """Change the sizes toward the condition, at these values of its bound indices."""
         here = sizes | bound
         # An earlier repair may have deepened a chain. Its new widths are picked in the next round.
-        with suppress(NoSuchWidth):
+        with suppress(KeyError):
             if condition.op == "for_all":
                 index, body = condition.args[0].args
                 for position in range(size_value(index.args[0], here), size_value(index.args[1], here) + 1):
@@ -170,7 +170,7 @@ class SizeSpace:
         groups = [*[[name] for name in mentioned], [name for name in sizes if symbol_behind(name) in self.widths]]
         moves = []
         for names, step in product(groups, (1, -1)):
-            with suppress(NoSuchWidth):
+            with suppress(KeyError):
                 gain = size_value(slack, sizes | {name: sizes[name] + step for name in names} | bound) - gap
                 if gain * gap < 0:
                     moves.append({name: sizes[name] + step * ceil(-gap / gain) for name in names})
