@@ -65,6 +65,12 @@ def test_a_claim_about_such_a_radius_is_decided():
     assert pc.check(radius < 4, engines="test", hints=False).verdict == "refuted"
 
 
+def test_a_ball_around_zero_has_no_sign():
+    with certified(30) as system:
+        entries = objects([arb(0, 1e-40), arb(0), fmpq(0), arb(-2), fmpq(1, 3)], 5)
+        assert system.signs(entries).tolist() == [WIDE, 0, 0, -1, 1]
+
+
 def test_overlapping_balls_are_ordered_by_what_they_may_hold():
     top, bottom = enclosures.in_falling_order([arb(1, 0.01), arb(0.9, 0.5)])
     assert top.contains(arb(1.3)) and top.contains(arb(1)) and bottom.contains(arb(0.5)) and bottom.contains(arb(1))

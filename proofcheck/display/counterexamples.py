@@ -113,7 +113,7 @@ def _shortened(entry: str) -> str:
     if len(entry) <= _LONGEST_ENTRY or "." in entry:
         return entry
     above, _, below = entry.partition("/")
-    return f"{Context(prec=2 * _SHOWN_DIGITS).divide(Decimal(above), Decimal(below or 1)):.{2 * _SHOWN_DIGITS - 1}e}"
+    return f"{Context(prec=2 * _SHOWN_DIGITS).divide(Decimal(above), Decimal(below or 1)):g}"
 
 
 def _text_entry(entry: str) -> str:

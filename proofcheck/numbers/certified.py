@@ -212,7 +212,10 @@ class Certified(Spectral):
         return entrywise(apply, base, exponent)
 
     def signs(self, array: Array) -> Array:
-        return entrywise(_sign, array).astype(np.int8)
+        # Large matrices are mostly zero, and this test is far quicker than a comparison. Every ball passes it.
+        signs, nonzero = np.zeros(array.shape, dtype=np.int8), array.astype(bool)
+        signs[nonzero] = entrywise(_sign, array[nonzero])
+        return signs
 
     def compare(self, left: Array, right: Array, scale: Any) -> Array:
         difference = left - right
