@@ -119,7 +119,7 @@ def test_verdicts(statement, given, expected):
 
 @pytest.mark.parametrize(
     "statement",
-    [exists(t, t > a, witness=2 * a), exists(t, a * t == a**2, witness=2 * a)],
+    [exists(t, t > a, witness=2 * a), exists(t, t**3 > a, witness=a)],
     ids=str,
 )
 def test_a_witness_that_fails_neither_passes_nor_refutes(statement):

@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq_poly
 
-from proofcheck.core.meaning.calculus import grad, jacobian
+from proofcheck.core.meaning.algebra import pinv
+from proofcheck.core.meaning.arithmetic import eye
+from proofcheck.core.meaning.calculus import grad, hessian, jacobian
 from proofcheck.core.meaning.landscape import at_point, bound_function, point_of
 from proofcheck.core.meaning.structure import block, vec
-from proofcheck.core.signature import Unsupported, lower, shape, sort_of, unfold
+from proofcheck.core.signature import Unsupported, lower, rows, shape, sort_of, unfold
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import var
-from proofcheck.core.terms import Term, substitute
+from proofcheck.core.symbols import has_members, var
+from proofcheck.core.terms import Term, substitute, subterms
 from proofcheck.numbers.certified import Certified
 from proofcheck.numbers.exact import Exact, balls_of, polynomial_at
 from proofcheck.numbers.forms import degree, is_rational
@@ -67,11 +69,32 @@ class _ExactEvaluator(Evaluator):
     def steered(self, term: Term) -> Value:
         if term.op in EXTREMA:
             return self._extremum(term)
-        if term.op == "for_all" and term.args[0].args[0].op != "index":
+        if term.op == "for_all" and not is_size(term.args[0].args[0]):
             rationals: dict[str, Array] = {}
             named = self._with_rationals_named(term, frozenset(), rationals)
-            return self._in_balls(rationals)(named)
+            value = self._in_balls(rationals)(named)
+            return Value(np.array([FALSE])) if _is_open(value) and self._fails_where_flat(*term.args[0].args) else value
         return super().steered(term)
+
+    def _fails_where_flat(self, symbol: Term, body: Term) -> bool:
+        """Whether the body is false at a null vector of one of its quadratic forms. Balls cannot hold such a vector."""
+        if has_members(symbol):
+            return False
+        height, width = map(self.size, shape(symbol))
+        at_zero = self.binding({symbol.data: self.system.full(height, width)})
+        for part in subterms(body):
+            if part.op not in ("lt", "le", "gt", "ge") or symbol not in part.free or not part.free <= body.free:
+                continue
+            try:
+                form = lower(hessian(part.args[0] - part.args[1], symbol))
+            except Unsupported:  # It has no derivative in closed form, and so is no quadratic.
+                continue
+            projector = at_zero(eye(rows(form)) - pinv(form) @ form)
+            for column in projector.data[0].T if projector.state is None else ():
+                # `vec` stacks columns.
+                if self.binding({symbol.data: column.reshape(width, height).T[None]})(body).outcome()[0] == FALSE:
+                    return True
+        return False
 
     def _in_balls(self, further: Mapping[str, Array]) -> Evaluator:
         balls = {slot: balls_of(array) for slot, array in self.values.items()}
@@ -123,10 +146,10 @@ class _ExactEvaluator(Evaluator):
 
     def _locally(self, term: Term) -> int:
         """By the second-derivative test."""
-        hessian = self._in_balls({})(self._hessian(term))
-        if hessian.state is not None:
+        curvature = self._in_balls({})(self._hessian(term))
+        if curvature.state is not None:
             return UNKNOWN
-        eigenvalues = self.system.plain.eigenvalues(hessian.data)[0, :, 0]
+        eigenvalues = self.system.plain.eigenvalues(curvature.data)[0, :, 0]
         greatest, least = eigenvalues[0], eigenvalues[-1]
         shown, ruled_out = {
             "least_nearby": (least > 0, least < 0),
