@@ -14,6 +14,7 @@ from proofcheck.core.terms import Term, node
 from proofcheck.numbers.system import System, Unable, largest
 from proofcheck.numbers.values import Array, Value
 from proofcheck.ops.registry import Evaluation, implement
+from proofcheck.ops.spellings import Spelling, called, is_matrix
 
 LARGEST_EXPONENT = 100_000
 
@@ -59,6 +60,7 @@ def _power(evaluate: Evaluation, term: Term) -> Value:
 
 implement(
     "rank",
+    reads=called("rk"),
     value=lambda system, a: system.integers(system.rank(a))[:, None, None],
     numpy="np.linalg.matrix_rank(<0:L>, tol=TOL)",
 )
@@ -74,6 +76,7 @@ implement(
 implement(
     "pinv",
     "e;<0:a>^{+}",
+    reads=[r"<0>^\dagger"],
     value=lambda system, a: system.pinv(a),
     magnitude=_inverse_magnitude,
     numpy="""def pinv(a):
@@ -82,6 +85,7 @@ implement(
 implement(
     "det",
     r"\det\left(<0>\right)",
+    reads=[Spelling("|<0>|", is_matrix)],
     value=lambda system, a: system.det(a),
     magnitude=_det_magnitude,
     numpy="np.linalg.det(<0:L>)",

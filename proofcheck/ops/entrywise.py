@@ -10,6 +10,7 @@ import numpy as np
 from proofcheck.numbers.system import NARROW, System, largest
 from proofcheck.numbers.values import Array
 from proofcheck.ops.registry import carried, implement, summed
+from proofcheck.ops.spellings import Spelling, called, is_array, is_column, is_matrix
 
 
 def _function(name: str, latex: str = "", irrational: bool = True, **rules: Any) -> None:
@@ -28,14 +29,18 @@ def extreme(side: int, system: System, a: Array, b: Array) -> Array:
     return np.where(signs < NARROW, chosen, either)
 
 
-_function("sqrt", r"e;\sqrt{<0>}")
-_function("log", magnitude=lambda result, a: largest(result) + 1)
-_function("exp")
+_function("sqrt", r"e;\sqrt{<0>}", reads=[Spelling(r"\sqrt{<0>}", is_matrix, rank=1)])
+_function(
+    "log",
+    reads=[*called("ln"), Spelling(r"\log(<0>)", is_matrix, rank=1)],
+    magnitude=lambda result, a: largest(result) + 1,
+)
+_function("exp", reads=[Spelling("e^{<0>}", is_column), Spelling(r"\exp(<0>)", is_matrix, rank=1)])
 _function("sin", magnitude=summed)
 _function("cos", magnitude=lambda result, a: a.scale + 1)
 _function("tanh")
-_function("abs", r"\left|<0>\right|", irrational=False, magnitude=carried)
+_function("abs", r"\left|<0>\right|", reads=[Spelling("|<0>|", is_array, rank=2)], irrational=False, magnitude=carried)
 implement("reciprocal", r"e;\frac{1}{<0>}", value=lambda system, a: system.scalar(1) / a, numpy="p;1 / <0:u>")
-implement("sign", value=lambda system, a: system.sign(a))
+implement("sign", reads=called("sgn"), value=lambda system, a: system.sign(a))
 implement("minimum", r"\min\left(<0>, <1>\right)", value=partial(extreme, -1))
 implement("maximum", r"\max\left(<0>, <1>\right)", value=partial(extreme, 1))

@@ -39,5 +39,13 @@ implement("subgradient", r"r;<0:s> \in \partial <1:a>\left(<2>\right)")
 implement("minimizer", r"r;<0:s> \in \operatorname*{argmin} <1:a>")
 implement("minimizer_over", r"r;<0:s> \in \operatorname*{argmin}_{<2>} <1:a>")
 implement("contains", r"r;<1:s> \in <0>")
-implement("project", r"\Pi_{<0>}\left(<1>\right)")
-implement("prox", r"\operatorname{prox}_{<2:p> <0:a>}\left(<1>\right)")
+implement(
+    "project",
+    r"\Pi_{<0>}\left(<1>\right)",
+    reads=[r"\operatorname{proj}_{<0>}(<1>)", r"P_{<0>}(<1>)", r"\mathcal{P}_{<0>}(<1>)"],
+)
+implement(
+    "prox",
+    r"\operatorname{prox}_{<2:p> <0:a>}\left(<1>\right)",
+    reads=[r"\operatorname{prox}_{<0>}(<1>)", r"\operatorname{prox}_{<0>, <2>}(<1>)"],
+)

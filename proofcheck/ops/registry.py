@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
@@ -13,6 +13,7 @@ from proofcheck.core.terms import Term
 from proofcheck.numbers.system import System
 from proofcheck.numbers.values import Array, Value
 from proofcheck.ops.sizes import Sizes
+from proofcheck.ops.spellings import Spelling
 
 
 class Evaluation(Protocol):
@@ -46,6 +47,9 @@ class Implementation:
     """What it leaves out comes from the definition in the trusted record of the same name."""
 
     latex: Notation = ""
+    """A plain template is also how the operation is read from a paper; without one, that is a call of its name."""
+    reads: Sequence[str | Spelling] = ()
+    """Other ways in which papers write it."""
     numpy: Notation = ""
     """For the programs that reproduce counterexamples; `report.numpy_source` has the rules. A primitive needs it."""
 

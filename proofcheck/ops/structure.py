@@ -10,6 +10,7 @@ from proofcheck.core.terms import ONE
 from proofcheck.numbers.system import System, transposed
 from proofcheck.numbers.values import Array
 from proofcheck.ops.registry import carried, implement, scaled, summed
+from proofcheck.ops.spellings import Spelling, called, is_column
 
 
 def joined(arrays: list[Array] | tuple[Array, ...], axis: int) -> Array:
@@ -82,9 +83,16 @@ implement(
     magnitude=carried,
     numpy='<0:A>.reshape(<1>, <2>, order="F")',
 )
-implement("diag", value=_diag, magnitude=carried, numpy="np.diagflat(<0:L>)")
+implement(
+    "diag",
+    reads=[Spelling(r"\operatorname{diag}(<0>)", is_column)],
+    value=_diag,
+    magnitude=carried,
+    numpy="np.diagflat(<0:L>)",
+)
 implement(
     "diagonal",
+    reads=called("diag"),
     value=lambda system, a: a.diagonal(axis1=1, axis2=2)[:, :, None],
     magnitude=carried,
     numpy="np.diag(<0:L>)[:, None]",

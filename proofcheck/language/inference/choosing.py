@@ -43,6 +43,7 @@ def infer(
     stated = stated or {}
     slips: list[Slip] = []
     attempts: list[tuple[Symbols, Solution]] = []
+    is_complete = False
     for choice in islice(_choices(forms), _MOST_CHOICES):
         try:
             symbols = Symbols(choice, stated, {})
@@ -50,20 +51,21 @@ def infer(
         except Slip as slip:
             slips.append(slip)
             continue
-        attempts.append((symbols, Solution(terms, list(symbols.sizes.values()))))
-        if attempts[-1][1].is_complete:
+        solution = Solution(list(symbols.sizes.values()))
+        attempts.append((symbols, solution))
+        if is_complete := solution.fit(terms):
             del attempts[:-1]
             break
     if not attempts:
         raise Slip(without_unknowns(slips[0].cause), slips[0].span)
 
     symbols, solution = attempts[0]
-    names = _size_names(len(solution.still_free), forms.keys() - side_names, side_names)
+    names = size_names(len(solution.still_free), forms.keys() - side_names, side_names)
     named = {unknown: node("dim", data=name) for unknown, name in zip(solution.still_free, names, strict=False)}
     sizes = {key: canonical(substitute(solution.value_of(size), named)) for key, size in symbols.sizes.items()}
     solved = Symbols(symbols.forms, stated, sizes)
     terms = build(solved)
-    if solution.is_complete:
+    if is_complete:
         return Inferred(terms, solved, None, needs_size_one=False)
     return Inferred(terms, solved, first_misfit(terms), needs_size_one=solution.met_size_one)
 
@@ -78,7 +80,7 @@ def _choices(forms: Mapping[str, Sequence[Form]]) -> Iterator[dict[str, Form]]:
                 yield likeliest | dict(zip(names, others, strict=True))
 
 
-def _size_names(wanted: int, taken: Collection[str], mentioned: Collection[str]) -> Iterator[str]:
+def size_names(wanted: int, taken: Collection[str], mentioned: Collection[str]) -> Iterator[str]:
     """As in papers: `m x n`, but a single size is `n`, unless the formula mentions only `m`."""
     first = "n" if wanted == 1 and set(mentioned) != {"m"} else "m"
     names = chain(first, _USUAL_SIZES.replace(first, ""), (f"n{number}" for number in count(1)))

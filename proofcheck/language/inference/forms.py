@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.core.printing import text
-from proofcheck.core.terms import Term, node
+from proofcheck.core.terms import Term
 from proofcheck.language.expressions import Expr
+from proofcheck.language.inference.solving import unknown_size
 from proofcheck.language.symbols import Family, Index, Matrix, Scalar, Vector, dims
 
 
@@ -53,8 +54,7 @@ class Symbols:
     def size(self, key: Hashable) -> Expr:
         """A size to be inferred, such as that of one identity matrix. The same key gives the same size."""
         if key not in self.sizes:
-            # No user's name has this form, and sums of sizes, which are sorted by name, keep the order of asking.
-            self.sizes[key] = node("dim", data=f"?{len(self.sizes):04}")
+            self.sizes[key] = unknown_size(len(self.sizes))
         return Expr(self.sizes[key])
 
     def shapes(self) -> list[str]:

@@ -10,11 +10,13 @@
 from proofcheck.language.latex.formulas.chains import chains_of, node_of
 from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort, declarations
 from proofcheck.language.latex.formulas.names import name_of, stem_of
+from proofcheck.language.latex.formulas.problem import can_be_defined
+from proofcheck.language.latex.formulas.reading import read
 from proofcheck.language.latex.formulas.results import Reading, Unread
 from proofcheck.language.latex.formulas.syntax import EMPTY, Chain, Kind, Node, Sign, Why, call, relation
 
 __all__ = [
     *("EMPTY", "Chain", "Kind", "Node", "Sign", "call", "chains_of", "name_of", "node_of", "relation", "stem_of"),
-    *("Declared", "Definition", "Known", "Sort", "declarations"),
-    *("Reading", "Unread", "Why"),
+    *("Declared", "Definition", "Known", "Sort", "can_be_defined", "declarations"),
+    *("Reading", "Unread", "Why", "read"),
 ]

@@ -178,8 +178,10 @@ class _Lexer:
             return after
         if words in (",", ".", ";"):
             return self._add(Class.MARK, words, place, after)
-        if words.startswith(("is ", "has ")):
+        if f"{words} ".startswith(("is ", "has ")):
             return self._add(Class.SIGN, words.rstrip(".,"), place, after)
+        if words.startswith("-"):  # As in `L\text{-smooth}`.
+            return self._add(Class.WORD, words, place, after)
         if self._texts[place].startswith(r"\operatorname"):
             words = words.replace(" ", "")
         if _NAME.fullmatch(words) and (words.lower() not in tex.JOINING_WORDS or self._is_in_script()):

@@ -6,6 +6,8 @@ from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined
 
 _MARKS = {r"\ast": "star", r"\star": "star", r"\prime": "prime", "+": "plus", "-": "minus", r"\circ": "circ"}
 _MARKS |= {r"\sharp": "sharp", r"\natural": "natural", r"\perp": "perp", r"\dagger": "dagger", r"\infty": "inf"}
+INCREMENTS = ("d", "delta", "Delta")
+"""The letters that may make a change of the letter after them, as in `dx`."""
 _OPERATOR_NAMES = frozenset(["T", "H", "op"])
 
 
@@ -16,6 +18,9 @@ def name_of(node: Node) -> str | None:
     """
     if node.kind is Kind.LETTER or (node.kind is Kind.WORD and node.text.isalnum()):
         return node.text
+    if node.kind is Kind.PRODUCT and len(node.parts) == 2 and node.parts[0].is_letter(*INCREMENTS):
+        changed = name_of(node.parts[1])
+        return changed and node.parts[0].text + changed
     if node.kind is not Kind.SCRIPTED or (base := name_of(node.base)) is None:
         return None
     labels, rest = split_superscript(node.above)

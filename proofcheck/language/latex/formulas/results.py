@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from proofcheck.core.terms import Term
@@ -38,5 +38,5 @@ class Reading:
     """If no shapes fit, why not. This is then the only reading, and checking it gives `malformed`, with mends."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """From the name of each symbol and part to the author's LaTeX for it."""
-    places: Mapping[Node, Term] = field(default_factory=dict, repr=False)
-    """The term of each part of the formula."""
+    term_at: Callable[[Node], Term | None] = field(default=lambda written: None, repr=False)
+    """The term of a part of the formula, if it has one of its own."""

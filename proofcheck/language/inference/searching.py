@@ -1,0 +1,138 @@
+"""A search over the choices that a front end makes as it goes: the form of a letter, the meaning of a mark.
+
+The front end runs from the start for each set of choices. Where shapes do not fit it raises `Conflict`, and only the
+choices that the conflict rests on are tried otherwise. So the work grows with the number of wrong guesses, and not
+with the number of their combinations.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from typing import Any, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+Option = TypeVar("Option", bound=Hashable)
+
+_MOST_ATTEMPTS = 60
+_MOST_ATTEMPTS_FOR_A_DOUBT = 8
+
+
+class Conflict(Exception):
+    """The choices so far give no reading. `reason` is called only if someone is to be told."""
+
+    def __init__(self, reason: Callable[[], str]) -> None:
+        super().__init__()
+        self.reason = reason
+        self.blamed: list[Hashable] | None = None
+
+
+class Choice(NamedTuple):
+    options: Sequence[Any]
+    picked: Any
+    doubt: str
+    """What is in doubt, if every option that fits is a reading. Without it, the first that fits is the only one."""
+    price: int
+
+
+class Choices:
+    def __init__(self, settled: Mapping[Hashable, Any]) -> None:
+        self.settled = settled
+        self.made: dict[Hashable, Choice] = {}
+        self.trail: list[Hashable] = []
+        """The choices that the shapes of the parts under construction rest on."""
+        self.progress = 0
+
+    def pick(self, key: Hashable, options: Sequence[Option], doubt: str = "", price: int = 1) -> Option:
+        """The same for the same key. The likeliest option is first, and each later one costs `price` more."""
+        if len(options) == 1:
+            return options[0]
+        if key not in self.made:
+            settled = self.settled.get(key)
+            self.made[key] = Choice(options, settled if settled in options else options[0], doubt, price)
+        self.trail.append(key)
+        picked: Option = self.made[key].picked
+        return picked if picked in options else options[0]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The attempt that got furthest."""
+
+    choices: Choices
+    conflict: Conflict
+    is_exhaustive: bool
+
+
+class Fit(NamedTuple, Generic[T]):
+    result: T
+    choices: Choices
+
+
+def first_fit(
+    attempt: Callable[[Choices], T],
+    settled: Mapping[Hashable, Any],
+    kept: Sequence[Hashable] = (),
+    most: int = _MOST_ATTEMPTS,
+) -> Fit[T] | Failure:
+    """The cheapest mend of each conflict in turn. It starts from `settled`, and never changes the choices `kept`."""
+    queue: list[tuple[int, int, int, Mapping[Hashable, Any]]] = [(0, 0, 0, settled)]
+    seen = {frozenset(settled.items())}
+    furthest: tuple[Choices, Conflict] | None = None
+    for _ in range(most):
+        if not queue:
+            break
+        _, cost, _, tried = heappop(queue)
+        choices = Choices(tried)
+        try:
+            return Fit(attempt(choices), choices)
+        except Conflict as conflict:
+            if furthest is None or choices.progress > furthest[0].progress:
+                furthest = choices, conflict
+            blamed = choices.trail if conflict.blamed is None else conflict.blamed
+        for key in dict.fromkeys(reversed(blamed)):
+            choice = choices.made[key]
+            for rank, option in enumerate(choice.options) if key not in kept else ():
+                changed = {**tried, key: option}
+                if rank and option != choice.picked and (mark := frozenset(changed.items())) not in seen:
+                    seen.add(mark)
+                    price = cost + rank * choice.price
+                    heappush(queue, (_urgency(choices.progress, price), price, len(seen), changed))
+    assert furthest is not None
+    return Failure(*furthest, is_exhaustive=not queue)
+
+
+LAST_RESORT = 20
+"""The price of an option that is tried only when all cheaper ones have failed, however far it would get."""
+_FAR = 10**9
+
+
+def _urgency(progress: int, price: int) -> int:
+    return price // LAST_RESORT * _FAR - progress
+
+
+def every_fit(attempt: Callable[[Choices], T], first: Fit[T]) -> Iterator[Fit[T]]:
+    """The first, and then those that settle its doubts otherwise, by the number of doubts."""
+    found, seen = [first], {_doubts(first.choices)}
+    for fit in found:
+        yield fit
+        doubts = {key: choice for key, choice in fit.choices.made.items() if choice.doubt}
+        picked = {key: choice.picked for key, choice in doubts.items()}
+        for key, choice in doubts.items():
+            for option in choice.options[choice.options.index(choice.picked) + 1 :]:
+                if (wanted := frozenset((picked | {key: option}).items())) in seen:
+                    continue
+                seen.add(wanted)
+                settled = {**fit.choices.settled, key: option}
+                other = first_fit(attempt, settled, list(doubts), _MOST_ATTEMPTS_FOR_A_DOUBT)
+                if isinstance(other, Fit) and _price(other.choices) < _price(first.choices) + LAST_RESORT:
+                    found.append(other)
+
+
+def _doubts(choices: Choices) -> frozenset[tuple[Hashable, Any]]:
+    return frozenset((key, choice.picked) for key, choice in choices.made.items() if choice.doubt)
+
+
+def _price(choices: Choices) -> int:
+    return sum(choice.price for choice in choices.made.values() if choice.picked != choice.options[0])

@@ -1,0 +1,158 @@
+"""The value of each kind of expression."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from proofcheck.core.meaning.structure import block
+from proofcheck.core.signature import is_scalar, rows, shape
+from proofcheck.core.terms import ONE, ZERO, Term, node, number
+from proofcheck.language.inference.searching import LAST_RESORT
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.calculus import evaluated_at, is_derivative
+from proofcheck.language.latex.formulas.indexed import running_letters, runs_over_index
+from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
+from proofcheck.language.latex.formulas.operations import Candidate, by_notation, power, quotient
+from proofcheck.language.latex.formulas.products import product_value
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
+
+_WIDE_SUM = 24
+"""From so many summands on, a sum is one node, and does not nest."""
+_LARGEST_GRID = 400
+
+
+def expression_value(attempt: Attempt, written: Node) -> Term:
+    match written.kind:
+        case Kind.SUM:
+            return _sum(attempt, written.parts)
+        case Kind.NEGATED:
+            return -attempt.value(written.parts[0])
+        case Kind.FENCE if written.text in CALL_BRACKETS:
+            if len(written.parts) != 1:
+                return _tuple(attempt, written)
+            return attempt.value(written.parts[0], "matrix|subspace|statement")
+        case Kind.FRACTION if not is_derivative(written):
+            return quotient(attempt, attempt.value(written.parts[0]), attempt.scalar(written.parts[1]))
+        case Kind.ROOT if written.parts[1] is not EMPTY:
+            degree = attempt.scalar(written.parts[1])
+            return power(attempt, attempt.value(written.parts[0]), quotient(attempt, number(Fraction(1)), degree))
+        case Kind.BRACED:
+            return attempt.value(written.parts[0])
+        case Kind.GRID:
+            return _grid(attempt, [row.parts for row in written.parts])
+        case Kind.INFIX:
+            return _infix(attempt, written)
+        case Kind.AT:
+            return evaluated_at(attempt, *written.parts)
+        case Kind.UNREAD:
+            raise Unreadable(Why.BROKEN, written.text)
+        case Kind.EMPTY:
+            raise Unreadable(Why.BROKEN, "a side or an operand is missing")
+        case Kind.LIST | Kind.PLACE:
+            raise Unreadable(Why.BEYOND, f"{written.latex} is a list")
+    return product_value(attempt, written.factors)
+
+
+def _tuple(attempt: Attempt, written: Node) -> Term:
+    """`(a, b)` is a column, and `[a, b]` a row of blocks, which may be a column too."""
+    if written.text == "{}" or not written.parts:
+        raise Unreadable(Why.BEYOND, f"{written.latex} is a set")
+    if not any(part.base.kind is Kind.NUMBER for part in written.parts) and len(written.parts) == 2:
+        raise Unreadable(Why.UNRESOLVED, f"{written.latex} may be a pair, an interval or an inner product")
+    options = ["a row", "a column"]
+    is_row = attempt.pick("tuple", options, "a list in brackets") == options[0]
+    return _grid(attempt, [written.parts] if is_row else [[part] for part in written.parts])
+
+
+def _sum(attempt: Attempt, summands: Sequence[Node]) -> Term:
+    terms = [attempt.value(summand) for summand in _regrouped(attempt, summands)]
+    terms = [term for term in terms if term is not ZERO] or [ZERO]
+    model = next((term for term in terms if not is_scalar(term)), None)
+    if model is not None:
+        terms = [spread(attempt, term, model) if is_scalar(term) else term for term in terms]
+    if len(terms) >= _WIDE_SUM:
+        return attempt.make("add", *terms)
+    total = terms[0]
+    for term in terms[1:]:
+        total = attempt.make("add", total, term)
+    return total
+
+
+def spread(attempt: Attempt, scalar: Term, model: Term) -> Term:
+    """A scalar beside a matrix, as a last resort: times the identity, or in each entry of a vector."""
+    options = ["a slip", "every entry"] if ONE in shape(model) else ["a slip", "the diagonal", "every entry"]
+    picked = attempt.pick(("spread", len(options)), options, price=LAST_RESORT)
+    if picked == "a slip":
+        return scalar
+    pattern = node("eye", rows(model)) if picked == "the diagonal" else node("ones", *shape(model))
+    return pattern if scalar is ONE else scalar * pattern
+
+
+def _regrouped(attempt: Attempt, summands: Sequence[Node]) -> Sequence[Node]:
+    r"""In `\sum_i a_i + b_i`, the sum reaches as far as its index does."""
+    for place, summand in enumerate(summands[:-1]):
+        is_negated = summand.kind is Kind.NEGATED
+        factors = (summand.parts[0] if is_negated else summand).factors
+        start = next((k for k, factor in enumerate(factors) if runs_over_index(factor)), None)
+        if start is None or start + 1 == len(factors):
+            continue
+        letters = set(running_letters(factors[start])) - attempt.bound.keys()
+        loose = [k for k in range(place + 1, len(summands)) if not letters.isdisjoint(_free_letters(summands[k]))]
+        if not loose:
+            continue
+        options = ["all summands with its index", "one summand"]
+        if attempt.pick("reach of a sum", options, "the reach of a sum") == options[0]:
+            body = joined(Kind.SUM, [joined(Kind.PRODUCT, factors[start + 1 :]), *summands[place + 1 : loose[-1] + 1]])
+            whole = joined(Kind.PRODUCT, [*factors[: start + 1], Node(Kind.FENCE, "[]", (body,), body.tokens)])
+            whole = Node(Kind.NEGATED, "", (whole,), whole.tokens) if is_negated else whole
+            return [*summands[:place], whole, *_regrouped(attempt, summands[loose[-1] + 1 :])]
+    return summands
+
+
+def _free_letters(written: Node) -> frozenset[str]:
+    bound = [letter for part in written.walk() if runs_over_index(part) for letter in running_letters(part)]
+    return written.letters.difference(bound)
+
+
+def _infix(attempt: Attempt, written: Node) -> Term:
+    r"""`A x \odot y` is `(A x) \odot y`, or `A (x \odot y)`."""
+    left, right = written.parts
+    is_long = any(sum(factor.base.kind is not Kind.NUMBER for factor in part.factors) > 1 for part in written.parts)
+    options = ["whole products", "the nearest factors"]
+    if is_long and attempt.pick(("infix", written.text), options, f"the operands of {written.text}") != options[0]:
+        near = Node(Kind.INFIX, written.text, (left.factors[-1], right.factors[0]))
+        return product_value(attempt, [*left.factors[:-1], near, *right.factors[1:]])
+    candidates = matching(written)
+    if not candidates:
+        raise Unreadable(Why.BEYOND, f"no operation is written as {written.text}")
+    return by_notation(attempt, candidates, written.text)
+
+
+def matching(written: Node) -> list[Candidate]:
+    """The operations whose whole notation it is."""
+    tried: list[Candidate] = [(notation, {}) for notation in notations_for(written)]
+    return [(notation, found) for notation, found in tried if matches(notation.pattern, written, found)]
+
+
+def _grid(attempt: Attempt, lines: Sequence[Sequence[Node]]) -> Term:
+    width = max(map(len, lines), default=0)
+    if not 0 < width * len(lines) <= _LARGEST_GRID:
+        raise Unreadable(Why.BEYOND, f"a matrix has no blocks, or more than {_LARGEST_GRID}")
+    padded = [[*line, *[EMPTY] * (width - len(line))] for line in lines]
+    cells = [[ZERO if cell is EMPTY else attempt.value(cell) for cell in line] for line in padded]
+    are_numbers = all(is_scalar(cell) for line in cells for cell in line)
+
+    def common(blocks: Sequence[Term], side: int) -> Term:
+        sizes = [shape(cell)[side] for cell in blocks if cell is not ZERO]
+        if not all(attempt.solution.require(sizes[0], size) for size in sizes):
+            attempt.misfit(lambda: "the blocks of a matrix do not fit together")
+        return sizes[0] if sizes else ONE if are_numbers else attempt.unknown()
+
+    heights = [common(line, 0) for line in cells]
+    widths = [common(column, 1) for column in zip(*cells, strict=True)]
+    for line, height in zip(cells, heights, strict=True):
+        for place, cell in enumerate(line):
+            if cell is ZERO and not (height is widths[place] is ONE):
+                line[place] = node("zeros", height, widths[place])
+    return block(*cells)

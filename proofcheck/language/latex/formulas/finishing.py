@@ -1,0 +1,126 @@
+"""The terms of an attempt with their sizes solved, and with the names that the reader sees."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Sequence
+from itertools import count
+
+import proofcheck
+from proofcheck.core.signature import OPS
+from proofcheck.core.sizes import canonical
+from proofcheck.core.terms import SYMBOLS, Term, node, subterms
+from proofcheck.language.inference.choosing import size_names
+from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
+from proofcheck.language.latex.formulas.names import without_bold
+
+_RESERVED = frozenset([*keyword.kwlist, *proofcheck.__all__, "abs", "Fraction"])
+_SIDE_NAMES = ("m", "n")
+_HORIZONS = ("T", "K", "N")
+
+
+class Finisher:
+    """Bold is dropped from a name unless the plain letter is there too."""
+
+    def __init__(self, attempt: Attempt, roots: Sequence[Term]) -> None:
+        self._attempt = attempt
+        self._done: dict[Term, Term] = {}
+        self._owners: dict[str, object] = {}
+        self._names: dict[object, str] = {}
+        self.spellings: dict[str, str] = {}
+        parts = list(subterms(*roots))
+        self._bound = {part.args[0] for part in parts if part.op == "bind"}
+        symbols = [part for part in parts if part.op in SYMBOLS and not part.data.startswith("?")]
+        written = {symbol.data for symbol in symbols} | attempt.parts.keys()
+        self._plain = {name for name in written if "_bf" not in name}
+        self._name_sizes(symbols, parts)
+        for symbol in sorted(symbols, key=lambda symbol: (SERIAL in symbol.data, symbol.data.endswith("_"))):
+            self(symbol)
+
+    def _name_sizes(self, symbols: list[Term], parts: list[Term]) -> None:
+        """An `n` that is the side of nothing is taken for a side that is inferred, as in `det(cA) = c^n det(A)`."""
+        attempt, solution = self._attempt, self._attempt.solution
+        unknowns = {size: None for part in parts if part.op == "dim" for size in _by_name(solution.value_of(part))}
+        free = [size for size in unknowns if solution.is_free(size)]
+        lengths = {
+            solution.value_of(symbol.args[0])
+            for symbol in symbols
+            if symbol.op == "sequence" and not attempt.ranges.is_family(symbol)
+        }
+        in_shapes = {size.data for symbol in symbols for side in symbol.args for size in solution.value_of(side).free}
+        guessed = [name for name in _SIDE_NAMES if name in attempt.guessed and name not in in_shapes]
+        spare = [name for name in guessed if attempt.symbols.get(name, (free,))[0] is node("dim", data=name)]
+        taken = {self._wanted(name) for name in self._plain | attempt.spellings.keys()}
+        ends = {
+            size
+            for symbol in symbols
+            if attempt.ranges.is_unreached(symbol) and symbol not in self._bound
+            for size in symbol.args
+        }
+        sides = sorted((size for size in free if size not in lengths | ends), key=lambda size: size.data)
+        for size, name in zip(sides, size_names(len(sides), taken - set(spare), spare), strict=False):
+            self._done[size] = node("dim", data=name)
+            taken.add(name)
+        horizons = (name for names in (_HORIZONS, (f"T{k}" for k in count(1))) for name in names if name not in taken)
+        for size in free:
+            self._done.setdefault(size, self._done.get(size) or node("dim", data=next(horizons)))
+        for size in list(self._done.values()):
+            self._owners[size.data] = self._names_key(size)
+
+    @staticmethod
+    def _names_key(symbol: Term) -> object:
+        return symbol.op, symbol.data, symbol.args
+
+    def _wanted(self, name: str) -> str:
+        name = name.partition(SERIAL)[0]
+        plain = without_bold(name)
+        name = re.sub(r"\W", "", name if plain in self._plain else plain).rstrip("_") or "x"
+        return f"{name}_" if name in _RESERVED else name if name.isidentifier() else "v"
+
+    def name(self, written: str, owner: object, is_collection: bool = False) -> str:
+        """One for each owner, and no two alike."""
+        if owner not in self._names:
+            wanted = self._wanted(written)
+            options = [wanted, *([f"{wanted}_"] if is_collection else [])]
+            numbered = (f"{wanted}{k}" for k in count(2))
+            name = next(x for names in (options, numbered) for x in names if self._owners.setdefault(x, owner) == owner)
+            self._names[owner] = name
+            if (spelling := self._attempt.spellings.get(written.partition(SERIAL)[0])) and name in options:
+                self.spellings[name] = spelling
+        return self._names[owner]
+
+    def __call__(self, term: Term) -> Term:
+        if term not in self._done:
+            self._done[term] = self._finished(term) if term.free or term.op == "bind" or term.args else term
+        return self._done[term]
+
+    def _finished(self, term: Term) -> Term:
+        attempt = self._attempt
+        if term.op == "dim" and term.data.startswith("?"):
+            value = attempt.solution.value_of(term)
+            return term if value is term else canonical(self(value))
+        if term.op not in SYMBOLS:
+            args = [self(arg) for arg in term.args]
+            sorts = OPS[term.op].takes.split()
+            if "size" in sorts:
+                args = [canonical(arg) if sort == "size" else arg for arg, sort in zip(args, sorts, strict=False)]
+            return term.with_args(*args)
+        if attempt.ranges.is_unreached(term) and term not in self._bound:
+            op, sides = "dim", []
+        else:
+            op = "family" if attempt.ranges.is_family(term) else term.op
+            sides = [canonical(self(arg)) for arg in term.args]
+        owner = self._names_key(node(op, *sides, data=_without_first_serial(term)))
+        return node(op, *sides, data=self.name(term.data, owner, term.data.partition(SERIAL)[0].endswith("_")))
+
+
+def _without_first_serial(symbol: Term) -> str:
+    """Indices of one letter and one range are one symbol, unless they were told apart since one is within the other."""
+    letter, _, serial = symbol.data.partition(SERIAL)
+    is_nested = serial.startswith("0") and serial != "00"
+    return letter if symbol.op == "index" and serial.startswith("0") and not is_nested else symbol.data
+
+
+def _by_name(size: Term) -> list[Term]:
+    return sorted(size.free, key=lambda symbol: symbol.data)

@@ -1,0 +1,274 @@
+"""A letter before brackets: a function that is applied, a quantity at a time, or a factor."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from proofcheck.core.signature import Shape, is_scalar, shape
+from proofcheck.core.symbols import argument_shapes, var
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.knowledge import Declared, Sort
+from proofcheck.language.latex.formulas.letters import meaning_of, sides_of, spelling, symbol, unfolded
+from proofcheck.language.latex.formulas.names import is_capital, name_of, stem_of
+from proofcheck.language.latex.formulas.problem import Meaning, positions_of
+from proofcheck.language.latex.formulas.survey import key_of
+from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why, joined
+
+AS_FUNCTION, AS_FACTOR, AS_LABEL = "a function", "a factor", "one quantity"
+_USUAL_FUNCTIONS = frozenset(["f", "g", "h", "F", "J", "ell", "phi", "varphi", "psi", "Phi", "Psi"])
+_ACTIVATIONS = frozenset(["sigma", "phi", "varphi", "psi"])
+_ENTRYWISE = "entrywise"
+_POINT = "point"
+_MOST_ARGUMENTS = 8
+
+
+def is_function(attempt: Attempt, letter: Node) -> bool:
+    """Whether it is known to be one."""
+    problem, name = attempt.problem, name_of(letter) or ""
+    if name in attempt.bound:
+        return False
+    meaning = problem.by_name.get(name) or (
+        problem.by_stem.get(stem_of(letter) or "") if positions_of(letter) else None
+    )
+    if meaning:
+        return bool(meaning.parameters) or _is_made_of_functions(attempt, meaning)
+    declared = problem.declared(name, key_of(letter))
+    return declared.sort is Sort.FUNCTION if declared else f"{name}()" in attempt.symbols
+
+
+def _is_made_of_functions(attempt: Attempt, meaning: Meaning) -> bool:
+    """As in `F = g + h`."""
+    right = meaning.definition.right
+    if any(part.kind is Kind.FENCE for part in right.walk()):
+        return False
+    return any(_is_function_letter(attempt, letter) for letter in right.letters if letter != meaning.name)
+
+
+def _is_function_letter(attempt: Attempt, letter: str) -> bool:
+    problem = attempt.problem
+    declared, meaning = problem.declared(letter, f"{letter}_"), problem.by_name.get(letter)
+    if declared or meaning:
+        return bool(meaning and meaning.parameters) or bool(declared and declared.sort is Sort.FUNCTION)
+    return letter in ("f", "g", "h") and any(key.rstrip("_") in (letter, "F") for key, _ in problem.survey.calls)
+
+
+def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> str:
+    if is_function(attempt, letter):
+        return AS_FUNCTION
+    problem, name, key = attempt.problem, name_of(letter) or "", key_of(letter)
+    survey = problem.survey
+    is_one_letter = len(arguments) == 1 and (name_of(arguments[0]) or arguments[0].kind is Kind.NUMBER)
+    is_no_factor = bool(is_one_letter) or len(arguments) != 1
+    if name in attempt.bound or (problem.is_known(name) and not is_no_factor):
+        return AS_FACTOR
+    inside = {argument for own, argument in survey.calls if own == key}
+    is_at_one_time = len(inside) == 1 and inside <= {"t", "k", "s", "n", "tau"}
+    if is_at_one_time and survey.words.isdisjoint([r"\partial", r"\nabla"]) and "t" not in attempt.bound:
+        if inside.isdisjoint(attempt.bound) and letter.base.text not in _USUAL_FUNCTIONS:
+            return AS_LABEL
+    if name in problem.by_name:
+        raise Unreadable(Why.UNRESOLVED, f"{spelling(letter)} is defined as a value, and is used as a function")
+    if is_no_factor:
+        return AS_FUNCTION
+    base = letter.base.text
+    is_likely = base.split("_")[0] in _USUAL_FUNCTIONS or base.endswith("_cal") or base == "sigma"
+    is_likely = key not in survey.uncalled and (is_likely or inside != {""})
+    options = [AS_FUNCTION, AS_FACTOR] if is_likely else [AS_FACTOR, AS_FUNCTION]
+    is_doubtful = is_likely and inside == {""}
+    return attempt.pick(
+        ("brackets", key), options, f"{spelling(letter)} before brackets" if is_doubtful else "", price=3
+    )
+
+
+def applied(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> Term:
+    start = len(attempt.choices.trail)
+    points = [attempt.value(argument) for argument in arguments]
+    if found := meaning_of(attempt, letter):
+        return _at(attempt, *found, points)
+    function = unknown_function(attempt, letter, points)
+    term = call(attempt, function, points)
+    if is_scalar(term):  # Its shape rests on the function alone.
+        own = attempt.symbols[_entry_of(attempt, letter)][1]
+        attempt.choices.trail[start:] = own
+    return term
+
+
+def call(attempt: Attempt, function: Term, points: list[Term]) -> Term:
+    shapes = argument_shapes(function)
+    if len(shapes) != len(points):
+        raise Unreadable(Why.BEYOND, "one function is applied to different numbers of arguments")
+    points = [node("zeros", *s) if p is ZERO and s != (ONE, ONE) else p for p, s in zip(points, shapes, strict=True)]
+    on_entries = shapes == [(ONE, ONE)] and is_scalar(function) and not is_scalar(points[0])
+    return attempt.make("applied_on_entries" if on_entries else "applied", function, *points)
+
+
+def _at(attempt: Attempt, meaning: Meaning, positions: dict[str, Term], points: list[Term]) -> Term:
+    if not meaning.parameters and len(points) == 1:
+        return unfolded(
+            attempt, meaning, positions | {_POINT: points[0]}, _applied_throughout(attempt, meaning.definition.right)
+        )
+    if len(points) != len(meaning.parameters):
+        raise Unreadable(Why.UNRESOLVED, f"{meaning.definition.left.latex} is used with another number of arguments")
+    return unfolded(attempt, meaning, positions | dict(zip(meaning.parameters, points, strict=True)))
+
+
+def _applied_throughout(attempt: Attempt, written: Node) -> Node:
+    """`g(point) + h(point)` for `g + h`."""
+    if written.base.kind is Kind.LETTER and _is_function_letter(attempt, written.base.text):
+        return Node(Kind.PRODUCT, "", (written, Node(Kind.FENCE, "()", (Node(Kind.LETTER, _POINT),))))
+    if written.kind in (Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.FRACTION, Kind.FENCE):
+        parts = [_applied_throughout(attempt, part) for part in written.parts]
+        if written.kind is Kind.PRODUCT:
+            return joined(Kind.PRODUCT, [factor for part in parts for factor in part.factors])
+        return Node(written.kind, written.text, tuple(parts), written.tokens)
+    return written
+
+
+def function_term(attempt: Attempt, written: Node, like: Term | None) -> Term:
+    """A function's letter, a sum of such, or a map such as `x \\mapsto f(Ax)`."""
+    if written.kind is Kind.FENCE and written.text == "()" and len(written.parts) == 1:
+        return function_term(attempt, written.parts[0], like)
+    if written.kind is Kind.RELATION and written.text == r"\mapsto" and (name := name_of(written.parts[0])):
+        point = _point(attempt, name, like)
+        with attempt.binding({name: point}):
+            return node("function_of", bind(point, attempt.value(written.parts[1])))
+    if len(written.factors) == 2 and written.parts[0].is_word(r"\nabla"):
+        return attempt.make("gradient_of", function_term(attempt, written.parts[1], like), ONE)
+    if name_of(written) is None:
+        point = _point(attempt, "x", like)
+        with attempt.binding({_POINT: point}):
+            body = attempt.value(_applied_throughout(attempt, written))
+        if point not in body.free:
+            raise Unreadable(Why.UNRESOLVED, f"{written.latex} is not known to be a function")
+        return node("function_of", bind(point, body))
+    found = meaning_of(attempt, written)
+    if found is None:
+        return unknown_function(attempt, written, [like] if like else [])
+    if len(found[0].parameters) > 1 or not is_function(attempt, written):
+        raise Unreadable(Why.UNRESOLVED, f"{written.latex} is not defined as a function of one argument")
+    point = _point(attempt, (*found[0].parameters, "x")[0], like)
+    return node("function_of", bind(point, _at(attempt, *found, [point])))
+
+
+def _point(attempt: Attempt, name: str, like: Term | None) -> Term:
+    return var(
+        attempt.unique(name), *(shape(like) if like else _some_shape(attempt, name, attempt.problem.declared(name)))
+    )
+
+
+def _some_shape(attempt: Attempt, name: str, declared: Declared | None) -> Shape:
+    if declared and declared.sort in (Sort.VECTOR, Sort.MATRIX, Sort.SCALAR):
+        return sides_of(attempt, declared.sort, declared.sides)
+    sorts = [Sort.MATRIX, Sort.VECTOR, Sort.SCALAR] if is_capital(name) else [Sort.VECTOR, Sort.SCALAR, Sort.MATRIX]
+    return sides_of(attempt, attempt.pick(("point", name), sorts), ())
+
+
+def _entry_of(attempt: Attempt, letter: Node) -> str:
+    """Its name among the attempt's symbols."""
+    is_numbered = key_of(letter) in attempt.problem.numbered and len(positions_of(letter)) == 1
+    is_numbered = is_numbered and attempt.problem.is_position(positions_of(letter)[0])
+    return f"{key_of(letter) if is_numbered else name_of(letter)}()"
+
+
+def unknown_function(attempt: Attempt, letter: Node, points: Sequence[Term]) -> Term:
+    """It takes what it is first applied to, unless it is declared."""
+    if len(points) > _MOST_ARGUMENTS:
+        raise Unreadable(Why.BEYOND, f"{spelling(letter)} has more than {_MOST_ARGUMENTS} arguments")
+    entry = _entry_of(attempt, letter)
+    name, is_numbered = entry.removesuffix("()"), entry.endswith("_()")
+    declared = attempt.problem.declared(name_of(letter) or "", key_of(letter))
+    start = len(attempt.choices.trail)
+
+    def new() -> Term:
+        attempt.spellings.setdefault(name, spelling(letter.base if is_numbered else letter))
+        if declared is None or declared.sort is not Sort.FUNCTION:
+            attempt.guessed[name] = Sort.FUNCTION
+        sides = _signature(attempt, letter, declared, points)
+        return (
+            node("functions", attempt.unknown(), *sides, data=name)
+            if is_numbered
+            else node("function", *sides, data=name)
+        )
+
+    is_new = entry not in attempt.symbols
+    found = attempt.remembered(entry, new)
+    if is_new and points:  # Its shape rests on that of its first argument too.
+        attempt.symbols[f"{entry} at"] = (
+            found,
+            list(dict.fromkeys(attempt.choices.trail[max(start - _MOST_ARGUMENTS, 0) :])),
+        )
+    elif f"{entry} at" in attempt.symbols:
+        attempt.choices.trail += attempt.symbols[f"{entry} at"][1]
+    if not is_numbered:
+        return found
+    return attempt.make("nth_function", found, attempt.integer(positions_of(letter)[0]))
+
+
+def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points: Sequence[Term]) -> list[Term]:
+    key, base = key_of(letter), letter.base.text
+    is_declared = declared is not None and declared.sort is Sort.FUNCTION
+    if declared and is_declared and declared.argument and len(points) <= 1:
+        takes = [sides_of(attempt, declared.argument, declared.sides)]
+    elif points and ZERO not in points:
+        takes = [shape(point) for point in points]
+    else:
+        takes = [_some_shape(attempt, f"{key}{place}".lower(), None) for place in range(max(len(points), 1))]
+    stated = declared.values if declared and is_declared else declared
+    if stated:
+        values = sides_of(attempt, stated.sort, stated.sides)
+    else:
+        options: list[Sort | str] = [Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]
+        if (
+            key in attempt.problem.survey.arrays
+            or "_bf" in base
+            or takes == [(ONE, ONE)]
+            and base not in _USUAL_FUNCTIONS
+        ):
+            is_scalar_first = "_bf" not in base and key not in attempt.problem.survey.arrays and not is_capital(base)
+            options.sort(
+                key=lambda sort: (
+                    sort is not (Sort.SCALAR if is_scalar_first else Sort.MATRIX if is_capital(base) else Sort.VECTOR)
+                )
+            )
+        if len(takes) == 1 and takes != [(ONE, ONE)]:
+            options.insert(0 if base == "sigma" else 1 if base in _ACTIVATIONS else len(options), _ENTRYWISE)
+        picked = attempt.pick(("values", key), options)
+        if not isinstance(picked, Sort):
+            return [ONE] * 4
+        values = sides_of(attempt, picked, ())
+    return [*values, *[size for sides in takes for size in sides]]
+
+
+def at_one_time(attempt: Attempt, letter: Node) -> Term:
+    """`A(t)`, where every A is at that t, is one matrix."""
+    if found := meaning_of(attempt, letter):
+        return unfolded(attempt, *found)
+    name = name_of(letter) or ""
+    attempt.spellings.setdefault(name, spelling(letter))
+    return symbol(attempt, name, key_of(letter))
+
+
+def convex_set(attempt: Attempt, written: Node) -> Term:
+    name = name_of(written) or ""
+    declared = attempt.problem.declared(name)
+    if (
+        not name
+        or written.base.text.endswith("_bb")
+        or name in attempt.problem.by_name
+        or (declared and declared.sort is not Sort.SET)
+    ):
+        raise Unreadable(Why.BEYOND, f"{written.latex} is not known to be a convex set")
+
+    def new() -> Term:
+        attempt.spellings.setdefault(name, written.latex)
+        if declared is None:
+            attempt.guessed[name] = Sort.SET
+        stated = (
+            declared
+            and declared.sides
+            and Declared(Sort.VECTOR if len(declared.sides) == 1 else Sort.MATRIX, declared.sides)
+        )
+        return node("set", *_some_shape(attempt, f"in {name}", stated or None), data=name)
+
+    return attempt.remembered(f"{{{name}}}", new)

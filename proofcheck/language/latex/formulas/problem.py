@@ -1,0 +1,170 @@
+"""A formula with the part of its context that bears on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort
+from proofcheck.language.latex.formulas.names import iterate_in, name_of, split_superscript, stem_of
+from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of, merged, survey_of
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation
+
+USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
+_USUAL_LAST_POSITIONS = frozenset(["m", "n", "K", "N", "T"])
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A definition, taken apart."""
+
+    definition: Definition
+    name: str
+    stem: str
+    positions: tuple[str, ...]
+    """The letters that number it, as in `h_i`."""
+    parameters: tuple[str, ...]
+    is_recurrence: bool
+
+
+_MEANINGS: WeakKeyDictionary[Definition, tuple[str, str, tuple[str, ...], tuple[str, ...], bool] | None]
+_MEANINGS = WeakKeyDictionary()
+
+
+def can_be_defined(left: Node) -> bool:
+    """Whether this may be the left side of a `Definition`."""
+    return _head_and_parameters(left) is not None
+
+
+def _head_and_parameters(left: Node) -> tuple[Node, tuple[str, ...]] | None:
+    head, parameters = left, []
+    if len(left.factors) == 2 and is_brackets(left.parts[1]) and left.parts[1].kind is Kind.FENCE:
+        head, parameters = left.parts[0], [name_of(part) or "" for part in left.parts[1].parts]
+    is_distinct = len(set(parameters)) == len(parameters)
+    return (head, tuple(parameters)) if name_of(head) and all(parameters) and is_distinct else None
+
+
+def positions_of(letter: Node) -> list[Node]:
+    """What may number it: `i` and `j` in `A_{ij}`, `k + 1` in `x^{(k+1)}`."""
+    below = letter.below
+    is_run_together = below.kind is Kind.PRODUCT and len(below.parts) == 2 and below.parts[0].kind is Kind.LETTER
+    iterate = iterate_in(split_superscript(letter.above)[1])
+    return [*(below.parts if is_run_together else below.items), *([iterate] if iterate else [])]
+
+
+def _meaning(definition: Definition) -> Meaning | None:
+    if definition not in _MEANINGS:
+        _MEANINGS[definition] = None
+        if found := _head_and_parameters(definition.left):
+            head, right = found[0], survey_of(definition.right)
+            positions = positions_of(head)
+            counted = {letter for _, letter in right.positions} | (definition.right.letters & USUAL_INDICES)
+            is_general = all(position.kind is Kind.LETTER and position.text in counted for position in positions)
+            is_numbered = any(is_arithmetic(position) and position.letters & USUAL_INDICES for position in positions)
+            is_recurrence = is_numbered and (not is_general or key_of(head) in right.stems)
+            is_recurrence &= any(position.kind is Kind.SUM for position in positions) or key_of(head) in right.stems
+            letters = tuple(position.text for position in positions) if is_general else ()
+            _MEANINGS[definition] = name_of(head) or "", stem_of(head) or "", letters, found[1], is_recurrence
+    parts = _MEANINGS[definition]
+    return parts and Meaning(definition, *parts)
+
+
+class Problem:
+    def __init__(self, formula: Node, known: Known) -> None:
+        self.formula, self.known = formula, known
+        self.given = list(known.given)
+        meanings = _reachable([formula, *self.given], known.definitions)
+        self.survey = merged(map(survey_of, [formula, *self.given, *[x.definition.right for x in meanings]]))
+        self.as_hypotheses: dict[Node, Definition] = {}
+        """The definitions that speak of members of a sequence, and so cannot be put in the place of a name."""
+        self._assume([meaning for meaning in meanings if meaning.is_recurrence])
+        self.numbered = self._numbered(meanings)
+        """The stems whose members must be one sequence, since an index runs through them."""
+        self._assume([x for x in meanings if self._is_one_member(x)])
+        kept = [meaning for meaning in meanings if meaning.definition not in self.as_hypotheses.values()]
+        self.by_name = {meaning.name: meaning for meaning in kept}
+        self.by_stem = {meaning.stem: meaning for meaning in kept if meaning.positions}
+
+    def _assume(self, meanings: list[Meaning]) -> None:
+        for meaning in meanings:
+            equation = relation(meaning.definition.left, "=", meaning.definition.right)
+            self.as_hypotheses[equation] = meaning.definition
+            self.given.append(equation)
+        if meanings:
+            self.survey = merged([self.survey, *map(survey_of, self.as_hypotheses)])
+
+    def _is_one_member(self, meaning: Meaning) -> bool:
+        if meaning.is_recurrence or meaning.positions or meaning.parameters or f"{meaning.stem}_" not in self.numbered:
+            return False
+        positions = positions_of(meaning.definition.left)
+        return bool(positions) and all(map(self.is_position, positions))
+
+    def _numbered(self, meanings: list[Meaning]) -> set[str]:
+        running = self.survey.bound.union(*map(self.closed_over, self.given))
+        if running:
+            running = running.union(*[meaning.positions for meaning in meanings])
+        return {stem for stem, letter in self.survey.positions if letter in running}
+
+    def closed_over(self, hypothesis: Node) -> list[str]:
+        """The indices for all of whose values a hypothesis is meant."""
+        survey = survey_of(hypothesis)
+        letters = {letter for _, letter in survey.positions if self.is_integer(letter)} - survey.bound
+        letters = {x for x in letters if x in USUAL_INDICES or self._is_declared(x, Sort.INDEX) or x in survey.stepped}
+        if hypothesis.text == r"\ne" and len(letters) > 1:
+            return []
+        is_general = hypothesis.text == "="
+        return sorted(x for x in letters if x not in self.sizes or x in survey.stepped or is_general)
+
+    @cached_property
+    def sizes(self) -> set[str]:
+        """The letters that the formulas or the declarations use as sizes."""
+        sides = [
+            side
+            for declared in self.known.declared.values()
+            if declared.sort not in (Sort.ROWS, Sort.COLUMNS)
+            for side in (*declared.sides, *(declared.values.sides if declared.values else ()))
+        ]
+        stated = {name for name, declared in self.known.declared.items() if declared.sort is Sort.SIZE}
+        return (
+            self.survey.sizes.union(stated, *[side.base.letters for side in sides]) - self.survey.bound
+            | (self.survey.sizes & self.survey.bound - USUAL_INDICES)
+            | stated
+        )
+
+    def _is_declared(self, letter: str, *sorts: Sort) -> bool:
+        return letter in self.known.declared and self.known.declared[letter].sort in sorts
+
+    def is_integer(self, letter: str) -> bool:
+        """Whether a letter in a script counts something, as in `x_k`, or is a label, as in `L_f`."""
+        if letter in self.survey.bound or letter in self.sizes or self._is_declared(letter, Sort.INDEX):
+            return True
+        is_usual = letter in USUAL_INDICES or letter in _USUAL_LAST_POSITIONS or letter in self.survey.stepped
+        return is_usual and letter not in self.known.declared
+
+    def is_position(self, script: Node) -> bool:
+        return script is not EMPTY and is_arithmetic(script) and all(map(self.is_integer, script.letters))
+
+    def declared(self, *names: str) -> Declared | None:
+        return next((self.known.declared[name] for name in names if name in self.known.declared), None)
+
+    def is_known(self, name: str) -> bool:
+        return name in self.by_name or name in self.known.declared
+
+
+def _reachable(formulas: Sequence[Node], definitions: Sequence[Definition]) -> list[Meaning]:
+    """Those for letters of the formulas, and for letters of those, in the order in which they were given."""
+    wanted = set().union(*[formula.letters | survey_of(formula).words for formula in formulas])
+    waiting: dict[str, list[int]] = {}
+    for place, definition in enumerate(definitions):
+        waiting.setdefault(definition.left.factors[0].base.text if definition.left.factors else "", []).append(place)
+    found: dict[int, Meaning] = {}
+    while wanted:
+        for place in waiting.pop(wanted.pop(), ()):
+            if meaning := _meaning(definitions[place]):
+                found[place] = meaning
+                right = meaning.definition.right
+                wanted |= (right.letters | survey_of(right).words) & waiting.keys()
+    latest = {found[place].name: found[place] for place in sorted(found)}
+    return list(latest.values())

@@ -1,0 +1,188 @@
+"""From a formula and what is known of its letters to its readings."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from proofcheck.core.signature import Unsupported
+from proofcheck.core.terms import Rejected, Term, bind, free_symbols, node
+from proofcheck.language.inference.forms import without_unknowns
+from proofcheck.language.inference.ranges import OutOfRange
+from proofcheck.language.inference.searching import Choices, Conflict, Failure, Fit, every_fit, first_fit
+from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
+from proofcheck.language.latex.formulas.expressions import expression_value
+from proofcheck.language.latex.formulas.finishing import Finisher
+from proofcheck.language.latex.formulas.functions import function_term
+from proofcheck.language.latex.formulas.knowledge import Known
+from proofcheck.language.latex.formulas.letters import new_index
+from proofcheck.language.latex.formulas.problem import Problem
+from proofcheck.language.latex.formulas.results import Reading, Unread
+from proofcheck.language.latex.formulas.statements import TRUE, statement_value
+from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why
+from proofcheck.semantics.goal import Goal
+
+MOST_READINGS = 6
+_MOST_HYPOTHESES_LEFT_OUT = 4
+_STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
+
+
+def read(formula: Node, known: Known | None = None, sort: str = "statement") -> list[Reading] | Unread:
+    """Each reading whose shapes fit, the likeliest first. It never raises.
+
+    With the sort `matrix` it reads an expression, and the statement of each goal is that expression.
+    """
+    try:
+        return _readings(formula, known or Known(), sort)
+    except Unreadable as unreadable:
+        return Unread(unreadable.why, unreadable.reason)
+    except (Unsupported, Rejected) as limit:
+        return Unread(Why.BEYOND, str(limit))
+    except RecursionError:
+        return Unread(Why.BEYOND, "it nests too deeply, with its definitions written out")
+
+
+def _readings(formula: Node, known: Known, sort: str) -> list[Reading] | Unread:
+    left_out: dict[Node, Unread] = {}
+    while True:
+        problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))
+        attempts: dict[Choices, _Reader] = {}
+        found = first_fit(partial(_attempt, problem, sort, attempts), {})
+        if isinstance(found, Fit):
+            break
+        culprit = attempts[found.choices].hypothesis
+        if culprit not in known.given or len(left_out) >= _MOST_HYPOTHESES_LEFT_OUT:
+            return _misfit(problem, sort, found, left_out)
+        assert culprit is not None
+        left_out[culprit] = Unread(Why.MISFIT, _reason(found.conflict))
+    readings: dict[tuple[Term, tuple[Term, ...]], Reading] = {}
+    for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), MOST_READINGS):
+        reading = fit.result.reading(left_out)
+        readings.setdefault((reading.goal.statement, reading.goal.given), reading)
+    return list(readings.values())
+
+
+def _attempt(problem: Problem, sort: str, attempts: dict[Choices, _Reader], choices: Choices) -> _Reader:
+    if not choices.settled:
+        return attempts.setdefault(choices, _Reader(problem, choices)).run(sort)
+    return _other_attempt(problem, sort, choices, attempts)
+
+
+def _other_attempt(
+    problem: Problem, sort: str, choices: Choices, attempts: dict[Choices, _Reader] | None = None
+) -> _Reader:
+    """What only an unlikely choice makes unreadable is a conflict of that choice."""
+    reader = _Reader(problem, choices)
+    if attempts is not None:
+        attempts[choices] = reader
+    try:
+        return reader.run(sort)
+    except Unreadable as unreadable:
+        conflict = _Stuck(unreadable)
+    raise conflict
+
+
+class _Stuck(Conflict):
+    def __init__(self, unreadable: Unreadable) -> None:
+        super().__init__(lambda: unreadable.reason)
+        self.why, self.blamed = unreadable.why, []
+
+
+def _reason(conflict: Conflict) -> str:
+    return without_unknowns(conflict.reason()).replace(SERIAL, "")
+
+
+def _misfit(problem: Problem, sort: str, failure: Failure, left_out: dict[Node, Unread]) -> list[Reading] | Unread:
+    """The likeliest reading all the same, if it is certain that none fits."""
+    reason = _reason(failure.conflict)
+    if isinstance(failure.conflict, _Stuck):
+        return Unread(failure.conflict.why, reason)
+    if not failure.is_exhaustive:
+        return Unread(Why.MISFIT, reason)
+    try:
+        reader = _Reader(problem, Choices(failure.choices.settled), is_lenient=True).run(sort)
+    except Conflict:
+        return Unread(Why.MISFIT, reason)
+    return [replace(reader.reading(left_out), misfit=reason)]
+
+
+class _Reader(Attempt):
+    hypothesis: Node | None = None
+    """The one that is being read."""
+
+    def term(self, written: Node) -> Term:
+        return (statement_value if written.kind in _STATEMENTS else expression_value)(self, written)
+
+    def function(self, written: Node, like: Term | None = None) -> Term:
+        return function_term(self, written, like)
+
+    def run(self, sort: str) -> _Reader:
+        self._statement = self.value(self.problem.formula, sort)
+        if self._statement is TRUE and self.problem.formula.text != "=":
+            raise Unreadable(Why.NO_STATEMENT, "it only declares its letters")
+        self._places, self.places = self.places, {}
+        self._hypotheses: dict[Node, Term] = {}
+        self._left_out: dict[Node, Unread] = {}
+        for self.hypothesis in self.problem.given:  # noqa: B020
+            self._assume(self.hypothesis)
+        self.hypothesis = None
+        if not self.solution.finish():
+            self.misfit(lambda: "the sizes of its blocks or its Kronecker products do not fit")
+        try:
+            self._in_range = self.ranges.settle(self._is_exactly)
+        except OutOfRange:
+            raise self.conflict(lambda: "an index is out of its range") from None
+        return self
+
+    def _is_exactly(self, last: int) -> bool:
+        options = ["some of the entries", "all the entries"]
+        return self.pick("last entry", options, "the numbered entries") == options[1]
+
+    def _assume(self, hypothesis: Node) -> None:
+        needs, members = len(self.ranges.needs), len(self.ranges.members)
+        start = len(self.choices.trail)
+        try:
+            letters = self.problem.closed_over(hypothesis)
+            indices = {x: new_index(self, self.unique(x), x, is_of_hypothesis=True) for x in letters}
+            with self.binding(indices):
+                term = self.value(hypothesis, "statement")
+        except Unreadable as unreadable:
+            del self.ranges.needs[needs:], self.ranges.members[members:]
+            self._left_out[hypothesis] = Unread(unreadable.why, unreadable.reason)
+            return
+        except Conflict as conflict:
+            # A size that does not fit here may have been set by any guess before.
+            conflict.blamed = [*self.choices.trail[:start], *(conflict.blamed or ())]
+            raise
+        for symbol in indices.values():
+            term = node("for_all", bind(symbol, term)) if symbol in term.free else term
+        if term is not TRUE:
+            self._hypotheses[hypothesis] = term
+
+    def reading(self, left_out: dict[Node, Unread]) -> Reading:
+        problem = self.problem
+        finished = Finisher(self, [self._statement, *self._hypotheses.values(), *self._in_range])
+        statement = finished(self._statement)
+        free = set(free_symbols(statement))
+        hypotheses = {
+            written: term
+            for written, term in zip(self._hypotheses, map(finished, self._hypotheses.values()), strict=True)
+            if all(symbol in free for symbol in free_symbols(term) if symbol.op == "index")
+        }
+        parts = {finished.name(name, name): finished(term) for name, term in self.parts.items()}
+        assumed = [problem.as_hypotheses[written] for written in hypotheses if written in problem.as_hypotheses]
+        return Reading(
+            problem.formula,
+            Goal(statement, tuple(dict.fromkeys([*hypotheses.values(), *map(finished, self._in_range)]))),
+            parts,
+            {written: term for written, term in hypotheses.items() if written not in problem.as_hypotheses},
+            left_out | self._left_out,
+            (*self.used, *assumed),
+            self.guessed,
+            tuple(
+                f"{choice.doubt} is read as {choice.picked}" for choice in self.choices.made.values() if choice.doubt
+            ),
+            spellings=finished.spellings,
+            term_at=lambda written: finished(self._places[written]) if written in self._places else None,
+        )

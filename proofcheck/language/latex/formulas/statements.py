@@ -1,0 +1,204 @@
+"""The meaning of relations, connectives and quantifiers."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape, sort_of
+from proofcheck.core.symbols import index
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node
+from proofcheck.language.inference.searching import LAST_RESORT
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.expressions import matching, spread
+from proofcheck.language.latex.formulas.indexed import bound_index
+from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, range_of, space_of
+from proofcheck.language.latex.formulas.letters import new_index, sides_of
+from proofcheck.language.latex.formulas.names import name_of
+from proofcheck.language.latex.formulas.operations import arguments_of, by_notation, like
+from proofcheck.language.latex.formulas.problem import USUAL_INDICES
+from proofcheck.language.latex.formulas.survey import INEQUALITIES
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, relation
+
+_EQUATIONS = {"=": "eq", ":=": "eq", "=:": "eq", r"\ne": "ne"}
+_LOEWNER = {r"\succeq": r"\ge", r"\succ": ">", r"\preceq": r"\le", r"\prec": "<"}
+_CONNECTIVES = {"and": "and", "or": "or", r"\implies": "implies", r"\iff": "iff"}
+_NO_CLAIMS = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\sim": "a distribution"}
+_NO_CLAIMS |= {r"\mid": "a conditional", r"\to": "a limit or a map", r"\gets": "an assignment", "!=": "a demand"}
+_NO_CLAIMS |= {sign: "a bound up to a constant" for sign in (r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\asymp")}
+_OF_MATRICES = "the order of matrices"
+TRUE = node("eq", ZERO, ZERO)
+"""What a bare declaration says."""
+
+
+def statement_value(attempt: Attempt, written: Node) -> Term:
+    if written.kind is Kind.CALL:
+        name = "minimizer_over" if written.text == "minimizer" and len(written.parts) == 3 else written.text
+        return attempt.make(name, *arguments_of(attempt, OPS[name], dict(enumerate(written.parts)), {}))
+    if written.kind is Kind.QUANTIFIED:
+        return _quantified(attempt, written)
+    if written.kind is Kind.CONNECTIVE:
+        parts = [attempt.value(part, "statement") for part in written.parts]
+        if written.text == r"\impliedby":
+            return node("implies", *parts[::-1])
+        return all_of(parts) if written.text == "and" else node(_CONNECTIVES[written.text], *parts)
+    left, right = written.parts
+    if left.kind is Kind.LIST or (right.kind is Kind.LIST and not range_of(right)):
+        lefts, rights = ([item for item in side.items if not item.is_word(r"\dots")] for side in (left, right))
+        if min(len(lefts), len(rights)) > 1 or any(item.is_word(r"\dots") for item in left.items + right.items):
+            if written.text == r"\in" and space_of(right) and right.below is EMPTY and not is_interval(right):
+                return TRUE
+            raise Unreadable(Why.BEYOND, f"{written.latex} relates lists")
+        return all_of([attempt.value(relation(a, written.text, b), "statement") for a in lefts for b in rights])
+    return _relation(attempt, written)
+
+
+def all_of(statements: list[Term]) -> Term:
+    return reduce(OPS["and"], [statement for statement in statements if statement is not TRUE] or [TRUE])
+
+
+def _relation(attempt: Attempt, written: Node) -> Term:
+    sign, (left, right) = written.text, written.parts
+    if sign in _NO_CLAIMS:
+        raise Unreadable(Why.BEYOND, f"it is {_NO_CLAIMS[sign]}")
+    if sign == "=" and range_of(right) or sign == ":":
+        return TRUE
+    if sign in _EQUATIONS:
+        return _equation(attempt, _EQUATIONS[sign], left, right)
+    if sign in INEQUALITIES or sign in _LOEWNER:
+        return _order(attempt, sign, left, right)
+    if sign == r"\supseteq":
+        return _relation(attempt, relation(right, r"\subseteq", left))
+    if sign == r"\in" and (membership := _membership(attempt, left, right)):
+        return membership
+    candidates = matching(written)
+    if not candidates:
+        raise Unreadable(Why.BEYOND, f"no statement is written with {sign}")
+    # The most explicit notation is meant: `x \in \partial f(y)` is no membership of an unknown set.
+    size = max(len(list(notation.pattern.walk())) for notation, _ in candidates)
+    return by_notation(attempt, [x for x in candidates if len(list(x[0].pattern.walk())) == size], sign)
+
+
+def _equation(attempt: Attempt, name: str, left: Node, right: Node) -> Term:
+    first, second = attempt.value(left, "matrix|subspace"), attempt.value(right, "matrix|subspace")
+    if "subspace" in (sort_of(first), sort_of(second)):
+        if sort_of(first) != sort_of(second):
+            raise Unreadable(Why.BEYOND, "a subspace is compared with a value")
+        same = attempt.make("same_space", first, second)
+        return same if name == "eq" else node("not", same)
+    first, second = like(first, second), like(second, first)
+    if second is ONE and not is_scalar(first):
+        second = spread(attempt, second, first)
+    return attempt.make(name, first, second)
+
+
+def _order(attempt: Attempt, sign: str, left: Node, right: Node) -> Term:
+    name = INEQUALITIES[_LOEWNER.get(sign, sign)]
+    sides = []
+    for written in (left, right):
+        start = len(attempt.choices.trail)
+        sides.append(attempt.value(written))
+        is_plain = sign in _LOEWNER or is_scalar(sides[-1])
+        if not is_plain and attempt.pick("order", ["of scalars", "of arrays"], price=LAST_RESORT) == "of scalars":
+            attempt.misfit(lambda: f"{sign} compares scalars, and {written.latex} is none", start)  # noqa: B023
+            return node(name, *[*sides, attempt.value(right)][:2])
+    first, second = sides
+    if is_scalar(first) and is_scalar(second):
+        return node(name, first, second)
+    model = second if is_scalar(first) else first
+    first, second = (side if side is ZERO or not is_scalar(side) else spread(attempt, side, model) for side in sides)
+    low, high = (first, second) if name in ("le", "lt") else (second, first)
+    gap = high if low is ZERO else -low if high is ZERO else attempt.make("add", high, -low)
+    is_strict = name in ("lt", "gt")
+    options = ["entry by entry"] if ONE in shape(gap) else [_OF_MATRICES, "entry by entry"]
+    if attempt.pick("kind of order", options[:1] if sign in _LOEWNER else options, sign) == _OF_MATRICES:
+        return attempt.make("pd" if is_strict else "psd", gap)
+    return _of_entries(attempt, "gt" if is_strict else "ge", gap)
+
+
+def _of_entries(attempt: Attempt, name: str, matrix: Term) -> Term:
+    i, j = (
+        ONE if size is ONE else index(attempt.unique(letter), ONE, size)
+        for letter, size in (("i", rows(matrix)), ("j", columns(matrix)))
+    )
+    statement = node(name, node("entry", matrix, i, j), ZERO)
+    for position in (j, i):
+        statement = statement if position is ONE else node("for_all", bind(position, statement))
+    return statement
+
+
+def _membership(attempt: Attempt, left: Node, right: Node) -> Term | None:
+    if is_interval(right):
+        low, high = right.parts
+        signs = ["<" if bracket in "()" else r"\le" for bracket in right.text]
+        bounds = [relation(low, signs[0], left), relation(left, signs[1], high)]
+        finite = [bound for bound, end in zip(bounds, right.parts, strict=True) if not _is_infinite(end)]
+        return all_of([attempt.value(bound, "statement") for bound in finite])
+    space = space_of(right)
+    if space is None:
+        return None
+    if space.sort in (Sort.INDEX, Sort.SIZE):
+        return TRUE
+    marks = "".join(token.text for script in (right.below, right.above) for token in script.tokens)
+    is_symmetric = right.base.text.startswith("S")
+    is_positive, is_not_negative = (
+        "++" in marks or marks.startswith(">"),
+        "+" in marks[:1] + marks[-1:] or r"\ge" in marks,
+    )
+    if not (is_symmetric or is_positive or is_not_negative):
+        return TRUE
+    term = attempt.value(left)
+    if is_symmetric:
+        return attempt.make("pd" if is_positive else "psd" if is_not_negative else "symmetric", term)
+    return (
+        _of_entries(attempt, "gt" if is_positive else "ge", term)
+        if not is_scalar(term)
+        else node("gt" if is_positive else "ge", term, ZERO)
+    )
+
+
+def _is_infinite(end: Node) -> bool:
+    return any(part.is_word(r"\infty") for part in end.walk())
+
+
+def _quantified(attempt: Attempt, written: Node) -> Term:
+    letters, body = written.parts
+    condition = letters if letters.kind is Kind.RELATION else EMPTY
+    symbols = {}
+    for letter in (letters.parts[0] if condition is not EMPTY else letters).items:
+        name = name_of(letter)
+        if name is None:
+            raise Unreadable(Why.BEYOND, f"{written.text} runs over {letter.latex}, which is no letter")
+        symbols[name] = _bound_symbol(attempt, name, letter, condition)
+    is_universal = written.text == r"\forall"
+    with attempt.binding(symbols):
+        statement = attempt.value(body, "statement")
+        guard = TRUE if condition is EMPTY else attempt.value(condition, "statement")
+    if guard is not TRUE:
+        statement = node("implies" if is_universal else "and", guard, statement)
+    for symbol in reversed(symbols.values()):
+        if symbol in statement.free:
+            statement = node("for_all" if is_universal else "exists", bind(symbol, statement))
+    return statement
+
+
+def _bound_symbol(attempt: Attempt, name: str, letter: Node, condition: Node) -> Term:
+    home = condition.parts[1] if condition.text in (r"\in", "=") else EMPTY
+    space = space_of(home) if home is not EMPTY else None
+    if space and space.sort is Sort.INDEX and space.sides[1] is not EMPTY:
+        return bound_index(attempt, name, *map(attempt.integer, space.sides))
+    problem = attempt.problem
+    is_position = any(own == name for _, own in problem.survey.positions)
+    if name in USUAL_INDICES and is_position and problem.is_integer(name):
+        return new_index(attempt, attempt.unique(name), name, is_of_hypothesis=True)
+    if space and space.sort in (Sort.SCALAR, Sort.VECTOR, Sort.MATRIX):
+        return node("var", *sides_of(attempt, space.sort, space.sides), data=attempt.unique(name))
+    if name in problem.by_name or name in attempt.bound:
+        sort = attempt.pick(("point", name), [Sort.VECTOR, Sort.SCALAR, Sort.MATRIX])
+        return node("var", *sides_of(attempt, sort, ()), data=attempt.unique(name))
+    was_guessed = name in attempt.guessed
+    symbol = attempt.value(letter)
+    if not was_guessed:
+        attempt.guessed.pop(name, None)
+    if symbol.op != "var":
+        raise Unreadable(Why.BEYOND, f"a quantifier runs over {letter.latex}, which is no variable")
+    return symbol

@@ -1,0 +1,215 @@
+"""What a glance at a formula tells of its letters. It orders the guesses, and says which letters count things."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from enum import Enum, auto
+from weakref import WeakKeyDictionary
+
+from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, iterate_in, split_superscript, stem_of
+from proofcheck.language.latex.formulas.notations import is_transpose
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
+
+OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min", "mean": "mean"}
+INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
+_OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
+_ARITHMETIC = (Kind.NUMBER, Kind.LETTER, Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.LIST)
+
+
+class Want(Enum):
+    ANYTHING = auto()
+    SCALAR = auto()
+    ARRAY = auto()
+
+
+@dataclass
+class Survey:
+    """Letters are named by their stems, with an underscore at the end where they are numbered."""
+
+    scalars: set[str] = field(default_factory=set)
+    arrays: set[str] = field(default_factory=set)
+    stems: set[str] = field(default_factory=set)
+    """All that occur."""
+    sizes: set[str] = field(default_factory=set)
+    """The letters in the ends of ranges, and in the sides of identity matrices."""
+    exponents: set[str] = field(default_factory=set)
+    bound: set[str] = field(default_factory=set)
+    """The letters that sums and their like run over."""
+    positions: set[tuple[str, str]] = field(default_factory=set)
+    """Each numbered stem with each letter that numbers it."""
+    stepped: set[str] = field(default_factory=set)
+    """The letters that stand in a sum within a position, as `k` does in `x_{k+1}`."""
+    calls: set[tuple[str, str]] = field(default_factory=set)
+    """Each stem that brackets follow, with the one letter that they hold, or else an empty text."""
+    uncalled: set[str] = field(default_factory=set)
+    increments: set[tuple[str, str]] = field(default_factory=set)
+    r"""Each `d`, `\delta` and `\Delta` with the stem that follows it; an empty text for brackets."""
+    alone: set[str] = field(default_factory=set)
+    """Those of the three that also occur otherwise."""
+    words: set[str] = field(default_factory=set)
+
+
+_SURVEYS: WeakKeyDictionary[Node, Survey] = WeakKeyDictionary()
+
+
+def survey_of(node: Node) -> Survey:
+    if node not in _SURVEYS:
+        _SURVEYS[node] = Survey()
+        _Surveyor(_SURVEYS[node]).visit(node, Want.ANYTHING)
+    return _SURVEYS[node]
+
+
+def merged(surveys: Iterable[Survey]) -> Survey:
+    sets = defaultdict(list)
+    for survey in surveys:
+        for name, own in vars(survey).items():
+            sets[name].append(own)
+    return Survey(**{part.name: set().union(*sets[part.name]) for part in fields(Survey)})
+
+
+def is_arithmetic(script: Node) -> bool:
+    """Whether it is made of letters and whole numbers by sums and products, as a position is."""
+    if script.kind is Kind.NEGATED and script.parts[0].kind is Kind.LETTER:
+        return False  # `A_{-i}` is A without i.
+    return all(part.kind in _ARITHMETIC and "." not in part.text for part in script.walk())
+
+
+def key_of(letter: Node) -> str:
+    is_numbered = (letter.below is not EMPTY and is_arithmetic(letter.below)) or iterate_in(letter.above)
+    return f"{stem_of(letter)}_" if is_numbered else stem_of(letter) or ""
+
+
+def is_transposed(factor: Node) -> bool:
+    return factor.above is not EMPTY and is_transpose(split_superscript(factor.above)[1])
+
+
+def is_brackets(factor: Node) -> bool:
+    return factor.base.kind is Kind.FENCE and factor.base.text == "()"
+
+
+def _is_plainly_scalar(node: Node) -> bool:
+    base = node.base
+    if base.kind is Kind.NUMBER:
+        return base.text != "0"
+    if base.kind in (Kind.SUM, Kind.NEGATED):
+        return any(map(_is_plainly_scalar, base.parts))
+    return base.kind is Kind.FENCE and base.text in ("‖‖", "⟨⟩")
+
+
+class _Surveyor:
+    def __init__(self, survey: Survey) -> None:
+        self._found = survey
+
+    def visit(self, node: Node, want: Want) -> None:
+        match node.kind:
+            case Kind.LETTER | Kind.WORD | Kind.SCRIPTED | Kind.PRODUCT:
+                self._product(node.factors, want)
+            case Kind.RELATION if node.text in INEQUALITIES:
+                self._all(node.parts, Want.SCALAR)
+            case Kind.RELATION if node.text == r"\in":
+                self._product(node.parts[0].items[:1], Want.ANYTHING)
+                self.visit(node.parts[1], Want.SCALAR if node.parts[1].kind is Kind.FENCE else Want.ANYTHING)
+            case Kind.RELATION | Kind.SUM:
+                self._all(node.parts, Want.SCALAR if any(map(_is_plainly_scalar, node.parts)) else want)
+            case Kind.FENCE:
+                self._all(node.parts, {"‖‖": Want.ARRAY, "⟨⟩": Want.ARRAY, "||": Want.ANYTHING}.get(node.text, want))
+            case Kind.FRACTION:
+                is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
+                self._found.words |= {r"\partial"} if is_derivative else set()
+                self.visit(node.parts[0], Want.ANYTHING if is_derivative else want)
+                self.visit(node.parts[1], Want.ANYTHING if is_derivative else Want.SCALAR)
+            case Kind.ROOT:
+                self._all(node.parts, Want.SCALAR)
+            case Kind.INFIX:
+                self._all(node.parts, Want.ARRAY)
+            case Kind.BRACED:
+                self.visit(node.parts[0], want)
+            case Kind.CALL:
+                self._all(node.parts[:1], Want.ANYTHING)
+                self._all(node.parts[1:], Want.ANYTHING if node.text.startswith(("minim", "subgr")) else Want.SCALAR)
+            case _:
+                self._all(node.parts, want if node.kind is Kind.NEGATED else Want.ANYTHING)
+
+    def _all(self, nodes: Sequence[Node], want: Want) -> None:
+        for node in nodes:
+            self.visit(node, want)
+
+    def _product(self, factors: Sequence[Node], want: Want) -> None:
+        transposed = [is_transposed(factor) for factor in factors]
+        has_words = any(factor.base.kind is Kind.WORD and factor.base.text not in OVER_AN_INDEX for factor in factors)
+        is_all_scalars = want is Want.SCALAR and not any(transposed) and not has_words
+        for place, factor in enumerate(factors):
+            before = factors[place - 1] if place else EMPTY
+            after = factors[place + 1] if place + 1 < len(factors) else EMPTY
+            if transposed[place] or before.base.text.lower() in _OF_MATRICES:
+                own = Want.ARRAY
+            elif before.kind is Kind.SLASH:
+                own = Want.SCALAR
+            elif is_brackets(factor) and before.base.kind is Kind.LETTER and not transposed[place - 1]:
+                own = Want.ANYTHING
+            elif is_all_scalars or (after is not EMPTY and factor.kind is Kind.FRACTION):
+                own = Want.SCALAR
+            elif after is EMPTY:
+                own = want if want is Want.ARRAY or len(factors) == 1 else Want.ANYTHING
+            else:
+                is_small = factor.base.kind is Kind.LETTER and not is_capital(factor.base.text)
+                is_coefficient = is_small and not any(transposed[: place + 2]) and "_bf" not in factor.base.text
+                own = Want.SCALAR if is_coefficient and after.kind not in (Kind.SLASH, Kind.TIMES) else Want.ANYTHING
+            self._factor(factor, own, after)
+
+    def _factor(self, factor: Node, want: Want, after: Node) -> None:
+        found, base = self._found, factor.base
+        if base.kind is Kind.WORD:
+            found.words.add(base.text)
+        if base.kind is Kind.WORD and base.text in OVER_AN_INDEX:
+            self._range(factor)
+            return
+        exponent = split_superscript(factor.above)[1]
+        if exponent is not EMPTY and not is_transpose(exponent) and not iterate_in(exponent):
+            found.exponents |= exponent.letters if is_arithmetic(exponent) else set()
+            self.visit(exponent, Want.ANYTHING if base.is_letter("e") else Want.SCALAR)
+            if exponent.kind is Kind.NUMBER and base.kind is Kind.LETTER and not is_capital(base.text):
+                want = Want.SCALAR
+        if base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum()):
+            self._letter(factor, exponent, want, after)
+        elif base.kind is not Kind.WORD:
+            self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
+        elif base.text == r"\nabla":
+            self.visit(factor.below, Want.ANYTHING)
+
+    def _letter(self, factor: Node, exponent: Node, want: Want, after: Node) -> None:
+        found, key = self._found, key_of(factor)
+        found.stems.add(key)
+        if want is not Want.ANYTHING:
+            (found.scalars if want is Want.SCALAR else found.arrays).add(key)
+        if factor.base.text in ("I", "I_bf", "ones"):
+            found.sizes |= factor.below.letters
+        elif factor.base.kind is Kind.WORD:
+            self.visit(factor.below, Want.ANYTHING)
+        for position in (factor.below, iterate_in(exponent) or exponent):
+            if position.letters and is_arithmetic(position) and not is_transpose(position):
+                found.positions |= {(f"{stem_of(factor)}_", letter) for letter in position.letters}
+                found.stepped |= position.letters if position.kind is Kind.SUM else set()
+        if is_brackets(after):
+            inside = after.base.parts
+            found.calls.add((key, inside[0].text if len(inside) == 1 and inside[0].kind is Kind.LETTER else ""))
+        else:
+            found.uncalled.add(key)
+        if factor.base.text in INCREMENTS:
+            if factor.kind is Kind.LETTER and (after.base.kind is Kind.LETTER or is_brackets(after)):
+                found.increments.add((factor.text, after.base.text if after.base.kind is Kind.LETTER else ""))
+            else:
+                found.alone.add(factor.base.text)
+
+    def _range(self, operator: Node) -> None:
+        below = operator.below
+        if below.kind is Kind.CONNECTIVE:
+            running = below.parts[0].parts[1].letters
+        else:
+            running = frozenset().union(
+                *[item.parts[0].letters if item.parts else item.letters for item in below.items]
+            )
+        self._found.bound |= running
+        self._found.sizes |= (below.letters | operator.above.letters) - running
