@@ -7,7 +7,7 @@ with the number of their combinations.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -16,7 +16,7 @@ T = TypeVar("T")
 Option = TypeVar("Option", bound=Hashable)
 
 _MOST_ATTEMPTS = 60
-_MOST_ATTEMPTS_FOR_A_DOUBT = 8
+_MOST_ATTEMPTS_FOR_A_DOUBT = 4
 
 
 class Conflict(Exception):
@@ -73,7 +73,7 @@ class Fit(NamedTuple, Generic[T]):
 def first_fit(
     attempt: Callable[[Choices], T],
     settled: Mapping[Hashable, Any],
-    kept: Sequence[Hashable] = (),
+    kept: Container[Hashable] = (),
     most: int = _MOST_ATTEMPTS,
 ) -> Fit[T] | Failure:
     """The cheapest mend of each conflict in turn. It starts from `settled`, and never changes the choices `kept`."""
@@ -113,19 +113,20 @@ def _urgency(progress: int, price: int) -> int:
 
 
 def every_fit(attempt: Callable[[Choices], T], first: Fit[T]) -> Iterator[Fit[T]]:
-    """The first, and then those that settle its doubts otherwise, by the number of doubts."""
+    """The first, and then those that settle its doubts otherwise, by the number of doubts.
+
+    They keep all its other choices. Otherwise nearly any doubt would fit at the price of making matrices scalars.
+    """
     found, seen = [first], {_doubts(first.choices)}
     for fit in found:
         yield fit
-        doubts = {key: choice for key, choice in fit.choices.made.items() if choice.doubt}
-        picked = {key: choice.picked for key, choice in doubts.items()}
-        for key, choice in doubts.items():
-            for option in choice.options[choice.options.index(choice.picked) + 1 :]:
-                if (wanted := frozenset((picked | {key: option}).items())) in seen:
+        picked = {key: choice.picked for key, choice in fit.choices.made.items()}
+        for key, choice in fit.choices.made.items():
+            for option in choice.options[choice.options.index(choice.picked) + 1 :] if choice.doubt else ():
+                if (wanted := frozenset((dict(_doubts(fit.choices)) | {key: option}).items())) in seen:
                     continue
                 seen.add(wanted)
-                settled = {**fit.choices.settled, key: option}
-                other = first_fit(attempt, settled, list(doubts), _MOST_ATTEMPTS_FOR_A_DOUBT)
+                other = first_fit(attempt, picked | {key: option}, picked, _MOST_ATTEMPTS_FOR_A_DOUBT)
                 if isinstance(other, Fit) and _price(other.choices) < _price(first.choices) + LAST_RESORT:
                     found.append(other)
 

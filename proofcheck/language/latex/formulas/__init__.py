@@ -16,7 +16,25 @@ from proofcheck.language.latex.formulas.results import Reading, Unread
 from proofcheck.language.latex.formulas.syntax import EMPTY, Chain, Kind, Node, Sign, Why, call, relation
 
 __all__ = [
-    *("EMPTY", "Chain", "Kind", "Node", "Sign", "call", "chains_of", "name_of", "node_of", "relation", "stem_of"),
-    *("Declared", "Definition", "Known", "Sort", "can_be_defined", "declarations"),
-    *("Reading", "Unread", "Why", "read"),
+    "Chain",
+    "Declared",
+    "Definition",
+    "EMPTY",
+    "Kind",
+    "Known",
+    "Node",
+    "Reading",
+    "Sign",
+    "Sort",
+    "Unread",
+    "Why",
+    "call",
+    "can_be_defined",
+    "chains_of",
+    "declarations",
+    "name_of",
+    "node_of",
+    "read",
+    "relation",
+    "stem_of",
 ]

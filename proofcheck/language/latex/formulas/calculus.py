@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import reduce
 
+from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import columns, is_scalar, shape
-from proofcheck.core.symbols import argument_shapes, owner, var
+from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.functions import call, function_term, is_function

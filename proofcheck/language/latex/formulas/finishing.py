@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 
 import proofcheck
 from proofcheck.core.signature import OPS
@@ -16,7 +16,7 @@ from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.names import without_bold
 
 _RESERVED = frozenset([*keyword.kwlist, *proofcheck.__all__, "abs", "Fraction"])
-_SIDE_NAMES = ("m", "n")
+_SIDE_NAMES = ("d", "m", "n", "N")
 _HORIZONS = ("T", "K", "N")
 
 
@@ -39,34 +39,30 @@ class Finisher:
             self(symbol)
 
     def _name_sizes(self, symbols: list[Term], parts: list[Term]) -> None:
-        """An `n` that is the side of nothing is taken for a side that is inferred, as in `det(cA) = c^n det(A)`."""
         attempt, solution = self._attempt, self._attempt.solution
-        unknowns = {size: None for part in parts if part.op == "dim" for size in _by_name(solution.value_of(part))}
-        free = [size for size in unknowns if solution.is_free(size)]
-        lengths = {
-            solution.value_of(symbol.args[0])
-            for symbol in symbols
-            if symbol.op == "sequence" and not attempt.ranges.is_family(symbol)
-        }
-        in_shapes = {size.data for symbol in symbols for side in symbol.args for size in solution.value_of(side).free}
-        guessed = [name for name in _SIDE_NAMES if name in attempt.guessed and name not in in_shapes]
-        spare = [name for name in guessed if attempt.symbols.get(name, (free,))[0] is node("dim", data=name)]
+        dims = [part for part in parts if part.op == "dim"]
+        free = [size for size in _by_name(*map(solution.value_of, dims)) if solution.is_free(size)]
+        in_shapes = set(_by_name(*[solution.value_of(side) for symbol in symbols for side in symbol.args]))
+        sequences = [x for x in symbols if x.op == "sequence" and not attempt.ranges.is_family(x)]
+        lengths = {solution.value_of(sequence.args[0]) for sequence in sequences}
+        integers = [x for x in symbols if attempt.ranges.is_unreached(x) and x not in self._bound]
+        lengths.update(end for integer in integers for end in integer.args)
+        sides = [size for size in free if size not in lengths]
+
+        # A size that is only counted with, as n is in `det(cA) = c^n det(A)`, is taken for a side that is not stated.
+        counted = sorted(size.data for size in dims if size.data in _SIDE_NAMES)
+        spare = [name for name in counted if node("dim", data=name) not in in_shapes]
+        of_constants = [size for size in sides if size not in in_shapes] if len(counted) == 1 else []
+        self._done |= {size: node("dim", data=counted[0]) for size in of_constants}
+        sides = [size for size in sides if size not in self._done]
         taken = {self._wanted(name) for name in self._plain | attempt.spellings.keys()}
-        ends = {
-            size
-            for symbol in symbols
-            if attempt.ranges.is_unreached(symbol) and symbol not in self._bound
-            for size in symbol.args
-        }
-        sides = sorted((size for size in free if size not in lengths | ends), key=lambda size: size.data)
-        for size, name in zip(sides, size_names(len(sides), taken - set(spare), spare), strict=False):
-            self._done[size] = node("dim", data=name)
-            taken.add(name)
-        horizons = (name for names in (_HORIZONS, (f"T{k}" for k in count(1))) for name in names if name not in taken)
-        for size in free:
-            self._done.setdefault(size, self._done.get(size) or node("dim", data=next(horizons)))
-        for size in list(self._done.values()):
-            self._owners[size.data] = self._names_key(size)
+        names = iter(spare) if len(sides) == len(spare) else size_names(len(sides), taken - set(spare), spare)
+        self._done |= {size: node("dim", data=name) for size, name in zip(sides, names, strict=False)}
+
+        taken |= {size.data for size in self._done.values()}
+        horizons = (name for name in chain(_HORIZONS, (f"T{k}" for k in count(1))) if name not in taken)
+        self._done |= {size: node("dim", data=next(horizons)) for size in free if size not in self._done}
+        self._owners |= {size.data: self._names_key(size) for size in self._done.values()}
 
     @staticmethod
     def _names_key(symbol: Term) -> object:
@@ -122,5 +118,5 @@ def _without_first_serial(symbol: Term) -> str:
     return letter if symbol.op == "index" and serial.startswith("0") and not is_nested else symbol.data
 
 
-def _by_name(size: Term) -> list[Term]:
-    return sorted(size.free, key=lambda symbol: symbol.data)
+def _by_name(*sizes: Term) -> list[Term]:
+    return sorted({symbol for size in sizes for symbol in size.free}, key=lambda symbol: symbol.data)

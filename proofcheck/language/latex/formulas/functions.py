@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import Shape, is_scalar, shape
-from proofcheck.core.symbols import argument_shapes, var
+from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.knowledge import Declared, Sort
@@ -233,7 +234,7 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
             )
         if len(takes) == 1 and takes != [(ONE, ONE)]:
             options.insert(0 if base == "sigma" else 1 if base in _ACTIVATIONS else len(options), _ENTRYWISE)
-        picked = attempt.pick(("values", key), options)
+        picked = attempt.pick(("values", key), options, price=3)
         if not isinstance(picked, Sort):
             return [ONE] * 4
         values = sides_of(attempt, picked, ())

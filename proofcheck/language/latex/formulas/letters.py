@@ -12,8 +12,14 @@ from proofcheck.core.symbols import index, var
 from proofcheck.core.terms import ONE, Term, node
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
-from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, iterate_in, name_of, split_superscript
-from proofcheck.language.latex.formulas.names import stem_of
+from proofcheck.language.latex.formulas.names import (
+    INCREMENTS,
+    is_capital,
+    iterate_in,
+    name_of,
+    split_superscript,
+    stem_of,
+)
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.problem import USUAL_INDICES, Meaning, positions_of
 from proofcheck.language.latex.formulas.survey import key_of
@@ -74,7 +80,8 @@ def _is_part_of_name(attempt: Attempt, letter: Node, label: str) -> bool:
     stands_alone = stem.removesuffix(f"_{label}") in {key.rstrip("_") for key in problem.survey.stems}
     operates_first = (capital and label != "star" and (stands_alone or label != "plus")) or label == "dagger"
     options = [AS_OPERATION, AS_NAME] if operates_first else [AS_NAME, AS_OPERATION]
-    doubt = f"the {label} on {'a capital' if capital else 'a small letter'}"
+    # What holds of a new name holds of the operation too, so the name is no second reading.
+    doubt = "" if operates_first else f"the {label} on {'a capital' if capital else 'a small letter'}"
     return attempt.pick((label, capital), options, doubt) == AS_NAME
 
 
@@ -83,22 +90,17 @@ def _is_iterate(attempt: Attempt, letter: Node, exponent: Node) -> bool:
     problem, stem = attempt.problem, stem_of(letter) or ""
     if is_transpose(exponent) or not problem.is_position(exponent) or stem in attempt.bound or stem == "e":
         return False
-    if letter.below is not EMPTY or not any(
-        (f"{stem}_", x) in problem.survey.positions for x in problem.survey.exponents
-    ):
+    if letter.below is not EMPTY or f"{stem}_" not in problem.superscripted:
         return False
     declared = problem.declared(f"{stem}_", stem)
     is_vector = declared.sort is Sort.VECTOR if declared else stem in problem.survey.arrays and not is_capital(stem)
     if exponent.kind is Kind.NUMBER and exponent.text not in ("0", "1") and not is_vector:
         return False
-    options = (
-        ["a position", "a power"]
-        if is_vector or stem in ("x", "x_bf") and problem.survey.calls
-        else ["a power", "a position"]
-    )
-    return (
-        attempt.pick(("superscript", stem), options, "" if is_vector else f"the superscript of {stem}") == "a position"
-    )
+    is_likely = is_vector or (stem in ("x", "x_bf") and bool(problem.survey.calls))
+    options = ["a position", "a power"] if is_likely else ["a power", "a position"]
+    has_iterates = any(f"{other}_" in problem.superscripted for other in problem.survey.arrays if not is_capital(other))
+    doubt = f"the superscript of {stem}" if has_iterates and not is_vector else ""
+    return attempt.pick(("superscript", stem), options, doubt) == "a position"
 
 
 def meaning_of(attempt: Attempt, letter: Node) -> tuple[Meaning, dict[str, Term]] | None:
@@ -296,7 +298,8 @@ def _entry(attempt: Attempt, letter: Node, positions: list[Node], terms: list[Te
         return None
     is_time = not positions[0].letters.isdisjoint("ktsT") and owner.base is letter.base and key not in survey.scalars
     options = [AS_NAME, AS_ENTRY] if is_array or is_time else [AS_ENTRY, AS_NAME]
-    if attempt.pick(("subscript", key, len(terms)), options, f"the subscript of {letter.base.latex}") == AS_NAME:
+    doubt = f"the subscript of {letter.base.latex}" if options[0] == AS_NAME else ""
+    if attempt.pick(("subscript", key, len(terms)), options, doubt) == AS_NAME:
         return None
     return _entry_of(attempt, letter_value(attempt, owner), terms)
 

@@ -127,11 +127,13 @@ class Problem:
             for side in (*declared.sides, *(declared.values.sides if declared.values else ()))
         ]
         stated = {name for name, declared in self.known.declared.items() if declared.sort is Sort.SIZE}
-        return (
-            self.survey.sizes.union(stated, *[side.base.letters for side in sides]) - self.survey.bound
-            | (self.survey.sizes & self.survey.bound - USUAL_INDICES)
-            | stated
-        )
+        used = self.survey.sizes.union(*[side.base.letters for side in sides])
+        return stated | (used - (self.survey.bound & USUAL_INDICES))
+
+    @cached_property
+    def superscripted(self) -> set[str]:
+        """The stems that an integer letter may number from above, as in `x^k`."""
+        return {stem for stem, letter in self.survey.positions if letter in self.survey.exponents}
 
     def _is_declared(self, letter: str, *sorts: Sort) -> bool:
         return letter in self.known.declared and self.known.declared[letter].sort in sorts

@@ -295,7 +295,8 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
     else:
         is_first = key not in problem.survey.uncalled and (not is_plain or factor.base.text == "rho")
     options = [_AS_OPERATION, _AS_LETTER] if is_first else [_AS_LETTER, _AS_OPERATION]
-    doubt = "" if factor.below.kind is Kind.WORD or (is_plain and found[0].operands is None) else factor.base.latex
+    is_certain = factor.below.kind is Kind.WORD or factor.base.text == "Pi" or found[0].operands is None
+    doubt = "" if is_first and is_certain else factor.base.latex
     return found if attempt.pick(("letter", key), options, doubt) == _AS_OPERATION else []
 
 

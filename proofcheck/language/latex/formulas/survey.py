@@ -9,7 +9,7 @@ from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
 from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, iterate_in, split_superscript, stem_of
-from proofcheck.language.latex.formulas.notations import is_transpose
+from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
 
 OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min", "mean": "mean"}
@@ -188,8 +188,9 @@ class _Surveyor:
             found.sizes |= factor.below.letters
         elif factor.base.kind is Kind.WORD:
             self.visit(factor.below, Want.ANYTHING)
+        is_operation = factor.base.kind is Kind.WORD and bool(notations_for(factor))
         for position in (factor.below, iterate_in(exponent) or exponent):
-            if position.letters and is_arithmetic(position) and not is_transpose(position):
+            if position.letters and is_arithmetic(position) and not is_transpose(position) and not is_operation:
                 found.positions |= {(f"{stem_of(factor)}_", letter) for letter in position.letters}
                 found.stepped |= position.letters if position.kind is Kind.SUM else set()
         if is_brackets(after):

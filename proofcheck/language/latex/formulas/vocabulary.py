@@ -130,8 +130,43 @@ WORDS_TYPED_AS_LETTERS = frozenset(["tr", "Tr", "trace", "det", "diag", "rank", 
 
 CONDITION_WORDS = ("for", "if", "when", "whenever", "provided", "given", "as long as", "assuming", "unless")
 JOINING_WORDS = frozenset(
-    """and or where with so then thus hence since because by iff i.e. ie s.t. st otherwise else as but in on at over
-    of to is are all any some minimize maximize minimise maximise""".split()
+    [
+        "and",
+        "or",
+        "where",
+        "with",
+        "so",
+        "then",
+        "thus",
+        "hence",
+        "since",
+        "because",
+        "by",
+        "iff",
+        "i.e.",
+        "ie",
+        "s.t.",
+        "st",
+        "otherwise",
+        "else",
+        "as",
+        "but",
+        "in",
+        "on",
+        "at",
+        "over",
+        "of",
+        "to",
+        "is",
+        "are",
+        "all",
+        "any",
+        "some",
+        "minimize",
+        "maximize",
+        "minimise",
+        "maximise",
+    ]
 ) | frozenset(CONDITION_WORDS)
 """A single upright word is a name, such as `tr` or `loss`, unless it is one of these."""
 
