@@ -88,6 +88,7 @@ def test_a_sum_that_is_empty_at_the_small_sizes_is_not_derived():
         (for_all(never, t == 5) & (t * t >= 0), []),
         (implies(t**2 < 0, t == 5) & (t * t >= 0), []),
         ((t <= abs(t)) | (t == 5), []),
+        (((pc.sin(t) <= abs(t)) & (t <= exp(t))) | (t == 5), []),
         (pc.iff(x == 0, norm(x) == 0), []),
     ],
     ids=repr,

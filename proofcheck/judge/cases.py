@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from proofcheck.core.meaning.logic import every, implies, le, not_
+from proofcheck.core.meaning.logic import and_, every, implies, le, not_, or_
 from proofcheck.core.printing import text
 from proofcheck.core.sizes import known_nonnegative
 from proofcheck.core.terms import Term, apart, bind, free_symbols, node, subterms
@@ -66,33 +66,35 @@ class CaseSearch:
                 self._is_exercised(case)
 
     def _says_something(self, statement: Term, case: Case) -> bool:
-        """Go through the cases of a statement within one that is exercised. False if all of them are empty."""
+        """Go through the cases of a statement within one that is exercised. False if all of them are empty.
+
+        `any` is given lists, so that it does not stop at the first case that says something.
+        """
         op, args = statement.op, statement.args
         if op == "and":
             return any([self._says_something(part, case) for part in args])
-        if op == "or":
-            return self._says_something(implies(_negation(args[0]), args[1]), case)
-        if op == "iff":
-            return self._says_something(every([implies(*args), implies(*map(_negation, args))]), case)
         if op == "implies":
-            return any([self._under(premise, args[1], case) for premise in _alternatives(args[0])])
+            return self._says_something(or_(_opposite(args[0]), args[1]), case)
+        if op == "iff":
+            return self._says_something(and_(implies(*args), or_(args[0], not_(args[1]))), case)
+        if op == "or":
+            # In `(a <= b) | q`, finding no instance with a > b is itself a test of the claim.
+            is_a_test = _is_closed(args[0])
+            premises = _alternatives(_negation(args[0]))
+            return any([self._under(premise, args[1], case, is_a_test) for premise in premises])
         if op == "for_all" and args[0].args[0].op == "index":
-            index, body = self._opened(args[0], case)
+            index, body = apart(args[0], *self.goal.symbols, *case.indices)
             inner = Case(case.premises, (*case.indices, index))
-            return (
-                self._says_something(body, inner) if _never_empty(index) else self._under(le(*index.args), body, inner)
-            )
+            if _never_empty(index):
+                return self._says_something(body, inner)
+            return self._under(le(*index.args), body, inner, may_be_empty=False)
         if op == "not" and (pushed := _negation(args[0])).op != "not":
             return self._says_something(pushed, case)
         return True
 
-    def _under(self, premise: Term, statement: Term, case: Case) -> bool:
+    def _under(self, premise: Term, statement: Term, case: Case, may_be_empty: bool) -> bool:
         inner = case.assuming(premise)
-        # In `(a <= b) | q`, finding no instance with a > b is itself a test of the claim.
-        is_a_test = premise.op == "not" and _is_closed(premise.args[0])
-        if self._is_exercised(inner, may_be_empty=is_a_test):
-            return self._says_something(statement, inner)
-        return is_a_test
+        return self._says_something(statement, inner) if self._is_exercised(inner, may_be_empty) else may_be_empty
 
     def _is_exercised(self, case: Case, may_be_empty: bool = False) -> bool:
         """Whether some instance meets the premises. If none does and they may be possible, that is a doubt."""
@@ -148,9 +150,6 @@ class CaseSearch:
                 if all(symbol.op == "index" and symbol.data not in taken for symbol in outer):
                     yield Case((le(*index.args),), tuple(outer))
 
-    def _opened(self, binder: Term, case: Case) -> tuple[Term, Term]:
-        return apart(binder, *self.goal.symbols, *case.indices)
-
     def _doubt(self, sentence: str) -> None:
         self.findings.doubts.append(Doubt(Concern.HOLLOW, sentence))
 
@@ -176,17 +175,19 @@ def _alternatives(statement: Term) -> list[Term]:
     return [one for part in statement.args for one in _alternatives(part)] if statement.op == "or" else [statement]
 
 
+def _opposite(statement: Term) -> Term:
+    return statement.args[0] if statement.op == "not" else not_(statement)
+
+
 def _negation(statement: Term) -> Term:
     """With the "not" moved inside, where that brings a premise to light."""
     op, args = statement.op, statement.args
-    if op == "not":
-        return args[0]
     if op == "and":
         return implies(args[0], not_(args[1]))
     if op == "exists" and args[0].args[0].op == "index":
         index, body = args[0].args
         return node("for_all", bind(index, not_(body)))
-    return not_(statement)
+    return _opposite(statement)
 
 
 def _is_closed(statement: Term) -> bool:
