@@ -101,7 +101,7 @@ class Typesetter(Printer):
         name = self.names.get(term, term.data)
         if term.op == "widths":
             taken = any(re.match(r"d($|_\{\d)", string) and owner != name for string, owner in self._owners.items())
-            found = Letter("d", above=(str(lettered(name.removesuffix(".width"))),) * taken)
+            found = Letter("d", above=(str(lettered(name.removesuffix(".width"))),) if taken else ())
         else:
             found = (is_size(term) and len(name) == 2 and letter("_".join(name))) or lettered(name)
         if term.op not in SYMBOLS:

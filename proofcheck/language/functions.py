@@ -48,7 +48,8 @@ def public(name: str, doc: str, kinds: str = "matrix") -> Callable[..., Any]:
 
     def function(*args: Any) -> Any:
         if len(args) != len(expected):
-            raise Slip(f"{name} takes {len(expected)} argument{'s' * (len(expected) > 1)}, not {len(args)}: {doc}")
+            noun = "arguments" if len(expected) > 1 else "argument"
+            raise Slip(f"{name} takes {len(expected)} {noun}, not {len(args)}: {doc}")
         return wrapper(op(*[_argument(kind, arg, name) for kind, arg in zip(expected, args, strict=True)]))
 
     function.__name__ = function.__qualname__ = name

@@ -43,7 +43,7 @@ def exact(value: object) -> Fraction:
 
 
 def _exact_form(value: float) -> str:
-    sign, size = "-" * (value < 0), abs(value)
+    sign, size = "-" if value < 0 else "", abs(value)
     if 1e-3 < size < 1e3:
         for template, inverse in (("sqrt({})", size**2), ("{} * pi", size / math.pi), ("exp({})", math.log(size))):
             plain = Fraction(inverse).limit_denominator(100)

@@ -52,8 +52,10 @@ def side_conditions(term: Term, hypotheses: Sequence[Term] = ()) -> list[Term]:
 
 def _consequences(statement: Term) -> list[Term]:
     first = statement.args[0]
-    if statement.op in ("pd", "orthogonal"):
-        return [node(name, first) for name in ("invertible", "full_rank", *["psd"] * (statement.op == "pd"))]
+    if statement.op == "pd":
+        return [node(name, first) for name in ("invertible", "full_rank", "psd")]
+    if statement.op == "orthogonal":
+        return [node(name, first) for name in ("invertible", "full_rank")]
     if statement.op == "gt" and statement.args[1] is ZERO:
         return [node("ne", first, ZERO), node("ge", first, ZERO), node("invertible", first)]
     return [node("entries_nonzero", first)] if statement.op == "entries_positive" else []

@@ -121,7 +121,7 @@ def _only_solution(space: Space, guard: Term) -> Array | None:
 
 def _positive(polynomial: Polynomial, count: int, off_origin: bool) -> bool:
     power = max(degree(polynomial) // 2 * 2, 2)
-    axes = {tuple(power * (k == place) for k in range(count)): fmpq(1) for place in range(count)}
+    axes = {tuple(power if k == place else 0 for k in range(count)): fmpq(1) for place in range(count)}
     return exceeds(polynomial, {(0,) * count: fmpq(1)}) or (off_origin and exceeds(polynomial, axes))
 
 

@@ -47,7 +47,9 @@ def _followed(proposer: Proposer, batch: Batch, rows: Array) -> Iterator[Batch |
     symbols = list(dict.fromkeys(symbol_behind(slot) for slot in batch.names))
     groups = [symbols, *[[symbol] for symbol in symbols[: Ladder.SIZES_GROWN_ALONE] if len(symbols) > 1]]
     paths = [(row, group, sign) for row in rows for group in groups for sign in (1, -1)]
-    signs = {slot: np.array([s * (symbol_behind(slot) in group) for _, group, s in paths]) for slot in batch.raws}
+    signs = {
+        slot: np.array([sign if symbol_behind(slot) in group else 0 for _, group, sign in paths]) for slot in batch.raws
+    }
     starts = [row for row, _, _ in paths]
     raws = {
         slot: (array[starts, None] * np.exp2(np.outer(signs[slot], _EXPONENTS))[:, :, None, None]).reshape(
