@@ -691,6 +691,9 @@ class Ladder:
     """For dear rungs, which only a claim whose gap is closing pays: a recurrence of some ten thousand steps."""
     WORK_ON_BISECTION = 30_000
     """For the least size at which a recipe fails. That only makes the counterexample shorter."""
+    WORK_ON_OVERSHOOTS = 2_000
+    LOOKS_AFTER_OVERSHOOTING = 5
+    """Between two rungs, when the upper has no gap. Five halvings come within 5% of where the gaps end."""
     POPULATION = 24
     PARENTS = 6
     GENERATIONS = 6

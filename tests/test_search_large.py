@@ -32,6 +32,13 @@ FIRST_FAILURES = {
     "a depth": (norm(Product(pc.eye(n) + F[t], t), 2) <= 3, [for_all(t, fro(F[t]) <= 0.002)], "T", 550),
     "a distribution": (-Sum(x[i] * pc.log(x[i]), i) <= 7, [Sum(x[i], i) == 1], "n", 1097),
     "a recurrence": (a[T + 1] <= 6, [a[1] == 0, for_all(t, a[t + 1] - a[t] <= 1 / (t + a[t] ** 2 / 1000))], "T", 227),
+    "a gap that widens first": (
+        Product(1 + w[t], t) <= 1 + 9 * Sum(w[t], t),
+        [for_all(t, (w[t] >= 0) & (w[t] <= 0.01))],
+        "T",
+        350,
+    ),
+    "just short of an overflow": (T**55 >= 4**T / 10, [T > 1], "T", 215),
     "sizes alone": (pc.log(T) ** 2 <= 130, [], "T", 89479),
 }
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
-from math import ceil, inf, isfinite
+from math import ceil, inf, isfinite, isqrt
 from typing import NamedTuple
 
 from proofcheck.budgets import Ladder
@@ -161,8 +161,25 @@ class LadderSearch:
             climbers = self._cheap_to_follow(climbers, rung) or self._on_course(climbers, direction, rung)
             if not climbers:
                 return
+            leader = _best(climbers, 1)[0]
+            was_to_fail = leader.crossing < rung.size
             self._measure(climbers, rung)
             yield from self._failures(climbers, direction, rung)
+            if was_to_fail and leader.gap == inf and not leader.fails:
+                yield from self._short_of(leader, direction)
+
+    def _short_of(self, lost: _Climber, direction: _Direction) -> Iterator[Batch]:
+        """The last rung was too far, as when floats overflow. Look for a failure between it and the one before."""
+        probe, (low, high) = _Climber(lost.recipe, lost.sizes[:-1], lost.gaps[:-1]), lost.sizes[-2:]
+        for _ in within(Ladder.WORK_ON_OVERSHOOTS * self.effort, range(Ladder.LOOKS_AFTER_OVERSHOOTING)):
+            middle = isqrt(low * high)
+            if (rung := self._rung(direction, middle)) is None:
+                return
+            self._measure([probe], rung)
+            if probe.fails:
+                yield from self._failures([probe], direction, rung)
+                return
+            low, high = (middle, high) if isfinite(probe.gap) else (low, middle)
 
     def _bred(self, recipes: list[Recipe], base: list[_Rung]) -> list[_Climber]:
         """A few generations of varying the best. Until some meet the hypotheses, the best are those that come near."""
@@ -183,6 +200,10 @@ class LadderSearch:
     def _cheap_to_follow(self, climbers: list[_Climber], rung: _Rung) -> list[_Climber]:
         """As many of the best as cost little."""
         best = _best(climbers, Ladder.FOLLOWED)
+        # A gap may widen before it closes, so the recipe on which the size has most effect comes along.
+        if moving := [climber for climber in climbers if isfinite(climber.gaps[-2])]:
+            liveliest = max(moving, key=lambda climber: abs(climber.gaps[-1] - climber.gaps[-2]))
+            best = list(dict.fromkeys([best[0], liveliest, *best]))
         # Two gaps cannot tell exponential growth from slow growth, so a falling gap is worth a third look.
         needs_third = bool(best) and len(best[0].gaps) < 3 and isfinite(best[0].crossing)
         cheap = (Ladder.DEAREST_GENERATION if needs_third else Ladder.CHEAP_RUNG) * self.effort
