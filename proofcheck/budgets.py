@@ -67,6 +67,8 @@ class Coverage:
     NUDGES = 128
     NUDGED_BATCHES = 8
     """Small steps off the instances of a batch, to see if the domain is open; and for how many batches."""
+    NUDGED_IF_NEVER_FAILING = 2
+    """Of those, the largest, for a side condition that no row has broken so far."""
     INSTANCES_OF_A_CASE = 8
     """For an inner premise that the main search did not exercise."""
 
@@ -687,6 +689,8 @@ class Ladder:
 
     WORK = 5_000
     """For breeding and cheap rungs, after which no further direction is begun. Every tested claim pays this."""
+    WORK_BESIDE_A_GENERATOR = 1_000
+    """Patterns rarely meet hypotheses that needed one."""
     WORK_ON_TRENDS = 250_000
     """For dear rungs, which only a claim whose gap is closing pays: a recurrence of some ten thousand steps."""
     WORK_ON_BISECTION = 30_000

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Confirming, Pursuit, Survey
+from proofcheck.budgets import Confirming, Ladder, Pursuit, Survey
 from proofcheck.core.symbols import has_matrices
 from proofcheck.numbers.meter import within
 from proofcheck.search.evidence.deciding import Decider
@@ -178,10 +178,11 @@ class Hunt:
 
     def _draw_further(self, work: int) -> None:
         proposer, earlier, effort = self.proposer, self.findings.batches, self.effort
+        ladder_work = Ladder.WORK_BESIDE_A_GENERATOR if self.generated else Ladder.WORK
         self.examine(within(work, on_boundaries(self.solver)))
         more = further_draws.more_rows if self._has_matrices else further_draws.more_sizes
         self.examine(within(work // 2, more(proposer, earlier, effort)))
-        self.examine(LadderSearch(proposer, effort).counterexamples())
+        self.examine(LadderSearch(proposer, effort, ladder_work).counterexamples())
         self.examine(within(work // 2, further_draws.larger_sizes(proposer, effort)))
 
     def _descend(self, work: int) -> None:

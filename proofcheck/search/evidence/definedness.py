@@ -83,7 +83,10 @@ def _instances_across(
     """Instances with a value and nudged ones without, unless some nudged one keeps its value where others lose it."""
     inside: list[Instance] = []
     outside: list[Instance] = []
-    for batch in sorted(batches, key=lambda batch: proposer.cost(batch.sizes).entries)[: Coverage.NUDGED_BATCHES]:
+    cheapest = sorted(batches, key=lambda batch: proposer.cost(batch.sizes).entries)[: Coverage.NUDGED_BATCHES]
+    if not any(_failing(condition, batch).any() for batch in batches):
+        cheapest = cheapest[-Coverage.NUDGED_IF_NEVER_FAILING :]
+    for batch in cheapest:
         nudged = _nudged(proposer, batch, condition)
         failing = _failing(condition, nudged)
         if not (failing.any() or _failing(condition, batch).any()):

@@ -66,7 +66,8 @@ class _Climber:
 
 
 class LadderSearch:
-    def __init__(self, proposer: Proposer, effort: int) -> None:
+    def __init__(self, proposer: Proposer, effort: int, work: int = Ladder.WORK) -> None:
+        self.work = work * effort
         self.goal, self.space, self.rng, self.effort = proposer.goal, proposer.space, proposer.rng, effort
         self.cook = Cook(self.goal, self.rng)
         self.cost = CostModel(self.goal.conclusion, *self.goal.hypotheses, batched=True)
@@ -81,7 +82,7 @@ class LadderSearch:
             return
         start = METER.work
         for direction in self._directions():
-            if METER.work - start - self._spent_on_trends < Ladder.WORK * self.effort:
+            if METER.work - start - self._spent_on_trends < self.work:
                 yield from self._climb(direction)
 
     def _directions(self) -> list[_Direction]:
@@ -107,18 +108,22 @@ class LadderSearch:
         return None if sizes is None else _Rung(max(value for name, value in sizes.items() if grows(name)), sizes)
 
     def _rungs(self, direction: _Direction) -> Iterator[_Rung]:
-        """Rising, as far as an instance can be built and decided. The last step may be a short one."""
+        """Rising, as far as the hypotheses allow and an instance can be decided. The last step may be a short one."""
         size, reached = _STEP, 0
         while size <= Ladder.LARGEST_SIZE:
             rung = self._rung(direction, size)
-            if rung is None or not self._is_within_reach(rung):
-                if reached:
-                    shorter = (self._rung(direction, size * eighths // 8) for eighths in range(7, 2, -1))
-                    yield from islice((r for r in shorter if r and r.size > reached and self._is_within_reach(r)), 1)
-                    return
-            elif rung.size > reached:
-                reached = rung.size
-                yield rung
+            if rung is not None and self._is_within_reach(rung):
+                if rung.size > reached:
+                    reached = rung.size
+                    yield rung
+                if rung.size < size - 1:
+                    return  # The hypotheses bound it.
+            elif reached and rung is not None:
+                shorter = (self._rung(direction, size * eighths // 8) for eighths in range(7, 2, -1))
+                yield from islice((r for r in shorter if r and r.size > reached and self._is_within_reach(r)), 1)
+                return
+            elif size > _STEP:
+                return
             size *= _STEP
 
     def _is_within_reach(self, rung: _Rung) -> bool:
@@ -156,8 +161,7 @@ class LadderSearch:
             return
         climbers = self._bred(population, base)
         yield from self._failures(climbers, direction, base[-1])
-        for rung in rungs:
-            climbers = [climber for climber in climbers if isfinite(climber.gap) and not climber.fails]
+        while (climbers := [c for c in climbers if isfinite(c.gap) and not c.fails]) and (rung := next(rungs, None)):
             climbers = self._cheap_to_follow(climbers, rung) or self._on_course(climbers, direction, rung)
             if not climbers:
                 return

@@ -14,6 +14,7 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import Chain, Dim, Index, Widths, depth_of, is_size_symbol, kind_of
 from proofcheck.core.terms import Term, names_in, subterms
 from proofcheck.language.slips import LARGEST_SIZE
+from proofcheck.numbers.meter import METER
 from proofcheck.ops.sizes import NoSuchWidth, Sizes, size_value
 from proofcheck.semantics.goal import about_sizes
 from proofcheck.semantics.shapes import holds_at
@@ -168,6 +169,7 @@ class SizeSpace:
         if len(mentioned) > _SIZES_TRIED_ALONE:
             mentioned = [mentioned[0], mentioned[-1], *self.rng.choice(mentioned, 4)]
         groups = [*[[name] for name in mentioned], [name for name in sizes if symbol_behind(name) in self.widths]]
+        METER.work += len(groups) // 2
         moves = []
         for names, step in product(groups, (1, -1)):
             with suppress(KeyError):
