@@ -22,8 +22,8 @@ from proofcheck.search.hunt import Hunt
 from proofcheck.search.mends import edits
 from proofcheck.search.mends.fitting import best_constant, fitted, with_constants
 from proofcheck.search.sampling.sizes import symbol_behind
-from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.shapes import may_misfit
 
 _ORDERS = ("le", "lt", "ge", "gt")
@@ -44,7 +44,7 @@ class Mender:
         batches.sort(key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())
         self.batches = batches[: Hints.FAILING_BATCHES]
         """Those in which plain draws failed most often."""
-        self._evaluators = [Evaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
+        self._evaluators = [IndexwiseEvaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
         self.length = _length(self.goal.statement)
         """Building and looking over an edit is work too."""
         self._tried: set[Goal] = {self.goal}

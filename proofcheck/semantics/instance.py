@@ -14,6 +14,7 @@ import numpy as np
 from flint import fmpq, fmpz
 
 from proofcheck.core.signature import shape
+from proofcheck.core.symbols import depth_of, has_members, kind_of, member
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import objects
 from proofcheck.numbers.values import Array
@@ -112,7 +113,26 @@ def _once_each(convert: Callable[[Any], Any], entries: Array, key: Callable[[Any
 
 def slots(symbols: Iterable[Term], sizes: Sizes) -> dict[str, tuple[int, int]]:
     """The matrices that an instance needs, such as `"A"` and `"W[2]"`, with their shapes."""
-    return {name: concrete_shape(term, sizes) for name, term in slot_terms(symbols, sizes).items()}
+    found: dict[str, tuple[int, int]] = {}
+    for symbol in symbols:
+        if alike := alike_members(symbol, sizes):
+            positions, sides = alike
+            found |= {f"{symbol.data}[{k}]": sides for k in positions}
+        else:
+            found |= {slot: concrete_shape(term, sizes) for slot, term in slots_of(symbol, sizes).items()}
+    return found
+
+
+def has_alike_members(symbol: Term) -> bool:
+    return has_members(symbol) and shape(member(symbol, 1)) == shape(member(symbol, 2))
+
+
+def alike_members(symbol: Term, sizes: Sizes) -> tuple[range, tuple[int, int]] | None:
+    """The positions and the shape of a symbol's members, if they share one. It spares a term for each member."""
+    if not has_alike_members(symbol):
+        return None
+    positions = range(kind_of(symbol).first, size_value(depth_of(symbol), sizes) + 1)
+    return positions, concrete_shape(member(symbol, 1), sizes)
 
 
 def slot_terms(symbols: Iterable[Term], sizes: Sizes) -> dict[str, Term]:

@@ -29,7 +29,7 @@ from proofcheck.search.hypotheses.nonzero import nonzero_solutions
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.certifier import Ruling, decide
-from proofcheck.semantics.evaluator import Evaluator
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance, slot_terms
 
 _CLEARLY_NONZERO = 0.05
@@ -64,7 +64,7 @@ class Aim(NamedTuple):
             members = [largest(array) > least for slot, array in values.items() if symbol_behind(slot) == name]
             found = found & np.any(np.broadcast_arrays(*members), axis=0)
         if self.apart is not None and found.any():
-            gap = Evaluator(FLOATS, sizes, values)(self.apart[0] - self.apart[1])
+            gap = IndexwiseEvaluator(FLOATS, sizes, values)(self.apart[0] - self.apart[1])
             if gap.data is None:
                 return np.array([False])
             found = found & (largest(gap.data) > least) & (gap.state is None or gap.state == SOUND)

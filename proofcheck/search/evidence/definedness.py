@@ -18,8 +18,8 @@ from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.certifier import Ruling, decide
-from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 
 _CLEARLY_DEFINED = 0.6
@@ -71,7 +71,7 @@ def thin_domain(proposer: Proposer, batches: list[Batch], digits: int) -> ThinDo
 
 
 def _has_room(condition: Term, batch: Batch) -> bool:
-    value = Evaluator(FLOATS, batch.sizes, batch.values)(condition)
+    value = IndexwiseEvaluator(FLOATS, batch.sizes, batch.values)(condition)
     if value.margin is None:
         return False
     return bool((batch.screening.usable & (value.outcome() == TRUE) & (value.margin > _CLEAR_MARGIN)).any())
@@ -101,7 +101,9 @@ def _instances_across(
 
 
 def _failing(condition: Term, batch: Batch) -> Array:
-    rows: Array = batch.screening.met & (Evaluator(FLOATS, batch.sizes, batch.values)(condition).outcome() == FALSE)
+    rows: Array = batch.screening.met & (
+        IndexwiseEvaluator(FLOATS, batch.sizes, batch.values)(condition).outcome() == FALSE
+    )
     return rows
 
 

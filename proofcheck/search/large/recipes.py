@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.core.signature import is_scalar, shape
-from proofcheck.core.symbols import depth_of, has_matrices, has_members, kind_of, member
+from proofcheck.core.signature import is_scalar
+from proofcheck.core.symbols import has_matrices, has_members
 from proofcheck.core.terms import Term, subterms
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.floats import FLOATS
@@ -21,7 +21,7 @@ from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.search.large.definitions import Definition, carry_out, definitions_in
 from proofcheck.search.large.patterns import CURVES, FORMS, SCALINGS, Pattern, Profile
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.instance import Instance, concrete_shape, slots
+from proofcheck.semantics.instance import Instance, alike_members, slots
 
 _AMPLITUDES = tuple(map(Fraction, ("1", "1", "1", "-1", "0", "1/2", "2", "1/10", "10", "1/1000", "1000")))
 _FACTORS = tuple(map(Fraction, ("-1", "1/2", "2", "9/10", "11/10", "99/100", "1/10", "10")))
@@ -151,7 +151,7 @@ class Cook:
         """How many matrices an instance has, and how many entries."""
         matrices = entries = 0
         for symbol in self.symbols:
-            if alike := _alike_members(symbol, sizes):
+            if alike := alike_members(symbol, sizes):
                 positions, (rows, columns) = alike
                 matrices, entries = matrices + len(positions), entries + len(positions) * rows * columns
             else:
@@ -168,17 +168,9 @@ class Cook:
         )
 
 
-def _alike_members(symbol: Term, sizes: Sizes) -> tuple[range, tuple[int, int]] | None:
-    """The positions and the shape of a symbol's members, if they share one. It spares a term for each member."""
-    if not has_members(symbol) or shape(member(symbol, 1)) != shape(member(symbol, 2)):
-        return None
-    positions = range(kind_of(symbol).first, size_value(depth_of(symbol), sizes) + 1)
-    return positions, concrete_shape(member(symbol, 1), sizes)
-
-
 def _members_by_shape(symbol: Term, sizes: Sizes) -> dict[tuple[int, int], tuple[int, dict[str, int]]]:
     """For each shape among the symbol's matrices: their number in all, and the place of each one of that shape."""
-    if alike := _alike_members(symbol, sizes):
+    if alike := alike_members(symbol, sizes):
         positions, sides = alike
         return {sides: (len(positions), {f"{symbol.data}[{k}]": place for place, k in enumerate(positions)})}
     shapes = slots([symbol], sizes)

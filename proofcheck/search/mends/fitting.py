@@ -25,8 +25,8 @@ from proofcheck.search.margins.descents import descents
 from proofcheck.search.mends.edits import combination, summands, with_coefficient
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.generators import Draw
-from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
 
 _NOISE = 1e-11
 """Of a side, relative to its scale. It counts against the ratio, so that rounding cannot make a constant."""
@@ -40,7 +40,7 @@ def _samples(terms: list[Term], batches: Sequence[Batch]) -> Array:
     """The entries of the terms, a column for each, on rows that meet the hypotheses."""
     found = [np.zeros((0, len(terms)))]
     for batch in batches:
-        evaluate = Evaluator(FLOATS, batch.sizes, batch.values)
+        evaluate = IndexwiseEvaluator(FLOATS, batch.sizes, batch.values)
         values = [evaluate(lower(term)) for term in terms]
         rows = np.flatnonzero(batch.informative())[: Edits.ROWS_FITTED]
         if len(rows) and all(value.data is not None for value in values):

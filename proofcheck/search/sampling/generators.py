@@ -22,7 +22,7 @@ from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.ops.sizes import size_value
 from proofcheck.search.sampling.sizes import SizeSpace, symbol_behind
-from proofcheck.semantics.instance import Instance, rational, slots
+from proofcheck.semantics.instance import Instance, has_alike_members, rational, slots
 
 Draw = Callable[[Generator], Mapping[Any, Any] | None]
 
@@ -109,7 +109,7 @@ def instance_of(point: Mapping[str, Any], space: SizeSpace) -> Instance | None:
 
 
 def _given_matrices(symbol: Term, point: Mapping[str, Any]) -> list[tuple[str, Term, Any]]:
-    """The slot, the term and the value of each matrix that the point gives for a symbol."""
+    """The slot, a term of its shape, and the value of each matrix that the point gives for a symbol."""
     name = symbol.data
     if not has_members(symbol):
         return [(name, symbol, point[name])] if has_matrices(symbol) and name in point else []
@@ -117,7 +117,8 @@ def _given_matrices(symbol: Term, point: Mapping[str, Any]) -> list[tuple[str, T
     for key, value in point.items():
         if key.startswith(f"{name}[") and (position := key[len(name) + 1 : -1]).isdigit():
             members[int(position)] = value
-    return [(f"{name}[{k}]", member(symbol, k), value) for k, value in members.items()]
+    typical = member(symbol, 1) if has_alike_members(symbol) else None
+    return [(f"{name}[{k}]", typical or member(symbol, k), value) for k, value in members.items()]
 
 
 def _solved(equations: list[tuple[Term, int]], known: dict[str, int]) -> dict[str, int]:
