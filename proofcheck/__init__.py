@@ -20,6 +20,7 @@ _HOMES = {
         strongly_convex subgradient""",
     "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
     "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
+    "language.latex.formulas.single": "from_latex",
     "language.conversion": "from_sympy to_sympy",
     "networks.classification": "BadNetwork classify",
     "language.python.claims": "Claim",

@@ -74,7 +74,7 @@ def test_hypotheses_and_stated_shapes_narrow_the_shapes():
         ("A.inverse() == A", "write inv(...)"),
         ("A ≤ B", "write <= in its place"),
         ("trace(A == 0", "never closed"),
-        ("Sum(A) == 1", "missing 1 required"),
+        ("Sum(A) == 1", "runs over an Index"),
         ("A + B", "must be a statement"),
     ],
 )

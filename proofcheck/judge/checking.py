@@ -102,7 +102,8 @@ def _line(claim: Claim, task: Task, options: Options, key: str, proofs: Proofs) 
     result = examination.result(task)
     if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
         try:
-            result.hints = Mender(examination, claim.names()).hints()
+            mender = Mender(examination, claim.names())
+            result.hints, result.mended = mender.hints(), mender.mended
         except Exception as error:
             # The verdict has its own evidence, and stands.
             result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"

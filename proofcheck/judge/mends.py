@@ -48,6 +48,7 @@ class Mender:
         self.length = _length(self.goal.statement)
         """Building and looking over an edit is work too."""
         self._tried: set[Goal] = {self.goal}
+        self.mended: Term | None = None
 
     def hints(self) -> list[str]:
         malformation = self.failed.malformation
@@ -88,6 +89,7 @@ class Mender:
                 continue
             self._tried.add(goal)
             if not self._misfits(goal) and self._survives(goal) and self.passes(goal):
+                self.mended = statement
                 return f"holds as {text(statement, self.names)}"
         return None
 

@@ -38,6 +38,8 @@ class Result:
     """`sizes`, `values`, `arithmetic` ("exact" or "interval") and, for a relation, `sides`: `left` and `right`,
     each a matrix of text (fractions if exact, else decimals), and the `relation` between them as Python writes it."""
     hints: list[str] = field(default_factory=list)
+    mended: Term | None = None
+    """The statement that a hint offers in the place of this one."""
     instances: dict[str, Any] = field(default_factory=lambda: {"screened": 0, "precise": 0, "mpmath": 0})
     """`screened`, `precise`, `mpmath`, `digits`, `nontrivial`, `undefined_share`, `sizes` (name: [least, greatest]),
     `ranks` (symbol: sorted list), `kinds` (label: count), `margins` (21 quantiles, rising; empty for an equation),

@@ -59,6 +59,8 @@ class Typed:
     statement: str
     given: tuple[str, ...]
     shapes: tuple[str, ...]
+    reading: int = 0
+    """Which of its readings is meant, since a formula in LaTeX may have several."""
 
 
 @dataclass(frozen=True)

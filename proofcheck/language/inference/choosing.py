@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations, count, islice, product
 
 from proofcheck.core.sizes import canonical
-from proofcheck.core.terms import Term, node, substitute
+from proofcheck.core.terms import Term, node, substitute, subterms
 from proofcheck.language.inference.forms import Form, Symbols, without_unknowns
 from proofcheck.language.inference.solving import Solution, first_misfit
 from proofcheck.language.slips import Slip
@@ -42,7 +42,7 @@ def infer(
     """
     stated = stated or {}
     slips: list[Slip] = []
-    attempts: list[tuple[Symbols, Solution]] = []
+    attempts: list[tuple[Symbols, Solution, Sequence[Term]]] = []
     is_complete = False
     for choice in islice(_choices(forms), _MOST_CHOICES):
         try:
@@ -52,16 +52,22 @@ def infer(
             slips.append(slip)
             continue
         solution = Solution(list(symbols.sizes.values()))
-        attempts.append((symbols, solution))
+        attempts.append((symbols, solution, terms))
         if is_complete := solution.fit(terms):
             del attempts[:-1]
             break
     if not attempts:
         raise Slip(without_unknowns(slips[0].cause), slips[0].span)
 
-    symbols, solution = attempts[0]
-    names = size_names(len(solution.still_free), forms.keys() - side_names, side_names)
-    named = {unknown: node("dim", data=name) for unknown, name in zip(solution.still_free, names, strict=False)}
+    symbols, solution, built = attempts[0]
+    ends = {solution.value_of(x.args[0]) for x in subterms(*built) if x.op == "sequence"}
+    sides = [unknown for unknown in solution.still_free if unknown not in ends]
+    horizons = [unknown for unknown in solution.still_free if unknown in ends]
+    names = [
+        *zip(sides, size_names(len(sides), forms.keys() - side_names, side_names), strict=False),
+        *zip(horizons, horizon_names(forms), strict=False),
+    ]
+    named = {unknown: node("dim", data=name) for unknown, name in names}
     sizes = {key: canonical(substitute(solution.value_of(size), named)) for key, size in symbols.sizes.items()}
     solved = Symbols(symbols.forms, stated, sizes)
     terms = build(solved)
@@ -78,6 +84,11 @@ def _choices(forms: Mapping[str, Sequence[Form]]) -> Iterator[dict[str, Form]]:
         for names in combinations(doubtful, departures):
             for others in product(*[forms[name][1:] for name in names]):
                 yield likeliest | dict(zip(names, others, strict=True))
+
+
+def horizon_names(taken: Collection[str]) -> Iterator[str]:
+    """For the last positions of sequences."""
+    return (name for name in chain("TKN", (f"T{number}" for number in count(1))) if name not in taken)
 
 
 def size_names(wanted: int, taken: Collection[str], mentioned: Collection[str]) -> Iterator[str]:

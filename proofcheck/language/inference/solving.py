@@ -152,5 +152,13 @@ def _needs(terms: Sequence[Term], with_ranges: bool) -> Iterator[tuple[Term, Ter
         if op.requires and with_ranges:
             bounds += [(part, *need.args) for need in op.requires(*part.args) if need.op == "le"]
     for part, position, end in bounds:
-        if position.op == "index" and end.op != "index":
+        if part.op == "member" and part.args[0].op == "sequence":
+            yield from ((part, last, end) for last in _horizons(position) if end is part.args[0].args[0])
+        elif position.op == "index" and end.op != "index":
             yield part, position.args[1], end
+
+
+def _horizons(position: Term) -> list[Term]:
+    """The size that a position in a sequence runs to: T for `T`, and for `t + 1` with t up to `T - 1`."""
+    reach = [symbol.args[1] for symbol in position.free if symbol.op == "index"] or [position]
+    return [atoms[0] for size in reach for atoms in size_polynomial(size) if len(atoms) == 1]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import proofcheck
-from proofcheck.language.expressions import Wrapped
+from proofcheck.language.expressions import Expr, Wrapped
 from proofcheck.language.functions import eye
 from proofcheck.language.python.causes import cause
 from proofcheck.language.slips import Slip
@@ -99,7 +99,7 @@ class Interpreter:
                 return value(chosen if value(test) else otherwise)
             case ast.Call(function, arguments, keywords) if all(keyword.arg for keyword in keywords):
                 called = value(function)
-                if not callable(called):
+                if not callable(called) or isinstance(called, Expr):
                     raise Slip(f"in {ast.unparse(tree)}: {PRODUCTS_ARE_WRITTEN_OUT}")
                 return called(*values(arguments), **{str(x.arg): value(x.value) for x in keywords})
             case ast.Attribute(owner, name):

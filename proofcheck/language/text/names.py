@@ -10,6 +10,7 @@ from proofcheck.language.inference import FAMILY, INDEX, MATRIX, SCALAR, SIZE, V
 from proofcheck.language.python.causes import nearest_name
 from proofcheck.language.slips import Slip
 from proofcheck.language.text.interpreter import CONSTANTS, FUNCTIONS, IDENTITY
+from proofcheck.language.text.unknowns import unknown_forms
 
 _SIZE_ARGUMENTS = {"eye": [0], "zeros": [0, 1], "ones": [0, 1], "unit": [0], "commutation": [0, 1], "unvec": [1, 2]}
 _INDEX_ARGUMENTS = {
@@ -37,6 +38,8 @@ class Names:
             if isinstance(part, ast.Call) and isinstance(part.func, ast.Name)
         ]
         self._functions = {name for name, _ in self._calls}
+        self._unknowns = unknown_forms(self._parts, FUNCTIONS | {IDENTITY})
+        self._functions -= self._unknowns.keys()
         for name in sorted(self._functions - FUNCTIONS):
             raise Slip(f"there is no function {name}{nearest_name(name)}")
 
@@ -56,13 +59,16 @@ class Names:
     def forms(self) -> dict[str, list[Form]]:
         """The likeliest first. Only a small letter whose use does not tell is in doubt."""
         certain = dict(self._certain_forms())
+        unknowns = {name: own for name, own in self._unknowns.items() if name in self._symbols - self._stated.keys()}
         has_matrices = self.has_identity or not {MATRIX, VECTOR, FAMILY}.isdisjoint(certain.values())
-        is_about_scalars = self._functions <= _FUNCTIONS_OF_SCALARS and not has_matrices
+        is_about_scalars = self._functions <= _FUNCTIONS_OF_SCALARS and not has_matrices and not unknowns
         forms = {name: [form] for name, form in certain.items()}
         for name in sorted(self._symbols - certain.keys()):
             looks_like_a_vector = re.fullmatch(r"[a-z]_?\d*", name) and name not in _USUAL_SCALARS
             forms[name] = [VECTOR, SCALAR] if looks_like_a_vector and not is_about_scalars else [SCALAR, VECTOR]
-        return forms
+        if unknowns:  # Beside functions and sequences, a capital is often a constant.
+            forms |= {name: [MATRIX, SCALAR] for name, form in certain.items() if form is MATRIX and name not in self._stated}
+        return forms | unknowns
 
     def side_names(self) -> set[str]:
         """An `m` or `n` that gives nothing its size means the side that is inferred under this name."""

@@ -17,15 +17,12 @@ from proofcheck.language.spans import Span
 from proofcheck.language.symbols import dims
 from proofcheck.language.text.interpreter import IDENTITY, PRODUCTS_ARE_WRITTEN_OUT, Interpreter
 from proofcheck.language.text.names import Names, names_in
+from proofcheck.language.text.parsing import TYPED, parsed
+from proofcheck.language.text.shapes import stated_shape
+from proofcheck.language.latex import formulas
+from proofcheck.language.latex.formulas import single
+from proofcheck.language.inference.forms import shapes_in
 from proofcheck.semantics.goal import Goal
-
-_SPAN = Span("<statement>", 1, 1)
-_BETWEEN_SIDES = re.compile(
-    r"""\s+x\s+ | \s*[×,]\s*
-      | (?<=\b\w)x(?=\w\b)  # mxn
-      | (?<=\d)x(?=\d)      # 10x3""",
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -34,16 +31,30 @@ class Reading:
     shapes: list[str]
     """Each symbol, as in `A: m x n`."""
     needs_size_one: bool
+    doubts: tuple[str, ...] = ()
+    """How each ambiguous mark of a formula in LaTeX is taken."""
 
 
 def read(statement: str, given: Sequence[str] = (), shapes: Sequence[str] = ()) -> Reading:
+    """The likeliest of its readings."""
+    return readings(statement, given, shapes)[0]
+
+
+def readings(statement: str, given: Sequence[str] = (), shapes: Sequence[str] = ()) -> list[Reading]:
     """`shapes` are written as `--shape` takes them. Raises Slip if no reading is one that a claim could make."""
-    stated = dict(map(_stated_shape, shapes))
-    trees = [_parsed(source) for source in (statement, *given)]
     try:
-        return _reading(trees, stated)
+        if any(map(single.is_latex, (statement, *given))):
+            return [_of_latex(found) for found in single.readings_of(statement, given, shapes)]
+        stated = dict(map(stated_shape, shapes))
+        return [_reading([parsed(source) for source in (statement, *given)], stated)]
     except Slip as slip:
-        raise Slip(slip.cause, _SPAN) from None
+        raise Slip(slip.cause, TYPED) from None
+
+
+def _of_latex(found: formulas.Reading) -> Reading:
+    goal = Goal(single.as_derivation(found.goal.statement), found.goal.given)
+    shapes = shapes_in(goal.statement, *goal.given)
+    return Reading(Claim(goal, TYPED, parts=found.parts), shapes, needs_size_one=False, doubts=found.doubts)
 
 
 def _reading(trees: list[ast.expr], stated: dict[str, list[ast.expr]]) -> Reading:
@@ -60,38 +71,7 @@ def _reading(trees: list[ast.expr], stated: dict[str, list[ast.expr]]) -> Readin
     shown = inferred.symbols.shapes()
     if names.has_identity:
         shown.append(f"{IDENTITY}: the identity")
-    return Reading(Claim(Goal(conclusion, tuple(hypotheses)), _SPAN), shown, inferred.needs_size_one)
-
-
-def _parsed(source: str) -> ast.expr:
-    try:
-        return ast.parse(f"({source.strip()}\n)", mode="eval").body  # In brackets, it may run over several lines.
-    except (SyntaxError, ValueError) as error:
-        raise Slip(f"in {source}: {_mend_of_syntax(source, error)}", _SPAN) from None
-
-
-def _mend_of_syntax(source: str, error: Exception) -> str:
-    """For the habits of papers and of MATLAB; otherwise what Python says."""
-    if re.search(r"[^=<>!]=[^=]", source) and "==" not in source:
-        return "= assigns in Python; write == for an equation"
-    without_strings = re.sub(r"""(?<![\w)])(['"]).*?\1""", "''", source)
-    if re.search(r"[\w)]'", without_strings):
-        return "write A.T for a transpose"
-    if re.search(r"\blambda\b", source):
-        return "lambda is a word of Python's own; write lam or λ"
-    has_only_known_characters = all(character.isascii() or character.isidentifier() for character in source)
-    brackets_match = all(source.count(left) == source.count(right) for left, right in ("()", "[]", "{}"))
-    if has_only_known_characters and brackets_match and re.search(r"\w\s+\w|\b\d+[A-Za-z]|\)\s*\w", without_strings):
-        return PRODUCTS_ARE_WRITTEN_OUT
-    return cause(error)
-
-
-def _stated_shape(option: str) -> tuple[str, list[ast.expr]]:
-    found = re.fullmatch(r"\s*(\w+)\s*[:=]\s*(\S.*?)\s*", option)
-    sides = _BETWEEN_SIDES.split(found[2].strip("()")) if found else []
-    if not found or len(sides) > 2 or not all(re.fullmatch(r"[\w\s+*-]+", side) for side in sides):
-        raise Slip(f'--shape is written as "A: m x n", "x: n" or "t: scalar", not "{option}"', _SPAN)
-    return found[1], [] if sides == ["scalar"] else [_parsed(side) for side in sides]
+    return Reading(Claim(Goal(conclusion, tuple(hypotheses)), TYPED), shown, inferred.needs_size_one)
 
 
 def _side(written: ast.expr, owner: str) -> Term:

@@ -9,7 +9,9 @@
 
 from proofcheck.language.latex.formulas.chains import chains_of, node_of
 from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort, declarations
+from proofcheck.language.latex.formulas.mending import mended, typeset
 from proofcheck.language.latex.formulas.names import name_of, stem_of
+from proofcheck.language.latex.formulas.plain import node_of_text
 from proofcheck.language.latex.formulas.problem import can_be_defined
 from proofcheck.language.latex.formulas.reading import read
 from proofcheck.language.latex.formulas.results import Reading, Unread
@@ -32,9 +34,12 @@ __all__ = [
     "can_be_defined",
     "chains_of",
     "declarations",
+    "mended",
     "name_of",
     "node_of",
+    "node_of_text",
     "read",
     "relation",
     "stem_of",
+    "typeset",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from proofcheck.core.meaning.functions import argument_shapes
-from proofcheck.core.signature import columns, is_scalar, shape
+from proofcheck.core.signature import columns, is_scalar, rows, shape
 from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
@@ -117,8 +117,7 @@ def _derivative_of(attempt: Attempt, body: Node, variable: Node, derivative: Der
         return at_point
     target = attempt.value(variable)
     if target.op == "entry" and target.args[0].op in ("var", "member"):
-        whole = attempt.make("grad", _depending(attempt.scalar(body), target.args[0], body, variable), target.args[0])
-        return attempt.make("entry", whole, *target.args[1:])
+        return _in_entry(attempt, _depending(attempt.value(body), target.args[0], body, variable), target, derivative)
     if target.op in ("var", "member"):
         return derivative(_depending(attempt.value(body), target, body, variable), target)
     if name not in attempt.bound and not meaning_of(attempt, variable):
@@ -127,6 +126,18 @@ def _derivative_of(attempt: Attempt, body: Node, variable: Node, derivative: Der
     with attempt.binding({name: stand_in}):
         term = derivative(_depending(attempt.value(body), stand_in, body, variable), stand_in)
     return attempt.make("subs", term, stand_in, target)
+
+
+def _in_entry(attempt: Attempt, body: Term, entry: Term, derivative: Derivative) -> Term:
+    whole, row, column = entry.args
+    in_a_scalar = derivative(body, var("scalar", ONE, ONE))
+    order = in_a_scalar.args[3] if in_a_scalar.op == "diff" else number(2 if in_a_scalar.op == "hessian" else 1)
+    if order is ONE and is_scalar(body):
+        return attempt.make("entry", attempt.make("grad", body, whole), row, column)
+    direction = attempt.make("unit", rows(whole), row)
+    if columns(whole) is not ONE:
+        direction @= attempt.make("unit", columns(whole), column).T
+    return attempt.make("diff", body, whole, direction, order)
 
 
 def _in_parameter(attempt: Attempt, body: Node, variable: Node, derivative: Derivative) -> Term | None:
@@ -300,14 +311,14 @@ def increment(attempt: Attempt, prefix: Node, changed: Node) -> Term:
         attempt.value(changed) if is_inside else letter_value(attempt, letter) if is_letter else attempt.value(letter)
     )
     if prefix.text == "d" and term.op != "var":
-        term = _differential(attempt, term, changed)
+        term = differential(attempt, term, changed)
     else:
         attempt.spellings.setdefault(name, f"{prefix.latex} {spelling(letter)}")
         term = var(name, *shape(term))
     return term if is_inside else raised(attempt, term, operation)
 
 
-def _differential(attempt: Attempt, term: Term, written: Node) -> Term:
+def differential(attempt: Attempt, term: Term, written: Node) -> Term:
     changing = {stem for prefix, stem in attempt.problem.survey.increments if prefix == "d"}
     variables = sorted((x for x in term.free if x.op == "var" and x.data in changing), key=lambda x: x.data)
     if not variables:

@@ -5,19 +5,18 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import count
 
 import proofcheck
 from proofcheck.core.signature import OPS
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import SYMBOLS, Term, node, subterms
-from proofcheck.language.inference.choosing import size_names
+from proofcheck.language.inference.choosing import horizon_names, size_names
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.names import without_bold
 
 _RESERVED = frozenset([*keyword.kwlist, *proofcheck.__all__, "abs", "Fraction"])
 _SIDE_NAMES = ("d", "m", "n", "N")
-_HORIZONS = ("T", "K", "N")
 
 
 class Finisher:
@@ -60,7 +59,7 @@ class Finisher:
         self._done |= {size: node("dim", data=name) for size, name in zip(sides, names, strict=False)}
 
         taken |= {size.data for size in self._done.values()}
-        horizons = (name for name in chain(_HORIZONS, (f"T{k}" for k in count(1))) if name not in taken)
+        horizons = horizon_names(taken)
         self._done |= {size: node("dim", data=next(horizons)) for size in free if size not in self._done}
         self._owners |= {size.data: self._names_key(size) for size in self._done.values()}
 

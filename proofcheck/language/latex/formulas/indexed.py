@@ -50,7 +50,9 @@ def _nested(attempt: Attempt, name: str, ranges: list[Range], body: Node) -> Ter
     with attempt.binding({ranges[0][0]: symbol}):
         inner = _nested(attempt, name, ranges[1:], body)
     if name == "product" and not is_scalar(inner):
-        raise Unreadable(Why.UNRESOLVED, "the order of the matrices in a product over an index is not stated")
+        options = ["falling from the left", "rising from the left"]
+        if attempt.pick("order of a product", options, "the index of a product of matrices") != options[0]:
+            return attempt.make(name, bind(symbol, inner.T)).T
     return attempt.make(name, bind(symbol, inner))
 
 

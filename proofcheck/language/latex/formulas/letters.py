@@ -13,8 +13,7 @@ from proofcheck.core.terms import ONE, Term, node
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import (
-    INCREMENTS,
-    is_capital,
+    INCREMENTS, is_capital, is_set_as_array,
     iterate_in,
     name_of,
     split_superscript,
@@ -22,7 +21,7 @@ from proofcheck.language.latex.formulas.names import (
 )
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.problem import USUAL_INDICES, Meaning, positions_of
-from proofcheck.language.latex.formulas.survey import key_of
+from proofcheck.language.latex.formulas.survey import is_arithmetic, key_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 from proofcheck.language.slips import LARGEST_SIZE
 
@@ -88,12 +87,18 @@ def _is_part_of_name(attempt: Attempt, letter: Node, label: str) -> bool:
 def _is_iterate(attempt: Attempt, letter: Node, exponent: Node) -> bool:
     """`x^k` is a member of a sequence if x is a vector, and may be one if other letters are numbered so."""
     problem, stem = attempt.problem, stem_of(letter) or ""
-    if is_transpose(exponent) or not problem.is_position(exponent) or stem in attempt.bound or stem == "e":
+    if is_transpose(exponent) or stem in attempt.bound or stem == "e":
+        return False
+    is_bold_vector = is_set_as_array(stem) and not is_capital(stem) and exponent.kind is not Kind.NEGATED
+    if is_bold_vector and exponent.letters and is_arithmetic(exponent):
+        return True
+    if not problem.is_position(exponent):
         return False
     if letter.below is not EMPTY or f"{stem}_" not in problem.superscripted:
         return False
     declared = problem.declared(f"{stem}_", stem)
-    is_vector = declared.sort is Sort.VECTOR if declared else stem in problem.survey.arrays and not is_capital(stem)
+    is_used_so = is_bold_vector or (stem in problem.survey.arrays and not is_capital(stem))
+    is_vector = declared.sort is Sort.VECTOR if declared else is_used_so
     if exponent.kind is Kind.NUMBER and exponent.text not in ("0", "1") and not is_vector:
         return False
     is_likely = is_vector or (stem in ("x", "x_bf") and bool(problem.survey.calls))
@@ -409,26 +414,32 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     """Capitals are matrices and small Latin letters vectors, unless their use or an earlier formula shows otherwise."""
     problem = attempt.problem
     survey, letter = problem.survey, name.split("_")[0]
-    is_matrix = is_capital(name) and (len(letter) == 1 or letter.istitle())
-    array = Sort.MATRIX if is_matrix else Sort.VECTOR
+    array = Sort.MATRIX if letter.istitle() else Sort.VECTOR
     is_integer = name in _USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
-    relative = problem.declared(key.rstrip("_"), letter, f"{letter}_bf" if "_bf" in name else letter)
     usual = problem.known.usual.get(name) or problem.known.usual.get(key)
-    if key in survey.arrays or "_bf" in name:
-        first = usual if usual in _ARRAYS else array
-    elif usual in (*_ARRAYS, Sort.SCALAR):
+    if key in survey.arrays or is_set_as_array(name):
+        others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
+        return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
+    relative = problem.declared(key.rstrip("_"), letter)
+    if usual in (*_ARRAYS, Sort.SCALAR):
         first = usual
     elif key in survey.scalars:
         first = number
     elif relative and relative.sort in (*_ARRAYS, Sort.SCALAR):
         first = relative.sort
     else:
-        has_arrays = bool(survey.arrays or survey.calls) or any(map(is_capital, survey.stems - survey.scalars - {""}))
-        first = array if is_matrix or (letter in _USUAL_VECTORS and has_arrays) else number
-    first = number if first is Sort.SCALAR else first
-    others = [array, *_ARRAYS[:2], number] if key in survey.arrays or "_bf" in name else [array, number, *_ARRAYS[:2]]
-    return list(dict.fromkeys([first or array, *others, Sort.ROW]))
+        first = array if _looks_like_array(attempt, name, letter) else number
+    return list(dict.fromkeys([number if first is Sort.SCALAR else first, array, number, *_ARRAYS]))
+
+
+def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
+    problem, survey = attempt.problem, attempt.problem.survey
+    if letter.istitle():
+        return not problem.has_scalar_capitals or len(letter) > 1 or "_cal" in name
+    if letter not in _USUAL_VECTORS or problem.has_scalar_capitals or any(map(is_set_as_array, survey.stems)):
+        return False
+    return bool(survey.arrays or survey.calls) or any(map(is_capital, survey.stems))
 
 
 def sides_of(attempt: Attempt, sort: Sort, stated: Sequence[Node]) -> Shape:

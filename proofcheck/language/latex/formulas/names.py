@@ -80,5 +80,10 @@ def without_bold(name: str) -> str:
     return name.replace("_bf", "")
 
 
+def is_set_as_array(name: str) -> bool:
+    """In bold, under an arrow, or as one of the unit vectors of mechanics."""
+    return "_bf" in name or "_vec" in name or name in ("i_hat", "j_hat", "k_hat")
+
+
 def is_capital(name: str) -> bool:
     return name[0].isupper()

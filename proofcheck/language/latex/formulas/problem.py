@@ -8,7 +8,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort
-from proofcheck.language.latex.formulas.names import iterate_in, name_of, split_superscript, stem_of
+from proofcheck.language.latex.formulas.names import is_capital, is_set_as_array, iterate_in, name_of, split_superscript, stem_of
 from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of, merged, survey_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation
 
@@ -135,6 +135,15 @@ class Problem:
         """The stems that an integer letter may number from above, as in `x^k`."""
         return {stem for stem, letter in self.survey.positions if letter in self.survey.exponents}
 
+    @cached_property
+    def has_scalar_capitals(self) -> bool:
+        """Whether its matrices are bold, or else it divides by a capital and shows no sign of any matrix."""
+        survey = self.survey
+        marked = [stem for stem in survey.stems if is_set_as_array(stem)]
+        if marked:
+            return any(map(is_capital, marked))
+        return not survey.arrays and any(map(is_capital, survey.scalars))
+
     def _is_declared(self, letter: str, *sorts: Sort) -> bool:
         return letter in self.known.declared and self.known.declared[letter].sort in sorts
 
@@ -143,7 +152,7 @@ class Problem:
         if letter in self.survey.bound or letter in self.sizes or self._is_declared(letter, Sort.INDEX):
             return True
         is_usual = letter in USUAL_INDICES or letter in _USUAL_LAST_POSITIONS or letter in self.survey.stepped
-        return is_usual and letter not in self.known.declared
+        return is_usual and letter not in self.known.declared and letter not in self.survey.variables
 
     def is_position(self, script: Node) -> bool:
         return script is not EMPTY and is_arithmetic(script) and all(map(self.is_integer, script.letters))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from proofcheck.core.signature import columns, is_scalar
+from proofcheck.core.signature import columns, is_scalar, sort_of
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.language.latex.formulas import calculus, functions, vocabulary
 from proofcheck.language.latex.formulas.attempt import Attempt
@@ -45,6 +45,8 @@ def product_value(attempt: Attempt, factors: Sequence[Node]) -> Term:
             term, taken = _first(attempt, factors[place:])
             if taken == 1 and not attempt.unfolding:
                 attempt.places[mark] = term
+            if sort_of(term) != "matrix" and taken < len(factors):
+                raise Unreadable(Why.BEYOND, f"{mark.latex} is no value, and stands in a product")
             terms.append(term)
             place += taken
             continue
@@ -68,6 +70,8 @@ def _divisor(attempt: Attempt, rest: Sequence[Node]) -> Taken:
     """`a/bc` is a over bc, or a/b times c."""
     start = len(attempt.choices.trail)
     first, taken = _first(attempt, rest)
+    if sort_of(first) != "matrix":
+        raise Unreadable(Why.BEYOND, f"{rest[0].latex} is no value, and stands in a quotient")
     run = _run(rest)
     if taken < len(run):
         is_weight = first.op == "number" and run[taken].base.kind is not Kind.LETTER
@@ -88,7 +92,7 @@ def _dot_product(attempt: Attempt, terms: list[Term], mark: Node, rest: Sequence
     if is_scalar(right) or columns(right) is not ONE:
         return product(attempt, [left, right]), len(run)
     if mark.text != r"\cdot":
-        raise attempt.conflict(lambda: f"{mark.text} stands between two vectors")
+        raise Unreadable(Why.BEYOND, f"no operation is written as {mark.text} between two vectors")
     return attempt.make("inner", left, right), len(run)
 
 
@@ -110,7 +114,7 @@ def _first(attempt: Attempt, factors: Sequence[Node]) -> Taken:
             return _single(attempt, factor), 1
         case Kind.TIMES | Kind.SLASH:
             raise Unreadable(Why.BROKEN, f"{base.text} lacks an operand")
-    return with_scripts(attempt, attempt.value(base, "matrix|subspace|statement"), factor), 1
+    return with_scripts(attempt, attempt.value(base, "matrix|subspace"), factor), 1
 
 
 def _number(attempt: Attempt, factor: Node) -> Term:
@@ -176,6 +180,8 @@ def _operation(attempt: Attempt, factors: Sequence[Node], notations: Sequence[No
     if len(operands) > 2 and factor.base.text in ("max", "min"):
         inner = Node(Kind.PRODUCT, "", (factor, Node(Kind.FENCE, "()", tuple(operands[:-1]))))
         operands = [inner, operands[-1]]
+    if len(operands) > 1 and factor.base.text.lower() == "diag":
+        operands = [_diagonal_entries(attempt, operands)]
     candidates: list[Candidate] = []
     for own, found, _ in heads:
         places = own.operands.parts if own.operands and own.operands.kind is Kind.FENCE else (own.operands or EMPTY,)
@@ -187,6 +193,12 @@ def _operation(attempt: Attempt, factors: Sequence[Node], notations: Sequence[No
     if heads[0][2].kind is Kind.NEGATED:
         raise Unreadable(Why.BEYOND, f"{factor.latex} is an inverse function")
     return raised(attempt, term, heads[0][2]), taken + 1
+
+
+def _diagonal_entries(attempt: Attempt, entries: Sequence[Node]) -> Node:
+    for entry in entries:
+        attempt.scalar(entry)
+    return Node(Kind.GRID, "", tuple(Node(Kind.LIST, "", (entry,)) for entry in entries))
 
 
 def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[Sequence[Node], Node, int]:
@@ -246,7 +258,11 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     if not is_known and (what := _beyond(factor, after)):
         raise Unreadable(Why.BEYOND, f"it has {what}")
     if is_increment(attempt, factor, after):
-        return calculus.increment(attempt, factor, after), 2
+        if after.base.kind is not Kind.WORD:
+            return calculus.increment(attempt, factor, after), 2
+        length = _unit_length(attempt, factors[1:])
+        operand = joined(Kind.PRODUCT, factors[1 : length + 1])
+        return calculus.differential(attempt, attempt.value(operand), operand), length + 1
     if (notations := _letter_notations(attempt, factor, after, is_known)) and (
         taken := _operation(attempt, factors, notations)
     ):

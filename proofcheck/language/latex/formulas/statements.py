@@ -97,7 +97,7 @@ def _order(attempt: Attempt, sign: str, left: Node, right: Node) -> Term:
     for written in (left, right):
         start = len(attempt.choices.trail)
         sides.append(attempt.value(written))
-        is_plain = sign in _LOEWNER or is_scalar(sides[-1])
+        is_plain = sign in _LOEWNER or is_scalar(sides[-1]) or "0" in (left.text, right.text)
         if not is_plain and attempt.pick("order", ["of scalars", "of arrays"], price=LAST_RESORT) == "of scalars":
             attempt.misfit(lambda: f"{sign} compares scalars, and {written.latex} is none", start)  # noqa: B023
             return node(name, *[*sides, attempt.value(right)][:2])

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
-from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, iterate_in, split_superscript, stem_of
+from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, is_set_as_array, iterate_in, split_superscript, stem_of
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
 
@@ -49,6 +49,8 @@ class Survey:
     alone: set[str] = field(default_factory=set)
     """Those of the three that also occur otherwise."""
     words: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)
+    """The letters that derivatives are taken in."""
 
 
 _SURVEYS: WeakKeyDictionary[Node, Survey] = WeakKeyDictionary()
@@ -117,7 +119,8 @@ class _Surveyor:
                 self._all(node.parts, {"‖‖": Want.ARRAY, "⟨⟩": Want.ARRAY, "||": Want.ANYTHING}.get(node.text, want))
             case Kind.FRACTION:
                 is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
-                self._found.words |= {r"\partial"} if is_derivative else set()
+                if is_derivative:
+                    self._found.variables |= {factor.base.text for factor in node.parts[1].factors}
                 self.visit(node.parts[0], Want.ANYTHING if is_derivative else want)
                 self.visit(node.parts[1], Want.ANYTHING if is_derivative else Want.SCALAR)
             case Kind.ROOT:
@@ -155,7 +158,7 @@ class _Surveyor:
                 own = want if want is Want.ARRAY or len(factors) == 1 else Want.ANYTHING
             else:
                 is_small = factor.base.kind is Kind.LETTER and not is_capital(factor.base.text)
-                is_coefficient = is_small and not any(transposed[: place + 2]) and "_bf" not in factor.base.text
+                is_coefficient = is_small and not any(transposed[: place + 2]) and not is_set_as_array(factor.base.text)
                 own = Want.SCALAR if is_coefficient and after.kind not in (Kind.SLASH, Kind.TIMES) else Want.ANYTHING
             self._factor(factor, own, after)
 
@@ -177,6 +180,7 @@ class _Surveyor:
         elif base.kind is not Kind.WORD:
             self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
         elif base.text == r"\nabla":
+            found.variables |= {r"\nabla", *[item.base.text for item in factor.below.items]}
             self.visit(factor.below, Want.ANYTHING)
 
     def _letter(self, factor: Node, exponent: Node, want: Want, after: Node) -> None:
@@ -199,7 +203,8 @@ class _Surveyor:
         else:
             found.uncalled.add(key)
         if factor.base.text in INCREMENTS:
-            if factor.kind is Kind.LETTER and (after.base.kind is Kind.LETTER or is_brackets(after)):
+            is_operand = factor.text == "d" and after.base.kind is Kind.WORD and bool(notations_for(after))
+            if factor.kind is Kind.LETTER and (after.base.kind is Kind.LETTER or is_brackets(after) or is_operand):
                 found.increments.add((factor.text, after.base.text if after.base.kind is Kind.LETTER else ""))
             else:
                 found.alone.add(factor.base.text)

@@ -183,6 +183,7 @@ BEYOND = _spellings(
         "terms that dots leave out": DOTS,
         "a binomial coefficient": r"\binom \choose",
         "a factorial": "!",
+        "an unnamed constant": "const constant Const",
     }
 )
 """What is understood, and what no claim can say."""
