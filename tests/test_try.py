@@ -53,7 +53,7 @@ def test_shapes_that_fit_only_at_size_one_are_malformed(statement):
 def test_hypotheses_and_stated_shapes_narrow_the_shapes():
     assert read("fro(A) >= 0", ["pd(A)"], []).shapes == ["A: n x n"]
     reading = read("trace(A @ B) * c == c * trace(B @ A)", [], ["A: 2 x d", "c: 1"])
-    assert reading.shapes == ["A: 2 x d", "B: d x 2", "c: 1 x 1"]
+    assert reading.shapes == ["A: 2 x d", "B: d x 2", "c: scalar"]
     assert read("fro(A) >= fro(B)", [], ["A: dx x dy", "B: 10x3"]).shapes == ["A: dx x dy", "B: 10 x 3"]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from proofcheck.cli import COULD_NOT_RUN
@@ -30,16 +31,25 @@ def try_statement(
     typed = Typed(statement, given, shapes)
     with stop_on_signal() as stop, closing(Worker(limits, stop)) as worker:
         try:
-            inferred, needs_size_one = worker.read("shapes", typed)
+            readings = worker.read("shapes", typed)
         except NoAnswer as cause:
             raise WrongCall(f"the statement could not be read: {cause}") from None
-        if inferred:
-            say(f"Shapes: {', '.join(inferred)}")
-        if needs_size_one:
-            say(
-                "They fit only if a size is 1. Capitals are matrices and small letters vectors or scalars; see --shape."
-            )
-        record = worker.check(Job(Path(), _TYPED_ENTRY, options, typed)).record
+        records = []
+        for place in range(len(readings)):
+            records.append(worker.check(Job(Path(), _TYPED_ENTRY, options, replace(typed, reading=place))).record)
+            if records[-1]["status"] == "pass":
+                break
+    # A formula fails only if each of its readings does.
+    chosen = min(
+        range(len(records)), key=lambda k: (records[k]["status"] != "pass", records[k]["verdict"] != "undecided")
+    )
+    (inferred, needs_size_one, doubts), record = readings[chosen], records[chosen]
+    if inferred:
+        say(f"Shapes: {', '.join(inferred)}")
+    if needs_size_one:
+        say("They fit only if a size is 1. Capitals are matrices and small letters vectors or scalars; see --shape.")
+    if len(readings) > 1:
+        say(f"Reading {chosen + 1} of {len(readings)}: {'; '.join(doubts)}")
     echo(describe(record | {"name": "", "file": "", "line": None, "symbols": []}))
     return int(record["status"] == "fail")
 

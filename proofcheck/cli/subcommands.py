@@ -48,7 +48,8 @@ def run(**arguments: Any) -> int:
 def try_(**arguments: Any) -> int:
     """Check one statement, such as "inv(A @ B) == inv(B) @ inv(A)", at the most general shapes that fit.
 
-    Capitals are matrices, small letters are vectors or scalars, and I is the identity. Exits as run does.
+    Between dollar signs, the statement or a hypothesis is LaTeX. Capitals are matrices, small letters are vectors or
+    scalars, and I is the identity. Exits as run does.
     """
     from proofcheck.cli.single import try_statement
 

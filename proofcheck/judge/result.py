@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from proofcheck.semantics.goal import Goal
+    from proofcheck.core.terms import Term
+from proofcheck.semantics.goal import Goal
 
 Verdict = Literal["proved", "derived", "tested", "refuted", "malformed", "undecided"]
 PASSES = ("proved", "derived", "tested")

@@ -18,7 +18,7 @@ from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.python.causes import cause
 from proofcheck.language.slips import Slip
-from proofcheck.language.text.reading import Reading, read
+from proofcheck.language.text.reading import Reading, readings
 from proofcheck.report.record import claim_record
 from proofcheck.run.diagnosis import diagnose
 from proofcheck.run.discovery import label
@@ -67,10 +67,9 @@ def analyse(job: Job) -> list[str]:
     return analysis.analyse(_claim(job), job.options, job.entry.key)
 
 
-def shapes(typed: Typed) -> tuple[list[str], bool]:
-    """The inferred shapes, and whether they fit only with a size of 1."""
-    reading = _reading(typed)
-    return reading.shapes, reading.needs_size_one
+def shapes(typed: Typed) -> list[tuple[list[str], bool, tuple[str, ...]]]:
+    """For each reading: the inferred shapes, whether they fit only with a size of 1, and how it takes each doubt."""
+    return [(reading.shapes, reading.needs_size_one, reading.doubts) for reading in _readings(typed)]
 
 
 def give_up(job: Job, reason: str, seconds: float) -> Checked:
@@ -85,16 +84,16 @@ def _record(job: Job, claim: Claim, result: Result) -> Record:
 
 
 @cache
-def _reading(typed: Typed) -> Reading:
+def _readings(typed: Typed) -> list[Reading]:
     try:
-        return read(typed.statement, typed.given, typed.shapes)
+        return readings(typed.statement, typed.given, typed.shapes)
     except Slip as slip:
         raise WrongCall(slip.cause) from None
 
 
 def _claim(job: Job) -> Claim:
     if job.typed is not None:
-        return _reading(job.typed).claim
+        return _readings(job.typed)[job.typed.reading].claim
     try:
         with _captured():
             claims = _loader(job.root).claims(job.entry.path)

@@ -11,10 +11,10 @@ from typing import Any
 from proofcheck.core.printing import text
 from proofcheck.core.terms import ONE, Term, free_symbols
 from proofcheck.language import symbols
-from proofcheck.language.unknowns import ConvexSet, Function
 from proofcheck.language.expressions import Expr
 from proofcheck.language.inference.solving import unknown_size
 from proofcheck.language.symbols import Family, Index, Matrix, Scalar, Vector, dims
+from proofcheck.language.unknowns import ConvexSet, Function
 
 
 @dataclass(frozen=True)

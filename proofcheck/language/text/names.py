@@ -67,7 +67,9 @@ class Names:
             looks_like_a_vector = re.fullmatch(r"[a-z]_?\d*", name) and name not in _USUAL_SCALARS
             forms[name] = [VECTOR, SCALAR] if looks_like_a_vector and not is_about_scalars else [SCALAR, VECTOR]
         if unknowns:  # Beside functions and sequences, a capital is often a constant.
-            forms |= {name: [MATRIX, SCALAR] for name, form in certain.items() if form is MATRIX and name not in self._stated}
+            forms |= {
+                name: [MATRIX, SCALAR] for name, form in certain.items() if form is MATRIX and name not in self._stated
+            }
         return forms | unknowns
 
     def side_names(self) -> set[str]:

@@ -34,5 +34,3 @@ def _mend_of_syntax(source: str, error: Exception) -> str:
     if has_only_known_characters and brackets_match and re.search(r"\w\s+\w|\b\d+[A-Za-z]|\)\s*\w", without_strings):
         return PRODUCTS_ARE_WRITTEN_OUT
     return cause(error)
-
-

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,17 +10,15 @@ from proofcheck.core.terms import Term
 from proofcheck.language.claims import Claim
 from proofcheck.language.expressions import size_term, statement_term
 from proofcheck.language.inference import Symbols, infer
-from proofcheck.language.python.causes import cause
+from proofcheck.language.inference.forms import shapes_in
+from proofcheck.language.latex import formulas
+from proofcheck.language.latex.formulas import single
 from proofcheck.language.slips import Slip
-from proofcheck.language.spans import Span
 from proofcheck.language.symbols import dims
-from proofcheck.language.text.interpreter import IDENTITY, PRODUCTS_ARE_WRITTEN_OUT, Interpreter
+from proofcheck.language.text.interpreter import IDENTITY, Interpreter
 from proofcheck.language.text.names import Names, names_in
 from proofcheck.language.text.parsing import TYPED, parsed
 from proofcheck.language.text.shapes import stated_shape
-from proofcheck.language.latex import formulas
-from proofcheck.language.latex.formulas import single
-from proofcheck.language.inference.forms import shapes_in
 from proofcheck.semantics.goal import Goal
 
 

@@ -22,5 +22,3 @@ def stated_shape(option: str) -> tuple[str, list[ast.expr]]:
     if not found or len(sides) > 2 or not all(re.fullmatch(r"[\w\s+*-]+", side) for side in sides):
         raise Slip(f'--shape is written as "A: m x n", "x: n" or "t: scalar", not "{option}"', TYPED)
     return found[1], [] if sides == ["scalar"] else [parsed(side) for side in sides]
-
-

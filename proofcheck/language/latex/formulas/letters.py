@@ -13,7 +13,9 @@ from proofcheck.core.terms import ONE, Term, node
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import (
-    INCREMENTS, is_capital, is_set_as_array,
+    INCREMENTS,
+    is_capital,
+    is_set_as_array,
     iterate_in,
     name_of,
     split_superscript,

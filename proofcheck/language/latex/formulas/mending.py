@@ -47,7 +47,9 @@ class _AuthorsTypesetter(Typesetter):
         super().__init__()
         self._reading = reading
         self._tokens = reading.formula.tokens
-        self._spelled = {term: reading.spellings[name] for name, term in reading.parts.items() if name in reading.spellings}
+        self._spelled = {
+            term: reading.spellings[name] for name, term in reading.parts.items() if name in reading.spellings
+        }
         self._written: dict[Term, Printed] = {}
         self._transpose = r"^{\top}"
         for node in reading.formula.walk():
@@ -56,7 +58,11 @@ class _AuthorsTypesetter(Typesetter):
                 continue
             if node.kind is not Kind.FENCE or node.text not in ("()", "[]", "{}"):
                 self._written.setdefault(term, (source, _level(node)))
-            if is_transposed(node) and node.below is EMPTY and source.startswith(base := self._source(node.base) or "%"):
+            if (
+                is_transposed(node)
+                and node.below is EMPTY
+                and source.startswith(base := self._source(node.base) or "%")
+            ):
                 self._transpose = source.removeprefix(base)
         # Those that are written out stay whole, and are not opened up to be set in another order.
         self.names = {term: "" for term in (*self._written, *self._spelled) if term.op not in SYMBOLS}

@@ -7,7 +7,17 @@ from collections.abc import Collection
 
 from proofcheck.core.signature import OPS
 from proofcheck.language.latex.formulas.names import without_bold
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, call, joined, relation, scripted
+from proofcheck.language.latex.formulas.syntax import (
+    EMPTY,
+    Kind,
+    Node,
+    Unreadable,
+    Why,
+    call,
+    joined,
+    relation,
+    scripted,
+)
 
 _SIGNS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"}
 _NORMS = {None: "fro", "fro": "fro", 1: "norm_1", 2: "norm_2", "inf": "norm_inf", "nuc": "norm_nuclear"}

@@ -8,7 +8,14 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort
-from proofcheck.language.latex.formulas.names import is_capital, is_set_as_array, iterate_in, name_of, split_superscript, stem_of
+from proofcheck.language.latex.formulas.names import (
+    is_capital,
+    is_set_as_array,
+    iterate_in,
+    name_of,
+    split_superscript,
+    stem_of,
+)
 from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of, merged, survey_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation
 

@@ -117,7 +117,10 @@ def _links(chain: Chain, defining: str = "") -> list[Node]:
     """`defining` is a sign that defines its left side there."""
     if [sign.text for sign in chain.signs] in ([":", r"\to"], [":", r"\mapsto"]):
         return [relation(chain.sides[0], ":", relation(chain.sides[1], r"\to", chain.sides[2]))]
-    return [relation(x.parts[0], ":=", x.parts[1]) if x.text == defining and not range_of(x.parts[1]) else x for x in chain.links()]
+    return [
+        relation(x.parts[0], ":=", x.parts[1]) if x.text == defining and not range_of(x.parts[1]) else x
+        for x in chain.links()
+    ]
 
 
 def _known(formula: Node, supposed: list[Node], shapes: Mapping[str, Sequence[ast.expr]]) -> Known:
@@ -133,7 +136,9 @@ def _known(formula: Node, supposed: list[Node], shapes: Mapping[str, Sequence[as
             given.append(node)
     letters = formula.letters.union(*[node.letters for node in supposed])
     for name, sides in shapes.items():
-        own = [x for x in letters if x == name] or [x for x in letters if name in (without_bold(x), {"lam": "lambda"}.get(x))]
+        own = [x for x in letters if x == name] or [
+            x for x in letters if name in (without_bold(x), {"lam": "lambda"}.get(x))
+        ]
         if not own and not any(name.startswith(f"{without_bold(letter)}_") for letter in letters):
             raise Slip(f"--shape names {name}, which is not in the statement")
         stated = Declared(_SORT_BY_SIDES[len(sides)], tuple(node_of_text(ast.unparse(side)) for side in sides))

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
-from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, is_set_as_array, iterate_in, split_superscript, stem_of
+from proofcheck.language.latex.formulas.names import (
+    INCREMENTS,
+    is_capital,
+    is_set_as_array,
+    iterate_in,
+    split_superscript,
+    stem_of,
+)
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
 
