@@ -63,10 +63,10 @@ _CHECKING_OPTIONS = (
 )
 
 
-def checking_options(command: Callable[..., int]) -> Callable[..., int]:
+def checking_options(command: Command) -> Command:
     """Give a command the options of a check, as its arguments `options` and `limits`."""
 
-    def gathered(timeout: float | None, memory: int, **arguments: Any) -> int:
+    def gathered(timeout: float | None, memory: int, **arguments: Any) -> Any:
         options = Options(**{key: arguments.pop(key) for key in ("seed", "digits", "instances", "engines", "effort")})
         return command(options=options, limits=Limits(timeout or Limits.seconds * options.effort, memory), **arguments)
 
@@ -77,4 +77,7 @@ def checking_options(command: Callable[..., int]) -> Callable[..., int]:
 
 
 paths_argument = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
+root_option = click.option(
+    "--root", "boundary", type=PATH, metavar="FOLDER", help="A paper may read the files below it.  [default: its own]"
+)
 filter_option = click.option("-k", "text", metavar="TEXT", help="Only the claims with this in their id or title.")

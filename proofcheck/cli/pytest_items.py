@@ -11,6 +11,7 @@ import pytest
 
 from proofcheck.display.printable import printable
 from proofcheck.judge.result import Options
+from proofcheck.language.latex.kinds import is_paper
 from proofcheck.report.plain import caveats, describe
 from proofcheck.run.discovery import Sieve
 from proofcheck.run.messages import Job, Limits
@@ -34,6 +35,8 @@ class ClaimsAsTests:
         self, file_path: Path, parent: pytest.Collector
     ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
         others = yield
+        if is_paper(file_path) and parent.session.isinitpath(file_path):
+            return [ClaimFile.from_parent(parent, path=file_path, plugin=self)]
         if file_path.suffix != ".py" or file_path.name == "conftest.py" or not self._sieve.holds_claims(file_path):
             return others
         holds_tests = any(file_path.match(pattern) for pattern in parent.config.getini("python_files"))
@@ -72,6 +75,8 @@ class ClaimItem(pytest.Item):
         record = checked.record
         self.add_report_section("call", "stdout", "\n".join(map(printable, checked.printed.splitlines())))
         self.user_properties.append(("verdict", "; ".join([record["verdict"], *caveats(record)])))
+        if record["status"] == "open":
+            pytest.skip(printable(f"open: {record['why']}"))
         if record["status"] == "known-false":
             raise KnownFalse(record["reason"])
         if record["status"] == "fail":
@@ -79,4 +84,5 @@ class ClaimItem(pytest.Item):
             pytest.fail(unmet + describe(record), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self._job.entry.line - 1, self.name
+        entry = self._job.entry
+        return self.path.parent / entry.within if entry.within else self.path, entry.line - 1, self.name

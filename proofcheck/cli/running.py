@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
@@ -13,10 +14,12 @@ from threading import Thread
 from proofcheck.cli import COULD_NOT_RUN, INTERRUPTED
 from proofcheck.cli.interrupts import stop_on_signal
 from proofcheck.cli.output import echo, say
+from proofcheck.cli.places import place_of, show_finding, show_for_review
 from proofcheck.cli.terminal import Table, counted, load, no_claims, summary
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
-from proofcheck.report import document
+from proofcheck.report import document, findings
+from proofcheck.report.paper_view import PaperView
 from proofcheck.run import writing
 from proofcheck.run.cluster import Cluster, ClusterLost
 from proofcheck.run.discovery import find
@@ -24,6 +27,9 @@ from proofcheck.run.messages import Entry, Limits
 from proofcheck.run.pool import usable_cores
 from proofcheck.run.replay import stored_counterexamples
 from proofcheck.run.session import Session
+
+_WATCHED = (".py", ".tex", ".sty", ".cls")
+"""While a file does not load, nobody knows which others it reads, and a save of any such file is worth a new try."""
 
 
 @dataclass
@@ -35,11 +41,15 @@ class Run:
     replay: Sequence[Path]
     watch: bool
     scheduler: str | None
+    boundary: Path | None
+    format: str
     options: Options
     limits: Limits
 
     def carry_out(self) -> int:
-        found = find(self.paths)
+        found = find(self.paths, self.boundary)
+        if self.watch and self.format != "text":
+            raise WrongCall(f"--format {self.format} gives the findings of one run, and does not go with --watch")
         writing.refuse_unfit(self.out)
         replay = stored_counterexamples(self.replay)
         connection = nullcontext() if self.scheduler is None else closing(Cluster(self.scheduler, self.limits))
@@ -51,11 +61,14 @@ class Run:
         from proofcheck.cli.watching import saves
 
         def matters(path: Path) -> bool:
-            is_python = path.suffix.lower() == ".py" and not path.name.startswith(".")
-            return path in session.sources or (is_python and (recursive or bool(session.errors)))
+            is_ours = path.suffix.lower() in _WATCHED and not path.name.startswith(".")
+            is_new_claim_file = is_ours and recursive and path.suffix.lower() == ".py"
+            is_named = path in session.sources or path in session.found.files
+            return is_named or is_new_claim_file or (is_ours and bool(session.errors))
 
         def folders() -> set[Path]:
-            beside = {path.parent for path in session.sources | {*session.found.paths} if path.is_file()}
+            beside = {path.parent for path in session.sources | {*session.found.paths} if not path.is_dir()}
+            beside = {folder for folder in beside if folder.is_dir()}
             return beside | {path for path in session.found.paths if path.is_dir()}
 
         recursive = any(path.is_dir() for path in session.found.paths)
@@ -65,7 +78,7 @@ class Run:
             watched = folders()
             for _ in saves(watched or {session.found.root}, recursive, matters, session.stop):
                 try:
-                    session.found = find(self.paths)
+                    session.found = find(self.paths, self.boundary)
                     session.forget_changed()
                     self._once(session, cluster)
                 except (WrongCall, OSError) as error:
@@ -77,9 +90,9 @@ class Run:
 
     def _once(self, session: Session, cluster: Cluster | None) -> int:
         cut_short = None
-        say(f"Checking {session.found.origin}: {counted(len(session.found.files), 'file')}")
+        self._tell(f"Checking {session.found.origin}: {counted(len(session.found.files), 'file')}")
         with session:
-            load(session)
+            self._load(session)
             entries, checker = session.matching(self.text), None
             if cluster is not None:
                 session.pool.release()
@@ -90,11 +103,29 @@ class Run:
             blank = document.build([], [], options=self.options, origin="", partial=None)
             Thread(target=document.files, args=[blank]).start()
             known = [(entry, session.results[entry]) for entry in entries if entry in session.results]
+            results = chain(known, session.check(entries, checker))
             try:
-                Table(entries).fill(chain(known, session.check(entries, checker)))
+                if self.format == "text":
+                    Table(entries, session.found.root).fill(results)
+                else:
+                    deque(results, maxlen=0)
             except ClusterLost as error:
                 cut_short = str(error)
         return self._conclude(session, entries, cut_short)
+
+    def _tell(self, words: str) -> None:
+        """In the other formats, the standard output holds the findings alone."""
+        say(words, err=self.format != "text")
+
+    def _load(self, session: Session) -> None:
+        """The other formats print nothing of the author's unescaped, since GitHub obeys commands in any output."""
+        if self.format != "text":
+            session.load()
+            return
+        load(session)
+        for paper in session.papers if self.text is None else ():
+            for finding in findings.of_reading(paper):
+                show_finding(finding, session.found.root)
 
     def _conclude(self, session: Session, entries: list[Entry], cut_short: str | None) -> int:
         found, errors = session.found, session.errors
@@ -105,26 +136,36 @@ class Run:
             reasons.append(f"{cut_short or 'interrupted'} after {len(records)} of {counted(len(entries), 'claim')}")
         why_partial = "; ".join(reasons) or None
 
-        echo("")
-        if records or (errors and not unfinished):
-            report = document.build(records, errors, options=self.options, origin=found.origin, partial=why_partial)
+        self._tell("")
+        if records or ((errors or session.papers) and not unfinished):
+            report = document.build(
+                records, errors, options=self.options, origin=found.origin, partial=why_partial, papers=session.papers
+            )
+            if self.format != "text":
+                show_for_review(report, found.root, self.format)
             try:
                 writing.write(self.out, document.files(report))
             except OSError as error:
                 cause = error.strerror or error
                 raise WrongCall(f"the report could not be written to {self.out}: {cause}") from error
-            say(f"Report: {self.out / 'index.html'}")
+            self._tell(f"Report: {self.out / 'index.html'}")
         elif not unfinished:
             raise WrongCall(no_claims(found))
         else:
-            say(f"No claim from {found.origin} was checked, and no report written: {cut_short or 'interrupted'}")
+            self._tell(f"No claim from {found.origin} was checked, and no report written: {cut_short or 'interrupted'}")
             return COULD_NOT_RUN if cut_short else INTERRUPTED
         notes = [summary(records)]
         if errors:
             notes.append(f"{counted(len(errors), 'file')} did not load")
         if why_partial:
             notes.append(f"partial: {why_partial}")
-        say(f"{counted(len(records), 'claim')} from {found.origin}: {'; '.join(notes)}")
+        noun = "link" if len(session.papers) == len(found.files) else "claim"
+        self._tell(f"{counted(len(records), noun)} from {found.origin}: {'; '.join(notes)}")
+        if session.papers:
+            view = PaperView(report)
+            self._tell(view.summary())
+            if view.slips and self.format == "text":
+                say(f"See {', '.join(dict.fromkeys(place_of(slip, found.root) for slip in view.slips))}")
         if unfinished and not cut_short:
             return INTERRUPTED
         return COULD_NOT_RUN if errors or unfinished else int(any(record["status"] == "fail" for record in records))

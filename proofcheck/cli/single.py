@@ -54,8 +54,8 @@ def try_statement(
     return int(record["status"] == "fail")
 
 
-def list_claims(paths: Sequence[Path], text: str | None) -> int:
-    with _loaded(paths, Options(), Limits()) as session:
+def list_claims(paths: Sequence[Path], text: str | None, boundary: Path | None) -> int:
+    with loaded(paths, boundary, Options(), Limits()) as session:
         entries = session.matching(text)
     width = max((len(printable(entry.id)) for entry in entries), default=0)
     for entry in entries:
@@ -65,14 +65,14 @@ def list_claims(paths: Sequence[Path], text: str | None) -> int:
     return COULD_NOT_RUN if session.errors else 0
 
 
-def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> int:
-    with _loaded(paths, options, limits) as session:
+def show(name: str, paths: Sequence[Path], boundary: Path | None, options: Options, limits: Limits) -> int:
+    with loaded(paths, boundary, options, limits) as session:
         job = session.job(session.named(name))
         worker = session.pool.worker_for(job.entry.path)
         checked = worker.check(job)
         show_printed(job.entry.id, checked.printed)
         echo(describe(checked.record))
-        if checked.record["status"] == "pass":
+        if checked.record["status"] == "pass" and not job.entry.within:
             try:
                 findings = worker.ask("analyse", job)
             except NoAnswer as cause:
@@ -85,8 +85,8 @@ def show(name: str, paths: Sequence[Path], options: Options, limits: Limits) -> 
 
 
 @contextmanager
-def _loaded(paths: Sequence[Path], options: Options, limits: Limits) -> Iterator[Session]:
-    with stop_on_signal() as stop, Session(find(paths), options, limits, usable_cores(), stop) as session:
+def loaded(paths: Sequence[Path], boundary: Path | None, options: Options, limits: Limits) -> Iterator[Session]:
+    with stop_on_signal() as stop, Session(find(paths, boundary), options, limits, usable_cores(), stop) as session:
         load(session)
         if stop.is_set():
             raise KeyboardInterrupt

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import shlex
+from pathlib import Path
 from typing import Any
 
 import click
 
-from proofcheck.cli.options import PATH, checking_options, count_option, filter_option, paths_argument
+from proofcheck.cli.options import PATH, checking_options, count_option, filter_option, paths_argument, root_option
 from proofcheck.cli.output import say
 
 
@@ -19,7 +20,7 @@ class _TakesNegatives(click.Command):
         return super().parse_args(ctx, [f" {arg}" if re.match(r"-[^-].*[=<>(]", arg) else arg for arg in args])
 
 
-@click.command("run", short_help="Check claim files and write a report.")
+@click.command("run", short_help="Check a paper or claim files, and write a report.")
 @paths_argument
 @filter_option
 @click.option("--out", type=PATH, default="reports", show_default=True, metavar="FOLDER", help="For the report.")
@@ -27,10 +28,19 @@ class _TakesNegatives(click.Command):
 @click.option("--replay", type=PATH, multiple=True, metavar="REPORT", help="Try its counterexamples first.")
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @click.option("--scheduler", metavar="ADDRESS", help="Check on the Dask cluster with this scheduler.")
+@root_option
+@click.option(
+    "--format",
+    type=click.Choice(["text", "github", "sarif"]),
+    default="text",
+    show_default=True,
+    help="Of the findings on the standard output.",
+)
 @checking_options
 def run(**arguments: Any) -> int:
-    """Check the claim files under the paths, and write index.html, README.md and report.json.
+    """Check papers and claim files, and write index.html, README.md and report.json.
 
+    A paper is a .tex, .md or .ipynb file, or a .zip or .tar.gz of one. A folder means the claim files below it.
     With no path, it takes identities/ in the current folder, or else the installed library of claims.
 
     Exits 0 when no claim fails, 1 when one does, and 2 on a wrong call, a file that does not load, or no claims.
@@ -58,17 +68,21 @@ def try_(**arguments: Any) -> int:
 
 @click.command("new", short_help="Write a first claim file.")
 @click.argument("name")
-def new(name: str) -> None:
-    """Write identities/NAME.py, with two claims to start from. It never overwrites."""
-    from proofcheck.cli.template import create
+@click.option("--from", "paper", type=PATH, metavar="PAPER", help="Check this paper, and write its readings.")
+@root_option
+@checking_options
+def new(name: str, paper: Path | None, **arguments: Any) -> None:
+    """Write identities/NAME.py, with two claims to start from or the links of a paper. It never overwrites."""
+    from proofcheck.cli.template import create, transcribe
 
-    path = create(name)
+    path = create(name) if paper is None else transcribe(name, paper, **arguments)
     say(f"Wrote {path}. Check it with: proofcheck run {shlex.quote(str(path))}")
 
 
 @click.command("list", short_help="List claims without checking them.")
 @paths_argument
 @filter_option
+@root_option
 def list_(**arguments: Any) -> int:
     """List the id and title of each claim that run would check."""
     from proofcheck.cli.single import list_claims
@@ -79,6 +93,7 @@ def list_(**arguments: Any) -> int:
 @click.command("show", short_help="Check one claim and explain the result.")
 @click.argument("name")
 @paths_argument
+@root_option
 @checking_options
 def show(**arguments: Any) -> int:
     """Check the claim with this name or id, and print the evidence.

@@ -5,21 +5,24 @@ from __future__ import annotations
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from proofcheck.cli.output import echo, say
+from proofcheck.cli.places import from_here, show_finding
 from proofcheck.display.counterexamples import in_one_line, remarks
 from proofcheck.display.printable import printable
+from proofcheck.language.latex.kinds import is_paper
 from proofcheck.report.fields import VERDICTS
+from proofcheck.report.findings import NOT_LOADED, Finding, of_claim
 from proofcheck.report.plain import caveats
 from proofcheck.run.discovery import Found, label
 from proofcheck.run.messages import Checked, Entry, Record
 from proofcheck.run.session import Session
 
-_COLOURS = {"pass": "green", "known-false": "yellow", "fail": "red"}
+_COLOURS = {"pass": "green", "known-false": "yellow", "open": "cyan", "fail": "red"}
 _WIDEST_NAME, _MOST_NAMED = 44, 5
 _INDENT = " " * 6
 
@@ -28,16 +31,8 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def from_here(path: Path) -> str:
-    """A path that an editor or a shell in the working folder can open."""
-    with suppress(ValueError, OSError):
-        return str(path.relative_to(Path.cwd()))
-    return str(path)
-
-
 def show_error(error: Record, root: Path) -> None:
-    place = from_here(root / error["file"]) + (f":{error['line']}" if error["line"] else "")
-    echo(f"{printable(place)}: {click.style('error', fg='red', bold=True)}: {printable(error['message'])}", err=True)
+    show_finding(Finding(NOT_LOADED, error, (error["message"],)), root, err=True)
 
 
 def show_printed(source: str, printed: str) -> None:
@@ -59,6 +54,10 @@ def load(session: Session) -> None:
 
 
 def no_claims(found: Found) -> str:
+    if found.files and all(map(is_paper, found.files)):
+        return f"no link of {found.origin} could be read; `proofcheck run` says why"
+    if papers := [file.name for path in found.paths if path.is_dir() for file in sorted(path.glob("*.tex"))]:
+        return f"there are no claim files in {found.origin}; to check a paper, name its main file, such as {papers[0]}"
     return f"there are no claims in {found.origin}; `proofcheck new NAME` writes a first claim file"
 
 
@@ -87,19 +86,25 @@ def details(record: Record) -> Iterator[str]:
 
 
 class Table:
-    """A row for each claim, in the order of the files, printed as soon as the rows above it are."""
+    """A row for each claim of a claim file, in the order of the files, printed as soon as the rows above it are.
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._waiting = deque(entries)
+    A link of a paper has no row. If it does not pass, it has a message at once.
+    """
+
+    def __init__(self, entries: Sequence[Entry], root: Path) -> None:
+        self._total, self._root = len(entries), root
+        self._waiting = deque(entry for entry in entries if not entry.within)
         self._ready: dict[Entry, Checked] = {}
-        self._width = min(_WIDEST_NAME, max((len(printable(entry.name)) for entry in entries), default=0))
+        self._width = min(_WIDEST_NAME, max((len(printable(entry.name)) for entry in self._waiting), default=0))
         self._file = ""
 
     def fill(self, results: Iterable[tuple[Entry, Checked]]) -> None:
         try:
-            with _progress(len(self._waiting)) as advance:
+            with _progress(self._total) as advance:
                 for entry, checked in results:
                     self._ready[entry] = checked
+                    if entry.within and (finding := of_claim(checked.record)):
+                        show_finding(finding, self._root)
                     while self._waiting and self._waiting[0] in self._ready:
                         self._row(self._waiting.popleft())
                     advance(self._waiting[0].id if self._waiting else "")

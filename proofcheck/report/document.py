@@ -6,7 +6,7 @@ import json
 import platform
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from os import PathLike
@@ -15,7 +15,7 @@ from typing import Any
 
 import proofcheck
 from proofcheck.judge.result import Options
-from proofcheck.report.fields import VERDICTS, Record, completed, faults
+from proofcheck.report.fields import OF_PAPERS, STATUSES, VERDICTS, Record, completed, faults
 from proofcheck.report.migration import FORMAT, READABLE, migrated
 from proofcheck.report.outline import slugs
 
@@ -39,7 +39,9 @@ def build(
     options: Options | Mapping[str, Any],
     origin: str,
     partial: str | None,
+    papers: Sequence[Mapping[str, list[Record]]] = (),
 ) -> Record:
+    """Each of the `papers` has its share of the lists in `OF_PAPERS`."""
     claims = [completed(record) for record in records]
     for claim, slug in zip(claims, slugs(claims), strict=True):
         for path, part in _proved_parts(claim, slug):
@@ -58,9 +60,10 @@ def build(
         "partial": partial,
         "counts": {
             "verdicts": {verdict: verdicts[verdict] for verdict in VERDICTS},
-            "statuses": {status: statuses[status] for status in ("pass", "known-false", "fail")},
+            "statuses": {status: statuses[status] for status in STATUSES},
         },
         "errors": [dict(error) for error in errors],
+        **{key: [entry for paper in papers for entry in paper[key]] for key in OF_PAPERS},
         "claims": claims,
     }
 
@@ -69,16 +72,25 @@ def files(document: Record) -> dict[str, str]:
     """The content of each file of the report, by its path inside the output folder."""
     from proofcheck.report import views  # Jinja and latex2mathml are slow to load, and only this needs them.
 
-    head = json.dumps({key: value for key, value in document.items() if key != "claims"}, indent=1)
-    claims = ",\n  ".join(map(json.dumps, document["claims"]))
     found = {
-        "report.json": f'{head.removesuffix("}").rstrip()},\n "claims": [\n  {claims}\n ]\n}}\n',
+        "report.json": _json(document),
         "README.md": views.markdown(document),
         "index.html": views.html(document),
     }
     for claim, slug in zip(document["claims"], slugs(document["claims"]), strict=True):
         found |= {path: json.dumps(part["proof"]["certificate"]) + "\n" for path, part in _proved_parts(claim, slug)}
     return found
+
+
+def _json(document: Record) -> str:
+    """Each entry of a long list has one line."""
+    long = (*OF_PAPERS, "claims")
+    head = json.dumps({key: value for key, value in document.items() if key not in long}, indent=1)
+    parts = [head.removesuffix("}").rstrip()]
+    for key in long:
+        entries = ",\n  ".join(map(json.dumps, document[key]))
+        parts.append(f' "{key}": [\n  {entries}\n ]' if entries else f' "{key}": []')
+    return ",\n".join(parts) + "\n}\n"
 
 
 def _proved_parts(claim: Record, slug: str) -> list[tuple[str, Record]]:
@@ -114,4 +126,5 @@ def read(path: str | PathLike[str]) -> Record:
     for position, claim in enumerate(document["claims"], 1):
         for fault in faults(claim):
             raise Unreadable(f"{path} is damaged: claim {position} {fault}")
-    return migrated(document | {"claims": [completed(claim) for claim in document["claims"]]})
+    of_papers = {key: document.get(key, []) for key in OF_PAPERS}
+    return migrated(document | of_papers | {"claims": [completed(claim) for claim in document["claims"]]})

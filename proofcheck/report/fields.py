@@ -9,6 +9,9 @@ Record = dict[str, Any]
 
 VERDICTS = ("proved", "derived", "tested", "refuted", "malformed", "undecided")
 """From the strongest pass down."""
+STATUSES = ("pass", "known-false", "open", "fail")
+OF_PAPERS = ("papers", "notices", "unread", "context")
+"""The lists of a report that come from reading its papers."""
 
 _BLANK: Record = {
     "id": "",

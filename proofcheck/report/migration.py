@@ -8,12 +8,13 @@ FORMAT = 2
 
 
 def _from_format_1(document: Record) -> Record:
-    """Its counterexamples are all rational and shown whole, so there is nothing to remark on them."""
+    """Its counterexamples are all rational and shown whole, so there is nothing to remark. No claim is open."""
     claims = [
         claim | {"reproduction": claim["reproduction"] | {"remarks": []}} if claim.get("reproduction") else claim
         for claim in document["claims"]
     ]
-    return document | {"format": 2, "claims": claims}
+    counts = document["counts"] | {"statuses": document["counts"].get("statuses", {}) | {"open": 0}}
+    return document | {"format": 2, "counts": counts, "claims": claims}
 
 
 _TO_NEXT = {1: _from_format_1}

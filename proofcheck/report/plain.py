@@ -6,6 +6,7 @@ from proofcheck.display import counterexamples
 from proofcheck.display.printable import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
+from proofcheck.report.findings import comment_line
 
 __all__ = ["caveats", "describe", "printable"]
 
@@ -36,7 +37,10 @@ def describe(record: Record) -> str:
     add("statement", record["statement"]["text"] if record["statement"] else "")
     for label, key in (("given", "given"), ("with", "definitions"), ("shapes", "symbols")):
         add(label, *[formula["text"] for formula in record[key]])
-    add("why", record["reason"])
+    add("context", *[f"{used['file']}:{used['line']}: {used['text']}" for used in record.get("context", ())])
+    add("why", *dict.fromkeys([record.get("why", ""), record["reason"]]))
+    add("mend", record.get("mend", ""))
+    add("to settle it", comment_line(record) if record.get("comment") else "")
     for position, step in enumerate(record["steps"], 1):
         add(wording.step_label(record, position), f"{step['verdict']}: {step['statement']['text']}", *caveats(step))
     if found := record["counterexample"]:

@@ -15,10 +15,11 @@ from markupsafe import Markup
 
 from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.display.printable import printable
-from proofcheck.report import figures, wording
+from proofcheck.report import figures, findings, paper_view, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
 from proofcheck.report.outline import Outline, split_source
+from proofcheck.report.paper_view import PaperView
 from proofcheck.report.plain import caveats
 
 _ASSETS = ("page.css", "page.js")
@@ -34,10 +35,11 @@ def html(document: Record) -> str:
     style, script = (files("proofcheck.report").joinpath("templates", name).read_text("utf-8") for name in _ASSETS)
     return (
         _environment(True)
-        .get_template("index.html")
+        .get_template("paper.html" if document["papers"] else "index.html")
         .render(
             document=document,
             outline=Outline(document),
+            view=PaperView(document),
             large=len(document["claims"]) > _LARGE,
             style=Markup(style),
             script=Markup(script),
@@ -47,7 +49,8 @@ def html(document: Record) -> str:
 
 
 def markdown(document: Record) -> str:
-    page = _environment(False).get_template("README.md").render(document=document, outline=Outline(document))
+    template = _environment(False).get_template("paper.md" if document["papers"] else "README.md")
+    page = template.render(document=document, outline=Outline(document), view=PaperView(document))
     return re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n"
 
 
@@ -62,6 +65,8 @@ def _environment(for_html: bool) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"wording": wording, "figures": figures, "split_source": split_source, "caveats": caveats}
+    environment.globals |= {name: getattr(paper_view, name) for name in ("STANDINGS", "MARKS", "MEANINGS", "heading")}
+    environment.globals |= {"finding_of": findings.of_claim, "comment_line": findings.comment_line}
     environment.filters |= {
         "mathml": mathml,
         "matrix": matrix_latex,

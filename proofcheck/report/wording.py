@@ -69,8 +69,8 @@ def summary(document: Record) -> str:
 
 def standing(record: Record) -> str:
     """What the status adds to the verdict."""
-    if record["status"] == "known-false":
-        return "known-false"
+    if record["status"] == "known-false" or "paper" in record:
+        return record["status"]
     return f"fails: expected {record['expect']}" if record["expect"] else ""
 
 

@@ -64,7 +64,7 @@ class Cluster:
             return
         # From above the root, since a file may import its neighbours by the name of their folder.
         top = Path(os.path.commonpath([jobs[0].root.parent, *sources]))
-        files = {path.relative_to(top).as_posix(): path.read_bytes() for path in sorted(sources)}
+        files = {path.relative_to(top).as_posix(): path.read_bytes() for path in sorted(sources) if path.is_file()}
         roots = [job.root.relative_to(top).as_posix() for job in jobs]
         paths = [job.entry.path.relative_to(top).as_posix() for job in jobs]
         run_input = cluster_worker.RunInput(uuid4().hex, cluster_worker.code_digest(), self._limits, files)

@@ -44,7 +44,8 @@ class _Workspace:
         with _lock:
             worker = self._idle.pop() if self._idle else Worker(self._limits, self._stop)
         try:
-            return worker.check(replace(job, root=self._local(root), entry=replace(job.entry, path=self._local(file))))
+            entry = replace(job.entry, path=self._local(file))
+            return worker.check(replace(job, root=self._local(root), entry=entry, boundary=self._local("")))
         finally:
             with _lock:
                 self._idle.append(worker)

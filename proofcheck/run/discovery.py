@@ -9,10 +9,12 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from hashlib import blake2b
+from functools import partial
+from hashlib import blake2b, file_digest
 from pathlib import Path
 
 from proofcheck.errors import WrongCall, suggestion
+from proofcheck.language.latex.kinds import is_paper
 from proofcheck.run.imports import imported_by, imported_names, library
 
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
@@ -28,6 +30,8 @@ class Found:
     passed_over: list[Path]
     origin: str
     """Where the claims are from, in words that are the same on every machine."""
+    boundary: Path | None = None
+    """The folder that a paper may read, if it is not its own."""
 
 
 def label(path: Path, root: Path) -> str:
@@ -46,12 +50,15 @@ def _may_be_in_the_run(path: Path, root: Path) -> bool:
 def digest_of(path: Path) -> str:
     """Of a file's content; empty if it is gone."""
     try:
-        return blake2b(path.read_bytes(), digest_size=16).hexdigest()
+        if not path.is_file():
+            return ""
+        with path.open("rb") as file:
+            return file_digest(file, partial(blake2b, digest_size=16)).hexdigest()
     except OSError:
         return ""
 
 
-def find(given: Sequence[Path]) -> Found:
+def find(given: Sequence[Path], boundary: Path | None = None) -> Found:
     if given:
         paths = list(dict.fromkeys(map(_existing, given)))
         origin = ", ".join(label(path, path.parent) + ("/" if path.is_dir() else "") for path in paths)
@@ -67,7 +74,17 @@ def find(given: Sequence[Path]) -> Found:
     for file in sorted(taken, key=lambda file: (file.is_symlink(), file.as_posix())):
         distinct.setdefault(file.resolve(), file)
     files = sorted(distinct.values(), key=Path.as_posix)
-    return Found(root, paths, files, [file for file in dict.fromkeys(below) if file not in taken], origin)
+    passed_over = [file for file in dict.fromkeys(below) if file not in taken]
+    return Found(root, paths, files, passed_over, origin, boundary and _holding(boundary, files))
+
+
+def _holding(boundary: Path, files: list[Path]) -> Path:
+    if not boundary.is_dir():
+        raise WrongCall(f"--root takes a folder, and there is no folder {boundary}")
+    for paper in filter(is_paper, files):
+        if not paper.is_relative_to(boundary.resolve()):
+            raise WrongCall(f"--root takes a folder that holds the paper, and {paper.name} is not in {boundary}")
+    return boundary.resolve()
 
 
 def _existing(path: Path) -> Path:
@@ -77,8 +94,11 @@ def _existing(path: Path) -> Path:
         raise WrongCall(f"there is no file or folder {path}{hint}")
     if path.is_dir():
         return path.resolve()
-    if path.suffix.lower() != ".py" or not path.is_file():
-        raise WrongCall(f"{path} is no claim file; claims are written in Python files, whose names end in .py")
+    if not (path.suffix.lower() == ".py" or is_paper(path)) or not path.is_file():
+        raise WrongCall(
+            f"{path} is no claim file and no paper; the name of a claim file ends in .py, "
+            "and that of a paper in .tex, .md, .ipynb, .zip or .tar.gz"
+        )
     return path.parent.resolve() / path.name
 
 

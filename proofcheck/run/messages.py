@@ -42,6 +42,8 @@ class Entry:
     title: str
     expect: str | None
     digest: str
+    within: str | None = None
+    """For a link of a paper, the file that holds it, from the folder of the main file."""
 
     @property
     def id(self) -> str:
@@ -70,6 +72,10 @@ class Job:
     options: Options
     typed: Typed | None = None
     """For a claim that is in no file."""
+    boundary: Path | None = None
+    """The folder that a paper may read, if it is not its own."""
+    as_python: bool = False
+    """Whether a link is also wanted as a part of a claim file."""
 
 
 @dataclass
@@ -82,12 +88,21 @@ class Listing:
     sources: dict[Path, str] = field(default_factory=dict)
     """A digest of each file that loading it read."""
     printed: str = ""
+    paper: dict[str, list[Record]] | None = None
+    """For a paper, its share of the report's lists."""
 
 
 @dataclass
 class Checked:
     record: Record
     printed: str = ""
+    python: str = ""
+
+
+def as_link(record: Record, entry: Entry) -> Record:
+    """The record of a claim, with the fields that a link adds."""
+    place = {"paper": entry.file, "file": entry.within, "line": entry.line, "title": entry.title}
+    return record | place | {"reading": "", "context": [], "why": record["reason"], "mend": "", "comment": ""}
 
 
 def key_of(id: str) -> str:

@@ -34,8 +34,9 @@ class Pool:
         self._workers = [Worker(limits, stop) for _ in range(jobs)]
         self._threads = ThreadPoolExecutor(jobs)
 
-    def listings(self, root: Path, files: Sequence[Path]) -> Iterator[tuple[Path, Listing]]:
-        return self._share({file: deque([file]) for file in files}, lambda worker, file: worker.listing(root, file))
+    def listings(self, root: Path, files: Sequence[Path], boundary: Path | None) -> Iterator[tuple[Path, Listing]]:
+        waiting = {file: deque([file]) for file in files}
+        return self._share(waiting, lambda worker, file: worker.listing(root, file, boundary))
 
     def checks(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Checked]]:
         by_file: dict[Path, deque[Job]] = {}

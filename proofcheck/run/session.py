@@ -39,7 +39,7 @@ class Session:
 
     def load(self) -> None:
         missing = [file for file in self.found.files if file not in self.listings]
-        listed = self.listings | dict(self.pool.listings(self.found.root, missing))
+        listed = self.listings | dict(self.pool.listings(self.found.root, missing, self.found.boundary))
         self.listings = {file: listed[file] for file in self.found.files if file in listed}
 
     def forget_changed(self) -> None:
@@ -66,6 +66,10 @@ class Session:
     def errors(self) -> list[Record]:
         return [listing.error for listing in self.listings.values() if listing.error]
 
+    @property
+    def papers(self) -> list[dict[str, list[Record]]]:
+        return [listing.paper for listing in self.listings.values() if listing.paper]
+
     def matching(self, text: str | None) -> list[Entry]:
         """The claims with the text in their id or title, whatever its case."""
         entries = self.entries
@@ -88,7 +92,8 @@ class Session:
         return chosen[0]
 
     def job(self, entry: Entry) -> Job:
-        return Job(self.found.root, entry, replace(self.options, replay=tuple(self.replay.get(entry.key, ()))))
+        options = replace(self.options, replay=tuple(self.replay.get(entry.key, ())))
+        return Job(self.found.root, entry, options, boundary=self.found.boundary)
 
     def check(self, entries: Sequence[Entry], checker: Checker | None = None) -> Iterator[tuple[Entry, Checked]]:
         """Those that have no result yet, as they finish."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from proofcheck.core.terms import fingerprint
 from proofcheck.errors import WrongCall
@@ -16,6 +16,8 @@ from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
+from proofcheck.language.latex.kinds import is_paper
+from proofcheck.language.latex.limits import Refusal
 from proofcheck.language.python.causes import cause
 from proofcheck.language.slips import Slip
 from proofcheck.language.text.reading import Reading, readings
@@ -24,6 +26,9 @@ from proofcheck.run.diagnosis import diagnose
 from proofcheck.run.discovery import label
 from proofcheck.run.loading import Loader
 from proofcheck.run.messages import Checked, Entry, Job, Listing, NoAnswer, Record, Typed
+
+if TYPE_CHECKING:
+    from proofcheck.run.papers import LoadedPaper
 
 _LONGEST_OUTPUT = 4_000
 _loader = cache(Loader)
@@ -35,7 +40,13 @@ def ready() -> None:
     """Its answer shows that the process has started."""
 
 
-def listing(root: Path, file: Path) -> Listing:
+def listing(root: Path, file: Path, boundary: Path | None) -> Listing:
+    if is_paper(file):
+        try:
+            return _paper(root, file, boundary).listing()
+        except Refusal as refusal:
+            place = {"paper": label(file, root), "file": refusal.file} if refusal.file else {"file": label(file, root)}
+            return Listing(error=place | {"line": refusal.line, "message": str(refusal)})
     with _captured() as output:
         try:
             claims = _loader(root).claims(file)
@@ -55,6 +66,8 @@ def load(job: Job) -> None:
 
 
 def check(job: Job) -> Checked:
+    if job.entry.within:
+        return _paper_of(job).check(job, _proofs)
     claim = _claim(job)
     with _captured() as output:
         result = examine(claim, job.options, job.entry.key, _proofs)
@@ -73,6 +86,8 @@ def shapes(typed: Typed) -> list[tuple[list[str], bool, tuple[str, ...]]]:
 
 
 def give_up(job: Job, reason: str, seconds: float) -> Checked:
+    if job.entry.within:
+        return _paper_of(job).give_up(job, reason, seconds)
     claim = _claim(job)
     return Checked(_record(job, claim, Result(claim.goal, "undecided", reason, seconds=seconds)))
 
@@ -91,7 +106,23 @@ def _readings(typed: Typed) -> list[Reading]:
         raise WrongCall(slip.cause) from None
 
 
+@cache
+def _paper(root: Path, file: Path, boundary: Path | None) -> LoadedPaper:
+    from proofcheck.run.papers import LoadedPaper  # A run of claim files need not load the reader.
+
+    return LoadedPaper(root, file, boundary)
+
+
+def _paper_of(job: Job) -> LoadedPaper:
+    try:
+        return _paper(job.root, job.entry.path, job.boundary)
+    except Refusal as refusal:
+        raise NoAnswer(f"the paper could not be read a second time: {refusal}") from refusal
+
+
 def _claim(job: Job) -> Claim:
+    if job.entry.within:
+        return _paper_of(job).first_reading(job)
     if job.typed is not None:
         return _readings(job.typed)[job.typed.reading].claim
     try:

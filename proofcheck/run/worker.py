@@ -8,9 +8,10 @@ import time
 from pathlib import Path
 from typing import Any
 
+from proofcheck.language.latex.kinds import is_paper
 from proofcheck.report.fields import completed
 from proofcheck.run.discovery import label
-from proofcheck.run.messages import Checked, Entry, Job, Limits, Listing, NoAnswer
+from proofcheck.run.messages import Checked, Entry, Job, Limits, Listing, NoAnswer, as_link
 from proofcheck.run.process import Process
 
 # A --timeout that suits the claims may be too short for a file that makes thousands, or imports SciPy.
@@ -26,9 +27,10 @@ class Worker:
         self._process: Process | None = None
         self.loaded: set[Path] = set()
 
-    def listing(self, root: Path, file: Path) -> Listing:
+    def listing(self, root: Path, file: Path, boundary: Path | None = None) -> Listing:
         try:
-            found: Listing = self.read("listing", root, file)
+            self._make_ready()
+            found: Listing = self._call("listing", root, file, boundary, seconds=self._seconds_to_load(file))
         except NoAnswer as cause:
             message = f"the file did not finish loading: {cause}"
             return Listing(error={"file": label(file, root), "line": None, "message": message})
@@ -55,7 +57,7 @@ class Worker:
         """Run a task on a claim. Neither starting the process nor loading the file counts against its time."""
         self._make_ready()
         if job.entry.path not in self.loaded:
-            self._call("load", job, seconds=self._loading_seconds)
+            self._call("load", job, seconds=self._seconds_to_load(job.entry.path))
             self.loaded.add(job.entry.path)
         return self._call(task, job, *arguments, seconds=self._limits.seconds)
 
@@ -63,6 +65,10 @@ class Worker:
         if self._process is not None:
             self._process.kill()
         self._process, self.loaded = None, set()
+
+    def _seconds_to_load(self, file: Path) -> float:
+        """A book takes longer to read than a short --timeout allows for one link."""
+        return max(self._loading_seconds, Limits.seconds) if is_paper(file) else self._loading_seconds
 
     def _make_ready(self) -> None:
         if self._process is None or not self._process.has_room():
@@ -82,4 +88,5 @@ class Worker:
 def undecided(entry: Entry, reason: str, seconds: float = 0.0) -> Checked:
     """For a claim that no worker could even describe."""
     known = {name: getattr(entry, name) for name in ("id", "name", "file", "line", "title", "expect")}
-    return Checked(completed(known | {"verdict": "undecided", "status": "fail", "reason": reason, "seconds": seconds}))
+    record = completed(known | {"verdict": "undecided", "status": "fail", "reason": reason, "seconds": seconds})
+    return Checked(record if entry.within is None else as_link(record, entry) | {"status": "open"})

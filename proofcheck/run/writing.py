@@ -59,6 +59,11 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
             (folder / "certificates").rmdir()
 
 
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise WrongCall(f"{path} exists already, and stays as it is; choose another name")
+
+
 def write_new(path: Path, content: bytes) -> None:
     """A file that is not there yet. Half of it is never left behind."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +71,8 @@ def write_new(path: Path, content: bytes) -> None:
         with path.open("xb") as file:
             file.write(content)
     except FileExistsError:
-        raise WrongCall(f"{path} exists already, and stays as it is; choose another name") from None
+        refuse_existing(path)
+        raise
     except OSError:
         path.unlink(missing_ok=True)
         raise

@@ -16,7 +16,8 @@ function narrow() {
   for (const group of all(".group")) group.hidden = !group.querySelector(".claim:not([hidden])");
   const narrowed = words.length + verdicts.length > 0;
   for (const part of all(".overview")) part.hidden = narrowed;
-  document.getElementById("found").textContent = narrowed ? `Showing ${shown} of ${claims.length} claims.` : "";
+  const found = document.getElementById("found");
+  found.textContent = narrowed ? `Showing ${shown} of ${claims.length} ${found.dataset.noun}.` : "";
 }
 
 function narrowFromTheTop() {

@@ -1,0 +1,106 @@
+"""What a worker does with a paper: it reads it once, lists its links, and checks them one by one."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, defaultdict
+from dataclasses import replace
+from hashlib import blake2b
+from pathlib import Path
+
+from proofcheck.judge.checking import examine
+from proofcheck.judge.proving import Proofs
+from proofcheck.judge.result import Result
+from proofcheck.language.claims import Claim
+from proofcheck.language.latex import links
+from proofcheck.language.latex.folders import DiskFolder
+from proofcheck.language.latex.reading import read_from
+from proofcheck.language.python.source import python_source
+from proofcheck.report import papers
+from proofcheck.report.record import claim_record
+from proofcheck.run.discovery import digest_of, label
+from proofcheck.run.messages import Checked, Entry, Job, Listing, NoAnswer, Record, as_link
+
+
+class LoadedPaper:
+    """Raises Refusal."""
+
+    def __init__(self, root: Path, file: Path, boundary: Path | None) -> None:
+        self._file, self._label = file, label(file, root)
+        before = digest_of(file)
+        folder = DiskFolder(file.parent, boundary or file.parent)
+        self._document = read_from(folder, file)
+        self._sources = {path: digest_of(path) for path in folder.sought} | {file: before}
+        self._paper = links.find_links(self._document)
+        self._links = _named(self._paper.links)
+        texts = "\0".join(source.text for source in self._document.sources)
+        self._digest = blake2b(texts.encode("utf-8", "replace"), digest_size=16).hexdigest()
+        self._headings = papers.headings(self._document.root)
+        self._results: dict[tuple[Claim, bool], Result] = {}
+        """A link may cite another, whose result is then not worked out twice."""
+
+    def listing(self) -> Listing:
+        entries, at_sign = [], defaultdict(list)
+        for name, link in self._links.items():
+            entry = Entry(self._file, self._label, name, link.sign.line, self._title(link), None, self._digest, link.sign.file)
+            entries.append(entry)
+            at_sign[id(link.sign)].append(entry.id)
+        paper, own = self._paper, {"paper": self._label}
+        parts = {
+            "papers": [{"file": self._label, "outline": papers.outline(self._document.root, at_sign)}],
+            "notices": [own | papers.place(x.span) | {"message": x.message} for x in self._document.notices],
+            "unread": [own | papers.place(x.span) | {"reason": x.reason} for x in paper.unread],
+            "context": [own | papers.place(x.span) | {"role": x.role, "reading": x.reading} for x in paper.context],
+        }
+        return Listing(entries, sources=self._sources, paper=parts)
+
+    def check(self, job: Job, proofs: Proofs) -> Checked:
+        def examined(claim: Claim, hints: bool = True) -> Result:
+            if (claim, hints) not in self._results:
+                # The seed comes from the claim alone, so that it does not matter which link asks first.
+                self._results[claim, hints] = examine(claim, replace(job.options, hints=hints), proofs=proofs)
+            return self._results[claim, hints]
+
+        began = time.perf_counter()
+        link = self._link(job)
+        outcome = links.judge_link(link, examined)
+        result = replace(outcome.result, seconds=time.perf_counter() - began)
+        record = self._record(job, link, outcome.claim, result, outcome.status)
+        record |= {"why": outcome.reason or result.reason, "mend": outcome.mend, "comment": outcome.comment}
+        return Checked(record, python=python_source(outcome.claim, record) if job.as_python else "")
+
+    def give_up(self, job: Job, reason: str, seconds: float) -> Checked:
+        link = self._link(job)
+        claim = link.claims[0]
+        result = Result(claim.goal, "undecided", reason, seconds=seconds)
+        record = self._record(job, link, claim, result, "fail" if link.is_strict else "open")
+        return Checked(record, python=python_source(claim, record) if job.as_python else "")
+
+    def first_reading(self, job: Job) -> Claim:
+        return self._link(job).claims[0]
+
+    def _link(self, job: Job) -> links.Link:
+        if job.entry.digest != self._digest:
+            raise NoAnswer("the paper changed during the run")
+        return self._links[job.entry.name]
+
+    def _title(self, link: links.Link) -> str:
+        return self._headings.get(id(link.sign), "")
+
+    def _record(self, job: Job, link: links.Link, claim: Claim, result: Result, status: str) -> Record:
+        entry = job.entry
+        record = claim_record(claim, result, id=entry.id, name=entry.name, file=link.sign.file, status=status, ids={})
+        context = [papers.place(used.span) | {"text": used.text} for used in link.used]
+        own = {"reading": record["statement"]["text"], "context": context}
+        return as_link(record, entry) | own
+
+
+def _named(found: list[links.Link]) -> dict[str, links.Link]:
+    """By their places. A second link of a line has a number too."""
+    seen: Counter[str] = Counter()
+    named = {}
+    for link in found:
+        place = str(link.sign.span)
+        seen[place] += 1
+        named[place if seen[place] == 1 else f"{place}#{seen[place]}"] = link
+    return named
