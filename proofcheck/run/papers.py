@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -15,7 +16,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.latex import links
 from proofcheck.language.latex.folders import DiskFolder
 from proofcheck.language.latex.reading import read_from
-from proofcheck.language.python.source import python_source
+from proofcheck.language.python.source import TooLong, python_source
 from proofcheck.report import papers
 from proofcheck.report.record import claim_record
 from proofcheck.run.discovery import digest_of, label
@@ -67,14 +68,14 @@ class LoadedPaper:
         result = replace(outcome.result, seconds=time.perf_counter() - began)
         record = self._record(job, link, outcome.claim, result, outcome.status)
         record |= {"why": outcome.reason or result.reason, "mend": outcome.mend, "comment": outcome.comment}
-        return Checked(record, python=python_source(outcome.claim, record) if job.as_python else "")
+        return Checked(record, python=_python(outcome.claim, record) if job.as_python else "")
 
     def give_up(self, job: Job, reason: str, seconds: float) -> Checked:
         link = self._link(job)
         claim = link.claims[0]
         result = Result(claim.goal, "undecided", reason, seconds=seconds)
         record = self._record(job, link, claim, result, "fail" if link.is_strict else "open")
-        return Checked(record, python=python_source(claim, record) if job.as_python else "")
+        return Checked(record, python=_python(claim, record) if job.as_python else "")
 
     def first_reading(self, job: Job) -> Claim:
         return self._link(job).claims[0]
@@ -93,6 +94,15 @@ class LoadedPaper:
         context = [papers.place(used.span) | {"text": used.text} for used in link.used]
         own = {"reading": record["statement"]["text"], "context": context}
         return as_link(record, entry) | own
+
+
+def _python(claim: Claim, record: Record) -> str:
+    note = "" if record["status"] == "pass" else f"{record['status']} in the paper: {record['why']}"
+    name = re.sub(r"\.\w+:", " line ", record["name"].rpartition("/")[2])
+    try:
+        return python_source(claim, name, title=record["title"], source=f"{record['paper']}: {record['name']}", note=note)
+    except TooLong:
+        return ""
 
 
 def _named(found: list[links.Link]) -> dict[str, links.Link]:
