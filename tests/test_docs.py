@@ -2,6 +2,7 @@
 
 - `python` blocks share a namespace, and no claim that they make may fail.
 - One whose first line is `# NAME.py` is also saved as that file, and its claims are left to a `console` block.
+- A `latex` block whose first line is `% NAME.tex` is saved as that file.
 - `pycon` blocks are doctests in the same namespace.
 - In a `console` block, each `$ proofcheck ...` is run. It must exit 0 or 1, and print every line shown below it,
   apart from white space; `...` stands for anything.
@@ -54,7 +55,12 @@ def run_console(source, place, variables):
             assert re.search(pattern, "".join(output.split())), f"{place}: {command} lacks {line!r}\n{output}"
 
 
-RUNNERS = {"python": run_python, "pycon": run_doctest, "console": run_console}
+def save_paper(source, place, variables):
+    if saved := re.match(r"% (\S+\.tex)\n", source):
+        Path(saved[1]).write_text(source, "utf-8")
+
+
+RUNNERS = {"latex": save_paper, "python": run_python, "pycon": run_doctest, "console": run_console}
 
 
 def run_page(name, markdown):
