@@ -28,10 +28,22 @@ HABITS = [
     (r"\DeclarePairedDelimiterXPP{\fro}[1]{}{|}{|}{_F}{#1}", r"\fro{A}", r"\left|A\right|_F"),
     (r"\NewDocumentCommand\n{s O{2} m}{\IfBooleanT{#1}{-}#3_#2}", r"\n{x}+\n*[1]{y}", "x_2+-y_1"),
     (r"\NewDocumentCommand\f{o d()}{f\IfValueT{#1}{_#1}\IfNoValueF{#2}{(#2)}}", r"\f[i](g(x))+\f", "f_i(g(x))+f"),
-    (r"\newenvironment{m}[1]{#1\begin{bmatrix}}{\end{bmatrix}}", r"\begin{m}{2}a\end{m}", r"2\begin{bmatrix}a\end{bmatrix}"),
+    (
+        r"\newenvironment{m}[1]{#1\begin{bmatrix}}{\end{bmatrix}}",
+        r"\begin{m}{2}a\end{m}",
+        r"2\begin{bmatrix}a\end{bmatrix}",
+    ),
     (r"\def\new#1#2{\newcommand#1[1]{#2(##1)}}\new\g{h}", r"\g{x}", "h(x)"),
-    (r"\def\make#1{\expandafter\def\csname b#1\endcsname{\bm #1}}" + LETTERS + r"\step ABC\step", r"\bA\bC", r"\bm A\bm C"),
-    (r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}", r"\cQ", r"\mathcal{Q}"),
+    (
+        r"\def\make#1{\expandafter\def\csname b#1\endcsname{\bm #1}}" + LETTERS + r"\step ABC\step",
+        r"\bA\bC",
+        r"\bm A\bm C",
+    ),
+    (
+        r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}",
+        r"\cQ",
+        r"\mathcal{Q}",
+    ),
     (r"\makeatletter\@tfor\x:=uv\do{\expandafter\edef\csname v\x\endcsname{\x^1}}\makeatother", r"\vv", "v^1"),
     (r"\def\do#1{\csdef{m#1}{#1_0}}\docsvlist{A,B}", r"\mB", "B_0"),
     (r"\newif\iflong\longtrue\iflong\def\a{1}\else\def\a{2}\fi", r"\a", "1"),
@@ -44,14 +56,22 @@ HABITS = [
     (r"\newcommand{\R}{\ensuremath{\mathbb{R}}\xspace}", r"\R^n", r"\mathbb{R}^n"),
     (r"\def\a{n+1}\def\b{2m}", r"\frac\a\b+\frac{1}\b", r"\frac{n+1}{2m}+\frac{1}{2m}"),
     (r"\newcommand{\T}{{\mathpalette\@raise{}}}", r"A^\T", r"A^\T"),
-    (r"\usepackage{amsmath,physics}", r"\qty(a)[b]\tr\norm*{x}", r"\left(a\right)[b]\operatorname{tr}\left\lVert x\right\rVert"),
-    (r"\usepackage{physics}", r"\pdv{f}{x}+\dv[2]{t}", r"\frac{\partial f}{\partial x}+\frac{\mathrm{d}^{2}}{\mathrm{d}t^{2}}"),
+    (
+        r"\usepackage{amsmath,physics}",
+        r"\qty(a)[b]\tr\norm*{x}",
+        r"\left(a\right)[b]\operatorname{tr}\left\lVert x\right\rVert",
+    ),
+    (
+        r"\usepackage{physics}",
+        r"\pdv{f}{x}+\dv[2]{t}",
+        r"\frac{\partial f}{\partial x}+\frac{\mathrm{d}^{2}}{\mathrm{d}t^{2}}",
+    ),
     (r"\usepackage{physics}", r"\mqty[a&b]", r"\begin{bmatrix}a&b\end{bmatrix}"),
     ("", r"a \textcolor{red}{- b} \phantom{x} \hspace{1pt} c \hspace{2em} \boxed{d} \kern-2pt", r"a-b\,c\quad d\,"),
     ("", "α ≤ ‖𝐱‖² − A⁻¹ ∈ ℝ", r"\alpha\leq\|\mathbf{x}\|^{2}-A^{-1}\in\mathbb{R}"),
     (r"\DeclareUnicodeCharacter{2605}{\star}", "x^★", r"x^\star"),
     ("", "a % = b\n + c \\text{ for all } x", r"a+c\text{ for all }x"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("preamble", "written", "expanded"), HABITS)

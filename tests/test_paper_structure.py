@@ -31,7 +31,8 @@ def test_scopes_nest_and_are_numbered():
 
 
 def test_prose_loses_its_markup_and_keeps_formulas_and_references():
-    body = "Let $A$ be \\emph{positive}~definite \\cite[p.~2]{x}, % no\nby \\cref{a, b}.\\index{y}\n\nH\\\"older's $a$$b$ \\(c\\)."
+    body = "Let $A$ be \\emph{positive}~definite \\cite[p.~2]{x}, % no\nby \\cref{a, b}.\\index{y}\n\n"
+    body += "H\\\"older's $a$$b$ \\(c\\)."
     assert prose(document_of(paper(body))) == [
         "Let $A$ be positive definite [citation], by <a,b>.",
         "Hölder's $a$$b$ $c$.",
@@ -40,7 +41,8 @@ def test_prose_loses_its_markup_and_keeps_formulas_and_references():
 
 def test_rows_have_their_labels_numbers_and_intertext():
     body = r"""\begin{align} a &= b \label{x} \\[2pt] &= c \nonumber \\ \intertext{so $t$} &= d \tag{$*$} \\ [e] &= f \\
-    \end{align} \begin{equation}\label{y}\begin{aligned}[t] g \\ \begin{cases} h \\ i \end{cases} \end{aligned}\end{equation}"""
+    \end{align}
+    \begin{equation}\label{y}\begin{aligned}[t] g \\ \begin{cases} h \\ i \end{cases} \end{aligned}\end{equation}"""
     found = [row for display in document_of(paper(body)).displays() for row in display.rows]
     assert [(as_expanded(row.tokens), row.labels, row.number, text_of(row.intertext)) for row in found] == [
         ("a&=b", ("x",), "1", ""),
@@ -141,6 +143,11 @@ def test_markdown():
     assert [block.text for block in document.root.walk() if isinstance(block, Comment)] == ["skip"]
 
 
+def test_markdown_that_has_double_dollars_within_its_lines():
+    document = document_of("Let $$a > 0$$. Then\n\n$$ a = b $$\n", "main.md")
+    assert (prose(document), rows(document)) == (["Let $a>0$. Then"], ["a=b"])
+
+
 def test_an_unclosed_display_in_markdown_costs_itself_alone():
     document = document_of("$$ a = \n\nText.\n\n$$ c = d $$\n", "main.md")
     assert [bool(display.problem) for display in document.displays()] == [True, False]
@@ -162,11 +169,14 @@ def test_a_notebook_has_the_lines_of_its_file(tmp_path):
         read_document(tmp_path / "cut.ipynb")
 
 
+COMMANDS = r"""
+\[ \] \( $$ \\ \a \def \let \newcommand \csname \endcsname \expandafter \iffalse \ifx \ifnum \else \fi \begin \end
+\item \section \label \tag \input \frac \NewDocumentCommand \foreach \newtheorem \verb \begin{align} \end{align}
+\begin{proof} \end{proof} \begin{itemize} \end{document} \intertext #1 ```
+"""
 SCRAPS = [
     *"{}$&#%_^~[]*\n\0é²`<>-",
-    *r"\[ \] \( $$ \\ \a \def \let \newcommand \csname \endcsname \expandafter \iffalse \ifx \ifnum \else \fi".split(),
-    *r"\begin \end \item \section \label \tag \input \frac \NewDocumentCommand \foreach \newtheorem \verb".split(),
-    *r"\begin{align} \end{align} \begin{proof} \end{proof} \begin{itemize} \end{document} \intertext #1 ```".split(),
+    *COMMANDS.split(),
     *["\n\n", "% proofcheck: ", "\n# ", "\n- ", "<!--", "\\documentclass{x}", "\\begin{tikzpicture}"],
 ]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from proofcheck.cli.output import echo
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.language.latex import kinds
 from proofcheck.report import findings
 from proofcheck.report.fields import Record

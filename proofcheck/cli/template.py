@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofcheck.cli.single import loaded
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.language.latex.kinds import is_paper

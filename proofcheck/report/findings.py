@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import proofcheck
 from proofcheck.display.counterexamples import in_one_line
-from proofcheck.display.markup import printable
+from proofcheck.display.printable import printable
 from proofcheck.report.fields import Record
 
 

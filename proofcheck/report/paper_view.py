@@ -12,7 +12,7 @@ from proofcheck.report.wording import counted, listed
 STANDINGS = {
     "fail": "with a likely slip",
     "open": "open",
-    "pass": "checked",
+    "pass": "passed",
     "unread": "not read",
     "context": "taken as context",
     "skipped": "left out",

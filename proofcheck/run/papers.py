@@ -43,7 +43,9 @@ class LoadedPaper:
     def listing(self) -> Listing:
         entries, at_sign = [], defaultdict(list)
         for name, link in self._links.items():
-            entry = Entry(self._file, self._label, name, link.sign.line, self._title(link), None, self._digest, link.sign.file)
+            entry = Entry(
+                self._file, self._label, name, link.sign.line, self._title(link), None, self._digest, link.sign.file
+            )
             entries.append(entry)
             at_sign[id(link.sign)].append(entry.id)
         paper, own = self._paper, {"paper": self._label}
@@ -100,7 +102,9 @@ def _python(claim: Claim, record: Record) -> str:
     note = "" if record["status"] == "pass" else f"{record['status']} in the paper: {record['why']}"
     name = re.sub(r"\.\w+:", " line ", record["name"].rpartition("/")[2])
     try:
-        return python_source(claim, name, title=record["title"], source=f"{record['paper']}: {record['name']}", note=note)
+        return python_source(
+            claim, name, title=record["title"], source=f"{record['paper']}: {record['name']}", note=note
+        )
     except TooLong:
         return ""
 

@@ -37,6 +37,7 @@ _MARKUP = re.compile(
     r"^[ \t>]*(?:#+[ \t]|[-+*][ \t]|[0-9]+[.)][ \t]|[-=]+$)?|[*\\{}%~]|\b_|_\b|\]\([^()\s]*\)|</?\w+>", re.M
 )
 _QUOTE_MARKS = re.compile(r"(?<=\n)[ \t]*>")
+_MORE_TEXT = re.compile(r"[ \t]*[^\s<$]")
 _HEADINGS = vocabulary.SECTIONS[vocabulary.SECTIONS.index("section") :]
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?')
 
@@ -47,6 +48,8 @@ class MarkdownFeed:
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.text.split("\n"))]
         self._events: list[tuple[int, list[Token]]] = []
         """Tokens, with the offset at which they belong."""
+        self._doubles_inline = False
+        """Whether formulas within a line have double dollars too, as on a site made with Jekyll."""
         self._tokens = self._translated()
 
     def next(self) -> Token | None:
@@ -60,6 +63,7 @@ class MarkdownFeed:
         parser = MarkdownIt("commonmark").disable(["inline", "html_block"])
         text = self._without_fences(parser)
         pieces: list[tuple[int, int, list[Token]]] = []
+        self._doubles_inline = not any(found["inline"] for found in _SPECIAL.finditer(text))
 
         def mask(found: re.Match[str]) -> str:
             pieces.append((found.start(), found.end(), self._special(found)))
@@ -108,6 +112,8 @@ class MarkdownFeed:
                 self._at(start, PARAGRAPH)
 
     def _special(self, found: re.Match[str]) -> list[Token]:
+        if self._doubles_inline and self._is_within_a_line(found):
+            return self._formula(found.start() + 1, found.end() - 1)
         if found["display"] or found["inline"]:
             is_unclosed = found[0].startswith("$$") and not found[0][2:].endswith("$$")
             ending = [self._token("\\]", found.end(), found.end())] if is_unclosed else []
@@ -118,6 +124,11 @@ class MarkdownFeed:
         if found["comment"] is not None:
             return [self._token(COMMENT + found["comment"], *found.span("comment"))]
         return [self._token(f" {found['escaped'] or ''}", *found.span())]
+
+    def _is_within_a_line(self, found: re.Match[str]) -> bool:
+        """Whether it is between double dollars on one line, and more text follows on that line."""
+        is_doubled = len(found[0]) > len("$$$$") and found[0].startswith("$$") and found[0].endswith("$$")
+        return is_doubled and "\n" not in found[0] and bool(_MORE_TEXT.match(found.string, found.end()))
 
     def _formula(self, start: int, end: int) -> list[Token]:
         text, line = self._text[start:end], bisect_right(self._line_starts, start)
