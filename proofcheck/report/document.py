@@ -87,7 +87,7 @@ def _json(document: Record) -> str:
     long = (*OF_PAPERS, "claims")
     head = json.dumps({key: value for key, value in document.items() if key not in long}, indent=1)
     parts = [head.removesuffix("}").rstrip()]
-    for key in long:
+    for key in (key for key in long if key in document):
         entries = ",\n  ".join(map(json.dumps, document[key]))
         parts.append(f' "{key}": [\n  {entries}\n ]' if entries else f' "{key}": []')
     return ",\n".join(parts) + "\n}\n"
@@ -126,5 +126,4 @@ def read(path: str | PathLike[str]) -> Record:
     for position, claim in enumerate(document["claims"], 1):
         for fault in faults(claim):
             raise Unreadable(f"{path} is damaged: claim {position} {fault}")
-    of_papers = {key: document.get(key, []) for key in OF_PAPERS}
-    return migrated(document | of_papers | {"claims": [completed(claim) for claim in document["claims"]]})
+    return migrated(document | {"claims": [completed(claim) for claim in document["claims"]]})

@@ -8,13 +8,12 @@ FORMAT = 2
 
 
 def _from_format_1(document: Record) -> Record:
-    """Its counterexamples are all rational and shown whole, so there is nothing to remark. No claim is open."""
+    """Its counterexamples are all rational and shown whole, so there is nothing to remark on them."""
     claims = [
         claim | {"reproduction": claim["reproduction"] | {"remarks": []}} if claim.get("reproduction") else claim
         for claim in document["claims"]
     ]
-    counts = document["counts"] | {"statuses": document["counts"].get("statuses", {}) | {"open": 0}}
-    return document | {"format": 2, "counts": counts, "claims": claims}
+    return document | {"format": 2, "claims": claims}
 
 
 _TO_NEXT = {1: _from_format_1}

@@ -35,11 +35,10 @@ def html(document: Record) -> str:
     style, script = (files("proofcheck.report").joinpath("templates", name).read_text("utf-8") for name in _ASSETS)
     return (
         _environment(True)
-        .get_template("paper.html" if document["papers"] else "index.html")
+        .get_template("paper.html" if document.get("papers") else "index.html")
         .render(
             document=document,
             outline=Outline(document),
-            view=PaperView(document),
             large=len(document["claims"]) > _LARGE,
             style=Markup(style),
             script=Markup(script),
@@ -49,8 +48,8 @@ def html(document: Record) -> str:
 
 
 def markdown(document: Record) -> str:
-    template = _environment(False).get_template("paper.md" if document["papers"] else "README.md")
-    page = template.render(document=document, outline=Outline(document), view=PaperView(document))
+    template = _environment(False).get_template("paper.md" if document.get("papers") else "README.md")
+    page = template.render(document=document, outline=Outline(document))
     return re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n"
 
 
@@ -66,7 +65,7 @@ def _environment(for_html: bool) -> Environment:
     )
     environment.globals |= {"wording": wording, "figures": figures, "split_source": split_source, "caveats": caveats}
     environment.globals |= {name: getattr(paper_view, name) for name in ("STANDINGS", "MARKS", "MEANINGS", "heading")}
-    environment.globals |= {"finding_of": findings.of_claim, "comment_line": findings.comment_line}
+    environment.globals |= {"PaperView": PaperView, "finding_of": findings.of_claim, "comment_line": findings.comment_line}
     environment.filters |= {
         "mathml": mathml,
         "matrix": matrix_latex,
