@@ -30,6 +30,13 @@ def test_scopes_nest_and_are_numbered():
     ]
 
 
+def test_theorems_that_are_restated_or_wrapped():
+    body = r"""\setcounter{section}{3}\section{S} \begin{restatable}[Main]{thm}{main}\label{m} A. \end{restatable}
+    \begin{again} B. \end{again} \main* \begin{proof} C. \end{proof}"""
+    document = document_of(paper(body, PREAMBLE + r"\newenvironment{again}{\thm}{\endthm}"))
+    assert outline(document.root) == [["section 4 S", ["theorem 4.1 Main"], ["theorem 4.2"], ["proof Proof of <m>"]]]
+
+
 def test_prose_loses_its_markup_and_keeps_formulas_and_references():
     body = "Let $A$ be \\emph{positive}~definite \\cite[p.~2]{x}, % no\nby \\cref{a, b}.\\index{y}\n\n"
     body += "H\\\"older's $a$$b$ \\(c\\)."

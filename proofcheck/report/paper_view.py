@@ -85,7 +85,8 @@ class PaperView:
         parts = [f"{counts['pass'] + counts['fail']:,} checked"]
         parts += [f"{counts[key]:,} {STANDINGS[key]}" for key in ("open", "unread")]
         parts += [f"{counts[key]:,} {STANDINGS[key]}" for key in ("context", "skipped") if counts[key]]
-        slips = counted(len(self.slips), "likely slip") if self.slips else "No slip found"
+        nothing = "No slip found" if any(link["status"] == "pass" for link in self.links) else "Nothing was settled"
+        slips = counted(len(self.slips), "likely slip") if self.slips else nothing
         return f"{slips}. {counted(sum(counts.values()), 'display')}: {listed(parts)}."
 
 

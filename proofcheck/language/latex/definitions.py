@@ -198,6 +198,9 @@ def _declare(expander: Expander, name: str, word: str, counter: str | None, with
     if counter in numbering.theorems and counter != name:
         counter = numbering.theorems[counter].counter
     numbering.theorems[name] = Theorem(word.lower() or vocabulary.THEOREMS.get(name, name), counter)
+    for command, marker in ((f"\\{name}", "\\begin"), (f"\\end{name}", "\\end")):
+        if command not in expander.meanings:  # The code of another environment opens and closes it so.
+            _define(expander, command, Macro((marker, "{", *name, "}")))
     if counter and within:
         numbering.within[counter] = within
 

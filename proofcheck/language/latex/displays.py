@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from proofcheck.language.latex import vocabulary
 from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, joined, texts_of
@@ -22,7 +23,7 @@ _BRACES = {"{": 1, "}": -1}
 
 def tidied(tokens: Sequence[Token], keeps_spaces: bool = False) -> Tokens:
     """Without Unicode, comments, and spaces outside text."""
-    if not all(token.text.isascii() for token in tokens):
+    if not "".join([token.text for token in tokens]).isascii():
         tokens = without_unicode(tokens)
     kept: list[Token] = []
     text_depth = 0
@@ -34,9 +35,23 @@ def tidied(tokens: Sequence[Token], keeps_spaces: bool = False) -> Tokens:
             text_depth = 1
         elif text == " " and not keeps_spaces:
             continue
-        if text not in (PARAGRAPH, "\\relax") and not text.startswith(COMMENT):
+        if len(text) == 1 or not (text in (PARAGRAPH, "\\relax") or text.startswith(COMMENT)):
             kept.append(token)
     return tuple(kept)
+
+
+def _closing(opening: str) -> str:
+    return "}" if opening == "{" else opening.replace("\\begin", "\\end", 1)
+
+
+def _unbraced(tokens: Sequence[Token]) -> Sequence[Token]:
+    r"""Without a group that holds it all, as in `{\color{red} a = b}`."""
+    visible = [place for place, token in enumerate(tokens) if token.text != " "]
+    if not visible or tokens[visible[0]].text != "{":
+        return tokens
+    whole = tokens[visible[0] : visible[-1] + 1]
+    depths = list(accumulate(_BRACES.get(token.text, 0) for token in whole))
+    return whole[1:-1] if all(depths[:-1]) and not depths[-1] else tokens
 
 
 @dataclass
@@ -54,7 +69,7 @@ class RowReader:
     """Raises Broken if the braces or environments of the display do not pair."""
 
     def __init__(self, tokens: Sequence[Token], prose_of: Callable[[list[Token]], Prose | None]) -> None:
-        self._stream = Stream(Level(None, waiting=list(reversed(tokens))))
+        self._stream = Stream(Level(None, waiting=list(reversed(_unbraced(tokens)))))
         self._prose_of = prose_of
         self._drafts = [_Draft()]
         self._open: list[tuple[Token, bool]] = []
@@ -63,7 +78,10 @@ class RowReader:
 
     def rows(self, environment: str, numbering: Numbering) -> tuple[Row, ...]:
         while token := self._stream.next():
-            self._read(token)
+            if len(token.text) == 1 and token.text not in _BRACES:
+                self._drafts[-1].tokens.append(token)
+            else:
+                self._read(token)
         if self._open:
             opening = self._open[-1][0]
             raise Broken(f"the {opening.text} on line {opening.line} is not closed")
@@ -71,11 +89,11 @@ class RowReader:
 
     def _read(self, token: Token) -> None:
         stream, draft, text = self._stream, self._drafts[-1], token.text
-        if len(text) == 1 and text not in _BRACES:
-            draft.tokens.append(token)
-        elif text == "{" or vocabulary.opened(text) is not None:
+        if text == "{":
+            self._keep_open(token)
+        elif text.startswith("\\begin{"):
             self._begin(token)
-        elif text == "}" or vocabulary.closed(text) is not None:
+        elif text == "}" or text.startswith("\\end{"):
             self._end(token)
         elif text == "\\label":
             stream.optional(token)
@@ -97,18 +115,22 @@ class RowReader:
     def _begin(self, token: Token) -> None:
         name = (vocabulary.opened(token.text) or "").rstrip("*")
         holds_rows = name in vocabulary.ROWS_WITHIN or name in vocabulary.DISPLAYS
-        is_left_out = holds_rows and not self._kept_open and not self._open_delimiters
-        self._open.append((token, is_left_out))
-        if not is_left_out:
-            self._kept_open += 1
-            self._drafts[-1].tokens.append(token)
+        holds_rows |= name == "array" and len(self._drafts) == 1 and not tidied(self._drafts[0].tokens)
+        if not holds_rows or self._kept_open or self._open_delimiters:
+            self._keep_open(token)
             return
+        self._open.append((token, True))
         self._skip_option(re.compile("[tbc]"))
         if name in vocabulary.TAKES_COLUMNS:
             self._stream.argument(token)
 
+    def _keep_open(self, token: Token) -> None:
+        self._open.append((token, False))
+        self._kept_open += 1
+        self._drafts[-1].tokens.append(token)
+
     def _end(self, token: Token) -> None:
-        if not self._open or vocabulary.opened(self._open[-1][0].text) != vocabulary.closed(token.text):
+        if not self._open or token.text != _closing(self._open[-1][0].text):
             if self._open:
                 opening = self._open[-1][0]
                 raise Broken(f"the {opening.text} on line {opening.line} is closed by {token.text}")

@@ -60,11 +60,11 @@ class Folder:
             text = content.decode("utf-16" if is_wide else "utf-8-sig")
         except UnicodeDecodeError:
             text = content.removeprefix(codecs.BOM_UTF8).decode(self._encoding, "replace")
-        return plain_newlines(text)
+        return plain_spaces(text)
 
 
-def plain_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def plain_spaces(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 
 class DiskFolder(Folder):

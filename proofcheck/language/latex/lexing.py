@@ -3,6 +3,7 @@ r"""From the text of a file to tokens, as TeX cuts it. `@` is always a letter, a
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -17,7 +18,7 @@ _VERBATIM = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*
 _NEXT_LINE = r"[ \t]*(?:\n[ \t]*(?![ \t\n]))?"
 _PIECE = re.compile(
     rf"""
-      (?P<character>[^\\%\s])
+      (?P<character>[^\\%\s] | [ ](?!\s))
     | (?P<paragraph>[ \t]*\n(?:[ \t]*\n)+[ \t]*)
     | (?P<space>\s[ \t]*(?:\n[ \t]*(?![ \t\n]))?)
     | \\begin[ ]*\{{(?P<verbatim>{_VERBATIM})\}}
@@ -30,6 +31,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE,
 )
+_BY_ITSELF = frozenset(string.digits + string.ascii_letters + string.punctuation) - {"\\", "%"}
 _WORDS = re.compile(r"[^\\%{}$~&\n]+")
 
 
@@ -50,6 +52,10 @@ class Lexer:
         self._position = 0
 
     def next(self) -> Token | None:
+        start = self._position
+        if (character := self._text[start : start + 1]) in _BY_ITSELF:  # Most are, and need no pattern.
+            self._position = start + 1
+            return self._token(character, self._line, start, start + 1)
         while found := _PIECE.match(self._text, self._position):
             kind, (start, end), line = found.lastgroup, found.span(), self._line
             self._position = end

@@ -12,7 +12,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from proofcheck.language.latex import vocabulary
-from proofcheck.language.latex.folders import plain_newlines
+from proofcheck.language.latex.folders import plain_spaces
 from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, Lexer, lexed, placed
 from proofcheck.language.latex.limits import Refusal
 from proofcheck.language.latex.model import Source, Token
@@ -164,7 +164,7 @@ def notebook_source(file: str, text: str) -> Source:
     lines: list[int] = []
     for strings in map(_markdown_strings, notebook["cells"]):
         for number, _, content in (string.partition(" ") for string in strings):
-            content = plain_newlines(content).encode("utf-8", "replace").decode()
+            content = plain_spaces(content).encode("utf-8", "replace").decode()
             pieces.append(content)
             lines += [int(number)] * content.count("\n")
         if strings:

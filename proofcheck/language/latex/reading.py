@@ -11,7 +11,7 @@ from proofcheck.language.latex import definitions, inputs, kinds, limits, progra
 from proofcheck.language.latex.archives import unpack
 from proofcheck.language.latex.displays import tidied
 from proofcheck.language.latex.expansion import Expander, Meaning
-from proofcheck.language.latex.folders import DiskFolder, Folder, plain_newlines
+from proofcheck.language.latex.folders import DiskFolder, Folder, plain_spaces
 from proofcheck.language.latex.lexing import Feed, Lexer, placed
 from proofcheck.language.latex.limits import Broken, Refusal
 from proofcheck.language.latex.model import Document, Source, Token, Tokens
@@ -44,12 +44,12 @@ def read_from(folder: Folder, path: Path) -> Document:
 
 def document_of(text: str, name: str = "main.tex") -> Document:
     """A paper that is in no file, and so can input none. The name says whether it is LaTeX or Markdown."""
-    return _document(Source(name, plain_newlines(text)), Folder())
+    return _document(Source(name, plain_spaces(text)), Folder())
 
 
 def tokens_of(text: str) -> Tokens:
     """The tokens of one formula, given without its dollar signs. Raises Broken or Refusal."""
-    expander = Expander(Level(Lexer(Source("<formula>", plain_newlines(text)))), _standard_meanings(), Folder())
+    expander = Expander(Level(Lexer(Source("<formula>", plain_spaces(text)))), _standard_meanings(), Folder())
     with expander.formula():
         return tidied(list(iter(expander.next, None)))
 

@@ -23,6 +23,7 @@ from proofcheck.language.latex.model import (
     ScopeKind,
     Source,
     Token,
+    Words,
 )
 from proofcheck.language.latex.numbering import Theorem
 from proofcheck.language.latex.prose import Gatherer, span_of
@@ -44,6 +45,10 @@ class Builder:
         self._notices: dict[Notice, None] = {}
         self._hidden: list[Token] = []
         """The openings of the pictures that are being passed over."""
+        self._restatable: dict[str, Scope] = {}
+        """The theorems of thm-restate, by the command that prints one again."""
+        self._restated: Scope | None = None
+        """The one that the next proof is about."""
         self._open_documents = 0
         self._has_ended = False
 
@@ -141,6 +146,9 @@ class Builder:
             self._tree.innermost.labels.append(self._expander.name(token))
         elif text == "\\appendix":
             self._expander.numbering.start_appendix()
+        elif text in self._restatable:
+            stream.take("*")
+            self._restated = self._restatable[text]
         elif text == UNCLOSED_VERBATIM:
             raise Broken("this verbatim text is not closed, so the rest of its file is not read")
         else:
@@ -194,19 +202,25 @@ class Builder:
         option = stream.optional(token)
         for _ in range(_NO_TEXT_FOLLOWS.get(name, 0)):
             stream.argument(token)
-        scope = self._scope(environment, token)
+        scope = self._restatable_scope(token) if name == "restatable" else self._scope(environment, token)
         if scope or vocabulary.is_list(name):
             self._close_paragraph()
             self._tree.begin(environment, scope)
         if scope:
             scope.title = self._prose_of(option)
+            restated, self._restated = self._restated, None
+            if restated and restated.labels and scope.kind is ScopeKind.PROOF and not scope.title:
+                pieces = Words("Proof of ", token.span), Reference((restated.labels[0],), token.span)
+                scope.title = Prose(pieces, token.span)
+
+    def _restatable_scope(self, token: Token) -> Scope | None:
+        scope, command = self._scope(self._expander.name(token), token), self._expander.name(token)
+        if scope:
+            self._restatable[f"\\{command}"] = scope
+        return scope
 
     def _scope(self, environment: str, token: Token) -> Scope | None:
         numbering = self._expander.numbering
-        if (
-            environment.rstrip("*") == "restatable"
-        ):  # Its arguments are the kind of theorem, and a name to restate it by.
-            environment, _ = self._expander.name(token), self._stream.argument(token)
         theorem = numbering.theorems.get(environment)
         if vocabulary.is_proof(theorem.word if theorem else environment):
             return Scope(ScopeKind.PROOF, "proof", token.span)

@@ -14,6 +14,9 @@ _LENGTH = re.compile(rf"(-?[0-9]*\.?[0-9]+) *({'|'.join(_POINTS)})")
 _LONGEST_LENGTH = 12
 _POINTS_OF_A_GAP = 8
 """A space as wide as this parts two statements, and a narrower one is only a matter of looks."""
+_SCALED = "\\@scaledbox"
+"""A box around a whole display or a whole side, which therefore does not group."""
+_ONLY_LOOKS = frozenset(texts_of(r"{ }\boldmath\small\footnotesize\scriptsize\tiny\large"))
 
 
 def _space(length: str, call: Token) -> Token:
@@ -62,11 +65,40 @@ def _with_arguments(count: int) -> Primitive:
     return brace
 
 
+def _box(expander: Expander, call: Token) -> Token | None:
+    r"""A box of text that holds just one formula, as in `\resizebox{..}{..}{$ x $}`, is that formula."""
+    stream = expander.stream
+    content = stream.optional(call, "{", "}") if stream.in_formula else None
+    if content is None:
+        return call._replace(text="\\mbox")
+    call = whole_call(stream, call)
+    dollars = [place for place, token in enumerate(content) if token.text in ("$", "\\(", "\\)")]
+    around = {token.text for token in content[: dollars[0]] + content[dollars[-1] + 1 :]} if dollars else set()
+    if len(dollars) != 2 or not around <= _ONLY_LOOKS:
+        stream.put_back([*placed("{", call), *content, *placed("}", call)])
+        return call._replace(text="\\mbox")
+    formula = content[dollars[0] + 1 : dollars[1]]
+    if "\\boldmath" in around:
+        formula = [*placed(("\\boldsymbol", "{"), call), *formula, *placed("}", call)]
+    elif call.text != _SCALED:
+        formula = [*placed("{", call), *formula, *placed("}", call)]
+    stream.insert(formula, call)
+    return None
+
+
+def _set_counter(expander: Expander, call: Token) -> None:
+    counter, value = expander.name(call), expander.name(call)
+    if re.fullmatch("[0-9]{1,9}", value):
+        expander.numbering.values[counter] = int(value)
+
+
 _ONE_ARGUMENT = (
     r"\sqrt\hat\bar\tilde\dot\ddot\vec\check\widehat\widetilde\overline\mathbf\boldsymbol\bm\mathrm\mathcal\mathbb"
 )
 
 PRIMITIVES: dict[str, Primitive] = {
+    **dict.fromkeys(("\\mbox", "\\hbox", "\\fbox", _SCALED), _box),
+    "\\setcounter": _set_counter,
     **dict.fromkeys(texts_of(r"\hspace\mspace"), _braced_space),
     **dict.fromkeys(texts_of(r"\kern\mkern\hskip\mskip\vskip"), _bare_space),
     **dict.fromkeys(texts_of(r"\frac\dfrac\tfrac\nicefrac\binom"), _with_arguments(2)),

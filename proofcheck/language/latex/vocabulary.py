@@ -11,11 +11,11 @@ REFERENCES = frozenset(
 )
 ITEMS = frozenset({"\\item"})
 
-ONE_NUMBER = frozenset({"equation", "multline", "dmath"})
+ONE_NUMBER = frozenset({"equation", "multline", "dmath", "numcases", "subnumcases", "mini", "maxi", "argmini"})
 NUMBERED_ROWS = frozenset({"align", "alignat", "flalign", "xalignat", "gather", "eqnarray", "IEEEeqnarray", "empheq"})
 DISPLAYS = ONE_NUMBER | NUMBERED_ROWS | {"displaymath"}
 ROWS_WITHIN = frozenset({"aligned", "alignedat", "split", "gathered", "multlined", "lgathered"})
-TAKES_COLUMNS = frozenset({"alignat", "xalignat", "alignedat", "IEEEeqnarray", "empheq"})
+TAKES_COLUMNS = frozenset({"alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "empheq"})
 PICTURES = frozenset({"tikzpicture", "tikzcd", "picture", "pgfpicture", "circuitikz", "pspicture", "thebibliography"})
 
 THEOREMS = {
