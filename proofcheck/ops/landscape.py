@@ -146,7 +146,8 @@ def _lowered_form(name: str, words: str, evaluate: Callable[[Evaluation, Term], 
 
 
 def _written_form(name: str, words: str) -> None:
-    implement(name, lambda function, *places: rf"r;{listed_places(places, '()')} \text{{ is {words} of }} <0:s>")
+    said = rf"\text{{ is {words} of }} <0:s>"
+    implement(name, lambda function, *places: f"r;{listed_places(places, '()')} {said}", reads=[f"<1> {said}"])
 
 
 implement("path", "<0:a>")

@@ -73,7 +73,8 @@ class Ranges:
 
     def _ends_of_open_indices(self) -> dict[Term, list[Term]]:
         """What each may not exceed. All that one index runs through is equally long, where nothing says otherwise."""
-        ends, lengths = defaultdict(list), {}
+        ends = defaultdict(list)
+        lengths: dict[Term, Term] = {}
         for low, high in self.needs:
             found = self._open_in(high - low)
             if found and found[1] == -1 and found[2].free.isdisjoint(self._open):

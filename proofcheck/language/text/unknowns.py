@@ -52,12 +52,13 @@ def _functions(parts: Sequence[ast.AST]) -> dict[str, list[Form]]:
                 uses[function] = arguments, attribute
             case ast.Call(function, arguments):
                 uses[function] = arguments, ""
-    points, ways, families = {}, defaultdict(set), set()
-    for function, (arguments, way) in uses.items():
+    points: dict[str, Sequence[ast.expr]] = {}
+    ways, families = defaultdict(set), set()
+    for function, (at, way) in uses.items():
         owner = function.value if isinstance(function, ast.Subscript) else function
         if isinstance(owner, ast.Name) and (way or is_name_of_function(owner.id)):
             ways[owner.id].add(way)
-            points |= {owner.id: arguments} if arguments else {}
+            points |= {owner.id: at} if at else {}
             families |= set() if owner is function else {owner.id}
     return {name: _function_forms(name, points.get(name, ()), ways[name], name in families) for name in ways}
 

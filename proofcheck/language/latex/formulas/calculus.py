@@ -3,7 +3,7 @@ r"""Derivatives: `\nabla`, quotients of `\partial` and of `d`, primes on functio
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import columns, is_scalar, rows, shape
@@ -14,7 +14,7 @@ from proofcheck.language.latex.formulas.functions import call, function_term, is
 from proofcheck.language.latex.formulas.letters import head_of, letter_value, meaning_of, spelling, unfolded
 from proofcheck.language.latex.formulas.names import name_of, split_superscript, stem_of
 from proofcheck.language.latex.formulas.notations import is_transpose
-from proofcheck.language.latex.formulas.operations import raised, with_scripts
+from proofcheck.language.latex.formulas.operations import like, raised, with_scripts
 from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 
@@ -205,6 +205,28 @@ def _in_layout(attempt: Attempt, body: Term, variable: Term) -> Term:
         raise attempt.conflict(lambda: "a derivative with three or four indices is no matrix")
     term = attempt.make("grad" if is_scalar(body) else "jacobian", body, variable)
     return node("transpose", term) if _is_transposed_layout(attempt, is_scalar(body)) else term
+
+
+def by_letter(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int] | None:
+    """`J_x (Ax)` is a Jacobian, and `D_X F[Z]` a derivative along Z, if what follows has that variable."""
+    operator, variable, rest = factors[0], factors[0].below, factors[1:]
+    if not operator.base.is_letter("D", "J") or not name_of(variable) or attempt.problem.is_position(variable):
+        return None
+    if not any(variable.base.text in factor.letters for factor in rest):
+        return None
+    if operator.base.text == "J":
+        if operator.above is not EMPTY or attempt.pick("J", ["a Jacobian", "a letter"]) == "a letter":
+            return None
+        term, taken = _in_variable(attempt, rest, variable, partial(attempt.make, "jacobian"), [_FIRST, _WHOLE])
+        return term, taken + 1
+    end = next((k for k, factor in enumerate(rest) if k and factor.kind is Kind.FENCE and factor.text == "[]"), None)
+    if end is None or operator.above.text not in ("", *map(str, range(2, _HIGHEST_ORDER + 1))) or operator.above.parts:
+        return None
+    body, target = attempt.value(joined(Kind.PRODUCT, rest[:end])), attempt.value(variable)
+    if target.op not in ("var", "member"):
+        raise Unreadable(Why.UNRESOLVED, f"{variable.latex} is no variable")
+    direction = like(attempt.value(rest[end]), target)
+    return attempt.make("diff", body, target, direction, number(int(operator.above.text or 1))), end + 2
 
 
 def is_derivative(fraction: Node) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.language.latex.formulas import vocabulary as tex
-from proofcheck.language.latex.formulas.lexing import Class, Lexeme, lexemes
+from proofcheck.language.latex.formulas.lexing import Class, Lexeme, is_predicate, lexemes
 from proofcheck.language.latex.formulas.parsing import parsed
 from proofcheck.language.latex.formulas.syntax import EMPTY, Chain, Kind, Node, Sign
 from proofcheck.language.latex.model import Display, Tokens
@@ -127,7 +127,7 @@ class _Draft:
     def wants_operand(self) -> bool:
         if self.sides[-1]:
             return _is_mark(self.sides[-1][-1], *_OPERATORS)
-        return bool(self.chain.signs) and " " not in self.chain.signs[-1].text
+        return bool(self.chain.signs) and not is_predicate(self.chain.signs[-1].text)
 
 
 class _Assembly:

@@ -12,6 +12,7 @@ from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.calculus import evaluated_at, is_derivative
 from proofcheck.language.latex.formulas.indexed import running_letters, runs_over_index
+from proofcheck.language.latex.formulas.letters import layers
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
 from proofcheck.language.latex.formulas.operations import Candidate, by_notation, power, quotient
 from proofcheck.language.latex.formulas.products import product_value
@@ -41,6 +42,8 @@ def expression_value(attempt: Attempt, written: Node) -> Term:
             return attempt.value(written.parts[0])
         case Kind.GRID:
             return _grid(attempt, [row.parts for row in written.parts])
+        case Kind.LAYERS:
+            return layers(attempt, *written.parts)
         case Kind.INFIX:
             return _infix(attempt, written)
         case Kind.AT:

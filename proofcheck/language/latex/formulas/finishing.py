@@ -13,6 +13,7 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import SYMBOLS, Term, node, subterms
 from proofcheck.language.inference.choosing import horizon_names, size_names
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
+from proofcheck.language.latex.formulas.letters import WIDTHS
 from proofcheck.language.latex.formulas.names import without_bold
 
 _RESERVED = frozenset([*keyword.kwlist, *proofcheck.__all__, "abs", "Fraction"])
@@ -41,7 +42,9 @@ class Finisher:
         attempt, solution = self._attempt, self._attempt.solution
         dims = [part for part in parts if part.op == "dim"]
         free = [size for size in _by_name(*map(solution.value_of, dims)) if solution.is_free(size)]
-        in_shapes = set(_by_name(*[solution.value_of(side) for symbol in symbols for side in symbol.args]))
+        in_shapes = set(
+            _by_name(*[solution.value_of(side) for symbol in symbols for side in symbol.args if side.op != "widths"])
+        )
         sequences = [x for x in symbols if x.op == "sequence" and not attempt.ranges.is_family(x)]
         lengths = {solution.value_of(sequence.args[0]) for sequence in sequences}
         integers = [x for x in symbols if attempt.ranges.is_unreached(x) and x not in self._bound]
@@ -101,11 +104,15 @@ class Finisher:
             if "size" in sorts:
                 args = [canonical(arg) if sort == "size" else arg for arg, sort in zip(args, sorts, strict=False)]
             return term.with_args(*args)
+        if term.op == "widths":
+            return node(
+                "widths", canonical(self(term.args[0])), data=self._wanted(term.data.removesuffix(WIDTHS)) + WIDTHS
+            )
         if attempt.ranges.is_unreached(term) and term not in self._bound:
             op, sides = "dim", []
         else:
             op = "family" if attempt.ranges.is_family(term) else term.op
-            sides = [canonical(self(arg)) for arg in term.args]
+            sides = [self(arg) if arg.op == "widths" else canonical(self(arg)) for arg in term.args]
         owner = self._names_key(node(op, *sides, data=_without_first_serial(term)))
         return node(op, *sides, data=self.name(term.data, owner, term.data.partition(SERIAL)[0].endswith("_")))
 

@@ -65,9 +65,9 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
         return AS_FACTOR
     inside = {argument for own, argument in survey.calls if own == key}
     is_at_one_time = len(inside) == 1 and inside <= {"t", "k", "s", "n", "tau"}
-    if is_at_one_time and not survey.variables and "t" not in attempt.bound:
-        if inside.isdisjoint(attempt.bound) and letter.base.text not in _USUAL_FUNCTIONS:
-            return AS_LABEL
+    is_at_one_time = is_at_one_time and not survey.variables and inside.isdisjoint(attempt.bound)
+    if is_at_one_time and letter.base.text not in _USUAL_FUNCTIONS:
+        return AS_LABEL
     if name in problem.by_name:
         raise Unreadable(Why.UNRESOLVED, f"{spelling(letter)} is defined as a value, and is used as a function")
     if is_no_factor:

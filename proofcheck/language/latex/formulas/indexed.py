@@ -104,13 +104,8 @@ def _ranges(attempt: Attempt, operator: Node, name: str) -> list[Range]:
     if is_simple and all(item.kind is Kind.LETTER for item in below.items[:-1]):
         if final.text == "=" and high is not None:
             return [(letter, attempt.integer(final.parts[1]), high) for letter in letters]
-        if (
-            final.text in _RISING
-            and len(letters) == 1
-            and final.parts[1].letters.isdisjoint(USUAL_INDICES - attempt.bound.keys())
-        ):
-            if name in ("max", "min"):
-                return [(letters[0], None, canonical(attempt.integer(final.parts[1]) - _RISING[final.text]))]
+        if final.text in _RISING and len(letters) == 1 and name in ("max", "min"):
+            return [(letters[0], None, canonical(attempt.integer(final.parts[1]) - _RISING[final.text]))]
     raise Unreadable(Why.BEYOND, f"the range of {operator.latex} is no run of integers with both its ends")
 
 

@@ -92,8 +92,11 @@ def declarations(statement: Node) -> dict[str, Declared]:
         found = Declared(Sort.INDEX, ends)
     elif statement.text == ":" and right.kind is Kind.RELATION and right.text in (r"\to", r"\mapsto"):
         domain = space_of(right.parts[0])
-        found = Declared(
-            Sort.FUNCTION, domain.sides if domain else (), space_of(right.parts[1]), domain and domain.sort
+        values = space_of(right.parts[1])
+        found = (
+            Declared(Sort.FUNCTION, domain.sides, values, domain.sort)
+            if domain
+            else Declared(Sort.FUNCTION, (), values)
         )
     if found is None:
         return {}
@@ -145,7 +148,7 @@ def sides_of(exponent: Node) -> tuple[Node, ...]:
 
 
 def range_of(node: Node) -> tuple[Node, Node] | None:
-    r"""The ends of `1, \dots, n`, `\{0, 1, \dots, T\}` and `[n]`. Where the dots go on for ever, the second is empty."""
+    r"""The ends of `1, \dots, n`, `\{0, 1, \dots, T\}` and `[n]`. If the dots never end, the second is empty."""
     if node.kind is Kind.FENCE and node.text == "[]" and len(node.parts) == 1:
         return Node(Kind.NUMBER, "1"), node.parts[0]
     items = node.parts if node.kind is Kind.FENCE and node.text == "{}" else node.items

@@ -33,6 +33,7 @@ _USUAL_VECTORS = frozenset("abeghpqruvwxyz")
 _USUAL_SIZES, _USUAL_EXPONENTS = frozenset("mn"), frozenset("ijklKNT")
 _ARRAYS = (Sort.VECTOR, Sort.MATRIX, Sort.ROW)
 _MOST_UNFOLDINGS = 24
+WIDTHS = ".width"
 
 
 class Head(NamedTuple):
@@ -78,7 +79,8 @@ def _is_part_of_name(attempt: Attempt, letter: Node, label: str) -> bool:
         return False
     if label not in ("prime", "dagger") and not (capital and label in ("plus", "star")):
         return True
-    stands_alone = stem.removesuffix(f"_{label}") in {key.rstrip("_") for key in problem.survey.stems}
+    bare = stem.removesuffix(f"_{label}")
+    stands_alone = problem.is_known(bare) or not problem.survey.stems.isdisjoint([bare, f"{bare}_"])
     operates_first = (capital and label != "star" and (stands_alone or label != "plus")) or label == "dagger"
     options = [AS_OPERATION, AS_NAME] if operates_first else [AS_NAME, AS_OPERATION]
     # What holds of a new name holds of the operation too, so the name is no second reading.
@@ -334,9 +336,36 @@ def member(attempt: Attempt, key: str, position: Term) -> Term:
         sides = sides_of(attempt, *sort_of_letter(attempt, key, key, may_count=False))
         return node("sequence", attempt.unknown(), *sides, data=key)
 
+    if key in attempt.problem.survey.chains:
+        return attempt.make("member", _chain(attempt, key), position)
     collection = attempt.remembered(f"[{key}]", sequence)
     attempt.ranges.members.append((collection, position))
     return attempt.make("member", collection, position)
+
+
+def _chain(attempt: Attempt, key: str) -> Term:
+    """Its layers have any widths, unless they are declared to be of one shape, or are used so."""
+
+    def new() -> Term:
+        declared, depth = attempt.problem.declared(key), attempt.unknown()
+        if declared and declared.sides and declared.sides[0].outline == declared.sides[-1].outline:
+            return node("chain", depth, side(attempt, declared.sides[0]), data=key)
+        is_free = attempt.pick(("widths", key), ["any", "all alike"]) == "any"
+        return node(
+            "chain", depth, node("widths", depth, data=f"{key}{WIDTHS}") if is_free else attempt.unknown(), data=key
+        )
+
+    return attempt.remembered(f"[{key}]", new)
+
+
+def layers(attempt: Attempt, first: Node, last: Node) -> Term:
+    key = key_of(first)
+    if meaning_of(attempt, first) or not key.endswith("_"):
+        raise Unreadable(Why.BEYOND, f"the factors from {first.latex} to {last.latex} are no layers of one chain")
+    attempt.spellings.setdefault(key, first.base.latex)
+    return attempt.make(
+        "chain_product", _chain(attempt, key), attempt.integer(first.below), attempt.integer(last.below)
+    )
 
 
 def _labelled_by_index(attempt: Attempt, letter: Node) -> Term:
@@ -384,12 +413,12 @@ def _new_symbol(attempt: Attempt, name: str, key: str) -> Term:
 def new_index(attempt: Attempt, name: str, letter: str, is_of_hypothesis: bool = False) -> Term:
     """With its declared range, or else an open one."""
     declared = attempt.problem.declared(letter)
-    if declared and declared.sort is Sort.INDEX and declared.sides and declared.sides[1] is not EMPTY:
-        if letter not in declared.sides[0].letters | declared.sides[1].letters:
-            return index(name, *map(attempt.integer, declared.sides))
+    ends = declared.sides if declared and declared.sort is Sort.INDEX else ()
+    if ends and ends[1] is not EMPTY and letter not in ends[0].letters | ends[1].letters:
+        return index(name, *map(attempt.integer, ends))
     found = attempt.ranges.open_index(name, letter, is_of_hypothesis)
-    if declared and declared.sort is Sort.INDEX and declared.sides and not declared.sides[0].letters:
-        attempt.solution.assign(found.args[0], attempt.integer(declared.sides[0]))
+    if ends and not ends[0].letters:
+        attempt.solution.assign(found.args[0], attempt.integer(ends[0]))
     return found
 
 

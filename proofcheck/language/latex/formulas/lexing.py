@@ -59,6 +59,11 @@ _DEEPEST_FONTS = 40
 _NO_DELIMITER = "."
 
 
+def is_predicate(sign: str) -> bool:
+    """Whether a sign in words needs no right side, as `is symmetric` does not and `is a saddle of` does."""
+    return " " in sign and not sign.endswith((" of", " the"))
+
+
 def lexemes(tokens: Tokens) -> list[Lexeme]:
     lexer = _Lexer(tokens)
     lexer.read(0, len(tokens), "", 0)

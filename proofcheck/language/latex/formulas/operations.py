@@ -10,7 +10,7 @@ from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.functions import convex_set
-from proofcheck.language.latex.formulas.letters import part_of, side
+from proofcheck.language.latex.formulas.letters import member, part_of, side
 from proofcheck.language.latex.formulas.notations import Arguments, Notation, is_transpose, notations_above
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
 from proofcheck.language.slips import LARGEST_EXPONENT
@@ -66,7 +66,9 @@ def _argument(attempt: Attempt, written: Node, sort: str, is_side: bool) -> Term
         return attempt.function(written)
     if sort == "set":
         return convex_set(attempt, written)
-    if sort == "variable":
+    if sort == "family" and written.kind is Kind.LETTER:
+        return member(attempt, f"{written.text}_", ONE).args[0]
+    if sort == "variable" or sort.endswith("|path"):
         if (variable := attempt.value(written)).op not in ("var", "member"):
             raise attempt.conflict(lambda: f"{written.latex} is no variable")
         return variable

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from proofcheck.language.latex.formulas import vocabulary as tex
-from proofcheck.language.latex.formulas.lexing import Class, Lexeme
+from proofcheck.language.latex.formulas.dots import filled_in
+from proofcheck.language.latex.formulas.lexing import Class, Lexeme, is_predicate
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
 from proofcheck.language.latex.model import Token, as_expanded
 
@@ -77,6 +78,7 @@ class _Parser:
         return Node(kind, text, tuple(parts), self._tokens[self._offsets[start] : self._offsets[self._place]])
 
     def _several(self, kind: Kind, parts: list[Node], start: int) -> Node:
+        parts = filled_in(kind, parts) if kind is not Kind.LIST else parts
         return parts[0] if len(parts) == 1 else self._node(kind, "", parts, start)
 
     def _unexpected(self) -> Unreadable:
@@ -120,7 +122,7 @@ class _Parser:
         links = []
         while self._next.kind is Class.SIGN:
             sign = self._take().text
-            right = EMPTY if " " in sign else self._list()
+            right = EMPTY if is_predicate(sign) else self._list()
             links.append(self._node(Kind.RELATION, sign, [left, right], start))
             left = right
         if len(links) > 1:

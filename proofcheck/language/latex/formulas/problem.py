@@ -20,7 +20,7 @@ from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation
 
 USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
-_USUAL_LAST_POSITIONS = frozenset(["m", "n", "K", "N", "T"])
+_USUAL_LAST_POSITIONS = frozenset(["m", "n", "H", "K", "N", "T"])
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Problem:
         running = self.survey.bound.union(*map(self.closed_over, self.given))
         if running:
             running = running.union(*[meaning.positions for meaning in meanings])
-        return {stem for stem, letter in self.survey.positions if letter in running}
+        return {stem for stem, letter in self.survey.positions if letter in running} | self.survey.chains
 
     def closed_over(self, hypothesis: Node) -> list[str]:
         """The indices for all of whose values a hypothesis is meant."""
@@ -134,7 +134,8 @@ class Problem:
             for side in (*declared.sides, *(declared.values.sides if declared.values else ()))
         ]
         stated = {name for name, declared in self.known.declared.items() if declared.sort is Sort.SIZE}
-        used = self.survey.sizes.union(*[side.base.letters for side in sides])
+        depths = {x for stem, x in self.survey.positions if stem in self.survey.chains and x not in USUAL_INDICES}
+        used = self.survey.sizes.union(depths, *[side.base.letters for side in sides])
         return stated | (used - (self.survey.bound & USUAL_INDICES))
 
     @cached_property

@@ -77,7 +77,7 @@ def _divisor(attempt: Attempt, rest: Sequence[Node]) -> Taken:
         is_weight = first.op == "number" and run[taken].base.kind is not Kind.LETTER
         options = [_NEXT, _ALL] if is_weight else [_ALL, _NEXT]
         if attempt.pick(("slash", rest[0]), options, f"the divisor in /{joined(Kind.PRODUCT, run).latex}") == _ALL:
-            first, taken = product_value(attempt, run), len(run)
+            first, taken = attempt.value(joined(Kind.PRODUCT, run)), len(run)
     if not is_scalar(first):
         attempt.misfit(lambda: f"{rest[0].latex} divides, and so must be a scalar", start)
     return first, taken
@@ -88,7 +88,7 @@ def _dot_product(attempt: Attempt, terms: list[Term], mark: Node, rest: Sequence
     if is_scalar(left) or columns(left) is not ONE:
         return None
     run = _run(rest)
-    right = product_value(attempt, run)
+    right = attempt.value(joined(Kind.PRODUCT, run))
     if is_scalar(right) or columns(right) is not ONE:
         return product(attempt, [left, right]), len(run)
     if mark.text != r"\cdot":
@@ -257,6 +257,8 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     is_known = base in attempt.bound or problem.is_known(base) or problem.is_known(name_of(factor) or "")
     if not is_known and (what := _beyond(factor, after)):
         raise Unreadable(Why.BEYOND, f"it has {what}")
+    if not is_known and (taken := calculus.by_letter(attempt, factors)):
+        return taken
     if is_increment(attempt, factor, after):
         if after.base.kind is not Kind.WORD:
             return calculus.increment(attempt, factor, after), 2
@@ -303,8 +305,8 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
     if not found:
         return []
     if factor.base.text == "e" and is_plain:
-        is_first = not is_transposed(factor) and name_of(factor) is None and key not in problem.survey.arrays
-        return found if is_first else []
+        is_iterate = key in problem.survey.arrays and problem.is_position(factor.above)
+        return [] if is_iterate or is_transposed(factor) or name_of(factor) else found
     if found[0].operands is None:
         is_first = is_plain or (factor.base.text.startswith("e") and factor.below.letters <= {"i", "j"})
         is_first = is_first and (stem_of(factor) == factor.base.text)

@@ -56,6 +56,8 @@ class Survey:
     alone: set[str] = field(default_factory=set)
     """Those of the three that also occur otherwise."""
     words: set[str] = field(default_factory=set)
+    chains: set[str] = field(default_factory=set)
+    """The stems whose members are multiplied with dots between."""
     variables: set[str] = field(default_factory=set)
     """The letters that derivatives are taken in."""
 
@@ -130,6 +132,9 @@ class _Surveyor:
                     self._found.variables |= {factor.base.text for factor in node.parts[1].factors}
                 self.visit(node.parts[0], Want.ANYTHING if is_derivative else want)
                 self.visit(node.parts[1], Want.ANYTHING if is_derivative else Want.SCALAR)
+            case Kind.LAYERS:
+                self._found.chains.add(key_of(node.parts[0]))
+                self._all(node.parts, Want.ARRAY)
             case Kind.ROOT:
                 self._all(node.parts, Want.SCALAR)
             case Kind.INFIX:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from functools import cached_property
@@ -59,6 +59,8 @@ class Kind(Enum):
     """What stands over or under a brace, and its label."""
     PRODUCT = auto()
     r"""What is written side by side. `\cdot` and `/` stand among the factors, since their reach is ambiguous."""
+    LAYERS = auto()
+    """A product of matrices with dots: its first factor and its last."""
     TIMES = auto()
     SLASH = auto()
     AT = auto()
@@ -141,7 +143,7 @@ class Node:
 EMPTY = Node(Kind.EMPTY)
 
 
-def joined(kind: Kind, parts: tuple[Node, ...] | list[Node], text: str = "") -> Node:
+def joined(kind: Kind, parts: Sequence[Node], text: str = "") -> Node:
     """A product, a sum or a list of these parts; or the only one."""
     if len(parts) <= 1:
         return parts[0] if parts else EMPTY
@@ -164,7 +166,7 @@ def call(word: str, *arguments: Node) -> Node:
 @dataclass(frozen=True, eq=False)
 class Sign:
     text: str
-    r"""Its usual spelling: `=`, `:=`, `=:`, `<`, `>`, `\le`, `\ge`, `\ne`, `\succeq`, `\in`, `\approx`, `\to`, `:`..."""
+    r"""Its usual spelling: `=`, `:=`, `=:`, `<`, `\le`, `\ne`, `\succeq`, `\in`, `\to`, `:` and so on."""
     token: Token
     row: int
     """Which row of the display it is in, from 0."""

@@ -1,0 +1,65 @@
+r"""What dots leave out, where the terms on their two sides tell: `x_1 + \dots + x_n` and `W_H \cdots W_1`."""
+
+from __future__ import annotations
+
+from proofcheck.language.latex.formulas.names import is_capital
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation, scripted
+from proofcheck.language.latex.formulas.vocabulary import DOTS
+
+_SPARE_LETTERS = "ijlk"
+
+
+def filled_in(kind: Kind, parts: list[Node]) -> list[Node]:
+    """The summands or factors, with each run that dots abbreviate as one of them. Other dots stay."""
+    for place in range(1, len(parts) - 1):
+        if parts[place].is_word(DOTS) and (run := _run(kind, *parts[place - 1 : place + 2])):
+            if place > 1 and not _leads_up(parts[place - 2], parts[place - 1]):
+                return parts
+            return [*parts[: place - 1], run, *filled_in(kind, parts[place + 2 :])]
+    return parts
+
+
+def _run(kind: Kind, first: Node, dots: Node, last: Node) -> Node | None:
+    letter = next((x for x in _SPARE_LETTERS if x not in first.letters | last.letters), None)
+    ends: dict[tuple[str, str], tuple[Node, Node]] = {}
+    general = letter and _generalised(first, last, Node(Kind.LETTER, letter), ends)
+    if not letter or not general or len(ends) != 1:
+        return None
+    ((start, end),) = ends.values()
+    tokens = first.tokens + dots.tokens + last.tokens
+    is_rising = start.kind is Kind.NUMBER and (end.kind is not Kind.NUMBER or float(start.text) < float(end.text))
+    if kind is Kind.PRODUCT and first.base.kind is Kind.LETTER and is_capital(first.base.text):
+        return Node(Kind.LAYERS, "", (first, last), tokens) if not is_rising and first.above is EMPTY else None
+    if not is_rising and end.kind is not Kind.NUMBER:
+        return None
+    low, high = (start, end) if is_rising else (end, start)
+    word = Node(Kind.WORD, r"\sum" if kind is Kind.SUM else r"\prod")
+    operator = scripted(word, relation(Node(Kind.LETTER, letter), "=", low), high)
+    return Node(Kind.FENCE, "[]", (Node(Kind.PRODUCT, "", (operator, Node(Kind.FENCE, "[]", (general,)))),), tokens)
+
+
+def _generalised(first: Node, last: Node, index: Node, ends: dict[tuple[str, str], tuple[Node, Node]]) -> Node | None:
+    """The two as one, with the index in each subscript in which they differ. `ends` gets what stood there."""
+    if first.outline == last.outline:
+        return first
+    if (first.kind, first.text, len(first.parts)) != (last.kind, last.text, len(last.parts)):
+        return None
+    parts = []
+    for own, other in zip(first.parts, last.parts, strict=True):
+        if own is first.below and own.outline != other.outline and EMPTY not in (own, other):
+            ends[own.outline, other.outline] = own, other
+            parts.append(index)
+        elif general := _generalised(own, other, index, ends):
+            parts.append(general)
+        else:
+            return None
+    return Node(first.kind, first.text, tuple(parts))
+
+
+def _leads_up(before: Node, first: Node) -> bool:
+    r"""False for `x_1 + x_3 + \dots`, whose step is not 1."""
+    ends: dict[tuple[str, str], tuple[Node, Node]] = {}
+    if not _generalised(before, first, EMPTY, ends):
+        return True
+    numbers = [pair for pair in ends.values() if all(end.kind is Kind.NUMBER for end in pair)]
+    return all(abs(float(own.text) - float(other.text)) == 1 for own, other in numbers)
