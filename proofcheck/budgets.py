@@ -879,3 +879,35 @@ class Isometry:
     STARTS = 6
     SWEEPS = 25
     """Of the alternating search for a matrix of low rank that breaks the property."""
+
+
+class Tables:
+    """Worst cases over a class of functions. Only a claim with an unknown function and no proof pays for them."""
+
+    STEEP_BEND = 16
+    """The curvature, or the Lipschitz constant of a map, that stands in where the hypotheses give no bound."""
+    SETTINGS = 14
+    """Choices of the parameters that meet their hypotheses and differ in their worst case."""
+    DRAWS = 120
+    """Choices that are drawn to find those. Most break a hypothesis, which shows before any program is set up."""
+    ALIKE = 4
+    """If that many in a row have a worst case that was seen before, the parameters only set the scale."""
+    NUDGES = 12
+    """Changes of one parameter in the setting that comes nearest to failing."""
+    WORK_AT_SHORT_HORIZONS = 60_000
+    WORK_AT_LONG_HORIZONS = 250_000
+    """No further program is set up after this. A bound that holds with room, or is sharp, uses none of the second."""
+    FOLLOWED = 3
+    """Settings that are taken to longer horizons, those that promise to fail soonest first."""
+    DEAREST_PROGRAM = 300_000
+    """About 43 free vectors, or 42 steps of a method that calls one function once a step."""
+    LONGEST_HORIZON = 40
+    FORESIGHT = 6
+    """A forecast from horizon T may lie beyond the longest by this share over T, since early forecasts are rough."""
+    NOISE_OF_A_GAP = 1e-5
+    """A gap that shrinks by less from one horizon to the next is that of a bound which is attained."""
+    LENGTHS = 4
+    """Norms in a claim that are tried as a parameter."""
+    WITNESSES = 40
+    WORK_FOR_WITNESSES = 20_000
+    """For instances of a claim whose hypotheses no formula meets."""

@@ -22,6 +22,7 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.irrational import IrrationalEvaluator
+from proofcheck.semantics.tables.evaluation import TableEvaluator
 
 _LONGEST_LOOP = 32
 """Up to this size the plain evaluator decides, so that most verdicts rest on less code."""
@@ -82,6 +83,9 @@ class _SecondEvaluator(Evaluator):
 def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
     """The instances share their sizes. Raises `Unable` if an irrational one is not proved to exist."""
     first = instances[0]
+    if first.tables:
+        assert len(instances) == 1 and isinstance(system, Certified), "tables are decided exactly, one at a time"
+        return TableEvaluator(system, first.sizes, first.as_batch(), first.tables)
     if len(instances) == 1 and first.irrational is not None and isinstance(system, Certified):
         return IrrationalEvaluator(system, first.sizes, first.as_batch(), first.irrational)
     entries = [_entries_for(system, instance) for instance in instances]
@@ -168,7 +172,7 @@ def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) ->
 
 def is_plain(instance: Instance) -> bool:
     """Whether it is rational, and small enough for SymPy."""
-    if instance.irrational is not None:
+    if instance.irrational is not None or instance.tables:
         return False
     entries = [entry for matrix in instance.values.values() for entry in matrix.flat]
     if len(entries) > Certifying.SYMPY_ENTRIES:

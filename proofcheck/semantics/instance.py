@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -21,6 +21,7 @@ from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import Point
 from proofcheck.ops.sizes import Sizes, size_value, slots_of
 from proofcheck.semantics.points import point_from_json, point_to_json
+from proofcheck.semantics.tables.interpolation import Table, table_from_json, table_to_json
 
 _FLOAT_DIGITS = 15
 _MOST_SHOWN = 64
@@ -36,6 +37,8 @@ class Instance:
     """The labels that a claim's own generator gave it."""
     irrational: Point | None = None
     """The entries that are not rational. For those, `values` holds only a rational nearby."""
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    """For unknown functions and sets, by names such as `"f"` and `"ell[2]"`."""
 
     def as_batch(self) -> dict[str, Array]:
         return {slot: matrix[None] for slot, matrix in self.values.items()}
@@ -71,9 +74,12 @@ class Instance:
     def to_json(self) -> dict[str, Any]:
         """An irrational entry is a decimal in `values`, and exact under `irrational`."""
         values = {slot: self._as_text(slot) for slot in self.values}
-        if self.irrational is None:
-            return {"sizes": dict(self.sizes), "values": values}
-        return {"sizes": dict(self.sizes), "values": values, "irrational": point_to_json(self.irrational)}
+        stored: dict[str, Any] = {"sizes": dict(self.sizes), "values": values}
+        if self.irrational is not None:
+            stored["irrational"] = point_to_json(self.irrational)
+        if self.tables:
+            stored["tables"] = {name: table_to_json(table) for name, table in self.tables.items()}
+        return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Instance:
@@ -83,7 +89,8 @@ class Instance:
         for slot, row, column in point.entries if point else ():
             if not (0 <= row < len(values[slot]) and 0 <= column < values[slot].shape[1]):
                 raise ValueError(f"{slot} has no entry at row {row + 1}, column {column + 1}")
-        return cls(sizes, values, irrational=point)
+        tables = {name: table_from_json(table, rational) for name, table in stored.get("tables", {}).items()}
+        return cls(sizes, values, irrational=point, tables=tables)
 
 
 def rational(value: Any) -> fmpq:

@@ -109,6 +109,10 @@ class Problem:
     def in_basis(self, name: str) -> Combination:
         return self._solved.get((name,), unknown(name))
 
+    def coordinates(self, name: str) -> list[float]:
+        """Of a vector, in the basis."""
+        return [float(self.in_basis(name).get((free,), 0)) for free in self.basis]
+
 
 class Solution(NamedTuple):
     """Exact values. All vectors have the same number of coordinates, which may be 0."""

@@ -48,10 +48,7 @@ class Program:
         self._columns, self._rows = np.tril_indices(self.rank)
         self._stretch = np.where(self._rows == self._columns, 1, np.sqrt(2))
         self.width = self._gram_start + len(self._rows)
-        self._coordinates = {
-            name: np.array([float(problem.in_basis(name).get((free,), 0)) for free in problem.basis])
-            for name in problem.vectors
-        }
+        self._coordinates = {name: np.array(problem.coordinates(name)) for name in problem.vectors}
         self.constraints: list[Constraint] = []
         """The problem's, without those that always hold; an inequality found to have no slack becomes an equation."""
         rows = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from math import inf, log, prod
 
 import numpy as np
@@ -12,13 +13,13 @@ from flint import fmpq
 
 from proofcheck.budgets import Gram
 from proofcheck.core.signature import is_scalar, shape
-from proofcheck.core.symbols import has_matrices, has_members, member
+from proofcheck.core.symbols import has_matrices, has_members, has_model, member
 from proofcheck.core.terms import ONE, Term
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.values import Array
-from proofcheck.search.gram.problem import Solution
+from proofcheck.search.gram.problem import Problem, Solution
 from proofcheck.search.gram.program import Program
 from proofcheck.search.gram.rounding import Rounder
 from proofcheck.search.gram.unrolling import NoInstance, NotLinear, Unroller
@@ -40,7 +41,7 @@ _DIGITS = 20
 
 
 @dataclass(frozen=True)
-class _Setting:
+class Setting:
     """What must be chosen before the goal is linear, in a form that suits every horizon."""
 
     parameters: dict[str, float]
@@ -52,12 +53,12 @@ class _Setting:
 
 
 @dataclass
-class _Unrolled:
+class Unrolled:
     parameters: Instance
     unroller: Unroller
 
 
-class _Rehearsal(Unroller):
+class Rehearsal(Unroller):
     """Unrolling with no values for the parameters, only to see what is linear."""
 
     def number(self, term: Term, at: Evaluator) -> fmpq:
@@ -70,9 +71,12 @@ class _Rehearsal(Unroller):
     def require_known(self, statement: Term, truth: bool, at: Evaluator) -> None:
         pass
 
+    def finish(self) -> None:
+        pass
+
 
 @dataclass(frozen=True)
-class _Roles:
+class Roles:
     unknowns: frozenset[str]
     parameters: list[Term]
     has_linear_conclusion: bool
@@ -83,16 +87,19 @@ class _Roles:
 class GramSearch:
     """Each public method yields screened batches, and none at all for a goal that is not of this kind."""
 
+    _unroller: type[Unroller] = Unroller
+    _rehearsal: type[Rehearsal] = Rehearsal
+
     def __init__(self, proposer: Proposer, effort: int) -> None:
         self.proposer, self.effort = proposer, effort
         self.goal, self.space, self.rng = proposer.goal, proposer.space, proposer.rng
-        self._matrices = list(filter(has_matrices, self.goal.symbols))
+        self._symbols = [symbol for symbol in self.goal.symbols if has_matrices(symbol) or has_model(symbol)]
 
     # Which symbols are unknown.
 
     @cached_property
-    def _roles(self) -> _Roles | None:
-        if all(map(about_sizes, self.goal.hypotheses)):
+    def _roles(self) -> Roles | None:
+        if all(map(about_sizes, self.goal.hypotheses)) and not any(map(has_model, self._symbols)):
             return None
         sizes = self.space.near(self.space.between(3, 3))
         if sizes is None:
@@ -104,11 +111,11 @@ class GramSearch:
         """Whether its programs range over all instances, at each choice of parameters and horizon."""
         return self._roles is not None and self._roles.has_linear_conclusion
 
-    def _linear_roles(self, sizes: dict[str, int], with_conclusion: bool) -> _Roles | None:
+    def _linear_roles(self, sizes: dict[str, int], with_conclusion: bool) -> Roles | None:
         """All symbols start as unknowns. Those that keep a term from being linear become parameters."""
-        unknowns = frozenset(symbol.data for symbol in self._matrices)
+        unknowns = frozenset(symbol.data for symbol in self._symbols)
         while True:
-            rehearsal = _Rehearsal(unknowns, Evaluator(FLOATS, sizes, {}), lambda count: count - 1)
+            rehearsal = self._rehearsal(unknowns, Evaluator(FLOATS, sizes, {}), lambda count: count - 1)
             try:
                 self._unroll(rehearsal, with_conclusion)
                 culprits = rehearsal.by_entry & rehearsal.whole.keys()
@@ -119,33 +126,36 @@ class GramSearch:
             if not culprits:
                 break
             unknowns -= culprits
-            if not all(_can_be_parameter(symbol) for symbol in self._matrices if symbol.data in culprits):
+            if not all(_can_be_parameter(symbol) for symbol in self._symbols if symbol.data in culprits):
                 return None
-        problem = rehearsal.problem
-        if len(problem.constraints) + len(problem.vector_equations) < Gram.FEWEST_CONSTRAINTS:
+        if not self._is_worthwhile(rehearsal.problem):
             return None
         sides = {name for vector in rehearsal.whole.values() for side in shape(vector) for name in names_in(side)}
         dimensions = [name for name in self.space.dims if name in sides - rehearsal.sizes_used]
-        parameters = [symbol for symbol in self._matrices if symbol.data not in unknowns]
-        return _Roles(unknowns, parameters, rehearsal.bound is not None, dimensions)
+        parameters = [symbol for symbol in self._symbols if symbol.data not in unknowns]
+        return Roles(unknowns, parameters, rehearsal.bound is not None, dimensions)
+
+    def _is_worthwhile(self, problem: Problem) -> bool:
+        return len(problem.constraints) + len(problem.vector_equations) >= Gram.FEWEST_CONSTRAINTS
 
     def _unroll(self, unroller: Unroller, with_conclusion: bool) -> None:
         for hypothesis in self.goal.hypotheses:
             unroller.assume(hypothesis)
         if with_conclusion:
             unroller.deny(self.goal.conclusion)
+        unroller.finish()
 
     # From a setting to a problem, and from its solution to an instance.
 
-    def _settings(self, roles: _Roles) -> Iterator[_Setting]:
+    def _settings(self, roles: Roles) -> Iterator[Setting]:
         """First with every parameter 1, which is where step sizes tend to have their bounds."""
         names = [symbol.data for symbol in roles.parameters]
-        yield _Setting(dict.fromkeys(names, 1), 0, takes_last=True)
+        yield Setting(dict.fromkeys(names, 1), 0, takes_last=True)
         while True:
             values = dict(zip(names, self.rng.choice(_PARAMETER_VALUES, len(names)), strict=True))
-            yield _Setting(values, int(self.rng.integers(2**32)), takes_last=self.rng.random() < 0.5)
+            yield Setting(values, int(self.rng.integers(2**32)), takes_last=self.rng.random() < 0.5)
 
-    def _unrolled(self, roles: _Roles, setting: _Setting, horizon: int) -> _Unrolled | None:
+    def _unrolled(self, roles: Roles, setting: Setting, horizon: int) -> Unrolled | None:
         chosen = dict.fromkeys(roles.dimensions, 2)
         if setting.takes_last:
             chosen |= dict.fromkeys(self.space.indices, 2**30)
@@ -158,16 +168,16 @@ class GramSearch:
             with certified(_DIGITS) as system:
                 evaluate = Evaluator(system, sizes, {slot: value[None] for slot, value in parameters.values.items()})
                 choose = (lambda count: count - 1) if setting.takes_last else (lambda count: int(rng.integers(count)))  # noqa: B023
-                unroller = Unroller(roles.unknowns, evaluate, choose)
+                unroller = self._unroller(roles.unknowns, evaluate, choose)
                 try:
                     self._unroll(unroller, roles.has_linear_conclusion)
                 except (NoInstance, NotLinear):
                     continue
-            return _Unrolled(parameters, unroller)
+            return Unrolled(parameters, unroller)
         return None
 
     def _parameters(
-        self, roles: _Roles, setting: _Setting, sizes: dict[str, int], rng: np.random.Generator | None
+        self, roles: Roles, setting: Setting, sizes: dict[str, int], rng: np.random.Generator | None
     ) -> Instance:
         """As in the setting; with a random generator, after a plan for the hypotheses about them alone."""
         raws = {
@@ -183,13 +193,13 @@ class GramSearch:
             raws |= {name: np.ones((1, *sides)) for name, sides in plan.extras.items()}
         return Batch(sizes, names, 1, raws, plan).instances([0])[0]
 
-    def _sizes_for(self, roles: _Roles, unrolled: _Unrolled, dimension: int) -> dict[str, int] | None:
+    def _sizes_for(self, roles: Roles, unrolled: Unrolled, dimension: int) -> dict[str, int] | None:
         chosen = unrolled.parameters.sizes | dict.fromkeys(roles.dimensions, max(dimension, 1))
         sizes = self.space.near(self.space.between(1, 1), chosen)
         others = [name for name in chosen if name not in roles.dimensions]
         return sizes if sizes is not None and all(sizes.get(name) == chosen[name] for name in others) else None
 
-    def _room(self, roles: _Roles, unrolled: _Unrolled) -> float:
+    def _room(self, roles: Roles, unrolled: Unrolled) -> float:
         """How many coordinates the vectors can have."""
         fixed = [
             prod(unrolled.unroller.outermost.size(side) for side in shape(vector))
@@ -199,7 +209,7 @@ class GramSearch:
         ]
         return min(fixed, default=inf)
 
-    def _instance(self, roles: _Roles, unrolled: _Unrolled, solution: Solution) -> Instance | None:
+    def _instance(self, roles: Roles, unrolled: Unrolled, solution: Solution) -> Instance | None:
         """What the problem does not mention is zero."""
         sizes = self._sizes_for(roles, unrolled, solution.dimension)
         if sizes is None:
@@ -240,20 +250,23 @@ class GramSearch:
             program = Program(unrolled.unroller.problem)
             if program.price > Gram.DEAREST_PROGRAM * self.effort:
                 return
-            points = program.typical(unrolled.unroller.bound, Gram.INSTANCES_PER_PROGRAM, self.rng)
-            rounded, room = Rounder(program.problem, program.constraints), self._room(roles, unrolled)
-            solutions = filter(None, (rounded(point, room, Gram.DIGITS_OF_INSTANCES) for point in points))
-            instances = list(filter(None, (self._instance(roles, unrolled, solution) for solution in solutions)))
+            instances = self._typical(roles, unrolled, program)
             yield from self._batches(instances)
             found += len(instances)
             if found >= Gram.INSTANCES * self.effort:
                 return
 
+    def _typical(self, roles: Roles, unrolled: Unrolled, program: Program) -> list[Instance]:
+        points = program.typical(unrolled.unroller.bound, Gram.INSTANCES_PER_PROGRAM, self.rng)
+        rounded, room = Rounder(program.problem, program.constraints), self._room(roles, unrolled)
+        solutions = filter(None, (rounded(point, room, Gram.DIGITS_OF_INSTANCES) for point in points))
+        return list(filter(None, (self._instance(roles, unrolled, solution) for solution in solutions)))
+
     def counterexamples(self) -> Iterator[Batch]:
         """At short horizons, then with the parameters tuned, then at longer horizons while the bound tightens."""
         if (roles := self._roles) is None or not roles.has_linear_conclusion:
             return
-        ratios: list[tuple[float, _Setting]] = []
+        ratios: list[tuple[float, Setting]] = []
         seen: list[tuple[object, ...]] = []
         settings = self._settings(roles)
         for attempt in within(Gram.WORK_AT_SHORT_HORIZONS * self.effort, range(Gram.SETTINGS * self.effort)):
@@ -283,12 +296,12 @@ class GramSearch:
             for ratio, setting in _distinct(followed):
                 yield from self._longer_horizons(roles, setting, ratio, limit)
 
-    def _nudged(self, setting: _Setting) -> _Setting:
+    def _nudged(self, setting: Setting) -> Setting:
         name = list(setting.parameters)[self.rng.integers(len(setting.parameters))]
         changed = setting.parameters | {name: setting.parameters[name] * self.rng.choice(_PARAMETER_FACTORS)}
         return replace(setting, parameters=changed)
 
-    def _longer_horizons(self, roles: _Roles, setting: _Setting, ratio: float, limit: int) -> Iterator[Batch]:
+    def _longer_horizons(self, roles: Roles, setting: Setting, ratio: float, limit: int) -> Iterator[Batch]:
         horizons, ratios = [_LONG_HORIZONS[0]], [ratio]
         for horizon in _LONG_HORIZONS[1:]:
             unrolled = self._unrolled(roles, setting, horizon) if METER.work < limit else None
@@ -306,34 +319,38 @@ class GramSearch:
                     return
 
     @staticmethod
-    def _refuting_program(unrolled: _Unrolled) -> Program:
+    def _refuting_program(unrolled: Unrolled) -> Program:
         problem = unrolled.unroller.problem
         return Program(replace(problem, constraints=[*problem.constraints, *unrolled.unroller.refuting]))
 
-    def _ratio(self, unrolled: _Unrolled) -> float:
+    def _ratio(self, unrolled: Unrolled) -> float:
         """How near the bound comes to failing, which it does above 1; 0 if its sides have no such ratio."""
         bound = unrolled.unroller.bound
         return (bound and self._refuting_program(unrolled).worst_ratio(bound)) or 0.0
 
-    def _violations(self, roles: _Roles, unrolled: _Unrolled) -> Iterator[Batch]:
+    def _violations(self, roles: Roles, unrolled: Unrolled) -> Iterator[Batch]:
+        return self._batches(list(islice(self._violating(roles, unrolled), 1)))
+
+    def _violating(self, roles: Roles, unrolled: Unrolled) -> Iterator[Instance]:
         bound, program = unrolled.unroller.bound, self._refuting_program(unrolled)
         for point in program.violating(bound) if bound else ():
             assert bound is not None
             rounded = Rounder(program.problem, [bound.violation(), *program.constraints])
             solution = rounded(point, self._room(roles, unrolled))
             if solution and (instance := self._instance(roles, unrolled, solution)):
-                yield from self._batches([instance])
-                return
+                yield instance
 
 
 def _can_be_parameter(symbol: Term) -> bool:
     """Scalars and sequences of them, which may be written as a vector."""
+    if has_model(symbol):
+        return False
     return shape(symbol)[1] is ONE if not has_members(symbol) else is_scalar(member(symbol, 1))
 
 
-def _distinct(ratios: list[tuple[float, _Setting]]) -> list[tuple[float, _Setting]]:
+def _distinct(ratios: list[tuple[float, Setting]]) -> list[tuple[float, Setting]]:
     """The first setting with each ratio."""
-    found: dict[float, tuple[float, _Setting]] = {}
+    found: dict[float, tuple[float, Setting]] = {}
     for ratio, setting in ratios:
         found.setdefault(round(ratio, 5), (ratio, setting))
     return list(found.values())

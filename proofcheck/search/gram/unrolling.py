@@ -91,6 +91,9 @@ class Unroller:
             self.refuting.remove(self._last[0])
             self.bound = self._last[1]
 
+    def finish(self) -> None:
+        """For constraints that depend on the whole goal. The problem is complete after it."""
+
     def _is_known(self, term: Term) -> bool:
         return self.unknowns.isdisjoint(names_in(term))
 

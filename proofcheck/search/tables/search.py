@@ -1,0 +1,249 @@
+"""Choosing the parameters and horizons at which to ask for the worst case of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import count, islice
+from math import ceil, inf, isqrt, log, prod
+
+from flint import fmpq
+
+from proofcheck.budgets import Gram, Tables
+from proofcheck.core.meaning.functions import argument_shapes
+from proofcheck.core.signature import is_scalar, shape
+from proofcheck.core.symbols import has_model
+from proofcheck.core.terms import Term, names_in, subterms
+from proofcheck.numbers.meter import METER, within
+from proofcheck.ops.sizes import size_value
+from proofcheck.search.gram.problem import CONSTANT, Combination, Problem, Solution, value_of
+from proofcheck.search.gram.program import Program
+from proofcheck.search.gram.search import GramSearch, Rehearsal, Roles, Setting, Unrolled
+from proofcheck.search.margins.trends import expected_crossing
+from proofcheck.search.tables.interpolants import Interpolant, OpenFunction, OpenMap, OpenRow, OpenSet, Values
+from proofcheck.search.tables.unrolling import TableUnroller
+from proofcheck.semantics.instance import Instance
+from proofcheck.semantics.tables.interpolation import Table, Vector, moved
+from proofcheck.semantics.tables.statements import table_names
+
+_VALUES = (1, 1 / 2, 1 / 4, 3 / 4, 1 / 8, 1 / 16, 7 / 8, 5 / 4, 3 / 2, 7 / 4, 15 / 8, 63 / 32, 2, 3, 4, 1 / 64, 16)
+_SIGNED_VALUES = (*_VALUES, 0, -1 / 2)
+_FACTORS = (1 / 2, 2, 3 / 4, 5 / 4, 7 / 8, 9 / 8, 1 / 8, 8)
+_SHARE_AT_ONE = 0.85
+"""Of the settings, those in which the constant of a class is 1. The other parameters are measured in it."""
+_SHORT_HORIZONS = (1, 2, 4)
+_MIDDLE_HORIZONS = (9, 16)
+"""Squares, so that a step size of 1 / sqrt(T) is rational."""
+_PAST_THE_FORECAST = 1.1
+_SAME_RATIO = 5
+"""Digits."""
+
+
+class _Rehearsal(Rehearsal, TableUnroller):
+    pass
+
+
+@dataclass
+class Trend:
+    """How near the bound comes to failing at one setting, which it does where the ratio of its sides is above 1."""
+
+    setting: Setting
+    ratios: dict[int, float] = field(default_factory=dict)
+    """By horizon; 0 where the sides have no such ratio."""
+
+    @property
+    def worst(self) -> float:
+        return max(self.ratios.values(), default=0)
+
+    @property
+    def crossing(self) -> float:
+        """The horizon at which the bound is on course to fail. One that is attained is not."""
+        horizons = sorted(self.ratios)
+        gaps = [-log(self.ratios[horizon]) if self.ratios[horizon] > 0 else inf for horizon in horizons]
+        return (
+            inf if len(gaps) < 2 or gaps[-2] - gaps[-1] < Tables.NOISE_OF_A_GAP else expected_crossing(horizons, gaps)
+        )
+
+    @property
+    def outline(self) -> tuple[float, ...]:
+        return tuple(round(ratio, _SAME_RATIO) for ratio in self.ratios.values())
+
+
+class TableSearch(GramSearch):
+    """Its instances have tables for their functions and sets, and are still to be certified."""
+
+    _unroller, _rehearsal = TableUnroller, _Rehearsal
+
+    @cached_property
+    def trends(self) -> list[Trend]:
+        """What the search has measured so far."""
+        return []
+
+    def _is_worthwhile(self, problem: Problem) -> bool:
+        return True
+
+    # Parameters.
+
+    @cached_property
+    def _parts(self) -> list[Term]:
+        return list(subterms(self.goal.conclusion, *self.goal.hypotheses))
+
+    @cached_property
+    def _under_roots(self) -> set[str]:
+        """These take squares for their values, so that the iterates are rational."""
+        equations = [part for part in subterms(*self.goal.hypotheses) if part.op == "eq"]
+        return names_in(*[part for part in subterms(*equations) if part.op == "sqrt"])
+
+    def _power(self, name: str) -> int:
+        return 2 if name in self._under_roots else 1
+
+    def _settings(self, roles: Roles) -> Iterator[Setting]:
+        names = [symbol.data for symbol in roles.parameters]
+        units = names_in(*[part.args[1] for part in self._parts if part.op in ("smooth", "lipschitz")])
+        yield Setting(dict.fromkeys(names, 1), 0, takes_last=True)
+        for attempt in count():
+            values = {name: self.rng.choice(_SIGNED_VALUES) ** self._power(name) for name in names}
+            # A constant that is free may have nothing to do with the others, and then it must vary too.
+            if self.rng.random() < _SHARE_AT_ONE and len(units) < len(names):
+                values |= dict.fromkeys(units.intersection(names), 1)
+            yield Setting(values, int(self.rng.integers(2**32)), takes_last=attempt % 3 != 0)
+
+    def _nudged(self, setting: Setting) -> Setting:
+        name = list(setting.parameters)[self.rng.integers(len(setting.parameters))]
+        value = setting.parameters[name] * self.rng.choice(_FACTORS) ** self._power(name)
+        return replace(setting, parameters=setting.parameters | {name: value})
+
+    # From a solution to tables.
+
+    def _instance(self, roles: Roles, unrolled: Unrolled, solution: Solution) -> Instance | None:
+        unroller = unrolled.unroller
+        assert isinstance(unroller, TableUnroller)
+        of_symbols = Solution(
+            {name: vector for name, vector in solution.vectors.items() if name not in unroller.own_vectors},
+            {name: value for name, value in solution.scalars.items() if name in unroller.places},
+        )
+        instance = super()._instance(roles, unrolled, of_symbols)
+        if instance is None:
+            return None
+        scalars = {CONSTANT: fmpq(1)} | {(name,): value for name, value in solution.scalars.items()}
+        tables: dict[str, Table] = {}
+        for symbol in filter(has_model, self.goal.symbols):
+            sides = symbol.args if symbol.op == "set" else argument_shapes(symbol)[0]
+            lengths = [prod(size_value(side, instance.sizes) for side in some) for some in (sides, shape(symbol))]
+            if lengths[0] < solution.dimension:
+                return None
+            values = Values(partial(value_of, values=scalars), *[partial(_vector, solution, n) for n in lengths])
+            for name in table_names(symbol, instance.sizes):
+                interpolant = unroller.interpolants.get(name) or _unconstrained(symbol)
+                interpolant.rows = interpolant.rows or [OpenRow({}, {})]
+                tables[name] = interpolant.table(values)
+        return replace(instance, tables=tables)
+
+    # The searches.
+
+    def witnesses(self) -> Iterator[Instance]:
+        """In general position inside the hypotheses."""
+        if (roles := self._roles) is None:
+            return
+        for attempt, setting in within(
+            Tables.WORK_FOR_WITNESSES, enumerate(islice(self._settings(roles), Tables.DRAWS))
+        ):
+            unrolled = self._unrolled(roles, setting, 2 + attempt % 2)
+            if unrolled is not None and (program := Program(unrolled.unroller.problem)).price <= Gram.DEAREST_PROGRAM:
+                yield from self._typical(roles, unrolled, program)
+
+    def violations(self) -> Iterator[Instance]:
+        """At short horizons, then with the parameters tuned, and then where the bound is on course to fail."""
+        yield from self.at_short_horizons()
+        if (roles := self._roles) is None or not self._has_horizon(roles):
+            return
+        limit = METER.work + Tables.WORK_AT_LONG_HORIZONS * self.effort
+        # Without a ratio nothing can be forecast, so the first such settings get the cheapest of the long horizons.
+        promising = sorted(self.trends, key=lambda trend: (trend.crossing, trend.worst > 0))
+        for trend in promising[: Tables.FOLLOWED * self.effort]:
+            yield from self._follow(roles, trend, limit)
+
+    def at_short_horizons(self, first: tuple[Setting, ...] = ()) -> Iterator[Instance]:
+        if (roles := self._roles) is None or not roles.has_linear_conclusion:
+            return
+        seen: set[tuple[object, ...]] = set()
+        alike = 0
+        for setting in within(Tables.WORK_AT_SHORT_HORIZONS * self.effort, self._drawn_and_tuned(roles, first)):
+            if (key := (*setting.parameters.values(), setting.takes_last or setting.seed)) in seen:
+                continue
+            seen.add(key)
+            trend = Trend(setting)
+            for horizon in _SHORT_HORIZONS if self._has_horizon(roles) else _SHORT_HORIZONS[:1]:
+                yield from self._measure(roles, trend, horizon)
+            is_known = trend.worst > 0 and any(trend.outline == other.outline for other in self.trends)
+            if trend.ratios and not is_known:
+                self.trends.append(trend)
+            alike += is_known
+            if len(self.trends) == 1 and alike >= Tables.ALIKE * self.effort and len(roles.parameters) < 2:
+                return
+
+    def _drawn_and_tuned(self, roles: Roles, first: tuple[Setting, ...]) -> Iterator[Setting]:
+        yield from first
+        limit = METER.work + Tables.WORK_AT_SHORT_HORIZONS * self.effort * 2 // 3
+        for setting in islice(self._settings(roles), Tables.DRAWS * self.effort):
+            if len(self.trends) >= Tables.SETTINGS * self.effort or METER.work > limit:
+                break
+            yield setting
+        for _ in range(Tables.NUDGES * self.effort if roles.parameters and self.trends else 0):
+            yield self._nudged(max(self.trends, key=_nearness).setting)
+
+    def _has_horizon(self, roles: Roles) -> bool:
+        return any(name not in roles.dimensions for name in self.space.dims)
+
+    def _measure(self, roles: Roles, trend: Trend, horizon: int) -> Iterator[Instance]:
+        """Adds to the trend, unless the hypotheses rule the setting out or its program is too dear."""
+        unrolled = self._unrolled(roles, trend.setting, horizon)
+        if unrolled is None or unrolled.unroller.bound is None:
+            return
+        sizes = unrolled.parameters.sizes
+        length = max((sizes[name] for name in self.space.dims if name not in roles.dimensions), default=horizon)
+        if length in trend.ratios:
+            return
+        program = self._refuting_program(unrolled)
+        if program.price > Tables.DEAREST_PROGRAM * self.effort:
+            return
+        ratio = trend.ratios[length] = max(program.worst_ratio(unrolled.unroller.bound) or 0, 0)
+        # The ratio says nothing of instances at which the larger side is negative or 0.
+        if not 0 < ratio < 1 + Gram.TIED_RATIO or horizon == _SHORT_HORIZONS[0]:
+            yield from self._violating(roles, unrolled)
+
+    def _follow(self, roles: Roles, trend: Trend, limit: int) -> Iterator[Instance]:
+        while METER.work < limit and (horizon := self._next_horizon(trend)) is not None:
+            yield from self._measure(roles, trend, horizon)
+            if max(trend.ratios) < horizon:
+                return
+
+    def _next_horizon(self, trend: Trend) -> int | None:
+        last, longest = max(trend.ratios), Tables.LONGEST_HORIZON
+        if last < _MIDDLE_HORIZONS[0]:
+            return _MIDDLE_HORIZONS[0]
+        # The forecast grows surer as the horizon grows.
+        if last >= longest or trend.crossing > longest * (1 + Tables.FORESIGHT / last):
+            return None
+        horizon = min(max(ceil(trend.crossing * _PAST_THE_FORECAST), last + last // 4), longest)
+        if last < _MIDDLE_HORIZONS[1] < horizon:
+            return _MIDDLE_HORIZONS[1]
+        return horizon if self._under_roots.isdisjoint(self.space.dims) else (isqrt(horizon - 1) + 1) ** 2
+
+
+def _nearness(trend: Trend) -> float:
+    """A bound that is attained may be so at many settings, and tuning would stay among them."""
+    return 0 if abs(trend.worst - 1) < Gram.TIED_RATIO else trend.worst
+
+
+def _vector(solution: Solution, length: int, combination: Combination) -> Vector:
+    total: Vector = (fmpq(0),) * solution.dimension
+    for (name,), factor in combination.items():
+        total = moved(total, factor, tuple(solution.vectors[name]))
+    return (*total, *[fmpq(0) for _ in range(length - len(total))])[:length]
+
+
+def _unconstrained(symbol: Term) -> Interpolant:
+    """For a function or set that the goal does not look at, at this horizon."""
+    return OpenSet() if symbol.op == "set" else OpenFunction() if is_scalar(symbol) else OpenMap()
