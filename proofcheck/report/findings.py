@@ -11,6 +11,7 @@ from urllib.parse import quote
 import proofcheck
 from proofcheck.display.counterexamples import in_one_line
 from proofcheck.display.printable import printable
+from proofcheck.language.latex import kinds
 from proofcheck.report.fields import Record
 
 
@@ -64,7 +65,9 @@ def _message(record: Record) -> str:
 
 
 def comment_line(link: Record) -> str:
-    return f"% proofcheck: {link['comment']}"
+    """As it is written in the link's own kind of file."""
+    words = f"proofcheck: {link['comment']}"
+    return f"<!-- {words} -->" if link["file"].lower().endswith(kinds.MARKDOWN + kinds.NOTEBOOK) else f"% {words}"
 
 
 def evidence(record: Record) -> Iterator[str]:

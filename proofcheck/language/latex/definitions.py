@@ -31,6 +31,7 @@ _STRUCTURE = {
     *vocabulary.REFERENCES,
     *vocabulary.ITEMS,
     *texts_of(r"\begin\end\label\tag\par\\\appendix\intertext\nonumber\notag\left\right\input\include\newtheorem"),
+    *texts_of(r"\frac\sqrt"),
 }
 """A paper redefines these to change their look, and their meaning stays."""
 _DRAWING = frozenset(texts_of(r"\mathpalette\ooalign\mathaccent\mathchar\tikz\setbox\sbox"))
