@@ -113,6 +113,11 @@ def test_a_lost_dollar_costs_its_paragraph():
     assert (prose(document)[-1], rows(document)) == ("Let $b$.", ["a=b"])
 
 
+def test_mathematics_in_an_unknown_environment_is_not_passed_over_in_silence():
+    document = document_of(paper(r"\begin{rules} \frac{a}{b} \le c \end{rules}"))
+    assert [notice.partition(" outside")[0] for notice in notices(document)] == [r"main.tex:3: \frac stands"]
+
+
 MARKDOWN = r"""# Notes on $f$
 
 $\newcommand{\T}{^\top}$ It costs $5 or $6, is 100% **sure**, and `$x$` is code. Let $a_1 * b_1 > 0$.

@@ -177,6 +177,7 @@ def _begin_or_end(expander: Expander, call: Token) -> Token | None:
 def _new_theorem(expander: Expander, call: Token) -> None:
     stream = expander.stream
     is_numbered = not stream.take("*")
+    stream.optional(call)  # The frame, in mdframed's command.
     name, shared = expander.name(call), joined(stream.optional(call))
     heading = expander.expanded(stream.argument(call))
     word = joined([token for token in heading if token.text.isalpha() or token.text == " "])
@@ -200,7 +201,9 @@ def _declare(expander: Expander, name: str, word: str, counter: str | None, with
         counter = numbering.theorems[counter].counter
     numbering.theorems[name] = Theorem(word.lower() or vocabulary.THEOREMS.get(name, name), counter)
     for command, marker in ((f"\\{name}", "\\begin"), (f"\\end{name}", "\\end")):
-        if command not in expander.meanings:  # The code of another environment opens and closes it so.
+        if (
+            name.isalpha() and command not in expander.meanings
+        ):  # The code of another environment opens and closes it so.
             _define(expander, command, Macro((marker, "{", *name, "}")))
     if counter and within:
         numbering.within[counter] = within

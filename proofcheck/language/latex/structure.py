@@ -8,7 +8,7 @@ from proofcheck.language.latex import vocabulary
 from proofcheck.language.latex.displays import RowReader, tidied
 from proofcheck.language.latex.enclosed import Enclosed, enclosed
 from proofcheck.language.latex.expansion import Expander
-from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, UNCLOSED_VERBATIM, Lexer, lexed
+from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, UNCLOSED_VERBATIM, Lexer, lexed, texts_of
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import (
     Comment,
@@ -31,6 +31,7 @@ from proofcheck.language.latex.scopes import Tree
 from proofcheck.language.spans import Span
 
 _NUMBERED_SECTIONS = ("chapter", "section", "subsection", "subsubsection")
+_ONLY_IN_FORMULAS = frozenset(texts_of(r"\frac\sum\left\nabla\partial\top\le\leq\ge\geq\|"))
 _STYLE_FILES = (".sty", ".cls")
 _NO_TEXT_FOLLOWS = {"tabular": 1, "minipage": 1, "multicols": 1, "subfigure": 1, "wrapfigure": 2, "list": 2}
 """The arguments of environments that would otherwise be taken for words."""
@@ -51,6 +52,8 @@ class Builder:
         """The one that the next proof is about."""
         self._open_documents = 0
         self._has_ended = False
+        self._has_stray_mathematics = False
+        """Whether this paragraph has its notice on that already."""
 
     def document(self) -> Document:
         self._read_all()
@@ -149,6 +152,9 @@ class Builder:
         elif text in self._restatable:
             stream.take("*")
             self._restated = self._restatable[text]
+        elif text in _ONLY_IN_FORMULAS and not self._has_stray_mathematics:
+            self._has_stray_mathematics = True
+            raise Broken(f"{text} stands outside any formula that is known, so the mathematics here is not read")
         elif text == UNCLOSED_VERBATIM:
             raise Broken("this verbatim text is not closed, so the rest of its file is not read")
         else:
@@ -161,6 +167,7 @@ class Builder:
     def _close_paragraph(self) -> None:
         self._close_prose()
         self._prose.opens_paragraph = True
+        self._has_stray_mathematics = False
 
     def _prose_of(self, tokens: list[Token] | None) -> Prose | None:
         """An argument as running text, apart from that around it."""
