@@ -911,3 +911,19 @@ class Tables:
     WITNESSES = 40
     WORK_FOR_WITNESSES = 20_000
     """For instances of a claim whose hypotheses no formula meets."""
+
+
+class Rates:
+    """Proving a claim for every horizon."""
+
+    WORK = 1_500_000
+    """For a claim with sequences. Each potential that is tried is a few searches of its own."""
+    SHARE = 0.85
+    """For all potentials. The methods for other claims get the rest."""
+    STEP_WORK = 200_000
+    STEP_SHARE = 0.5
+    """For one inequality about a few steps: so much at most, and at most this share of what is left."""
+    LATEST_START = 1
+    """Many rates say nothing, or too much, before the first step. Each later start has more points in its base."""
+    MOST_DENOMINATORS = 6
+    """Multiplications that take the time out of the denominators of a claim."""

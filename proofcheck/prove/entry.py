@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.budgets import ProofShares, Prover
+from proofcheck.budgets import ProofShares, Prover, Rates
 from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
@@ -15,6 +15,7 @@ from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.outcome import Outcome, Status
+from proofcheck.prove.rates.timeline import has_sequences
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
@@ -40,6 +41,8 @@ def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence
         return Outcome(Status.UNSUPPORTED, "the kernel knows nothing about a statement of this kind")
     facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in map(decode, lemmas)]
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
+    if has_sequences(formula.free):
+        budget = Rates.WORK
     root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
     outcome = _outcome(root, lambda: _show_claim(root, formula, facts, citations))
     if outcome.fact is None:

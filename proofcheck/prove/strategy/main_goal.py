@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import ProofShares
+from proofcheck.budgets import ProofShares, Rates
 from proofcheck.core.kernel.formulas import FALSE, eq
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.terms import ONE, Term, subterms
@@ -11,6 +11,8 @@ from proofcheck.prove.logic.cases import by_other_cases, may_assume_more, open_a
 from proofcheck.prove.logic.contradiction import contradiction
 from proofcheck.prove.logic.induction import by_induction, sizes_to_induct_on
 from proofcheck.prove.logic.quantifiers import by_example, by_witness, existentials, take_universals_at_matrices
+from proofcheck.prove.rates.method import by_rate
+from proofcheck.prove.rates.timeline import has_sequences
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.relations import show_relation
 
@@ -28,6 +30,8 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
     if fact := _directly(scope, goal, Effort.LOOK, ProofShares.LOOK):
         return fact
 
+    if fact := _by_horizon(scope, goal):
+        return fact
     if case := open_comparison(scope, goal):
         if goal.op == "eq" and (fact := _directly(scope, goal, Effort.TRY, ProofShares.BEFORE_SPLITTING)):
             return fact
@@ -45,6 +49,13 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
     if case := open_comparison(scope, goal):
         return split(scope, goal, case)
     return _in_earnest(scope, goal)
+
+
+def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
+    """For a claim about sequences, outside any induction."""
+    if scope.counters or not has_sequences(scope.symbols):
+        return None
+    return scope.with_share(Rates.SHARE, lambda: by_rate(scope, goal))
 
 
 def _in_earnest(scope: Scope, goal: Term) -> Fact | None:

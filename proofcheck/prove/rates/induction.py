@@ -1,0 +1,129 @@
+"""Induction over the steps. Its step is one inequality without the past, wherever the past can be cancelled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from proofcheck.budgets import Rates
+from proofcheck.core.kernel.formulas import all_of, for_all, implies, le
+from proofcheck.core.kernel.words import Monomial, Poly
+from proofcheck.core.terms import ONE, Term, bind, fresh, node, number, substitute, subterms
+from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.polynomials import scalar_product
+from proofcheck.prove.rates.folds import written_out
+from proofcheck.prove.rates.steps import show_nonnegative, show_sign, show_step
+from proofcheck.prove.rates.timeline import FOLDS, Timeline, last_index, members, mentions
+
+Step = Callable[[Term, Term, Term], Fact | None]
+"""From an index, a formula one step before it and the formula at it: a proof of the last that may assume the other."""
+
+
+def always(timeline: Timeline, formula: Term, start: int, base: Fact, step: Step) -> Fact | None:
+    """That a formula in time holds at every time from the start to the horizon."""
+    first, horizon = number(start), timeline.horizon
+    later = fresh(node("index", first + 1, horizon, data="~k"), *timeline.scope.symbols)
+    before, after = timeline.at(formula, later - 1), timeline.at(formula, later)
+    shown = step(later, before, after)
+    if shown is None:
+        return None
+    counter = node("index", first, horizon, data=timeline.now.data)
+    binder = bind(counter, timeline.at(formula, counter))
+    premises = supposing(le(first, horizon), base), generalised(later, supposing(before, shown))
+    rule = implies(all_of(*[premise.formula for premise in premises]), for_all(binder))
+    return Fact(rule, node("induction", binder)).applied(*premises)
+
+
+def stays_nonnegative(timeline: Timeline, margin: Term) -> Fact | None:
+    """That a scalar in time is nonnegative at the horizon. The first steps may need arguments of their own."""
+    for start in range(Rates.LATEST_START + 1):
+        if not timeline.scope.sizes.rising(number(start), timeline.horizon):
+            return None
+        if base := _at_start(timeline, margin, start):
+            fact = always(timeline, le(0, margin), start, base, lambda *args: _step(timeline, *args))
+            if fact is not None:
+                return fact.at(timeline.horizon)
+    return None
+
+
+def _at_start(timeline: Timeline, margin: Term, start: int) -> Fact | None:
+    time = number(start)
+    with timeline.scope.tentatively():
+        value = timeline.at(margin, time)
+        opened = written_out(timeline.scope, value, time, timeline.summaries)
+        shown = show_nonnegative(timeline, time, opened.formula.args[1], earlier=start)
+        return None if shown is None else combined(le(0, value), shown.gap + opened.gap)
+    return None
+
+
+def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | None:
+    """The margin is at least a multiple of the one before; or else it follows with that one as a hypothesis."""
+    opened = written_out(timeline.scope, after.args[1], time, timeline.summaries)
+    old, new = before.args[1], opened.formula.args[1]
+    factor = min(_factors(time, old), key=lambda factor: _past(timeline, time, new - factor * old))
+    past_cancels = not _past(timeline, time, new - factor * old)
+    shown = _by_cancelling(timeline, time, old, new, factor) if past_cancels else None
+    # Where the past has cancelled, no other multiple of the hypothesis would do.
+    if shown is None and not (past_cancels and _past(timeline, time, new)):
+        goal = le(0, timeline.tidy(new))
+        shown = show_step(timeline.around(time, old, new).assuming(before), goal)
+    return None if shown is None else combined(after, shown.gap + opened.gap)
+
+
+def _by_cancelling(timeline: Timeline, time: Term, old: Term, new: Term, factor: Term) -> Fact | None:
+    """That the new margin is nonnegative, since it is at least that multiple of the old one."""
+    common, rest = _without_common_powers(timeline, time, timeline.tidy(new - factor * old))
+    recent = [member for member in members(old, new) if mentions(member.args[1], time)]
+    scope = timeline.around(time, rest, *recent)
+    shown = show_step(scope, le(0, rest))
+    if shown and (factor_sign := show_sign(scope, factor)) and (common_sign := show_sign(scope, common)):
+        return combined(le(0, new), factor_sign.gap * assumed(le(0, old)).gap + common_sign.gap * shown.gap)
+    return None
+
+
+def _factors(time: Term, old: Term) -> Iterator[Term]:
+    """What the powers, products and exponentials in a margin grow by in one step, alone and in pairs; and 1."""
+    growths: dict[Term, None] = {}
+    for part in subterms(old):
+        if part.op == "power" and mentions(part.args[1], time) and part.args[0].free <= old.free:
+            growths[part.args[0]] = None
+        elif part.op == "product" and mentions(last_index(part), time):
+            index, body = part.args[0].args
+            growths[substitute(body, {index: index.args[1] + 1})] = None
+        elif part.op == "exp" and time in part.free and part.free <= old.free:
+            growths[node("exp", substitute(part.args[0], {time: time + 1}) - part.args[0])] = None
+    yield ONE
+    yield from growths
+    yield from (growth * growth for growth in growths)
+    yield from map(scalar_product, combinations(growths, 2))
+
+
+def _past(timeline: Timeline, time: Term, term: Term) -> int:
+    """How many monomials of a term depend on more than the last few steps."""
+    algebra = timeline.scope.algebra
+
+    def looks_back(monomial: Monomial) -> bool:
+        whole = algebra.monomial_term(monomial, ONE)
+        parts = set(subterms(whole)) - set(subterms(*map(algebra.tidy, timeline.summaries)))
+        folds = any(part.op in FOLDS and mentions(last_index(part), time) for part in parts)
+        return folds or any(member.args[1].op == "number" for member in members(whole))
+
+    return sum(map(looks_back, algebra.normal(term).terms))
+
+
+def _without_common_powers(timeline: Timeline, time: Term, term: Term) -> tuple[Term, Term]:
+    """The term as a product of powers whose exponents grow with time, and the rest."""
+    algebra = timeline.scope.algebra
+    terms = algebra.normal(term).terms
+    if not terms or any(monomial.bound for monomial in terms):
+        return ONE, term
+    shared = set.intersection(*[set(monomial.scalars) for monomial in terms])
+    powers = tuple(pair for pair in next(iter(terms)).scalars if pair in shared and _grows(pair[0], time))
+    if not powers:
+        return ONE, term
+    rest = {m._replace(scalars=tuple(p for p in m.scalars if p not in powers)): value for m, value in terms.items()}
+    return algebra.monomial_term(Monomial((), powers), ONE), algebra.term(Poly(rest))
+
+
+def _grows(atom: Term, time: Term) -> bool:
+    return atom.op == "power" and mentions(atom.args[1], time)

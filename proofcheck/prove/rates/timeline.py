@@ -1,0 +1,163 @@
+"""The horizon of a claim: terms at other times, and the facts about a few neighbouring steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from proofcheck.core.kernel.formulas import RELATIONS, is_negation
+from proofcheck.core.sizes import canonical, is_size
+from proofcheck.core.terms import ZERO, Term, fresh, names_in, node, rewrite, substitute, subterms, unused
+from proofcheck.prove.facts import Fact
+from proofcheck.prove.kinds import is_free_size, is_index
+from proofcheck.prove.scope import Scope
+
+FOLDS = ("sum", "product")
+
+
+def has_sequences(symbols: frozenset[Term]) -> bool:
+    return any(symbol.op == "sequence" for symbol in symbols)
+
+
+def members(*terms: Term) -> list[Term]:
+    """The members of sequences and families that the terms mention, but for those that depend on a bound index."""
+    free = frozenset[Term]().union(*[term.free for term in terms])
+    return [part for part in subterms(*terms) if part.op == "member" and part.free <= free]
+
+
+def last_index(fold: Term) -> Term:
+    """Where a sum, a product or a largest term ends."""
+    return fold.args[0].args[0].args[1]
+
+
+def mentions(size: Term, symbol: Term) -> bool:
+    """Whether the value of a size depends on the symbol. The range of an index does not count."""
+    return size is symbol or (not is_index(size) and any(mentions(arg, symbol) for arg in size.args))
+
+
+def horizons(scope: Scope, goal: Term) -> list[Term]:
+    """The sizes and indices that say how many steps a goal speaks of."""
+    ends = [member.args[1] for member in members(goal)]
+    ends += [last_index(part) for part in subterms(goal) if part.op in (*FOLDS, "max")]
+    candidates = [part for part in subterms(*ends) if (is_free_size(part) or is_index(part)) and part in scope.symbols]
+    return [symbol for symbol in candidates if any(mentions(end, symbol) for end in ends)]
+
+
+def replaced(term: Term, values: dict[Term, Term]) -> Term:
+    """The term with other values for some of its subterms, which mention no bound symbol. Outer ones go first."""
+    done = dict(values)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = part.with_args(*map(visit, part.args))
+        return done[part]
+
+    return visit(term)
+
+
+def placeholders(scope: Scope, terms: list[Term], *avoid: Term) -> dict[Term, Term]:
+    """A new symbol of the same shape for each of the terms."""
+    names = unused("~h", names_in(*scope.symbols, *terms, *avoid))
+    return {term: node("var", *scope.algebra.shape(term), data=next(names)) for term in terms}
+
+
+class Timeline:
+    """The steps from 0 to a horizon. A term *in time* has the index `now` where the goal has the horizon."""
+
+    def __init__(self, scope: Scope, goal: Term, horizon: Term) -> None:
+        self.horizon = horizon
+        self.now = fresh(node("index", ZERO, horizon, data="~t"), *scope.symbols)
+        self.scope = scope
+        scope.known.load()
+        self.facts = [part for fact in scope.known.given for part in self._opened(scope, fact)]
+        """All that is known: the hypotheses and lemmas, and what has been derived about every step."""
+        self.summaries = [part for part in subterms(goal) if _is_summary(part) and part.free <= scope.symbols]
+        """Best terms, and values at an average. They are about the whole run, so they stay as they are in time."""
+        self.facts += [scope.theorem("largest", *part.args).part(0) for part in self.summaries if part.op == "max"]
+
+    def in_time(self, term: Term) -> Term:
+        """The term with `now` for the horizon. The lengths of sequences and the summaries stay."""
+        hidden = placeholders(self.scope, self.summaries, term)
+        term = replaced(term, hidden)
+        kept = {symbol: symbol for symbol in term.free if not is_free_size(symbol)}
+        return replaced(substitute(term, kept | {self.horizon: self.now}), {b: a for a, b in hidden.items()})
+
+    def at(self, term: Term, time: Term) -> Term:
+        """A term in time, at that time."""
+        return substitute(term, {self.now: time})
+
+    def from_start(self, term: Term) -> Term:
+        """A term about the first members, as a term in time about the present ones."""
+        first = [member for member in members(term) if canonical(member.args[1]).op == "number"]
+        moved = {member: member.with_args(member.args[0], canonical(member.args[1] + self.now)) for member in first}
+        return replaced(term, moved | {summary: summary for summary in self.summaries})
+
+    def tidy(self, term: Term) -> Term:
+        """The normal form of a term, with its lengths written as norms."""
+        algebra = self.scope.algebra
+        lengths = [part for part in subterms(term) if part.op == "fro" and part.free <= term.free]
+        written = {algebra.tidy(length): length for length in lengths}
+        return rewrite(algebra.tidy(term), lambda part: written.get(part, part) if part.op == "sqrt" else part)
+
+    def around(self, time: Term, *terms: Term, earlier: int = 0) -> Scope:
+        """A scope that knows what holds from the first to the last member that the terms have at about that time.
+
+        With `earlier` it reaches so many steps further back. Facts about other steps would only enlarge the search.
+        """
+        outer = self.scope
+        offsets = [offset for member in members(*terms) if (offset := _offset(member.args[1], time)) is not None]
+        window = range(min(offsets, default=0) - earlier, max(offsets, default=0) + 1)
+        symbols = outer.symbols | time.free | {self.now}
+        # No induction starts inside a scope that has a counter.
+        scope = Scope(outer.search, outer.context, symbols, [], list(terms), frozenset({self.now}))
+        named = set(members(*terms))
+
+        def is_near(fact: Fact) -> bool:
+            return all(each in named or _offset(each.args[1], time) in window for each in members(fact.formula))
+
+        positions = [canonical(time + offset) for offset in range(window.start - 1, window.stop + 1)]
+        found = [each for fact in self.facts for each in self._instances(scope, fact, positions, is_near)]
+        scope.known.given += {fact.formula: fact for fact in found}.values()
+        return scope
+
+    def _instances(
+        self, scope: Scope, fact: Fact, positions: list[Term], is_near: Callable[[Fact], bool]
+    ) -> Iterator[Fact]:
+        """The fact; or, if it is about all indices, its instances at those positions. Only near ones count."""
+        if not is_about_all_steps(fact):
+            yield from [fact] if is_near(fact) else []
+            return
+        low, high = fact.formula.args[0].args[0].args
+        for position in positions:
+            if scope.sizes.rising(low, position, high):
+                for part in self._opened(self.scope, fact.at(position)):
+                    yield from self._instances(scope, part, positions, is_near)
+
+    @staticmethod
+    def _opened(scope: Scope, fact: Fact) -> Iterator[Fact]:
+        """The parts of a conjunction, each without a premise that a look shows, such as the hypotheses of a lemma."""
+        for part in fact.parts():
+            has_premise = part.formula.op == "implies" and not is_negation(part.formula)
+            conclusion = scope.discharged(part) if has_premise else None
+            yield from Timeline._opened(scope, conclusion) if conclusion else [part]
+
+    def about_each_step(self) -> Iterator[tuple[Term, Fact]]:
+        """The relations that hold for all values of an index, each with that index as a free symbol."""
+        for fact in filter(is_about_all_steps, list(self.facts)):
+            index = fresh(fact.formula.args[0].args[0], *self.scope.symbols)
+            for part in self._opened(self.scope, fact.at(index)):
+                if part.formula.op in RELATIONS:
+                    yield index, part
+
+
+def is_about_all_steps(fact: Fact) -> bool:
+    return fact.formula.op == "for_all" and is_index(fact.formula.args[0].args[0])
+
+
+def _is_summary(term: Term) -> bool:
+    return term.op == "max" or (term.op == "call" and any(part.op == "sum" for part in subterms(*term.args[1:])))
+
+
+def _offset(position: Term, time: Term) -> int | None:
+    """How many steps after the time a position is, if that is a number."""
+    difference = canonical(position - time) if is_size(position) else position
+    return int(difference.data) if difference.op == "number" else None
