@@ -11,6 +11,7 @@ from proofcheck import Product, Sum, check, for_all, fro, norm
 from proofcheck.numbers.certified import certified
 from proofcheck.numbers.meter import METER
 from proofcheck.search.margins.trends import expected_crossing
+from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.instance import rationals
 
 m, n, T = pc.dims("m n T")
@@ -98,3 +99,9 @@ def test_the_eigenvalues_of_a_large_matrix_are_enclosed(kind):
         assert sum(value * value for value in found).contains(int((matrix * matrix).sum()))
         assert np.prod(found).contains(system.det(exact[None]).item())
         assert max(value.rad() for value in found) < 1e-9
+
+
+@pytest.mark.parametrize("statement", [Sum(s, t) == T * s, Sum(t, t) <= T**2, for_all(t, s**2 >= 0)], ids=str)
+def test_a_range_is_paid_for_though_its_terms_cost_nothing(statement):
+    assert CostModel(statement.term, batched=True)({"T": 10**9}).entries >= 10**9
+    assert hunted(statement).verdict == "tested"

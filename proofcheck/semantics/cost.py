@@ -51,7 +51,12 @@ class CostModel:
             return
         self._seen.add((term, bound))
         if term.op == "bind":
-            self._visit(term.args[1], (*bound, term.args[0]), at_once)
+            symbol, body = term.args
+            if symbol.op == "index" and (is_size(body) or symbol not in body.free):
+                self._count(
+                    body, (*bound, symbol), at_once
+                )  # It costs nothing to compute, but each position is joined.
+            self._visit(body, (*bound, symbol), at_once)
             return
         if term.op in AT_ZERO:
             self._visit(term.args[0], bound, at_once)  # The function itself is looked at only at a kink.
@@ -59,15 +64,17 @@ class CostModel:
         if computed_by_definition(term.op):
             self._visit(lower(unfold(term)), bound, at_once)
             return
-        loops = [_extent(symbol) for symbol in bound if symbol not in at_once]
         own_loops = IMPLEMENTATIONS[term.op].loops
-        loops += own_loops(*term.args) if own_loops else []
-        positions = tuple(_extent(symbol) for symbol in bound if symbol in at_once)
-        self._nodes[tuple(filter(is_size, loops)), positions, shape(term)] += 1
+        self._count(term, bound, at_once, *(own_loops(*term.args) if own_loops else ()))
         if self._batched and can_batch(term):
             at_once |= {term.args[0].args[0]}
         for arg in term.args:
             self._visit(arg, bound, at_once)
+
+    def _count(self, term: Term, bound: tuple[Term, ...], at_once: frozenset[Term], *own_loops: Term) -> None:
+        loops = [*(_extent(symbol) for symbol in bound if symbol not in at_once), *own_loops]
+        positions = tuple(_extent(symbol) for symbol in bound if symbol in at_once)
+        self._nodes[tuple(filter(is_size, loops)), positions, shape(term)] += 1
 
     def __call__(self, sizes: Sizes) -> Cost:
         known, calls, entries = _Generous(sizes), 0, 0
