@@ -106,6 +106,11 @@ def test_files_as_people_save_them_read_the_same(tmp_path, content):
     )
 
 
+def test_an_input_may_declare_the_encoding_of_the_main_file(tmp_path):
+    main = paper(r"\[ a × b \]", r"\input{head}").encode("latin-1")
+    assert rows(read(tmp_path, {"main.tex": main, "head.tex": r"\usepackage[latin1]{inputenc}"})) == [r"a\times b"]
+
+
 def zipped(files):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
 
-from proofcheck.language.latex import vocabulary
 from proofcheck.language.latex.model import (
     Display,
     Formula,
@@ -18,6 +17,7 @@ from proofcheck.language.latex.model import (
     as_expanded,
     as_written,
 )
+from proofcheck.language.latex.tex import vocabulary
 from proofcheck.language.spans import Span
 from proofcheck.report.fields import Record
 

@@ -14,7 +14,7 @@ from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex import links
-from proofcheck.language.latex.folders import DiskFolder
+from proofcheck.language.latex.files.folders import DiskFolder
 from proofcheck.language.latex.reading import read_from
 from proofcheck.language.python.source import TooLong, python_source
 from proofcheck.report import papers

@@ -11,11 +11,11 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from proofcheck.language.latex import vocabulary
-from proofcheck.language.latex.folders import plain_spaces
-from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, Lexer, lexed, placed
+from proofcheck.language.latex.files.folders import plain_spaces
 from proofcheck.language.latex.limits import Refusal
 from proofcheck.language.latex.model import Source, Token
+from proofcheck.language.latex.tex import vocabulary
+from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, Lexer, lexed, placed
 
 _NO_BLANK_LINE = r"(?!\n[ \t>]*\n)"
 _SPECIAL = re.compile(

@@ -7,16 +7,17 @@ import re
 from functools import cache
 from pathlib import Path
 
-from proofcheck.language.latex import definitions, inputs, kinds, limits, programming, typesetting
-from proofcheck.language.latex.archives import unpack
-from proofcheck.language.latex.displays import tidied
-from proofcheck.language.latex.expansion import Expander, Meaning
-from proofcheck.language.latex.folders import DiskFolder, Folder, plain_spaces
-from proofcheck.language.latex.lexing import Feed, Lexer, placed
+from proofcheck.language.latex import kinds, limits
+from proofcheck.language.latex.files.archives import unpack
+from proofcheck.language.latex.files.folders import DiskFolder, Folder, plain_spaces
 from proofcheck.language.latex.limits import Broken, Refusal
 from proofcheck.language.latex.model import Document, Source, Token, Tokens
-from proofcheck.language.latex.stream import Level
-from proofcheck.language.latex.structure import Builder
+from proofcheck.language.latex.structure.building import Builder
+from proofcheck.language.latex.structure.displays import tidied
+from proofcheck.language.latex.tex import definitions, inputs, programming, typesetting
+from proofcheck.language.latex.tex.expansion import Expander, Meaning
+from proofcheck.language.latex.tex.lexing import Feed, Lexer, placed
+from proofcheck.language.latex.tex.stream import Level
 
 _NAMES_ITS_ROOT = re.compile(r"\A(?:%.*\n|\n){0,10}?% *! *TEX +root *= *(.+)", re.IGNORECASE)
 """The comment by which editors find the main file of a chapter."""
@@ -28,18 +29,11 @@ def read_document(path: Path, root: Path | None = None) -> Document:
 
 
 def read_from(folder: Folder, path: Path) -> Document:
-    name, suffix = path.name, path.suffix.lower()
-    if suffix in kinds.ARCHIVE:
+    name = path.name
+    if path.suffix.lower() in kinds.ARCHIVE:
         folder, name = unpack(path)
-    try:
-        main = _notebook(folder, name) if suffix in kinds.NOTEBOOK else folder.read(name)
-    except Broken as broken:
-        raise Refusal(str(broken)) from broken
-    if main is None:
-        raise Refusal("there is no such file")
-    if "\0" in main.text:
-        raise Refusal("it is no text file")
-    return _document(main, folder)
+    document = _document(_main_source(folder, name), folder)
+    return _document(_main_source(folder, name), folder) if folder.start_over() else document
 
 
 def document_of(text: str, name: str = "main.tex") -> Document:
@@ -52,6 +46,18 @@ def tokens_of(text: str) -> Tokens:
     expander = Expander(Level(Lexer(Source("<formula>", plain_spaces(text)))), _standard_meanings(), Folder())
     with expander.formula():
         return tidied(list(iter(expander.next, None)))
+
+
+def _main_source(folder: Folder, name: str) -> Source:
+    try:
+        main = _notebook(folder, name) if name.lower().endswith(kinds.NOTEBOOK) else folder.read(name)
+    except Broken as broken:
+        raise Refusal(str(broken)) from broken
+    if main is None:
+        raise Refusal("there is no such file")
+    if "\0" in main.text:
+        raise Refusal("it is no text file")
+    return main
 
 
 def _notebook(folder: Folder, name: str) -> Source | None:

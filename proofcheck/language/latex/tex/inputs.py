@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 
-from proofcheck.language.latex.expansion import Expander, Primitive
-from proofcheck.language.latex.lexing import Lexer, joined, texts_of
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import Source, Token
-from proofcheck.language.latex.stream import Level
+from proofcheck.language.latex.tex.expansion import Expander, Primitive
+from proofcheck.language.latex.tex.lexing import Lexer, joined, texts_of
+from proofcheck.language.latex.tex.stream import Level
 
 PREAMBLE_OF = "\\proofcheck preamble"
 """A command that no author can write. It reads the preamble of the main file, for a chapter that is run alone."""

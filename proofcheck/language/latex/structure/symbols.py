@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 
-from proofcheck.language.latex.lexing import placed, texts_of
 from proofcheck.language.latex.model import Token
+from proofcheck.language.latex.tex.lexing import placed, texts_of
 
 _PREFERRED = {
     "−": "-", "–": "-", "‐": "-", "’": "'", "′": "'", "″": "''", "∗": "*", "∣": "|", "‖": r"\|", "∥": r"\|",

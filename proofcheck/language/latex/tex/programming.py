@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from proofcheck.language.latex.expansion import Expander, Meaning, Original, Primitive
-from proofcheck.language.latex.lexing import joined, placed, texts_of
 from proofcheck.language.latex.limits import Broken
-from proofcheck.language.latex.macros import NO_VALUE, TRUE, Macro, whole_call
 from proofcheck.language.latex.model import Token
+from proofcheck.language.latex.tex.expansion import Expander, Meaning, Original, Primitive
+from proofcheck.language.latex.tex.lexing import joined, placed, texts_of
+from proofcheck.language.latex.tex.macros import NO_VALUE, TRUE, Macro, whole_call
 
 Test = Callable[[Expander, Token], bool]
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}

@@ -6,11 +6,12 @@ import sys
 from dataclasses import replace
 from functools import partial
 
-from proofcheck.language.latex import vocabulary
-from proofcheck.language.latex.expansion import Expander, Meaning, Original, Primitive
-from proofcheck.language.latex.lexing import joined, placed, texts_of
 from proofcheck.language.latex.limits import Broken
-from proofcheck.language.latex.macros import (
+from proofcheck.language.latex.model import Token
+from proofcheck.language.latex.tex import vocabulary
+from proofcheck.language.latex.tex.expansion import Expander, Meaning, Original, Primitive
+from proofcheck.language.latex.tex.lexing import joined, placed, texts_of
+from proofcheck.language.latex.tex.macros import (
     OPTIONAL,
     STAR,
     Body,
@@ -22,9 +23,8 @@ from proofcheck.language.latex.macros import (
     specified,
     whole_call,
 )
-from proofcheck.language.latex.model import Token
-from proofcheck.language.latex.numbering import Theorem
-from proofcheck.language.latex.programming import Conditional
+from proofcheck.language.latex.tex.numbering import Theorem
+from proofcheck.language.latex.tex.programming import Conditional
 
 _STRUCTURE = {
     *(f"\\{name}" for name in vocabulary.SECTIONS if name != "part"),  # \part is a favourite name for a derivative.

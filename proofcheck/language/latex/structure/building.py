@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from proofcheck.language.latex import vocabulary
-from proofcheck.language.latex.displays import RowReader, tidied
-from proofcheck.language.latex.enclosed import Enclosed, enclosed
-from proofcheck.language.latex.expansion import Expander
-from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, UNCLOSED_VERBATIM, Lexer, lexed, texts_of
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import (
     Comment,
@@ -25,9 +20,14 @@ from proofcheck.language.latex.model import (
     Token,
     Words,
 )
-from proofcheck.language.latex.numbering import Theorem
-from proofcheck.language.latex.prose import Gatherer, span_of
-from proofcheck.language.latex.scopes import Tree
+from proofcheck.language.latex.structure.displays import RowReader, tidied
+from proofcheck.language.latex.structure.enclosed import Enclosed, enclosed
+from proofcheck.language.latex.structure.prose import Gatherer, span_of
+from proofcheck.language.latex.structure.scopes import Tree
+from proofcheck.language.latex.tex import vocabulary
+from proofcheck.language.latex.tex.expansion import Expander
+from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, UNCLOSED_VERBATIM, Lexer, lexed, texts_of
+from proofcheck.language.latex.tex.numbering import Theorem
 from proofcheck.language.spans import Span
 
 _NUMBERED_SECTIONS = ("chapter", "section", "subsection", "subsubsection")

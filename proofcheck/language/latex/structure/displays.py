@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from proofcheck.language.latex import vocabulary
-from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, joined, texts_of
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import Prose, Row, Token, Tokens
-from proofcheck.language.latex.numbering import Numbering
-from proofcheck.language.latex.stream import Level, Stream
-from proofcheck.language.latex.symbols import without_unicode
+from proofcheck.language.latex.structure.symbols import without_unicode
+from proofcheck.language.latex.tex import vocabulary
+from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, joined, texts_of
+from proofcheck.language.latex.tex.numbering import Numbering
+from proofcheck.language.latex.tex.stream import Level, Stream
 
 _TEXT = frozenset(texts_of(r"\text\textrm\textnormal\textit\textbf\textsf\texttt\textup\textsc\emph\mbox\hbox\fbox"))
 _SKIP = re.compile(r"-?[0-9. ]*(pt|mm|cm|em|ex|in|\\[a-z]+)")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from proofcheck.language.latex.expansion import Expander, Primitive
-from proofcheck.language.latex.lexing import placed, texts_of
-from proofcheck.language.latex.macros import Macro, whole_call
 from proofcheck.language.latex.model import Token
+from proofcheck.language.latex.tex.expansion import Expander, Primitive
+from proofcheck.language.latex.tex.lexing import placed, texts_of
+from proofcheck.language.latex.tex.macros import Macro, whole_call
 
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72.3, "em": 10, "ex": 4.3, "mu": 0.56}
 _LENGTH = re.compile(rf"(-?[0-9]*\.?[0-9]+) *({'|'.join(_POINTS)})")

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from proofcheck.language.latex import limits
-from proofcheck.language.latex.lexing import COMMENT, PARAGRAPH, Feed
 from proofcheck.language.latex.limits import Broken, Refusal
 from proofcheck.language.latex.model import Source, Token
+from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, Feed
 
 _CALLS_OF_A_SUSPECT = 100
 """A macro that once did not end is stopped sooner, so that a paper that uses it often is still read."""

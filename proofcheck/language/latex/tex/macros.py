@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from proofcheck.language.latex.lexing import placed
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import Token
-from proofcheck.language.latex.stream import Stream
+from proofcheck.language.latex.tex.lexing import placed
+from proofcheck.language.latex.tex.stream import Stream
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
 Body = tuple[str | int, ...]

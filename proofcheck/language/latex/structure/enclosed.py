@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofcheck.language.latex import vocabulary
-from proofcheck.language.latex.expansion import Expander
-from proofcheck.language.latex.lexing import PARAGRAPH
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import Token
+from proofcheck.language.latex.tex import vocabulary
+from proofcheck.language.latex.tex.expansion import Expander
+from proofcheck.language.latex.tex.lexing import PARAGRAPH
 
 _NEVER_IN_A_FORMULA = {"\\[", "\\item", *(f"\\{name}" for name in vocabulary.SECTIONS)}
 

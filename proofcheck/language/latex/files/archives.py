@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from proofcheck.language.latex import limits
-from proofcheck.language.latex.folders import PackedFolder, leaves_folder
+from proofcheck.language.latex.files.folders import PackedFolder, leaves_folder
 from proofcheck.language.latex.limits import Refusal
 
 _NO_TEXT = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".svg", ".gif", ".zip", ".gz")

@@ -13,11 +13,11 @@ from proofcheck.language.latex import limits
 from proofcheck.language.latex.limits import Broken, Refusal
 from proofcheck.language.latex.model import Source
 
-_INPUTENC = re.compile(rb"^[^%\n]{0,200}?\\(?:usepackage|RequirePackage) *\[(\w+)\] *\{inputenc\}", re.MULTILINE)
-_CODECS = {"ansinew": "cp1252", "applemac": "mac_roman", "latin1": "cp1252", "latin9": "iso8859_15"} | {
-    name: name
-    for name in ("latin2", "latin3", "latin4", "latin5", "latin10", "cp437", "cp850", "cp1250", "cp1251", "cp1252")
-}
+_INPUTENC = re.compile(rb"^[^%\n]{0,200}?\\(?:usepackage|RequirePackage) *\[([\w-]+)\] *\{inputenc\}", re.MULTILINE)
+_SAME_NAMES = ("latin2", "latin3", "latin4", "latin5", "latin10", "koi8-r", "cp437", "cp850", "cp852", "cp866")
+_WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1257")
+_CODECS = {name: name for name in _SAME_NAMES + _WINDOWS}
+_CODECS |= {"ansinew": "cp1252", "applemac": "mac_roman", "latin1": "cp1252", "latin9": "iso8859_15"}
 """Python's names for the encodings of inputenc. Files that declare latin1 often hold the quotes of Windows."""
 
 
@@ -27,7 +27,17 @@ class Folder:
     def __init__(self) -> None:
         self.sources: dict[str, Source] = {}
         self._encoding = "utf-8"
+        self._fallbacks: set[str] = set()
+        """The encodings in which files that are no UTF-8 have been read."""
         self._bytes_read = self._files_read = 0
+
+    def start_over(self) -> bool:
+        """If a file was read before an input had declared its encoding, forget what was read and say so."""
+        if self._fallbacks <= {self._encoding}:
+            return False
+        self.sources, self._fallbacks = {}, set()
+        self._bytes_read = self._files_read = 0
+        return True
 
     def read(self, name: str) -> Source | None:
         """None if there is no such file. Raises Broken if it may not be read, and Refusal beyond the limits."""
@@ -59,6 +69,7 @@ class Folder:
         try:
             text = content.decode("utf-16" if is_wide else "utf-8-sig")
         except UnicodeDecodeError:
+            self._fallbacks.add(self._encoding)
             text = content.removeprefix(codecs.BOM_UTF8).decode(self._encoding, "replace")
         return plain_spaces(text)
 

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from proofcheck.language.latex import limits
-from proofcheck.language.latex.folders import Folder
-from proofcheck.language.latex.lexing import joined
+from proofcheck.language.latex.files.folders import Folder
 from proofcheck.language.latex.limits import Broken
-from proofcheck.language.latex.macros import Macro
 from proofcheck.language.latex.model import Token
-from proofcheck.language.latex.numbering import Numbering
-from proofcheck.language.latex.stream import Level, Stream
+from proofcheck.language.latex.tex.lexing import joined
+from proofcheck.language.latex.tex.macros import Macro
+from proofcheck.language.latex.tex.numbering import Numbering
+from proofcheck.language.latex.tex.stream import Level, Stream
 
 Primitive = Callable[["Expander", Token], Token | None]
 """A command written in Python. It reads its own arguments, and may return a token that is not to be expanded."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from proofcheck.language.latex import limits, vocabulary
+from proofcheck.language.latex import limits
 from proofcheck.language.latex.limits import Refusal
 from proofcheck.language.latex.model import Comment, Display, Prose, Scope, ScopeKind
+from proofcheck.language.latex.tex import vocabulary
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""The files that a paper may read, on the disk or in an archive, as text."""
