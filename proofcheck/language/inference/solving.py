@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from proofcheck.core.signature import OPS, unfold
 from proofcheck.core.sizes import canonical, same_size, size_polynomial
@@ -12,6 +13,7 @@ from proofcheck.semantics.shapes import Misfit
 Pair = tuple[Term, Term]
 
 
+@cache
 def unknown_size(place: int) -> Term:
     """No user's name has this form, and sums of sizes, which are sorted by name, keep the order of asking."""
     return node("dim", data=f"?{place:04}")

@@ -24,7 +24,7 @@ from proofcheck.language.latex.formulas.names import (
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.problem import USUAL_INDICES, Meaning, positions_of
 from proofcheck.language.latex.formulas.survey import is_arithmetic, key_of
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised, scripted
 from proofcheck.language.slips import LARGEST_SIZE
 
 AS_NAME, AS_OPERATION, AS_ENTRY = "part of a name", "an operation", "an entry"
@@ -175,6 +175,7 @@ def letter_value(attempt: Attempt, letter: Node) -> Term:
     return symbol(attempt, name, key_of(letter))
 
 
+@memoised
 def spelling(letter: Node) -> str:
     if letter.tokens or letter.kind is not Kind.SCRIPTED:
         return letter.latex

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised
 
 _MARKS = {r"\ast": "star", r"\star": "star", r"\prime": "prime", "+": "plus", "-": "minus", r"\circ": "circ"}
 _MARKS |= {r"\sharp": "sharp", r"\natural": "natural", r"\perp": "perp", r"\dagger": "dagger", r"\infty": "inf"}
@@ -11,6 +11,7 @@ INCREMENTS = ("d", "delta", "Delta")
 _OPERATOR_NAMES = frozenset(["T", "H", "op"])
 
 
+@memoised
 def name_of(node: Node) -> str | None:
     """`x_star` for `x^*`, `P_next`, `A_mi` for `A_{-i}`, `x_kp1` for `x_{k+1}`, `x_at_k` for `x^{(k)}`.
 
@@ -31,6 +32,7 @@ def name_of(node: Node) -> str | None:
     return "_".join([base, *below, *labels, *([] if position is None else ["at", spelled(position)])])
 
 
+@memoised
 def split_superscript(above: Node) -> tuple[list[str], Node]:
     r"""The marks at its start that may be part of a name, and the rest: `x^{*\top}` is the transpose of `x^*`."""
     labels, factors = [], list(above.factors)
@@ -70,6 +72,7 @@ def spelled(script: Node) -> str:
     return own + "".join(parts)
 
 
+@memoised
 def stem_of(node: Node) -> str | None:
     """The name without the scripts that may number it: `x` for `x_{k+1}` and `x^{(k)}`, `P_plus` for `P_k^+`."""
     base = name_of(node.base)

@@ -12,7 +12,7 @@ from proofcheck.core.printing import places
 from proofcheck.core.signature import FAMILIES, OPS, Op
 from proofcheck.core.terms import ONE, SYMBOLS, node
 from proofcheck.language.latex.formulas.chains import node_of
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, scripted
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised, scripted
 from proofcheck.language.latex.model import Source, Token
 from proofcheck.ops import IMPLEMENTATIONS
 from proofcheck.ops.spellings import Spelling
@@ -42,6 +42,7 @@ class Notation:
         return self.pattern.factors[0]
 
 
+@memoised
 def notations_for(head: Node) -> Sequence[Notation]:
     """Those that start with the same word, letter, bracket or sign."""
     kind, text = _head_of(head)
@@ -55,6 +56,7 @@ def notations_above(superscript: Node) -> Sequence[Notation]:
     return _by_head().get((Kind.SCRIPTED, superscript.outline), ())
 
 
+@memoised
 def is_transpose(superscript: Node) -> bool:
     found = notations_above(superscript)
     return bool(found) and all(notation.op.name == "transpose" for notation in found)
@@ -101,7 +103,13 @@ def _pattern(template: str) -> Node:
     return node_of(tuple(Token(piece, _SOURCE, 1, 0, 0) for piece in _TOKEN.findall(text)))
 
 
-def match_head(pattern: Node, head: Node) -> tuple[Arguments, Node] | None:
+@memoised
+def notations_headed_by(head: Node) -> list[tuple[Notation, Arguments, Node]]:
+    """Those whose head it is, each with the arguments in its scripts and the superscript that is left over."""
+    return [(own, *match) for own in notations_for(head) if (match := _match_head(own.head, head))]
+
+
+def _match_head(pattern: Node, head: Node) -> tuple[Arguments, Node] | None:
     """The arguments, and the superscript that is left to apply to the result, as in a squared norm."""
     left_over = head.above if pattern.above is EMPTY else EMPTY
     found: Arguments = {}

@@ -17,7 +17,7 @@ from proofcheck.language.latex.formulas.names import (
     stem_of,
 )
 from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of, merged, survey_of
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised, relation
 
 USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 _USUAL_LAST_POSITIONS = frozenset(["m", "n", "H", "K", "N", "T"])
@@ -53,6 +53,7 @@ def _head_and_parameters(left: Node) -> tuple[Node, tuple[str, ...]] | None:
     return (head, tuple(parameters)) if name_of(head) and all(parameters) and is_distinct else None
 
 
+@memoised
 def positions_of(letter: Node) -> list[Node]:
     """What may number it: `i` and `j` in `A_{ij}`, `k + 1` in `x^{(k+1)}`."""
     below = letter.below

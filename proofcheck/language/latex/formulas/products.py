@@ -12,8 +12,14 @@ from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.letters import head_of, is_increment, letter_value, side
-from proofcheck.language.latex.formulas.names import name_of, stem_of
-from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, Notation, match_head, matches, notations_for
+from proofcheck.language.latex.formulas.names import INCREMENTS, name_of, stem_of
+from proofcheck.language.latex.formulas.notations import (
+    CALL_BRACKETS,
+    Notation,
+    matches,
+    notations_for,
+    notations_headed_by,
+)
 from proofcheck.language.latex.formulas.operations import (
     Candidate,
     by_notation,
@@ -32,6 +38,9 @@ _MARKS = (Kind.TIMES, Kind.SLASH)
 _ALL, _NEXT = "all that follows", "the next factor"
 _AS_OPERATION, _AS_LETTER = "an operation", "a letter"
 _LONGEST_PRODUCT = 100
+_EXPECTATIONS, _ORDERS = ("E", "E_bf", "E_sf"), ("O", "O_cal", "o", "O_tilde", "O_tilde_cal")
+_NUMBER_SETS = ("R_bb", "C_bb", "N_bb", "Z_bb")
+_SPECIAL_LETTERS = {*INCREMENTS, "D", "J", "N_cal", *_EXPECTATIONS, *_ORDERS, *_NUMBER_SETS, *vocabulary.BEYOND}
 
 
 def product_value(attempt: Attempt, factors: Sequence[Node]) -> Term:
@@ -138,7 +147,7 @@ def _constant(attempt: Attempt, name: str, factor: Node) -> Term:
 
 def _single(attempt: Attempt, factor: Node) -> Term:
     """A norm, an inner product, a root."""
-    found = [(own, *match) for own in notations_for(factor) if (match := match_head(own.pattern, factor))]
+    found = notations_headed_by(factor)
     if not found:
         raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
     outline = f"{factor.base.text[:1]}·{factor.base.text[1:]}" if factor.base.text else "a root"
@@ -170,7 +179,7 @@ def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
 def _operation(attempt: Attempt, factors: Sequence[Node], notations: Sequence[Notation]) -> Taken | None:
     """A word or a letter that names an operation, with its arguments."""
     factor, rest = factors[0], factors[1:]
-    heads = [(own, *match) for own in notations if (match := match_head(own.head, factor))]
+    heads = [(own, dict(found), above) for own, found, above in notations_headed_by(factor) if own in notations]
     if not heads:
         return None
     label = factor.base.latex
@@ -254,6 +263,8 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     factor, base = factors[0], factors[0].base.text
     after = factors[1] if len(factors) > 1 else EMPTY
     problem = attempt.problem
+    if base not in _SPECIAL_LETTERS and not notations_for(factor):
+        return _named(attempt, factors)
     is_known = base in attempt.bound or problem.is_known(base) or problem.is_known(name_of(factor) or "")
     if not is_known and (what := _beyond(factor, after)):
         raise Unreadable(Why.BEYOND, f"it has {what}")
@@ -274,19 +285,19 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
 
 def _beyond(factor: Node, after: Node) -> str | None:
     letter, has_brackets = factor.base.text, after.base.kind is Kind.FENCE
-    if letter in vocabulary.BEYOND or (letter in ("E", "E_bf", "E_sf") and after.base.text in ("[]", "{}")):
+    if letter in vocabulary.BEYOND or (letter in _EXPECTATIONS and after.base.text in ("[]", "{}")):
         return vocabulary.BEYOND.get(letter, "an expectation")
-    if letter in ("O", "O_cal", "o", "O_tilde", "O_tilde_cal") and has_brackets:
+    if letter in _ORDERS and has_brackets:
         return "an order of magnitude"
     if letter == "N_cal" and has_brackets and len(after.base.parts) > 1:
         return "a distribution"
-    return "a set of numbers where a value is needed" if letter in ("R_bb", "C_bb", "N_bb", "Z_bb") else None
+    return "a set of numbers where a value is needed" if letter in _NUMBER_SETS else None
 
 
 def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: bool) -> list[Notation]:
     r"""Those that the letter may stand for, as `\sigma_i(A)` and `e_i` may, if it is taken so."""
     problem, key = attempt.problem, key_of(factor)
-    found = [own for own in notations_for(factor) if match_head(own.head, factor)]
+    found = [own for own, _, _ in notations_headed_by(factor)]
     found = [own for own in found if own.operands is None or (is_brackets(after) and own.operands.kind is Kind.FENCE)]
     if not found or factor.base.text in ("I", "J"):
         return []

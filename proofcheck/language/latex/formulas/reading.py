@@ -28,13 +28,16 @@ _MOST_HYPOTHESES_LEFT_OUT = 4
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
 
 
-def read(formula: Node, known: Known | None = None, sort: str = "statement") -> list[Reading] | Unread:
+def read(
+    formula: Node, known: Known | None = None, sort: str = "statement", most: int = MOST_READINGS
+) -> list[Reading] | Unread:
     """Each reading whose shapes fit, the likeliest first. It never raises.
 
-    With the sort `matrix` it reads an expression, and the statement of each goal is that expression.
+    With the sort `matrix` it reads an expression, and the statement of each goal is that expression. Each reading
+    after the first costs as much as the first does, so `most=1` is the quick way to ask whether there is any.
     """
     try:
-        return _readings(formula, known or Known(), sort)
+        return _readings(formula, known or Known(), sort, most)
     except Unreadable as unreadable:
         return Unread(unreadable.why, unreadable.reason)
     except (Unsupported, Rejected) as limit:
@@ -43,7 +46,7 @@ def read(formula: Node, known: Known | None = None, sort: str = "statement") -> 
         return Unread(Why.BEYOND, "it nests too deeply, with its definitions written out")
 
 
-def _readings(formula: Node, known: Known, sort: str) -> list[Reading] | Unread:
+def _readings(formula: Node, known: Known, sort: str, most: int) -> list[Reading] | Unread:
     left_out: dict[Node, Unread] = {}
     while True:
         problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))
@@ -57,7 +60,7 @@ def _readings(formula: Node, known: Known, sort: str) -> list[Reading] | Unread:
         assert culprit is not None
         left_out[culprit] = Unread(Why.MISFIT, _reason(found.conflict))
     readings: dict[tuple[Term, tuple[Term, ...]], Reading] = {}
-    for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), MOST_READINGS):
+    for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), most):
         reading = fit.result.reading(left_out)
         readings.setdefault((reading.goal.statement, reading.goal.given), reading)
     return list(readings.values())

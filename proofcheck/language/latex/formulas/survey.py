@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from weakref import WeakKeyDictionary
 
 from proofcheck.language.latex.formulas.names import (
     INCREMENTS,
@@ -17,7 +15,7 @@ from proofcheck.language.latex.formulas.names import (
     stem_of,
 )
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised
 
 OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min", "mean": "mean"}
 INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
@@ -62,24 +60,18 @@ class Survey:
     """The letters that derivatives are taken in."""
 
 
-_SURVEYS: WeakKeyDictionary[Node, Survey] = WeakKeyDictionary()
-
-
+@memoised
 def survey_of(node: Node) -> Survey:
-    if node not in _SURVEYS:
-        _SURVEYS[node] = Survey()
-        _Surveyor(_SURVEYS[node]).visit(node, Want.ANYTHING)
-    return _SURVEYS[node]
+    survey = Survey()
+    _Surveyor(survey).visit(node, Want.ANYTHING)
+    return survey
 
 
 def merged(surveys: Iterable[Survey]) -> Survey:
-    sets = defaultdict(list)
-    for survey in surveys:
-        for name, own in vars(survey).items():
-            sets[name].append(own)
-    return Survey(**{part.name: set().union(*sets[part.name]) for part in fields(Survey)})
+    return Survey(*[set().union(*sets) for sets in zip(*[vars(survey).values() for survey in surveys], strict=True)])
 
 
+@memoised
 def is_arithmetic(script: Node) -> bool:
     """Whether it is made of letters and whole numbers by sums and products, as a position is."""
     if script.kind is Kind.NEGATED and script.parts[0].kind is Kind.LETTER:
@@ -87,11 +79,13 @@ def is_arithmetic(script: Node) -> bool:
     return all(part.kind in _ARITHMETIC and "." not in part.text for part in script.walk())
 
 
+@memoised
 def key_of(letter: Node) -> str:
     is_numbered = (letter.below is not EMPTY and is_arithmetic(letter.below)) or iterate_in(letter.above)
     return f"{stem_of(letter)}_" if is_numbered else stem_of(letter) or ""
 
 
+@memoised
 def is_transposed(factor: Node) -> bool:
     return factor.above is not EMPTY and is_transpose(split_superscript(factor.above)[1])
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from functools import cached_property
+from functools import wraps
+from typing import Any, TypeVar
 
 from proofcheck.language.latex.model import Token, Tokens, as_expanded
+
+T = TypeVar("T")
 
 
 class Why(StrEnum):
@@ -80,20 +83,49 @@ class Kind(Enum):
     """A word of the claim language with its arguments, as `call` makes it. No LaTeX parses to it."""
 
 
-@dataclass(frozen=True, eq=False)
-class Node:
-    kind: Kind
-    text: str = ""
-    parts: tuple[Node, ...] = ()
-    tokens: Tokens = field(default=(), repr=False)
-    """Those that it was read from."""
+def memoised(function: Callable[[Node], T]) -> Callable[[Node], T]:
+    """Keeps a function's answer on the node. A node is read again for each link that has it in its context."""
 
-    @cached_property
+    @wraps(function)
+    def lookup(node: Node) -> T:
+        try:
+            answer: T = node.memo[function]
+        except KeyError:
+            answer = node.memo[function] = function(node)
+        return answer
+
+    return lookup
+
+
+class Node:
+    """It is never changed. `base` is itself without its scripts, which are `below` and `above`."""
+
+    __slots__ = ("__weakref__", "above", "base", "below", "kind", "memo", "parts", "text", "tokens")
+    base: Node
+    below: Node
+    above: Node
+
+    def __init__(self, kind: Kind, text: str = "", parts: tuple[Node, ...] = (), tokens: Tokens = ()) -> None:
+        """`tokens` are those that it was read from."""
+        self.kind, self.text, self.parts, self.tokens = kind, text, parts, tokens
+        self.memo: dict[object, Any] = {}
+        if kind is Kind.SCRIPTED:
+            self.base, self.below, self.above = parts
+        else:
+            self.base = self
+            self.below = self.above = self if kind is Kind.EMPTY else EMPTY
+
+    def __repr__(self) -> str:
+        return f"Node({self.kind.name}, {self.text!r}, {list(self.parts)})"
+
+    @property
+    @memoised
     def outline(self) -> str:
         """The same for two nodes that differ only in spacing, braces and the size of brackets."""
         return f"{self.kind.value}:{self.text}({','.join([part.outline for part in self.parts])})"
 
-    @cached_property
+    @property
+    @memoised
     def letters(self) -> frozenset[str]:
         """The names of all its letters, without their scripts, and with the letters in those."""
         if self.kind is Kind.LETTER:
@@ -101,21 +133,9 @@ class Node:
         return frozenset().union(*[part.letters for part in self.parts])
 
     @property
+    @memoised
     def latex(self) -> str:
         return as_expanded(self.tokens) or self.text
-
-    @property
-    def base(self) -> Node:
-        """Without its scripts."""
-        return self.parts[0] if self.kind is Kind.SCRIPTED else self
-
-    @property
-    def below(self) -> Node:
-        return self.parts[1] if self.kind is Kind.SCRIPTED else EMPTY
-
-    @property
-    def above(self) -> Node:
-        return self.parts[2] if self.kind is Kind.SCRIPTED else EMPTY
 
     @property
     def factors(self) -> tuple[Node, ...]:
@@ -140,7 +160,7 @@ class Node:
             pending += node.parts[::-1]
 
 
-EMPTY = Node(Kind.EMPTY)
+EMPTY: Node = Node(Kind.EMPTY)
 
 
 def joined(kind: Kind, parts: Sequence[Node], text: str = "") -> Node:
