@@ -91,13 +91,17 @@ def first_fit(
             if furthest is None or choices.progress > furthest[0].progress:
                 furthest = choices, conflict
             blamed = choices.trail if conflict.blamed is None else conflict.blamed
-        for key in dict.fromkeys(reversed(blamed)):
+        # The choices that are not blamed are tried last of all, since a wrong blame must never look like a misfit.
+        surcharges = dict.fromkeys(reversed(blamed), 0)
+        for key in choices.made if not kept and furthest[0] is choices else ():
+            surcharges.setdefault(key, 2 * LAST_RESORT)
+        for key, surcharge in surcharges.items():
             choice = choices.made[key]
             for rank, option in enumerate(choice.options) if key not in kept else ():
                 changed = {**tried, key: option}
                 if rank and option != choice.picked and (mark := frozenset(changed.items())) not in seen:
                     seen.add(mark)
-                    price = cost + rank * choice.price
+                    price = cost + rank * choice.price + surcharge
                     heappush(queue, (_urgency(choices.progress, price), price, len(seen), changed))
     assert furthest is not None
     return Failure(*furthest, is_exhaustive=not queue)

@@ -303,7 +303,8 @@ def _variables(below: Node, mark: str) -> list[tuple[Node, bool]]:
 def primed(attempt: Attempt, letter: Node, order: int, argument: Node) -> Term:
     """`f'(x)`. Of a function of a vector, it is a row or the gradient."""
     point = attempt.value(argument)
-    function = function_term(attempt, letter, point)
+    is_entrywise = attempt.choices.settled.get(("applied", name_of(letter))) is not None
+    function = function_term(attempt, letter, ONE if is_entrywise else point)
     if order > 2 or (not is_scalar(point) and columns(point) is not ONE and argument_shapes(function) != [(ONE, ONE)]):
         raise Unreadable(Why.BEYOND, f"this derivative of {spelling(letter)} is a linear map, and no matrix")
     if argument_shapes(function) == [(ONE, ONE)] and is_scalar(function):

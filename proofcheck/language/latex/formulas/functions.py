@@ -76,7 +76,7 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
     is_likely = base.split("_")[0] in _USUAL_FUNCTIONS or base.endswith("_cal") or base == "sigma"
     is_likely = key not in survey.uncalled and (is_likely or inside != {""})
     options = [AS_FUNCTION, AS_FACTOR] if is_likely else [AS_FACTOR, AS_FUNCTION]
-    is_doubtful = is_likely and inside == {""}
+    is_doubtful = is_likely and inside == {""} and f"{key}_prime" not in survey.stems
     return attempt.pick(
         ("brackets", key), options, f"{spelling(letter)} before brackets" if is_doubtful else "", price=3
     )
@@ -86,6 +86,9 @@ def applied(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> Term:
     start = len(attempt.choices.trail)
     points = [attempt.value(argument) for argument in arguments]
     if found := meaning_of(attempt, letter):
+        may_spread = len(points) == 1 == len(found[0].parameters) and not is_scalar(points[0])
+        if may_spread and attempt.pick(("applied", found[0].name), ["to the whole", _ENTRYWISE], price=2) == _ENTRYWISE:
+            return call(attempt, function_term(attempt, letter, ONE), points)
         return _at(attempt, *found, points)
     function = unknown_function(attempt, letter, points)
     term = call(attempt, function, points)

@@ -75,9 +75,9 @@ def _reach(attempt: Attempt, rest: Sequence[Node], letters: set[str], name: str)
             if letters.isdisjoint(free):
                 return place - (rest[place - 1].kind in (Kind.TIMES, Kind.SLASH))
     having = [place for place, factor in enumerate(rest) if not letters.isdisjoint(factor.letters)]
-    if having and having[-1] + 1 < len(rest) and name == "product" and rest[having[-1] + 1].kind is not Kind.FENCE:
-        options = ["the whole product", "the factors that have its index"]
-        if attempt.pick("reach of a product", options, "the reach of a product over an index") != options[0]:
+    if having and having[-1] + 1 < len(rest) and name == "product":
+        options = ["the factors that have its index", "the whole product"]
+        if attempt.pick("reach of a product", options, "the reach of a product over an index") == options[0]:
             return having[-1] + 1
     return len(rest)
 

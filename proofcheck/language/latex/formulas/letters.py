@@ -10,6 +10,7 @@ from proofcheck.core.printing import text
 from proofcheck.core.signature import Shape, columns, rows
 from proofcheck.core.symbols import index, var
 from proofcheck.core.terms import ONE, Term, node
+from proofcheck.language.inference.searching import Conflict
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import (
@@ -150,6 +151,9 @@ def unfolded(attempt: Attempt, meaning: Meaning, values: dict[str, Term], applie
     try:
         with attempt.binding(values):
             return attempt.value(definition.right if applied_to is EMPTY else applied_to)
+    except Conflict as conflict:
+        conflict.blamed = None if values else conflict.blamed  # The shapes of the arguments were chosen outside.
+        raise
     except Unreadable as unreadable:
         if len(attempt.unfolding) > 1:
             raise
@@ -469,6 +473,8 @@ def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
     problem, survey = attempt.problem, attempt.problem.survey
     if letter.istitle():
         return not problem.has_scalar_capitals or len(letter) > 1 or "_cal" in name
+    if letter in _USUAL_VECTORS and any(letter == inside and own[0] in "fghF" for own, inside in survey.calls):
+        return True
     if letter not in _USUAL_VECTORS or problem.has_scalar_capitals or any(map(is_set_as_array, survey.stems)):
         return False
     return bool(survey.arrays or survey.calls) or any(map(is_capital, survey.stems))

@@ -157,7 +157,9 @@ class _Lexer:
     def _group(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
         first = len(self.found)
         if self._follows_script_mark():
-            font = ""
+            font, written = "", self._texts[start:end]
+            if self.found[-1].text == "_" and len(written) > 2 and all(len(x) == 1 and x.isalpha() for x in written):
+                return self._add(Class.WORD, "".join(written), place, after)  # A label in italics, such as `max`.
         self._add(Class.MARK, "{", place, start)
         self.read(start, end, font, depth)
         inside = self.found[first + 1 :]

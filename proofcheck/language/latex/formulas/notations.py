@@ -122,9 +122,8 @@ def matches(pattern: Node, written: Node, found: Arguments) -> bool:
     if pattern.kind is Kind.PLACE:
         found[int(pattern.text)] = written
         return written is not EMPTY
-    if pattern.kind in (Kind.WORD, Kind.LETTER) and written.kind is not pattern.kind:
-        # In a script, `max` is the same word in italics.
-        return "".join(factor.text for factor in written.factors) == pattern.text
+    if pattern.kind is Kind.WORD and written.kind is Kind.PRODUCT:
+        return "".join(factor.text for factor in written.parts) == pattern.text  # Such as `op` in italics.
     parts = written.parts
     if pattern.kind is written.kind is Kind.PRODUCT and pattern.parts[0].kind is Kind.PLACE:
         spare = max(len(parts) - len(pattern.parts), 0) + 1

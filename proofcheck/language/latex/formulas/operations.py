@@ -96,7 +96,7 @@ def with_scripts(attempt: Attempt, term: Term, factor: Node) -> Term:
 def raised(attempt: Attempt, base: Term, above: Node) -> Term:
     if above is EMPTY:
         return base
-    if above.is_letter("T") and "T" in attempt.problem.sizes | attempt.bound.keys() and _is_power_of(attempt, base):
+    if above.is_letter("T") and attempt.problem.counts_with_t and _is_power_of(attempt, base):
         return power(attempt, base, attempt.value(above))
     if notations := notations_above(above):
         return _chosen(attempt, [(notation, [base]) for notation in notations], f"the superscript {above.latex}")

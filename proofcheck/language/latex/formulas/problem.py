@@ -19,6 +19,7 @@ from proofcheck.language.latex.formulas.names import (
 from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of, merged, survey_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised, relation
 
+_OF_ARRAYS = ("‖‖", "⟨⟩", r"\nabla")
 USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 _USUAL_LAST_POSITIONS = frozenset(["m", "n", "H", "K", "N", "T"])
 
@@ -151,7 +152,13 @@ class Problem:
         marked = [stem for stem in survey.stems if is_set_as_array(stem)]
         if marked:
             return any(map(is_capital, marked))
-        return not survey.arrays and any(map(is_capital, survey.scalars))
+        return not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS) and any(map(is_capital, survey.scalars))
+
+    @cached_property
+    def counts_with_t(self) -> bool:
+        """Whether T is a letter here, and not only the mark of a transpose."""
+        numbers_something = any(letter == "T" for _, letter in self.survey.positions)
+        return "T" in self.sizes or "T" in self.survey.stems or numbers_something
 
     def _is_declared(self, letter: str, *sorts: Sort) -> bool:
         return letter in self.known.declared and self.known.declared[letter].sort in sorts

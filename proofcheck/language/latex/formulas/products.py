@@ -12,7 +12,7 @@ from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.letters import head_of, is_increment, letter_value, side
-from proofcheck.language.latex.formulas.names import INCREMENTS, name_of, stem_of
+from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, name_of, stem_of
 from proofcheck.language.latex.formulas.notations import (
     CALL_BRACKETS,
     Notation,
@@ -149,9 +149,20 @@ def _single(attempt: Attempt, factor: Node) -> Term:
     """A norm, an inner product, a root."""
     found = notations_headed_by(factor)
     if not found:
-        raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
+        return _weighted_norm(attempt, factor)
     outline = f"{factor.base.text[:1]}·{factor.base.text[1:]}" if factor.base.text else "a root"
     return raised(attempt, by_notation(attempt, [(own, args) for own, args, _ in found], outline), found[0][2])
+
+
+def _weighted_norm(attempt: Attempt, factor: Node) -> Term:
+    r"""`\|x\|_A` is the root of `x^T A x`."""
+    weight = factor.below.factors[0].base if factor.below is not EMPTY else EMPTY
+    is_weighted = weight.kind is Kind.LETTER and is_capital(weight.text) and not weight.text.endswith("_cal")
+    if factor.base.text != "‖‖" or len(factor.base.parts) != 1 or not is_weighted or weight.is_letter("F", "L", "S"):
+        raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
+    x = attempt.value(factor.base.parts[0])
+    square = attempt.make("inner", x, product(attempt, [attempt.value(factor.below), x]))
+    return square if factor.above.text == "2" else raised(attempt, attempt.make("sqrt", square), factor.above)
 
 
 def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
@@ -233,7 +244,8 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
             length = 2
     if length > 1 or not is_bracketed:
         return [joined(Kind.PRODUCT, run[:length])], EMPTY, length
-    if first.above is not EMPTY and first.below is EMPTY and operator.base.kind is Kind.WORD:
+    needs_brackets = name_of(first.base.parts[0]) is None or first.above.kind is Kind.NEGATED or is_transposed(first)
+    if first.above is not EMPTY and first.below is EMPTY and operator.base.kind is Kind.WORD and needs_brackets:
         is_of_matrices = operator.base.text.lower() in ("tr", "trace") and first.above.kind is Kind.NEGATED
         options = ["the argument", "the result"] if is_of_matrices else ["the result", "the argument"]
         doubt = "" if is_transposed(first) else f"the superscript after {label}"
@@ -325,6 +337,7 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
         is_first = key not in problem.survey.uncalled and (not is_plain or factor.base.text == "rho")
     options = [_AS_OPERATION, _AS_LETTER] if is_first else [_AS_LETTER, _AS_OPERATION]
     is_certain = factor.below.kind is Kind.WORD or factor.base.text == "Pi" or found[0].operands is None
+    is_certain = is_certain or all(map(name_of, after.base.parts))
     doubt = "" if is_first and is_certain else factor.base.latex
     return found if attempt.pick(("letter", key), options, doubt) == _AS_OPERATION else []
 

@@ -20,11 +20,15 @@ from proofcheck.language.latex.formulas.letters import new_index
 from proofcheck.language.latex.formulas.problem import Problem
 from proofcheck.language.latex.formulas.results import Reading, Unread
 from proofcheck.language.latex.formulas.statements import TRUE, statement_value
+from proofcheck.language.latex.formulas.survey import survey_of
 from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why
+from proofcheck.language.latex.formulas.vocabulary import BEYOND
 from proofcheck.semantics.goal import Goal
 
 MOST_READINGS = 6
 _MOST_HYPOTHESES_LEFT_OUT = 4
+_NEVER_READ = frozenset(["E_bb", "P_bb", r"\int", "lim"])
+"""The commonest reasons for no reading, which it takes no search to find."""
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
 
 
@@ -47,6 +51,9 @@ def read(
 
 
 def _readings(formula: Node, known: Known, sort: str, most: int) -> list[Reading] | Unread:
+    for word in sorted(_NEVER_READ & (formula.letters | survey_of(formula).words)):
+        if word not in known.declared and not any(word in x.left.letters for x in known.definitions):
+            return Unread(Why.BEYOND, f"it has {BEYOND[word]}")
     left_out: dict[Node, Unread] = {}
     while True:
         problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))

@@ -54,6 +54,7 @@ class Survey:
     alone: set[str] = field(default_factory=set)
     """Those of the three that also occur otherwise."""
     words: set[str] = field(default_factory=set)
+    """With the kinds of fence."""
     chains: set[str] = field(default_factory=set)
     """The stems whose members are multiplied with dots between."""
     variables: set[str] = field(default_factory=set)
@@ -119,6 +120,7 @@ class _Surveyor:
             case Kind.RELATION | Kind.SUM:
                 self._all(node.parts, Want.SCALAR if any(map(_is_plainly_scalar, node.parts)) else want)
             case Kind.FENCE:
+                self._found.words.add(node.text)
                 self._all(node.parts, {"‖‖": Want.ARRAY, "⟨⟩": Want.ARRAY, "||": Want.ANYTHING}.get(node.text, want))
             case Kind.FRACTION:
                 is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
@@ -181,6 +183,10 @@ class _Surveyor:
             self.visit(exponent, Want.ANYTHING if base.is_letter("e") else Want.SCALAR)
             if exponent.kind is Kind.NUMBER and base.kind is Kind.LETTER and not is_capital(base.text):
                 want = Want.SCALAR
+        if exponent.is_letter("T") and _is_plainly_scalar(
+            base.parts[0] if is_brackets(factor) and base.parts else base
+        ):
+            found.exponents.add("T")
         if base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum()):
             self._letter(factor, exponent, want, after)
         elif base.kind is not Kind.WORD:
