@@ -55,6 +55,13 @@ def test_a_flat_margin_is_followed_on_any_seed(seed):
     assert hunted(norm(x, 1) <= 100 * norm(x), seed=seed).counterexample["sizes"] == {"n": 10001}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_recipes_that_underflow_do_not_hide_one_that_is_on_course(seed):
+    V = pc.Chain("V", T)
+    found = hunted(fro(V.product(T, 1)) <= 7, [for_all(t, fro(V[t]) <= 1.025)], seed=seed).counterexample
+    assert found["sizes"]["T"] == 79
+
+
 @pytest.mark.parametrize(
     ("statement", "given"), [(pc.log(1 + norm(x)) <= 80, []), (pc.log(s) <= 900, []), (-pc.log(s) <= 900, [s < 1])]
 )

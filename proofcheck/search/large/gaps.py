@@ -8,10 +8,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from proofcheck.core.meaning.arithmetic import is_zero
 from proofcheck.core.terms import Term
 from proofcheck.numbers.values import Array
 from proofcheck.search.sampling.batches import TIE, Screening
 from proofcheck.semantics.evaluator import Evaluator
+
+BOUNDLESS = 2_000.0
+"""The gap where nothing counts against the conclusion. It is above the logarithm of any ratio of two floats."""
 
 
 def summands(conclusion: Term) -> list[tuple[int, Term]]:
@@ -31,14 +35,15 @@ def _signed(term: Term, sign: int) -> list[tuple[int, Term]]:
 def gaps(conclusion: Term, evaluate: Evaluator, screening: Screening) -> Array:
     """The logarithm of what counts for the conclusion over what counts against it, in each row.
 
-    Where it has no such parts, its margin serves. The gap is infinite in a row that is no instance, or a tie.
+    If it does not have two such parts, its margin serves. The gap is infinite in a row that is no instance, or a tie.
     """
     found = 2 * np.arctanh(np.clip(screening.margin, TIE - 1, 1 - TIE))
     is_decided = screening.met & np.isfinite(screening.margin)
-    if is_decided.any() and (parts := summands(conclusion)):
+    parts = [(sign, part) for sign, part in summands(conclusion) if not is_zero(part)]
+    if is_decided.any() and len(parts) > 1:
         values = np.array([np.broadcast_to(sign * evaluate(part).data.ravel(), len(found)) for sign, part in parts])
         pro, contra = np.maximum(values, 0).sum(axis=0), np.maximum(-values, 0).sum(axis=0)
-        found = np.where((pro > 0) & (contra > 0), np.log(pro) - np.log(contra), found)
+        found = np.clip(np.nan_to_num(np.log(pro) - np.log(contra), nan=0), -BOUNDLESS, BOUNDLESS)
     return np.where(is_decided & (abs(found) > TIE), found, np.inf)
 
 

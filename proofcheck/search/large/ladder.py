@@ -16,7 +16,7 @@ from proofcheck.budgets import Ladder
 from proofcheck.core.terms import subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within
-from proofcheck.search.large.gaps import clearly_failing, gaps
+from proofcheck.search.large.gaps import BOUNDLESS, clearly_failing, gaps
 from proofcheck.search.large.recipes import Cook, Recipe
 from proofcheck.search.margins.trends import expected_crossing
 from proofcheck.search.sampling.batches import Batch, screen_with
@@ -62,7 +62,18 @@ class _Climber:
 
     @property
     def crossing(self) -> float:
-        return expected_crossing(self.sizes, self.gaps)
+        return expected_crossing(self.sizes, self._measurable)
+
+    @property
+    def change(self) -> float:
+        """How much the last step moved the gap, either way."""
+        before, last = self._measurable[-2:]
+        return abs(last - before) if isfinite(last - before) else 0
+
+    @property
+    def _measurable(self) -> list[float]:
+        """A side that underflows makes the gap boundless at once, which is no trend."""
+        return [gap if gap < BOUNDLESS else inf for gap in self.gaps]
 
 
 class LadderSearch:
@@ -205,11 +216,9 @@ class LadderSearch:
         """As many of the best as cost little."""
         best = _best(climbers, Ladder.FOLLOWED)
         # A gap may widen before it closes, so the recipe on which the size has most effect comes along.
-        if moving := [climber for climber in climbers if isfinite(climber.gaps[-2])]:
-            liveliest = max(moving, key=lambda climber: abs(climber.gaps[-1] - climber.gaps[-2]))
-            best = list(dict.fromkeys([best[0], liveliest, *best]))
+        best = list(dict.fromkeys([best[0], max(climbers, key=lambda climber: climber.change), *best]))
         # Two gaps cannot tell exponential growth from slow growth, so a falling gap is worth a third look.
-        needs_third = bool(best) and len(best[0].gaps) < 3 and isfinite(best[0].crossing)
+        needs_third = len(best[0].gaps) < 3 and isfinite(best[0].crossing)
         cheap = (Ladder.DEAREST_GENERATION if needs_third else Ladder.CHEAP_RUNG) * self.effort
         while best and self._price(rung, [climber.recipe for climber in best]) > cheap:
             best = best[: len(best) // 2]
@@ -225,8 +234,11 @@ class LadderSearch:
             if ahead.size >= rung.size and self._price(ahead, recipes) > left:
                 break
             if ahead.size >= rung.size and leaders[0].crossing <= Ladder.FORESIGHT * ahead.size:
-                self._spent_on_trends += self._price(rung, recipes)
-                return leaders
+                price = self._price(rung, recipes)
+                self._spent_on_trends += price
+                # Where calls and not entries make the price, as for a recurrence, the runners-up come almost free.
+                several = _best(climbers, Ladder.FOLLOWED // 2)
+                return several if self._price(rung, [c.recipe for c in several]) < 2 * price else leaders
         return []
 
     def _failures(self, climbers: list[_Climber], direction: _Direction, rung: _Rung) -> Iterator[Batch]:

@@ -13,7 +13,7 @@ from flint import fmpq
 from proofcheck.budgets import Ladder
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import Array
-from proofcheck.search.large.gaps import clearly_failing, gaps, summands
+from proofcheck.search.large.gaps import BOUNDLESS, clearly_failing, gaps, summands
 from proofcheck.search.margins.trends import expected_crossing
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
@@ -64,7 +64,7 @@ def _followed(proposer: Proposer, batch: Batch, rows: Array) -> Iterator[Batch |
     forecasts = []
     for path, line in enumerate(found):
         # The exponent plays the part of the size. `held` counts the scales, from the first, at which it holds.
-        held = int(np.argmin(np.append((line > 0) & np.isfinite(line), False)))
+        held = int(np.argmin(np.append((line > 0) & (line < BOUNDLESS), False)))
         crossing = expected_crossing(_EXPONENTS[:held].tolist(), line[:held].tolist()) if held else np.inf
         if held < len(line) and failing[path, held] and crossing < 4 * _EXPONENTS[held]:
             row = path * len(_EXPONENTS) + held
