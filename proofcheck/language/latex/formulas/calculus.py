@@ -11,10 +11,11 @@ from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.functions import call, function_term, is_function
-from proofcheck.language.latex.formulas.letters import head_of, letter_value, meaning_of, spelling, unfolded
+from proofcheck.language.latex.formulas.letters import letter_value, meaning_of, spelling, unfolded
 from proofcheck.language.latex.formulas.names import name_of, split_superscript, stem_of
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.operations import like, raised, with_scripts
+from proofcheck.language.latex.formulas.superscripts import head_of
 from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 
@@ -185,7 +186,9 @@ def _whole_letters(written: Node) -> list[Node]:
 
 def _depending(term: Term, target: Term, body: Node, variable: Node) -> Term:
     """A derivative of what does not have the variable would be 0, which is never what is meant."""
-    if owner(target) not in term.free:
+    uses = [part for part in subterms(term) if part.args[:1] == (owner(target),)] if target.op == "member" else []
+    may_be_it = any(part is target or not part.free <= term.free or part.op != "member" for part in uses)
+    if not (may_be_it if target.op == "member" else target in term.free):
         raise Unreadable(Why.UNRESOLVED, f"how {body.latex} depends on {spelling(variable)} is not known")
     return term
 

@@ -13,8 +13,8 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import SYMBOLS, Term, node, subterms
 from proofcheck.language.inference.choosing import horizon_names, size_names
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
-from proofcheck.language.latex.formulas.letters import WIDTHS
 from proofcheck.language.latex.formulas.names import without_bold
+from proofcheck.language.latex.formulas.symbols import WIDTHS
 
 _RESERVED = frozenset([*keyword.kwlist, *proofcheck.__all__, "abs", "Fraction"])
 _SIDE_NAMES = ("d", "m", "n", "N")

@@ -10,10 +10,11 @@ from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.knowledge import Declared, Sort
-from proofcheck.language.latex.formulas.letters import meaning_of, sides_of, spelling, symbol, unfolded
+from proofcheck.language.latex.formulas.letters import meaning_of, spelling, unfolded
 from proofcheck.language.latex.formulas.names import is_capital, name_of, stem_of
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.survey import key_of
+from proofcheck.language.latex.formulas.symbols import sides_of, symbol
 from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why, joined
 
 AS_FUNCTION, AS_FACTOR, AS_LABEL = "a function", "a factor", "one quantity"

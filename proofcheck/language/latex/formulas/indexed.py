@@ -10,9 +10,8 @@ from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, Term, bind
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import range_of
-from proofcheck.language.latex.formulas.letters import new_index
-from proofcheck.language.latex.formulas.problem import USUAL_INDICES
-from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX
+from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, is_over_values
+from proofcheck.language.latex.formulas.symbols import new_index
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
 
 Range = tuple[str, Term | None, Term | None]
@@ -85,9 +84,8 @@ def _reach(attempt: Attempt, rest: Sequence[Node], letters: set[str], name: str)
 def _ranges(attempt: Attempt, operator: Node, name: str) -> list[Range]:
     below, last = operator.below, operator.above
     letters = running_letters(operator)
-    is_over_values = name in ("max", "min") and last is EMPTY and not set(letters) <= USUAL_INDICES
-    if is_over_values or not letters:
-        what = "is an optimisation problem" if is_over_values else "names no index"
+    if is_over_values(operator) or not letters:
+        what = "is an optimisation problem" if name in ("max", "min") else "names no index"
         raise Unreadable(Why.BEYOND, f"{operator.latex} {what}")
     high = None if last is EMPTY else attempt.integer(last)
     final = below.items[-1]

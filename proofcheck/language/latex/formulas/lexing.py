@@ -196,7 +196,8 @@ class _Lexer:
         return self._add(Class.TEXT, words.lower(), place, after)
 
     def _is_in_script(self) -> bool:
-        return any(lexeme.text in ("_", "^") for lexeme in self.found[-2:])
+        marks = [lexeme.text for lexeme in self.found[-2:]]
+        return self._follows_script_mark() or marks in (["_", "{"], ["^", "{"])
 
     def _stack(self, place: int, stop: int, font: str, depth: int) -> int:
         r"""`\overset{(a)}{\le}` is a sign with a note. Over anything else, it is left to the parser."""

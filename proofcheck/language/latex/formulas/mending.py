@@ -77,7 +77,7 @@ class _AuthorsTypesetter(Typesetter):
         return super().print(term)
 
     def template(self, term: Term) -> str:
-        is_usual = term.op == "transpose" and self._transpose.startswith("^")
+        is_usual = term.op == "transpose" and self._transpose.startswith(("^", "\\", "'"))
         return f"e;<0:a>{self._transpose}" if is_usual else super().template(term)
 
     def _subscripted(self, symbol: Term, position: str) -> str:

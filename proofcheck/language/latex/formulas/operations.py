@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from proofcheck.core.signature import Op, columns, is_scalar, rows, shape
+from proofcheck.core.signature import Op, columns, is_scalar, rows, shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.functions import convex_set
-from proofcheck.language.latex.formulas.letters import member, part_of, side
+from proofcheck.language.latex.formulas.letters import part_of
 from proofcheck.language.latex.formulas.notations import Arguments, Notation, is_transpose, notations_above
+from proofcheck.language.latex.formulas.symbols import member, side
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
 from proofcheck.language.slips import LARGEST_EXPONENT
 
@@ -81,6 +82,8 @@ def with_scripts(attempt: Attempt, term: Term, factor: Node) -> Term:
     """The scripts of brackets, on what they hold. A transpose or an inverse is taken before an entry is."""
     if factor.below is EMPTY:
         return raised(attempt, term, factor.above)
+    if sort_of(term) != "matrix":
+        raise Unreadable(Why.BEYOND, f"{factor.latex} has a subscript on what is no value")
     if factor.below.is_word("+"):
         return raised(attempt, attempt.make("relu", term), factor.above)
     is_first = is_transpose(factor.above) or factor.above.kind is Kind.NEGATED
@@ -96,9 +99,14 @@ def with_scripts(attempt: Attempt, term: Term, factor: Node) -> Term:
 def raised(attempt: Attempt, base: Term, above: Node) -> Term:
     if above is EMPTY:
         return base
+    if sort_of(base) != "matrix":
+        fitting = [own.op.name for own in notations_above(above) if own.op.takes == sort_of(base)]
+        if not fitting:
+            raise Unreadable(Why.BEYOND, f"the superscript {above.latex} stands on what is no value")
+        return attempt.make(fitting[0], base)
     if above.is_letter("T") and attempt.problem.counts_with_t and _is_power_of(attempt, base):
         return power(attempt, base, attempt.value(above))
-    if notations := notations_above(above):
+    if notations := [own for own in notations_above(above) if own.op.takes == "matrix"]:
         return _chosen(attempt, [(notation, [base]) for notation in notations], f"the superscript {above.latex}")
     if above.kind is Kind.NEGATED and is_transpose(above.parts[0]) and not (is_scalar(base) and above.letters):
         return attempt.make("transpose", attempt.make("inv", base))

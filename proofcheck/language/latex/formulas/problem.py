@@ -16,11 +16,17 @@ from proofcheck.language.latex.formulas.names import (
     split_superscript,
     stem_of,
 )
-from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of, merged, survey_of
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised, relation
+from proofcheck.language.latex.formulas.survey import (
+    USUAL_INDICES,
+    is_arithmetic,
+    is_brackets,
+    key_of,
+    merged,
+    survey_of,
+)
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised, relation
 
 _OF_ARRAYS = ("‖‖", "⟨⟩", r"\nabla")
-USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 _USUAL_LAST_POSITIONS = frozenset(["m", "n", "H", "K", "N", "T"])
 
 
@@ -88,7 +94,7 @@ class Problem:
         self.survey = merged(map(survey_of, [formula, *self.given, *[x.definition.right for x in meanings]]))
         self.as_hypotheses: dict[Node, Definition] = {}
         """The definitions that speak of members of a sequence, and so cannot be put in the place of a name."""
-        self._assume([meaning for meaning in meanings if meaning.is_recurrence])
+        self._assume([meaning for meaning in meanings if meaning.is_recurrence or _is_minimiser(meaning)])
         self.numbered = self._numbered(meanings)
         """The stems whose members must be one sequence, since an index runs through them."""
         self._assume([x for x in meanings if self._is_one_member(x)])
@@ -105,7 +111,13 @@ class Problem:
             self.survey = merged([self.survey, *map(survey_of, self.as_hypotheses)])
 
     def _is_one_member(self, meaning: Meaning) -> bool:
-        if meaning.is_recurrence or meaning.positions or meaning.parameters or f"{meaning.stem}_" not in self.numbered:
+        if (
+            meaning.is_recurrence
+            or _is_minimiser(meaning)
+            or meaning.positions
+            or meaning.parameters
+            or f"{meaning.stem}_" not in self.numbered
+        ):
             return False
         positions = positions_of(meaning.definition.left)
         return bool(positions) and all(map(self.is_position, positions))
@@ -119,7 +131,8 @@ class Problem:
     def closed_over(self, hypothesis: Node) -> list[str]:
         """The indices for all of whose values a hypothesis is meant."""
         survey = survey_of(hypothesis)
-        letters = {letter for _, letter in survey.positions if self.is_integer(letter)} - survey.bound
+        iterates = {letter for stem, letter in survey.positions if self._may_be_vector(stem.removesuffix("_"))}
+        letters = {letter for letter in survey.subscripts | iterates if self.is_integer(letter)} - survey.bound
         letters = {x for x in letters if x in USUAL_INDICES or self._is_declared(x, Sort.INDEX) or x in survey.stepped}
         if hypothesis.text == r"\ne" and len(letters) > 1:
             return []
@@ -160,12 +173,17 @@ class Problem:
         numbers_something = any(letter == "T" for _, letter in self.survey.positions)
         return "T" in self.sizes or "T" in self.survey.stems or numbers_something
 
+    def _may_be_vector(self, stem: str) -> bool:
+        is_used_so = stem in self.survey.arrays or is_set_as_array(stem) or stem in ("x", "w")
+        return not is_capital(stem) and (is_used_so or self._is_declared(stem, Sort.VECTOR))
+
     def _is_declared(self, letter: str, *sorts: Sort) -> bool:
         return letter in self.known.declared and self.known.declared[letter].sort in sorts
 
     def is_integer(self, letter: str) -> bool:
         """Whether a letter in a script counts something, as in `x_k`, or is a label, as in `L_f`."""
-        if letter in self.survey.bound or letter in self.sizes or self._is_declared(letter, Sort.INDEX):
+        is_counted = letter in self.survey.bound or letter in self.survey.entries or letter in self.sizes
+        if is_counted or self._is_declared(letter, Sort.INDEX):
             return True
         is_usual = letter in USUAL_INDICES or letter in _USUAL_LAST_POSITIONS or letter in self.survey.stepped
         return is_usual and letter not in self.known.declared and letter not in self.survey.variables
@@ -178,6 +196,20 @@ class Problem:
 
     def is_known(self, name: str) -> bool:
         return name in self.by_name or name in self.known.declared
+
+
+def _is_minimiser(meaning: Meaning) -> bool:
+    return not meaning.parameters and optimisation_in(meaning.definition.right) is not None
+
+
+def optimisation_in(side: Node) -> tuple[Node, Node] | None:
+    r"""For `\arg\min_x f(x)` and its like: the operator that has the subscript, and the objective."""
+    factors = side.factors[1:] if side.factors and side.factors[0].is_word("arg") else ()
+    if not factors or not factors[0].base.is_word("min", "max"):
+        factors = side.factors if side.factors and side.factors[0].base.is_word("argmin", "argmax") else ()
+    if len(factors) < 2 and side.kind is Kind.SUM and (first := optimisation_in(side.parts[0])):
+        return first[0], joined(Kind.SUM, [first[1], *side.parts[1:]])
+    return (factors[0], joined(Kind.PRODUCT, factors[1:])) if factors[1:] and factors[0].below is not EMPTY else None
 
 
 def _reachable(formulas: Sequence[Node], definitions: Sequence[Definition]) -> list[Meaning]:

@@ -11,7 +11,7 @@ from proofcheck.language.latex.formulas import calculus, functions, vocabulary
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
-from proofcheck.language.latex.formulas.letters import head_of, is_increment, letter_value, side
+from proofcheck.language.latex.formulas.letters import letter_value
 from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, name_of, stem_of
 from proofcheck.language.latex.formulas.notations import (
     CALL_BRACKETS,
@@ -28,7 +28,9 @@ from proofcheck.language.latex.formulas.operations import (
     raised,
     with_scripts,
 )
+from proofcheck.language.latex.formulas.superscripts import head_of, is_increment
 from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed, key_of
+from proofcheck.language.latex.formulas.symbols import side
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 from proofcheck.language.slips import MOST_DIGITS
 
@@ -209,6 +211,8 @@ def _operation(attempt: Attempt, factors: Sequence[Node], notations: Sequence[No
             candidates.append((own, found))
     if not candidates:
         return None
+    most = max(len(found) for _, found in candidates)  # In `prox_{th}`, t is the step and no part of the function.
+    candidates = [(own, found) for own, found in candidates if len(found) == most]
     term = with_scripts(attempt, by_notation(attempt, candidates, label), after)
     if heads[0][2].kind is Kind.NEGATED:
         raise Unreadable(Why.BEYOND, f"{factor.latex} is an inverse function")

@@ -16,11 +16,11 @@ from proofcheck.language.latex.formulas.expressions import expression_value
 from proofcheck.language.latex.formulas.finishing import Finisher
 from proofcheck.language.latex.formulas.functions import function_term
 from proofcheck.language.latex.formulas.knowledge import Known
-from proofcheck.language.latex.formulas.letters import new_index
 from proofcheck.language.latex.formulas.problem import Problem
 from proofcheck.language.latex.formulas.results import Reading, Unread
 from proofcheck.language.latex.formulas.statements import TRUE, statement_value
 from proofcheck.language.latex.formulas.survey import survey_of
+from proofcheck.language.latex.formulas.symbols import new_index
 from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why
 from proofcheck.language.latex.formulas.vocabulary import BEYOND
 from proofcheck.semantics.goal import Goal

@@ -10,13 +10,14 @@ from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.expressions import matching, spread
+from proofcheck.language.latex.formulas.functions import convex_set
 from proofcheck.language.latex.formulas.indexed import bound_index
 from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, range_of, space_of
-from proofcheck.language.latex.formulas.letters import new_index, sides_of
 from proofcheck.language.latex.formulas.names import name_of
 from proofcheck.language.latex.formulas.operations import arguments_of, by_notation, like
-from proofcheck.language.latex.formulas.problem import USUAL_INDICES
-from proofcheck.language.latex.formulas.survey import INEQUALITIES
+from proofcheck.language.latex.formulas.problem import optimisation_in
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
+from proofcheck.language.latex.formulas.symbols import new_index, sides_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, relation
 
 _EQUATIONS = {"=": "eq", ":=": "eq", "=:": "eq", r"\ne": "ne"}
@@ -62,6 +63,8 @@ def _relation(attempt: Attempt, written: Node) -> Term:
         raise Unreadable(Why.BEYOND, f"it is {_NO_CLAIMS[sign]}")
     if sign == "=" and range_of(right) or sign == ":":
         return TRUE
+    if sign in ("=", ":=", r"\in") and (optimisation := optimisation_in(right)):
+        return _minimiser(attempt, left, *optimisation)
     if sign in _EQUATIONS:
         return _equation(attempt, _EQUATIONS[sign], left, right)
     if sign in INEQUALITIES or sign in _LOEWNER:
@@ -76,6 +79,27 @@ def _relation(attempt: Attempt, written: Node) -> Term:
     # The most explicit notation is meant: `x \in \partial f(y)` is no membership of an unknown set.
     size = max(len(list(notation.pattern.walk())) for notation, _ in candidates)
     return by_notation(attempt, [x for x in candidates if len(list(x[0].pattern.walk())) == size], sign)
+
+
+def _minimiser(attempt: Attempt, point: Node, operator: Node, objective: Node) -> Term:
+    r"""`x^* = \arg\min_{x \in C} f(x)` says that it is one minimiser, and not that it is the only one."""
+    variable, home = operator.below.parts if operator.below.text == r"\in" else (operator.below, EMPTY)
+    if name_of(variable) is None:
+        raise Unreadable(
+            Why.BEYOND, f"{operator.latex} is an optimisation problem in several variables, or with constraints"
+        )
+    objective = Node(Kind.NEGATED, "", (objective,)) if operator.base.text.endswith("max") else objective
+    value = attempt.value(point)
+    function = attempt.function(relation(variable, r"\mapsto", objective), value)
+    bound, body = function.args[0].args
+    if body.op == "applied" and body.args[1:] == (bound,) and bound not in body.args[0].free:
+        function = body.args[0]
+    space = space_of(home) if home is not EMPTY else None
+    if home is EMPTY or (
+        space and space.sort is not Sort.INDEX and home.base.text.startswith("R") and home.below is EMPTY
+    ):
+        return attempt.make("minimizer", value, function)
+    return attempt.make("minimizer_over", value, function, convex_set(attempt, home))
 
 
 def _equation(attempt: Attempt, name: str, left: Node, right: Node) -> Term:

@@ -18,6 +18,7 @@ from proofcheck.language.latex.formulas.notations import is_transpose, notations
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised
 
 OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min", "mean": "mean"}
+USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
 _OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
 _ARITHMETIC = (Kind.NUMBER, Kind.LETTER, Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.LIST)
@@ -44,6 +45,10 @@ class Survey:
     """The letters that sums and their like run over."""
     positions: set[tuple[str, str]] = field(default_factory=set)
     """Each numbered stem with each letter that numbers it."""
+    subscripts: set[str] = field(default_factory=set)
+    """The letters in positions that cannot be exponents."""
+    entries: set[str] = field(default_factory=set)
+    """The letters in the subscripts of brackets, as in `(AB)_{pq}`."""
     stepped: set[str] = field(default_factory=set)
     """The letters that stand in a sum within a position, as `k` does in `x_{k+1}`."""
     calls: set[tuple[str, str]] = field(default_factory=set)
@@ -93,6 +98,13 @@ def is_transposed(factor: Node) -> bool:
 
 def is_brackets(factor: Node) -> bool:
     return factor.base.kind is Kind.FENCE and factor.base.text == "()"
+
+
+def is_over_values(operator: Node) -> bool:
+    r"""Whether a maximum or a minimum runs over something other than an index, as `\min_{x \in C}` does."""
+    first = next((part for part in operator.below.walk() if part.kind is Kind.LETTER), EMPTY)
+    is_counted = operator.above is not EMPTY or operator.below.kind is Kind.CONNECTIVE
+    return operator.base.text in ("max", "min") and not is_counted and first.text not in USUAL_INDICES
 
 
 def _is_plainly_scalar(node: Node) -> bool:
@@ -167,14 +179,16 @@ class _Surveyor:
             else:
                 is_small = factor.base.kind is Kind.LETTER and not is_capital(factor.base.text)
                 is_coefficient = is_small and not any(transposed[: place + 2]) and not is_set_as_array(factor.base.text)
-                own = Want.SCALAR if is_coefficient and after.kind not in (Kind.SLASH, Kind.TIMES) else Want.ANYTHING
+                is_called = is_brackets(after) and all(part.kind is Kind.LETTER for part in after.base.parts)
+                is_coefficient = is_coefficient and not is_called and after.kind not in (Kind.SLASH, Kind.TIMES)
+                own = Want.SCALAR if is_coefficient else Want.ANYTHING
             self._factor(factor, own, after)
 
     def _factor(self, factor: Node, want: Want, after: Node) -> None:
         found, base = self._found, factor.base
         if base.kind is Kind.WORD:
             found.words.add(base.text)
-        if base.kind is Kind.WORD and base.text in OVER_AN_INDEX:
+        if base.kind is Kind.WORD and base.text in OVER_AN_INDEX and not is_over_values(factor):
             self._range(factor)
             return
         exponent = split_superscript(factor.above)[1]
@@ -190,6 +204,8 @@ class _Surveyor:
         if base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum()):
             self._letter(factor, exponent, want, after)
         elif base.kind is not Kind.WORD:
+            is_entry = base.text in ("()", "[]") and factor.below is not EMPTY and is_arithmetic(factor.below)
+            found.entries |= {x for x in factor.below.letters if is_entry and len(x) == 1 and x.islower()}
             self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
         elif base.text == r"\nabla":
             found.variables |= {r"\nabla", *[item.base.text for item in factor.below.items]}
@@ -205,10 +221,11 @@ class _Surveyor:
         elif factor.base.kind is Kind.WORD:
             self.visit(factor.below, Want.ANYTHING)
         is_operation = factor.base.kind is Kind.WORD and bool(notations_for(factor))
-        for position in (factor.below, iterate_in(exponent) or exponent):
-            if position.letters and is_arithmetic(position) and not is_transpose(position) and not is_operation:
+        for position in (factor.below, iterate_in(exponent) or (EMPTY if is_transpose(exponent) else exponent)):
+            if position.letters and is_arithmetic(position) and not is_operation:
                 found.positions |= {(f"{stem_of(factor)}_", letter) for letter in position.letters}
-                found.stepped |= position.letters if position.kind is Kind.SUM else set()
+                found.subscripts |= position.letters if position is not exponent else set()
+                found.stepped |= position.letters if position.kind is Kind.SUM and position is not exponent else set()
         if is_brackets(after):
             inside = after.base.parts
             found.calls.add((key, inside[0].text if len(inside) == 1 and inside[0].kind is Kind.LETTER else ""))

@@ -49,7 +49,7 @@ IGNORED = _commands(
     scriptscriptstyle limits nolimits mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct
     qedhere qed nonumber notag allowbreak displaybreak nobreak relax strut mathstrut hfill hline smash small
     footnotesize scriptsize tiny normalsize large protect mathclap mathllap mathrlap lefteqn shoveleft shoveright
-    MoveEqLeft boldmath unboldmath normalfont xspace noindent centering middle"""
+    MoveEqLeft boldmath unboldmath normalfont xspace noindent centering middle huge Large LARGE"""
 ) | {"\\ ", "\\\n", " ", "~", "\n", "$"}
 GAPS = _commands("quad qquad")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}

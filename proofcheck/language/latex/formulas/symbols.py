@@ -1,0 +1,193 @@
+"""The symbol of a letter that has no definition: its sort, declared or guessed, and its sides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from proofcheck.core.signature import Shape
+from proofcheck.core.symbols import index, var
+from proofcheck.core.terms import ONE, Term, node
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.knowledge import Sort
+from proofcheck.language.latex.formulas.names import (
+    is_capital,
+    is_set_as_array,
+    name_of,
+)
+from proofcheck.language.latex.formulas.survey import USUAL_INDICES
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
+from proofcheck.language.slips import LARGEST_SIZE
+
+IDENTITIES = ("I", "I_bf", "I_bb", "I_sf", "Id")
+USUAL_SIZES = frozenset("mn")
+WIDTHS = ".width"
+_USUAL_VECTORS, _USUAL_EXPONENTS = frozenset("abeghpqruvwxyz"), frozenset("ijklKNT")
+_ARRAYS = (Sort.VECTOR, Sort.MATRIX, Sort.ROW)
+
+
+def symbol(attempt: Attempt, name: str, key: str) -> Term:
+    """`key` is its name in the survey."""
+    declared = attempt.problem.declared(name)
+    if (name in IDENTITIES or (declared and declared.sort is Sort.IDENTITY)) and is_identity(attempt, name):
+        return attempt.make(
+            "eye", side(attempt, declared.sides[0]) if declared and declared.sides else attempt.unknown()
+        )
+    if declared and declared.sort is Sort.ONES:
+        return attempt.make("ones", attempt.unknown(), ONE)
+    return attempt.remembered(name, lambda: _new_symbol(attempt, name, key))
+
+
+def _new_symbol(attempt: Attempt, name: str, key: str) -> Term:
+    sort, sides = sort_of_letter(attempt, name, key, may_count=True)
+    if sort is Sort.SIZE:
+        return node("dim", data=name)
+    if sort is Sort.INDEX:
+        return new_index(attempt, name, name)
+    if sort in (Sort.FUNCTION, Sort.SET, Sort.ROWS, Sort.COLUMNS):
+        raise Unreadable(Why.BEYOND, f"{attempt.spellings.get(name, name)} is no value, and stands where one is needed")
+    return var(name, *sides_of(attempt, sort, sides))
+
+
+def is_identity(attempt: Attempt, name: str) -> bool:
+    declared = attempt.problem.declared(name)
+    if declared:
+        return declared.sort is Sort.IDENTITY or declared.sort is Sort.MATRIX
+    if name not in IDENTITIES:
+        return False
+    problem, options = attempt.problem, ["the identity", "a letter"]
+    if problem.has_scalar_capitals and not any(map(is_set_as_array, problem.survey.stems)):
+        options.reverse()  # A current, or a moment of inertia.
+    return attempt.pick(("identity", name), options, "I" if options[0] == "a letter" else "", price=8) != "a letter"
+
+
+def new_index(attempt: Attempt, name: str, letter: str, is_of_hypothesis: bool = False) -> Term:
+    """With its declared range, or else an open one."""
+    declared = attempt.problem.declared(letter)
+    ends = declared.sides if declared and declared.sort is Sort.INDEX else ()
+    if ends and ends[1] is not EMPTY and letter not in ends[0].letters | ends[1].letters:
+        return index(name, *map(attempt.integer, ends))
+    found = attempt.ranges.open_index(name, letter, is_of_hypothesis)
+    if ends and not ends[0].letters:
+        attempt.solution.assign(found.args[0], attempt.integer(ends[0]))
+    return found
+
+
+def member(attempt: Attempt, key: str, position: Term) -> Term:
+    def sequence() -> Term:
+        sides = sides_of(attempt, *sort_of_letter(attempt, key, key, may_count=False))
+        return node("sequence", attempt.unknown(), *sides, data=key)
+
+    if key in attempt.problem.survey.chains:
+        return attempt.make("member", chain_of(attempt, key), position)
+    collection = attempt.remembered(f"[{key}]", sequence)
+    attempt.ranges.members.append((collection, position))
+    return attempt.make("member", collection, position)
+
+
+def chain_of(attempt: Attempt, key: str) -> Term:
+    """Its layers have any widths, unless they are declared to be of one shape, or are used so."""
+
+    def new() -> Term:
+        declared, depth = attempt.problem.declared(key), attempt.unknown()
+        if declared and declared.sides and declared.sides[0].outline == declared.sides[-1].outline:
+            return node("chain", depth, side(attempt, declared.sides[0]), data=key)
+        is_free = attempt.pick(("widths", key), ["any", "all alike"]) == "any"
+        return node(
+            "chain", depth, node("widths", depth, data=f"{key}{WIDTHS}") if is_free else attempt.unknown(), data=key
+        )
+
+    return attempt.remembered(f"[{key}]", new)
+
+
+def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tuple[Sort, tuple[Node, ...]]:
+    problem = attempt.problem
+    declared = problem.declared(name, key if key.endswith("_") else name)
+    if may_count and name in problem.sizes and (declared is None or declared.sort is Sort.SCALAR):
+        return Sort.SIZE, ()
+    if declared:
+        return declared.sort, declared.sides
+    survey = problem.survey
+    runs = name in survey.bound or name in survey.entries
+    if (
+        may_count
+        and problem.is_integer(name)
+        and (runs or name in survey.subscripts or _counts_iterates(attempt, name))
+    ):
+        return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
+    attempt.guessed[name] = sort = attempt.pick(("sort", name), _likely_sorts(attempt, name, key, may_count))
+    return sort, ()
+
+
+def _counts_iterates(attempt: Attempt, name: str) -> bool:
+    survey = attempt.problem.survey
+    is_time = name in ("s", "t", "tau")
+    return any(letter == name and (not is_time or stem[:-1] in survey.arrays) for stem, letter in survey.positions)
+
+
+def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> list[Sort]:
+    """Capitals are matrices and small Latin letters vectors, unless their use or an earlier formula shows otherwise."""
+    problem = attempt.problem
+    survey, letter = problem.survey, name.split("_")[0]
+    array = Sort.MATRIX if letter.istitle() else Sort.VECTOR
+    is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
+    number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
+    usual = problem.known.usual.get(name) or problem.known.usual.get(key)
+    if key in survey.arrays or is_set_as_array(name):
+        others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
+        return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
+    relative = problem.declared(key.rstrip("_"), letter)
+    if usual in (*_ARRAYS, Sort.SCALAR):
+        first = usual
+    elif key in survey.scalars:
+        first = number
+    elif relative and relative.sort in (*_ARRAYS, Sort.SCALAR):
+        first = relative.sort
+    else:
+        first = array if _looks_like_array(attempt, name, letter) else number
+    return list(dict.fromkeys([number if first is Sort.SCALAR else first, array, number, *_ARRAYS]))
+
+
+def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
+    problem, survey = attempt.problem, attempt.problem.survey
+    if letter.istitle():
+        return not problem.has_scalar_capitals or len(letter) > 1 or "_cal" in name
+    if letter in _USUAL_VECTORS and any(letter == inside and own[0] in "fghF" for own, inside in survey.calls):
+        return True
+    if letter not in _USUAL_VECTORS or problem.has_scalar_capitals or any(map(is_set_as_array, survey.stems)):
+        return False
+    return bool(survey.arrays or survey.calls) or any(map(is_capital, survey.stems))
+
+
+def sides_of(attempt: Attempt, sort: Sort, stated: Sequence[Node]) -> Shape:
+    sizes = [side(attempt, written) for written in stated[:2]]
+    if sort in (Sort.VECTOR, Sort.ROW, Sort.SQUARE):
+        length = sizes[0] if sizes else attempt.unknown()
+        return (ONE if sort is Sort.ROW else length), (ONE if sort is Sort.VECTOR else length)
+    if sort is Sort.MATRIX:
+        return (sizes[0], sizes[-1]) if sizes else (attempt.unknown(), attempt.unknown())
+    return ONE, ONE
+
+
+def side(attempt: Attempt, written: Node) -> Term:
+    """A stated size. One that is no sum or product of sizes is some size, and no more is known of it."""
+    if written.kind is Kind.NUMBER and written.text.isdigit() and len(written.text) < len(str(LARGEST_SIZE)):
+        return attempt.value(written) if int(written.text) else attempt.unknown()
+    if written.kind in (Kind.SUM, Kind.PRODUCT) and all(p.kind is not Kind.TIMES for p in written.parts):
+        parts = [-side(attempt, p.parts[0]) if p.kind is Kind.NEGATED else side(attempt, p) for p in written.parts]
+        total = parts[0]
+        for part in parts[1:]:
+            total = total + part if written.kind is Kind.SUM else total * part
+        return attempt.solution.value_of(total)
+    if written.kind is Kind.FENCE and written.text == "()" and len(written.parts) == 1:
+        return side(attempt, written.parts[0])
+    name = name_of(written)
+    if name and not attempt.problem.is_known(name) and written.letters.isdisjoint(attempt.bound):
+        found = attempt.remembered(name, lambda: node("dim", data=name))
+        attempt.spellings.setdefault(name, written.latex)
+        if found.op == "dim":
+            return found
+    elif name and name in attempt.problem.sizes and name not in attempt.problem.by_name:
+        declared = attempt.problem.declared(name)
+        if declared and declared.sort in (Sort.SIZE, Sort.SCALAR):
+            return attempt.value(written)
+    return attempt.remembered(f"|{written.outline}|", attempt.unknown)
