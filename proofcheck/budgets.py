@@ -894,18 +894,24 @@ class Tables:
     """If that many in a row have a worst case that was seen before, the parameters only set the scale."""
     NUDGES = 12
     """Changes of one parameter in the setting that comes nearest to failing."""
+    WORK_ON_DRAWS = 40_000
+    """What is left of the work at short horizons goes to those changes."""
     WORK_AT_SHORT_HORIZONS = 60_000
     WORK_AT_LONG_HORIZONS = 250_000
     """No further program is set up after this. A bound that holds with room, or is sharp, uses none of the second."""
     FOLLOWED = 3
     """Settings that are taken to longer horizons, those that promise to fail soonest first."""
-    DEAREST_PROGRAM = 300_000
-    """About 43 free vectors, or 42 steps of a method that calls one function once a step."""
+    MOST_VECTORS = 45
     LONGEST_HORIZON = 40
+    """A method that calls one function once a step has a few more free vectors than steps."""
+    POWER_OF_THE_PRICE = 6
+    """The price of a program grows with this power of its free vectors."""
     FORESIGHT = 6
     """A forecast from horizon T may lie beyond the longest by this share over T, since early forecasts are rough."""
-    NOISE_OF_A_GAP = 1e-5
-    """A gap that shrinks by less from one horizon to the next is that of a bound which is attained."""
+    FARTHEST_FORECAST = 8
+    """In multiples of the last horizon, for a gap that has yet to turn. Any that levels off seems to turn at last."""
+    NOISE_OF_A_RATIO = 1e-4
+    """The solver's error at long horizons. A ratio that moves by less is that of a bound which is attained."""
     LENGTHS = 4
     """Norms in a claim that are tried as a parameter."""
     WITNESSES = 40
@@ -927,3 +933,17 @@ class Rates:
     """Many rates say nothing, or too much, before the first step. Each later start has more points in its base."""
     MOST_DENOMINATORS = 6
     """Multiplications that take the time out of the denominators of a claim."""
+
+
+class ClassHints:
+    """Looking for the mend of a refuted claim about an unknown function."""
+
+    WORK = 250_000
+    """For a hypothesis, and again for an edit. One that fails where the claim did costs about a hundredth of it."""
+    EDITS = 24
+    """Of each kind: other numbers, and slips such as a sign."""
+    SETTINGS = 2
+    """Those at which the claim fails worst are tried first on each mend."""
+    HORIZON = 16
+    """From here on a mend is judged by its trend, and dropped if it is on course to fail at any horizon."""
+    HORIZON_AT_A_GLANCE = 9

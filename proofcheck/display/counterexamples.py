@@ -11,7 +11,8 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from proofcheck.display.markup import matrix_latex
+from proofcheck.display.markup import matrix_latex, verbatim
+from proofcheck.display.tables import headings, on_tables
 
 Stored = Mapping[str, Any]
 Rows = list[list[str]]
@@ -34,7 +35,8 @@ def in_one_line(found: Stored) -> str:
         whole = found["values"][slot]
         short = len(written) <= _LONGEST_IN_LINE and not _is_large(whole)
         assigned.append(f"{slot} = {written if short else f'({len(whole)} x {len(whole[0])}, in the report)'}")
-    return ", ".join(assigned)
+    tables = few(found.get("tables", {})).items()
+    return ", ".join([*assigned, *[f"{name} = (a table of {len(table['rows'])} rows)" for name, table in tables]])
 
 
 def as_text(found: Stored) -> dict[str, Rows]:
@@ -48,7 +50,35 @@ def as_latex(found: Stored) -> dict[str, str]:
     exact = _closed_forms(found, latex=True)
     cells = {slot: _cut(rows, _latex_entry, exact[slot], _LATEX_GAPS) for slot, rows in few(found["values"]).items()}
     values = {slot: matrix_latex(rows, typeset=True) for slot, rows in cells.items()}
-    return {name: str(size) for name, size in few(found["sizes"]).items()} | values
+    return {name: str(size) for name, size in few(found["sizes"]).items()} | values | _tables_as_latex(found)
+
+
+def tables_as_text(found: Stored) -> dict[str, Rows]:
+    """The tables that are shown, each with its headings as its first row."""
+    return _tables(found, str, lambda entries: _tuple(entries, _text_entry, _GAP), _GAP)
+
+
+def _tables_as_latex(found: Stored) -> dict[str, str]:
+    tables = _tables(found, verbatim, lambda entries: _tuple(entries, _latex_entry, r"\ldots"), r"\vdots")
+    return {name: matrix_latex(rows, typeset=True) for name, rows in tables.items()}
+
+
+def _tables(found: Stored, word: Callable[[str], str], cell: Callable[[list[str]], str], gap: str) -> dict[str, Rows]:
+    shown = {}
+    for name, table in few(found.get("tables", {})).items():
+        columns = headings(name, table)
+        shown[name] = [list(map(word, columns.values()))]
+        for place in _shown_places(len(table["rows"])):
+            row = {} if place is None else table["rows"][place]
+            entries = [[row[key]] if key == "value" else row[key] for key in columns if row]
+            shown[name].append(list(map(cell, entries)) or [gap for _ in columns])
+    return shown
+
+
+def _tuple(entries: list[str], write: Callable[[str], str], gap: str) -> str:
+    kept = entries if len(entries) <= _CORNER + 1 else [*entries[:_CORNER], None]
+    written = ", ".join(gap if entry is None else write(entry) for entry in kept)
+    return written if len(entries) == 1 else f"({written})"
 
 
 def typeset(rows: Rows) -> str:
@@ -70,7 +100,12 @@ def few(by_slot: Mapping[str, Any]) -> dict[str, Any]:
 
 def remarks(found: Stored) -> list[str]:
     """The sentences that go beside the values in every view."""
-    return [*on_exactness(found), *_on_omissions(found), *_on_cut_sides(found)]
+    return [
+        *on_exactness(found),
+        *on_tables(few(found.get("tables", {}))),
+        *_on_omissions(found),
+        *_on_cut_sides(found),
+    ]
 
 
 def on_exactness(found: Stored) -> list[str]:
@@ -239,6 +274,8 @@ def _on_omissions(found: Stored) -> Iterator[str]:
         elif _is_large(first):
             parts.append(f"{slots[0]} is {len(first):,} x {len(first[0]):,}{_pattern(first)}")
     cut = any(map(_is_large, few(found["values"]).values()))
+    tables = found.get("tables", {})
+    cut |= len(few(tables)) < len(tables) or any(map(_is_long_table, tables.values()))
     if parts or cut or len(few(found["sizes"])) < len(found["sizes"]):
         yield "; ".join([*parts, "report.json holds every entry."])
 
@@ -253,6 +290,10 @@ def _on_cut_sides(found: Stored) -> Iterator[str]:
                 on_left, on_right = _shortened(left[column]), _shortened(right[column])
                 yield f"In row {row:,} and column {column + 1:,}, the left side has {on_left} and the right {on_right}."
                 return
+
+
+def _is_long_table(table: Stored) -> bool:
+    return len(table["rows"]) > _LONGEST_SIDE or len(table["rows"][0]["point"]) > _CORNER + 1
 
 
 def _is_large(rows: Rows) -> bool:

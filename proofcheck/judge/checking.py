@@ -13,6 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from proofcheck.core.symbols import has_model
+from proofcheck.core.terms import Term
+from proofcheck.judge.class_mends import ClassMender
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
 from proofcheck.judge.proving import Proofs, Task, tasks
@@ -102,12 +105,18 @@ def _line(claim: Claim, task: Task, options: Options, key: str, proofs: Proofs) 
     result = examination.result(task)
     if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
         try:
-            mender = Mender(examination, claim.names())
-            result.hints, result.mended = mender.hints(), mender.mended
+            mender = _mender(examination, result, claim.names())
+            result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
         except Exception as error:
             # The verdict has its own evidence, and stands.
             result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
     return result
+
+
+def _mender(failed: Examination, result: Result, names: dict[Term, str]) -> Mender | ClassMender:
+    if result.counterexample is not None and any(map(has_model, failed.goal.symbols)):
+        return ClassMender(failed, result.counterexample, names)
+    return Mender(failed, names)
 
 
 def status_of(claim: Claim, result: Result) -> str:

@@ -26,7 +26,6 @@ from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.shapes import may_misfit
 
-_ORDERS = ("le", "lt", "ge", "gt")
 _NOISY_SHARE = 0.25
 """Floats may misjudge this share of the rows on which the claim failed."""
 _CLEAR_FAILURE = -1e-6
@@ -49,6 +48,7 @@ class Mender:
         """Building and looking over an edit is work too."""
         self._tried: set[Goal] = {self.goal}
         self.mended: Term | None = None
+        self.missing: tuple[Term, ...] = ()
 
     def hints(self) -> list[str]:
         malformation = self.failed.malformation
@@ -69,7 +69,7 @@ class Mender:
         statement = self.goal.statement
         plain = list(islice(edits.edits(self.goal, bold=False), Hints.EDITS))
         # An equation that survives as an inequality says little, so that comes last.
-        weaker = [new for new in plain if statement.op == "eq" and new.op in _ORDERS]
+        weaker = [new for new in plain if statement.op == "eq" and new.op in edits.ORDERS]
         yield from (new for new in plain if new not in weaker)
         if statement.op == "eq":
             usable = [batch for batch in self.failed.findings.batches if batch.screening.usable.any()]
@@ -116,6 +116,7 @@ class Mender:
         for rung, kept in within(self.budget, rungs) if self.budget > 0 else ():
             new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
             if new and self._excludes_failures(new) and self.passes(Goal(self.goal.statement, (*kept, *new))):
+                self.missing = tuple(new)
                 return f"holds if {', '.join(text(statement, self.names) for statement in new)}"
         return None
 
@@ -123,7 +124,7 @@ class Mender:
         """Another number in a bound, and then one more hypothesis."""
         given = self.goal.given
         for k, bound in enumerate(given):
-            if bound.op in _ORDERS and not about_sizes(bound):
+            if bound.op in edits.ORDERS and not about_sizes(bound):
                 yield from (([new], given[:k] + given[k + 1 :]) for new in edits.numbers_changed(bound))
         yield from ((rung, given) for ladder in edits.hypotheses(self.goal) for rung in ladder)
 

@@ -41,6 +41,8 @@ class Result:
     hints: list[str] = field(default_factory=list)
     mended: Term | None = None
     """The statement that a hint offers in the place of this one."""
+    missing: tuple[Term, ...] = ()
+    """The hypotheses under which a hint says that it holds."""
     instances: dict[str, Any] = field(default_factory=lambda: {"screened": 0, "precise": 0, "mpmath": 0})
     """`screened`, `precise`, `mpmath`, `digits`, `nontrivial`, `undefined_share`, `sizes` (name: [least, greatest]),
     `ranks` (symbol: sorted list), `kinds` (label: count), `margins` (21 quantiles, rising; empty for an equation),

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from proofcheck.core.meaning.functions import argument_shapes
+from proofcheck.core.meaning.functions import argument_shapes, nth_function
 from proofcheck.core.printing import Printer
 from proofcheck.core.signature import Unsupported, lower, shape
 from proofcheck.core.sizes import is_size
@@ -114,7 +114,8 @@ class Notation:
                 name = self.latex(symbols[slot])
             elif owner and owner[1] in symbols:
                 symbol = symbols[owner[1]]
-                name = self.latex((member if has_members(symbol) else width)(symbol, int(owner[2])))
+                part = nth_function if symbol.op == "functions" else member if has_members(symbol) else width
+                name = self.latex(part(symbol, int(owner[2])))
             else:
                 name = verbatim(slot)
             equations.append(f"{name} = {value}")

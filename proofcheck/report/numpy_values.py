@@ -47,13 +47,13 @@ class NumpyValues:
     def _matrix(self, slot: str, term: Term) -> str:
         rows: Rows = self.values[slot]
         if is_scalar(term):
-            number = _number(rows[0][0])
+            number = written_number(rows[0][0])
             return f"{number}.0" if number.lstrip("-").isdigit() else number
         if not rows or not rows[0]:
             return f"np.zeros(({len(rows)}, 0))"
         height, width = len(rows), len(rows[0])
         if height * width <= _MOST_WRITTEN:
-            return f"np.array([{', '.join(map(_listed, rows))}], dtype=float)"
+            return f"np.array([{', '.join(map(listed, rows))}], dtype=float)"
         if height == width and all({*row[:k], *row[k + 1 :]} == {"0"} for k, row in enumerate(rows)):
             diagonal = _by_pattern([row[k] for k, row in enumerate(rows)])
             if diagonal is not None:
@@ -82,15 +82,15 @@ class NumpyValues:
         return f"stored({slot})"
 
 
-def _number(entry: str) -> str:
+def written_number(entry: str) -> str:
     above, slash, below = entry.partition("/")
     if len(entry) > _LONGEST_FRACTION:
         return f"{Context(prec=_FLOAT_DIGITS).divide(Decimal(above), Decimal(below or 1)):e}"
     return f"{above} / {below}" if slash else entry
 
 
-def _listed(entries: list[str]) -> str:
-    return f"[{', '.join(map(_number, entries))}]"
+def listed(entries: list[str]) -> str:
+    return f"[{', '.join(map(written_number, entries))}]"
 
 
 def _integers(widths: list[int]) -> str:
@@ -102,11 +102,11 @@ def _by_pattern(entries: list[str]) -> str | None:
     """A flat array of floats, if the entries come in a few runs or repeat with a short period."""
     runs = [(entry, sum(1 for _ in run)) for entry, run in islice(groupby(entries), _MOST_WRITTEN // 2 + 1)]
     if len(runs) == 1:
-        return f"np.full({len(entries)}, {_number(entries[0])}, dtype=float)"
+        return f"np.full({len(entries)}, {written_number(entries[0])}, dtype=float)"
     if len(runs) <= _MOST_WRITTEN // 2:
-        return f"np.repeat({_listed([entry for entry, _ in runs])}, {[count for _, count in runs]}).astype(float)"
+        return f"np.repeat({listed([entry for entry, _ in runs])}, {[count for _, count in runs]}).astype(float)"
     start = entries[: 4 * _MOST_WRITTEN]
     for period in range(2, _MOST_WRITTEN + 1):
         if start[period:] == start[:-period] and entries[period:] == entries[:-period]:
-            return f"np.resize({_listed(entries[:period])}, {len(entries)}).astype(float)"
+            return f"np.resize({listed(entries[:period])}, {len(entries)}).astype(float)"
     return None

@@ -45,6 +45,8 @@ def describe(record: Record) -> str:
         add(wording.step_label(record, position), f"{step['verdict']}: {step['statement']['text']}", *caveats(step))
     if found := record["counterexample"]:
         values = [line for name, rows in counterexamples.as_text(found).items() for line in _matrix(f"{name} = ", rows)]
+        tables = counterexamples.tables_as_text(found).items()
+        values += [line for name, rows in tables for line in _matrix(f"{name} = ", rows)]
         remarks = counterexamples.remarks(found)
         add("counterexample", wording.sizes(counterexamples.few(found["sizes"])), *values, *remarks)
         for side in ("left", "right") if found.get("sides") else ():

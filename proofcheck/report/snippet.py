@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from proofcheck.core.signature import Unsupported, lower
-from proofcheck.core.symbols import owner
+from proofcheck.core.symbols import has_model, owner
 from proofcheck.core.terms import Term, subterms
 from proofcheck.display.counterexamples import on_exactness
 from proofcheck.display.printable import printable
 from proofcheck.report.numpy_source import COMPARISONS, NumpySource
+from proofcheck.report.numpy_tables import TableSource
 from proofcheck.report.numpy_values import NumpyValues
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.goal import Goal
@@ -42,7 +43,7 @@ def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, 
     try:
         first = _program(goal, counterexample, names, _TOLERANCES[0], claim_id)
     except Unsupported:
-        write = NumpySource([], {})
+        write = _source([], {}, counterexample)
         setup = _setup(write, goal, counterexample, claim_id)
         return Snippet("\n\n".join(["import numpy as np", *write.helpers, "\n".join([*setup, _ONLY_VALUES])]), False)
     if CostModel(goal.conclusion, *goal.hypotheses)(counterexample["sizes"]).calls > _MOST_CALLS:
@@ -88,7 +89,7 @@ def _program(
     for term, name in names.items():
         with suppress(Unsupported):  # Such a part is in no program, and needs no label.
             labels[lower(term)] = name
-    write = NumpySource([goal.conclusion, *goal.hypotheses], labels)
+    write = _source([goal.conclusion, *goal.hypotheses], labels, counterexample)
     setup = _setup(write, goal, counterexample, claim_id)
     checks, ending = _checks(write, goal.hypotheses), _ending(write, goal.conclusion)
     paragraphs = [*write.helpers, *["\n".join(lines) for lines in (setup, write.assignments, checks, ending) if lines]]
@@ -97,12 +98,22 @@ def _program(
     return "\n\n".join(["import numpy as np", *paragraphs]) + "\n"
 
 
+def _source(roots: list[Term], labels: Mapping[Term, str], counterexample: Mapping[str, Any]) -> NumpySource:
+    return TableSource(roots, labels, counterexample) if counterexample.get("tables") else NumpySource(roots, labels)
+
+
 def _setup(write: NumpySource, goal: Goal, counterexample: Mapping[str, Any], claim_id: str) -> list[str]:
     values = NumpyValues(write, counterexample["sizes"], counterexample["values"], claim_id)
     remarks = [line for sentence in on_exactness(counterexample) for line in wrap(printable(sentence), _COMMENT_WIDTH)]
     if counterexample.get("irrational") or counterexample.get("defined"):
         remarks.insert(0, "The decimals stand for irrational numbers.")
-    return [*[f"# {remark}" for remark in remarks], *map(values.assignment, goal.symbols)]
+
+    def assignment(symbol: Term) -> str:
+        if has_model(symbol) and isinstance(write, TableSource):
+            return write.table_assignment(symbol)
+        return values.assignment(symbol)
+
+    return [*[f"# {remark}" for remark in remarks], *map(assignment, goal.symbols)]
 
 
 def _checks(write: NumpySource, hypotheses: list[Term]) -> list[str]:

@@ -65,6 +65,8 @@ class Unroller:
         self.problem = Problem()
         self.bound: Bound | None = None
         """The comparison that a counterexample must break."""
+        self.compares_squares = False
+        """Whether the last comparison, and so the bound, is between the squares of its sides."""
         self.refuting: list[Constraint] = []
         """What else a counterexample must meet."""
         self.places: dict[str, Place] = {}
@@ -187,7 +189,8 @@ class Unroller:
     def _sides(self, left: Term, right: Term, at: Evaluator) -> tuple[Combination, Combination]:
         """Both sides of a comparison, or their squares if one is a length."""
         is_length = [_has_length(side) and not self._is_known(side) for side in (left, right)]
-        form = self._square if any(is_length) else self._form
+        self.compares_squares = any(is_length)
+        form = self._square if self.compares_squares else self._form
         return form(left, at), form(right, at)
 
     def _square(self, term: Term, at: Evaluator) -> Combination:

@@ -19,6 +19,7 @@ from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, fresh, node, n
 from proofcheck.semantics.goal import Goal
 
 Rebuild = Callable[[Term], Term]
+ORDERS = ("le", "lt", "ge", "gt")
 _TAKE_ANY_SCALAR = {
     "add",
     "neg",
@@ -180,6 +181,13 @@ def numbers_changed(hypothesis: Term) -> Iterator[Term]:
     for term, put, _ in islice(_places(hypothesis, lambda new: new), Edits.PLACES):
         if term.op == "number" and term.data:
             yield from (put(number(value)) for value in (term.data - 1, term.data + 1, term.data / 2, term.data * 2))
+
+
+def scalars_exchanged(goal: Goal) -> Iterator[Term]:
+    """The statement with one scalar symbol in the place of another, as `mu` for `L`."""
+    scalars = [symbol for symbol in goal.symbols if _is_matrix_symbol(symbol) and is_scalar(symbol)]
+    for term, put, _ in islice(_places(goal.statement, lambda new: new), Edits.PLACES):
+        yield from (put(other) for other in scalars if term in scalars and other is not term)
 
 
 def summands(term: Term, factor: Fraction = Fraction(1)) -> list[tuple[Fraction, Term]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from math import ceil, factorial, floor, isfinite, log10
+from math import ceil, factorial, floor, log10
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops.registry import implement
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.margins.descents import descents
-from proofcheck.search.mends.edits import combination, summands, with_coefficient
+from proofcheck.search.mends.edits import ORDERS, combination, summands, with_coefficient
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.generators import Draw
 from proofcheck.semantics.goal import Goal
@@ -100,12 +100,9 @@ class Constant(NamedTuple):
 def best_constant(goal: Goal, rng: Generator, draw: Draw | None) -> Constant | None:
     """For an inequality between two products; None if there is no such constant, or the ratio seems unbounded."""
     statement = goal.statement
-    if statement.op not in ("le", "lt", "ge", "gt") or not is_scalar(statement.args[0]):
+    if constant_for(statement, 1) is None:
         return None
     high = int(statement.op in ("le", "lt"))
-    split = [parts[0] if len(parts := summands(side)) == 1 else (Fraction(1), side) for side in statement.args]
-    if any(coefficient <= 0 or not summands(side) for coefficient, side in split):
-        return None
     hunt = Hunt(Goal(_ratio(statement.args[1 - high], statement.args[high]), goal.given), rng, _DIGITS)
     if draw is not None:
         hunt.generate(draw, Edits.DRAWS_FOR_A_CONSTANT)
@@ -113,8 +110,16 @@ def best_constant(goal: Goal, rng: Generator, draw: Draw | None) -> Constant | N
     hunt.reach_hypotheses()
     hunt.examine(descents(hunt.proposer, hunt.findings.batches, hunt.effort))
     margins = [batch.screening.margin[batch.screening.usable].min(initial=1) for batch in hunt.findings.batches]
-    ratio = 1 / min(margins, default=1) - 1
-    if not isfinite(ratio) or not 1 / _UNBOUNDED < ratio < _UNBOUNDED:
+    return constant_for(statement, 1 / min(margins, default=1) - 1)
+
+
+def constant_for(statement: Term, ratio: float) -> Constant | None:
+    """The constant that makes up for this ratio of the smaller side to the larger."""
+    if statement.op not in ORDERS or not is_scalar(statement.args[0]) or not 1 / _UNBOUNDED < ratio < _UNBOUNDED:
+        return None
+    high = int(statement.op in ("le", "lt"))
+    split = [parts[0] if len(parts := summands(side)) == 1 else (Fraction(1), side) for side in statement.args]
+    if any(coefficient <= 0 or not summands(side) for coefficient, side in split):
         return None
     side = high if split[high][0] != 1 or split[1 - high][0] == 1 else 1 - high
     written, rest = split[side]

@@ -6,6 +6,7 @@ at those points belong to some function of the class, and they are linear in the
     interpolants.py  the rows of a function or set as unknowns, and the conditions between them
     unrolling.py     from calls, classes, minimisers, projections and proximal steps to such rows
     gauge.py         fixing what the problem leaves free: the origin, and a constant added to a function
+    trends.py        the worst ratio of the two sides by horizon, and where it will pass 1
     search.py        the choice of parameters and horizons
     refuting.py      certified instances, for the judge
 """

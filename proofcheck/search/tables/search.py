@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count, islice
-from math import ceil, inf, isqrt, log, prod
+from math import ceil, inf, isqrt, prod, sqrt
 
 from flint import fmpq
 
@@ -20,8 +21,8 @@ from proofcheck.ops.sizes import size_value
 from proofcheck.search.gram.problem import CONSTANT, Combination, Problem, Solution, value_of
 from proofcheck.search.gram.program import Program
 from proofcheck.search.gram.search import GramSearch, Rehearsal, Roles, Setting, Unrolled
-from proofcheck.search.margins.trends import expected_crossing
 from proofcheck.search.tables.interpolants import Interpolant, OpenFunction, OpenMap, OpenRow, OpenSet, Values
+from proofcheck.search.tables.trends import Trend
 from proofcheck.search.tables.unrolling import TableUnroller
 from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.tables.interpolation import Table, Vector, moved
@@ -32,42 +33,16 @@ _SIGNED_VALUES = (*_VALUES, 0, -1 / 2)
 _FACTORS = (1 / 2, 2, 3 / 4, 5 / 4, 7 / 8, 9 / 8, 1 / 8, 8)
 _SHARE_AT_ONE = 0.85
 """Of the settings, those in which the constant of a class is 1. The other parameters are measured in it."""
+_UNITS = (1 / 4, 1 / 2, 2, 4)
+"""Its other values, for a claim that has the wrong power of it. Extreme ones would cost the solver digits."""
 _SHORT_HORIZONS = (1, 2, 4)
 _MIDDLE_HORIZONS = (9, 16)
 """Squares, so that a step size of 1 / sqrt(T) is rational."""
 _PAST_THE_FORECAST = 1.1
-_SAME_RATIO = 5
-"""Digits."""
 
 
 class _Rehearsal(Rehearsal, TableUnroller):
     pass
-
-
-@dataclass
-class Trend:
-    """How near the bound comes to failing at one setting, which it does where the ratio of its sides is above 1."""
-
-    setting: Setting
-    ratios: dict[int, float] = field(default_factory=dict)
-    """By horizon; 0 where the sides have no such ratio."""
-
-    @property
-    def worst(self) -> float:
-        return max(self.ratios.values(), default=0)
-
-    @property
-    def crossing(self) -> float:
-        """The horizon at which the bound is on course to fail. One that is attained is not."""
-        horizons = sorted(self.ratios)
-        gaps = [-log(self.ratios[horizon]) if self.ratios[horizon] > 0 else inf for horizon in horizons]
-        return (
-            inf if len(gaps) < 2 or gaps[-2] - gaps[-1] < Tables.NOISE_OF_A_GAP else expected_crossing(horizons, gaps)
-        )
-
-    @property
-    def outline(self) -> tuple[float, ...]:
-        return tuple(round(ratio, _SAME_RATIO) for ratio in self.ratios.values())
 
 
 class TableSearch(GramSearch):
@@ -104,9 +79,9 @@ class TableSearch(GramSearch):
         yield Setting(dict.fromkeys(names, 1), 0, takes_last=True)
         for attempt in count():
             values = {name: self.rng.choice(_SIGNED_VALUES) ** self._power(name) for name in names}
-            # A constant that is free may have nothing to do with the others, and then it must vary too.
-            if self.rng.random() < _SHARE_AT_ONE and len(units) < len(names):
-                values |= dict.fromkeys(units.intersection(names), 1)
+            stays_at_one = self.rng.random() < _SHARE_AT_ONE and len(units) < len(names)
+            for name in filter(units.__contains__, names):
+                values[name] = 1 if stays_at_one else self.rng.choice(_UNITS) ** self._power(name)
             yield Setting(values, int(self.rng.integers(2**32)), takes_last=attempt % 3 != 0)
 
     def _nudged(self, setting: Setting) -> Setting:
@@ -146,30 +121,47 @@ class TableSearch(GramSearch):
         """In general position inside the hypotheses."""
         if (roles := self._roles) is None:
             return
-        for attempt, setting in within(
-            Tables.WORK_FOR_WITNESSES, enumerate(islice(self._settings(roles), Tables.DRAWS))
-        ):
-            unrolled = self._unrolled(roles, setting, 2 + attempt % 2)
+        horizons = (2, 3) if self._under_roots.isdisjoint(self.space.dims) else (4, 1)
+        settings = islice(self._settings(roles), Tables.DRAWS)
+        for attempt, setting in within(Tables.WORK_FOR_WITNESSES, enumerate(settings)):
+            unrolled = self._unrolled(roles, setting, horizons[attempt % 2])
             if unrolled is not None and (program := Program(unrolled.unroller.problem)).price <= Gram.DEAREST_PROGRAM:
                 yield from self._typical(roles, unrolled, program)
 
-    def violations(self) -> Iterator[Instance]:
+    def violations(self, longest: int | None = None, first: tuple[Setting, ...] = ()) -> Iterator[Instance]:
         """At short horizons, then with the parameters tuned, and then where the bound is on course to fail."""
-        yield from self.at_short_horizons()
-        if (roles := self._roles) is None or not self._has_horizon(roles):
+        if (roles := self._roles) is not None:
+            for unrolled in self._suspects(roles, self._drawn_and_tuned(roles, first), longest):
+                yield from self._violating(roles, unrolled)
+
+    def outlook(self, longest: int, only: tuple[Setting, ...] | None = None) -> list[Trend]:
+        """The same search for the ratios alone, at these settings or else at its own."""
+        if (roles := self._roles) is not None:
+            deque(self._suspects(roles, self._drawn_and_tuned(roles, ()) if only is None else only, longest), maxlen=0)
+        return self.trends
+
+    def _suspects(self, roles: Roles, settings: Iterable[Setting], longest: int | None) -> Iterator[Unrolled]:
+        """The problems whose ratio leaves room for a violation."""
+        if not roles.has_linear_conclusion:
             return
+        yield from self._at_short_horizons(roles, settings)
         limit = METER.work + Tables.WORK_AT_LONG_HORIZONS * self.effort
         # Without a ratio nothing can be forecast, so the first such settings get the cheapest of the long horizons.
-        promising = sorted(self.trends, key=lambda trend: (trend.crossing, trend.worst > 0))
-        for trend in promising[: Tables.FOLLOWED * self.effort]:
-            yield from self._follow(roles, trend, limit)
+        promising = sorted(self.trends, key=lambda trend: (not trend.fails, trend.crossing, trend.worst > 0))
+        for trend in promising[: Tables.FOLLOWED * self.effort] if self._has_horizon(roles) else ():
+            while METER.work < limit and (horizon := self._next_horizon(trend, longest)) is not None:
+                yield from self._measure(roles, trend, horizon)
+                if max(trend.ratios) < horizon:
+                    break
 
-    def at_short_horizons(self, first: tuple[Setting, ...] = ()) -> Iterator[Instance]:
-        if (roles := self._roles) is None or not roles.has_linear_conclusion:
-            return
+    def _at_short_horizons(self, roles: Roles, settings: Iterable[Setting]) -> Iterator[Unrolled]:
         seen: set[tuple[object, ...]] = set()
         alike = 0
-        for setting in within(Tables.WORK_AT_SHORT_HORIZONS * self.effort, self._drawn_and_tuned(roles, first)):
+        for setting in within(Tables.WORK_AT_SHORT_HORIZONS * self.effort, settings):
+            if setting.parameters.keys() != {symbol.data for symbol in roles.parameters}:
+                setting = replace(
+                    setting, parameters={p.data: setting.parameters.get(p.data, 1) for p in roles.parameters}
+                )
             if (key := (*setting.parameters.values(), setting.takes_last or setting.seed)) in seen:
                 continue
             seen.add(key)
@@ -185,7 +177,7 @@ class TableSearch(GramSearch):
 
     def _drawn_and_tuned(self, roles: Roles, first: tuple[Setting, ...]) -> Iterator[Setting]:
         yield from first
-        limit = METER.work + Tables.WORK_AT_SHORT_HORIZONS * self.effort * 2 // 3
+        limit = METER.work + Tables.WORK_ON_DRAWS * self.effort
         for setting in islice(self._settings(roles), Tables.DRAWS * self.effort):
             if len(self.trends) >= Tables.SETTINGS * self.effort or METER.work > limit:
                 break
@@ -196,7 +188,7 @@ class TableSearch(GramSearch):
     def _has_horizon(self, roles: Roles) -> bool:
         return any(name not in roles.dimensions for name in self.space.dims)
 
-    def _measure(self, roles: Roles, trend: Trend, horizon: int) -> Iterator[Instance]:
+    def _measure(self, roles: Roles, trend: Trend, horizon: int) -> Iterator[Unrolled]:
         """Adds to the trend, unless the hypotheses rule the setting out or its program is too dear."""
         unrolled = self._unrolled(roles, trend.setting, horizon)
         if unrolled is None or unrolled.unroller.bound is None:
@@ -206,27 +198,27 @@ class TableSearch(GramSearch):
         if length in trend.ratios:
             return
         program = self._refuting_program(unrolled)
-        if program.price > Tables.DEAREST_PROGRAM * self.effort:
+        most = Tables.MOST_VECTORS * self.effort ** (1 / Tables.POWER_OF_THE_PRICE)
+        if program.rank > most:
             return
-        ratio = trend.ratios[length] = max(program.worst_ratio(unrolled.unroller.bound) or 0, 0)
+        trend.reach = min(int(length * most / max(program.rank, 1)), Tables.LONGEST_HORIZON * self.effort)
+        ratio = max(program.worst_ratio(unrolled.unroller.bound) or 0, 0)
+        trend.ratios[length] = sqrt(ratio) if unrolled.unroller.compares_squares else ratio
         # The ratio says nothing of instances at which the larger side is negative or 0.
         if not 0 < ratio < 1 + Gram.TIED_RATIO or horizon == _SHORT_HORIZONS[0]:
-            yield from self._violating(roles, unrolled)
+            yield unrolled
 
-    def _follow(self, roles: Roles, trend: Trend, limit: int) -> Iterator[Instance]:
-        while METER.work < limit and (horizon := self._next_horizon(trend)) is not None:
-            yield from self._measure(roles, trend, horizon)
-            if max(trend.ratios) < horizon:
-                return
-
-    def _next_horizon(self, trend: Trend) -> int | None:
-        last, longest = max(trend.ratios), Tables.LONGEST_HORIZON
+    def _next_horizon(self, trend: Trend, longest: int | None) -> int | None:
+        """With a longest horizon, any trend that may cross is followed that far, to make its forecast surer."""
+        last = max(trend.ratios)
         if last < _MIDDLE_HORIZONS[0]:
             return _MIDDLE_HORIZONS[0]
+        if longest is not None:
+            return longest if last < longest <= trend.reach and (trend.fails or trend.crossing < inf) else None
         # The forecast grows surer as the horizon grows.
-        if last >= longest or trend.crossing > longest * (1 + Tables.FORESIGHT / last):
+        if last >= trend.reach or trend.crossing > trend.reach * (1 + Tables.FORESIGHT / last):
             return None
-        horizon = min(max(ceil(trend.crossing * _PAST_THE_FORECAST), last + last // 4), longest)
+        horizon = min(max(ceil(trend.crossing * _PAST_THE_FORECAST), last + last // 4), trend.reach)
         if last < _MIDDLE_HORIZONS[1] < horizon:
             return _MIDDLE_HORIZONS[1]
         return horizon if self._under_roots.isdisjoint(self.space.dims) else (isqrt(horizon - 1) + 1) ** 2
@@ -234,7 +226,7 @@ class TableSearch(GramSearch):
 
 def _nearness(trend: Trend) -> float:
     """A bound that is attained may be so at many settings, and tuning would stay among them."""
-    return 0 if abs(trend.worst - 1) < Gram.TIED_RATIO else trend.worst
+    return 0 if abs(trend.worst - 1) < Tables.NOISE_OF_A_RATIO else trend.worst
 
 
 def _vector(solution: Solution, length: int, combination: Combination) -> Vector:

@@ -1,0 +1,87 @@
+"""Hints for a refuted claim about unknown functions or sets. Each has passed as a claim of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from proofcheck.budgets import ClassHints, Hints
+from proofcheck.core.printing import text
+from proofcheck.core.signature import Unsupported
+from proofcheck.core.terms import Term
+from proofcheck.judge.examination import Examination
+from proofcheck.judge.malformations import misshapen
+from proofcheck.numbers.meter import within
+from proofcheck.search.mends import edits
+from proofcheck.search.mends.classes import missing_hypotheses
+from proofcheck.search.mends.worst_cases import WorstCases
+from proofcheck.semantics.goal import Goal
+
+_SHARPNESS_DIGITS = 2
+"""Mends whose sides come equally near to this many digits are equally sharp, and the plainer is shown."""
+_BLUNTEST = 0.25
+"""A bound with more room than this ratio of its sides leaves is another result, and no mend."""
+
+
+class ClassMender:
+    """It keeps the result: a missing class or step size, and the sharpest constant, come before any other edit."""
+
+    def __init__(self, failed: Examination, counterexample: dict[str, Any], names: Mapping[Term, str]) -> None:
+        self.failed, self.goal, self.names = failed, failed.goal, names
+        changes: dict[str, Any] = {"engines": ("test",), "instances": Hints.INSTANCES, "effort": 1}
+        self.options = replace(failed.options, replay=(counterexample,), **changes)
+        self.worst_cases = WorstCases(self.goal, failed.rng)
+        self.mended: Term | None = None
+        self.missing: tuple[Term, ...] = ()
+
+    def hints(self) -> list[str]:
+        statement, given = self.goal.statement, self.goal.given
+        hints = []
+        if assumed := self._first_to_pass(Goal(statement, (*given, new)) for new in missing_hypotheses(self.goal)):
+            self.missing = assumed.given[-1:]
+            hints.append(f"holds if {text(assumed.given[-1], self.names)}")
+        if edited := self._first_to_pass(Goal(new, given) for new in self._statements(boldly=not assumed)):
+            self.mended = edited.statement
+            hints.append(f"holds as {text(edited.statement, self.names)}")
+        return hints
+
+    def _statements(self, boldly: bool) -> Iterator[Term]:
+        statement = self.goal.statement
+        changed = chain(edits.numbers_changed(statement), edits.scalars_exchanged(self.goal))
+        numbers = list(islice(dict.fromkeys(changed), ClassHints.EDITS))
+        plain = list(islice(edits.edits(self.goal, bold=False), ClassHints.EDITS))
+        if statement.op in edits.ORDERS and self.worst_cases.is_linear:
+            yield from self._sharpest_first([*numbers, *self.worst_cases.with_best_constant()])
+            numbers = []
+        if boldly:
+            yield from (new for new in plain if new.op == statement.op)
+            yield from numbers
+            # A bound that is turned around keeps nothing of the result, and an equation that becomes one keeps little.
+            yield from (new for new in plain if new.op != statement.op)
+
+    def _sharpest_first(self, statements: list[Term]) -> list[Term]:
+        goals = [goal for new in statements if self._is_a_claim(goal := Goal(new, self.goal.given))]
+        ratios = {goal.statement: round(self.worst_cases.sharpness(goal), _SHARPNESS_DIGITS) for goal in goals}
+        # Where the sides have no ratio, it is 0.
+        kept = [new for new, ratio in ratios.items() if ratio == 0 or _BLUNTEST <= ratio <= 1]
+        return sorted(kept, key=lambda new: -ratios[new])
+
+    def _is_a_claim(self, goal: Goal) -> bool:
+        try:
+            return (
+                goal != self.goal
+                and not misshapen(goal, self.failed.rng)
+                and set(goal.symbols) == set(self.goal.symbols)
+            )
+        except Unsupported:
+            return False
+
+    def _first_to_pass(self, goals: Iterable[Goal]) -> Goal | None:
+        for goal in within(ClassHints.WORK * self.failed.options.effort, goals):
+            if self._is_a_claim(goal) and self.worst_cases.may_hold(goal):
+                examination = Examination(goal, self.options, self.failed.key, shrink=False)
+                if examination.result().passed and not examination.findings.lacking:
+                    return goal
+        return None
