@@ -76,6 +76,8 @@ class Cook:
         for pattern in _FIRST_PATTERNS[:5]:
             at_bounds = [pattern._replace(amplitude=self._one_of(bounds or [Fraction(1)])) for bounds in self._bounds]
             yield Recipe(tuple(at_bounds), recurrences)
+        # A bound on a norm holds for either sign.
+        yield Recipe(tuple(Pattern(-self._one_of(bounds or [Fraction(1)])) for bounds in self._bounds), recurrences)
         while True:
             patterns = tuple(self._changed(k, self._one_of(_FIRST_PATTERNS)) for k in range(len(self.symbols)))
             yield Recipe(patterns, self._some_inequalities())

@@ -38,7 +38,11 @@ def at_extreme_scales(proposer: Proposer, batches: list[Batch], effort: int) -> 
     for batch in usable[:: len(usable) // (2 * effort) + 1]:
         rows = np.flatnonzero(batch.informative())
         if len(rows):
-            yield from _followed(proposer, batch, proposer.rng.choice(rows, _STARTS))
+            starts = proposer.rng.choice(rows, _STARTS)
+            yield from _followed(proposer, batch, starts)
+            if batch.plan.steps:
+                # A plan keeps equations, but may undo the scaling, as by moving a value onto its bound.
+                yield from _followed(proposer, Batch(batch.sizes, batch.names, batch.count, batch.values), starts)
 
 
 def _followed(proposer: Proposer, batch: Batch, rows: Array) -> Iterator[Batch | Instance]:
