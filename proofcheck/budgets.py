@@ -521,6 +521,8 @@ class Planning:
     """Inequalities among which two bounds on one term are looked for, pair by pair."""
     SUMMANDS_ISOLATED = 8
     """Of a long sum, only the first are tried as the one to change."""
+    SYMBOLS_TRIED_FOR_A_BOUND = 3
+    """In an inequality that is met after the values that it compares have been rolled forward."""
     LARGEST_FULLY_REFLECTED = 12
     REFLECTIONS_OF_A_LARGE_MATRIX = 3
     """Each reflection lengthens every entry of an orthogonal matrix, so a large one gets only a few."""
@@ -879,6 +881,25 @@ class Isometry:
     STARTS = 6
     SWEEPS = 25
     """Of the alternating search for a matrix of low rank that breaks the property."""
+
+
+class Models:
+    """Explicit functions and sets. Each of up to three families gets these."""
+
+    BATCHES = 12
+    """Of the survey."""
+    LONGEST_BUMPY_RUN = 3
+    """Steps of a recurrence on a rational function that is no polynomial. Each makes the entries 8 times as long."""
+    WIDTHS = (1, 2)
+    HORIZONS = (1, 2, 3, 5, 8, 13, 21, 34)
+    """The dimensions and horizons at which the margin is driven down. Most worst cases have one variable."""
+    WORK_AT_A_WIDTH = 120_000
+    """For one variable; two get half. No longer horizon is started after this."""
+    STARTS, HORIZONS_WITH_RESTARTS = 2, 2
+    """The first horizons are cheap, and get several plans."""
+    ROWS, PARENTS = 256, 12
+    GENERATIONS, IDLE_GENERATIONS, PROGRESS = 25, 3, 0.03
+    """An evolution ends once so many generations in a row have lowered the margin by less than this share."""
 
 
 class Tables:

@@ -161,7 +161,7 @@ def _words(case: Case) -> str:
 def _is_full(instance: Instance, held: list[Instance]) -> bool:
     """Whether no other instance has more symbols that are nonzero."""
     count = len(nonzero_symbols(instance))
-    return count == len({symbol_behind(slot) for slot in instance.values}) or all(
+    return count == len({symbol_behind(slot) for slot in instance.own_values}) or all(
         len(nonzero_symbols(other)) <= count for other in held
     )
 

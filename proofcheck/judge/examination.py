@@ -29,7 +29,12 @@ from proofcheck.search.hunt import Hunt
 from proofcheck.search.hypotheses import irrational
 from proofcheck.search.sampling.generators import BadGenerator, Draw
 from proofcheck.semantics.counterexample import described
-from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.goal import Goal, needs_models
+
+
+def is_ordered(goal: Goal) -> bool:
+    """Whether the statement has margins worth reporting."""
+    return any(part.op in ("le", "lt", "ge", "gt", "psd", "pd") for part in subterms(goal.statement))
 
 
 @dataclass
@@ -47,6 +52,7 @@ class Examination:
         self.tests = "test" in self.options.engines
         self.findings = Findings()
         self.malformation: Malformation | None = None
+        self.batches = Survey.BATCHES
 
     def result(self, task: Task | None = None) -> Result:
         try:
@@ -59,7 +65,12 @@ class Examination:
         self.malformation = misshapen(goal, self.rng)
         if self.malformation:
             return Result(goal, *verdict(Evidence(self.findings, False, self.malformation)))
-        hunt = self._hunt()
+        if needs_models(goal):
+            # Only a claim about functions or sets loads their models.
+            from proofcheck.judge.functions import FunctionExamination
+
+            return FunctionExamination(self).result(task)
+        hunt = self.hunt()
         findings = self.findings = hunt.findings
         evidence = Evidence(findings, self.tests)
         if self.probability is not None and self.draw is not None:
@@ -68,8 +79,7 @@ class Examination:
             self._run_engines(hunt, evidence, task)
         evidence.malformation = self.malformation = found_malformation(goal, findings) or self._hidden_equation(hunt)
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
-        ordered = any(part.op in ("le", "lt", "ge", "gt", "psd", "pd") for part in subterms(goal.statement))
-        result.instances = findings.summary(options.digits, hunt.space.indices, ordered)
+        result.instances = findings.summary(options.digits, hunt.space.indices, is_ordered(goal))
         if result.verdict == "refuted" and findings.counterexample is not None:
             result.counterexample = described(goal, findings.counterexample, options.digits)
         if result.passed:
@@ -80,28 +90,28 @@ class Examination:
         """Each runs only while the claim is neither refuted nor malformed."""
         findings, engines = self.findings, self.options.engines
         if "prove" in engines and not findings.is_closed:
-            attempt = self._attempt(task)
+            attempt = self.attempt(task)
             evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
         if self.tests and not findings.is_closed:
-            self._test(hunt, thoroughly=not evidence.proof)
+            self.test(hunt, thoroughly=not evidence.proof)
         if findings.open and not findings.is_closed and not evidence.proof and engines != ("prove",):
-            proves = self._proves if "prove" in engines else lambda goal: False
+            proves = self.proves if "prove" in engines else lambda goal: False
             if found := refutation(hunt.goal, findings.open, self.options.digits, proves):
                 findings.counterexample, evidence.negation_proved = found
         if "derive" in engines and not findings.is_closed and findings.defined and may_be_derived(self.goal):
             evidence.derivation = self._derivation(hunt, briefly=bool(evidence.proof))
 
-    def _attempt(self, task: Task) -> Attempt:
+    def attempt(self, task: Task) -> Attempt:
         attempt = self.proofs.attempt(task)
         self.findings.doubts += attempt.refusals
         return attempt
 
-    def _proves(self, goal: Goal) -> bool:
+    def proves(self, goal: Goal) -> bool:
         """For a fact about the claim, such as that one of its premises cannot be met."""
-        return self._attempt(Task(goal)).proof is not None
+        return self.attempt(Task(goal)).proof is not None
 
     def _hidden_equation(self, hunt: Hunt) -> Malformation | None:
-        found = forced_equation(hunt, self._proves)
+        found = forced_equation(hunt, self.proves)
         if isinstance(found, Doubt):
             self.findings.doubts.append(found)
             return None
@@ -118,7 +128,7 @@ class Examination:
             return None
         return found
 
-    def _hunt(self) -> Hunt:
+    def hunt(self) -> Hunt:
         """Premises are searched as hypotheses, since nothing is tested elsewhere, and definitions are written in."""
         hunt = self._search(self.goal)
         assumed = self.goal.assuming_premises()
@@ -148,19 +158,25 @@ class Examination:
         if hunt.space.is_fixed and not self.tests:
             hunt.survey(1)
         else:
-            hunt.survey(Deciding.BATCHES_BESIDE_A_GENERATOR if hunt.generated else Survey.BATCHES)
+            hunt.survey(Deciding.BATCHES_BESIDE_A_GENERATOR if hunt.generated else self.batches)
         hunt.witness()
         if not (hunt.findings.defined and (self.draw or not self.tests)):
-            hunt.reach_hypotheses()
-            hunt.witness()
-            irrational.meet_hypotheses(hunt)
+            self._reach_hypotheses(hunt)
         return hunt
 
-    def _test(self, hunt: Hunt, thoroughly: bool) -> None:
+    def _reach_hypotheses(self, hunt: Hunt) -> None:
+        hunt.reach_hypotheses()
+        hunt.witness()
+        irrational.meet_hypotheses(hunt)
+
+    def _pursue(self, hunt: Hunt) -> None:
+        hunt.pursue()
+        irrational.refute(hunt)
+
+    def test(self, hunt: Hunt, thoroughly: bool) -> None:
         findings, options = hunt.findings, self.options
         if thoroughly:
-            hunt.pursue()
-            irrational.refute(hunt)
+            self._pursue(hunt)
         usual = Deciding.INSTANCES * options.effort if thoroughly else Deciding.INSTANCES_BESIDE_A_PROOF
         hunt.confirm(options.instances or max(usual, len(findings.held)))
         if self.draw is not None and len(findings.held) < min(hunt.decider.limit, Deciding.MPMATH_INSTANCES):
@@ -170,7 +186,7 @@ class Examination:
         elif findings.held and not findings.doubts:
             irrational.top_up(hunt)
             cover(hunt)
-            CaseSearch(hunt, self._test_case, self._proves).run()
+            CaseSearch(hunt, self._test_case, self.proves).run()
         if not findings.is_closed:
             hunt.decider.consult_mpmath()
 

@@ -10,13 +10,14 @@ from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.lowering import Sequent, completed, resized
 from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.meaning.logic import SIGNS
-from proofcheck.core.signature import lower
+from proofcheck.core.signature import FAMILIES, lower
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
 
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
+FUNCTION_WORDS = frozenset(FAMILIES["functions"].split())
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,17 @@ def _unsubstituted(term: Term) -> frozenset[Term]:
         targets = term.args[1::2]
         return frozenset(symbol for symbol in parts[0] if symbol.free.isdisjoint(targets)).union(*parts[2::2])
     return frozenset().union(*parts) & term.free
+
+
+@memoised
+def speaks_of_functions(term: Term) -> bool:
+    """Whether it has an unknown function or set, or says something of a whole function."""
+    return term.op in FUNCTION_WORDS or any([speaks_of_functions(arg) for arg in term.args])
+
+
+def needs_models(goal: Goal) -> bool:
+    """Whether an instance is more than matrices. Raises `Unsupported` if the goal cannot be lowered."""
+    return any(map(speaks_of_functions, (goal.conclusion, *goal.hypotheses)))
 
 
 def _has_kinks(term: Term) -> bool:

@@ -20,6 +20,7 @@ from proofcheck.numbers.system import objects
 from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import Point
 from proofcheck.ops.sizes import Sizes, size_value, slots_of
+from proofcheck.semantics.models.model import is_parameter
 from proofcheck.semantics.points import point_from_json, point_to_json
 from proofcheck.semantics.tables.interpolation import Table, table_from_json, table_to_json
 
@@ -39,6 +40,11 @@ class Instance:
     """The entries that are not rational. For those, `values` holds only a rational nearby."""
     tables: Mapping[str, Table] = field(default_factory=dict)
     """For unknown functions and sets, by names such as `"f"` and `"ell[2]"`."""
+
+    @property
+    def own_values(self) -> dict[str, Array]:
+        """Without the parameters of models."""
+        return {slot: matrix for slot, matrix in self.values.items() if not is_parameter(slot)}
 
     def as_batch(self) -> dict[str, Array]:
         return {slot: matrix[None] for slot, matrix in self.values.items()}

@@ -37,7 +37,7 @@ _CLEARLY_NONZERO = 0.05
 
 
 def nonzero_symbols(instance: Instance) -> frozenset[str]:
-    return frozenset(symbol_behind(slot) for slot, matrix in instance.values.items() if (matrix != 0).any())
+    return frozenset(symbol_behind(slot) for slot, matrix in instance.own_values.items() if (matrix != 0).any())
 
 
 def large_sizes(sizes: Sizes) -> frozenset[str]:
@@ -121,7 +121,7 @@ def _aims(hunt: Hunt) -> Iterator[Aim]:
     goal, held = hunt.goal, hunt.findings.held
     seen = [nonzero_symbols(instance) for instance in held]
     ever, fullest = frozenset[str]().union(*seen), max(seen, key=len)
-    for name in dict.fromkeys(map(symbol_behind, held[0].values)):
+    for name in dict.fromkeys(map(symbol_behind, held[0].own_values)):
         if name not in ever:
             yield Aim(f"{name} = 0", frozenset([name]))
         elif name not in fullest:
@@ -133,7 +133,7 @@ def _aims(hunt: Hunt) -> Iterator[Aim]:
         yield Aim(f"{name} = 1 or a symbol at zero", fullest, frozenset([name]), essential=False)
     if not hunt.proposer.needs:
         return
-    for first, second in combinations([s for s in goal.symbols if s.data in held[0].values and s.data in ever], 2):
+    for first, second in combinations([s for s in goal.symbols if s.data in held[0].own_values and s.data in ever], 2):
         if first.args == second.args and all((i.values[first.data] == i.values[second.data]).all() for i in held):
             yield Aim(f"{first.data} = {second.data}", apart=(first, second), essential=False)
     if goal.conclusion.op in ("le", "ge"):
@@ -238,4 +238,4 @@ def _wanted_terms(hunt: Hunt, aim: Aim, sizes: Sizes) -> list[list[Term]]:
 def _is_mostly_nonzero(hunt: Hunt) -> bool:
     """Whether the search has shown that it can meet these hypotheses, with more than half the symbols nonzero."""
     held = hunt.findings.held
-    return 2 * max(len(nonzero_symbols(instance)) for instance in held) > len({*map(symbol_behind, held[0].values)})
+    return 2 * max(len(nonzero_symbols(instance)) for instance in held) > len({*map(symbol_behind, held[0].own_values)})

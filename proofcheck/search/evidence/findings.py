@@ -83,7 +83,7 @@ class Findings:
         """Of a sample of the matrices that held, leaving out vectors and large ones."""
         seen = defaultdict(set)
         for instance in self.held[:: 1 + len(self.held) // _MOST_RANKED]:
-            for slot, matrix in islice(instance.values.items(), _MOST_RANKED):
+            for slot, matrix in islice(instance.own_values.items(), _MOST_RANKED):
                 if 1 < min(matrix.shape) <= _LARGEST_RANKED:
                     seen[symbol_behind(slot)].add(fmpq_mat(matrix.tolist()).rank())
         return {name: sorted(ranks) for name, ranks in seen.items()}
@@ -99,4 +99,4 @@ class Findings:
 def is_trivial(instance: Instance, indices: list[str]) -> bool:
     """Whether all sizes are 1, or a matrix is zero."""
     free = [value for name, value in instance.sizes.items() if name not in indices]
-    return max(free, default=2) == 1 or not all((matrix != 0).any() for matrix in instance.values.values())
+    return max(free, default=2) == 1 or not all((matrix != 0).any() for matrix in instance.own_values.values())

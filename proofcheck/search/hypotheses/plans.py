@@ -317,6 +317,15 @@ class Planner:
             if self._toward(side, bound, self._allowed_value(side, bound, side is low, atom.op == "lt", way)):
                 return
 
+    def moved_inside(self, side: Term, bound: Term, is_below: bool, is_strict: bool) -> Term:
+        """A value for one side of an inequality that meets it, in some way that is not left to luck."""
+        way = self.way or self._some_way()
+        return self._allowed_value(side, bound, is_below, is_strict, _Way.CLIP if way is _Way.LUCK else way)
+
+    @staticmethod
+    def just_inside(bound: Term, is_below: bool) -> Term:
+        return bound + (-1 if is_below else 1) * ((1 - _INSIDE) * abs_(bound))
+
     def _allowed_value(self, side: Term, bound: Term, is_below: bool, is_strict: bool, way: _Way) -> Term:
         inward = -1 if is_below else 1
         if way is _Way.REFLECT or (bound is ZERO and (is_strict or self._happens(_Chance.REFLECT_AT_ZERO))):
@@ -324,8 +333,7 @@ class Planner:
                 # Between 0 and the bound, as lengths must be and step sizes tend to.
                 return abs_(side) * bound / (abs_(side) + abs_(bound))
             return bound + inward * abs_(side - bound)
-        inside = _INSIDE if is_strict or self._happens(_Chance.JUST_INSIDE) else ONE
-        edge = bound + inward * ((1 - inside) * abs_(bound))
+        edge = self.just_inside(bound, is_below) if is_strict or self._happens(_Chance.JUST_INSIDE) else bound
         return edge if way is _Way.EDGE else (minimum if is_below else maximum)(side, edge)
 
 

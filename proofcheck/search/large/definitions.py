@@ -5,7 +5,7 @@ A pattern meets these only by luck, so the value is computed. For an inequality 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,7 +74,7 @@ def _readings(statement: Term, index: Term | None) -> list[Definition]:
     left, right = statement.args
     readings = []
     for side, other in ((left, right), (right, left)):
-        for target, value in _solutions(side, other):
+        for target, value in solutions(side, other):
             others = [part for part in subterms(value) if _is_target(part)]
             if target in others:
                 continue
@@ -92,19 +92,21 @@ def _is_target(term: Term) -> bool:
     return is_one_matrix(term) or (term.op == "entry" and has_matrices(term.args[0]))
 
 
-def _solutions(side: Term, wanted: Term) -> list[tuple[Term, Term]]:
+def solutions(side: Term, wanted: Term, is_target: Callable[[Term], bool] = _is_target) -> list[tuple[Term, Term]]:
     """Each target in which the side is plainly linear, with its value where the side is as wanted."""
     op, args = side.op, side.args
-    if _is_target(side):
+    if is_target(side):
         return [(side, wanted)]
     if op == "add":
         rests = [total([*args[:k], *args[k + 1 :]]) for k in range(len(args))]
-        return [found for part, rest in zip(args, rests, strict=True) for found in _solutions(part, wanted - rest)]
+        return [
+            found for part, rest in zip(args, rests, strict=True) for found in solutions(part, wanted - rest, is_target)
+        ]
     if op == "neg":
-        return _solutions(args[0], -wanted)
+        return solutions(args[0], -wanted, is_target)
     if op == "mul":
-        return _solutions(args[1], wanted / args[0])
-    return _solutions(args[0], args[1] * wanted) if op == "div" else []
+        return solutions(args[1], wanted / args[0], is_target)
+    return solutions(args[0], args[1] * wanted, is_target) if op == "div" else []
 
 
 def carry_out(wanted: Mapping[Definition, Array], system: System, sizes: Sizes, values: dict[str, Array]) -> None:

@@ -18,6 +18,7 @@ from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance, rational
+from proofcheck.semantics.models.model import is_parameter
 
 TIE = 1e-9
 """A margin within this of zero is a tie. Ties are in every batch, and say nothing of a trend."""
@@ -170,10 +171,10 @@ class Batch:
         ]
 
     def nonzero(self) -> Array:
-        """Whether no matrix of a row is zero."""
+        """Whether no matrix of a row is zero. The parameters of a model may be."""
         result = np.ones(self.count, dtype=bool)
-        for array in self.values.values():
-            result &= largest(array) > 0
+        for name, array in self.values.items():
+            result &= is_parameter(name) or largest(array) > 0
         return result
 
     def roughness(self) -> Array:

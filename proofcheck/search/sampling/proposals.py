@@ -24,6 +24,7 @@ from proofcheck.ops.sizes import Sizes
 from proofcheck.search.hypotheses.grounding import OutOfReach, ground
 from proofcheck.search.hypotheses.kinks import kink_equations
 from proofcheck.search.hypotheses.plans import Plan, Planner
+from proofcheck.search.hypotheses.rolling import RollingPlanner
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.draws import Draws
 from proofcheck.search.sampling.sizes import SizeSpace, symbol_behind
@@ -32,9 +33,11 @@ from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal, about_sizes
 from proofcheck.semantics.instance import slots
+from proofcheck.semantics.models.model import is_parameter
 
 _SHARE_IN_THE_DOMAIN, _SHARE_ON_A_BOUNDARY = 0.6, 0.4
 """Of the plans, those that also aim at the side conditions, and at a boundary. The others find what those exclude."""
+_SHARE_ROLLED = 0.8
 _EXPONENTS = (-2, -1, -0.5, 0.5, 1, 2, 3, 4)
 """A power of a negative number is defined only at an integer, and draws rarely multiply to one."""
 _SUGGESTION_GRID = 4096
@@ -65,6 +68,8 @@ class Proposer:
         """Statements that random instances rarely meet, and where the conclusion may turn."""
         powers = [part for part in subterms(goal.conclusion, *stated) if part.op == "any_power"]
         self._in_exponents = names_in(*[power.args[1] for power in powers])
+        self._has_models = any(is_parameter(symbol.data) for symbol in goal.symbols)
+        self._has_sequences = any(symbol.op == "sequence" for symbol in goal.symbols)
         self._grounded: dict[tuple[object, ...], Term | None] = {}
 
     def _closed(self, statements: Iterable[Term]) -> list[Term]:
@@ -118,7 +123,7 @@ class Proposer:
         plan = Plan()
         if drawn and planned:
             statements = self.grounded([*self.needs, *(self.wishes() if wishes is None else wishes)], sizes)
-            plan = Planner(set(drawn), self.rng)(statements) if statements else plan
+            plan = self._planner()(set(drawn), self.rng)(statements) if statements else plan
         draws = Draws(self.rng, self._affordable_rows(rows, sizes, plan) if drawn else 1, plain)
         raws = draws.matrices(drawn | plan.extras)
         for name in drawn:
@@ -127,6 +132,12 @@ class Proposer:
                 every_other[:] = self.rng.choice(_EXPONENTS, every_other.shape)
         self._take_suggestions(raws, fixed, sizes, draws.count)
         return Batch(sizes, list(shapes), draws.count, raws, plan, fixed, draws.generic).screened(self.goal)
+
+    def _planner(self) -> type[Planner]:
+        """Models need their steering. A sequence is mostly rolled forward, but its ends may be given too."""
+        if self._has_models or (self._has_sequences and self.rng.random() < _SHARE_ROLLED):
+            return RollingPlanner
+        return Planner
 
     def _affordable_rows(self, wanted: int, sizes: Sizes, plan: Plan) -> int:
         entries = self.cost(sizes).entries

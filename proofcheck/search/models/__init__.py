@@ -1,0 +1,6 @@
+"""The search among explicit functions and sets. `semantics.models` makes each choice of them an ordinary goal.
+
+choices.py    which families are tried for a claim, and in which order
+steering.py   how draws become parameters that meet the hypotheses
+evolution.py  driving the margin down where it has kinks, and following it to long horizons
+"""

@@ -1,0 +1,110 @@
+"""Driving the margin down by mutation and selection, at few variables and longer and longer horizons.
+
+The margin of a method on a piecewise function has many kinks and flat parts, where a descent along gradients stalls.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.random import Generator
+
+from proofcheck.budgets import Models
+from proofcheck.core.symbols import has_members
+from proofcheck.core.terms import names_in
+from proofcheck.numbers.meter import within
+from proofcheck.numbers.values import Array
+from proofcheck.search.sampling.batches import TIE, Batch
+from proofcheck.search.sampling.proposals import Proposer
+
+_TIED, _OUTSIDE = 2.0, 3.0
+"""The heights of a row whose sides agree, which is mostly degenerate, and of one that is not usable."""
+_CLEAR_VIOLATION = -1e-6
+_SPREADS = (0.02, 0.1, 0.3, 1.0)
+_SHARES_CHANGED = (0.1, 0.3, 1.0)
+_BITS = 10
+"""Of a mutated draw, so that exact instances stay short."""
+
+
+def evolutions(proposer: Proposer, effort: int) -> Iterator[Batch]:
+    """The last generation at each set of sizes. A horizon starts from the best rows of the one before."""
+    for width in Models.WIDTHS:
+        best: dict[str, Array] = {}
+        lows: list[float] = []
+        for sizes in within(Models.WORK_AT_A_WIDTH * effort // width, _rising_horizons(proposer, width)):
+            for _ in range(Models.STARTS * effort if len(lows) < Models.HORIZONS_WITH_RESTARTS else 1):
+                batch = _evolved(proposer, _seeded(proposer, sizes, best))
+                yield batch
+            heights = _heights(batch)
+            best = {name: array[np.argsort(heights)[: Models.PARENTS]] for name, array in batch.raws.items()}
+            lows.append(float(heights.min()))
+            if len(lows) >= Models.HORIZONS_WITH_RESTARTS and lows[-1] >= _TIED:
+                break
+
+
+def toward_hypotheses(proposer: Proposer, effort: int) -> Iterator[Batch]:
+    """The same at short horizons, for hypotheses that steering leaves to luck."""
+    for width in (*Models.WIDTHS, Models.WIDTHS[-1] + 1):
+        for sizes in islice(_rising_horizons(proposer, width), 2 * effort):
+            yield _evolved(proposer, _seeded(proposer, sizes, {}), until_met=True)
+
+
+def _rising_horizons(proposer: Proposer, width: int) -> Iterator[dict[str, int]]:
+    space, symbols = proposer.space, proposer.goal.symbols
+    horizons = names_in(*[symbol.args[0] for symbol in symbols if has_members(symbol)]).union(space.counts)
+    seen = []
+    for horizon in Models.HORIZONS if horizons else Models.HORIZONS[:1]:
+        # A free index is mostly worst at its end.
+        chosen = {name: horizon if name in horizons else width for name in space.dims}
+        sizes = space.near(space.between(width, width), chosen | dict.fromkeys(space.indices, horizon + width))
+        if sizes is not None and sizes not in seen:
+            seen.append(sizes)
+            yield sizes
+
+
+def _seeded(proposer: Proposer, sizes: dict[str, int], earlier: dict[str, Array]) -> Batch:
+    batch = proposer.batch(sizes, Models.ROWS, proposer.domain)
+    shared = [name for name in earlier if name in batch.raws and earlier[name].shape[1:] == batch.raws[name].shape[1:]]
+    for name in shared:
+        count = min(len(earlier[name]), batch.count)
+        batch.raws[name][-count:] = earlier[name][:count]
+    return batch.screened(proposer.goal) if shared else batch
+
+
+def _heights(batch: Batch) -> Array:
+    found = batch.screening
+    inside = np.where(abs(found.margin) < TIE, _TIED, np.minimum(found.margin, _TIED))
+    return np.where(found.usable, inside, _OUTSIDE + found.shortfall)
+
+
+def _evolved(proposer: Proposer, batch: Batch, until_met: bool = False) -> Batch:
+    lowest, idle = np.inf, 0
+    for _ in range(Models.GENERATIONS if batch.raws and batch.count > 2 * Models.PARENTS else 0):
+        heights = _heights(batch)
+        low = float(heights.min())
+        idle = 0 if low < lowest - Models.PROGRESS * abs(low % _OUTSIDE) else idle + 1
+        lowest = min(low, lowest)
+        if low < (_TIED if until_met else _CLEAR_VIOLATION) or idle == Models.IDLE_GENERATIONS:
+            break
+        parents = np.resize(np.argsort(heights, kind="stable")[: Models.PARENTS], batch.count)
+        batch = batch.with_raws(_mutated(batch.raws, parents, proposer.rng)).screened(proposer.goal)
+    return batch
+
+
+def _mutated(raws: dict[str, Array], parents: Array, rng: Generator) -> dict[str, Array]:
+    """The first rows are the parents themselves. Each other row has its own spread, and changes some of its entries."""
+    count = len(parents)
+    spread = np.where(np.arange(count) < Models.PARENTS, 0, rng.choice(_SPREADS, count))[:, None, None]
+    share = rng.choice(_SHARES_CHANGED, count)[:, None, None]
+    children = {}
+    for name, array in raws.items():
+        old = array[parents]
+        factor, shift = spread * rng.standard_normal((2, *old.shape))
+        # A factor suits draws of any scale, and a shift lets them change sign or leave zero.
+        new = np.where(rng.random(old.shape) < 0.5, old * np.exp(factor), old + shift)
+        mantissa, exponent = np.frexp(new)
+        short = np.ldexp(np.rint(np.ldexp(mantissa, _BITS)), exponent - _BITS)
+        children[name] = np.where((rng.random(old.shape) < share) & (spread > 0), short, old)
+    return children

@@ -1,0 +1,247 @@
+"""Steps that turn random parameters of a model into ones that meet the hypotheses. They only propose.
+
+Curvatures are moved between the constants of the class, a function is anchored at its minimiser and tilted until it is
+level there, and a point is projected on the set that must contain it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import reduce
+
+from proofcheck.core.meaning.arithmetic import hadamard, zeros_like
+from proofcheck.core.meaning.entrywise import abs_, maximum, minimum, sign
+from proofcheck.core.meaning.functions import project
+from proofcheck.core.meaning.logic import for_all, le
+from proofcheck.core.signature import is_scalar, shape
+from proofcheck.core.symbols import index, var
+from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, subterms
+from proofcheck.search.hypotheses.rolling import steer
+from proofcheck.search.large.definitions import solutions
+from proofcheck.semantics.evaluator import is_one_matrix
+from proofcheck.semantics.models.model import SEPARATOR, Model, Unfit, clipped, full, positive_part, squares
+from proofcheck.semantics.models.piecewise import Folded, PiecewiseQuadratic
+from proofcheck.semantics.models.quadratic import column, split
+from proofcheck.semantics.models.sets import Box
+from proofcheck.semantics.models.smooth import Affine, BumpyAffine, BumpyQuadratic, Quadratic
+from proofcheck.semantics.models.translation import Modelled, as_class, underived
+
+Indices = tuple[Term, ...]
+"""Those of the "for all" around a hypothesis."""
+
+_HALF = Fraction(1, 2)
+_NEARLY_ALL = 1 - Fraction(1, 2**20)
+"""Of a Lipschitz constant, so that rounding an irrational factor does not cross it."""
+_UNKNOWN = ("function", "nth_function")
+
+
+@dataclass
+class _Class:
+    """What the hypotheses say outright of one function."""
+
+    least: list[Term] = field(default_factory=list)
+    greatest: list[Term] = field(default_factory=list)
+    smoothness: list[Term] = field(default_factory=list)
+    lipschitz: list[Term] = field(default_factory=list)
+    has_a_lowest_point: bool = False
+
+    def note(self, statement: Term, constant: Term) -> None:
+        lists = {"convex": self.least, "strongly_convex": self.least, "concave": self.greatest}
+        lists |= {"smooth": self.smoothness, "lipschitz": self.lipschitz}
+        lists.get(statement.op, []).append(constant)
+
+    def range(self) -> tuple[Term | None, Term | None]:
+        least, greatest = self.least or [-each for each in self.smoothness], self.greatest or self.smoothness
+        return reduce(maximum, least) if least else None, reduce(minimum, greatest) if greatest else None
+
+
+def steering(modelled: Modelled) -> list[Term]:
+    """Statements to add to the hypotheses, in the order in which their steps are to be taken."""
+    hypotheses = [found for hypothesis in modelled.claim.given for found in _hypotheses(hypothesis, ())]
+    hypotheses.sort(key=lambda pair: len(pair[0]))
+    classes = _classes(modelled, hypotheses)
+    found = [pair for model in modelled.models.values() for pair in _own_steps(model)]
+    for (indices, function), known in classes.items():
+        found += [(indices, step) for step in _bending(modelled.model_of(function), known)]
+    placing = _Placing(modelled)
+    for indices, statement in hypotheses:
+        with suppress(Unfit):  # The hypothesis is then left to luck.
+            found += [(indices, step) for step in placing.steps(statement)]
+    for (indices, function), known in classes.items():
+        found += [(indices, _flattening(modelled.model_of(function), constant)) for constant in known.lipschitz]
+    return [reduce(lambda body, k: for_all(bind(k, body)), reversed(indices), step) for indices, step in found]
+
+
+def _own_index(depth: int, low: Term, high: Term) -> Term:
+    return index(f"{SEPARATOR}index {depth}", low, high)
+
+
+def _hypotheses(statement: Term, indices: Indices) -> Iterator[tuple[Indices, Term]]:
+    """The indices get names of their own, so that hypotheses on the same functions meet."""
+    if statement.op == "and":
+        for part in statement.args:
+            yield from _hypotheses(part, indices)
+    elif statement.op == "for_all" and (bound := statement.args[0].args[0]).op == "index":
+        own = _own_index(len(indices), *bound.args)
+        yield from _hypotheses(instantiate(statement.args[0], own), (*indices, own))
+    else:
+        yield indices, as_class(statement)
+
+
+def _classes(modelled: Modelled, hypotheses: list[tuple[Indices, Term]]) -> dict[tuple[Indices, Term], _Class]:
+    classes: dict[tuple[Indices, Term], _Class] = defaultdict(_Class)
+    for indices, statement in hypotheses:
+        op, args = statement.op, statement.args
+        if op in ("convex", "concave", "strongly_convex", "smooth", "lipschitz") and args[0].op in _UNKNOWN:
+            classes[indices, args[0]].note(statement, modelled.opened(args[1]) if len(args) > 1 else ZERO)
+        elif op in ("minimizer", "bounded_below", "subgradient", "minimizer_over"):
+            function = args[0 if op == "bounded_below" else 1]
+            if function.op in _UNKNOWN and not modelled.is_assumed_convex(function):
+                known = classes[indices, function]
+                if op in ("minimizer", "bounded_below") and isinstance(modelled.model_of(function), PiecewiseQuadratic):
+                    known.has_a_lowest_point = True
+                else:
+                    known.least.append(ZERO)  # Only a convex model can show these.
+    return classes
+
+
+def _own_steps(model: Model) -> Iterator[tuple[Indices, Term]]:
+    indices = (_own_index(0, ONE, model.symbol.args[0]),) if model.symbol.op == "functions" else ()
+    model = model.at(indices[0]) if indices else model
+    if isinstance(model, Folded):
+        yield indices, steer(model.fold, clipped(model.fold, -1, 1))
+
+
+def _between(draws: Term, low: Term | None, high: Term | None) -> Term:
+    """About a third of Gaussian draws land on each bound, where the worst cases are."""
+    share = positive_part(draws + full(_HALF, draws))
+    if low is not None and high is not None:
+        return full(low, draws) + (high - low) * minimum(share, 1)
+    if low is not None:
+        return full(low, draws) + share
+    return draws if high is None else full(high, draws) - share
+
+
+def _bending(model: Model, known: _Class) -> Iterator[Term]:
+    low, high = known.range()
+    if low is not None and high is not None and known.least:
+        yield le(low, high)
+    if isinstance(model, PiecewiseQuadratic):
+        first, second, last = (_between(each, low, high) for each in model.curvatures)
+        if known.has_a_lowest_point:
+            first, last = abs_(first), abs_(last)
+        values = (first, second, zeros_like(last) if known.lipschitz else last)
+        yield steer(*[part for pair in zip(model.curvatures, values, strict=True) for part in pair])
+    elif isinstance(model, Quadratic):
+        if isinstance(model, BumpyQuadratic):
+            spread = model.bumps.curvature()
+            if low is not None and high is not None:
+                yield steer(model.bumps.heights, ((high - low) / (2 * (1 + spread))) * model.bumps.heights)
+            low, high = low and low + spread, high and high - spread
+        curvature = model.curvature
+        yield steer(curvature, zeros_like(curvature) if known.lipschitz else _between(curvature, low, high))
+
+
+def _flattening(model: Model, constant: Term) -> Term:
+    """Shrink the parameters that all slopes are proportional to, if the model is too steep."""
+    if isinstance(model, PiecewiseQuadratic):
+        parameters = [model.tilt, *model.widths, *model.kinks]
+    else:
+        assert isinstance(model, Quadratic | Affine)
+        parameters = [model.tilt if isinstance(model, Quadratic) else model.matrix]
+        parameters += [model.bumps.heights] if isinstance(model, BumpyQuadratic | BumpyAffine) else []
+    factor = minimum(1, _NEARLY_ALL * constant / model.steepness().value)
+    return steer(*[part for parameter in parameters for part in (parameter, factor * parameter)])
+
+
+class _Placing:
+    """The steps for hypotheses about points: minimisers, subgradients, members of sets, and equations."""
+
+    def __init__(self, modelled: Modelled) -> None:
+        self.modelled, self.opened = modelled, modelled.opened
+        self.anchored: set[Term] = set()
+
+    def steps(self, statement: Term) -> Iterator[Term]:
+        op, args = statement.op, statement.args
+        if op == "contains":
+            point = self.opened(args[1])
+            if is_one_matrix(point):
+                yield steer(point, self.opened(project(*args)))
+            else:
+                yield from self._anchors(args[0], column(point))
+        elif op == "minimizer":
+            point = column(self.opened(args[0]))
+            yield from self._tilted(args[1], point, zeros_like(point))
+        elif op == "bounded_below" and (lever := self.modelled.curve_of(args[0]).lever()):
+            yield steer(lever.parameter, zeros_like(lever.parameter))
+        elif op == "subgradient":
+            yield from self._subgradient(self.opened(args[0]), args[1], column(self.opened(args[2])))
+        elif op == "minimizer_over":
+            yield from self._constrained(self.opened(args[0]), args[1], self.modelled.model_of(args[2]))
+        elif op == "eq":
+            yield from self._equation(*args)
+
+    def _anchors(self, function: Term, point: Term) -> Iterator[Term]:
+        """Move each model in the function to the point, unless another hypothesis has placed it."""
+        for part in subterms(function):
+            if part.op in (*_UNKNOWN, "set") and part.free <= function.free and part not in self.anchored:
+                anchor = self.modelled.model_of(part).anchor
+                if anchor is not None and shape(anchor) == shape(point) and anchor not in subterms(point):
+                    self.anchored.add(part)
+                    yield steer(anchor, point)
+
+    def _tilted(self, function: Term, point: Term, wanted: Term) -> Iterator[Term]:
+        """So that the function has that slope at the point."""
+        curve = self.modelled.curve_of(function)
+        if lever := curve.lever():
+            yield from self._anchors(function, point)
+            yield steer(lever.parameter, lever.parameter + (wanted - curve.slope(point)) / lever.factor)
+
+    def _subgradient(self, slope: Term, function: Term, point: Term) -> Iterator[Term]:
+        if is_one_matrix(slope):
+            nearest = self.modelled.curve_of(function).nearest_subgradient(point, column(slope))
+            yield steer(slope, *split(nearest, shape(slope)))
+        else:
+            yield from self._tilted(function, point, column(slope))
+
+    def _constrained(self, point: Term, function: Term, box: Model) -> Iterator[Term]:
+        """The point goes as far against a slope as the box allows, and the function is given that slope there."""
+        curve, u = self.modelled.curve_of(function), column(point)
+        if not (isinstance(box, Box) and is_one_matrix(point)):
+            return
+        if curve.lever():
+            draw = var(f"{box.symbol.data}{SEPARATOR}normal", *shape(u))
+            # Half of its entries are 0, which leaves the point inside the box along those axes.
+            slope = box.axes @ (draw - clipped(draw, -_HALF, _HALF))
+        else:
+            slope = curve.slope(u)
+        signs = sign(box.axes.T @ slope)
+        inside = hadamard(full(1, signs) - squares(signs), box.axes.T @ (box.project(u) - box.anchor))
+        ends = hadamard(positive_part(-signs), box.ahead) - hadamard(positive_part(signs), box.behind)
+        yield steer(point, *split(box.anchor + box.axes @ (inside + ends), shape(point)))
+        yield from self._tilted(function, u, slope)
+
+    def _equation(self, left: Term, right: Term) -> Iterator[Term]:
+        """One that defines no symbol, such as `F(x) == x`, is met by a constant that is added to a value or a slope."""
+        sides = ((left, right), (right, left))
+        if any(_defines(target, value, left, right) for pair in sides for target, value in solutions(*pair)):
+            return
+        for call, value in (found for pair in sides for found in solutions(*pair, lambda part: part.op == "call")):
+            base, derivatives = underived(call.args[0])
+            if base.op not in _UNKNOWN:
+                continue
+            model, point = self.modelled.model_of(base), column(*map(self.opened, call.args[1:]))
+            if not derivatives and isinstance(model, PiecewiseQuadratic | Quadratic | Affine):
+                yield from self._anchors(base, point) if not is_scalar(base) else ()
+                yield steer(model.offset, model.offset + column(self.opened(value - call)))
+            elif len(derivatives) == len(call.args[1:]) == 1 and is_scalar(base):
+                yield from self._tilted(base, point, column(self.opened(value)))
+            return
+
+
+def _defines(target: Term, value: Term, *sides: Term) -> bool:
+    return target not in set(subterms(value)) and (target.op == "member" or target in sides)

@@ -1,0 +1,296 @@
+"""A goal with a model in the place of each unknown function and set, which is a goal about matrices alone.
+
+Its hypotheses imply the claim's, and the claim's statement implies its statement. So an instance that refutes it
+refutes the claim, with the functions that its parameters describe.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from proofcheck.core.conditions import AT_ZERO, is_total
+from proofcheck.core.meaning.arithmetic import entry_by_entry, zeros, zeros_like
+from proofcheck.core.meaning.calculus import grad, jacobian, keeping_domain
+from proofcheck.core.meaning.functions import (
+    CLASSES,
+    argument_shapes,
+    call,
+    gradient_of,
+    lipschitz,
+    point_like,
+    value_at,
+)
+from proofcheck.core.meaning.logic import and_, eq, every, for_all, gt, has_value, implies, le, where
+from proofcheck.core.printing import text
+from proofcheck.core.signature import Op, Unsupported, is_scalar, lower, shape, sort_of, unfold
+from proofcheck.core.symbols import has_model, index, var
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, node, substitute, subterms
+from proofcheck.semantics.goal import FUNCTION_WORDS, Goal, speaks_of_functions
+from proofcheck.semantics.models.calculus import Calculus
+from proofcheck.semantics.models.model import SEPARATOR, Curve, Model, Unfit, is_parameter, mentions
+from proofcheck.semantics.models.quadratic import by_coefficients, column, quantified_matrices, split
+
+_DERIVATIVES = ("gradient_of", "jacobian_of")
+PROPERTIES = (*CLASSES, "concave", "subgradient", "minimizer", "minimizer_over")
+"""The statements about a whole function."""
+
+
+def lowered(goal: Goal) -> Goal:
+    """With its premises among the hypotheses."""
+    assumed = Goal(goal.conclusion, tuple(goal.hypotheses)).assuming_premises()
+    return Goal(assumed.conclusion, tuple(assumed.hypotheses))
+
+
+def underived(function: Term) -> tuple[Term, list[Term]]:
+    """The function that a term of that sort is a derivative of, and the derivatives, the innermost first."""
+    steps: list[Term] = []
+    while function.op in _DERIVATIVES:
+        steps.insert(0, function)
+        function = function.args[0]
+    return function, steps
+
+
+def symbol_of(function: Term) -> Term:
+    return function.args[0] if function.op == "nth_function" else function
+
+
+def orders(goal: Goal) -> dict[Term, int]:
+    """For each unknown function and set, the highest derivative that the claim takes of it."""
+    found = dict.fromkeys(filter(has_model, goal.symbols), 0)
+    for part in subterms(goal.conclusion, *goal.hypotheses):
+        base, steps = underived(part)
+        if steps and (symbol := symbol_of(base)) in found:
+            found[symbol] = max(found[symbol], len(steps))
+    return found
+
+
+def as_class(statement: Term) -> Term:
+    """The same in the words of a class, if it is a "for all" that spells one out."""
+    if statement.op == "lipschitz" and statement.args[0].op == "gradient_of":
+        return node("smooth", statement.args[0].args[0], statement.args[1])
+    bounded = _bound_everywhere(statement)
+    if bounded is None:
+        return statement
+    y, low, high = bounded
+    if low.op in ("fro", "abs") and y not in high.free and _is_called_at(low.args[0], y):
+        function = low.args[0].args[0]
+        return lipschitz(function.args[0], high) if function.op == "gradient_of" else statement
+    if _is_called_at(high, y) and y not in low.free and high.args[0].op not in _DERIVATIVES:
+        function = high.args[0]
+        is_own_value = low.op == "call" and low.args[0] is function
+        return node("minimizer", low.args[1], function) if is_own_value else bounded_below(function, low)
+    return statement
+
+
+def _bound_everywhere(statement: Term) -> tuple[Term, Term, Term] | None:
+    """The symbol and the two sides of an inequality for all values of one matrix, the lower side first."""
+    symbols, body = quantified_matrices(statement)
+    if len(symbols) != 1 or body.op not in ("le", "ge"):
+        return None
+    low, high = body.args if body.op == "le" else body.args[::-1]
+    return symbols[0], low, high
+
+
+def _is_called_at(term: Term, y: Term) -> bool:
+    return term.op == "call" and term.args[1:] == (y,) and y not in term.args[0].free
+
+
+bounded_below = Op("bounded_below", "function matrix", sort="statement", internal=True)
+
+
+class Modelled:
+    def __init__(self, claim: Goal, models: Mapping[Term, Model]) -> None:
+        """Its methods raise `Unfit` if these models cannot serve, and `Unsupported` if none can."""
+        self.claim, self.models = lowered(claim), dict(models)
+        self._calculus = Calculus(self.model_of, self.opened)
+        self._opened: dict[Term, Term] = {}
+
+    @cached_property
+    def goal(self) -> Goal:
+        self._check_claim()
+        conditions = [condition for model in self.models.values() for condition in _conditions(model)]
+        given = [self._assumed(hypothesis) for hypothesis in self.claim.given]
+        return Goal(self._concluded(self.claim.statement), (*conditions, *given))
+
+    def _check_claim(self) -> None:
+        for part in subterms(self.claim.statement, *self.claim.given):
+            if part.op in SYMBOLS and is_parameter(part.data):
+                raise Unsupported(f"beside a function, no name may contain {SEPARATOR!r}, as {part.data} does")
+            if part.op == "bind" and has_model(part.args[0]):
+                raise Unsupported(f"no instance settles a statement about some or all functions or sets {part.args[0]}")
+            base, steps = underived(part)
+            if steps and base.op == "function_of":
+                closed = value_at(part, point_like(part, "x"))
+                if any(inner.op in AT_ZERO for inner in subterms(closed)):
+                    raise Unsupported(f"whether {text(base)} is continuously differentiable is not known")
+        for symbol, order in orders(self.claim).items():
+            if self.models[symbol].derivatives < order:
+                raise Unfit(f"{symbol.data} needs more derivatives")
+
+    def model_of(self, function: Term) -> Model:
+        """For a symbol or a member of a family."""
+        model = self.models[symbol_of(function)]
+        return model.at(function.args[1]) if function.op == "nth_function" else model
+
+    def curve_of(self, function: Term) -> Curve:
+        if function.op in _DERIVATIVES or (function.op == "function_of" and not is_scalar(function)):
+            raise Unfit("no rule gives the class of this function")
+        return self._calculus.written_out(function) if function.op == "function_of" else self.model_of(function)
+
+    def is_assumed_convex(self, function: Term) -> bool:
+        """By the look of the hypotheses. It only picks one of two sufficient conditions."""
+        classes = [part for part in subterms(*self.claim.given) if part.op in ("convex", "strongly_convex")]
+        return any(symbol_of(part.args[0]) is symbol_of(function) for part in classes)
+
+    # Statements.
+
+    def _assumed(self, statement: Term) -> Term:
+        """A statement that implies this one."""
+        op, args = statement.op, statement.args
+        if not speaks_of_functions(statement):
+            return statement
+        if op in ("and", "or"):
+            return statement.with_args(*map(self._assumed, args))
+        if op == "implies":
+            return implies(self.opened(args[0]), self._assumed(args[1]))
+        if (known := as_class(statement)).op in (*PROPERTIES, "bounded_below"):
+            with suppress(Unfit):
+                return self._all(known, self._sufficient(known))
+        if op in PROPERTIES:
+            return self._assumed(self._definition(statement))
+        return self._assumed_for_all(statement) if op == "for_all" else self.opened(statement)
+
+    def _assumed_for_all(self, statement: Term) -> Term:
+        symbol, body = statement.args[0].args
+        whole = for_all(bind(symbol, self._assumed(body) if symbol.op == "index" else self.opened(body)))
+        return whole if symbol.op != "var" else by_coefficients(whole) or whole
+
+    def _all(self, statement: Term, conditions: list[Term]) -> Term:
+        """The conditions, which may have lost parts of the statement, and that those parts have values."""
+        parts = [arg for arg in statement.args if sort_of(arg) == "matrix"]
+        parts += [self._at_origin(arg) for arg in statement.args if arg.op == "function_of"]
+        partial = [part for part in map(self.opened, parts) if not is_total(part)]
+        return every([*conditions, *map(has_value, partial)])
+
+    def _at_origin(self, function: Term) -> Term:
+        return call(function, zeros(*argument_shapes(function)[0]))
+
+    def _sufficient(self, statement: Term) -> list[Term]:
+        op, args = statement.op, statement.args
+        if op in ("subgradient", "minimizer", "minimizer_over"):
+            return self._optimal(statement)
+        curve = self.curve_of(args[0])
+        if op in ("convex", "concave"):
+            return curve.bends_at_least(ZERO) if op == "convex" else curve.bends_at_most(ZERO)
+        constant = self.opened(args[1])
+        if op == "bounded_below":
+            if curve.anchor is None:
+                raise Unfit("its lowest point is not known")
+            return [*self._lowest(args[0], curve.anchor), le(constant, curve.value(curve.anchor))]
+        if op == "strongly_convex":
+            return [le(0, constant), *curve.bends_at_least(constant)]
+        if op == "smooth":
+            return [le(0, constant), *curve.bends_at_least(-constant), *curve.bends_at_most(constant)]
+        return [le(0, constant), *curve.is_lipschitz(constant)]
+
+    def _lowest(self, function: Term, u: Term) -> list[Term]:
+        curve = self.curve_of(function)
+        return curve.has_subgradient(zeros_like(u), u) if self.is_assumed_convex(function) else curve.is_lowest_at(u)
+
+    def _optimal(self, statement: Term) -> list[Term]:
+        args = statement.args
+        curve, first = self.curve_of(args[1]), column(self.opened(args[0]))
+        if statement.op == "subgradient":
+            return curve.has_subgradient(first, column(self.opened(args[2])))
+        if statement.op == "minimizer":
+            return self._lowest(args[1], first)
+        # A step against a subgradient is projected back to where it started.
+        stays = eq(self.model_of(args[2]).project(first - curve.slope(first)), first)
+        return [*curve.bends_at_least(ZERO), stays]
+
+    def _concluded(self, statement: Term) -> Term:
+        """A statement that this one implies. A premise may become stronger, since the judge sees that each is met."""
+        op, args = statement.op, statement.args
+        if not any(part.op in PROPERTIES for part in subterms(statement)):
+            return self.opened(statement)
+        if op in ("and", "or"):
+            return statement.with_args(*map(self._concluded, args))
+        if op == "implies":
+            return implies(self._assumed(args[0]), self._concluded(args[1]))
+        if op == "iff":
+            return self._concluded(and_(implies(*args), implies(*args[::-1])))
+        if op == "for_all":
+            symbol, body = args[0].args
+            return for_all(bind(symbol, self._concluded(body)))
+        if op == "smooth":
+            # It must hold at any two points where there is a gradient. Across a kink, it then fails.
+            return self.opened(lipschitz(gradient_of(args[0], 1), args[1]))
+        return self.opened(statement)
+
+    def _definition(self, statement: Term) -> Term:
+        if statement.op != "smooth":
+            return lower(unfold(statement))
+        function, constant = statement.args
+        slope = self.opened(call(gradient_of(function, 1), point_like(function, "x")))
+        if any(part.op in (*AT_ZERO, "where") for part in subterms(slope)):
+            raise Unfit(f"whether {text(function)} is differentiable is not known")
+        return lipschitz(gradient_of(function, 1), constant)
+
+    # Values.
+
+    def opened(self, term: Term) -> Term:
+        """The same, with the models in place."""
+        if not speaks_of_functions(term):
+            return term
+        if term not in self._opened:
+            self._opened[term] = self._open(term)
+        return self._opened[term]
+
+    def _open(self, term: Term) -> Term:
+        op, args = term.op, term.args
+        if op in PROPERTIES:
+            return self.opened(self._definition(term))
+        if op == "call":
+            return self._called(args[0], *map(self.opened, args[1:]))
+        if op == "call_on_entries":
+            return entry_by_entry(lambda entry: self._called(args[0], entry), self.opened(args[1]), avoid=(args[0],))
+        if op in ("project", "contains"):
+            model, point = self.model_of(args[0]), column(self.opened(args[1]))
+            return model.contains(point) if op == "contains" else split(model.project(point), shape(term))[0]
+        if op == "prox":
+            curve, point, step = self.curve_of(args[0]), column(self.opened(args[1])), self.opened(args[2])
+            nearest = curve.prox(point, where(step, gt(step, 0)))
+            return where(split(nearest, shape(term))[0], *curve.bends_at_least(ZERO))
+        if op in FUNCTION_WORDS:
+            raise Unsupported(f"{text(term)} has no value at an instance")
+        return term.with_args(*map(self.opened, args))
+
+    def _called(self, function: Term, *points: Term) -> Term:
+        base, steps = underived(function)
+        if base.op == "function_of":
+            return self.opened(value_at(function, *points))
+        model, shapes = self.model_of(base), argument_shapes(base)
+        stand_ins = [var(f"{SEPARATOR}{place}", *sides) for place, sides in enumerate(shapes, 1)]
+        u = column(*stand_ins)
+        if steps and steps[0].op == "gradient_of":
+            slope = where(model.slope(u), *smooth) if (smooth := model.is_smooth_at(u)) else model.slope(u)
+            value, steps = split(slope, *shapes)[int(steps[0].args[1].data) - 1], steps[1:]
+        else:
+            (value,) = split(model.value(u), shape(base))
+        for step in steps:
+            derivative = grad if step.op == "gradient_of" else jacobian
+            value = lower(derivative(value, stand_ins[int(step.args[1].data) - 1]))
+        # A derivative may be constant, and must still be undefined where its point is.
+        value = keeping_domain(value, *[each for each in points if steps])
+        return substitute(value, dict(zip(stand_ins, points, strict=True)))
+
+
+def _conditions(model: Model) -> list[Term]:
+    """With a mention of each parameter, so that an instance describes the whole function."""
+    if model.symbol.op != "functions":
+        return [*model.conditions(), mentions(*model.parameters())]
+    position = index(f"{SEPARATOR}member", ONE, model.symbol.args[0])
+    one = model.at(position)
+    return [for_all(bind(position, each)) for each in (*one.conditions(), mentions(*one.parameters()))]
