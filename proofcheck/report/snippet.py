@@ -21,7 +21,8 @@ from proofcheck.report.numpy_source import COMPARISONS, NumpySource
 from proofcheck.report.numpy_tables import TableSource
 from proofcheck.report.numpy_values import NumpyValues
 from proofcheck.semantics.cost import CostModel
-from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.goal import Goal, needs_models
+from proofcheck.semantics.models.stored import restored
 
 _TOLERANCES = ("1e-9", "1e-13")
 _MOST_TURNS = 64
@@ -40,6 +41,9 @@ class Snippet(NamedTuple):
 
 
 def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, str], claim_id: str = "") -> Snippet:
+    if needs_models(goal) and not counterexample.get("tables"):
+        modelled, counterexample = restored(goal, counterexample)
+        goal = modelled.goal
     try:
         first = _program(goal, counterexample, names, _TOLERANCES[0], claim_id)
     except Unsupported:

@@ -19,7 +19,7 @@ from proofcheck.core.meaning.logic import eq, le
 from proofcheck.core.signature import Op, Unsupported, scalar, shape
 from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import member, var
-from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.core.terms import ONE, ZERO, Operand, Term, node
 from proofcheck.numbers.system import System
 from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops.entrywise import extreme
@@ -167,7 +167,7 @@ class Model(Curve):
 # Small terms that the models share.
 
 
-def full(value: Term | int, like: Term) -> Term:
+def full(value: Operand, like: Term) -> Term:
     return value * ones(*shape(like))
 
 
@@ -179,13 +179,13 @@ def positive_part(a: Term) -> Term:
     return maximum(a, 0)
 
 
-def clipped(a: Term, low: Term | int, high: Term | int) -> Term:
+def clipped(a: Term, low: Operand, high: Operand) -> Term:
     return minimum(maximum(a, low), high)
 
 
 def _least_entry(system: System, a: Array) -> Array:
     if a.dtype != object:
-        return a.min(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return a.min(axis=1, keepdims=True)
     return reduce(lambda low, row: extreme(-1, system, low, a[:, row : row + 1]), range(1, a.shape[1]), a[:, :1])
 
 
