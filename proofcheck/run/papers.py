@@ -70,6 +70,7 @@ class LoadedPaper:
         result = replace(outcome.result, seconds=time.perf_counter() - began)
         record = self._record(job, link, outcome.claim, result, outcome.status)
         record |= {"why": outcome.reason or result.reason, "mend": outcome.mend, "comment": outcome.comment}
+        record["context"] = _context(outcome.used)
         return Checked(record, python=_python(outcome.claim, record) if job.as_python else "")
 
     def give_up(self, job: Job, reason: str, seconds: float) -> Checked:
@@ -93,9 +94,12 @@ class LoadedPaper:
     def _record(self, job: Job, link: links.Link, claim: Claim, result: Result, status: str) -> Record:
         entry = job.entry
         record = claim_record(claim, result, id=entry.id, name=entry.name, file=link.sign.file, status=status, ids={})
-        context = [papers.place(used.span) | {"text": used.text} for used in link.used]
-        own = {"reading": record["statement"]["text"], "context": context}
+        own = {"reading": record["statement"]["text"], "context": _context(link.used)}
         return as_link(record, entry) | own
+
+
+def _context(used: tuple[links.Origin, ...]) -> list[Record]:
+    return [papers.place(origin.span) | {"text": origin.text} for origin in used]
 
 
 def _python(claim: Claim, record: Record) -> str:

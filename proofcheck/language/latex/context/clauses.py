@@ -1,0 +1,237 @@
+"""Running text as clauses, and whether its words define, assume or claim a formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from proofcheck.language.latex.context.facts import Origin
+from proofcheck.language.latex.formulas import Chain, chains_of
+from proofcheck.language.latex.model import Formula, Prose, Reference, Words, as_written
+from proofcheck.language.spans import Span
+
+FORMULA = re.compile(r"#(\d+)")
+"""In the text of a clause, a formula is this mark with its number, and a reference is `@`."""
+
+
+class Mood(Enum):
+    NONE = auto()
+    DEFINE = auto()
+    ASSUME = auto()
+    CLAIM = auto()
+
+
+class Cue(NamedTuple):
+    mood: Mood = Mood.NONE
+    word: str = ""
+    is_lasting: bool = False
+    """Whether it governs the whole sentence, as "suppose" does, and not only the formulas that follow at once."""
+    is_passing: bool = False
+    """Whether what it assumes ends with the paragraph, as after "if" and "taking"."""
+
+
+_CUES = {
+    "claim": (
+        Cue(Mood.CLAIM, is_lasting=True),
+        r"""then|so|hence|thus|therefore|consequently|get|gets|obtain(?:s|ed)?|have(?!\ \#\d+\ [a-z]+s\b)|gives?|giving
+        |yield(?:s|ing)?|shows?|shown|follows|impl(?:y|ies|ying)|find|found|becomes?|since|because|observ(?:e|ing)
+        |not(?:e|ice|ing)|see|claim|prove[sd]?|verify|check|conclude|deduce|derive|arrive|leads?|leaves|equals?
+        |reduces?|simplif\w+|results?\ in|know|recall|holds?|expand\w*|rearrang\w+|re-?writ\w+|can\ (?:be\ )?writ\w+
+        |(?:may|can)\ (?:be\ )?express\w*|using|used?|apply(?:ing)?|by|bound(?:ed)?|identity|inequality|fact
+        |substitut\w+|plug\w*|multiply\w*|differentiat(?:e|ing)|summing|combining|adding|equivalently|alternatively""",
+    ),
+    "assume": (
+        Cue(Mood.ASSUME, is_lasting=True),
+        r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?|required|impose
+        |constraints?|conditions?|hypothesis|chosen\ so\ that|ensures?|must|solv(?:es|e)|solutions?\ (?:of|to)
+        |(?:set|sets|setting|equat\w+)\ [^.]{0,40}to\ (?:zero|\#\d+(?=[\ ,:]*$))""",
+    ),
+    "case": (
+        Cue(Mood.ASSUME, is_passing=True),
+        r"""if|iff|when|whenever|provided|unless|as\ long\ as|assuming|for|case|taking|setting|choosing|picking""",
+    ),
+    "define": (
+        Cue(Mood.DEFINE),
+        r"""let|letting|defin(?:e|es|ed|ing)(?:\ (?:by|as))?|denot(?:e|es|ed|ing)(?:\ by)?|write|writing|put|set|take
+        |abbreviat\w+|where|whereas|with|here|call|introduc\w+|consider|fix|choose|pick|given(?!\ by)|in\ terms\ of
+        |iterat(?:e|es|ion)|updates?|model|dynamics|recursion\ as|throughout|notation""",
+    ),
+    "neutral": (Cue(), r"given\ by"),
+    "restate": (Cue(), r"that\ is|i\.e\.|meaning|which\ means|in\ other\ words|in\ the\ sense"),
+}
+_ORDER = ("neutral", "restate", "assume", "define", "case", "claim")
+_CUE = re.compile(
+    "|".join(rf"(?<![\w-])(?P<{name}>{_CUES[name][1]})(?![\w-])" for name in _ORDER),
+    re.VERBOSE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.?!])[)\"']*\s+(?=[A-Z#(@])")
+_ABBREVIATION = re.compile(r"\b(?:\w\.\w|eqs?|eqn|cf|resp|fig|sec|thm|lem|prop|al|vs)\.$", re.IGNORECASE)
+_AFTERTHOUGHT = re.compile(
+    r"[\s,(]*(?:where|with|in which|here|for|provided|if|when|whenever|assuming|as long as|holds? (?:for|if|when))\b"
+)
+_ONLY_FORMULAS = re.compile(r"(?:[\s,:(]|#\d+|and\b|that\b|also\b|both\b|we\b|from @|\(@\)|@)*")
+_GOES_ON = re.compile(r"(?:\band|\bby|\bas|\bis|\bare|\bbe|\bto|\bvia|\bform|:)\s*$")
+_SENSE_OF_A_WORD = re.compile(r"\b(?:is|are) (?:called|said)|\bwe (?:say|call)\b")
+
+
+@dataclass(eq=False)
+class Clause:
+    """A sentence, or the part of one that stands between its displays."""
+
+    written: str
+    formulas: list[Formula]
+    labels: list[str]
+    span: Span
+    opens_paragraph: bool = False
+    opens_sentence: bool = True
+    before: Cue = field(default_factory=Cue)
+    """The cue that it starts under."""
+
+    @cached_property
+    def text(self) -> str:
+        return self.written.lower()
+
+    @cached_property
+    def chains(self) -> list[list[Chain]]:
+        return [chains_of(formula.tokens) for formula in self.formulas]
+
+    @property
+    def ends_sentence(self) -> bool:
+        return self.text.rstrip(" )").endswith((".", "?", "!")) and not _ABBREVIATION.search(self.text.rstrip())
+
+    @property
+    def is_afterthought(self) -> bool:
+        """Whether it speaks of the display before it, as "where ..." does."""
+        found = _AFTERTHOUGHT.match(self.text)
+        return found is not None and (not self.opens_sentence or "here" in found[0])
+
+    @property
+    def explains_a_word(self) -> bool:
+        """As in "f is called convex if ...", which assumes nothing."""
+        return bool(_SENSE_OF_A_WORD.search(self.text))
+
+    @cached_property
+    def _cues(self) -> list[tuple[int, int, Cue]]:
+        found, ruling = [(0, 0, self.before)], self.before
+        for match in _CUE.finditer(self.text):
+            kind = match.lastgroup or ""
+            cue = _CUES[kind][0]._replace(word=match[0])
+            if kind == "restate":
+                earlier = [own for _, _, own in found if own.mood is not Mood.NONE]
+                is_assumed = bool(earlier) and ruling.mood is not Mood.CLAIM
+                cue = Cue(Mood.ASSUME if is_assumed else Mood.CLAIM, "that is", is_lasting=True)
+            elif ruling.mood is Mood.ASSUME and cue.mood is Mood.CLAIM and cue.word not in _TURNS:
+                continue  # "Suppose that we have ..." still assumes.
+            elif ruling.mood is Mood.CLAIM and cue.word.startswith("satisf"):
+                continue  # "Then x satisfies ..." still claims.
+            ruling = cue if cue.is_lasting else ruling
+            found.append((match.start(), match.end(), cue))
+        return found
+
+    def cue_at(self, place: int) -> Cue:
+        """Of what stands there in the text. A claim reaches only the formulas that follow it at once."""
+        _, end, cue = next(own for own in reversed(self._cues) if own[1] <= place)
+        between = self.text[end:place]
+        if cue.mood is Mood.CLAIM:
+            return cue if _ONLY_FORMULAS.fullmatch(between) or between.rstrip().endswith((",", "that")) else Cue()
+        if cue.is_passing and re.search(r"#\d+[^#]*, *$", between) and not self._list_goes_on(place):
+            return Cue(Mood.CLAIM)
+        return cue
+
+    def _list_goes_on(self, place: int) -> bool:
+        return bool(re.match(r"#\d+(?:,| and)", self.text[place:]))
+
+    def ruling_cue(self, place: int) -> Cue:
+        """The last one before that place which governs its sentence."""
+        return next((cue for _, end, cue in reversed(self._cues) if end <= place and cue.is_lasting), Cue())
+
+    @cached_property
+    def last_cue(self) -> Cue:
+        """Of the display or the list that follows."""
+        if self.ends_sentence:
+            return Cue()
+        _, end, cue = self._cues[-1]
+        rest = self.text[end:]
+        if cue.is_lasting or cue.mood is Mood.NONE:
+            return cue
+        is_spent = bool(FORMULA.search(rest)) and not _GOES_ON.search(rest)
+        if cue.is_passing:
+            is_spent |= cue.word == "for" or "," in rest or len(rest.split()) > _LONGEST_CONDITION
+        if cue.word in ("with", "where") and cue is not self.before:
+            is_spent |= "," in rest
+        return self.ruling_cue(len(self.text)) if is_spent else cue
+
+    @cached_property
+    def origin(self) -> Origin:
+        written = FORMULA.sub(lambda mark: f"${as_written(self.formulas[int(mark[1])].tokens)}$", self.written)
+        return Origin(" ".join(written.split()), self.span)
+
+
+_TURNS = frozenset(
+    [
+        "then",
+        "so",
+        "hence",
+        "thus",
+        "therefore",
+        "consequently",
+        "get",
+        "obtain",
+        "gives",
+        "yields",
+        "implies",
+        "follows",
+        "since",
+        "because",
+        "find",
+    ]
+)
+_LONGEST_CONDITION = 4
+"""In words, between "if" and a display that is its condition."""
+
+
+def clauses_of(prose: Prose) -> Iterator[Clause]:
+    clause = Clause("", [], [], prose.span, prose.opens_paragraph)
+    for piece in prose.pieces:
+        if not clause.written:
+            clause.span = piece.span
+        if isinstance(piece, Reference):
+            clause.written += "@"
+            clause.labels += piece.labels
+        elif isinstance(piece, Formula):
+            if clause.written.endswith(" ") and _ends(clause.written.rstrip()):
+                yield clause
+                clause = Clause("", [], [], piece.span)
+            punctuation = [token.text for token in piece.tokens[-1:] if token.text in (".", ",")]
+            clause.written += f"#{len(clause.formulas)}{''.join(punctuation)}"
+            clause.formulas.append(piece)
+        else:
+            for place, part in enumerate(_sentences(piece, clause.written[-1:])):
+                if place:
+                    yield clause
+                    clause = Clause("", [], [], Span(piece.span.file, piece.span.last_line, piece.span.last_line))
+                clause.written += part
+    if clause.written.strip():
+        yield clause
+
+
+def _ends(text: str) -> bool:
+    return text.endswith((".", "?", "!")) and not _ABBREVIATION.search(text)
+
+
+def _sentences(words: Words, before: str) -> list[str]:
+    text = before + words.text.replace("#", " ").replace("@", " ")
+    ends = [x for x in _SENTENCE_END.finditer(text) if _ends(text[max(x.start() - 8, 0) : x.start()])]
+    starts = [len(before), *[end.end() for end in ends]]
+    return [text[start:end] for start, end in zip(starts, [*[x.start() for x in ends], None], strict=True)]
+
+
+def cue_of(words: str, otherwise: Cue) -> Cue:
+    """Of the words that lead to a formula within a display."""
+    if words in (r"\implies", r"\iff"):
+        return Cue(Mood.CLAIM)
+    return Clause(words, [], [], Span("", 1, 1), before=otherwise).last_cue if words else otherwise

@@ -1,0 +1,165 @@
+"""The facts that an assumed or defining chain gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.language.latex.context.facts import Fact, Origin, Role
+from proofcheck.language.latex.context.mentions import (
+    filled,
+    head_of,
+    is_constant,
+    is_name,
+    key,
+    keys_in,
+    parameters_of,
+    slot,
+)
+from proofcheck.language.latex.formulas import (
+    EMPTY,
+    Chain,
+    Declared,
+    Definition,
+    Kind,
+    Node,
+    Sort,
+    call,
+    declarations,
+    relation,
+)
+from proofcheck.language.latex.formulas.knowledge import is_interval, range_of, space_of
+from proofcheck.language.latex.formulas.problem import USUAL_INDICES
+from proofcheck.language.latex.formulas.survey import INEQUALITIES
+
+_COUNTS = ("m", "n", "N", "T")
+EQUALS = ("=", ":=", "=:")
+_MATRIX_ORDERS = (r"\succ", r"\succeq", r"\prec", r"\preceq")
+_STATING = (*EQUALS, *INEQUALITIES, *_MATRIX_ORDERS, r"\ne", r"\in")
+
+
+def relations_of(chain: Chain) -> list[Node]:
+    r"""Its links, but `f : X \to Y` is one relation."""
+    if [sign.text for sign in chain.signs[:2]] == [":", r"\to"]:
+        return [relation(chain.sides[0], ":", relation(chain.sides[1], r"\to", chain.sides[2]))]
+    return chain.links()
+
+
+def declared_by(statement: Node, origin: Origin) -> list[Fact]:
+    found = declarations(statement)
+    if statement.text in (r"\subseteq", r"\subset") and is_name(statement.parts[0]):
+        return [Fact(Role.DOUBT, keys_in(statement.parts[0]), origin)] if not space_of(statement.parts[1]) else []
+    domain = statement.parts[1].parts[0] if found and statement.text == ":" else EMPTY
+    domain = domain if is_name(domain) and not space_of(domain) else EMPTY
+    letters = [item for item in statement.parts[0].items if is_name(item)] if found else []
+    subjects = {name: key(x) for name in found for x in letters if name.startswith(key(x).rstrip("_"))}
+    return [
+        Fact(Role.DECLARATION, frozenset([subjects.get(name, name)]), origin, domain, declared, name)
+        for name, declared in found.items()
+    ]
+
+
+def only_declares(statement: Node) -> bool:
+    right = statement.parts[1]
+    if statement.text == r"\in":
+        is_plain = right.below is EMPTY and not right.above.is_word("+") and not right.base.text.startswith("S")
+        return space_of(right) is not None and is_plain and not is_interval(right)
+    return statement.text == ":" or (statement.text == "=" and range_of(right) is not None)
+
+
+def is_bound(statement: Node) -> bool:
+    r"""Whether it only says where a letter lies, as `t > 0`, `A \succ 0` and `x \in C` do."""
+    left, right = statement.parts
+    is_plain = all(map(is_name, left.items)) or (is_constant(left) and is_name(right))
+    return is_plain and statement.text in _STATING and statement.text not in EQUALS
+
+
+def definition(left: Node, right: Node, origin: Origin) -> Fact:
+    subjects = frozenset([key(head_of(left))])
+    equation = relation(left, "=", right)
+    return Fact(Role.DEFINITION, subjects, origin, equation, name=slot(left), definition=Definition(left, right))
+
+
+def subjects_of(statement: Node) -> frozenset[str]:
+    r"""`\eta \le 1/L` is about eta alone. An equation that is no definition is about all its letters."""
+    if statement.kind is Kind.CALL:
+        return keys_in(statement.parts[0]) if statement.parts else frozenset()
+    letters = keys_in(statement)
+    if statement.kind is Kind.RELATION:
+        named = next((side for side in statement.parts if keys_in(side)), EMPTY)
+        if statement.text != "=" and all(map(is_name, named.items)):
+            return frozenset(map(key, named.items))
+        if head_of(named) is not named and is_name(head_of(named)):
+            # What is said of `f(x + h)` is about f, and of `f(x^*)` also about that point.
+            points = [x for x in parameters_of(named) if is_name(x) and x.kind is not Kind.LETTER]
+            return frozenset(map(key, [head_of(named), *points]))
+    return letters - USUAL_INDICES or letters
+
+
+def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> Iterator[Fact]:
+    """Without its declarations. `for_all` are the letters that the words or the display quantify."""
+    if statement.kind is Kind.RELATION and only_declares(statement):
+        return
+    if minimiser := _minimiser(statement):
+        statement = minimiser
+    elif statement.kind is Kind.RELATION and statement.text not in _STATING and not statement.text.startswith("is "):
+        if statement.text not in (r"\subseteq", r"\to", r"\mapsto"):
+            yield Fact(Role.DOUBT, subjects_of(statement), origin)
+        return
+    elif lipschitz := _lipschitz(statement, for_all):
+        statement = lipschitz
+    elif statement.text in _MATRIX_ORDERS and is_name(statement.parts[0]) and is_constant(statement.parts[1]):
+        name = key(statement.parts[0])
+        yield Fact(Role.DECLARATION, frozenset([name]), origin, declared=Declared(Sort.SQUARE), name=name)
+    elif statement.text == r"\ge" and statement.parts[0].is_letter(*_COUNTS) and statement.parts[1].text in ("1", "2"):
+        name = statement.parts[0].text
+        yield Fact(Role.DECLARATION, frozenset([name]), origin, declared=Declared(Sort.SIZE), name=name)
+    subjects = subjects_of(statement)
+    for letters in reversed(for_all if statement.kind is not Kind.CALL else ()):
+        bound = keys_in(letters.parts[0] if letters.kind is Kind.RELATION else letters)
+        if bound & keys_in(statement) and not bound <= USUAL_INDICES:
+            statement = Node(Kind.QUANTIFIED, r"\forall", (letters, statement), statement.tokens)
+            subjects = subjects - bound or keys_in(statement) - bound
+    yield Fact(Role.HYPOTHESIS, subjects, origin, statement)
+
+
+def _minimiser(statement: Node) -> Node | None:
+    r"""From `x^* \in \arg\min_{x \in C} f(x)`."""
+    if statement.kind is not Kind.RELATION or statement.text not in (*EQUALS, r"\in"):
+        return None
+    point, factors = statement.parts[0], statement.parts[1].factors
+    start = 1 if factors[:1] and factors[0].is_word("arg") else 0
+    if len(factors) < start + 2 or factors[start].base.text != ("argmin", "min")[start] or not is_name(point):
+        return None
+    below, body = factors[start].below, factors[start + 1 :]
+    variable, home = below.parts if below.kind is Kind.RELATION and below.text == r"\in" else (below, EMPTY)
+    over = [] if home is EMPTY or (space_of(home) and only_declares(below)) else [home]
+    if len(body) != 2 or not is_name(body[0]) or body[1].kind is not Kind.FENCE or len(body[1].parts) != 1:
+        return None
+    is_over_its_argument = variable is EMPTY or body[1].parts[0].outline == variable.outline
+    return call("minimizer", point, body[0], *over) if is_over_its_argument else None
+
+
+def is_minimiser(statement: Node) -> bool:
+    return _minimiser(statement) is not None
+
+
+def _lipschitz(statement: Node, for_all: Sequence[Node]) -> Node | None:
+    """The class that this is the defining inequality of. The engines know classes better than quantifiers."""
+    if statement.text != r"\le" or len(statement.parts[1].factors) != 2 or not for_all:
+        return None
+    change, (constant, distance) = statement.parts[0], statement.parts[1].factors
+    if any(
+        x.base.kind is not Kind.FENCE or x.above is not EMPTY or x.below.text not in ("", "2")
+        for x in (change, distance)
+    ):
+        return None
+    points = [x for x in distance.base.walk() if x.kind is Kind.LETTER]
+    functions = [x for x in change.base.walk() if x.kind is Kind.LETTER][:1]
+    if len(points) != 2 or not functions or len(change.base.parts) != 1:
+        return None
+    for word, pattern in (("smooth", r"\nabla f(x) - \nabla f(y)"), ("lipschitz", "f(x) - f(y)")):
+        for x, y in (points, points[::-1]):
+            is_change = filled(pattern, f=functions[0], x=x, y=y).outline == change.base.parts[0].outline
+            if is_change and filled("x - y", x=points[0], y=points[1]).outline == distance.base.parts[0].outline:
+                return call(word, functions[0], constant)
+    return None

@@ -1,0 +1,155 @@
+"""Which letters a formula speaks of, and what form it has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from weakref import WeakKeyDictionary
+
+from proofcheck.language.latex.formulas import EMPTY, Kind, Node, can_be_defined, name_of, node_of
+from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
+from proofcheck.language.latex.formulas.notations import notations_for
+from proofcheck.language.latex.formulas.problem import USUAL_INDICES, positions_of
+from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of
+from proofcheck.language.latex.formulas.syntax import joined, scripted
+from proofcheck.language.latex.reading import tokens_of
+
+_CONSTANTS = frozenset(["I", "I_", "I_bf", "I_bf_", "I_bb", "R_bb", "N_bb", "Z_bb", "S_bb", "ones", "ones_"])
+_MAY_OPERATE = ("_prime", "_dagger", "_plus", "_star")
+_KEYS: WeakKeyDictionary[Node, frozenset[str]] = WeakKeyDictionary()
+
+
+def key(letter: Node) -> str:
+    """Its name without powers and transposes. All members of a sequence have one key, such as `x_`."""
+    if letter.kind is Kind.PRODUCT:
+        return name_of(letter) or ""
+    if is_stepped(letter.above) and letter.below is EMPTY:
+        return f"{letter.base.text}_"
+    found = key_of(letter)
+    if found.endswith("_"):
+        return found
+    marks = letter.above.factors[: len(split_superscript(letter.above)[0])]
+    return name_of(scripted(letter.base, letter.below, joined(Kind.PRODUCT, marks))) or found
+
+
+def is_stepped(script: Node) -> bool:
+    """As `k + 1` is."""
+    return script.kind is Kind.SUM and is_arithmetic(script) and not script.letters.isdisjoint(USUAL_INDICES)
+
+
+def _is_letter(node: Node) -> bool:
+    base = node.base
+    return base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum() and not is_operator(node))
+
+
+def is_operator(node: Node) -> bool:
+    return node.base.kind is Kind.WORD and (bool(notations_for(node)) or node.base.text in _OPERATORS)
+
+
+_OPERATORS = frozenset(["min", "max", "arg", "argmin", "argmax", "sup", "inf", "lim", "T", "d"])
+
+
+def keys_in(formula: Node) -> frozenset[str]:
+    """Those of all its letters. Where a mark may be an operation, as in `C'`, both readings are among them."""
+    if formula not in _KEYS:
+        _KEYS[formula] = frozenset(_keys(formula)) - _CONSTANTS
+    return _KEYS[formula]
+
+
+def _keys(node: Node) -> Iterator[str]:
+    if node.kind is Kind.LETTER:
+        yield node.text
+    elif _is_letter(node):
+        yield (own := key(node))
+        if own.rstrip("_").endswith(_MAY_OPERATE) and (own[0].isupper() or "_prime" in own or "_dagger" in own):
+            yield key(scripted(node.base, node.below, EMPTY))
+        if node.above.letters and node.above.letters <= USUAL_INDICES and not own.endswith("_"):
+            yield f"{own}_"
+        yield from node.below.letters
+        yield from _keys(split_superscript(node.above)[1])
+    else:
+        for part in node.parts:
+            yield from _keys(part)
+        for first, second in zip(node.factors, node.factors[1:], strict=False):
+            if first.is_letter(*INCREMENTS) and second.base.kind is Kind.LETTER:
+                yield first.text + key(second)
+
+
+def owners(own: str) -> tuple[str, ...]:
+    """The keys of the arrays of which a numbered letter may be an entry."""
+    stem = own.removesuffix("_")
+    return (stem, f"{stem}_bf") if own.endswith("_") else ()
+
+
+def family(name: str) -> str:
+    """One for a letter in all its fonts and cases, and with all its marks."""
+    return name.partition("_")[0].lower()
+
+
+def head_of(left: Node) -> Node:
+    """`J` of `J(w)`."""
+    return left.parts[0] if len(left.factors) == 2 and is_brackets(left.parts[1]) else left
+
+
+def parameters_of(left: Node) -> tuple[Node, ...]:
+    return left.parts[1].base.parts if head_of(left) is not left else ()
+
+
+def is_name(node: Node) -> bool:
+    return name_of(node) is not None and not is_operator(node) and key(node) not in _CONSTANTS
+
+
+def is_definable(left: Node) -> bool:
+    """A name, perhaps with parameters. `f(x^*)` and `f(x_0)` are values of f, and define nothing."""
+    head = head_of(left)
+    if not can_be_defined(left) or not is_name(head):
+        return False
+    return all(not x.above.parts and x.above is EMPTY and x.below.kind is not Kind.NUMBER for x in parameters_of(left))
+
+
+def slot(left: Node) -> str:
+    """Two definitions with one slot are of the same thing: `x_{k+1}` and `x_t` share theirs, and `x_0` has its own."""
+    head = head_of(left)
+    is_general = any(not position.letters.isdisjoint(USUAL_INDICES) for position in positions_of(head))
+    return key(head) if is_general and key(head).endswith("_") else name_of(head) or key(head)
+
+
+def is_recurrence(left: Node) -> bool:
+    head = head_of(left)
+    return any(map(is_stepped, [head.below, head.above, iterate_in(head.above) or EMPTY]))
+
+
+def is_constant(node: Node) -> bool:
+    return not keys_in(node)
+
+
+def is_zero(node: Node) -> bool:
+    return node.base.kind is Kind.NUMBER and node.base.text == "0"
+
+
+def has_derivative(node: Node) -> bool:
+    """With respect to a named variable, whose layout is a matter of convention."""
+    return any(
+        part.is_word(r"\partial") or (part.kind is Kind.FRACTION and part.parts[1].factors[:1] and _is_d(part.parts[1]))
+        for part in node.walk()
+    )
+
+
+def _is_d(denominator: Node) -> bool:
+    return denominator.kind is Kind.PRODUCT and denominator.parts[0].base.text == "d"
+
+
+@cache
+def _template(latex: str) -> Node:
+    return node_of(tokens_of(latex))
+
+
+def filled(latex: str, **letters: Node) -> Node:
+    """A formula of ours with the author's formulas in the place of some letters."""
+
+    def fill(node: Node) -> Node:
+        if node.kind is Kind.LETTER and node.text in letters:
+            return letters[node.text]
+        return Node(node.kind, node.text, tuple(map(fill, node.parts))) if node.parts else node
+
+    return fill(_template(latex))

@@ -1,0 +1,103 @@
+"""The links of a paper, and what became of its other displays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from proofcheck.language.claims import Claim
+from proofcheck.language.latex.context.facts import Fact, Origin
+from proofcheck.language.latex.context.setting import Setting
+from proofcheck.language.latex.formulas import Node, Reading, Unread, Why
+from proofcheck.language.latex.model import Token
+from proofcheck.language.slips import Slip
+from proofcheck.language.spans import Span
+
+
+class Trial(NamedTuple):
+    """One reading of a link, ready to be checked."""
+
+    setting: Setting
+    reading: Reading
+    claim: Claim
+
+    @property
+    def used(self) -> tuple[Origin, ...]:
+        return tuple(dict.fromkeys(fact.origin for fact in self.setting.used_by(self.reading)))
+
+
+def trials_of(formula: Node, setting: Setting, span: Span) -> list[Trial] | Unread:
+    found = setting.read(formula)
+    if isinstance(found, Unread):
+        return found
+    try:
+        return [Trial(setting, reading, Claim(reading.goal, span, parts=reading.parts)) for reading in found]
+    except Slip as slip:
+        return Unread(Why.BEYOND, slip.cause)
+
+
+def fits(found: list[Trial] | Unread) -> bool:
+    return not isinstance(found, Unread) and not found[0].reading.misfit
+
+
+@dataclass(eq=False)
+class Link:
+    sign: Token
+    """The very token of the row or formula, by which the report marks it."""
+    formula: Node
+    setting: Setting
+    plain: list[Trial]
+    """Its readings without hypotheses, the likeliest first."""
+    is_strict: bool = False
+    is_asserted: bool = True
+    """False if the words leave open whether it is claimed, or is a condition or a new definition."""
+    is_step: bool = False
+    """Whether it is one of several in a chain."""
+    is_being_proved: bool = False
+    """While the paper is read: whether this is inside the proof of the theorem that states it."""
+    bridges: list[Node] = field(default_factory=list)
+    """The equations that leap over one of its two sides, from the side before that to the side after it."""
+    cited: tuple[Link, ...] = ()
+    nearby_words: str = ""
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """Its readings under all its context."""
+        if self.plain[0].setting is self.setting:
+            return self.plain
+        found = trials_of(self.formula, self.setting, self.sign.span)
+        if isinstance(found, Unread) or (fits(self.plain) and not fits(found)):
+            hypotheses: list[Fact] = [x for x in self.setting.facts if x not in self.plain[0].setting.facts]
+            return [trial._replace(setting=self.setting.dropping(hypotheses)) for trial in self.plain]
+        return found
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(trial.claim for trial in self.trials)
+
+    @property
+    def used(self) -> tuple[Origin, ...]:
+        return self.trials[0].used
+
+
+@dataclass(frozen=True)
+class Taken:
+    """A formula of a display that is context."""
+
+    span: Span
+    role: Literal["definition", "assumption"]
+    reading: str
+
+
+@dataclass(frozen=True)
+class NotRead:
+    span: Span
+    reason: str
+
+
+@dataclass
+class Paper:
+    links: list[Link] = field(default_factory=list)
+    context: list[Taken] = field(default_factory=list)
+    unread: list[NotRead] = field(default_factory=list)

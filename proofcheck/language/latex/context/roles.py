@@ -1,0 +1,166 @@
+"""Sorting the relations of a formula into definitions, hypotheses and links."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from proofcheck.language.latex.context.clauses import Cue, Mood
+from proofcheck.language.latex.context.conditions import EQUALS, is_bound, is_minimiser, only_declares
+from proofcheck.language.latex.context.memory import Memory
+from proofcheck.language.latex.context.mentions import (
+    head_of,
+    is_constant,
+    is_definable,
+    is_name,
+    is_operator,
+    is_recurrence,
+    is_zero,
+    key,
+    keys_in,
+    owners,
+    parameters_of,
+    slot,
+)
+from proofcheck.language.latex.formulas import Kind, Node, Sort
+from proofcheck.language.latex.formulas.problem import USUAL_INDICES
+
+
+class Part(Enum):
+    """The part that a relation plays."""
+
+    DEFINES_LEFT = auto()
+    DEFINES_RIGHT = auto()
+    ASSUMED = auto()
+    LINK = auto()
+    TENTATIVE_LINK = auto()
+    """It may as well be a condition, or give a letter a new meaning."""
+    ASIDE = auto()
+    RECALLED = auto()
+    """It defines a word that the language has, such as prox."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a formula stands."""
+
+    cue: Cue
+    is_display: bool
+    in_theorem: bool = False
+    """In the statement of a theorem, a lemma or their like."""
+    in_assumption: bool = False
+    for_all: Sequence[Node] = field(default_factory=tuple)
+
+
+def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memory) -> Part:
+    """Of one relation of a chain, when those before it have been taken in."""
+    statement, mood = relations[position], place.cue.mood
+    left, right = statement.parts
+    if only_declares(statement) or is_minimiser(statement):
+        return Part.ASSUMED
+    if statement.text in EQUALS and (part := _defining(relations, position, place, memory)):
+        return part
+    if statement.text in (":=", "=:"):
+        return Part.RECALLED if is_operator(left.factors[0] if left.factors else left) else Part.ASSUMED
+    is_assumed = place.in_assumption or mood is Mood.ASSUME
+    if not place.is_display:
+        return _inline(statement, place)
+    if statement.text == "=" and len(relations) > 1 and position < len(relations) - 1:
+        return Part.TENTATIVE_LINK if is_assumed else Part.LINK
+    if is_assumed and (place.in_assumption or position == 0 or relations[0].text != "=" or is_constant(right)):
+        is_about_defined = is_name(left) and memory.definitions(key(left)) and statement.text == "="
+        return Part.TENTATIVE_LINK if is_about_defined and not place.in_assumption else Part.ASSUMED
+    if len(relations) == 1 and is_bound(statement) and mood is not Mood.CLAIM and not place.in_theorem:
+        return Part.LINK if any(memory.definitions(name) for name in keys_in(left)) else Part.ASSUMED
+    if mood is Mood.DEFINE and len(relations) == 1 and place.cue.word in ("where", "with", "let"):
+        return Part.TENTATIVE_LINK
+    is_to_be_solved = statement.text == "=" and (is_zero(left) or is_zero(right))
+    return Part.TENTATIVE_LINK if is_to_be_solved or is_assumed else Part.LINK
+
+
+def _inline(statement: Node, place: Place) -> Part:
+    mood = place.cue.mood
+    if place.in_assumption or mood is Mood.ASSUME:
+        return Part.ASSUMED
+    if mood is Mood.CLAIM:
+        if place.cue.word in ("since", "because") and is_bound(statement) and is_constant(statement.parts[1]):
+            return Part.ASSUMED
+        return Part.LINK if place.in_theorem else Part.ASIDE
+    if is_bound(statement) or statement.text == r"\sim":
+        return Part.ASSUMED
+    if mood is Mood.DEFINE:
+        return Part.ASSUMED if place.in_theorem or place.cue.word in ("let", "with", "fix", "given") else Part.ASIDE
+    return Part.TENTATIVE_LINK if place.in_theorem else Part.ASIDE
+
+
+def _defining(relations: Sequence[Node], position: int, place: Place, memory: Memory) -> Part | None:
+    statement = relations[position]
+    left, right = statement.parts
+    if statement.text == "=:" or (statement.text == ":=" and not is_definable(left)):
+        return Part.DEFINES_RIGHT if is_definable(right) else None
+    may_define = is_definable(left) and (position == 0 or statement.text == ":=")
+    if may_define and not _mentions_itself(left, right, memory):
+        return Part.DEFINES_LEFT if statement.text == ":=" else _for_a_name(relations, place, memory)
+    if position == 0 and is_recurrence(left) and left.base.kind is Kind.LETTER and not is_name(left):
+        return None if place.cue.mood is Mood.CLAIM and memory.hypotheses(key(left)) else Part.ASSUMED
+    if position == len(relations) - 1 and is_name(right) and not is_constant(left):
+        own = key(right)
+        is_new = own not in memory.seen and not memory.declaration(own) and not memory.definitions(own)
+        if is_new and own not in memory.reached(left) and not own.endswith("_") and position > 0:
+            return Part.DEFINES_RIGHT
+    return None
+
+
+def _mentions_itself(left: Node, right: Node, memory: Memory) -> bool:
+    head = head_of(left)
+    own = key(head)
+    if own.endswith("_") and not parameters_of(left):
+        return any(part.outline == head.outline for part in right.walk())
+    if own.endswith(("_prime", "_dagger")) and not memory.definitions(own):
+        # A transpose, a derivative or a pseudo-inverse.
+        plain = own.rpartition("_")[0]
+        if memory.prime_is_transpose or own.endswith("_dagger") or memory.is_function(plain) or parameters_of(left):
+            return True
+    return own in memory.reached(right) and (own in keys_in(right) or not memory.definitions(own))
+
+
+def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part:
+    """An equation for a letter that has a meaning is a link, unless it plainly gives it a new one."""
+    (left, right), mood = relations[0].parts, place.cue.mood
+    own = key(head_of(left))
+    link = Part.LINK if place.is_display or (place.in_theorem and mood is Mood.CLAIM) else Part.ASIDE
+    meanings = memory.definitions(own)
+    earlier = next((fact for fact in meanings if fact.name == slot(left)), None)
+    if earlier is None and mood is Mood.CLAIM:
+        earlier = next((fact for fact in meanings if fact.name == own), None)
+    if earlier is None or earlier.definition is None:
+        is_constrained = any(x.node.text in ("=", "minimizer") for x in memory.hypotheses(own) if memory.is_near(x))
+        declared = memory.declaration(own)
+        is_a_line = declared and declared.declared and declared.declared.sort in (Sort.ROWS, Sort.COLUMNS)
+        is_entry = any(memory.is_near(fact) for name in owners(own) for fact in memory.definitions(name))
+        is_differential = left.kind is Kind.PRODUCT and own[0] == "d" and bool(memory.definitions(own[1:]))
+        is_constrained &= not parameters_of(left)
+        if is_differential or ((is_constrained or is_a_line or is_entry) and mood is Mood.CLAIM):
+            return link
+        is_deduced = mood is Mood.CLAIM and not place.is_display and own in memory.seen
+        return link if is_deduced else Part.DEFINES_LEFT
+    if own in memory.reached(right) and not own.endswith("_"):
+        return link
+    if any(memory.definitions(key(x)) for x in parameters_of(left)):
+        return link
+    if mood in (Mood.DEFINE, Mood.ASSUME) or (not place.is_display and mood is Mood.NONE):
+        is_recalled = right.outline == earlier.definition.right.outline and memory.is_near(earlier)
+        return Part.RECALLED if is_recalled and place.is_display else Part.DEFINES_LEFT
+    old = memory.reached(earlier.node) | USUAL_INDICES | {name for x in parameters_of(left) for name in keys_in(x)}
+    has_new_letters = any(not _is_among(name, old) for name in memory.primitives(right))
+    if not memory.is_near(earlier) and (has_new_letters or (mood is Mood.NONE and len(relations) == 1)):
+        return Part.DEFINES_LEFT
+    is_plain = mood is Mood.CLAIM or len(relations) > 1 or not has_new_letters
+    return link if is_plain or link is Part.ASIDE else Part.TENTATIVE_LINK
+
+
+def _is_among(name: str, letters: set[str]) -> bool:
+    """Also as a transpose or an entry of one of them, or as a size."""
+    stem = name.removesuffix("_prime").rstrip("_")
+    return name in ("n", "m", "d", "N") or not letters.isdisjoint([name, stem, f"{stem}_bf", f"{stem}_"])

@@ -1,0 +1,83 @@
+"""The context of one formula, and the parts of it under which the formula is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from proofcheck.language.latex.context.facts import Fact, Role
+from proofcheck.language.latex.context.mentions import head_of, is_recurrence, key, keys_in
+from proofcheck.language.latex.formulas import Definition, Known, Node, Reading, Sort, Unread, read
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    facts: tuple[Fact, ...] = ()
+    """The declarations, definitions and hypotheses that are in force, in the order in which they were made."""
+    letters: frozenset[str] = frozenset()
+    """The keys of all letters that the formula reaches through them."""
+    inherited: frozenset[Fact] = frozenset()
+    """Those that come from another section or from a scope that has ended, and may be of another use of the letter."""
+    doubts: tuple[Fact, ...] = ()
+    asides: tuple[Fact, ...] = ()
+    usual: Mapping[str, Sort] = field(default_factory=dict)
+    prime_is_transpose: bool = False
+
+    def read(self, formula: Node, sort: str = "statement") -> list[Reading] | Unread:
+        known = Known(
+            {fact.name: fact.declared for fact in self.facts if fact.declared},
+            [fact.definition for fact in self.facts if fact.definition],
+            [fact.node for fact in self.facts if fact.role in (Role.HYPOTHESIS, Role.ASIDE) and not fact.definition],
+            self.usual,
+            self.prime_is_transpose,
+        )
+        return read(formula, known, sort)
+
+    def without_hypotheses(self) -> Setting:
+        """An identity is quicker to check so, and its verdict is stronger."""
+        kept = [
+            fact
+            for fact in self.facts
+            if fact.role is not Role.HYPOTHESIS and not (fact.definition and _steps(fact.definition))
+        ]
+        return self if len(kept) == len(self.facts) else replace(self, facts=tuple(kept))
+
+    def assuming(self, aside: Fact) -> Setting:
+        return replace(self, facts=(*self.facts, aside))
+
+    def dropping(self, dropped: Sequence[Fact]) -> Setting:
+        """What is dropped is a doubt, since the formula may need it."""
+        kept = tuple(fact for fact in self.facts if fact not in dropped)
+        return replace(self, facts=kept, doubts=(*dropped, *self.doubts))
+
+    def retreats(self, is_misfit: bool) -> Iterator[Setting]:
+        """Ever less of it, for a formula that has no reading under all of it."""
+        definitions = [fact for fact in self.facts if fact.definition]
+        steps = [
+            [] if is_misfit else [fact for fact in definitions if not fact.is_readable],
+            [
+                x
+                for x in self.facts
+                if x in self.inherited and x.role is not Role.HYPOTHESIS and x.subjects & self.letters
+            ],
+            [] if is_misfit else definitions,
+        ]
+        dropped: list[Fact] = []
+        for step in steps:
+            if new := [fact for fact in step if fact not in dropped]:
+                dropped += new
+                yield self.dropping(dropped)
+
+    def used_by(self, reading: Reading) -> list[Fact]:
+        return [
+            fact
+            for fact in self.facts
+            if fact.node in reading.hypotheses
+            or (fact.definition in reading.definitions)
+            or (fact.declared and fact.subjects & self.letters)
+        ]
+
+
+def _steps(definition: Definition) -> bool:
+    """Whether it is a recurrence, which is read as a hypothesis."""
+    return is_recurrence(definition.left) or key(head_of(definition.left)) in keys_in(definition.right)
