@@ -968,3 +968,46 @@ class ClassHints:
     HORIZON = 16
     """From here on a mend is judged by its trend, and dropped if it is on course to fail at any horizon."""
     HORIZON_AT_A_GLANCE = 9
+
+
+class OneStep:
+    """One-step claims about unknown functions and convex sets."""
+
+    SHARE = 0.8
+    """Of the work that is left. The other methods seldom prove such a claim."""
+    SHARE_OF_A_SIGN = 0.03
+    """For the general methods, on a polynomial in the parameters that is no sum of products of their bounds."""
+    DEEPEST_CASES = 4
+    """Each is a parameter at the end of its range, such as L == 0, or the sign of an absolute value."""
+    MOST_PARAMETERS = 24
+    MOST_FREE_MULTIPLIERS = 8
+    """The variables of the polynomials."""
+    MOST_INDEX_INSTANCES = 60
+    MOST_POINTS = 12
+    MOST_FACTS = 600
+    """Enough for ten steps of a method. The facts grow with the square of the points."""
+    DRAWS = ((1_000, 4.0), (20_000, 6.0), (20_000, 300.0))
+    """How many values of the parameters are drawn, and within what factor of 1, until enough meet their bounds."""
+    FEWEST_SAMPLES = 20
+    MOST_SAMPLES = 200
+    LEAST_SLACK = 0.2
+    """Divided by that factor, the share by which a sample meets each bound. Nearer ones make programs singular."""
+    PLAIN_SAMPLES = 3
+    """At which programs are solved, beside one near each bound."""
+    PRUNINGS = 4
+    """The first is at one sample. Each later one has one more, which refused what the last had kept."""
+    TOLERANCE = 1e-6
+    AMPLE_ROOM = 1e-2
+    LARGEST_MULTIPLIERS = 3e3
+    MOST_ITERATIONS = 40
+    """Of a program whose columns have size 1. Without a cap, multipliers that grow without end would pass."""
+    MOST_CONDITIONS = 150
+    LARGEST_MINOR = 4
+    MOST_SOLUTIONS = 6
+    """In the search for multipliers that are rational in the parameters."""
+    MOST_EXTRA_DEGREE = 2
+    MOST_PRODUCTS = 1_500
+    """Of the bounds, in the linear program for a sign."""
+    PRICE_OF_A_PROGRAM = 40
+    ENTRIES_PER_UNIT = 60
+    PRICE_OF_A_MINOR = 10

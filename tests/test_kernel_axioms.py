@@ -5,6 +5,7 @@ from zlib import crc32
 
 import numpy as np
 import pytest
+from function_oracle import is_about_functions
 from kernel_oracle import MEANINGS, Unclear, World, cases, singular_values
 
 from proofcheck.core.kernel.axioms import AXIOMS, theorem
@@ -15,7 +16,8 @@ from proofcheck.core.signature import OPS
 from proofcheck.core.terms import ONE, Rejected, Term, bind, node, number
 from proofcheck.lemmas.scripts import lemmas
 
-NAMES = [*AXIOMS, *lemmas()]
+# Those about unknown functions and sets are tried in test_function_axioms.py.
+NAMES = [name for name in (*AXIOMS, *lemmas()) if not is_about_functions(name)]
 TEMPLATES = [name for name in NAMES if isinstance(theorem(name).statement, Term)]
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from difflib import get_close_matches
 from typing import Any
 
-from proofcheck.core.kernel.axioms import AXIOMS, theorem
+from proofcheck.core.kernel.axioms import ABOUT_FUNCTIONS, AXIOMS, theorem
 from proofcheck.core.kernel.theorems import FOLDER
+from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
 from proofcheck.language.expressions import size_term, term_of
@@ -32,7 +33,7 @@ def lemma(name: str, /, **values: Any) -> Citation:
 
 
 def _parameters(name: str) -> list[Term]:
-    names = [*AXIOMS, *sorted(path.name.removesuffix(".json") for path in FOLDER.iterdir())]
+    names = [*AXIOMS, *ABOUT_FUNCTIONS, *sorted(path.name.removesuffix(".json") for path in FOLDER.iterdir())]
     if name not in names:
         (nearest,) = get_close_matches(name.lower(), names, n=1, cutoff=0)
         raise Slip(f'there is no lemma {name!r}; did you mean lemma("{nearest}")?')
@@ -42,4 +43,6 @@ def _parameters(name: str) -> list[Term]:
         raise Slip(f"{error}; install proofcheck again") from None
     if not isinstance(found.statement, Term):
         raise Slip(f"{name} is about a form of term, and is taken wherever a claim has that form; leave it out")
+    if any(map(has_model, found.parameters)):
+        raise Slip(f"{name} is about a function or a set, and is taken at the points of a claim unasked; leave it out")
     return found.parameters

@@ -28,7 +28,7 @@ class _DirectionPrinter(Printer):
 
 def updated(page: str) -> str:
     """The page with the tables made anew between its markers."""
-    tables = {"axioms": f"There are {len(AXIOMS)}.\n\n{_table(AXIOMS)}", "lemmas": _lemma_tables()}
+    tables = {"lemmas": _lemma_tables(), "axioms": f"There are {len(AXIOMS)}.\n\n{_table(AXIOMS)}"}
     return _TABLES.sub(lambda found: f"{found[1]}{tables[found[2]]}\n{found[3]}", page)
 
 

@@ -31,6 +31,7 @@ FAMILIES = (
     "norms",
     "logarithms",
     "slopes",
+    "functions",
 )
 """The modules of `families/`. A proof may cite the axioms, and the lemmas that come before it."""
 
@@ -71,6 +72,7 @@ def lemma(words: str, *formulas: Term, where: Sequence[Term] = ()) -> Callable[[
 
 def lemmas() -> dict[str, Lemma]:
     """All of them, each after those that it may cite."""
+    import_module("proofcheck.core.kernel.function_axioms")
     for family in FAMILIES:
         import_module(f"proofcheck.lemmas.families.{family}")
     return dict(sorted(_stated.items(), key=lambda pair: FAMILIES.index(pair[1].family)))
@@ -80,6 +82,7 @@ def conditions(stated: Lemma) -> Term:
     """That no side of a matrix is negative, and that each place is in range."""
     parts = list(subterms(stated.statement))
     sides = [side for part in parts if part.op in ("var", "eye", "zeros") for side in part.args if side is not ONE]
+    sides += [side for part in parts if part.op == "function" for side in part.args if side is not ONE]
     found = [*[le(0, side) for side in sides], *stated.where]
     algebra = Algebra(found, Meter(MOST_WORK))
     for part in parts:

@@ -13,6 +13,7 @@ from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of,
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
+from proofcheck.prove.classes.hypotheses import CLASSES
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.rates.timeline import has_sequences
@@ -129,4 +130,4 @@ def _is_expressible(formula: Term) -> bool:
     if formula.op == "implies":
         return is_negation(formula) or _is_expressible(formula.args[1])
     # That an exponent is whole is a side condition, which is met where it is assumed or not reached.
-    return formula.op in RELATIONS or formula.op == "whole"
+    return formula.op in RELATIONS or formula.op in ("whole", *CLASSES)

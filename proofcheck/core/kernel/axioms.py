@@ -6,6 +6,7 @@ that leave its indices in range.
 
 from collections.abc import Callable
 from fractions import Fraction
+from importlib import import_module
 
 from proofcheck.core.kernel.formulas import all_of, eq, for_all, implies, invertible, le, lt, maker, nonzero, not_, pd
 from proofcheck.core.kernel.formulas import psd
@@ -14,10 +15,13 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, names_in, node, require, unused
 
 AXIOMS: dict[str, Theorem] = {}
+ABOUT_FUNCTIONS = ("definition", "slope", "jacobian_slope", "integral", "subgradient", "projection", "prox")
 
 
 def theorem(name: str) -> Theorem:
     """The axiom or the lemma of that name. A lemma counts only once `lemmas.confirm` has replayed its proof."""
+    if name in ABOUT_FUNCTIONS:
+        import_module("proofcheck.core.kernel.function_axioms")
     return AXIOMS[name] if name in AXIOMS else read_lemma(name)[0]
 
 

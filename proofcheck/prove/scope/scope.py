@@ -117,7 +117,8 @@ class Scope:
             # The sizes that are left out are read off the matrices.
             parameters, sizes = cited.parameters, dict[Term, Term]()
             for symbol, value in zip(parameters, args, strict=False):
-                sizes |= zip(symbol.args, self.algebra.shape(value), strict=False)
+                if symbol.op == "var":
+                    sizes |= zip(symbol.args, self.algebra.shape(value), strict=True)
             args += tuple(sizes[size] for size in parameters[len(args) :])
         proof = node("axiom", *args, data=name)
         return Fact(self.context.proves(proof), proof)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from proofcheck.budgets import ProofPrices, Prover
 from proofcheck.core.terms import Term
+from proofcheck.prove.classes.hypotheses import CLASSES
+from proofcheck.prove.classes.membership import show_membership
 from proofcheck.prove.facts import Fact
 from proofcheck.prove.logic.connectives import show_conjunction, show_implication, show_universal
 from proofcheck.prove.scope import Effort, Scope
@@ -41,6 +43,8 @@ def _by_its_form(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     """Take connectives apart. A relation that serves no other goal may take every strategy; a subgoal may not split."""
     if formula.op in _CONNECTIVES and not is_relation(formula):
         return _CONNECTIVES[formula.op](scope, formula, effort)
+    if formula.op in CLASSES:
+        return show_membership(scope, formula, effort)
     active = scope.progress.active
     is_main_goal = not active and effort is Effort.ALL
     active.add(formula)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import ProofShares, Rates
+from proofcheck.budgets import OneStep, ProofShares, Rates
 from proofcheck.core.kernel.formulas import FALSE, eq
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.facts import Fact, absurd, by_sizes, supposing
 from proofcheck.prove.logic.cases import by_other_cases, may_assume_more, open_alternative, open_comparison, split
 from proofcheck.prove.logic.contradiction import contradiction
@@ -32,6 +33,8 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
 
     if fact := _by_horizon(scope, goal):
         return fact
+    if has_unknowns(scope) and (fact := scope.with_share(OneStep.SHARE, lambda: _by_one_step(scope, goal))):
+        return fact
     if case := open_comparison(scope, goal):
         if goal.op == "eq" and (fact := _directly(scope, goal, Effort.TRY, ProofShares.BEFORE_SPLITTING)):
             return fact
@@ -56,6 +59,13 @@ def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
     if scope.counters or not has_sequences(scope.symbols):
         return None
     return scope.with_share(Rates.SHARE, lambda: by_rate(scope, goal))
+
+
+def _by_one_step(scope: Scope, goal: Term) -> Fact | None:
+    # It is slow to load, and most claims have no use for it.
+    from proofcheck.prove.classes.step import one_step
+
+    return one_step(scope, goal)
 
 
 def _in_earnest(scope: Scope, goal: Term) -> Fact | None:

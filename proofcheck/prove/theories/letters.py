@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from proofcheck.budgets import ProofPrices
 from proofcheck.core.kernel.formulas import eq, extent, lt, pd
+from proofcheck.core.signature import sort_of
 from proofcheck.core.sizes import ATOMS
 from proofcheck.core.terms import SYMBOLS, Term
 from proofcheck.prove.facts import Fact, combined, inside
@@ -80,6 +81,8 @@ def _rewrite_argument(scope: Scope, letter: Term) -> bool:
         return False
     matrices = letter.args[:1] if letter.op in _WITH_INTEGER_ARGUMENT else letter.args
     for place, matrix in enumerate(matrices):
+        if sort_of(matrix) != "matrix":
+            continue
         reduced = scope.simplify(scope.algebra.normal(matrix))
         if reduced.steps:
             same = combined(eq(matrix, scope.algebra.term(reduced.poly)), reduced.witness)
