@@ -1,4 +1,4 @@
-"""Small and large inputs through each interface: wall seconds of a whole process, start-up included, on one core.
+"""Small and large inputs through each interface: CPU seconds of a whole command, with start-up and its worker.
 
 Usage: python benchmarks/scaling.py [TEXT]   (only the cases whose names hold the text)
 """
@@ -7,7 +7,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 SET_UP = """
@@ -72,10 +71,11 @@ WORDS = {
 
 
 def seconds(folder, *arguments):
-    start = time.perf_counter()
+    before = os.times()
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, check=True, capture_output=True)
-    return f"{time.perf_counter() - start:.2f}"
+    after = os.times()
+    return f"{after.children_user + after.children_system - before.children_user - before.children_system:.2f}"
 
 
 def main(text=""):
