@@ -48,6 +48,10 @@ def table(rows):
     table(r"""
     AB - BA = 0                                     => A @ B - B @ A == zeros(n, n)
     (AB)^T = B^\top A^{\mathsf T}                   => (A @ B).T == B.T @ A.T
+    \mathbf{AB}^T = {\nabla f}(X)                   => A @ B.T == f.grad(X)
+    \nabla_x \frac12 (x-y)^T(x-y) = x              => grad(1 / 2 * (x - y).T @ (x - y), x) == x
+    \delta_{ij} = e_i^T e_j                         => eye(n)[i, j] == unit(n, i).T @ unit(n, j)
+    A^k (I - A) = A^K                               => A ** k @ (eye(n) - A) == A ** K
     (AB)' = B'A'                                    => (A @ B).T == B.T @ A.T
     A^{-T} = (A^{-1})^\intercal                     => inv(A).T == inv(A).T
     \mathop{\rm Tr} AB = tr(BA)                     => trace(A @ B) == trace(B @ A)
@@ -172,6 +176,7 @@ def test_a_hypothesis_that_is_not_read_is_named():
         (r"a = b + O(h^2)", Why.BEYOND),
         (r"x_1 + x_3 + \dots + x_n = 0", Why.BEYOND),
         (r"\operatorname{sinc}(x) = 1", Why.UNKNOWN_WORD),
+        ("1,000 = 1000", Why.BEYOND),
         (r"(a + b = c", Why.BROKEN),
         ("A + B", Why.NO_STATEMENT),
     ],

@@ -37,6 +37,8 @@ def nabla(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int]:
     if len({variable.outline for variable in variables}) > 1:
         raise Unreadable(Why.BEYOND, f"{operator.latex} is taken in several variables")
     after = EMPTY if is_second or is_symmetric else operator.above
+    is_in_transpose = len(variables) == 1 and is_transpose(variables[0].above)
+    variables = (scripted(variables[0].base, variables[0].below, EMPTY),) if is_in_transpose else variables
 
     def derivative(body: Term, variable: Term) -> Term:
         if is_second or is_symmetric or is_scalar(body):
@@ -49,7 +51,7 @@ def nabla(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int]:
         term, taken = _of_function(attempt, rest, derivative, is_second)
     else:
         term, taken = _in_variable(attempt, rest, variables[0], derivative, [_FIRST, _WHOLE])
-    return raised(attempt, term, after), taken + 1
+    return raised(attempt, term.T if is_in_transpose else term, after), taken + 1
 
 
 def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative, is_second: bool) -> tuple[Term, int]:
@@ -96,9 +98,9 @@ def _in_variable(
     head = rest[0]
     is_call = len(rest) > 1 and is_brackets(rest[1]) and name_of(head.base) is not None and not is_transposed(head)
     length = 2 if is_call else 1
-    stands_alone = is_call or head.base.kind in (Kind.FENCE, Kind.FRACTION) or head.base.text in attempt.problem.by_name
-    if head.base.kind is Kind.WORD and head.base.text not in attempt.problem.by_name and not is_call:
-        stands_alone = False
+    may_depend = variable.base.text in head.letters or not head.letters.isdisjoint(attempt.problem.defined_letters)
+    is_defined_word = head.base.text in attempt.problem.defined_letters
+    stands_alone = is_call or is_defined_word or (may_depend and head.base.kind in (Kind.FENCE, Kind.FRACTION))
     if len(rest) > length and (
         not stands_alone or attempt.pick(("reach", *reaches), reaches, "the reach of a derivative") == _WHOLE
     ):

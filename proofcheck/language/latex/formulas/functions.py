@@ -238,7 +238,7 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
             )
         if len(takes) == 1 and takes != [(ONE, ONE)]:
             options.insert(0 if base == "sigma" else 1 if base in _ACTIVATIONS else len(options), _ENTRYWISE)
-        picked = attempt.pick(("values", key), options, price=3)
+        picked = attempt.pick(("values", key), options, price=5)
         if not isinstance(picked, Sort):
             return [ONE] * 4
         values = sides_of(attempt, picked, ())

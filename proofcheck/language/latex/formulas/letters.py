@@ -14,10 +14,12 @@ from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import (
     is_capital,
+    is_set_as_array,
     iterate_in,
     name_of,
     split_superscript,
     stem_of,
+    without_bold,
 )
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.superscripts import AS_NAME
@@ -146,8 +148,11 @@ def _numbered(attempt: Attempt, letter: Node, name: str) -> Term | None:
         return None
     terms = [attempt.integer(position) for position in positions]
     if declared and declared.sort in (Sort.ROWS, Sort.COLUMNS) and len(terms) == 1:
-        line = attempt.make(declared.sort.name.lower(), attempt.value(declared.sides[0]), terms[0], terms[0])
-        return line.T if declared.sort is Sort.ROWS else line
+        return _line(attempt, declared.sort.name.lower(), attempt.value(declared.sides[0]), terms[0])
+    if declared is None and key == "delta_" and len(terms) == 2 and all(position.letters for position in positions):
+        return attempt.make("entry", attempt.make("eye", attempt.unknown()), *terms)
+    if declared is None and len(terms) == 1 and (line := _line_of_capital(attempt, letter, terms[0])):
+        return line
     if declared is None and (entry := _entry(attempt, letter, positions, terms)):
         return entry
     if key in problem.numbered or any(SERIAL in symbol.data for term in terms for symbol in term.free):
@@ -161,6 +166,26 @@ def _numbered(attempt: Attempt, letter: Node, name: str) -> Term | None:
         attempt.guessed.update({name: attempt.guessed[key]} if key in attempt.guessed else {})
         return var(name, *model.args) if model.op == "var" else model
     return symbol(attempt, name, key)
+
+
+def _line_of_capital(attempt: Attempt, letter: Node, position: Term) -> Term | None:
+    """Beside a matrix X, the vectors `x_i` may be its rows or its columns."""
+    problem, key = attempt.problem, key_of(letter)
+    capital = letter.base.text[0].upper() + letter.base.text[1:]
+    is_vector = not is_capital(key) and (key in problem.survey.arrays or is_set_as_array(key))
+    if not is_vector or capital not in problem.survey.stems or not letter.letters & {"i", "j"}:
+        return None
+    options = [AS_NAME, "rows", "columns"]
+    picked = attempt.pick(("lines", key), options, f"{spelling(letter)} beside {without_bold(capital)}")
+    if picked == AS_NAME:
+        return None
+    return _line(attempt, picked, letter_value(attempt, Node(Kind.LETTER, capital)), position)
+
+
+def _line(attempt: Attempt, kind: str, matrix: Term, position: Term) -> Term:
+    """One of the `rows` or the `columns`, as a column."""
+    line = attempt.make(kind, matrix, position, position)
+    return line.T if kind == "rows" else line
 
 
 def _row_or_column(attempt: Attempt, letter: Node) -> Term | None:

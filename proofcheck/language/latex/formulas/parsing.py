@@ -155,7 +155,7 @@ class _Parser:
         return self._node(Kind.NEGATED, "", [operand], start) if is_negative else operand
 
     def _product(self) -> Node:
-        start, factors = self._place, [self._factor()]
+        start, factors = self._place, self._factors()
         while True:
             place = self._place
             if self._sees("/", *tex.TIMES) or self._next[:2] == (Class.WORD, r"\ast"):
@@ -163,14 +163,16 @@ class _Parser:
                 factors.append(self._node(Kind.SLASH if mark == "/" else Kind.TIMES, mark, [], place))
                 place = self._place
                 is_negative = self._takes("-")
-                factors.append(self._node(Kind.NEGATED, "", [self._factor()], place) if is_negative else self._factor())
+                operands = self._factors()
+                negated = [self._node(Kind.NEGATED, "", [joined(Kind.PRODUCT, operands)], place)]
+                factors += negated if is_negative else [joined(Kind.PRODUCT, operands)] if mark == "/" else operands
             elif self._is_at_bar_of_evaluation():
                 whole = self._several(Kind.PRODUCT, factors, start)
                 self._take()
                 self._take()
                 return self._node(Kind.AT, "", [whole, self._script()], start)
             elif self._starts_a_factor():
-                factors.append(self._factor())
+                factors += self._factors()
             else:
                 return self._several(Kind.PRODUCT, factors, start)
 
@@ -186,14 +188,23 @@ class _Parser:
             return not closes and (is_doubled or not self._is_at_lone_bar())
         return kind in _ATOMS or kind in (Class.OPEN, Class.BEGIN) or (kind is Class.MARK and text in _STARTS_A_FACTOR)
 
-    def _factor(self) -> Node:
-        start = self._place
+    def _factors(self) -> list[Node]:
+        r"""One factor, or those in braces. Braces are not seen in print, so `\mathbf{AB}^T` is `A B^T`."""
+        start, is_group = self._place, self._sees("{")
         node = self._number() if self._next.kind is Class.NUMBER else self._atom()
+        before: list[Node] = []
+        if is_group and node.kind is Kind.PRODUCT and all(factor.kind is not Kind.SLASH for factor in node.parts):
+            *before, node = node.parts
+        elif is_group and node.kind is Kind.SUM and (self._sees(*_SCRIPT_MARKS) or self._starts_a_factor()):
+            raise Unreadable(Why.BROKEN, f"the sum {node.latex} has braces where it needs brackets")
+        own = node.tokens
         for _ in range(DEEPEST_BRACKETS):
             if not self._sees(*_SCRIPT_MARKS):
                 break
             node = self._with_scripts(node, start)
-        return node
+        if before and node.tokens is not own:
+            node = Node(node.kind, node.text, node.parts, node.tokens[node.tokens.index(own[0]) :] if own else ())
+        return [*before, node]
 
     def _with_scripts(self, base: Node, start: int) -> Node:
         below, above, has_caret = EMPTY, [], False

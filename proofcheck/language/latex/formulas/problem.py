@@ -100,6 +100,7 @@ class Problem:
         self._assume([x for x in meanings if self._is_one_member(x)])
         kept = [meaning for meaning in meanings if meaning.definition not in self.as_hypotheses.values()]
         self.by_name = {meaning.name: meaning for meaning in kept}
+        self.defined_letters = {meaning.definition.left.factors[0].base.text for meaning in kept}
         self.by_stem = {meaning.stem: meaning for meaning in kept if meaning.positions}
 
     def _assume(self, meanings: list[Meaning]) -> None:
@@ -165,7 +166,8 @@ class Problem:
         marked = [stem for stem in survey.stems if is_set_as_array(stem)]
         if marked:
             return any(map(is_capital, marked))
-        return not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS) and any(map(is_capital, survey.scalars))
+        divisors = survey.scalars - survey.sizes - survey.exponents - {"N", "T"}
+        return not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS) and any(map(is_capital, divisors))
 
     @cached_property
     def counts_with_t(self) -> bool:

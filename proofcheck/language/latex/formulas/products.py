@@ -242,7 +242,10 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
     if len(run) > 1 and operator.base.kind is Kind.WORD:
         options = [_NEXT, _ALL] if is_bracketed and not is_transposed(first) else [_ALL, _NEXT]
         is_applied = first.base.kind is Kind.LETTER and is_brackets(run[1])
-        if attempt.pick(("reach", operator), options, "" if is_bracketed else f"the argument of {label}") == _ALL:
+        if (
+            attempt.pick(("reach", label, *options), options, "" if is_bracketed else f"the argument of {label}")
+            == _ALL
+        ):
             length = len(run)
         elif is_applied:
             length = 2

@@ -45,7 +45,12 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
     left, right = written.parts
     if left.kind is Kind.LIST or (right.kind is Kind.LIST and not range_of(right)):
         lefts, rights = ([item for item in side.items if not item.is_word(r"\dots")] for side in (left, right))
-        if min(len(lefts), len(rights)) > 1 or any(item.is_word(r"\dots") for item in left.items + right.items):
+        has_numbers = any(item.kind is Kind.NUMBER for items in (lefts, rights) if items[1:] for item in items)
+        if (
+            min(len(lefts), len(rights)) > 1
+            or has_numbers
+            or any(item.is_word(r"\dots") for item in left.items + right.items)
+        ):
             if written.text == r"\in" and space_of(right) and right.below is EMPTY and not is_interval(right):
                 return TRUE
             raise Unreadable(Why.BEYOND, f"{written.latex} relates lists")

@@ -193,7 +193,8 @@ class _Surveyor:
             return
         exponent = split_superscript(factor.above)[1]
         if exponent is not EMPTY and not is_transpose(exponent) and not iterate_in(exponent):
-            found.exponents |= exponent.letters if is_arithmetic(exponent) else set()
+            if is_arithmetic(exponent):
+                found.exponents |= exponent.letters - {"t"} if base.is_letter("e") else exponent.letters
             self.visit(exponent, Want.ANYTHING if base.is_letter("e") else Want.SCALAR)
             if exponent.kind is Kind.NUMBER and base.kind is Kind.LETTER and not is_capital(base.text):
                 want = Want.SCALAR

@@ -54,6 +54,8 @@ def is_identity(attempt: Attempt, name: str) -> bool:
         return declared.sort is Sort.IDENTITY or declared.sort is Sort.MATRIX
     if name not in IDENTITIES:
         return False
+    if name != "I":
+        return True
     problem, options = attempt.problem, ["the identity", "a letter"]
     if problem.has_scalar_capitals and not any(map(is_set_as_array, problem.survey.stems)):
         options.reverse()  # A current, or a moment of inertia.
@@ -114,7 +116,11 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         and (runs or name in survey.subscripts or _counts_iterates(attempt, name))
     ):
         return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
-    attempt.guessed[name] = sort = attempt.pick(("sort", name), _likely_sorts(attempt, name, key, may_count))
+    sorts = _likely_sorts(attempt, name, key, may_count)
+    attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=2 if sorts[0] is Sort.MATRIX else 1)
+    may_be_time = name == "t" and sort is Sort.SCALAR and name in survey.exponents
+    if may_be_time and attempt.pick("t", ["any number", "a count of steps"], "the exponent t") != "any number":
+        return Sort.SIZE, ()
     return sort, ()
 
 
