@@ -23,6 +23,7 @@ from proofcheck.language.latex.context.mentions import (
     head_of,
     is_constant,
     is_definable,
+    is_differential,
     is_name,
     key,
     keys_in,
@@ -146,7 +147,7 @@ class Intake:
             is_free = own in self.memory.seen and not self.memory.definitions(own)
             is_value = is_name(right) or is_constant(right)
             is_local = place.cue.is_passing and is_free or is_value and place.cue.mood is not Mood.DEFINE
-            fact.is_special_case = is_local or (is_value and is_free)
+            fact.is_special_case = is_local or (is_value and is_free) or is_differential(left)
             fact.is_fresh = any(earlier.name == fact.name == own for earlier in self.memory.definitions(own))
             self._add(fact, sign, place)
         elif part is Part.ASSUMED:

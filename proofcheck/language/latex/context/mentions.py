@@ -127,6 +127,20 @@ def is_zero(node: Node) -> bool:
     return node.base.kind is Kind.NUMBER and node.base.text == "0"
 
 
+def is_differential(left: Node) -> bool:
+    return left.kind is Kind.PRODUCT and left.parts[0].is_letter("d")
+
+
+def prefixes_in(formula: Node) -> set[str]:
+    r"""Those of `d`, `\delta` and `\Delta` that stand before a letter or a bracket, as if they made a change of it."""
+    return {
+        first.text
+        for part in formula.walk()
+        for first, second in zip(part.factors, part.factors[1:], strict=False)
+        if first.is_letter(*INCREMENTS) and second.base.kind in (Kind.LETTER, Kind.FENCE, Kind.WORD)
+    }
+
+
 def has_derivative(node: Node) -> bool:
     """With respect to a named variable, whose layout is a matter of convention."""
     return any(

@@ -13,6 +13,7 @@ from proofcheck.language.latex.context.mentions import (
     head_of,
     is_constant,
     is_definable,
+    is_differential,
     is_name,
     is_operator,
     is_recurrence,
@@ -130,6 +131,8 @@ def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part
     (left, right), mood = relations[0].parts, place.cue.mood
     own = key(head_of(left))
     link = Part.LINK if place.is_display or (place.in_theorem and mood is Mood.CLAIM) else Part.ASIDE
+    if is_differential(left) and memory.definitions(own.removeprefix("d")):
+        return link
     meanings = memory.definitions(own)
     earlier = next((fact for fact in meanings if fact.name == slot(left)), None)
     if earlier is None and mood is Mood.CLAIM:
@@ -139,9 +142,9 @@ def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part
         declared = memory.declaration(own)
         is_a_line = declared and declared.declared and declared.declared.sort in (Sort.ROWS, Sort.COLUMNS)
         is_entry = any(memory.is_near(fact) for name in owners(own) for fact in memory.definitions(name))
-        is_differential = left.kind is Kind.PRODUCT and own[0] == "d" and bool(memory.definitions(own[1:]))
+
         is_constrained &= not parameters_of(left)
-        if is_differential or ((is_constrained or is_a_line or is_entry) and mood is Mood.CLAIM):
+        if (is_constrained or is_a_line or is_entry) and mood is Mood.CLAIM:
             return link
         is_deduced = mood is Mood.CLAIM and not place.is_display and own in memory.seen
         return link if is_deduced else Part.DEFINES_LEFT

@@ -53,13 +53,10 @@ class Setting:
     def retreats(self, is_misfit: bool) -> Iterator[Setting]:
         """Ever less of it, for a formula that has no reading under all of it."""
         definitions = [fact for fact in self.facts if fact.definition]
+        inherited = [fact for fact in self.facts if fact in self.inherited and fact.role is not Role.HYPOTHESIS]
         steps = [
             [] if is_misfit else [fact for fact in definitions if not fact.is_readable],
-            [
-                x
-                for x in self.facts
-                if x in self.inherited and x.role is not Role.HYPOTHESIS and x.subjects & self.letters
-            ],
+            [fact for fact in inherited if fact.subjects & self.letters],
             [] if is_misfit else definitions,
         ]
         dropped: list[Fact] = []

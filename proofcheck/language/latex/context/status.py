@@ -13,7 +13,7 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, Term, free_symbols
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.facts import Fact, Origin
-from proofcheck.language.latex.context.mentions import has_derivative, keys_in
+from proofcheck.language.latex.context.mentions import has_derivative, keys_in, prefixes_in
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import Kind, Node, Sort, Unread, mended
@@ -23,6 +23,8 @@ from proofcheck.semantics.goal import about_sizes
 _WRONG = ("refuted", "malformed")
 _WORDS_FOR_A_PROPERTY = re.compile(r"symmetr|commut|orthogonal|orthonormal|definite|diagonal|scalar")
 _LONGEST_QUOTATION = 100
+_MOST_LETTERS = 100_000
+"""With its definitions written out, a statement can be exponentially long."""
 
 
 class Examiner(Protocol):
@@ -131,8 +133,12 @@ class _Judge:
         link, reading = self._link, trial.reading
         if link.is_strict:
             return ""
+        statement = reading.goal.statement
         condition = ", ".join(text(hypothesis, trial.claim.names()) for hypothesis in result.missing)
         unresolved = _unresolved(trial)
+        declared = {name for fact in trial.setting.facts for name in fact.subjects}
+        for prefix in sorted(prefixes_in(link.formula) & {x.data for x in statement.free} - declared):
+            return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
         if reading.misfit or result.verdict == "malformed":
             if result.mended is None or _undescribed(trial) or has_derivative(link.formula):
                 return f"it holds if {condition}" if condition else f"it is malformed as it is read: {result.reason}"
@@ -140,12 +146,15 @@ class _Judge:
         is_bridged = self._is_bridged(trial)
         if result.missing and not (result.mended is not None and self._is_far_fetched(trial, result, is_bridged)):
             return f"it holds if {condition}, which was not found"
-        is_telling = result.mended is not None and _keeps_its_letters(reading.goal.statement, result.mended)
-        if is_telling and reading.goal.statement.op == "eq" and (link.is_asserted or link.is_step):
-            return ""
+        is_claimed_equation = statement.op == "eq" and (link.is_asserted or link.is_step)
+        if is_claimed_equation and result.mended is not None and result.mended.op == "eq":
+            # No missing hypothesis is likely to look like a wrong sign or number. One may let factors commute.
+            old, new = _letters(statement), _letters(result.mended)
+            if old == new or (Counter(x for x, _ in old) == Counter(x for x, _ in new) and not trial.setting.doubts):
+                return ""
         if not link.is_asserted:
             return "it does not hold in general, and may be a condition or a new definition"
-        if result.mended is not None and not _is_weakened(reading.goal.statement, result.mended):
+        if result.mended is not None and not _is_weakened(statement, result.mended):
             return "" if is_bridged else unresolved
         return "" if is_bridged else unresolved or self._unintroduced(trial)
 
@@ -230,15 +239,14 @@ def _is_weakened(statement: Term, mend: Term) -> bool:
     return statement.op == "eq" and mend.op != "eq"
 
 
-def _keeps_its_letters(statement: Term, mend: Term) -> bool:
-    """Whether the edit is of a sign, a number, a transpose or an order. A missing hypothesis seldom looks like one."""
-    return statement.op == mend.op and _occurrences(statement, {}) == _occurrences(mend, {})
-
-
-def _occurrences(term: Term, known: dict[Term, Counter[Term]]) -> Counter[Term]:
-    if term not in known:
-        if term.op in SYMBOLS:
-            known[term] = Counter([] if is_size(term) else [term])
-        else:
-            known[term] = sum((_occurrences(arg, known) for arg in term.args), Counter())
-    return known[term]
+def _letters(term: Term) -> list[tuple[Term, bool]]:
+    """Each occurrence of a symbol that is no size, from the left, with whether it is transposed."""
+    found: list[tuple[Term, bool]] = []
+    pending = [(term, False)]
+    while pending and len(found) < _MOST_LETTERS:
+        part, is_transposed = pending.pop()
+        if part.op not in SYMBOLS:
+            pending += [(arg, is_transposed != (part.op == "transpose")) for arg in part.args[::-1] if arg.free]
+        elif not is_size(part):
+            found.append((part, is_transposed))
+    return found
