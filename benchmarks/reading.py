@@ -12,7 +12,7 @@ from pathlib import Path
 from pylatexenc.latexwalker import LatexWalker
 
 from proofcheck.judge.checking import working
-from proofcheck.language.latex.links import find_links
+from proofcheck.language.latex.context.walking import find_links
 from proofcheck.language.latex.reading import read_document
 
 SIZES = (250, 1000, 4000)

@@ -103,6 +103,7 @@ def test_the_likeliest_reading(formula, expected):
     \operatorname{tr}(A)^2 = 0              => trace(A) ** 2
     \operatorname{tr}(AB)^2 = 0             => trace(A @ B) ** 2; trace((A @ B) ** 2)
     \frac{\partial x^Ty}{\partial x} = 0    => grad(x.T @ y, x); grad(x.T @ y, x).T
+    \sum_k f(x_k) - c = 0                   => Sum(f(x[k]), k) - c; Sum(f(x[k]) - c, k)
     A x \odot y = 0                         => hadamard(A @ x, y); A @ hadamard(x, y)
     """),
 )
@@ -157,6 +158,16 @@ def test_a_free_index_starts_where_the_recurrence_does():
 def test_a_power_in_a_hypothesis_is_not_assumed_for_every_exponent():
     (reading,) = readings(r"\rho^k \le 1", r"\rho^k \le \epsilon")
     assert [text(hypothesis) for hypothesis in reading.goal.given] == ["rho ** k <= epsilon"]
+
+
+def test_hypotheses_that_do_not_fit_never_make_the_formula_malformed():
+    misfits = [rf"\|\mathbf{{v}}\| + {k} = \mathbf{{A}}" for k in range(1, 7)]
+    (reading,) = readings(r"\mathbf{A} \mathbf{v} = 0", *misfits)
+    assert not reading.misfit and len(reading.left_out) == len(misfits)
+
+
+def test_a_projection_that_the_paper_defines_is_the_usual_one():
+    assert texts(r"\Pi_C(x) = x", r"\Pi_C(y) := \arg\min_{z \in C} \|z - y\|") == ["C.project(x) == x"]
 
 
 def test_a_hypothesis_that_is_not_read_is_named():

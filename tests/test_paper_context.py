@@ -7,7 +7,7 @@ from papers import paper
 
 from proofcheck.core.printing import text
 from proofcheck.core.terms import free_symbols
-from proofcheck.language.latex.links import find_links
+from proofcheck.language.latex.context.walking import find_links
 from proofcheck.language.latex.reading import document_of
 
 

@@ -7,7 +7,8 @@ from papers import paper
 
 from proofcheck.judge.checking import examine
 from proofcheck.judge.result import Options
-from proofcheck.language.latex.links import find_links, judge_link
+from proofcheck.language.latex.context.status import judge_link
+from proofcheck.language.latex.context.walking import find_links
 from proofcheck.language.latex.reading import document_of
 
 

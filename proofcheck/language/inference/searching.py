@@ -16,6 +16,7 @@ T = TypeVar("T")
 Option = TypeVar("Option", bound=Hashable)
 
 _MOST_ATTEMPTS = 60
+_MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART = 6
 _MOST_ATTEMPTS_FOR_A_DOUBT = 4
 
 
@@ -26,6 +27,8 @@ class Conflict(Exception):
         super().__init__()
         self.reason = reason
         self.blamed: list[Hashable] | None = None
+        self.is_dispensable = False
+        """Whether the front end could do without the part that does not fit, which is then worth less of a search."""
 
 
 class Choice(NamedTuple):
@@ -80,8 +83,9 @@ def first_fit(
     queue: list[tuple[int, int, int, Mapping[Hashable, Any]]] = [(0, 0, 0, settled)]
     seen = {frozenset(settled.items())}
     furthest: tuple[Choices, Conflict] | None = None
+    stalled = 0
     for _ in range(most):
-        if not queue:
+        if not queue or stalled >= _MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART:
             break
         _, cost, _, tried = heappop(queue)
         choices = Choices(tried)
@@ -89,11 +93,12 @@ def first_fit(
             return Fit(attempt(choices), choices)
         except Conflict as conflict:
             if furthest is None or choices.progress > furthest[0].progress:
-                furthest = choices, conflict
+                furthest, stalled = (choices, conflict), 0
+            stalled += furthest[1].is_dispensable
             blamed = choices.trail if conflict.blamed is None else conflict.blamed
         # The choices that are not blamed are tried last of all, since a wrong blame must never look like a misfit.
         surcharges = dict.fromkeys(reversed(blamed), 0)
-        for key in choices.made if not kept and furthest[0] is choices else ():
+        for key in choices.made if not kept and furthest[0] is choices and not furthest[1].is_dispensable else ():
             surcharges.setdefault(key, 2 * LAST_RESORT)
         for key, surcharge in surcharges.items():
             choice = choices.made[key]
@@ -102,7 +107,8 @@ def first_fit(
                 if rank and option != choice.picked and (mark := frozenset(changed.items())) not in seen:
                     seen.add(mark)
                     price = cost + rank * choice.price + surcharge
-                    heappush(queue, (_urgency(choices.progress, price), price, len(seen), changed))
+                    if price - cost < LAST_RESORT or not furthest[1].is_dispensable:
+                        heappush(queue, (_urgency(choices.progress, price), price, len(seen), changed))
     assert furthest is not None
     return Failure(*furthest, is_exhaustive=not queue)
 

@@ -13,6 +13,10 @@ from proofcheck.language.text.interpreter import PRODUCTS_ARE_WRITTEN_OUT
 TYPED = Span("<statement>", 1, 1)
 
 
+def is_latex(text: str) -> bool:
+    return text.lstrip().startswith("$") or "\\" in text
+
+
 def parsed(source: str) -> ast.expr:
     try:
         return ast.parse(f"({source.strip()}\n)", mode="eval").body  # In brackets, it may run over several lines.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.core.terms import Term
@@ -11,13 +11,11 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.expressions import size_term, statement_term
 from proofcheck.language.inference import Symbols, infer
 from proofcheck.language.inference.forms import shapes_in
-from proofcheck.language.latex import formulas
-from proofcheck.language.latex.formulas import single
 from proofcheck.language.slips import Slip
 from proofcheck.language.symbols import dims
 from proofcheck.language.text.interpreter import IDENTITY, Interpreter
 from proofcheck.language.text.names import Names, names_in
-from proofcheck.language.text.parsing import TYPED, parsed
+from proofcheck.language.text.parsing import TYPED, is_latex, parsed
 from proofcheck.language.text.shapes import stated_shape
 from proofcheck.semantics.goal import Goal
 
@@ -40,18 +38,21 @@ def read(statement: str, given: Sequence[str] = (), shapes: Sequence[str] = ()) 
 def readings(statement: str, given: Sequence[str] = (), shapes: Sequence[str] = ()) -> list[Reading]:
     """`shapes` are written as `--shape` takes them. Raises Slip if no reading is one that a claim could make."""
     try:
-        if any(map(single.is_latex, (statement, *given))):
-            return [_of_latex(found) for found in single.readings_of(statement, given, shapes)]
+        if any(map(is_latex, (statement, *given))):
+            return list(_of_latex(statement, given, shapes))
         stated = dict(map(stated_shape, shapes))
         return [_reading([parsed(source) for source in (statement, *given)], stated)]
     except Slip as slip:
         raise Slip(slip.cause, TYPED) from None
 
 
-def _of_latex(found: formulas.Reading) -> Reading:
-    goal = Goal(single.as_derivation(found.goal.statement), found.goal.given)
-    shapes = shapes_in(goal.statement, *goal.given)
-    return Reading(Claim(goal, TYPED, parts=found.parts), shapes, needs_size_one=False, doubts=found.doubts)
+def _of_latex(statement: str, given: Sequence[str], shapes: Sequence[str]) -> Iterator[Reading]:
+    from proofcheck.language.latex.formulas import single  # Plain text does not wait for it to load.
+
+    for found in single.readings_of(statement, given, shapes):
+        goal = Goal(single.as_derivation(found.goal.statement), found.goal.given)
+        shown = shapes_in(goal.statement, *goal.given)
+        yield Reading(Claim(goal, TYPED, parts=found.parts), shown, needs_size_one=False, doubts=found.doubts)
 
 
 def _reading(trees: list[ast.expr], stated: dict[str, list[ast.expr]]) -> Reading:

@@ -28,8 +28,7 @@ from proofcheck.language.latex.formulas import (
     relation,
 )
 from proofcheck.language.latex.formulas.knowledge import is_interval, range_of, space_of
-from proofcheck.language.latex.formulas.problem import USUAL_INDICES
-from proofcheck.language.latex.formulas.survey import INEQUALITIES
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
 
 _COUNTS = ("m", "n", "N", "T")
 EQUALS = ("=", ":=", "=:")

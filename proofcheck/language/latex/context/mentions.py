@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 from proofcheck.language.latex.formulas import EMPTY, Kind, Node, can_be_defined, name_of, node_of
 from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
 from proofcheck.language.latex.formulas.notations import notations_for
-from proofcheck.language.latex.formulas.problem import USUAL_INDICES, positions_of
-from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of
+from proofcheck.language.latex.formulas.problem import positions_of
+from proofcheck.language.latex.formulas.survey import USUAL_INDICES, is_arithmetic, is_brackets, key_of
 from proofcheck.language.latex.formulas.syntax import joined, scripted
 from proofcheck.language.latex.reading import tokens_of
 

@@ -102,10 +102,13 @@ def _regrouped(attempt: Attempt, summands: Sequence[Node]) -> Sequence[Node]:
             continue
         letters = set(running_letters(factors[start])) - attempt.bound.keys()
         loose = [k for k in range(place + 1, len(summands)) if not letters.isdisjoint(_free_letters(summands[k]))]
-        if not loose:
-            continue
-        options = ["all summands with its index", "one summand"]
-        if attempt.pick("reach of a sum", options, "the reach of a sum") == options[0]:
+        options = ["taking in the next summands", "one summand"]
+        if not loose:  # As in `\sum_k f(x_k) - f(x^*)`.
+            following = summands[place + 1]
+            if following.kind is not Kind.NEGATED or any(map(runs_over_index, following.parts[0].factors)):
+                continue
+            loose, options = [place + 1], options[::-1]
+        if attempt.pick(("reach of a sum", *options), options, "the reach of a sum") != "one summand":
             body = joined(Kind.SUM, [joined(Kind.PRODUCT, factors[start + 1 :]), *summands[place + 1 : loose[-1] + 1]])
             whole = joined(Kind.PRODUCT, [*factors[: start + 1], Node(Kind.FENCE, "[]", (body,), body.tokens)])
             whole = Node(Kind.NEGATED, "", (whole,), whole.tokens) if is_negated else whole

@@ -106,6 +106,8 @@ def raised(attempt: Attempt, base: Term, above: Node) -> Term:
         return attempt.make(fitting[0], base)
     if above.is_letter("T") and attempt.problem.counts_with_t and _is_power_of(attempt, base):
         return power(attempt, base, attempt.value(above))
+    if base.op == "transpose" and base.args[0].op == "rows" and is_transpose(above):
+        return base.args[0]
     if notations := [own for own in notations_above(above) if own.op.takes == "matrix"]:
         return _chosen(attempt, [(notation, [base]) for notation in notations], f"the superscript {above.latex}")
     if above.kind is Kind.NEGATED and is_transpose(above.parts[0]) and not (is_scalar(base) and above.letters):

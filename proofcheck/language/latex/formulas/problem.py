@@ -91,6 +91,8 @@ class Problem:
         self.formula, self.known = formula, known
         self.given = list(known.given)
         meanings = _reachable([formula, *self.given], known.definitions)
+        # A paper that spells out a projection or a proximal map means the usual one.
+        meanings = [x for x in meanings if not (x.parameters and optimisation_in(x.definition.right))]
         self.survey = merged(map(survey_of, [formula, *self.given, *[x.definition.right for x in meanings]]))
         self.as_hypotheses: dict[Node, Definition] = {}
         """The definitions that speak of members of a sequence, and so cannot be put in the place of a name."""

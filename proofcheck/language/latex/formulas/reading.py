@@ -62,10 +62,12 @@ def _readings(formula: Node, known: Known, sort: str, most: int) -> list[Reading
         if isinstance(found, Fit):
             break
         culprit = attempts[found.choices].hypothesis
-        if culprit not in known.given or len(left_out) >= _MOST_HYPOTHESES_LEFT_OUT:
+        if culprit is None or culprit not in known.given:
             return _misfit(problem, sort, found, left_out)
-        assert culprit is not None
         left_out[culprit] = Unread(Why.MISFIT, _reason(found.conflict))
+        if len(left_out) >= _MOST_HYPOTHESES_LEFT_OUT:
+            later = known.given[known.given.index(culprit) + 1 :]
+            left_out |= dict.fromkeys(later, Unread(Why.MISFIT, "too many hypotheses before it do not fit"))
     readings: dict[tuple[Term, tuple[Term, ...]], Reading] = {}
     for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), most):
         reading = fit.result.reading(left_out)
@@ -108,7 +110,7 @@ def _misfit(problem: Problem, sort: str, failure: Failure, left_out: dict[Node, 
     reason = _reason(failure.conflict)
     if isinstance(failure.conflict, _Stuck):
         return Unread(failure.conflict.why, reason)
-    if not failure.is_exhaustive:
+    if not failure.is_exhaustive or failure.conflict.is_dispensable:
         return Unread(Why.MISFIT, reason)
     try:
         reader = _Reader(problem, Choices(failure.choices.settled), is_lenient=True).run(sort)
@@ -151,7 +153,6 @@ class _Reader(Attempt):
 
     def _assume(self, hypothesis: Node) -> None:
         needs, members = len(self.ranges.needs), len(self.ranges.members)
-        start = len(self.choices.trail)
         try:
             letters = self.problem.closed_over(hypothesis)
             indices = {x: new_index(self, self.unique(x), x, is_of_hypothesis=True) for x in letters}
@@ -162,8 +163,7 @@ class _Reader(Attempt):
             self._left_out[hypothesis] = Unread(unreadable.why, unreadable.reason)
             return
         except Conflict as conflict:
-            # A size that does not fit here may have been set by any guess before.
-            conflict.blamed = [*self.choices.trail[:start], *(conflict.blamed or ())]
+            conflict.is_dispensable = True
             raise
         for symbol in indices.values():
             term = node("for_all", bind(symbol, term)) if symbol in term.free else term

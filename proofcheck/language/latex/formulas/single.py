@@ -21,6 +21,7 @@ from proofcheck.language.latex.formulas.syntax import EMPTY, Chain, Kind, Node, 
 from proofcheck.language.latex.limits import Broken, Refusal
 from proofcheck.language.latex.reading import tokens_of
 from proofcheck.language.slips import Slip
+from proofcheck.language.text.parsing import is_latex
 from proofcheck.language.text.shapes import stated_shape
 from proofcheck.semantics.goal import overall
 
@@ -31,15 +32,8 @@ _SUPPOSING = ("where", "with")
 _SORT_BY_SIDES = (Sort.SCALAR, Sort.VECTOR, Sort.MATRIX)
 
 
-def is_latex(text: str) -> bool:
-    return text.lstrip().startswith("$") or "\\" in text
-
-
-def from_latex(text: str, given: Sequence[str] = (), shapes: Sequence[str] = ()) -> Expr | Statement | Subspace:
-    """The likeliest reading of a formula. With hypotheses, it is the statement that they imply it.
-
-    Each of `given` is LaTeX or text in the claim language, and `shapes` are written as in `"A: m x n"`.
-    """
+def likeliest(text: str, given: Sequence[str], shapes: Sequence[str]) -> Expr | Statement | Subspace:
+    """What `from_latex` gives."""
     given, shapes = ([part] if isinstance(part, str) else list(part) for part in (given, shapes))
     if not all(isinstance(part, str) for part in (text, *given, *shapes)):
         raise Slip(r'from_latex takes text, as in from_latex(r"\det(AB) = \det A \det B", given=["pd(A)"])')
