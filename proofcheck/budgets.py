@@ -950,6 +950,10 @@ class Rates:
     STEP_WORK = 200_000
     STEP_SHARE = 0.5
     """For one inequality about a few steps: so much at most, and at most this share of what is left."""
+    RELAXED_SHARE = 0.6
+    """Of that, for a simpler inequality that implies it. The inequality itself is tried next."""
+    SIGN_SHARE = 0.1
+    """For the sign of one factor. Often both signs are tried."""
     LATEST_START = 1
     """Many rates say nothing, or too much, before the first step. Each later start has more points in its base."""
     MOST_DENOMINATORS = 6
@@ -1011,3 +1015,32 @@ class OneStep:
     PRICE_OF_A_PROGRAM = 40
     ENTRIES_PER_UNIT = 60
     PRICE_OF_A_MINOR = 10
+
+
+class Templates:
+    """The search for a potential with unknown numbers in it."""
+
+    MOST_VECTORS = 4
+    """Whose inner products it may have. Their number grows with the square."""
+    DEGREE_IN_TIME = 2
+    """Enough for an accelerated rate."""
+    MOST_PARAMETERS = 4
+    EXPONENTS = (-1, 0, 1, 2)
+    HIGHEST_DEGREE = 3
+    MOST_COEFFICIENTS = 4
+    """Of the products of parameters with these exponents, so many plain ones go with each quantity."""
+    SAMPLES = 10
+    """Of the parameters and the time, for each of the first step, a later one and the end."""
+    WEIGHT_OF_NUMBERS = 1e-6
+    """Against a deficit in the inequalities, which must vanish."""
+    TOLERANCE = 1e-6
+    """A smaller deficit counts as none."""
+    DENOMINATORS = (1, 2, 4, 3, 8, 6, 16)
+    NEAR = 0.03
+    """A number is taken for a fraction if it is this near, divided by the denominator."""
+    MOST_ROUNDINGS = 8
+    """Each fixes at least one number, and solves the program again."""
+    MOST_ITERATIONS = 60
+    PRICE_OF_A_PROGRAM = 2_000
+    ENTRIES_PER_UNIT = 2
+    """So that work follows time roughly."""

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
 from proofcheck.budgets import Rates
-from proofcheck.core.kernel.formulas import all_of, for_all, implies, le
+from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, Term, bind, fresh, node, number, substitute, subterms
 from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
 from proofcheck.prove.polynomials import scalar_product
 from proofcheck.prove.rates.folds import written_out
-from proofcheck.prove.rates.steps import show_nonnegative, show_sign, show_step
+from proofcheck.prove.rates.steps import like, show_at, show_sign, show_step
 from proofcheck.prove.rates.timeline import FOLDS, Timeline, last_index, members, mentions
 
 Step = Callable[[Term, Term, Term], Fact | None]
@@ -22,7 +23,7 @@ Step = Callable[[Term, Term, Term], Fact | None]
 def always(timeline: Timeline, formula: Term, start: int, base: Fact, step: Step) -> Fact | None:
     """That a formula in time holds at every time from the start to the horizon."""
     first, horizon = number(start), timeline.horizon
-    later = fresh(node("index", first + 1, horizon, data="~k"), *timeline.scope.symbols)
+    later = later_index(timeline, start)
     before, after = timeline.at(formula, later - 1), timeline.at(formula, later)
     shown = step(later, before, after)
     if shown is None:
@@ -34,40 +35,77 @@ def always(timeline: Timeline, formula: Term, start: int, base: Fact, step: Step
     return Fact(rule, node("induction", binder)).applied(*premises)
 
 
-def stays_nonnegative(timeline: Timeline, margin: Term) -> Fact | None:
-    """That a scalar in time is nonnegative at the horizon. The first steps may need arguments of their own."""
-    for start in range(Rates.LATEST_START + 1):
+def later_index(timeline: Timeline, start: int) -> Term:
+    """An index for each time after the start."""
+    return fresh(node("index", number(start) + 1, timeline.horizon, data="~k"), *timeline.scope.symbols)
+
+
+def stays_nonnegative(timeline: Timeline, margin: Term, earliest: int = 0) -> Fact | None:
+    """That a scalar in time is nonnegative at the horizon."""
+    return _at_horizon(timeline, le(0, margin), partial(_step, timeline), earliest)
+
+
+def always_holds(timeline: Timeline, relation: Term) -> Fact | None:
+    """That any relation in time holds at the horizon, by an induction on it as it stands."""
+    return _at_horizon(timeline, relation, partial(plain_step, timeline), 0)
+
+
+def _at_horizon(timeline: Timeline, relation: Term, step: Step, earliest: int) -> Fact | None:
+    """The first steps may need arguments of their own, so a later start is tried too."""
+    for start in range(earliest, Rates.LATEST_START + 1):
         if not timeline.scope.sizes.rising(number(start), timeline.horizon):
             return None
-        if base := _at_start(timeline, margin, start):
-            fact = always(timeline, le(0, margin), start, base, lambda *args: _step(timeline, *args))
-            if fact is not None:
-                return fact.at(timeline.horizon)
+        if (base := at_start(timeline, relation, start)) and (fact := always(timeline, relation, start, base, step)):
+            return fact.at(timeline.horizon)
     return None
 
 
-def _at_start(timeline: Timeline, margin: Term, start: int) -> Fact | None:
+def at_start(timeline: Timeline, relation: Term, start: int) -> Fact | None:
+    """A relation in time after so many steps."""
     time = number(start)
     with timeline.scope.tentatively():
-        value = timeline.at(margin, time)
-        opened = written_out(timeline.scope, value, time, timeline.summaries)
-        shown = show_nonnegative(timeline, time, opened.formula.args[1], earlier=start)
-        return None if shown is None else combined(le(0, value), shown.gap + opened.gap)
+        first = timeline.at(relation, time)
+        return _as_written_out(timeline, time, first, lambda goal: show_at(timeline, time, goal, earlier=start))
     return None
+
+
+def plain_step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | None:
+    """A relation from the same one step before."""
+    scope = timeline.around(time, before, after).assuming(before)
+    return _as_written_out(timeline, time, after, partial(show_step, scope))
+
+
+def _as_written_out(timeline: Timeline, time: Term, relation: Term, show: Callable[[Term], Fact | None]) -> Fact | None:
+    """A relation, from the same with the last terms of its sums split off."""
+    if not any(part.op in FOLDS for part in subterms(relation)):
+        return show(relation)
+    opened = written_out(timeline.scope, gap(relation), time, timeline.summaries)
+    shown = show(like(timeline.scope, relation, timeline.tidy(opened.formula.args[1])))
+    return None if shown is None else combined(relation, shown.gap + opened.gap)
 
 
 def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | None:
     """The margin is at least a multiple of the one before; or else it follows with that one as a hypothesis."""
     opened = written_out(timeline.scope, after.args[1], time, timeline.summaries)
     old, new = before.args[1], opened.formula.args[1]
-    factor = min(_factors(time, old), key=lambda factor: _past(timeline, time, new - factor * old))
-    past_cancels = not _past(timeline, time, new - factor * old)
-    shown = _by_cancelling(timeline, time, old, new, factor) if past_cancels else None
+    factor = cancelling_factor(timeline, time, old, new)
+    shown = None if factor is None else _by_cancelling(timeline, time, old, new, factor)
     # Where the past has cancelled, no other multiple of the hypothesis would do.
-    if shown is None and not (past_cancels and _past(timeline, time, new)):
+    if shown is None and not (factor and _past(timeline, time, new)):
         goal = le(0, timeline.tidy(new))
         shown = show_step(timeline.around(time, old, new).assuming(before), goal)
     return None if shown is None else combined(after, shown.gap + opened.gap)
+
+
+def cancelling_factor(timeline: Timeline, time: Term, old: Term, new: Term) -> Term | None:
+    """The multiple of the old margin that leaves nothing of the past in the new one, and least of what grows."""
+
+    def growing(factor: Term) -> int:
+        terms = timeline.scope.algebra.normal(new - factor * old).terms
+        return sum(_grows(atom, time) for monomial in terms for atom, _ in monomial.scalars)
+
+    factors = [factor for factor in _factors(time, old) if not _past(timeline, time, new - factor * old)]
+    return min(factors, key=growing, default=None)
 
 
 def _by_cancelling(timeline: Timeline, time: Term, old: Term, new: Term, factor: Term) -> Fact | None:
@@ -126,4 +164,4 @@ def _without_common_powers(timeline: Timeline, time: Term, term: Term) -> tuple[
 
 
 def _grows(atom: Term, time: Term) -> bool:
-    return atom.op == "power" and mentions(atom.args[1], time)
+    return atom.op in ("power", "exp") and mentions(atom.args[-1], time)

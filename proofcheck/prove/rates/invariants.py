@@ -3,36 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofcheck.core.kernel.formulas import RELATIONS, le
 from proofcheck.core.terms import ZERO, Term
-from proofcheck.prove.facts import Fact
 from proofcheck.prove.polynomials import is_scalar
-from proofcheck.prove.rates.induction import always
-from proofcheck.prove.rates.steps import show_step
+from proofcheck.prove.rates.induction import always, at_start, plain_step
 from proofcheck.prove.rates.timeline import Timeline, members
 
 
-def add_invariants(timeline: Timeline) -> bool:
-    """Add to the facts each such statement that an induction proves, and say whether there was one."""
-    known = len(timeline.facts)
+def add_invariants(timeline: Timeline) -> None:
+    """Add to the facts each such statement that an induction proves."""
     for formula in dict.fromkeys(_candidates(timeline)):
-        if fact := by_plain_induction(timeline, formula):
+        base = at_start(timeline, formula, 0)
+        if base and (fact := always(timeline, formula, 0, base, partial(plain_step, timeline))):
             timeline.facts.append(fact)
-    return len(timeline.facts) > known
-
-
-def by_plain_induction(timeline: Timeline, formula: Term) -> Fact | None:
-    """That a relation in time, without sums, always holds."""
-
-    def step(time: Term, before: Term, after: Term) -> Fact | None:
-        return show_step(timeline.around(time, before, after).assuming(before), after)
-
-    with timeline.scope.tentatively():
-        first = timeline.at(formula, ZERO)
-        base = show_step(timeline.around(ZERO, first), first)
-        return None if base is None else always(timeline, formula, 0, base, step)
-    return None
 
 
 def _candidates(timeline: Timeline) -> Iterator[Term]:

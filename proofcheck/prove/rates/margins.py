@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import gap, le, nonzero, pd
 from proofcheck.core.kernel.words import Poly, Terms, add_to
 from proofcheck.core.terms import ZERO, Term
 from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.notation import inv
 from proofcheck.prove.polynomials import atoms_of
 from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.steps import add_signs, show_sign
@@ -17,32 +16,35 @@ from proofcheck.prove.rewriting.matching import divided
 from proofcheck.prove.scope import Effort, Scope
 
 
-class _Clearing(NamedTuple):
-    """One multiplication by a denominator. The margin before it was `cancelled / denominator + others`."""
-
-    denominator: Term
-    others: Term
-
-
 class Margin:
     def __init__(self, timeline: Timeline, goal: Term) -> None:
         self.timeline, self.goal = timeline, goal
-        self._clearings: list[_Clearing] = []
+        self._reciprocals: list[Term] = []
+        self._others: list[Term] = []
+        """For each multiplication by a denominator, the part of the margin that did not have it."""
         written = timeline.in_time(gap(goal))
         algebra = timeline.scope.algebra
         poly = algebra.normal(written)
         for _ in range(Rates.MOST_DENOMINATORS):
-            reciprocals = [atom for atom in atoms_of(poly) if atom.op == "inv" and self._varies(atom, written)]
-            if not reciprocals:
+            reciprocals = [atom for atom in atoms_of(poly) if atom.op == "inv" and atom.free <= written.free]
+            varying = [atom for atom in reciprocals if timeline.now in atom.free]
+            if not varying:
                 break
-            poly = self._cleared(poly, max(reciprocals, key=lambda atom: atom.depth))
-        self.term = timeline.tidy(algebra.term(poly) + (written - written))
-        """A term in time. If it is nonnegative at the horizon, the goal holds."""
+            self._reciprocals.append(max(varying, key=lambda atom: atom.depth))
+            poly, others = self._cleared(poly, self._reciprocals[-1])
+            self._others.append(algebra.term(others))
+        self.term = timeline.tidy(algebra.term(poly), written)
+        """A term in time. If it has the sign of the goal's gap at the horizon, the goal holds."""
 
-    def _varies(self, atom: Term, whole: Term) -> bool:
-        return self.timeline.now in atom.free and atom.free <= whole.free
+    def scaled(self, term: Term) -> Term:
+        """A term in time, multiplied by the same denominators."""
+        poly = self.timeline.scope.algebra.normal(term)
+        for reciprocal in self._reciprocals:
+            poly, _ = self._cleared(poly, reciprocal)
+        return self.timeline.scope.algebra.term(poly)
 
-    def _cleared(self, poly: Poly, reciprocal: Term) -> Poly:
+    def _cleared(self, poly: Poly, reciprocal: Term) -> tuple[Poly, Poly]:
+        """The polynomial times a denominator, and its monomials without the reciprocal."""
         algebra = self.timeline.scope.algebra
         cancelled: Terms = {}
         others: Terms = {}
@@ -52,8 +54,8 @@ class Margin:
                 add_to(others, {monomial: value})
             else:
                 add_to(cancelled, {monomial._replace(scalars=scalars): value})
-        self._clearings.append(_Clearing(reciprocal.args[0], algebra.term(Poly(others))))
-        return Poly(add_to(cancelled, algebra.times(algebra.normal(reciprocal.args[0]).terms, others)))
+        product = add_to(cancelled, algebra.times(algebra.normal(reciprocal.args[0]).terms, others))
+        return Poly(product, *poly.shape), Poly(others, *poly.shape)
 
     def without_steps(self) -> Term:
         """What the claim says if no step is made, as a term in time about the present members."""
@@ -61,22 +63,25 @@ class Margin:
         at_start = written_out(timeline.scope, timeline.at(self.term, ZERO), ZERO, timeline.summaries)
         return timeline.from_start(timeline.tidy(at_start.formula.args[1]))
 
-    def concluded(self, nonnegative: Fact) -> Fact | None:
-        """The goal, from the fact that the margin is nonnegative at the horizon."""
-        timeline, witness = self.timeline, nonnegative.gap
-        for clearing in reversed(self._clearings):
-            denominator, others = (timeline.at(term, timeline.horizon) for term in clearing)
+    def concluded(self, witness: Term) -> Fact | None:
+        """The goal, from a witness for the margin at the horizon."""
+        timeline = self.timeline
+        for reciprocal, others in zip(self._reciprocals[::-1], self._others[::-1], strict=True):
+            denominator = timeline.at(reciprocal.args[0], timeline.horizon)
             scope = timeline.around(timeline.horizon, denominator)
             add_signs(timeline, scope, denominator)
-            positive = _show_positive(scope, denominator)
-            if positive is None:
-                return None
-            determinant, reciprocal = scope.theorem("pd_det", denominator).applied(positive).parts()
-            scope.add(determinant)
+            factor = inv(denominator)
+            if self.goal.op != "eq" or not scope.show(nonzero(denominator)):
+                positive = _show_positive(scope, denominator)
+                if positive is None:
+                    return None
+                determinant, inverse_positive = scope.theorem("pd_det", denominator).applied(positive).parts()
+                scope.add(determinant)
+                factor = inverse_positive.gap
             inverse = scope.conclude("inverse", denominator)
             if inverse is None:
                 return None
-            witness = reciprocal.gap * witness - inverse.part(0).gap * others
+            witness = factor * witness - inverse.part(0).gap * timeline.at(others, timeline.horizon)
         return combined(self.goal, witness)
 
 

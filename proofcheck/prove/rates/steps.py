@@ -5,11 +5,13 @@ from __future__ import annotations
 from functools import reduce
 
 from proofcheck.budgets import Rates
-from proofcheck.core.kernel.formulas import le, lt
-from proofcheck.core.terms import ONE, Term, apart, subterms
+from proofcheck.core.kernel.formulas import eq, gap, le, lt
+from proofcheck.core.terms import ONE, ZERO, Term, apart, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import sum_over
-from proofcheck.prove.rates.timeline import Timeline
+from proofcheck.prove.polynomials import zero_like
+from proofcheck.prove.rates.relaxing import relaxed
+from proofcheck.prove.rates.timeline import Timeline, members
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -20,18 +22,41 @@ def show_step(scope: Scope, goal: Term) -> Fact | None:
 
 
 def _show_step(scope: Scope, goal: Term) -> Fact | None:
-    if goal.op == "le" and not scope.algebra.normal(goal.args[1] - goal.args[0]).terms:
-        return combined(goal, 0 * ONE)
+    if goal.op == "le" and (lower := relaxed(scope, gap(goal), show_sign)):
+        simpler = le(0, lower.formula.args[0])
+        if fact := scope.with_share(Rates.RELAXED_SHARE, lambda: _directly(_without_definitions(scope), simpler)):
+            return combined(goal, lower.gap + fact.gap)
+    return _directly(scope, goal)
+
+
+def _without_definitions(scope: Scope) -> Scope:
+    """Without the equations that have a root, by which rewriting would take the root out of the goal again."""
+    given = [
+        fact
+        for fact in scope.known.given
+        if fact.formula.op != "eq" or all(part.op != "sqrt" or not members(part) for part in subterms(fact.formula))
+    ]
+    return Scope(scope.search, scope.context, scope.symbols, given, scope.claim.targets, scope.counters)
+
+
+def _directly(scope: Scope, goal: Term) -> Fact | None:
+    if goal.op == "le" and not scope.algebra.normal(gap(goal)).terms:
+        return combined(goal, ZERO)
     return scope.show(goal, Effort.ALL)
 
 
-def show_nonnegative(timeline: Timeline, time: Term, scalar: Term, *, earlier: int = 0) -> Fact | None:
-    """That a scalar about that time is nonnegative, by the facts about its members and so many steps before them."""
-    tidy = timeline.tidy(scalar)
-    scope = timeline.around(time, tidy, earlier=earlier)
-    add_signs(timeline, scope, tidy)
-    shown = show_step(scope, le(0, tidy))
-    return None if shown is None else combined(le(0, scalar), shown.gap)
+def show_at(timeline: Timeline, time: Term, relation: Term, *, earlier: int = 0) -> Fact | None:
+    """A relation about that time, by the facts about its members and so many steps before them."""
+    scope = timeline.around(time, relation, earlier=earlier)
+    add_signs(timeline, scope, relation)
+    return show_step(scope, relation)
+
+
+def like(scope: Scope, relation: Term, difference: Term) -> Term:
+    """The relation of the same kind whose gap is that difference."""
+    if relation.op == "eq":
+        return eq(difference, zero_like(scope.algebra.normal(difference)))
+    return relation.with_args(*[ZERO, difference][-len(relation.args) :])
 
 
 def add_signs(timeline: Timeline, scope: Scope, term: Term) -> None:
@@ -59,7 +84,7 @@ def show_sign(scope: Scope, scalar: Term, *, strict: bool = False) -> Fact | Non
         factors = [sign for factor in scalar.args if (sign := show_sign(scope, factor, strict=strict))]
         if len(factors) == len(scalar.args):
             return combined(goal, reduce(Term.__mul__, [sign.gap for sign in factors]))
-    return show_step(scope, goal)
+    return scope.with_share(Rates.SIGN_SHARE, lambda: _directly(scope, goal))
 
 
 def sign_of_sum(timeline: Timeline, whole: Term) -> Fact | None:

@@ -54,6 +54,14 @@ def replaced(term: Term, values: dict[Term, Term]) -> Term:
     return visit(term)
 
 
+def tidied(scope: Scope, term: Term, *sources: Term) -> Term:
+    """The normal form of a term, in which the norms that it or the sources have are written as norms."""
+    algebra = scope.algebra
+    lengths = [part for part in subterms(term, *sources) if part.op == "fro" and part.free <= term.free]
+    written = {algebra.tidy(length): length for length in lengths}
+    return rewrite(algebra.tidy(term), lambda part: written.get(part, part) if part.op == "sqrt" else part)
+
+
 def placeholders(scope: Scope, terms: list[Term], *avoid: Term) -> dict[Term, Term]:
     """A new symbol of the same shape for each of the terms."""
     names = unused("~h", names_in(*scope.symbols, *terms, *avoid))
@@ -91,12 +99,8 @@ class Timeline:
         moved = {member: member.with_args(member.args[0], canonical(member.args[1] + self.now)) for member in first}
         return replaced(term, moved | {summary: summary for summary in self.summaries})
 
-    def tidy(self, term: Term) -> Term:
-        """The normal form of a term, with its lengths written as norms."""
-        algebra = self.scope.algebra
-        lengths = [part for part in subterms(term) if part.op == "fro" and part.free <= term.free]
-        written = {algebra.tidy(length): length for length in lengths}
-        return rewrite(algebra.tidy(term), lambda part: written.get(part, part) if part.op == "sqrt" else part)
+    def tidy(self, term: Term, *sources: Term) -> Term:
+        return tidied(self.scope, term, *sources)
 
     def around(self, time: Term, *terms: Term, earlier: int = 0) -> Scope:
         """A scope that knows what holds from the first to the last member that the terms have at about that time.
@@ -104,7 +108,7 @@ class Timeline:
         With `earlier` it reaches so many steps further back. Facts about other steps would only enlarge the search.
         """
         outer = self.scope
-        offsets = [offset for member in members(*terms) if (offset := _offset(member.args[1], time)) is not None]
+        offsets = [offset for member in members(*terms) if (offset := offset_of(member.args[1], time)) is not None]
         window = range(min(offsets, default=0) - earlier, max(offsets, default=0) + 1)
         symbols = outer.symbols | time.free | {self.now}
         # No induction starts inside a scope that has a counter.
@@ -112,7 +116,7 @@ class Timeline:
         named = set(members(*terms))
 
         def is_near(fact: Fact) -> bool:
-            return all(each in named or _offset(each.args[1], time) in window for each in members(fact.formula))
+            return all(each in named or offset_of(each.args[1], time) in window for each in members(fact.formula))
 
         positions = [canonical(time + offset) for offset in range(window.start - 1, window.stop + 1)]
         found = [each for fact in self.facts for each in self._instances(scope, fact, positions, is_near)]
@@ -157,7 +161,7 @@ def _is_summary(term: Term) -> bool:
     return term.op == "max" or (term.op == "call" and any(part.op == "sum" for part in subterms(*term.args[1:])))
 
 
-def _offset(position: Term, time: Term) -> int | None:
+def offset_of(position: Term, time: Term) -> int | None:
     """How many steps after the time a position is, if that is a number."""
     difference = canonical(position - time) if is_size(position) else position
     return int(difference.data) if difference.op == "number" else None

@@ -1,0 +1,105 @@
+"""Bounds that may be sharper than the claim's, and are in a form that an induction can keep."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from proofcheck.core.kernel.words import Poly
+from proofcheck.core.sizes import canonical
+from proofcheck.core.terms import ONE, ZERO, Term, substitute, subterms
+from proofcheck.prove.notation import fro, power, sum_over
+from proofcheck.prove.polynomials import is_scalar
+from proofcheck.prove.rates.timeline import Timeline, is_about_all_steps, members, offset_of, replaced
+
+
+class Sharper(NamedTuple):
+    bound: Term
+    reserve: Term | None = None
+    """A term in time to try as the reserve, on the scale of the bound."""
+
+
+def with_first_values(timeline: Timeline, bound: Term) -> Term:
+    """The bound with what it stands for in the place of each constant, as `norm(x[0] - z)` for D."""
+    limits = [formula for formula in _at_first_step(timeline) if members(formula.args[0])]
+    values = {formula.args[1]: formula.args[0] for formula in limits if formula.args[1].free}
+    return replaced(bound, {limit: value for limit, value in values.items() if not members(limit)})
+
+
+def _at_first_step(timeline: Timeline) -> list[Term]:
+    """The inequalities that are assumed of the first members alone."""
+    formulas = [fact.formula for fact in timeline.facts if fact.formula.op in ("le", "lt")]
+    return [formula for formula in formulas if all(canonical(each.args[1]).op == "number" for each in members(formula))]
+
+
+class _Descent(NamedTuple):
+    """A recurrence that moves `point` by `step` times some direction, at each value of the index."""
+
+    index: Term
+    point: Term
+    step: Term
+
+
+def regret_bounds(timeline: Timeline, loss: Term) -> Iterator[Sharper]:
+    """The bounds of a method that steps against a bounded subgradient, before its step size is tuned.
+
+    With V the squared distance from the point of comparison, each step pays its loss out of `V / (2 * step)` and
+    `step * G ** 2 / 2`. A step that shrinks needs a bound on V, or strong convexity.
+    """
+    descent, slopes = _descent(timeline), _length_bounds(timeline)
+    algebra = timeline.scope.algebra
+    anchors = [part.args[1] for part in subterms(loss) if part.op == "call" and not members(part.args[1])]
+    anchors += [part for part in subterms(loss) if part.op == "var" and not is_scalar(algebra, part)]
+    if descent is None or not anchors:
+        return
+    index, point, step = descent
+    low, high = index.args
+
+    def distance(time: Term) -> Term:
+        return power(fro(substitute(point, {index: canonical(low + time)}) - anchors[0]), 2)
+
+    def in_time(term: Term) -> Term:
+        return substitute(term, {index: canonical(low + timeline.now - 1)})
+
+    # A loss that is a plain sum is a total; any other is an average or a best one.
+    is_total = any(monomial.bound for monomial in algebra.normal(loss).terms) and not _divides_by(timeline, loss)
+    count, so_far = (ONE, ONE) if is_total else (canonical(high - low + 1), timeline.now)
+    reserve = distance(timeline.now) / (2 * in_time(step)) / so_far
+    for slope in slopes[:2]:
+        paid = power(slope, 2) / 2 * sum_over(index, step)
+        if index not in step.free:
+            yield Sharper((distance(ZERO) / (2 * step) + paid) / count, reserve)
+            continue
+        yield Sharper(paid / count, reserve)
+        for radius in [other for other in slopes if other is not slope]:
+            yield Sharper((power(radius, 2) / (2 * substitute(step, {index: high})) + paid) / count, reserve)
+
+
+def _divides_by(timeline: Timeline, term: Term) -> bool:
+    return any(part.op == "inv" and timeline.horizon in part.free for part in subterms(timeline.tidy(term)))
+
+
+def _descent(timeline: Timeline) -> _Descent | None:
+    """The first recurrence that has a term `x[j] - step * direction`."""
+    algebra = timeline.scope.algebra
+    for index, fact in timeline.about_each_step():
+        sums = [part for part in subterms(fact.formula) if part.op == "add" and part.args[0].op == "member"]
+        for whole in sums if fact.formula.op == "eq" else []:
+            point = whole.args[0]
+            move = algebra.normal(point - whole).terms
+            if len({monomial.word for monomial in move}) == 1 and offset_of(point.args[1], index) is not None:
+                step = algebra.term(Poly({monomial._replace(word=()): value for monomial, value in move.items()}))
+                return _Descent(index, point, step)
+    return None
+
+
+def _length_bounds(timeline: Timeline) -> list[Term]:
+    """The Lipschitz constants, and the constants that bound a length at each step; those of slopes first."""
+    about_all = [fact.formula for fact in timeline.facts if is_about_all_steps(fact) or fact.formula.op == "lipschitz"]
+    bounds = [part for part in subterms(*about_all) if part.op == "lipschitz" or _bounds_a_length(part)]
+    bounds.sort(key=lambda bound: bound.args[0].op == "fro" and bound.args[0].args[0].op == "add")
+    return list(dict.fromkeys(bound.args[1] for bound in bounds if bound.args[1].free <= timeline.scope.symbols))
+
+
+def _bounds_a_length(formula: Term) -> bool:
+    return formula.op == "le" and formula.args[0].op == "fro" and not members(formula.args[1])
