@@ -950,6 +950,8 @@ class Rates:
     STEP_WORK = 200_000
     STEP_SHARE = 0.5
     """For one inequality about a few steps: so much at most, and at most this share of what is left."""
+    GENERAL_WORK = 80_000
+    """Of that, for the methods for matrices, where the one-step method has failed."""
     RELAXED_SHARE = 0.6
     """Of that, for a simpler inequality that implies it. The inequality itself is tried next."""
     SIGN_SHARE = 0.1

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
@@ -18,6 +19,14 @@ from proofcheck.prove.rates.timeline import FOLDS, Timeline, last_index, members
 
 Step = Callable[[Term, Term, Term], Fact | None]
 """From an index, a formula one step before it and the formula at it: a proof of the last that may assume the other."""
+
+
+class _Past(NamedTuple):
+    """How many monomials of a term depend on more than the last few steps, in each of three ways."""
+
+    folds: int = 0
+    first_members: int = 0
+    powers: int = 0
 
 
 def always(timeline: Timeline, formula: Term, start: int, base: Fact, step: Step) -> Fact | None:
@@ -91,21 +100,17 @@ def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | N
     factor = cancelling_factor(timeline, time, old, new)
     shown = None if factor is None else _by_cancelling(timeline, time, old, new, factor)
     # Where the past has cancelled, no other multiple of the hypothesis would do.
-    if shown is None and not (factor and _past(timeline, time, new)):
+    is_settled = factor is not None and _past(timeline, time, new) > _past(timeline, time, new - factor * old) == _Past()
+    if shown is None and not is_settled:
         goal = le(0, timeline.tidy(new))
         shown = show_step(timeline.around(time, old, new).assuming(before), goal)
     return None if shown is None else combined(after, shown.gap + opened.gap)
 
 
 def cancelling_factor(timeline: Timeline, time: Term, old: Term, new: Term) -> Term | None:
-    """The multiple of the old margin that leaves nothing of the past in the new one, and least of what grows."""
-
-    def growing(factor: Term) -> int:
-        terms = timeline.scope.algebra.normal(new - factor * old).terms
-        return sum(_grows(atom, time) for monomial in terms for atom, _ in monomial.scalars)
-
-    factors = [factor for factor in _factors(time, old) if not _past(timeline, time, new - factor * old)]
-    return min(factors, key=growing, default=None)
+    """The multiple of the old margin that leaves least of the past in the new one. It must leave no long sum."""
+    factor = min(_factors(time, old), key=lambda factor: _past(timeline, time, new - factor * old))
+    return None if _past(timeline, time, new - factor * old).folds else factor
 
 
 def _by_cancelling(timeline: Timeline, time: Term, old: Term, new: Term, factor: Term) -> Fact | None:
@@ -136,17 +141,16 @@ def _factors(time: Term, old: Term) -> Iterator[Term]:
     yield from map(scalar_product, combinations(growths, 2))
 
 
-def _past(timeline: Timeline, time: Term, term: Term) -> int:
-    """How many monomials of a term depend on more than the last few steps."""
+def _past(timeline: Timeline, time: Term, term: Term) -> _Past:
     algebra = timeline.scope.algebra
-
-    def looks_back(monomial: Monomial) -> bool:
-        whole = algebra.monomial_term(monomial, ONE)
-        parts = set(subterms(whole)) - set(subterms(*map(algebra.tidy, timeline.summaries)))
-        folds = any(part.op in FOLDS and mentions(last_index(part), time) for part in parts)
-        return folds or any(member.args[1].op == "number" for member in members(whole))
-
-    return sum(map(looks_back, algebra.normal(term).terms))
+    summarised = set(subterms(*map(algebra.tidy, timeline.summaries)))
+    folds = first_members = powers = 0
+    for monomial in algebra.normal(term).terms:
+        parts = [part for part in subterms(algebra.monomial_term(monomial, ONE)) if part not in summarised]
+        folds += any(part.op in FOLDS and mentions(last_index(part), time) for part in parts)
+        first_members += any(part.op == "member" and part.args[1].op == "number" for part in parts)
+        powers += any(_grows(atom, time) for atom, _ in monomial.scalars)
+    return _Past(folds, first_members, powers)
 
 
 def _without_common_powers(timeline: Timeline, time: Term, term: Term) -> tuple[Term, Term]:

@@ -10,7 +10,7 @@ import numpy as np
 from proofcheck.budgets import Rates, Templates
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.terms import ONE, Term, number
-from proofcheck.prove.classes.sampled import Sampled, sampled
+from proofcheck.prove.rates.sampled import Sampled, sampled
 from proofcheck.prove.facts import total
 from proofcheck.prove.rates.fitting import Demand, Fitter
 from proofcheck.prove.rates.folds import written_out

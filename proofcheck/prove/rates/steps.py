@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import eq, gap, le, lt
 from proofcheck.core.terms import ONE, ZERO, Term, apart, subterms
+from proofcheck.prove.classes.hypotheses import has_unknowns
+from proofcheck.prove.classes.step import one_step
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import sum_over
 from proofcheck.prove.polynomials import zero_like
@@ -17,8 +20,11 @@ from proofcheck.prove.scope import Effort, Scope
 
 def show_step(scope: Scope, goal: Term) -> Fact | None:
     """A relation about a few steps, within a bounded share of the work."""
-    share = min(Rates.STEP_SHARE, Rates.STEP_WORK / max(scope.search.meter.left, 1))
-    return scope.with_share(share, lambda: _show_step(scope, goal))
+    return _within(scope, Rates.STEP_WORK, lambda: _show_step(scope, goal))
+
+
+def _within(scope: Scope, work: int, attempt: Callable[[], Fact | None]) -> Fact | None:
+    return scope.with_share(min(Rates.STEP_SHARE, work / max(scope.search.meter.left, 1)), attempt)
 
 
 def _show_step(scope: Scope, goal: Term) -> Fact | None:
@@ -39,10 +45,28 @@ def _without_definitions(scope: Scope) -> Scope:
     return Scope(scope.search, scope.context, scope.symbols, given, scope.claim.targets, scope.counters)
 
 
-def _directly(scope: Scope, goal: Term) -> Fact | None:
+def _directly(scope, goal):
+    import os
+    from proofcheck.core.printing import text
+    left = scope.search.meter.left; r = "EXH"
+    try:
+        r = _directly0(scope, goal)
+        return r
+    finally:
+        if os.environ.get("DBG"): print("  ", r if r == "EXH" else bool(r), left - scope.search.meter.left, text(goal)[:330])
+
+
+def _directly0(scope: Scope, goal: Term) -> Fact | None:
     if goal.op == "le" and not scope.algebra.normal(gap(goal)).terms:
         return combined(goal, ZERO)
-    return scope.show(goal, Effort.ALL)
+    if fact := scope.show(goal):
+        return fact
+    if goal.op in ("le", "lt", "eq") and (fact := one_step(scope, goal)):
+        return fact
+    # The general methods know nothing of classes, and take long to fail.
+    if has_unknowns(scope):
+        return None
+    return _within(scope, Rates.GENERAL_WORK, lambda: scope.show(goal, Effort.ALL))
 
 
 def show_at(timeline: Timeline, time: Term, relation: Term, *, earlier: int = 0) -> Fact | None:
