@@ -956,6 +956,8 @@ class Rates:
     """Of that, for a simpler inequality that implies it. The inequality itself is tried next."""
     SIGN_SHARE = 0.1
     """For the sign of one factor. Often both signs are tried."""
+    FEWEST_STEPS = 2
+    """A horizon that is a smaller number needs no induction."""
     LATEST_START = 1
     """Many rates say nothing, or too much, before the first step. Each later start has more points in its base."""
     MOST_DENOMINATORS = 6
@@ -1031,17 +1033,21 @@ class Templates:
     HIGHEST_DEGREE = 3
     MOST_COEFFICIENTS = 4
     """Of the products of parameters with these exponents, so many plain ones go with each quantity."""
-    SAMPLES = 10
+    SAMPLES = 8
     """Of the parameters and the time, for each of the first step, a later one and the end."""
+    TIMES = (1, 2, 3, 5, 9, 18, 40, 100)
+    """Steps after the start. Later ones would make the program too ill-conditioned."""
     WEIGHT_OF_NUMBERS = 1e-6
     """Against a deficit in the inequalities, which must vanish."""
-    TOLERANCE = 1e-6
+    TOLERANCE = 3e-5
     """A smaller deficit counts as none."""
     DENOMINATORS = (1, 2, 4, 3, 8, 6, 16)
-    NEAR = 0.03
-    """A number is taken for a fraction if it is this near, divided by the denominator."""
-    MOST_ROUNDINGS = 8
-    """Each fixes at least one number, and solves the program again."""
+    NEAR = 0.07
+    """A number is taken for a fraction if it is this near, divided by the square of the denominator."""
+    MOST_NEIGHBOURS = 3
+    """Fractions to try for a number that is near none."""
+    MOST_PROGRAMS = 10
+    """For one template. Each rounding solves the program again; one that works needs two to six."""
     MOST_ITERATIONS = 60
     PRICE_OF_A_PROGRAM = 2_000
     ENTRIES_PER_UNIT = 2

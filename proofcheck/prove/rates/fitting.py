@@ -37,6 +37,7 @@ class Fitter:
         from scipy import sparse
 
         self._spend, self._count = spend, len(costs)
+        self._programs_left = Templates.MOST_PROGRAMS
         blocks = [_Block(demand) for demand in demands]
         own = sparse.block_diag([block.own for block in blocks])
         cones = sparse.block_diag([block.cone_rows for block in blocks])
@@ -66,30 +67,31 @@ class Fitter:
         """Few and simple numbers that meet all demands. Those that are nearly simple are fixed first."""
         fixed: dict[int, Fraction] = {}
         values = self._solved(fixed)
-        for _ in range(Templates.MOST_ROUNDINGS):
-            if values is None or len(fixed) == self._count:
-                break
+        while values is not None and len(fixed) < self._count:
             fixed, values = self._fixed_further(fixed, values)
         return [fixed[place] for place in range(self._count)] if len(fixed) == self._count else None
 
     def _fixed_further(self, fixed: dict[int, Fraction], values: Floats) -> tuple[dict[int, Fraction], Floats | None]:
-        free = [place for place in range(self._count) if place not in fixed]
-        nearest = {place: _simplest_near(values[place]) for place in free}
-        near = {place: value for place, value in nearest.items() if value is not None}
-        choices = [near, {place: value for place, value in near.items() if not value}]
-        if doubtful := [place for place in free if nearest[place] != 0]:
-            place = max(doubtful, key=lambda place: (place in near, self._costs[self._count + place]))
-            choices += [{place: value} for value in _neighbours(values[place])]
+        """All that are near a simple number; or the small ones; or the one that is nearest, at either side."""
+        free = {place: float(values[place]) for place in range(self._count) if place not in fixed}
+        near = {place: guess for place, value in free.items() if (guess := _simplest_near(value)) is not None}
+        choices = [near, {place: guess for place, guess in near.items() if not guess}]
+        doubtful = [place for place in free if near.get(place) != 0]
+        for place in sorted(doubtful, key=lambda place: abs(_neighbours(free[place])[0] / free[place] - 1))[:2]:
+            choices += [{place: guess} for guess in _neighbours(free[place])[: Templates.MOST_NEIGHBOURS]]
         for choice in [choice for number, choice in enumerate(choices) if choice and choice not in choices[:number]]:
             if (found := self._solved(fixed | choice)) is not None:
                 return fixed | choice, found
         return fixed, None
 
     def _solved(self, fixed: dict[int, Fraction]) -> Floats | None:
-        """The least numbers that meet all demands, with some of them given."""
+        """The least numbers that meet all demands, with some of them given. None too if the programs are used up."""
         import clarabel
         from scipy.sparse import csc_matrix
 
+        if not self._programs_left:
+            return None
+        self._programs_left -= 1
         numbers = np.zeros(self._left.shape[1])
         numbers[list(fixed)] = [float(value) for value in fixed.values()]
         kept = [column for column in range(len(numbers)) if column not in fixed]
@@ -101,8 +103,6 @@ class Fitter:
         answer = clarabel.DefaultSolver(square, self._costs[kept], left, right, self._cones, settings).solve()
         numbers[kept] = answer.x
         error = np.abs(left @ numbers[kept] + np.array(answer.s) - right).max()
-        import os
-        if os.environ.get("DBG"): print("   solve", len(fixed), answer.status, answer.iterations, f"{error:.1e} {numbers[2*self._count]:.1e}", answer.solve_time, {i: round(float(v),3) for i, v in enumerate(numbers[:self._count]) if abs(v)>2e-3})
         is_met = error < Templates.TOLERANCE and numbers[2 * self._count] < Templates.TOLERANCE
         return numbers[: self._count] if is_met else None
 
@@ -128,7 +128,7 @@ class _Block:
 def _simplest_near(value: float) -> Fraction | None:
     for denominator in Templates.DENOMINATORS:
         guess = Fraction(round(value * denominator), denominator)
-        if abs(guess - value) < Templates.NEAR / denominator:
+        if abs(guess - value) < Templates.NEAR / denominator**2:
             return guess
     return None
 

@@ -6,34 +6,62 @@ less the reserve is a potential, which never becomes negative; and the reserve i
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from proofcheck.core.kernel.formulas import RELATIONS, gap, le
+from proofcheck.core.kernel.formulas import RELATIONS, gap, le, not_
 from proofcheck.core.terms import ZERO, Term, subterms
-from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.classes.hypotheses import has_unknowns
+from proofcheck.prove.facts import Fact, by_cases, combined
+from proofcheck.prove.polynomials import is_scalar
 from proofcheck.prove.rates.averages import jensen
 from proofcheck.prove.rates.induction import always_holds, stays_nonnegative
 from proofcheck.prove.rates.invariants import add_invariants
 from proofcheck.prove.rates.margins import Margin
 from proofcheck.prove.rates.searching import fitted_reserves
-from proofcheck.prove.rates.sharper import Sharper, regret_bounds, with_first_values
-from proofcheck.prove.rates.steps import like, show_at, show_step
+from proofcheck.prove.rates.sharper import has_roots_of_time, regret_bounds, squared, with_first_values
+from proofcheck.prove.rates.steps import add_signs, like, show_at, show_sign, show_step
 from proofcheck.prove.rates.telescoping import by_given_potential
-from proofcheck.prove.rates.timeline import Timeline, horizons, replaced
+from proofcheck.prove.rates.timeline import Timeline, horizon_of, mentions, replaced, tidied
 from proofcheck.prove.scope import Scope
+
+Reserves = Callable[[Margin], Iterable[Term]]
 
 
 def by_rate(scope: Scope, goal: Term) -> Fact | None:
     """A relation about any number of steps of a recurrence."""
-    for horizon in horizons(scope, goal)[:1] if goal.op in RELATIONS else []:
-        with scope.tentatively():
-            timeline = Timeline(scope, goal, horizon)
-            add_invariants(timeline)
-            if fact := _inequality(timeline, goal) if goal.op == "le" else _as_it_stands(timeline, goal):
-                # Normal forms are not unique, so a step may be lost on the way; then other methods get their turn.
-                scope.context.proves(fact.proof)
-                return fact
+    horizon = horizon_of(scope, goal) if goal.op in RELATIONS else None
+    if horizon is None:
+        return None
+    with scope.tentatively():
+        if fact := _by_sign_of_base(scope, goal, horizon) or _up_to(scope, goal, horizon):
+            # Normal forms are not unique, so a step may be lost on the way; then other methods get their turn.
+            scope.context.proves(fact.proof)
+            return fact
     return None
+
+
+def _up_to(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
+    timeline = Timeline(scope, goal, horizon)
+    add_invariants(timeline)
+    return _inequality(timeline, goal) if goal.op == "le" else _as_it_stands(timeline, goal)
+
+
+def _by_sign_of_base(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
+    """Where the factor of a linear rate may be negative, the hypotheses may leave so little that no step is needed."""
+    timeline = Timeline(scope, goal, horizon)
+    powers = [part for part in subterms(goal) if part.op == "power" and mentions(part.args[1], horizon)]
+    if goal.op != "le" or len(powers) != 1 or not has_unknowns(scope) or not powers[0].free <= scope.symbols:
+        return None
+    base = powers[0].args[0]
+    if not is_scalar(scope.algebra, base) or show_sign(timeline.around(ZERO), base):
+        return None
+    negative = Timeline(scope.assuming(not_(le(0, base))), goal, horizon).around(horizon, goal)
+    sign = le(0, tidied(scope, powers[0]))
+    above = show_step(negative.assuming(sign), goal)
+    below = above and show_step(negative.assuming(not_(sign)), goal)
+    usual = below and _up_to(scope.assuming(le(0, base)), goal, horizon)
+    return above and below and usual and by_cases(le(0, base), usual, by_cases(sign, above, below))
 
 
 def _as_it_stands(timeline: Timeline, goal: Term) -> Fact | None:
@@ -44,23 +72,28 @@ def _as_it_stands(timeline: Timeline, goal: Term) -> Fact | None:
 
 
 def _inequality(timeline: Timeline, goal: Term) -> Fact | None:
-    """With guessed reserves; from a given potential; through a sharper bound; with a reserve that is searched for."""
     if averages := [part for part in subterms(goal) if part.op == "call" and part in timeline.summaries]:
         return _at_average(timeline, goal, averages[0])
-    if fact := _by_guesses(timeline, goal) or by_given_potential(timeline, goal):
-        return fact
+    for attempt in _attempts(timeline, goal):
+        with timeline.scope.tentatively():
+            if fact := attempt():
+                return fact
+    return None
+
+
+def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | None]]:
+    """The claim with guessed reserves; a given potential; sharper bounds; and last a reserve that is searched for."""
     loss, bound = goal.args
     first = with_first_values(timeline, bound)
-    for sharper in [*([Sharper(first)] if first is not bound else []), *regret_bounds(timeline, loss)]:
-        with timeline.scope.tentatively():
-            if fact := _through(timeline, goal, sharper):
-                return fact
-    return _by_template(timeline, goal) or (_through(timeline, goal, Sharper(first), _by_template) if first is not bound else None)
-
-
-def _by_template(timeline: Timeline, goal: Term, reserve: Term | None = None) -> Fact | None:
-    margin = Margin(timeline, goal)
-    return _with_reserves(margin, fitted_reserves(margin))
+    forms = [goal if first is bound else le(loss, first)]
+    forms += [le(square, squared(forms[0].args[1]))] if (square := squared(loss)).op == "inner" else []
+    if not (has_roots_of_time(bound) and has_unknowns(timeline.scope) and len(forms) == 1):
+        for form in dict.fromkeys([*forms, goal]):
+            yield partial(_through, timeline, goal, form, _guessed)
+    yield partial(by_given_potential, timeline, goal)
+    for sharper in regret_bounds(timeline, loss):
+        yield partial(_through, timeline, goal, le(loss, sharper.bound), partial(_scaled, sharper.reserve))
+    yield partial(_through, timeline, goal, forms[-1], fitted_reserves)
 
 
 def _at_average(timeline: Timeline, goal: Term, value: Term) -> Fact | None:
@@ -77,37 +110,43 @@ def _at_average(timeline: Timeline, goal: Term, value: Term) -> Fact | None:
     return None
 
 
-def _through(timeline: Timeline, goal: Term, sharper: Sharper, method=None) -> Fact | None:
-    """The goal, from the same with a sharper bound."""
-    loss, bound = goal.args
-    shown = (method or _by_guesses)(timeline, le(loss, sharper.bound), sharper.reserve)
-    if shown is None:
-        return None
-    link = le(timeline.tidy(sharper.bound), bound)
-    has_sums = any(part.op == "sum" for part in subterms(link))
-    looser = _by_guesses(timeline, link) if has_sums else show_at(timeline, ZERO, link)
+def _through(timeline: Timeline, goal: Term, sharper: Term, reserves: Reserves) -> Fact | None:
+    """The goal, from an inequality that may be sharper: with another bound, or with both sides squared."""
+    shown = _with_reserves(Margin(timeline, sharper), reserves)
+    if shown is None or sharper is goal:
+        return shown
+    if sharper.args[0] is not goal.args[0]:
+        scope = timeline.around(ZERO, goal)
+        scope.known.given.append(shown)
+        add_signs(timeline, scope, goal)
+        return show_step(scope, goal)
+    link = le(sharper.args[1], goal.args[1])
+    if any(monomial.bound for monomial in timeline.scope.algebra.normal(gap(link)).terms):
+        looser = _with_reserves(Margin(timeline, link), lambda margin: [ZERO])
+    else:
+        looser = show_at(timeline, ZERO, le(0, timeline.tidy(gap(link))))
     return None if looser is None else combined(goal, shown.gap + looser.gap)
 
 
-def _by_guesses(timeline: Timeline, goal: Term, reserve: Term | None = None) -> Fact | None:
-    """With that reserve; or else with what the claim says if it starts now and makes no step, or with none.
+def _guessed(margin: Margin) -> list[Term]:
+    """What the claim says if it starts now and makes no step; and nothing.
 
     For `t * gap <= R ** 2` the former is the present squared distance, and for `gap <= q ** t * R ** 2` that distance
     less the gap.
     """
-    margin = Margin(timeline, goal)
-    if reserve is not None:
-        return _with_reserves(margin, [margin.scaled(reserve)])
-    reserves = [ZERO]
-    with timeline.scope.tentatively():
-        reserves.insert(0, margin.without_steps())
-    return _with_reserves(margin, dict.fromkeys(reserves))
+    with margin.timeline.scope.tentatively():
+        return list(dict.fromkeys([margin.without_steps(), ZERO]))
+    return [ZERO]
 
 
-def _with_reserves(margin: Margin, reserves: Iterable[Term]) -> Fact | None:
+def _scaled(reserve: Term, margin: Margin) -> list[Term]:
+    return [margin.scaled(reserve)]
+
+
+def _with_reserves(margin: Margin, reserves: Reserves) -> Fact | None:
     """The goal, by the first reserve that the margin never falls below and that is nonnegative in the end."""
     timeline, horizon = margin.timeline, margin.timeline.horizon
-    for reserve in reserves:
+    for reserve in reserves(margin):
         with timeline.scope.tentatively():
             left = show_at(timeline, horizon, le(0, timeline.tidy(timeline.at(reserve, horizon))))
             if left and (kept := stays_nonnegative(timeline, timeline.tidy(margin.term - reserve))):

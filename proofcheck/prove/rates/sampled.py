@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from proofcheck.budgets import Templates
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.terms import Term
 from proofcheck.prove.classes.certificate import Combiner
 from proofcheck.prove.classes.instances import Instances
-from proofcheck.prove.classes.region import Contradictory, NeedsCase
-from proofcheck.prove.classes.rows import Form, Stuck
+from proofcheck.prove.classes.region import Contradictory, NeedsCase, Region
+from proofcheck.prove.classes.rows import CONSTANT, Form, Stuck, by_powers
+from proofcheck.prove.classes.sampling import Samples
 from proofcheck.prove.classes.step import _Attempt
 from proofcheck.prove.facts import total
 from proofcheck.prove.scope import Scope
@@ -19,7 +21,7 @@ from proofcheck.prove.squares.floats import Floats
 class Sampled:
     """Each array has an axis for the samples, then one for the values and inner products, then one for its columns."""
 
-    def __init__(self, scope: Scope, terms: list[Term], scalars: list[Term]) -> None:
+    def __init__(self, scope: Scope, terms: list[Term], scalars: list[Term], times: dict[Term, list[int]]) -> None:
         # With weights that differ, no term cancels a part of another.
         goal = le(0, total([(place * place + 1) * term for place, term in enumerate([*terms, *scalars])]))
         attempt = _Attempt(scope, goal, (), 1)
@@ -33,7 +35,7 @@ class Sampled:
         self.relations = [fact.formula for fact in (*attempt.hypotheses.relations, *facts)]
         rows = {term: combiner._equations.row(term) for term in terms}
         program, _ = combiner._program(rows[terms[0]], [combiner._equations.row(v) for _, v, _ in combiner._sources])
-        layout, self._samples, self._reader = program.layout, region.samples, region.reader
+        layout, self._samples, self._reader = program.layout, _at_times(region, times), region.reader
         self._keys = list(dict.fromkeys(key for form in (*layout.columns, *[r.form for r in rows.values()]) for key in form))
         self._values = {term: self._array(row.form) / self._samples.values(row.scale)[:, None] for term, row in rows.items()}
 
@@ -55,9 +57,21 @@ class Sampled:
         return self._samples.values(self._reader.polynomial(term))
 
 
-def sampled(scope: Scope, terms: list[Term], scalars: list[Term]) -> Sampled | None:
+def _at_times(region: Region, times: dict[Term, list[int]]) -> Samples:
+    """Some of the region's samples, with these values for an index. Its own stay small, which hides how a rate grows."""
+    points = region.samples.points[: Templates.SAMPLES].copy()
+    for index, values in times.items():
+        if index in region.reader.parameters:
+            points[:, region.reader.parameters.index(index)] = np.resize(values, len(points))
+    for variable, equation in reversed(region._solved):
+        rest, slope = map(Samples(points).values, by_powers(equation.form[CONSTANT], variable))
+        points[:, variable] = np.divide(-rest, slope, out=np.zeros(len(points)), where=slope != 0)
+    return Samples(points)
+
+
+def sampled(scope: Scope, terms: list[Term], scalars: list[Term], times: dict[Term, list[int]]) -> Sampled | None:
     """None where the parameters need cases, or the method does not apply."""
     try:
-        return Sampled(scope, terms, scalars)
+        return Sampled(scope, terms, scalars, times)
     except (Stuck, NeedsCase, Contradictory):
         return None

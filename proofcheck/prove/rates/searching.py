@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
+from math import gcd, lcm
 from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Rates, Templates
-from proofcheck.core.kernel.formulas import le
-from proofcheck.core.terms import ONE, Term, number
+from proofcheck.budgets import Templates
+from proofcheck.core.sizes import canonical
+from proofcheck.core.terms import ONE, ZERO, Term, number, subterms
 from proofcheck.prove.rates.sampled import Sampled, sampled
 from proofcheck.prove.facts import total
+from proofcheck.prove.kinds import is_index
 from proofcheck.prove.rates.fitting import Demand, Fitter
 from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.induction import cancelling_factor, later_index
@@ -30,35 +33,40 @@ class _Moment(NamedTuple):
 
 
 def fitted_reserves(margin: Margin) -> Iterator[Term]:
-    """For an induction from each start, a reserve that works at the samples."""
+    """Reserves that work at the samples. The first has no gradient, and leaves the first step to itself if it can."""
     timeline, offered = margin.timeline, quantities(margin)
-    if not offered:
-        return
-    later = later_index(timeline, 0)
+    plain = [quantity for quantity in offered if all(part.op != "gradient_of" for part in subterms(quantity))]
+    latest = 1 if timeline.scope.sizes.rising(ONE, timeline.horizon) else 0
+    for chosen, start in ((plain, latest), (offered, 0)) if offered else ():
+        if found := _fitted(margin, chosen, start):
+            yield found
+
+
+def _fitted(margin: Margin, offered: list[Term], start: int) -> Term | None:
+    timeline, first = margin.timeline, number(start)
+    later = later_index(timeline, start)
     old, new = timeline.at(margin.term, later - 1), _opened(margin, later)
     factor = cancelling_factor(timeline, later, old, new)
     if factor is None:
-        return
-    end = _moment(timeline, offered, number(0), [(timeline.horizon, ONE)])
-    for start in range(Rates.LATEST_START + 1):
-        if end is None or not timeline.scope.sizes.rising(number(start), timeline.horizon):
-            return
-        later, time = later_index(timeline, start), number(start)
-        rest = _opened(margin, later) - factor * timeline.at(margin.term, later - 1)
-        step = _moment(timeline, offered, rest, [(later, -ONE), (later - 1, factor)])
-        base = step and _moment(timeline, offered, _opened(margin, time), [(time, -ONE)], earlier=start)
-        if step is None or base is None:
-            continue
-        template = summands(margin, offered, step.facts.relations, Templates.DEGREE_IN_TIME if factor is ONE else 0)
-        if not template:
-            return
-        demands = [demand for moment in (base, step, end) for demand in _demands(timeline, moment, template)]
-        costs = np.array([1.0 + each.degree + sum(abs(e) for _, e in each.parameters) / 2 for each in template])
-        import os
-        if os.environ.get("DBG"): print("template", start, len(template), len(demands))
-        if numbers := Fitter(demands, costs, timeline.scope.spend).simple_numbers():
-            pairs = zip(numbers, template, strict=True)
-            yield total([number(0), *[value * each.term(timeline.now) for value, each in pairs if value]])
+        return None
+    step = _moment(timeline, offered, new - factor * old, [(later, -ONE), (later - 1, factor)])
+    base = step and _moment(timeline, offered, _opened(margin, first), [(first, -ONE)], earlier=start)
+    end = base and _moment(timeline, offered, ZERO, [(timeline.horizon, ONE)])
+    if step is None or base is None or end is None:
+        return None
+    template = summands(margin, offered, step.facts.relations, Templates.DEGREE_IN_TIME if factor is ONE else 0)
+    if not template:
+        return None
+    # The numbers are simple as multiples of what divides all coefficients of the margin.
+    coefficients = timeline.scope.algebra.normal(margin.term).terms.values()
+    unit = Fraction(gcd(*[each.numerator for each in coefficients]), lcm(*[each.denominator for each in coefficients]))
+    demands = [demand for moment in (base, step, end) for demand in _demands(timeline, moment, template, unit)]
+    costs = np.array([1.0 + each.degree + sum(abs(e) for _, e in each.parameters) / 2 for each in template])
+    numbers = Fitter(demands, costs, timeline.scope.spend).simple_numbers()
+    if numbers is None:
+        return None
+    pairs = zip(numbers, template, strict=True)
+    return total([ZERO, *[(unit * value) * each.term(timeline.now) for value, each in pairs if value]])
 
 
 def _opened(margin: Margin, time: Term) -> Term:
@@ -74,11 +82,13 @@ def _moment(
     terms = [known, *[timeline.at(quantity, time) for time, _ in weights for quantity in offered]]
     scalars = [each for pair in weights for each in pair]
     scope = timeline.around(weights[0][0], *terms, earlier=earlier)
-    facts = sampled(scope, terms, scalars)
+    time = weights[0][0]
+    first = int(canonical(time.args[0]).data) - 1 if is_index(time) and not time.args[0].free else 0
+    facts = sampled(scope, terms, scalars, {time: [first + count for count in Templates.TIMES]})
     return None if facts is None else _Moment(facts, known, weights)
 
 
-def _demands(timeline: Timeline, moment: _Moment, template: list[Summand]) -> Iterator[Demand]:
+def _demands(timeline: Timeline, moment: _Moment, template: list[Summand], unit: Fraction) -> Iterator[Demand]:
     facts = moment.facts
     unknowns = np.zeros((*facts.value(moment.known).shape, len(template)))
     for time, weight in moment.weights:
@@ -86,6 +96,6 @@ def _demands(timeline: Timeline, moment: _Moment, template: list[Summand]) -> It
             factors = [facts.scalar(weight), facts.scalar(time) ** degree]
             factors += [facts.scalar(parameter) ** exponent for parameter, exponent in parameters]
             unknowns[:, :, place] += np.prod(factors, axis=0)[:, None] * facts.value(timeline.at(quantity, time))
-    for sample in range(min(len(unknowns), Templates.SAMPLES)):
+    for sample in range(len(unknowns)):
         known = facts.inequalities[sample], facts.equations[sample], [gram[sample] for gram in facts.grams]
-        yield Demand(facts.value(moment.known)[sample], unknowns[sample], *known)
+        yield Demand(facts.value(moment.known)[sample], unknowns[sample] * float(unit), *known)

@@ -6,17 +6,32 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proofcheck.core.kernel.words import Poly
-from proofcheck.core.sizes import canonical
+from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, substitute, subterms
-from proofcheck.prove.notation import fro, power, sum_over
+from proofcheck.prove.notation import fro, inner, power, sum_over
 from proofcheck.prove.polynomials import is_scalar
+from proofcheck.prove.rates.steps import show_sign
 from proofcheck.prove.rates.timeline import Timeline, is_about_all_steps, members, offset_of, replaced
 
 
 class Sharper(NamedTuple):
     bound: Term
-    reserve: Term | None = None
-    """A term in time to try as the reserve, on the scale of the bound."""
+    reserve: Term
+    """A term in time, on the scale of the bound."""
+
+
+def squared(term: Term) -> Term:
+    """The square, without the roots and norms that are factors."""
+    if term.op == "fro":
+        return inner(term.args[0], term.args[0])
+    if term.op in ("mul", "div"):
+        return term.with_args(*map(squared, term.args))
+    return term.args[0] if term.op == "sqrt" else power(term, 2)
+
+
+def has_roots_of_time(bound: Term) -> bool:
+    """Whether it has a root or a logarithm of the horizon, as the bounds of tuned and shrinking steps do."""
+    return any(part.op in ("sqrt", "log") and is_size(part.args[0]) and part.free for part in subterms(bound))
 
 
 def with_first_values(timeline: Timeline, bound: Term) -> Term:
@@ -54,6 +69,13 @@ def regret_bounds(timeline: Timeline, loss: Term) -> Iterator[Sharper]:
         return
     index, point, step = descent
     low, high = index.args
+    if index not in step.free:
+        # A step that is tuned to the horizon is the same at every time.
+        timeline.summaries.append(step)
+        positive = show_sign(timeline.around(ZERO, step), step, strict=True)
+        if positive is None:
+            return
+        timeline.facts.append(positive)
 
     def distance(time: Term) -> Term:
         return power(fro(substitute(point, {index: canonical(low + time)}) - anchors[0]), 2)

@@ -45,18 +45,7 @@ def _without_definitions(scope: Scope) -> Scope:
     return Scope(scope.search, scope.context, scope.symbols, given, scope.claim.targets, scope.counters)
 
 
-def _directly(scope, goal):
-    import os
-    from proofcheck.core.printing import text
-    left = scope.search.meter.left; r = "EXH"
-    try:
-        r = _directly0(scope, goal)
-        return r
-    finally:
-        if os.environ.get("DBG"): print("  ", r if r == "EXH" else bool(r), left - scope.search.meter.left, text(goal)[:330])
-
-
-def _directly0(scope: Scope, goal: Term) -> Fact | None:
+def _directly(scope: Scope, goal: Term) -> Fact | None:
     if goal.op == "le" and not scope.algebra.normal(gap(goal)).terms:
         return combined(goal, ZERO)
     if fact := scope.show(goal):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ZERO, Term, fresh, names_in, node, rewrite, substitute, subterms, unused
@@ -34,12 +35,15 @@ def mentions(size: Term, symbol: Term) -> bool:
     return size is symbol or (not is_index(size) and any(mentions(arg, symbol) for arg in size.args))
 
 
-def horizons(scope: Scope, goal: Term) -> list[Term]:
-    """The sizes and indices that say how many steps a goal speaks of."""
-    ends = [member.args[1] for member in members(goal)]
-    ends += [last_index(part) for part in subterms(goal) if part.op in (*FOLDS, "max")]
-    candidates = [part for part in subterms(*ends) if (is_free_size(part) or is_index(part)) and part in scope.symbols]
-    return [symbol for symbol in candidates if any(mentions(end, symbol) for end in ends)]
+def horizon_of(scope: Scope, goal: Term) -> Term | None:
+    """The size or the index that says how many steps a goal speaks of; or their number, if it is written out."""
+    positions = [canonical(member.args[1]) for member in members(goal)]
+    ends = [*positions, *[last_index(part) for part in subterms(goal) if part.op in (*FOLDS, "max")]]
+    for part in subterms(*ends):
+        if part in scope.symbols and any(mentions(end, part) for end in ends):
+            return part
+    last = max([position for position in positions if not position.free], key=lambda end: end.data, default=ZERO)
+    return last if last.data >= Rates.FEWEST_STEPS else None
 
 
 def replaced(term: Term, values: dict[Term, Term]) -> Term:
@@ -86,8 +90,13 @@ class Timeline:
         """The term with `now` for the horizon. The lengths of sequences and the summaries stay."""
         hidden = placeholders(self.scope, self.summaries, term)
         term = replaced(term, hidden)
-        kept = {symbol: symbol for symbol in term.free if not is_free_size(symbol)}
-        return replaced(substitute(term, kept | {self.horizon: self.now}), {b: a for a, b in hidden.items()})
+        if self.horizon.free:
+            kept = {symbol: symbol for symbol in term.free if not is_free_size(symbol)}
+            term = substitute(term, kept | {self.horizon: self.now})
+        else:
+            last = [member for member in members(term) if canonical(member.args[1]) is self.horizon]
+            term = replaced(term, {member: member.with_args(member.args[0], self.now) for member in last})
+        return replaced(term, {symbol: summary for summary, symbol in hidden.items()})
 
     def at(self, term: Term, time: Term) -> Term:
         """A term in time, at that time."""
