@@ -15,8 +15,8 @@ from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
 from proofcheck.prove.classes.hypotheses import CLASSES
 from proofcheck.prove.facts import Fact, supposing
+from proofcheck.prove.kinds import has_sequences
 from proofcheck.prove.outcome import Outcome, Status
-from proofcheck.prove.rates.timeline import has_sequences
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show

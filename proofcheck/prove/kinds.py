@@ -25,6 +25,11 @@ def is_chain(term: Term) -> bool:
     return isinstance(KINDS.get(term.op), Chain)
 
 
+def has_sequences(symbols: frozenset[Term]) -> bool:
+    """Whether one of them is a sequence, so that the claim may have a horizon."""
+    return any(symbol.op == "sequence" for symbol in symbols)
+
+
 def has_no_value(term: Term) -> bool:
     """Whether it is a symbol that is no matrix or number itself, such as a family."""
     return term.op in KINDS and sort_of(term) != "matrix"

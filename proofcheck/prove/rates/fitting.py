@@ -136,5 +136,7 @@ def _simplest_near(value: float) -> Fraction | None:
 def _neighbours(value: float) -> list[Fraction]:
     """The nearest whole numbers, halves and quarters, from both sides."""
     sides = [(np.floor(value * d), np.ceil(value * d), d) for d in Templates.DENOMINATORS[:3]]
-    pairs = [sorted((Fraction(int(low), d), Fraction(int(high), d)), key=lambda v: abs(v - value)) for low, high, d in sides]
+    pairs = [
+        sorted((Fraction(int(low), d), Fraction(int(high), d)), key=lambda v: abs(v - value)) for low, high, d in sides
+    ]
     return list(dict.fromkeys(guess for pair in pairs for guess in pair))

@@ -100,7 +100,9 @@ def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | N
     factor = cancelling_factor(timeline, time, old, new)
     shown = None if factor is None else _by_cancelling(timeline, time, old, new, factor)
     # Where the past has cancelled, no other multiple of the hypothesis would do.
-    is_settled = factor is not None and _past(timeline, time, new) > _past(timeline, time, new - factor * old) == _Past()
+    is_settled = (
+        factor is not None and _past(timeline, time, new) > _past(timeline, time, new - factor * old) == _Past()
+    )
     if shown is None and not is_settled:
         goal = le(0, timeline.tidy(new))
         shown = show_step(timeline.around(time, old, new).assuming(before), goal)

@@ -87,7 +87,9 @@ def _by_logarithms(scope: Scope, scalar: Term, sign: Sign) -> Term | None:
 
 def _by_exponential(scope: Scope, scalar: Term, sign: Sign) -> Term | None:
     """`exp(u)` is at least `1 + u`."""
-    powers = {pair for monomial in scope.algebra.normal(scalar).terms for pair in monomial.scalars if pair[0].op == "exp"}
+    powers = {
+        pair for monomial in scope.algebra.normal(scalar).terms for pair in monomial.scalars if pair[0].op == "exp"
+    }
     if len(powers) != 1:
         return None
     ((atom, exponent),) = powers

@@ -29,15 +29,21 @@ class Sampled:
         instances = Instances(attempt.hypotheses, region, goal, wide=False)
         facts = [fact for fact in instances.facts.values() if attempt.is_about_unknowns(fact.formula)]
         norms = attempt._norms
-        facts = [each for fact in facts for each in (norms.squared(fact)[:1] if norms.roots_in(fact.formula) else [fact])]
+        facts = [
+            each for fact in facts for each in (norms.squared(fact)[:1] if norms.roots_in(fact.formula) else [fact])
+        ]
         region.settle()
         combiner = Combiner(region, instances.equations, goal, facts)
         self.relations = [fact.formula for fact in (*attempt.hypotheses.relations, *facts)]
         rows = {term: combiner._equations.row(term) for term in terms}
         program, _ = combiner._program(rows[terms[0]], [combiner._equations.row(v) for _, v, _ in combiner._sources])
         layout, self._samples, self._reader = program.layout, _at_times(region, times), region.reader
-        self._keys = list(dict.fromkeys(key for form in (*layout.columns, *[r.form for r in rows.values()]) for key in form))
-        self._values = {term: self._array(row.form) / self._samples.values(row.scale)[:, None] for term, row in rows.items()}
+        self._keys = list(
+            dict.fromkeys(key for form in (*layout.columns, *[r.form for r in rows.values()]) for key in form)
+        )
+        self._values = {
+            term: self._array(row.form) / self._samples.values(row.scale)[:, None] for term, row in rows.items()
+        }
 
         def columns(places: list[int]) -> Floats:
             arrays = [self._array(layout.columns[place]) for place in places]
@@ -58,7 +64,7 @@ class Sampled:
 
 
 def _at_times(region: Region, times: dict[Term, list[int]]) -> Samples:
-    """Some of the region's samples, with these values for an index. Its own stay small, which hides how a rate grows."""
+    """Some of the region's samples, with these values for an index. Its own are small, and hide how a rate grows."""
     points = region.samples.points[: Templates.SAMPLES].copy()
     for index, values in times.items():
         if index in region.reader.parameters:

@@ -12,13 +12,13 @@ import numpy as np
 from proofcheck.budgets import Templates
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, number, subterms
-from proofcheck.prove.rates.sampled import Sampled, sampled
 from proofcheck.prove.facts import total
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.rates.fitting import Demand, Fitter
 from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.induction import cancelling_factor, later_index
 from proofcheck.prove.rates.margins import Margin
+from proofcheck.prove.rates.sampled import Sampled, sampled
 from proofcheck.prove.rates.templates import Summand, quantities, summands
 from proofcheck.prove.rates.timeline import Timeline
 

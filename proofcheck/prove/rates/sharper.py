@@ -48,9 +48,9 @@ def _at_first_step(timeline: Timeline) -> list[Term]:
 
 
 class _Descent(NamedTuple):
-    """A recurrence that moves `point` by `step` times some direction, at each value of the index."""
+    """A recurrence that moves `point` by `step` times some direction, at each value of the counter."""
 
-    index: Term
+    counter: Term
     point: Term
     step: Term
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.budgets import Templates
-from proofcheck.core.kernel.formulas import RELATIONS, gap
+from proofcheck.core.kernel.formulas import gap
 from proofcheck.core.kernel.normal import Algebra
-from proofcheck.core.kernel.words import SCALAR, Monomial, upright
+from proofcheck.core.kernel.words import Monomial, upright
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, Term, node, subterms
 from proofcheck.prove.notation import inner, inv, power
 from proofcheck.prove.polynomials import is_scalar, scalar_product
 from proofcheck.prove.rates.margins import Margin
-from proofcheck.prove.rates.timeline import Timeline, members, mentions, offset_of, replaced
+from proofcheck.prove.rates.timeline import Timeline, members, mentions, offset_of
 from proofcheck.prove.squares.floats import Floats
 
 _MAPS = ("call", "prox", "project")
@@ -32,7 +32,9 @@ class Summand(NamedTuple):
     parameters: tuple[tuple[Term, int], ...]
 
     def term(self, time: Term) -> Term:
-        factors = [power(base if e > 0 else inv(base), abs(e)) for base, e in ((time, self.degree), *self.parameters) if e]
+        factors = [
+            power(base if e > 0 else inv(base), abs(e)) for base, e in ((time, self.degree), *self.parameters) if e
+        ]
         return scalar_product([*factors, self.quantity])
 
 
@@ -148,7 +150,9 @@ def summands(margin: Margin, offered: list[Term], relations: list[Term], degree:
     timeline = margin.timeline
     algebra = timeline.scope.algebra
     units = Units(algebra, [*relations, node("le", 0 * margin.term, margin.term)])
-    symbols = [part for part in subterms(margin.term, *relations) if part.op == "var" and part in timeline.scope.symbols]
+    symbols = [
+        part for part in subterms(margin.term, *relations) if part.op == "var" and part in timeline.scope.symbols
+    ]
     scalars = [symbol for symbol in symbols if is_scalar(algebra, symbol)][: Templates.MOST_PARAMETERS]
     of_scalars = np.array([units.of(scalar) for scalar in scalars]).reshape(len(scalars), len(units.of(ONE)))
     choices = [

@@ -15,10 +15,6 @@ from proofcheck.prove.scope import Scope
 FOLDS = ("sum", "product")
 
 
-def has_sequences(symbols: frozenset[Term]) -> bool:
-    return any(symbol.op == "sequence" for symbol in symbols)
-
-
 def members(*terms: Term) -> list[Term]:
     """The members of sequences and families that the terms mention, but for those that depend on a bound index."""
     free = frozenset[Term]().union(*[term.free for term in terms])

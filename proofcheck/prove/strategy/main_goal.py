@@ -8,12 +8,11 @@ from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.facts import Fact, absurd, by_sizes, supposing
+from proofcheck.prove.kinds import has_sequences
 from proofcheck.prove.logic.cases import by_other_cases, may_assume_more, open_alternative, open_comparison, split
 from proofcheck.prove.logic.contradiction import contradiction
 from proofcheck.prove.logic.induction import by_induction, sizes_to_induct_on
 from proofcheck.prove.logic.quantifiers import by_example, by_witness, existentials, take_universals_at_matrices
-from proofcheck.prove.rates.method import by_rate
-from proofcheck.prove.rates.timeline import has_sequences
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.relations import show_relation
 
@@ -58,6 +57,9 @@ def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
     """For a claim about sequences, outside any induction."""
     if scope.counters or not has_sequences(scope.symbols):
         return None
+    # It loads only for such claims.
+    from proofcheck.prove.rates.method import by_rate
+
     return scope.with_share(Rates.SHARE, lambda: by_rate(scope, goal))
 
 
