@@ -85,7 +85,7 @@ def subjects_of(statement: Node) -> frozenset[str]:
     letters = keys_in(statement)
     if statement.kind is Kind.RELATION:
         named = next((side for side in statement.parts if keys_in(side)), EMPTY)
-        if statement.text != "=" and all(map(is_name, named.items)):
+        if (statement.text != "=" or is_minimiser(statement)) and all(map(is_name, named.items)):
             return frozenset(map(key, named.items))
         if head_of(named) is not named and is_name(head_of(named)):
             # What is said of `f(x + h)` is about f, and of `f(x^*)` also about that point.
@@ -138,8 +138,12 @@ def _minimiser(statement: Node) -> Node | None:
     return call("minimizer", point, body[0], *over) if is_over_its_argument else None
 
 
+def is_argmin(side: Node) -> bool:
+    return any(factor.base.is_word("arg", "argmin", "argmax") for factor in side.factors[:1])
+
+
 def is_minimiser(statement: Node) -> bool:
-    return _minimiser(statement) is not None
+    return statement.text in (*EQUALS, r"\in") and is_name(statement.parts[0]) and is_argmin(statement.parts[1])
 
 
 def _lipschitz(statement: Node, for_all: Sequence[Node]) -> Node | None:

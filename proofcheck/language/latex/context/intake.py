@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -50,6 +50,8 @@ class Intake:
     place: Place
     is_strict: bool = False
     nearby_words: str = ""
+    rows_with_reasons: Collection[int] = ()
+    """Those with a relation in the margin, such as "since t < 1", which a link may rest on."""
     facts: list[tuple[int, Fact]] = field(default_factory=list)
     """What it has given, each with its row."""
     is_accounted_for: bool = False
@@ -176,6 +178,9 @@ class Intake:
     ) -> Link | None:
         self.is_accounted_for = True
         setting, found = _first_that_fits(formula, self.memory.setting(formula, conditions), sign)
+        if sign.row in self.rows_with_reasons:
+            margin = Origin("the note in the margin", sign.token.span)
+            setting = replace(setting, doubts=(Fact(Role.DOUBT, frozenset(), margin), *setting.doubts))
         link = None
         if isinstance(found, Unread):
             if self.place.is_display:

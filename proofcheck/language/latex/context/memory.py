@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from proofcheck.language.latex.context.conditions import is_bound, is_minimiser
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
 from proofcheck.language.latex.context.mentions import family, keys_in, owners, parameters_of
 from proofcheck.language.latex.context.setting import Setting
@@ -16,6 +17,7 @@ _LOOK_BACK = 40
 _MOST_HYPOTHESES = 16
 _MOST_ASIDES = 5
 _MOST_LETTERS = 80
+_FEW_LETTERS = 2
 _STRONGER = {"symmetric": ("psd", "pd"), "psd": ("pd",), "invertible": ("pd",)}
 
 
@@ -93,9 +95,8 @@ class Memory:
             for fresh in reversed(self._fresh.get(subject, ())[-_LOOK_BACK:]):
                 if fresh.paragraph <= fact.paragraph:
                     break
-                if not fresh.is_fresh and (
-                    fresh.section == fact.section or fresh.role is fact.role is Role.DECLARATION
-                ):
+                is_restated = fresh.section == fact.section or fresh.role is fact.role is Role.DECLARATION
+                if is_restated and not fresh.is_fresh:
                     continue
                 if self._is_open(fresh) or not self._is_open(fact):
                     is_same_scope = fresh.frame is fact.frame and fresh.section == fact.section
@@ -126,7 +127,8 @@ class Memory:
         return [best for facts in slots.values() if (best := self._best(facts))]
 
     def hypotheses(self, subject: str) -> list[Fact]:
-        return [x for x in self._recent(Role.HYPOTHESIS, subject) if self._is_open(x) and not self._is_superseded(x)]
+        in_scope = [x for x in self._recent(Role.HYPOTHESIS, subject) if self._is_open(x)]
+        return [x for x in in_scope if (self.is_near(x) or _travels(x)) and not self._is_superseded(x)]
 
     def is_function(self, name: str) -> bool:
         declared = self.declaration(name)
@@ -233,7 +235,16 @@ def _introduces(fact: Fact) -> bool:
         return False
     if fact.role is Role.DEFINITION:
         return not fact.is_special_case and fact.name in fact.subjects
-    return bool(fact.declared and fact.declared.sides and fact.declared.sort in (Sort.VECTOR, Sort.MATRIX))
+    if fact.declared is None or (fact.frame and fact.frame.is_assumption):
+        return False
+    return bool(fact.declared.values or (fact.declared.sides and fact.declared.sort in (Sort.VECTOR, Sort.MATRIX)))
+
+
+def _travels(hypothesis: Fact) -> bool:
+    """Whether it still holds in a later section. A relation between several letters is mostly a step of its own one."""
+    statement = hypothesis.node
+    is_general = statement.kind is not Kind.RELATION or any(name.endswith("_") for name in hypothesis.subjects)
+    return is_general or is_bound(statement) or is_minimiser(statement) or len(keys_in(statement)) <= _FEW_LETTERS
 
 
 def _without_weaker(facts: list[Fact]) -> list[Fact]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from proofcheck.language.latex.context.clauses import Cue, Mood
-from proofcheck.language.latex.context.conditions import EQUALS, is_bound, is_minimiser, only_declares
+from proofcheck.language.latex.context.conditions import EQUALS, is_argmin, is_bound, is_minimiser, only_declares
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import (
     head_of,
@@ -26,6 +26,7 @@ from proofcheck.language.latex.context.mentions import (
 )
 from proofcheck.language.latex.formulas import Kind, Node, Sort
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
+from proofcheck.language.latex.formulas.notations import notations_for
 
 
 class Part(Enum):
@@ -60,6 +61,8 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     left, right = statement.parts
     if only_declares(statement) or is_minimiser(statement):
         return Part.ASSUMED
+    if statement.text in EQUALS and is_argmin(right) and notations_for(head_of(left)):
+        return Part.RECALLED
     if statement.text in EQUALS and (part := _defining(relations, position, place, memory)):
         return part
     if statement.text in (":=", "=:"):

@@ -190,6 +190,10 @@ class _Judge:
             if left != right:
                 names = ", ".join(sorted(symbol.data for symbol in left ^ right))
                 return f"only one side has {names}, so it may rest on a relation that was not found"
+        bounded = {name for term in reading.goal.given for name in term.free}
+        loose = sorted(x.data for x in statement.free if _has_scalar([x]) and x not in bounded)
+        if loose and statement.op != "eq":
+            return f"it is refuted, no small edit mends it, and no bound on {', '.join(loose)} was found"
         if undescribed := _undescribed(trial):
             names = ", ".join(reading.spellings.get(name, name) for name in undescribed)
             return f"it is refuted, no small edit mends it, and nothing was found about {names}"

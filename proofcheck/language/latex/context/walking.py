@@ -17,7 +17,7 @@ from proofcheck.language.latex.context.mentions import is_name
 from proofcheck.language.latex.context.paper import Link, NotRead, Paper
 from proofcheck.language.latex.context.roles import Place
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Sort, Unread, chains_of
-from proofcheck.language.latex.model import Comment, Display, Document, Prose, Scope, ScopeKind
+from proofcheck.language.latex.model import Comment, Display, Document, Prose, Scope, ScopeKind, as_expanded
 
 Block = Scope | Clause | Display | Comment
 
@@ -27,6 +27,7 @@ _NEW_LETTERS = ("part", "chapter")
 _STANDS_ALONE = re.compile(r"(?:problem|exercise|question|homework) *(?:$|[\d:(.])")
 _FOR_ALL = re.compile(r"\b(?:all|every|any|each) (?:[a-z]+ ){0,2}(#\d+(?:(?:,| and|, and) #\d+)*)")
 _SAME_HYPOTHESES = re.compile(r"\b(?:assumptions|conditions|hypotheses|setting|notation|as) (?:of|in|from) \w* ?@")
+_RELATION_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|in|succ|prec)")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref *\{([^}]*)\}")
 
 
@@ -280,7 +281,9 @@ class _Walker:
 
         words = " ".join([*[clause.text for clause in around], notes.lower(), *[row.number for row in display.rows]])
         place = Place(cue, True, here.in_theorem, here.in_assumption, _quantified(around))
-        intake = Intake(self._memory, self.paper, keep, place, here.is_strict, words)
+        intake = Intake(
+            self._memory, self.paper, keep, place, here.is_strict, words, _rows_with_reasons(display, chains)
+        )
         intake.take(chains)
         if not intake.is_accounted_for:
             self.paper.unread.append(NotRead(display.span, _why_no_relation(chains)))
@@ -364,6 +367,12 @@ def _notes(chains: Sequence[Chain]) -> str:
     """What stands in the margin, and over the signs."""
     notes = [*[tokens for x in chains for _, tokens in x.remarks], *[sign.note for x in chains for sign in x.signs]]
     return " ".join("".join(token.text for token in tokens) for tokens in notes if tokens)
+
+
+def _rows_with_reasons(display: Display, chains: Sequence[Chain]) -> set[int]:
+    remarks = [(row, as_expanded(tokens)) for chain in chains for row, tokens in chain.remarks]
+    tags = enumerate(row.number for row in display.rows)
+    return {row for row, words in (*remarks, *tags) if _RELATION_SIGN.search(words)}
 
 
 def _why_no_relation(chains: Sequence[Chain]) -> str:
