@@ -64,6 +64,7 @@ _PROPERTIES = {
     r"idempotent": (Sort.SQUARE, "X X = X"),
     r"unit(?:[- ]norm|[- ]length)?(?= vectors?\b)|unit[- ](?:norm|length)": (Sort.VECTOR, r"\|X\| = 1"),
     r"non-?zero": (None, r"X \ne 0"),
+    r"zero(?= matri| vector| *$)": (None, "X = 0"),
     r"(?<!quasi-)(?<!non-)(?<!log-)convex(?! (?:combination|hull|conjugate))": (Sort.FUNCTION, "convex"),
     r"(?<!quasi-)(?<!non-)(?<!log-)concave": (Sort.FUNCTION, "concave"),
     r"non-?negative": (None, r"X \ge 0"),

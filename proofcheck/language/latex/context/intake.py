@@ -78,7 +78,7 @@ class Intake:
         conditions = self._conditions(chain)
         last, previous = EMPTY, None
         for position, (statement, sign) in enumerate(zip(relations, chain.signs, strict=False)):
-            origin = Origin(" ".join(as_written(statement.tokens).split()), sign.token.span)
+            origin = Origin(_written(statement), sign.token.span)
             if chain.lead in _ARROWS and premise is not EMPTY and len(relations) == 1 and place.is_display:
                 implication = Node(Kind.CONNECTIVE, chain.lead, (premise, statement), statement.tokens)
                 self._link(implication, sign, conditions, origin, is_asserted=False)
@@ -107,7 +107,7 @@ class Intake:
         found: list[Fact] = []
         for condition in chain.conditions:
             for statement, sign in zip(relations_of(condition), condition.signs, strict=False):
-                origin = Origin(as_written(statement.tokens), sign.token.span)
+                origin = Origin(_written(statement), sign.token.span)
                 for fact in declared_by(statement, origin):
                     self.keep(fact, Cue(Mood.ASSUME, is_passing=True))
                 found += [fact for fact in assumed(statement, origin) if fact.role is Role.HYPOTHESIS]
@@ -125,7 +125,7 @@ class Intake:
                 if label.base.kind is not Kind.LETTER or not is_name(label) or key(label) in self.memory.reached(value):
                     continue
                 if not any(map(self.memory.is_near, self.memory.definitions(key(label)))):
-                    origin = Origin(as_written(braced.tokens), side.tokens[0].span)
+                    origin = Origin(_written(braced), side.tokens[0].span)
                     self.keep(definition(label, value, origin), Cue())
 
     def _add(self, fact: Fact, sign: Sign, place: Place) -> None:
@@ -222,6 +222,13 @@ def _aside(statement: Node, origin: Origin) -> Fact | None:
             fact.role = Role.ASIDE
             return fact
     return Fact(Role.ASIDE, subjects_of(statement), origin, statement)
+
+
+def _written(formula: Node) -> str:
+    """On one line. The brace that closes its last argument is no token of it."""
+    source = " ".join(as_written(formula.tokens).replace("&", "").split())
+    bare = source.replace(r"\{", "").replace(r"\}", "")
+    return source + "}" * (bare.count("{") - bare.count("}"))
 
 
 def _plain(left: Node) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.language.latex.context.conditions import is_bound, is_minimiser
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
-from proofcheck.language.latex.context.mentions import family, keys_in, owners, parameters_of
+from proofcheck.language.latex.context.mentions import family, is_constant, is_name, keys_in, owners, parameters_of
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort, call
 
@@ -225,6 +225,8 @@ class Memory:
         found.difference_update(in_force)
         # A theorem is never used in its own proof.
         usable = [fact for fact in found if not (fact.link and fact.link.is_being_proved)]
+        # Nearly anything holds where a letter is 0.
+        usable = [x for x in usable if not _sets_a_constant(x) or x.paragraph >= self.paragraph - 1 or x in self.cited]
         usable.sort(key=lambda x: (x not in self.cited, not x.subjects <= letters, -x.order))
         return tuple(usable[:_MOST_ASIDES])
 
@@ -238,6 +240,10 @@ def _introduces(fact: Fact) -> bool:
     if fact.declared is None or (fact.frame and fact.frame.is_assumption):
         return False
     return bool(fact.declared.values or (fact.declared.sides and fact.declared.sort in (Sort.VECTOR, Sort.MATRIX)))
+
+
+def _sets_a_constant(fact: Fact) -> bool:
+    return fact.node.text == "=" and is_name(fact.node.parts[0]) and is_constant(fact.node.parts[1])
 
 
 def _travels(hypothesis: Fact) -> bool:

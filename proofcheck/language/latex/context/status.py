@@ -63,21 +63,23 @@ class _Judge:
         is_equation = link.formula.text == "="
         if trial := self._passing(link.plain if is_equation else []) or self._passing(link.trials):
             return self._outcome("pass", trial)
-        unsettled = [trial for trial in link.trials if self._verdict(trial) not in _WRONG]
+        unsettled = [trial for trial in link.trials if self._result(trial).verdict not in _WRONG]
         if not unsettled:
             return self._of_wrong()
         if trial := self._passing(self._other_ways()):
             return self._outcome("pass", trial)
         return self._outcome("open", unsettled[0])
 
-    def _verdict(self, trial: Trial) -> str:
-        return str(self._examine(trial.claim, hints=False).verdict)
+    def _result(self, trial: Trial) -> Any:
+        """The only reading is examined with hints at once, since they are needed if it is refuted."""
+        is_the_only_one = trial.setting is self._link.setting and [trial] == self._link.trials
+        return self._examine(trial.claim, hints=is_the_only_one)
 
     def _passing(self, trials: Iterable[Trial]) -> Trial | None:
         """Without its hypotheses, a link is read in its likeliest way alone: they may rule the others out."""
         if trials is self._link.plain and self._link.plain is not self._link.trials:
             trials = self._link.plain[:1]
-        return next((x for x in trials if not x.reading.misfit and self._examine(x.claim, hints=False).passed), None)
+        return next((x for x in trials if not x.reading.misfit and self._result(x).passed), None)
 
     def _read(self, formula: Node, setting: Setting) -> list[Trial]:
         found = trials_of(formula, setting, self._link.sign.span)
@@ -95,7 +97,7 @@ class _Judge:
             yield trial._replace(claim=replace(trial.claim, uses=tuple(x.trials[0].claim for x in link.cited)))
 
     def _outcome(self, status: Literal["pass", "fail", "open"], trial: Trial, **details: Any) -> Outcome:
-        result = details.pop("result", None) or self._examine(trial.claim, hints=False)
+        result = details.pop("result", None) or self._result(trial)
         return Outcome(status, trial.claim, result, trial.used, **details)
 
     def _of_wrong(self) -> Outcome:
@@ -118,7 +120,7 @@ class _Judge:
     def _aside_that_helps(self) -> Fact | None:
         """Something that the paper states nearby and under which the link holds."""
         link = self._link
-        for aside in link.setting.asides:
+        for aside in self._asides():
             if aside.link and self._passing(aside.link.plain[:1] if aside.node.text == "=" else aside.link.trials[:1]):
                 continue
             if aside.node.outline == link.formula.outline and not aside.link:
@@ -127,6 +129,13 @@ class _Judge:
                 if trial.claim.goal != link.trials[0].claim.goal and self._passing([trial]):
                     return aside
         return None
+
+    def _asides(self) -> list[Fact]:
+        """Inequalities are dear to check. Of those that are links, only the cited ones and the latest are tried."""
+        link = self._link
+        bounds = [x for x in link.setting.asides if x.link and x.node.text != "=" and x.link not in link.cited]
+        latest = [x for x in bounds[:1] if x.node.parts[1] is not link.formula.parts[0]]
+        return [aside for aside in link.setting.asides if aside not in bounds or aside in latest]
 
     def _excuse(self, trial: Trial, result: Any) -> str:
         """Why the refutation may be ours to blame, or an empty text if the link looks like a slip."""
@@ -197,7 +206,7 @@ class _Judge:
         if undescribed := _undescribed(trial):
             names = ", ".join(reading.spellings.get(name, name) for name in undescribed)
             return f"it is refuted, no small edit mends it, and nothing was found about {names}"
-        if any(not (aside.link and self._passing(aside.link.trials[:1])) for aside in link.setting.asides):
+        if any(not (aside.link and self._passing(aside.link.trials[:1])) for aside in self._asides()):
             return "it is refuted, no small edit mends it, and it may rest on earlier statements together"
         return ""
 
