@@ -49,6 +49,10 @@ def judged(link):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
+def is_matrix(node):
+    return node.base.kind is Kind.LETTER and node.base.text[0].isupper()
+
+
 def slips(node):
     """Each kind of slip at this node, with the node that has it."""
     if node.kind is Kind.SUM:
@@ -57,11 +61,9 @@ def slips(node):
         yield "sign", replace(node, parts=(*node.parts[:-1], flipped))
     if node.kind is Kind.NUMBER and node.text == "2":
         yield "factor", replace(node, text="4")
-    if is_transposed(node) and node.base.kind is Kind.LETTER and node.base.text[0].isupper():
+    if is_transposed(node) and is_matrix(node):
         yield "transpose", node.base if node.below is EMPTY else replace(node, parts=(node.base, node.below, EMPTY))
-    if node.kind is Kind.PRODUCT and all(
-        x.base.kind is Kind.LETTER and x.base.text[0].isupper() for x in node.parts[-2:]
-    ):
+    if node.kind is Kind.PRODUCT and all(map(is_matrix, node.parts[-2:])):
         yield "order", replace(node, parts=(*node.parts[:-2], node.parts[-1], node.parts[-2]))
 
 

@@ -41,6 +41,7 @@ OF_A_FUNCTION = r" Then \[ \varphi(u) \le \varphi(v) + \|\nabla \varphi(u)\| \|u
         ("Both $N$ and $M$ are assumed to be symmetric and positive definite.", {"pd(M)"}),
         (r"Suppose that $M \succ 0$.", {"pd(M)"}),
         (r"Let $M \in \R^{k \times k}$ be invertible.", {"invertible(M)"}),
+        ("Let $x$ be a unit eigenvector of $M$ with eigenvalue $c$.", {"M @ x == c * x", "norm(x) == 1"}),
         ("The matrix $M$ is not symmetric.", set()),
         ("The matrix $M$ need not be positive definite.", set()),
         ("A matrix $M$ is called normal if $M M^T = M^T M$.", set()),
@@ -96,8 +97,9 @@ def test_a_later_where_defines(after):
     assert statements(rf"We get \[ D + N = M \] {after}") == ["M - N + N == M"]
 
 
-def test_let_gives_a_letter_a_new_meaning():
-    body = r"Let $S = M + N$. Now let \[ S = M - N . \] Then \[ S + N = M . \]"
+@pytest.mark.parametrize("words", ["Now let", "We abbreviate the difference by", r"\section{Two} The gap is"])
+def test_a_letter_may_get_a_new_meaning(words):
+    body = rf"Let $S = M + N$. {words} \[ S = M - N . \] Then \[ S + N = M . \]"
     assert statements(body) == ["M - N + N == M"]
 
 

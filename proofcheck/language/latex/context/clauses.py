@@ -126,6 +126,8 @@ class Clause:
                 cue = Cue(Mood.ASSUME if is_assumed else Mood.CLAIM, "that is", is_lasting=True)
             elif ruling.mood is Mood.ASSUME and cue.mood is Mood.CLAIM and cue.word not in _TURNS:
                 continue  # "Suppose that we have ..." still assumes.
+            elif cue.word in _GIVE_A_REASON and not _STARTS_A_PHRASE.search(self.text[: match.start()]):
+                continue  # "We abbreviate it by ..." gives no reason.
             elif ruling.mood is Mood.CLAIM and cue.word.startswith("satisf"):
                 continue  # "Then x satisfies ..." still claims.
             ruling = cue if cue.is_lasting else ruling
@@ -190,6 +192,8 @@ _TURNS = frozenset(
         "find",
     ]
 )
+_GIVE_A_REASON = ("by", "using")
+_STARTS_A_PHRASE = re.compile(r"(?:^|[,;(]|\b(?:and|but|now|first|next))\s*$")
 _LONGEST_CONDITION = 4
 """In words, between "if" and a display that is its condition."""
 

@@ -101,6 +101,10 @@ _MINIMISERS = (
     re.compile(rf"(?<!local ){_MINIMUM}(?: at(?: (?:a|the|some) point)?)? #(?P<point>\d+)(?: of #(?P<function>\d+))?"),
     re.compile(r"#(?P<point>\d+) minimi[sz]es? #(?P<function>\d+)(?: (?:over|on|in) #(?P<set>\d+))?"),
 )
+_EIGENVECTOR = re.compile(
+    r"(?:#(?P<before>\d+) (?:is|be) an? (?P<unit>unit )?eigenvector|eigenvector #(?P<after>\d+)) of #(?P<matrix>\d+),? "
+    r"(?:with|for|corresponding to) (?:the |a |corresponding |associated )*eigenvalue #(?P<value>\d+)"
+)
 _LINES = (
     re.compile(
         r"#(?P<whole>\d+)[^#.]*?\b(?:with|whose|has) (?:#\d+[- ]?th )?"
@@ -142,7 +146,7 @@ class Describer:
 
     def said(self) -> Iterator[Said]:
         plain = [said for match in _SUBJECTS.finditer(self._text) for said in self._about(match)]
-        special = [*self._minimisers(), *self._lines(), *self._of_the_function()]
+        special = [*self._minimisers(), *self._eigenvectors(), *self._lines(), *self._of_the_function()]
         yield from (x for x in plain if x.fact.role is not Role.DOUBT or not x.fact.subjects <= self._explained)
         yield from special
 
@@ -253,6 +257,16 @@ class Describer:
     def _domain(self, function: Node) -> list[Node]:
         declared = self._memory.declaration(key(function))
         return [declared.node] if declared and declared.node is not EMPTY else []
+
+    def _eigenvectors(self) -> Iterator[Said]:
+        for match in _EIGENVECTOR.finditer(self._text):
+            matrix, value = self._value(match["matrix"]), self._value(match["value"])
+            vectors = self._letters(match["before"] or match["after"])
+            for vector in vectors if is_name(matrix) and is_name(value) else ():
+                self._explained |= {key(vector), key(value)}
+                for meaning in ("A x = c x", r"\|x\| = 1" if match["unit"] else r"x \ne 0"):
+                    statement = filled(meaning, A=matrix, x=vector, c=value)
+                    yield Said(self._hypothesis(statement, vector), match.start(), True)
 
     def _lines(self) -> Iterator[Said]:
         for match in (match for pattern in _LINES for match in pattern.finditer(self._text)):

@@ -25,8 +25,8 @@ from proofcheck.language.latex.context.mentions import (
     slot,
 )
 from proofcheck.language.latex.formulas import Kind, Node, Sort
-from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 from proofcheck.language.latex.formulas.notations import notations_for
+from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 
 
 class Part(Enum):

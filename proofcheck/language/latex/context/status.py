@@ -192,7 +192,7 @@ class _Judge:
 
     def _unintroduced(self, trial: Trial) -> str:
         """With no mend, only a link all of whose letters are accounted for is a slip."""
-        link, reading = self._link, trial.reading
+        reading = trial.reading
         statement = reading.goal.statement
         if statement.op == "eq":
             left, right = ({x for x in side.free if not is_size(x)} for side in statement.args)
