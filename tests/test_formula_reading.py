@@ -179,6 +179,7 @@ def test_a_hypothesis_that_is_not_read_is_named():
     "formula, why",
     [
         (r"\frac{\partial L}{\partial W} = G", Why.UNRESOLVED),
+        (r"d(\det A) = \det A", Why.UNRESOLVED),
         (r"\nabla g = v", Why.UNRESOLVED),
         (r"\sum_k \nabla_{x_k} \|x_{k+1}\| = v", Why.UNRESOLVED),
         (r"\mathbb{E}[x] = 0", Why.BEYOND),

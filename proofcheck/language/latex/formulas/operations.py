@@ -122,8 +122,9 @@ def raised(attempt: Attempt, base: Term, above: Node) -> Term:
 def _is_power_of(attempt: Attempt, base: Term) -> bool:
     """Where T counts steps, `^T` is a power of a scalar, and may be one of a square matrix."""
     if is_scalar(base):
-        options = ["a transpose", "a power"] if base.op == "matmul" else ["a power", "a transpose"]
-        return attempt.pick(("T", *options), options, "the superscript T" if base.op == "matmul" else "") == "a power"
+        may_be_vector = base.op == "matmul" or (base.op == "var" and len(base.data.split("_")[0]) == 1)
+        options = ["a transpose", "a power"] if may_be_vector else ["a power", "a transpose"]
+        return attempt.pick(("T", *options), options, "the superscript T" if may_be_vector else "") == "a power"
     if ONE in shape(base):
         return False
     return attempt.pick("T on a matrix", ["a transpose", "a power"], "the superscript T") == "a power"

@@ -111,7 +111,7 @@ def is_increment(attempt: Attempt, prefix: Node, after: Node) -> bool:
     changed = {stem for own, stem in problem.survey.increments if own == name}
     if name == "d":
         is_likely = len(changed) > 1 or prefix.tokens[:1] and prefix.tokens[0].text != "d"
-        is_likely = is_likely or any(map(is_capital, changed - {""}))
+        is_likely = is_likely or any(map(is_capital, changed - {""})) or ("" in changed and len(after.base.parts) == 1)
     else:
         is_likely = "" not in changed and not changed & {*IDENTITIES, *USUAL_SIZES}
     return bool(is_likely) and attempt.pick(("increment", name), [AS_NAME, "a factor"], price=4) == AS_NAME
