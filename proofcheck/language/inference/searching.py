@@ -17,6 +17,8 @@ Option = TypeVar("Option", bound=Hashable)
 
 _MOST_ATTEMPTS = 60
 _MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART = 6
+_MOST_IDLE_STEPS = 500
+"""How many parts may be built by attempts that get no further than an earlier one."""
 _MOST_ATTEMPTS_FOR_A_DOUBT = 4
 
 
@@ -27,6 +29,8 @@ class Conflict(Exception):
         super().__init__()
         self.reason = reason
         self.blamed: list[Hashable] | None = None
+        self.is_final = False
+        """Whether no choice could mend it, so that the search ends once an attempt has got that far."""
         self.is_dispensable = False
         """Whether the front end could do without the part that does not fit, which is then worth less of a search."""
 
@@ -83,9 +87,9 @@ def first_fit(
     queue: list[tuple[int, int, int, Mapping[Hashable, Any]]] = [(0, 0, 0, settled)]
     seen = {frozenset(settled.items())}
     furthest: tuple[Choices, Conflict] | None = None
-    stalled = 0
+    stalled = idle_steps = 0
     for _ in range(most):
-        if not queue or stalled >= _MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART:
+        if not queue or stalled >= _MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART or idle_steps > _MOST_IDLE_STEPS:
             break
         _, cost, _, tried = heappop(queue)
         choices = Choices(tried)
@@ -93,7 +97,11 @@ def first_fit(
             return Fit(attempt(choices), choices)
         except Conflict as conflict:
             if furthest is None or choices.progress > furthest[0].progress:
-                furthest, stalled = (choices, conflict), 0
+                furthest, stalled, idle_steps = (choices, conflict), 0, 0
+                if conflict.is_final:
+                    break
+            else:
+                idle_steps += choices.progress
             stalled += furthest[1].is_dispensable
             blamed = choices.trail if conflict.blamed is None else conflict.blamed
         # The choices that are not blamed are tried last of all, since a wrong blame must never look like a misfit.

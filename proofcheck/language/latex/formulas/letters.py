@@ -36,6 +36,8 @@ def meaning_of(attempt: Attempt, letter: Node) -> tuple[Meaning, dict[str, Term]
     problem, name = attempt.problem, name_of(letter) or ""
     if name in attempt.bound:
         return None
+    if letter.base.text not in problem.defined_letters:
+        return None
     general = problem.by_stem.get(stem_of(letter) or "")
     positions = positions_of(letter)
     is_numbered = bool(positions) and all(_is_position(attempt, position) for position in positions)

@@ -98,7 +98,7 @@ def _other_attempt(
 class _Stuck(Conflict):
     def __init__(self, unreadable: Unreadable) -> None:
         super().__init__(lambda: unreadable.reason)
-        self.why, self.blamed = unreadable.why, []
+        self.why, self.blamed, self.is_final = unreadable.why, [], True
 
 
 def _reason(conflict: Conflict) -> str:
