@@ -933,6 +933,9 @@ class Tables:
     """In multiples of the last horizon, for a gap that has yet to turn. Any that levels off seems to turn at last."""
     NOISE_OF_A_RATIO = 1e-4
     """The solver's error at long horizons. A ratio that moves by less is that of a bound which is attained."""
+    ERROR_OF_A_LIMIT = 0.005
+    DRIFTS_TO_COME = 4
+    """The forecast of a ratio's limit is good to that share, plus so many times what it has just moved by."""
     LENGTHS = 4
     """Norms in a claim that are tried as a parameter."""
     WITNESSES = 40
@@ -976,6 +979,7 @@ class ClassHints:
     HORIZON = 16
     """From here on a mend is judged by its trend, and dropped if it is on course to fail at any horizon."""
     HORIZON_AT_A_GLANCE = 9
+    """For ranking the mends by how sharp they are."""
 
 
 class OneStep:

@@ -16,7 +16,8 @@ from proofcheck.judge.malformations import misshapen
 from proofcheck.numbers.meter import within
 from proofcheck.search.mends import edits
 from proofcheck.search.mends.classes import missing_hypotheses
-from proofcheck.search.mends.worst_cases import WorstCases
+from proofcheck.search.mends.worst_cases import Outlook, WorstCases
+from proofcheck.search.tables.refuting import witnesses
 from proofcheck.semantics.goal import Goal
 
 _SHARPNESS_DIGITS = 2
@@ -42,14 +43,18 @@ class ClassMender:
         if assumed := self._first_to_pass(Goal(statement, (*given, new)) for new in missing_hypotheses(self.goal)):
             self.missing = assumed.given[-1:]
             hints.append(f"holds if {text(assumed.given[-1], self.names)}")
-        if edited := self._first_to_pass(Goal(new, given) for new in self._statements(boldly=not assumed)):
+        if edited := self._first_to_pass(
+            Goal(new, given) for new in self._statements(boldly=not assumed or statement.op == "eq")
+        ):
             self.mended = edited.statement
             hints.append(f"holds as {text(edited.statement, self.names)}")
         return hints
 
     def _statements(self, boldly: bool) -> Iterator[Term]:
         statement = self.goal.statement
-        changed = chain(edits.numbers_changed(statement), edits.scalars_exchanged(self.goal))
+        changed = chain(
+            edits.numbers_changed(statement), edits.scalars_exchanged(self.goal), edits.halved_or_doubled(statement)
+        )
         numbers = list(islice(dict.fromkeys(changed), ClassHints.EDITS))
         plain = list(islice(edits.edits(self.goal, bold=False), ClassHints.EDITS))
         if statement.op in edits.ORDERS and self.worst_cases.is_linear:
@@ -64,8 +69,9 @@ class ClassMender:
     def _sharpest_first(self, statements: list[Term]) -> list[Term]:
         goals = [goal for new in statements if self._is_a_claim(goal := Goal(new, self.goal.given))]
         ratios = {goal.statement: round(self.worst_cases.sharpness(goal), _SHARPNESS_DIGITS) for goal in goals}
-        # Where the sides have no ratio, it is 0.
-        kept = [new for new, ratio in ratios.items() if ratio == 0 or _BLUNTEST <= ratio <= 1]
+        # Where the claim's own sides have no ratio, that of a mend does not measure its room either.
+        least = _BLUNTEST if any(trend.fails for trend in self.worst_cases.trends) else 0
+        kept = [new for new, ratio in ratios.items() if least <= ratio <= 1]
         return sorted(kept, key=lambda new: -ratios[new])
 
     def _is_a_claim(self, goal: Goal) -> bool:
@@ -79,9 +85,16 @@ class ClassMender:
             return False
 
     def _first_to_pass(self, goals: Iterable[Goal]) -> Goal | None:
-        for goal in within(ClassHints.WORK * self.failed.options.effort, goals):
-            if self._is_a_claim(goal) and self.worst_cases.may_hold(goal):
-                examination = Examination(goal, self.options, self.failed.key, shrink=False)
-                if examination.result().passed and not examination.findings.lacking:
-                    return goal
-        return None
+        affordable = within(ClassHints.WORK * self.failed.options.effort, goals)
+        return next((goal for goal in affordable if self._is_a_claim(goal) and self._passes(goal)), None)
+
+    def _passes(self, goal: Goal) -> bool:
+        match self.worst_cases.outlook(goal):
+            case Outlook.FAILS:
+                return False
+            case Outlook.HOLDS:
+                # No formula can be worse than the worst case. It remains to show that the mend is not vacuous.
+                found = witnesses(goal, self.failed.rng, self.options.digits, Hints.INSTANCES)
+                return 2 * len({instance.key() for instance in found}) > Hints.INSTANCES
+        examination = Examination(goal, self.options, self.failed.key, shrink=False)
+        return examination.result().passed and not examination.findings.lacking

@@ -4,6 +4,7 @@
     sampling/     sizes, random matrices and users' generators, as batches that are screened in floats
     hypotheses/   making instances meet the hypotheses, by construction or by solving them
     gram/         instances from a semidefinite program, for claims that are linear in inner products
+    tables/       the same for the worst case of a class of functions
     margins/      driving the margin of the conclusion down, from the instances found so far
     large/        patterns that are followed to large sizes, and entries to extreme scales
     evidence/     deciding instances exactly, shrinking a counterexample, and what a pass has shown

@@ -45,7 +45,7 @@ def missing_hypotheses(goal: Goal) -> Iterator[Term]:
         ]
         makers = (smooth, strongly_convex, lipschitz) if is_scalar(function) else (lipschitz,)
         found += [make(function, constant) for make in makers for constant in scalars if constant not in taken]
-    found += _feasible_points(goal)
+    found += _feasible_points(goal, parts)
     found += [sign(scalar, 0) for scalar in scalars for sign in (ge, gt)]
     closed = (_for_all_indices(statement, goal) for statement in found)
     return (statement for statement in dict.fromkeys(closed) if statement not in goal.hypotheses)
@@ -81,9 +81,11 @@ def _bounds_on_steps(steps: list[Term], classes: list[Term]) -> Iterator[Term]:
                 yield from (widest, *[le(step * (constant + modulus), 2) for modulus in moduli], *others)
 
 
-def _feasible_points(goal: Goal) -> Iterator[Term]:
+def _feasible_points(goal: Goal, parts: list[Term]) -> Iterator[Term]:
+    """A point that is projected is meant to lie anywhere."""
+    projected = {part.args[1] for part in parts if part.op == "project"}
     for convex_set in (symbol for symbol in goal.symbols if symbol.op == "set"):
-        symbols = filter(has_matrices, goal.symbols)
+        symbols = [symbol for symbol in goal.symbols if has_matrices(symbol) and symbol not in projected]
         points = [member(symbol, first_of(symbol)) if has_members(symbol) else symbol for symbol in symbols]
         yield contains(convex_set, zeros(*convex_set.args))
         yield from (contains(convex_set, point) for point in points if shape(point) == convex_set.args)

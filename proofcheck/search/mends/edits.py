@@ -180,7 +180,8 @@ def _swapped(term: Term, a: Term, b: Term) -> Term:
 def numbers_changed(hypothesis: Term) -> Iterator[Term]:
     for term, put, _ in islice(_places(hypothesis, lambda new: new), Edits.PLACES):
         if term.op == "number" and term.data:
-            yield from (put(number(value)) for value in (term.data - 1, term.data + 1, term.data / 2, term.data * 2))
+            values = [term.data - 1, term.data + 1, term.data / 2, term.data * 2]
+            yield from (put(number(value)) for value in [*values, round(term.data)] if value != term.data)
 
 
 def scalars_exchanged(goal: Goal) -> Iterator[Term]:
@@ -188,6 +189,14 @@ def scalars_exchanged(goal: Goal) -> Iterator[Term]:
     scalars = [symbol for symbol in goal.symbols if _is_matrix_symbol(symbol) and is_scalar(symbol)]
     for term, put, _ in islice(_places(goal.statement, lambda new: new), Edits.PLACES):
         yield from (put(other) for other in scalars if term in scalars and other is not term)
+
+
+def halved_or_doubled(statement: Term) -> Iterator[Term]:
+    """A product among the summands, which may lack a factor that is not written at all."""
+    for term, put, parent in islice(_places(statement, lambda new: new), Edits.PLACES):
+        if parent in ("add", "neg", *ORDERS) and term.op in ("mul", "div", "power", "inner") and not is_size(term):
+            halved = term.args[0] / (2 * term.args[1]) if term.op == "div" else term / 2
+            yield from (put(halved), put(with_coefficient(number(2), term)))
 
 
 def summands(term: Term, factor: Fraction = Fraction(1)) -> list[tuple[Fraction, Term]]:

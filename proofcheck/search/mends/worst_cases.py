@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from fractions import Fraction
-from math import inf
 
 from numpy.random import Generator
 
@@ -12,11 +12,18 @@ from proofcheck.budgets import ClassHints
 from proofcheck.core.terms import Term
 from proofcheck.search.mends.fitting import constant_for, with_constants
 from proofcheck.search.tables.refuting import search_for
-from proofcheck.search.tables.trends import Trend
 from proofcheck.semantics.goal import Goal
 
 _LIMIT_DENOMINATOR, _LIMIT_ERROR = 12, 0.01
 """A limit that is forecast from short horizons is taken for a fraction that is this plain and this near."""
+
+
+class Outlook(Enum):
+    FAILS = auto()
+    """A worst case breaks the mend, or is on course to at some horizon."""
+    HOLDS = auto()
+    """None does, and they range over its whole class."""
+    OPEN = auto()
 
 
 class WorstCases:
@@ -32,23 +39,26 @@ class WorstCases:
     def sharpness(self, goal: Goal) -> float:
         """The largest ratio of its sides where the claim is at its worst; 0 if there is none."""
         trends = search_for(goal, self.rng).outlook(ClassHints.HORIZON_AT_A_GLANCE, only=self._hardest[:1])
-        return max(map(_supremum, trends), default=0)
+        return max((trend.supremum()[0] for trend in trends), default=0)
 
-    def may_hold(self, goal: Goal) -> bool:
-        """Whether no worst case breaks it, or is on course to at any horizon."""
+    def outlook(self, goal: Goal) -> Outlook:
         search = search_for(goal, self.rng)
         if not search.covers_goal:
-            return not self.is_linear
+            # An edit that makes a linear claim nonlinear has changed a power, and with it the result.
+            return Outlook.FAILS if self.is_linear else Outlook.OPEN
         if next(search.violations(ClassHints.HORIZON, self._hardest), None) is not None:
-            return False
-        followed = [trend for trend in search.trends if max(trend.ratios) >= ClassHints.HORIZON_AT_A_GLANCE]
-        return all(trend.crossing == inf for trend in followed) and not any(trend.fails for trend in search.trends)
+            return Outlook.FAILS
+        longest = max((max(trend.ratios) for trend in search.trends), default=0)
+        if any(trend.fails or (max(trend.ratios) == longest and trend.may_cross) for trend in search.trends):
+            return Outlook.FAILS
+        return Outlook.HOLDS if search.trends and search.is_exhaustive else Outlook.OPEN
 
     def with_best_constant(self) -> Iterator[Term]:
         if not self.trends or not all(min(trend.ratios.values()) > 0 for trend in self.trends):
             return
-        ratio = max(map(_supremum, self.trends))
-        if (constant := constant_for(self.goal.statement, ratio)) is None:
+        ratio, drift = max(trend.supremum() for trend in self.trends)
+        # An estimate that keeps rising belongs to a ratio that grows slowly and without bound, as a logarithm does.
+        if drift > _LIMIT_ERROR * ratio or (constant := constant_for(self.goal.statement, ratio)) is None:
             return
         if ratio > self.trends[0].worst:
             plain = Fraction(constant.best).limit_denominator(_LIMIT_DENOMINATOR)
@@ -59,14 +69,3 @@ class WorstCases:
         # Where the parameters matter, digits would only describe the best of the settings that were drawn.
         if len(self.trends) == 1:
             yield rounded
-
-
-def _supremum(trend: Trend) -> float:
-    """A ratio that still rises is taken to near its limit as `limit / (1 + c / T)` does."""
-    if len(trend.ratios) < 2:
-        return trend.worst
-    (early, before), (late, last) = sorted(trend.ratios.items())[-2:]
-    if not 0 < before < last == trend.worst:
-        return trend.worst
-    reciprocal = (late / last - early / before) / (late - early)
-    return 1 / reciprocal if reciprocal > 0 else inf

@@ -58,16 +58,25 @@ class OpenFunction:
     """The bounds on the curvature that the hypotheses give."""
     steepest: fmpq | None = None
     is_differentiable: bool = False
+    is_taken_convex: bool = False
+    """Whether some hypothesis has interpolation conditions for convex functions only."""
     minima: list[OpenRow] = field(default_factory=list)
 
     def narrow(self, least: fmpq | None = None, greatest: fmpq | None = None, steepest: fmpq | None = None) -> None:
         self.least = max((bound for bound in (self.least, least) if bound is not None), default=None)
         self.greatest = min((bound for bound in (self.greatest, greatest) if bound is not None), default=None)
         self.steepest = min((bound for bound in (self.steepest, steepest) if bound is not None), default=None)
+        self.is_taken_convex |= steepest is not None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.least is None or (self.is_taken_convex and bool(self.least < 0))
 
     @property
     def curvatures(self) -> tuple[fmpq, fmpq | None]:
         """A function that may bend down without bound is taken among those that bend a lot."""
+        if self.is_taken_convex and self.is_narrowed:
+            return fmpq(0), self.greatest
         if self.least is not None:
             return self.least, self.greatest
         return -fmpq(Tables.STEEP_BEND), fmpq(Tables.STEEP_BEND) if self.greatest is None else self.greatest
@@ -136,6 +145,10 @@ class OpenMap:
     has_one_slope = True
 
     @property
+    def is_narrowed(self) -> bool:
+        return self.steepest is None
+
+    @property
     def _constant(self) -> fmpq:
         return fmpq(Tables.STEEP_BEND) if self.steepest is None else self.steepest
 
@@ -157,7 +170,7 @@ class OpenMap:
 @dataclass
 class OpenSet:
     rows: list[OpenRow] = field(default_factory=list)
-    has_one_slope = False
+    has_one_slope = is_narrowed = False
 
     def equations(self) -> Iterator[Combination]:
         return iter(())

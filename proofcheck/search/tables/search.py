@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count, islice
-from math import ceil, inf, isqrt, prod, sqrt
+from math import ceil, isqrt, prod, sqrt
 
 from flint import fmpq
 
@@ -55,6 +55,17 @@ class TableSearch(GramSearch):
         """What the search has measured so far."""
         return []
 
+    @cached_property
+    def is_exhaustive(self) -> bool:
+        """Whether its programs range over all of each class, and over no narrower one."""
+        if (roles := self._roles) is None or not roles.has_linear_conclusion:
+            return False
+        settings = islice(self._settings(roles), Tables.DRAWS)
+        unrolled = next(filter(None, (self._unrolled(roles, setting, 2) for setting in settings)), None)
+        if unrolled is None or not isinstance(unrolled.unroller, TableUnroller):
+            return False
+        return not any(interpolant.is_narrowed for interpolant in unrolled.unroller.interpolants.values())
+
     def _is_worthwhile(self, problem: Problem) -> bool:
         return True
 
@@ -69,6 +80,11 @@ class TableSearch(GramSearch):
         """These take squares for their values, so that the iterates are rational."""
         equations = [part for part in subterms(*self.goal.hypotheses) if part.op == "eq"]
         return names_in(*[part for part in subterms(*equations) if part.op == "sqrt"])
+
+    @cached_property
+    def _is_geometric(self) -> bool:
+        exponents = [part.args[-1] for part in self._parts if part.op in ("power", "real_power", "any_power", "exp")]
+        return not names_in(*exponents).isdisjoint(self.space.dims)
 
     def _power(self, name: str) -> int:
         return 2 if name in self._under_roots else 1
@@ -165,7 +181,7 @@ class TableSearch(GramSearch):
             if (key := (*setting.parameters.values(), setting.takes_last or setting.seed)) in seen:
                 continue
             seen.add(key)
-            trend = Trend(setting)
+            trend = Trend(setting, self._is_geometric)
             for horizon in _SHORT_HORIZONS if self._has_horizon(roles) else _SHORT_HORIZONS[:1]:
                 yield from self._measure(roles, trend, horizon)
             is_known = trend.worst > 0 and any(trend.outline == other.outline for other in self.trends)
@@ -214,7 +230,7 @@ class TableSearch(GramSearch):
         if last < _MIDDLE_HORIZONS[0]:
             return _MIDDLE_HORIZONS[0]
         if longest is not None:
-            return longest if last < longest <= trend.reach and (trend.fails or trend.crossing < inf) else None
+            return longest if last < longest <= trend.reach and (trend.fails or trend.may_cross) else None
         # The forecast grows surer as the horizon grows.
         if last >= trend.reach or trend.crossing > trend.reach * (1 + Tables.FORESIGHT / last):
             return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import inf, log
 
 import numpy as np
@@ -21,6 +22,8 @@ class Trend:
     """At one setting of the parameters. The bound fails where the ratio of its sides is above 1."""
 
     setting: Setting
+    is_geometric: bool
+    """Whether the claim has the horizon in an exponent."""
     ratios: dict[int, float] = field(default_factory=dict)
     """By horizon; 0 where the sides have no such ratio."""
     reach: int = 0
@@ -47,7 +50,29 @@ class Trend:
         gaps = [-log(self.ratios[horizon]) for horizon in horizons]
         if max(gaps) - min(gaps) < Tables.NOISE_OF_A_RATIO:
             return inf
-        return min(expected_crossing(horizons, gaps), _overtaking(horizons, gaps))
+        return min(expected_crossing(horizons, gaps), _overtaking(horizons, gaps) if self.is_geometric else inf)
+
+    @property
+    def may_cross(self) -> bool:
+        """Whether either forecast sees it fail, at a horizon however long."""
+        estimate, drift = self.supremum()
+        rises_past_one = estimate + Tables.DRIFTS_TO_COME * drift > 1 + Tables.ERROR_OF_A_LIMIT
+        return rises_past_one or (self.is_geometric and self.crossing < inf)
+
+    def supremum(self) -> tuple[float, float]:
+        """Of the ratio over all horizons, and by how much that estimate has risen with the last of them."""
+        measured = sorted(self.ratios.items())[-3:]
+        limits = [_limit(*earlier, *later) for earlier, later in pairwise(measured)] or [self.worst]
+        estimate = max(limits[-1], self.worst)
+        return estimate, 0 if estimate in (self.worst, inf) else max(estimate - limits[0], 0)
+
+
+def _limit(early: int, before: float, late: int, last: float) -> float:
+    """A ratio that still rises is taken to near its limit as `limit / (1 + c / T)` does."""
+    if not 0 < before < last - Tables.NOISE_OF_A_RATIO:
+        return last
+    reciprocal = (late / last - early / before) / (late - early)
+    return 1 / reciprocal if reciprocal > 0 else inf
 
 
 def _overtaking(horizons: list[int], gaps: list[float]) -> float:

@@ -128,7 +128,7 @@ class TableUnroller(Unroller):
                 raise NotLinear(weight)
             self.require_known(ge(weight, 0), True, at)
         for _, part in objective.unknowns:
-            self._open(part, OpenFunction, at).narrow(least=fmpq(0))
+            self._open(part, OpenFunction, at).is_taken_convex = True
         return objective
 
     def _some_subgradient(
@@ -161,7 +161,7 @@ class TableUnroller(Unroller):
             self._assume_floor(everywhere.function, everywhere.bound, at)
         else:
             function = self._open(everywhere.function, OpenFunction, at)
-            function.narrow(least=fmpq(0), steepest=self._parameter(everywhere.bound, at))
+            function.narrow(steepest=self._parameter(everywhere.bound, at))
             function.is_differentiable = True
 
     def _assume_class(self, statement: Term, at: Evaluator) -> None:
@@ -182,7 +182,7 @@ class TableUnroller(Unroller):
             case "smooth":
                 function.narrow(least=-constant, greatest=constant)
             case "lipschitz":
-                function.narrow(least=fmpq(0), steepest=constant)
+                function.narrow(steepest=constant)
             case _:
                 function.is_differentiable = True
 

@@ -1,0 +1,48 @@
+"""Hints for refuted claims about unknown functions."""
+
+import pytest
+
+import proofcheck as pc
+from proofcheck import check, convex, for_all, inner, minimizer, norm, smooth
+
+n, T = pc.dims("n T")
+f = pc.Function("f", n)
+x, t = pc.Sequence("x", T, n), pc.Index("t", 0, T - 1)
+best, y, z = (pc.Vector(name, n) for name in ("best", "y", "z"))
+L, eta = pc.Scalar("L"), pc.Scalar("eta")
+turn = f.grad(y) - f.grad(z)
+
+
+def hints(statement, given):
+    result = check(statement, given, engines="test")
+    assert result.verdict == "refuted"
+    assert "broke" not in result.reason
+    return result.hints
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "hint"),
+    [
+        (norm(turn) ** 2 <= L * inner(turn, y - z), [smooth(f, L)], "convex(f)"),
+        (norm(turn) <= L * norm(y - z), [convex(f), L > 0], "smooth(f, L)"),
+        (f(y - eta * f.grad(y)) <= f(y), [smooth(f, L), eta > 0], "eta * L <= 2"),
+    ],
+)
+def test_the_missing_class_or_step_size_comes_first(statement, given, hint):
+    assert hints(statement, given)[0] == f"holds if {hint}"
+
+
+def test_the_best_constant_is_found_where_none_is_written():
+    found = hints(norm(f.grad(y)) ** 2 <= L * (f(y) - f(best)) / 7, [smooth(f, L), minimizer(best, f)])
+    assert found == ["holds as norm(f.grad(y)) ** 2 <= 2 * L * (f(y) - f(best))"]
+
+
+def test_a_rate_gets_its_sharp_constant_for_every_horizon():
+    given = [convex(f), smooth(f, L), minimizer(best, f), L > 0, for_all(t, x[t + 1] == x[t] - f.grad(x[t]) / L)]
+    (hint,) = hints(f(x[T]) - f(best) <= L * norm(x[0] - best) ** 2 / (5 * T), given)
+    assert hint.endswith("/ (4 * T)")
+
+
+def test_no_constant_is_offered_for_a_rate_of_the_wrong_order():
+    given = [convex(f), smooth(f, 1), minimizer(best, f), for_all(t, x[t + 1] == x[t] - f.grad(x[t]))]
+    assert hints(f(x[T]) - f(best) <= norm(x[0] - best) ** 2 / (8 * T * pc.sqrt(T)), given) == []
