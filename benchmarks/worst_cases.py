@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/worst_cases.py [rate] [constants] [horizons]
 PEPit is no dependency: install it first, with `pip install PEPit`.
-Each measurement is CPU time in a fresh process, after the imports. For the rate, the least of three is kept.
+Each measurement is CPU time in a forked process, after the imports. For the rate, the least of three is kept.
 """
 
 import os
@@ -70,7 +70,7 @@ def ours(steps, share, engines):
     return result.verdict, time.process_time() - start
 
 
-def rate(run):
+def rate():
     print("| job | answer | s |\n| --- | --- | --- |")
     for solver in SOLVERS:
         worst, seconds = min((run(peer, PEER_STEPS, solver) for _ in range(3)), key=lambda found: found[1])
@@ -80,7 +80,7 @@ def rate(run):
         print(f"| proofcheck ({engines}): all T, L and steps up to 1 / L | {verdict} | {seconds:.2f} |", flush=True)
 
 
-def constants(run):
+def constants():
     print("| steps | PEPit times 4N + 2 | s | the tight constant | s | 1% smaller | s |\n" + "| --- " * 7 + "|")
     for steps in range(1, 11):
         worst, seconds = run(peer, steps, SOLVERS[0])
@@ -91,19 +91,25 @@ def constants(run):
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def horizons(run):
+def horizons():
     print("| steps | verdict | s |\n| --- | --- | --- |")
     for steps in HORIZONS:
         verdict, seconds = run(ours, steps, None, "test")
         print(f"| {steps} | {verdict} | {seconds:.2f} |", flush=True)
 
 
+def run(job, *arguments):
+    """In a copy of this process, so that no job profits from what another has cached."""
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+        return pool.submit(job, *arguments).result()
+
+
 def main(names):
+    load_everything()
     parts = {part.__name__: part for part in (rate, constants, horizons)}
-    with ProcessPoolExecutor(1, get_context("spawn"), load_everything, max_tasks_per_child=1) as pool:
-        for name in names or parts:
-            parts[name](lambda job, *arguments: pool.submit(job, *arguments).result())
-            print()
+    for name in names or parts:
+        parts[name]()
+        print()
 
 
 if __name__ == "__main__":

@@ -95,6 +95,6 @@ class ClassMender:
             case Outlook.HOLDS:
                 # No formula can be worse than the worst case. It remains to show that the mend is not vacuous.
                 found = witnesses(goal, self.failed.rng, self.options.digits, Hints.INSTANCES)
-                return 2 * len({instance.key() for instance in found}) > Hints.INSTANCES
+                return len(found) == Hints.INSTANCES
         examination = Examination(goal, self.options, self.failed.key, shrink=False)
         return examination.result().passed and not examination.findings.lacking

@@ -52,11 +52,11 @@ class Instance:
     def key(self) -> tuple[Any, ...]:
         """To tell instances apart. FLINT's rationals are slow to hash, and their floats are not."""
         entries = [entry for matrix in self.values.values() for entry in matrix.ravel().tolist()]
-        places = tuple(self.irrational.entries) if self.irrational else ()
+        besides = tuple(self.irrational.entries) if self.irrational else tuple(self.tables.values())
         try:
-            return (*self.sizes.items(), places, array("d", map(float, entries)).tobytes())
+            return (*self.sizes.items(), besides, array("d", map(float, entries)).tobytes())
         except OverflowError:
-            return (*self.sizes.items(), places, *entries)
+            return (*self.sizes.items(), besides, *entries)
 
     def __str__(self) -> str:
         """For a message. An irrational entry is a decimal, and a large instance is cut short."""

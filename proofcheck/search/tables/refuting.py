@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from numpy.random import Generator
@@ -58,9 +57,14 @@ def counterexample(goal: Goal, rng: Generator, digits: int, effort: int = 1) -> 
 
 
 def witnesses(goal: Goal, rng: Generator, digits: int, count: int = Tables.WITNESSES) -> list[Instance]:
-    """Instances that meet the hypotheses and the premises, and at which the statement holds."""
+    """Distinct instances that meet the hypotheses and the premises, and at which the statement holds."""
     found = search_for(goal, rng).witnesses()
-    return list(islice(certified_as(Ruling.HOLDS, goal.assuming_premises(), found, digits), count))
+    held: dict[object, Instance] = {}
+    for instance in certified_as(Ruling.HOLDS, goal.assuming_premises(), found, digits):
+        held[instance.key()] = instance
+        if len(held) == count:
+            break
+    return list(held.values())
 
 
 def replayed(goal: Goal, stored: Iterable[Mapping[str, Any]], rng: Generator, digits: int) -> Instance | None:
