@@ -89,6 +89,8 @@ class Derivation:
     SETS_BESIDE_A_PROOF = 4
     """There it is only a second opinion."""
     MOST_ENTRIES = 2_000
+    UNKNOWN_VALUES = 48
+    """Values and partial derivatives of unknown functions, each of which is a further variable."""
     FUNCTION_VALUES = 24
     """Each entry, and each value such as `exp(x[1])`, takes a place in every monomial."""
     LARGEST_BASIS = 40
@@ -521,6 +523,8 @@ class Planning:
     """Inequalities among which two bounds on one term are looked for, pair by pair."""
     SUMMANDS_ISOLATED = 8
     """Of a long sum, only the first are tried as the one to change."""
+    LONGEST_ENTRY_BITS = 20_000
+    """A recurrence that is not linear multiplies the digits at each step, and is rounded from here on."""
     SYMBOLS_TRIED_FOR_A_BOUND = 3
     """In an inequality that is met after the values that it compares have been rolled forward."""
     LARGEST_FULLY_REFLECTED = 12

@@ -18,7 +18,7 @@ from proofcheck.derive.remainder import Remainder
 from proofcheck.derive.sizes import Near, are_enough, candidates, with_every_index
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.conditions import may_be_irrational
-from proofcheck.semantics.goal import Goal, about_sizes
+from proofcheck.semantics.goal import Goal, about_sizes, needs_models
 from proofcheck.semantics.instance import slots
 from proofcheck.semantics.shapes import holds_at
 
@@ -122,7 +122,8 @@ def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int) -> Differentiato
         positions[name] = len(names) + np.arange(shape[0] * shape[1]).reshape(shape)
         names += [_entry_name(name, place, shape) for place in np.ndindex(*shape)]
     has_functions = may_be_irrational(goal.conclusion) or any(part.op == "abs" for part in subterms(goal.conclusion))
-    system = Polynomials(names, Derivation.FUNCTION_VALUES if has_functions else 0, budget)
+    spare = Derivation.FUNCTION_VALUES if has_functions else 0
+    system = Polynomials(names, spare + (Derivation.UNKNOWN_VALUES if needs_models(goal) else 0), budget)
     positive_bases = not any(part.op == "any_power" for part in subterms(goal.conclusion, *goal.hypotheses))
     return Differentiator(system, sizes, positions, positive_bases)
 

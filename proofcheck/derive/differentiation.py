@@ -12,6 +12,7 @@ from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.signature import OPS, lower, unfold
 from proofcheck.core.terms import Term, node
 from proofcheck.derive.fractions import Polynomials, Quotient
+from proofcheck.derive.unknowns import partials
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import TRUE, Array, Value
@@ -19,6 +20,9 @@ from proofcheck.ops import computed_by_definition
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Evaluator, slot_of
 from proofcheck.semantics.goal import about_sizes
+from proofcheck.semantics.models.translation import underived
+
+_CALLS = ("applied", "applied_on_entries", "call", "call_on_entries")
 
 
 class Underivable(Exception):
@@ -70,11 +74,31 @@ class Differentiator(Evaluator):
             if any(value.data is None for value in values):
                 raise Underivable
             return Value(self._derivative(term, *[value.data[0] for value in values])[None])
+        if term.op in _CALLS and underived(term.args[0])[0].op != "function_of":
+            return Value(self._called(term)[None])
         if op.lowered:
             return self(lower(term))
         if computed_by_definition(term.op):
             return self(unfold(term))
         return super().compute(term)
+
+    def _called(self, term: Term) -> Array:
+        function, values = term.args[0], [self(point) for point in term.args[1:]]
+        if any(value.data is None for value in values):
+            raise Underivable
+        entries = partials(function, self._name(underived(function)[0]), self.size)
+        if term.op.endswith("on_entries"):
+            return entrywise(lambda entry: self.system.unknown(entries[0, 0], [entry]), values[0].data[0])
+        point = [entry for value in values for entry in value.data[0].T.flat]
+        return entrywise(lambda partial: self.system.unknown(partial, point), entries)
+
+    def _name(self, function: Term) -> str:
+        if function.op != "nth_function":
+            return str(function.data)
+        family, position = function.args[0], self.size(function.args[1])
+        if not 1 <= position <= self.size(family.args[0]):
+            raise Underivable
+        return f"{family.data}[{position}]"
 
     def _derivative(self, term: Term, function: Array, point: Array, *rest: Array) -> Array:
         places = self.positions[slot_of(term.args[1], self.sizes)]

@@ -10,6 +10,7 @@ import numpy as np
 import sympy
 from sympy.polys.rings import PolyRing
 
+from proofcheck.derive.unknowns import Partial
 from proofcheck.numbers.system import System, Unable, entrywise, objects
 from proofcheck.numbers.values import Array
 
@@ -90,6 +91,8 @@ class Polynomials(System):
         self.used, self.budget = len(names), budget
         self.atoms: list[tuple[int, str, Quotient]] = []
         """For each value of a function: the place of its generator, the function and the argument."""
+        self.unknowns: list[tuple[int, Partial, list[Quotient]]] = []
+        """The same for each value of an unknown function or of a derivative of it, with the entries of the point."""
         self.meanings: dict[Any, Any] = {}
         self.relations: list[Any] = []
         """Polynomials that vanish, such as the square of a root minus its argument."""
@@ -145,9 +148,7 @@ class Polynomials(System):
         for place, other, known in self.atoms:
             if other == name and not (known - argument).top:
                 return self.generator(place)
-        if self.used == self.ring.ngens:
-            raise TooLarge
-        place, self.used = self.used, self.used + 1
+        place = self._spare_place()
         self.atoms.append((place, name, argument))
         self.meanings[self.ring.symbols[place]] = getattr(sympy, name)(argument.expression(), evaluate=False)
         atom = self.generator(place)
@@ -158,6 +159,21 @@ class Polynomials(System):
             self.relations.append((atom * atom + partner * partner - self.number(1)).top)
         return atom
 
+    def _spare_place(self) -> int:
+        if self.used == self.ring.ngens:
+            raise TooLarge
+        self.used += 1
+        return self.used - 1
+
+    def unknown(self, partial: Partial, point: list[Quotient]) -> Quotient:
+        for place, other, known in self.unknowns:
+            if other == partial and not any((a - b).top for a, b in zip(known, point, strict=True)):
+                return self.generator(place)
+        place = self._spare_place()
+        self.unknowns.append((place, partial, point))
+        self.meanings[self.ring.symbols[place]] = sympy.Function(str(partial))(*[entry.expression() for entry in point])
+        return self.generator(place)
+
     def slope(self, polynomial: Any, place: int) -> Quotient:
         self.spend(len(polynomial) // _DERIVATIVES_PER_PRODUCT)
         slope = Quotient(self, polynomial.diff(self.ring.gens[place]))
@@ -166,6 +182,11 @@ class Polynomials(System):
             if outer and (inner := argument.diff(place)).top:
                 x = sympy.Dummy()
                 slope += Quotient(self, outer) * self._translated(getattr(sympy, name)(x).diff(x), argument) * inner
+        for own, partial, point in list(self.unknowns):
+            outer = polynomial.diff(self.ring.gens[own])
+            for variable, entry in enumerate(point if outer else ()):
+                if (inner := entry.diff(place)).top:
+                    slope += Quotient(self, outer) * self.unknown(partial.further(variable), point) * inner
         return slope
 
     def _translated(self, expression: Any, argument: Quotient) -> Quotient:

@@ -22,7 +22,8 @@ _LONGEST_SIDE, _CORNER = 12, 3
 """A matrix with more rows or columns is cut to so many at the start, and the last."""
 _MOST_MEMBERS = 8
 _LONGEST_ENTRY = 60
-_LONGEST_IN_LINE = 120
+_LONGEST_IN_LINE, _LONGEST_FORMULA_IN_LINE = 120, 240
+_LONGEST_TYPESET_FORMULA = 1500
 _GAP = "…"
 _TEXT_GAPS, _LATEX_GAPS = (_GAP, _GAP, _GAP), (r"\vdots", r"\cdots", r"\ddots")
 """For rows that are left out, for columns, and for both."""
@@ -35,6 +36,8 @@ def in_one_line(found: Stored) -> str:
         whole = found["values"][slot]
         short = len(written) <= _LONGEST_IN_LINE and not _is_large(whole)
         assigned.append(f"{slot} = {written if short else f'({len(whole)} x {len(whole[0])}, in the report)'}")
+    for name, formula in zip(few(found.get("functions", {})), formulas_as_text(found), strict=True):
+        assigned.append(formula if len(formula) <= _LONGEST_FORMULA_IN_LINE else f"{name} = (a formula, in the report)")
     tables = few(found.get("tables", {})).items()
     return ", ".join([*assigned, *[f"{name} = (a table of {len(table['rows'])} rows)" for name, table in tables]])
 
@@ -50,7 +53,28 @@ def as_latex(found: Stored) -> dict[str, str]:
     exact = _closed_forms(found, latex=True)
     cells = {slot: _cut(rows, _latex_entry, exact[slot], _LATEX_GAPS) for slot, rows in few(found["values"]).items()}
     values = {slot: matrix_latex(rows, typeset=True) for slot, rows in cells.items()}
-    return {name: str(size) for name, size in few(found["sizes"]).items()} | values | _tables_as_latex(found)
+    functions = {name: _formula_as_latex(model) for name, model in few(found.get("functions", {})).items()}
+    return (
+        {name: str(size) for name, size in few(found["sizes"]).items()} | values | functions | _tables_as_latex(found)
+    )
+
+
+def formulas_as_text(found: Stored) -> list[str]:
+    """An equation for each function and set that is a formula and is shown."""
+    equations = []
+    for name, model in few(found.get("functions", {})).items():
+        point, formula = ", ".join(model["arguments"]), model["text"]
+        equations.append(f"{name} = {{{point}: {formula}}}" if model["is_set"] else f"{name}({point}) = {formula}")
+    return equations
+
+
+def _formula_as_latex(model: Stored) -> str:
+    if len(model["latex"]) > _LONGEST_TYPESET_FORMULA:
+        return verbatim(f"({model['kind']}, in the report)")
+    point, formula = ", ".join(model["arguments"]), model["latex"]
+    if model["is_set"]:
+        return rf"\left\{{ {point} : {formula} \right\}}"
+    return rf"\left({point if len(model['arguments']) == 1 else f'({point})'} \mapsto {formula}\right)"
 
 
 def tables_as_text(found: Stored) -> dict[str, Rows]:
@@ -275,6 +299,7 @@ def _on_omissions(found: Stored) -> Iterator[str]:
             parts.append(f"{slots[0]} is {len(first):,} x {len(first[0]):,}{_pattern(first)}")
     cut = any(map(_is_large, few(found["values"]).values()))
     tables = found.get("tables", {})
+    cut |= len(few(found.get("functions", {}))) < len(found.get("functions", {}))
     cut |= len(few(tables)) < len(tables) or any(map(_is_long_table, tables.values()))
     if parts or cut or len(few(found["sizes"])) < len(found["sizes"]):
         yield "; ".join([*parts, "report.json holds every entry."])

@@ -50,7 +50,8 @@ def refutation(goal: Goal, unsettled: list[Instance], digits: int, proves: Prove
 
     if still_open and is_denied(statement, plain.given):
         return Refutation(still_open[0], by_proof=True)
-    for instance in still_open[: Deciding.NEGATIONS] if statement.free else ():
+    # Where a recurrence is irrational, the values of an instance are only nearby.
+    for instance in still_open[: Deciding.NEGATIONS] if statement.free and not goal.recurrences[0] else ():
         if (there := _at(statement, instance)) is not None and is_denied(there):
             return Refutation(instance, by_proof=True)
     return None

@@ -23,6 +23,7 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import var, width_of
 from proofcheck.core.terms import SYMBOLS, Term
 from proofcheck.ops import IMPLEMENTATIONS
+from proofcheck.semantics.models.model import SEPARATOR
 
 _SYNTAX = {
     "not": "l;not <0:a>",
@@ -67,6 +68,13 @@ class NumpySource(Printer):
         self._numbers = count(1)
         self._uses = _sure_uses(roots)
 
+    def for_a_function(self, body: Term) -> NumpySource:
+        """A source with assignments of its own, and the same names and helpers."""
+        inner = NumpySource([body], {})
+        inner.helpers, inner._identifiers, inner._taken = self.helpers, self._identifiers, self._taken
+        inner._numbers = self._numbers
+        return inner
+
     def name(self, name: str) -> str:
         if name not in self._identifiers:
             self._identifiers[name] = self._new_identifier(name)
@@ -75,6 +83,7 @@ class NumpySource(Printer):
     def _new_identifier(self, name: str) -> str:
         # Python compares identifiers in this normal form.
         kept = "".join(c if f"x{c}".isidentifier() else " " for c in unicodedata.normalize("NFKC", name))
+        kept = kept.replace(SEPARATOR, " ")
         word = unicodedata.normalize("NFKC", "_".join(kept.split())).strip("_")
         word = word if word.isidentifier() else f"x{word}"
         while word in self._taken or keyword.iskeyword(word):

@@ -12,6 +12,7 @@ from proofcheck.core.symbols import depth_of, has_members, kind_of
 from proofcheck.core.terms import Term
 from proofcheck.ops.sizes import size_value, slots_of
 from proofcheck.report.numpy_source import NumpySource
+from proofcheck.semantics.models.model import is_parameter
 
 Rows = list[list[str]]
 
@@ -42,7 +43,9 @@ class NumpyValues:
             value = str(self.sizes[name])
         else:
             value = self._members(symbol) if has_members(symbol) else self._matrix(name, symbol)
-        return f"{variable} = {value}" if variable == name else f"{variable} = {value}  # {name!r}"
+        return (
+            f"{variable} = {value}" if variable == name or is_parameter(name) else f"{variable} = {value}  # {name!r}"
+        )
 
     def _matrix(self, slot: str, term: Term) -> str:
         rows: Rows = self.values[slot]

@@ -47,6 +47,7 @@ def describe(record: Record) -> str:
         values = [line for name, rows in counterexamples.as_text(found).items() for line in _matrix(f"{name} = ", rows)]
         tables = counterexamples.tables_as_text(found).items()
         values += [line for name, rows in tables for line in _matrix(f"{name} = ", rows)]
+        values += counterexamples.formulas_as_text(found)
         remarks = counterexamples.remarks(found)
         add("counterexample", wording.sizes(counterexamples.few(found["sizes"])), *values, *remarks)
         for side in ("left", "right") if found.get("sides") else ():

@@ -14,7 +14,10 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.notation import Formula, Notation
 from proofcheck.report.fields import Record, completed
 from proofcheck.report.paragraph import paragraph
+from proofcheck.report.plots import plots
 from proofcheck.report.snippet import snippet
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.models.translation import PROPERTIES, at_some_points
 
 
 @working()
@@ -78,13 +81,18 @@ def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
     sides = found.get("sides")
     goal = refuted.goal
     # A quantified statement fails through an instance of its body, which is what the two sides belong to.
-    opened = goal.conclusion is not lower(goal.statement)
+    violated = goal.conclusion
+    if violated.op in PROPERTIES and not found.get("tables"):
+        violated = Goal(at_some_points(violated), goal.given).conclusion
+    opened = violated is not lower(goal.statement)
     shown = {
         "statement": statement,
-        "violated": notation.formula(notation.as_written(goal.conclusion)) if opened else None,
+        "violated": notation.formula(notation.as_written(violated)) if opened else None,
         "values": notation.assignments(found),
         "remarks": remarks(found),
         "sides": sides and {side: typeset(sides[side]) for side in ("left", "right")},
         "arithmetic": found.get("arithmetic", "exact"),
     }
+    if drawn := plots(goal, found):
+        shown["plots"] = drawn
     return shown | {"numpy": program.source, "reproduces": program.reproduces, "latex": paragraph(record, shown)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from io import StringIO
 from itertools import islice, product
 from textwrap import wrap
@@ -15,14 +16,16 @@ import numpy as np
 from proofcheck.core.signature import Unsupported, lower
 from proofcheck.core.symbols import has_model, owner
 from proofcheck.core.terms import Term, subterms
-from proofcheck.display.counterexamples import on_exactness
+from proofcheck.display.counterexamples import formulas_as_text, on_exactness
 from proofcheck.display.printable import printable
+from proofcheck.report.numpy_models import ModelSource
 from proofcheck.report.numpy_source import COMPARISONS, NumpySource
 from proofcheck.report.numpy_tables import TableSource
 from proofcheck.report.numpy_values import NumpyValues
 from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.goal import Goal, needs_models
 from proofcheck.semantics.models.stored import restored
+from proofcheck.semantics.models.translation import Modelled
 
 _TOLERANCES = ("1e-9", "1e-13")
 _MOST_TURNS = 64
@@ -40,14 +43,21 @@ class Snippet(NamedTuple):
     """Whether running it shows that the statement fails. If not, it holds the values and a comment on why."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class _WithModels(Goal):
+    """The goal about matrices that a claim comes to, with the models that made it."""
+
+    modelled: Modelled
+
+
 def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, str], claim_id: str = "") -> Snippet:
     if needs_models(goal) and not counterexample.get("tables"):
         modelled, counterexample = restored(goal, counterexample)
-        goal = modelled.goal
+        goal = _WithModels(modelled.goal.statement, modelled.goal.given, modelled=modelled)
     try:
         first = _program(goal, counterexample, names, _TOLERANCES[0], claim_id)
     except Unsupported:
-        write = _source([], {}, counterexample)
+        write = _source(goal, [], {}, counterexample)
         setup = _setup(write, goal, counterexample, claim_id)
         return Snippet("\n\n".join(["import numpy as np", *write.helpers, "\n".join([*setup, _ONLY_VALUES])]), False)
     if CostModel(goal.conclusion, *goal.hypotheses)(counterexample["sizes"]).calls > _MOST_CALLS:
@@ -93,7 +103,7 @@ def _program(
     for term, name in names.items():
         with suppress(Unsupported):  # Such a part is in no program, and needs no label.
             labels[lower(term)] = name
-    write = _source([goal.conclusion, *goal.hypotheses], labels, counterexample)
+    write = _source(goal, [goal.conclusion, *goal.hypotheses], labels, counterexample)
     setup = _setup(write, goal, counterexample, claim_id)
     checks, ending = _checks(write, goal.hypotheses), _ending(write, goal.conclusion)
     paragraphs = [*write.helpers, *["\n".join(lines) for lines in (setup, write.assignments, checks, ending) if lines]]
@@ -102,7 +112,11 @@ def _program(
     return "\n\n".join(["import numpy as np", *paragraphs]) + "\n"
 
 
-def _source(roots: list[Term], labels: Mapping[Term, str], counterexample: Mapping[str, Any]) -> NumpySource:
+def _source(
+    goal: Goal, roots: list[Term], labels: Mapping[Term, str], counterexample: Mapping[str, Any]
+) -> NumpySource:
+    if isinstance(goal, _WithModels):
+        return ModelSource(roots, labels, goal.modelled)
     return TableSource(roots, labels, counterexample) if counterexample.get("tables") else NumpySource(roots, labels)
 
 
@@ -111,6 +125,7 @@ def _setup(write: NumpySource, goal: Goal, counterexample: Mapping[str, Any], cl
     remarks = [line for sentence in on_exactness(counterexample) for line in wrap(printable(sentence), _COMMENT_WIDTH)]
     if counterexample.get("irrational") or counterexample.get("defined"):
         remarks.insert(0, "The decimals stand for irrational numbers.")
+    remarks += [line for each in formulas_as_text(counterexample) for line in wrap(printable(each), _COMMENT_WIDTH)]
 
     def assignment(symbol: Term) -> str:
         if has_model(symbol) and isinstance(write, TableSource):
@@ -123,6 +138,8 @@ def _setup(write: NumpySource, goal: Goal, counterexample: Mapping[str, Any], cl
 def _checks(write: NumpySource, hypotheses: list[Term]) -> list[str]:
     lines = ["# The hypotheses hold."] if hypotheses else []
     for hypothesis in hypotheses:
+        if any(part.op == "mentions" for part in subterms(hypothesis)):
+            continue  # It says nothing.
         try:
             lines.append(f"assert {write(hypothesis)}")
         except Unsupported:

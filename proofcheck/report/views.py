@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.display.printable import printable
-from proofcheck.report import figures, findings, paper_view, wording
+from proofcheck.report import drawings, figures, findings, paper_view, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
 from proofcheck.report.outline import Outline, split_source
@@ -65,7 +65,12 @@ def _environment(for_html: bool) -> Environment:
     )
     environment.globals |= {"wording": wording, "figures": figures, "split_source": split_source, "caveats": caveats}
     environment.globals |= {name: getattr(paper_view, name) for name in ("STANDINGS", "MARKS", "MEANINGS", "heading")}
-    environment.globals |= {"PaperView": PaperView, "finding_of": findings.of_claim, "comment_line": findings.comment_line}
+    environment.globals |= {
+        "PaperView": PaperView,
+        "finding_of": findings.of_claim,
+        "comment_line": findings.comment_line,
+    }
+    environment.globals["drawings"] = drawings
     environment.filters |= {
         "mathml": mathml,
         "matrix": matrix_latex,

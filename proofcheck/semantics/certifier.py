@@ -22,6 +22,7 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.irrational import IrrationalEvaluator
+from proofcheck.semantics.recurrences import Rolled, rolled
 from proofcheck.semantics.tables.evaluation import TableEvaluator
 
 _LONGEST_LOOP = 32
@@ -112,11 +113,21 @@ def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
     return tuple((term, int(value.data[row % len(value.data), 0, 0])) for term, value in ranks)
 
 
-def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances: Sequence[Instance]) -> list[Decision]:
-    """The conclusion is evaluated only where every hypothesis is certainly true. One that has no value is false."""
-    evaluate = evaluator_for(system, instances)
+def rolled_forward(system: System, goal: Goal, instances: Sequence[Instance]) -> Rolled:
+    """An evaluator at the instances, with the values that the goal's irrational recurrences define, if it has any."""
+    evaluate, recurrences = evaluator_for(system, instances), goal.recurrences[0]
+    are_plain = not any(instance.irrational or instance.tables for instance in instances)
+    return (rolled(recurrences, evaluate) if recurrences and are_plain else None) or Rolled(evaluate, {})
+
+
+def _decide(system: System, goal: Goal, instances: Sequence[Instance], assuming: bool = False) -> list[Decision]:
+    """The conclusion is evaluated only where every hypothesis is certainly true, unless it is `assuming` them.
+
+    A hypothesis that has no value is false.
+    """
+    evaluate, defined = rolled_forward(system, goal, instances)
     met = np.full(len(instances), truth.TRUE)
-    for hypothesis in hypotheses:
+    for hypothesis in () if assuming else goal.recurrences[1] if defined else goal.hypotheses:
         outcome = evaluate(hypothesis).outcome()
         met = np.minimum(met, np.where(outcome > truth.TRUE, truth.FALSE, outcome))
         if not met.any():
@@ -126,8 +137,8 @@ def _decide(system: System, conclusion: Term, hypotheses: list[Term], instances:
     if not rows:
         return decisions
     if len(rows) < len(instances):
-        evaluate = evaluator_for(system, [instances[row] for row in rows])
-    value = evaluate(conclusion)
+        evaluate = rolled_forward(system, goal, [instances[row] for row in rows]).evaluate
+    value = evaluate(goal.conclusion)
     for place, (row, outcome) in enumerate(zip(rows, np.broadcast_to(value.outcome(), len(rows)), strict=True)):
         ruling = _RULINGS[outcome]
         if ruling is Ruling.UNKNOWN and isinstance(value.cause, Open):
@@ -143,14 +154,14 @@ def decide(goal: Goal, instances: Sequence[Instance], digits: int) -> list[Decis
     with certified(digits) as system:
         if any(instance.irrational for instance in instances):
             return [_decide_alone(system, goal, instance) for instance in instances]
-        return _decide(system, goal.conclusion, goal.hypotheses, instances)
+        return _decide(system, goal, instances)
 
 
 def _decide_alone(system: Certified, goal: Goal, instance: Instance) -> Decision:
     if instance.irrational is not None and depends_on_a_choice(goal.conclusion, *goal.hypotheses):
         return Decision(Ruling.UNMET)
     try:
-        return _decide(system, goal.conclusion, goal.hypotheses, [instance])[0]
+        return _decide(system, goal, [instance])[0]
     except Unable as error:  # There may be no such point.
         return Decision(Ruling.UNMET, cause=str(error))
 
@@ -164,7 +175,7 @@ def settle(goal: Goal, instance: Instance, digits: int, exactly: bool = True) ->
     if exactly and is_plain(instance):
         from proofcheck.numbers.symbolic import Symbolic  # SymPy is slow to load, and seldom needed.
 
-        (last,) = _decide(Symbolic(), goal.conclusion, goal.hypotheses, [instance])
+        (last,) = _decide(Symbolic(), goal, [instance])
         if last.settled:
             return last._replace(by_sympy=True)
     return decision
@@ -188,13 +199,13 @@ def second_opinion(goal: Goal, instances: Sequence[Instance], first: Sequence[De
         return mine.ruling is other.ruling and all(ranks.get(term, rank) == rank for term, rank in mine.ranks)
 
     rulings = []
-    batch = _decide(multiprecision(digits), goal.conclusion, [], instances)
+    batch = _decide(multiprecision(digits), goal, instances, assuming=True)
     for instance, certain, rounded in zip(instances, first, batch, strict=True):
         for retries, factor in enumerate(Certifying.MORE_DIGITS):
             # What mpmath is unable to compute gets only one more try.
             if agrees(rounded, certain) or (rounded.ruling is Ruling.UNKNOWN and retries):
                 break
-            (rounded,) = _decide(multiprecision(digits * factor, digits * factor // 2), goal.conclusion, [], [instance])
+            (rounded,) = _decide(multiprecision(digits * factor, digits * factor // 2), goal, [instance], assuming=True)
         mismatch = rounded.ruling is certain.ruling and not agrees(rounded, certain)
         rulings.append(Ruling.UNKNOWN if mismatch else rounded.ruling)
     return rulings

@@ -15,7 +15,7 @@ from proofcheck.numbers.reals import simplified
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import BoxedPoint
-from proofcheck.semantics.certifier import evaluator_for
+from proofcheck.semantics.certifier import rolled_forward
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance, slot_terms
@@ -26,7 +26,12 @@ def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
     """The instance may lack the symbols that `Goal.inlining_definitions` wrote in; their definitions give them."""
     found: dict[str, Any] = instance.to_json() | {"arithmetic": "interval"}
     with certified(digits) as system:
-        evaluate = evaluator_for(system, [instance])
+        evaluate, rolled = rolled_forward(system, goal, [instance])
+        for slot, recurrence in rolled.items():
+            found["values"][slot] = _as_text(system, evaluate.values[slot][0])
+            if not is_exact(evaluate.values[slot]):
+                name = slot if recurrence.index is None else text(recurrence.target)
+                found.setdefault("defined", {})[name] = recurrence.in_words()
         for slot in {place.slot for place in instance.irrational.entries} if instance.irrational else ():
             found["values"][slot] = _as_text(system, evaluate.values[slot][0])
         for symbol, definition in _definitions(goal, instance):

@@ -15,6 +15,7 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
+from proofcheck.semantics.recurrences import Recurrence, irrational_recurrences
 
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 FUNCTION_WORDS = frozenset(FAMILIES["functions"].split())
@@ -59,6 +60,11 @@ class Goal(Sequent):
         # That a derivative exists is said of it as it was written.
         written = [node("has_value", part) for part in subterms(resized(self.statement)) if _has_kinks(part)]
         return [condition for condition in found if condition.op != "has_value"] + written if written else found
+
+    @cached_property
+    def recurrences(self) -> tuple[list[Recurrence], list[Term]]:
+        """Those that the certifier rolls forward itself, and the hypotheses that are left to check."""
+        return irrational_recurrences(self.hypotheses)
 
     def assuming_premises(self) -> Goal:
         """For `implies(p, q)`, the goal q with p among the hypotheses."""

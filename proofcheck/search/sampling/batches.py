@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from flint import fmpq
 
-from proofcheck.numbers.certified import certified, is_exact, midpoint
+from proofcheck.budgets import Planning
+from proofcheck.numbers.certified import certified, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, entrywise, largest
 from proofcheck.numbers.values import DOUBTFUL, FALSE, SOUND, TRUE, UNKNOWN, Array, Open
@@ -190,10 +191,14 @@ class Batch:
 
 
 def _rounded(array: Array, otherwise: Array) -> Array:
-    """An irrational step gives the nearest floats; whether they still meet the hypotheses is checked."""
-    if is_exact(array):
+    """An irrational or very long entry gives the nearest float; whether that meets the hypotheses is checked."""
+
+    def is_short(entry: object) -> bool:
+        return type(entry) is fmpq and entry.height_bits() <= Planning.LONGEST_ENTRY_BITS
+
+    if all(map(is_short, array.flat)):
         return array
     try:
-        return entrywise(lambda entry: entry if type(entry) is fmpq else rational(float(midpoint(entry))), array)
+        return entrywise(lambda entry: entry if is_short(entry) else rational(float(midpoint(entry))), array)
     except (Unable, OverflowError):
         return otherwise

@@ -53,6 +53,12 @@ def with_functions(found: dict[str, Any], modelled: Modelled, latex: Callable[[T
                 "latex": latex(formula),
             }
     values = {slot: rows for slot, rows in found["values"].items() if not is_parameter(slot)}
+    if "defined" in found:
+        # A definition in the parameters of a model would tell a reader nothing.
+        exact = {
+            name: "what its equation gives" if is_parameter(term) else term for name, term in found["defined"].items()
+        }
+        found = found | {"defined": exact}
     return found | {"values": values} | ({"functions": functions} if functions else {})
 
 

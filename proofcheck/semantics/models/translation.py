@@ -25,12 +25,14 @@ from proofcheck.core.meaning.functions import (
 from proofcheck.core.meaning.logic import and_, eq, every, for_all, gt, has_value, implies, le, where
 from proofcheck.core.printing import text
 from proofcheck.core.signature import Op, Unsupported, is_scalar, lower, shape, sort_of, unfold
-from proofcheck.core.symbols import has_model, index, var
+from proofcheck.core.symbols import has_model, index, owner, var
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, node, substitute, subterms
+from proofcheck.semantics.evaluator import is_one_matrix
 from proofcheck.semantics.goal import FUNCTION_WORDS, Goal, speaks_of_functions
 from proofcheck.semantics.models.calculus import Calculus
 from proofcheck.semantics.models.model import SEPARATOR, Curve, Model, Unfit, is_parameter, mentions
 from proofcheck.semantics.models.quadratic import by_coefficients, column, quantified_matrices, split
+from proofcheck.semantics.recurrences import fixed_point
 
 _DERIVATIVES = ("gradient_of", "jacobian_of")
 PROPERTIES = (*CLASSES, "concave", "subgradient", "minimizer", "minimizer_over")
@@ -100,12 +102,25 @@ def _is_called_at(term: Term, y: Term) -> bool:
 bounded_below = Op("bounded_below", "function matrix", sort="statement", internal=True)
 
 
+def at_some_points(statement: Term) -> Term:
+    """The "for all" that a concluded class is tested by.
+
+    A smooth function must meet it at any two points where it has a gradient. Across a kink, it then fails.
+    """
+    if statement.op == "smooth":
+        statement = lipschitz(gradient_of(statement.args[0], 1), statement.args[1])
+    while statement.op in PROPERTIES:
+        statement = lower(unfold(statement))
+    return statement
+
+
 class Modelled:
     def __init__(self, claim: Goal, models: Mapping[Term, Model]) -> None:
         """Its methods raise `Unfit` if these models cannot serve, and `Unsupported` if none can."""
         self.claim, self.models = lowered(claim), dict(models)
         self._calculus = Calculus(self.model_of, self.opened)
-        self._opened: dict[Term, Term] = {}
+        self.translations: dict[Term, Term] = {}
+        """Each term that has been opened, with what it became."""
 
     @cached_property
     def goal(self) -> Goal:
@@ -203,7 +218,10 @@ class Modelled:
         args = statement.args
         curve, first = self.curve_of(args[1]), column(self.opened(args[0]))
         if statement.op == "subgradient":
-            return curve.has_subgradient(first, column(self.opened(args[2])))
+            point = column(self.opened(args[2]))
+            if not is_one_matrix(first) or owner(first) in args[1].free | args[2].free:
+                return curve.has_subgradient(first, point)
+            return [*curve.bends_at_least(ZERO), fixed_point(first, curve.nearest_subgradient(point, first))]
         if statement.op == "minimizer":
             return self._lowest(args[1], first)
         # A step against a subgradient is projected back to where it started.
@@ -225,8 +243,7 @@ class Modelled:
             symbol, body = args[0].args
             return for_all(bind(symbol, self._concluded(body)))
         if op == "smooth":
-            # It must hold at any two points where there is a gradient. Across a kink, it then fails.
-            return self.opened(lipschitz(gradient_of(args[0], 1), args[1]))
+            return self.opened(at_some_points(statement))
         return self.opened(statement)
 
     def _definition(self, statement: Term) -> Term:
@@ -244,9 +261,9 @@ class Modelled:
         """The same, with the models in place."""
         if not speaks_of_functions(term):
             return term
-        if term not in self._opened:
-            self._opened[term] = self._open(term)
-        return self._opened[term]
+        if term not in self.translations:
+            self.translations[term] = self._open(term)
+        return self.translations[term]
 
     def _open(self, term: Term) -> Term:
         op, args = term.op, term.args
