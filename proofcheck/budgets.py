@@ -890,19 +890,21 @@ class Isometry:
 class Models:
     """Explicit functions and sets. Each of up to three families gets these."""
 
-    BATCHES = 12
+    BATCHES = 8
     """Of the survey."""
     LONGEST_BUMPY_RUN = 3
     """Steps of a recurrence on a rational function that is no polynomial. Each makes the entries 8 times as long."""
     WIDTHS = (1, 2)
     HORIZONS = (1, 2, 3, 5, 8, 13, 21, 34)
     """The dimensions and horizons at which the margin is driven down. Most worst cases have one variable."""
-    WORK_AT_A_WIDTH = 120_000
-    """For one variable; two get half. No longer horizon is started after this."""
-    STARTS, HORIZONS_WITH_RESTARTS = 2, 2
+    WORK_AT_A_WIDTH = 100_000
+    """For one variable; two get a quarter. No longer horizon is started after this."""
+    STARTS, SHORT_HORIZONS = 2, 2
     """The first horizons are cheap, and get several plans."""
-    ROWS, PARENTS = 256, 12
-    GENERATIONS, IDLE_GENERATIONS, PROGRESS = 25, 3, 0.03
+    IDLE_HORIZONS, NARROW_MARGIN = 2, 0.02
+    """No longer one is tried once so many in a row have not lowered the margin, unless it is below this."""
+    ROWS, PARENTS = 192, 10
+    GENERATIONS, IDLE_GENERATIONS, PROGRESS = 16, 2, 0.05
     """An evolution ends once so many generations in a row have lowered the margin by less than this share."""
 
 

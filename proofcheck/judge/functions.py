@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from proofcheck.budgets import Models
+from proofcheck.budgets import Deciding, Models
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import names_in
 from proofcheck.derive import may_be_derived
@@ -28,6 +28,7 @@ from proofcheck.search.tables import refuting as tables
 from proofcheck.semantics.counterexample import described
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.models.model import SEPARATOR, Unfit, is_parameter
+from proofcheck.semantics.models.piecewise import Folded, PiecewiseQuadratic
 from proofcheck.semantics.models.stored import restored, with_functions
 from proofcheck.semantics.models.translation import Modelled
 
@@ -35,6 +36,9 @@ from proofcheck.semantics.models.translation import Modelled
 @dataclass
 class _OnModels(Examination):
     """The search on one choice of models. Its goal is about matrices, and is neither proved nor derived."""
+
+    is_most_general: bool = False
+    """Whether its models are those that are followed to long horizons."""
 
     def _reach_hypotheses(self, hunt: Hunt) -> None:
         """Steering meets most hypotheses. The general solvers would face all the parameters, so they come last."""
@@ -46,7 +50,7 @@ class _OnModels(Examination):
             hunt.witness()
 
     def _pursue(self, hunt: Hunt) -> None:
-        hunt.examine(evolutions(hunt.proposer, hunt.effort))
+        hunt.examine(evolutions(hunt.proposer, hunt.effort, far=self.is_most_general))
 
 
 class _Trial:
@@ -59,6 +63,10 @@ class _Trial:
         self.examination.batches = Models.BATCHES
         self.hunt = self.examination.hunt()
         self.findings = self.hunt.findings
+
+    @property
+    def is_piecewise(self) -> bool:
+        return any(isinstance(model, PiecewiseQuadratic | Folded) for model in self.modelled.models.values())
 
     def counterexample(self, digits: int) -> dict[str, Any]:
         assert self.findings.counterexample is not None
@@ -148,9 +156,17 @@ class FunctionExamination:
 
     def _test_thoroughly(self) -> None:
         """All families are surveyed before any is searched at length."""
-        for trial in list(self._each_trial()):
-            if trial.findings.met and not self._is_closed():
-                trial.examination.test(trial.hunt, thoroughly=True)
+        usable = [trial for trial in list(self._each_trial()) if trial.findings.met]
+        usable.sort(key=lambda trial: not trial.is_piecewise)
+        instances = self.options.instances or Deciding.INSTANCES * self.options.effort
+        for place, trial in enumerate(usable):
+            if not self._is_closed():
+                examination = trial.examination
+                examination.is_most_general = place == 0
+                examination.options = replace(
+                    examination.options, instances=len(range(place, instances, len(usable))) or 1
+                )
+                examination.test(trial.hunt, thoroughly=True)
         if not self._is_closed():
             options = self.options
             self.findings.counterexample = tables.counterexample(

@@ -5,7 +5,7 @@ The margin of a method on a piecewise function has many kinks and flat parts, wh
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -28,20 +28,28 @@ _BITS = 10
 """Of a mutated draw, so that exact instances stay short."""
 
 
-def evolutions(proposer: Proposer, effort: int) -> Iterator[Batch]:
-    """The last generation at each set of sizes. A horizon starts from the best rows of the one before."""
+def evolutions(proposer: Proposer, effort: int, far: bool) -> Iterator[Batch]:
+    """The last generation at each set of sizes. Unless it goes `far`, it keeps to the first horizons."""
     for width in Models.WIDTHS:
-        best: dict[str, Array] = {}
-        lows: list[float] = []
-        for sizes in within(Models.WORK_AT_A_WIDTH * effort // width, _rising_horizons(proposer, width)):
-            for _ in range(Models.STARTS * effort if len(lows) < Models.HORIZONS_WITH_RESTARTS else 1):
-                batch = _evolved(proposer, _seeded(proposer, sizes, best))
-                yield batch
-            heights = _heights(batch)
-            best = {name: array[np.argsort(heights)[: Models.PARENTS]] for name, array in batch.raws.items()}
-            lows.append(float(heights.min()))
-            if len(lows) >= Models.HORIZONS_WITH_RESTARTS and lows[-1] >= _TIED:
-                break
+        horizons = islice(_rising_horizons(proposer, width), None if far else Models.SHORT_HORIZONS)
+        starts = Models.STARTS * effort if far else effort
+        yield from within(Models.WORK_AT_A_WIDTH * effort // width**2, _followed(proposer, horizons, starts))
+
+
+def _followed(proposer: Proposer, horizons: Iterable[dict[str, int]], starts: int) -> Iterator[Batch]:
+    """Each horizon starts from the best rows of the one before, and the last is where the margin stops falling."""
+    best: dict[str, Array] = {}
+    lows: list[float] = []
+    for sizes in horizons:
+        for _ in range(starts if len(lows) < Models.SHORT_HORIZONS else 1):
+            batch = _evolved(proposer, _seeded(proposer, sizes, best))
+            yield batch
+        heights = _heights(batch)
+        best = {name: array[np.argsort(heights)[: Models.PARENTS]] for name, array in batch.raws.items()}
+        lows.append(float(heights.min()))
+        recent, earlier = lows[-Models.IDLE_HORIZONS :], lows[: -Models.IDLE_HORIZONS]
+        if len(earlier) >= Models.SHORT_HORIZONS and min(recent) >= max(min(earlier[1:]), Models.NARROW_MARGIN):
+            return
 
 
 def toward_hypotheses(proposer: Proposer, effort: int) -> Iterator[Batch]:
