@@ -8,7 +8,7 @@ from proofcheck.core.meaning import isometry, landscape, logic
 from proofcheck.core.symbols import has_matrices, has_members, owner
 from proofcheck.core.terms import Term, bind, node
 from proofcheck.language.expressions import Statement, Wrapped, shaped_like, size_term, statement_term, term_of
-from proofcheck.language.slips import Slip
+from proofcheck.language.slips import Slip, written
 
 
 def _binder(word: str, symbol: Any, p: Any) -> Term:
@@ -27,6 +27,7 @@ def _value_of(symbol: Term, value: Any) -> Term:
     return value.term
 
 
+@written("for_all(x, statement), or for_all([x, y], statement)")
 def for_all(symbol: Any, p: Any) -> Statement:
     """The statement holds for every value of an index, a scalar, a matrix, a family or a chain.
 

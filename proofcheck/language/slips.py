@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
+from typing import ParamSpec, TypeVar
+
 from proofcheck.language.python.frames import caller, span_of
 from proofcheck.language.spans import Span
 
@@ -10,6 +15,9 @@ LARGEST_SIZE = 1_000
 LARGEST_COUNT = 100_000
 LARGEST_EXPONENT = 10_000
 MOST_DIGITS = 2_000
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Slip(Exception):
@@ -33,3 +41,22 @@ class Slip(Exception):
 
     def __str__(self) -> str:
         return f"{self.span}: {self.cause}"
+
+
+def written(usage: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """A call with the wrong arguments is a slip that shows this usage, and not Python's TypeError."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        parameters = signature(function)
+
+        @wraps(function)
+        def checked(*args: P.args, **keywords: P.kwargs) -> T:
+            try:
+                parameters.bind(*args, **keywords)
+            except TypeError as error:
+                raise Slip(f"{error}; write {usage}") from None
+            return function(*args, **keywords)
+
+        return checked
+
+    return decorate

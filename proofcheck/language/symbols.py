@@ -8,7 +8,7 @@ from typing import Any
 from proofcheck.core import symbols
 from proofcheck.core.terms import Term, node
 from proofcheck.language.expressions import Expr, Wrapped, position_term, size_term
-from proofcheck.language.slips import LARGEST_SIZE, Slip
+from proofcheck.language.slips import LARGEST_SIZE, Slip, written
 
 
 def symbol_name(name: Any) -> str:
@@ -107,6 +107,7 @@ class Family(Collection):
 class Sequence(Collection):
     """Scalars, vectors or matrices of one shape, numbered from 0 to `last`."""
 
+    @written('Sequence("a", T), Sequence("x", T, n) or Sequence("P", T, m, n)')
     def __init__(self, name: str, last: Any, rows: Any = 1, columns: Any = 1, **properties: Any) -> None:
         super().__init__(_members("sequence", name, last, rows, columns, properties))
 

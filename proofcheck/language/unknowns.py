@@ -13,7 +13,7 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node
 from proofcheck.language.expressions import Expr, Statement, Wrapped, position_term, shaped_like, size_term, term_of
-from proofcheck.language.slips import Slip
+from proofcheck.language.slips import Slip, written
 from proofcheck.language.symbols import side, symbol_name
 
 
@@ -32,6 +32,7 @@ def _point(value: Any, sides: Shape) -> Term:
 class Map(Wrapped):
     """A function: one that is unknown, a member of a family of them, or one that is written out."""
 
+    @written("f(x), without keywords")
     def __call__(self, *points: Any) -> Expr:
         shapes = argument_shapes(self.term)
         if len(points) != len(shapes):
@@ -74,7 +75,7 @@ class Map(Wrapped):
         raise Slip(f"{self} is a function; apply it, as in {self}(x), or write function_of(x, {self}(x) + ...)")
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _no_arithmetic
-    __matmul__ = __rmatmul__ = __pow__ = __neg__ = __le__ = __lt__ = __ge__ = __gt__ = _no_arithmetic
+    __matmul__ = __rmatmul__ = __pow__ = __neg__ = __abs__ = __le__ = __lt__ = __ge__ = __gt__ = _no_arithmetic
 
     def __getitem__(self, position: Any) -> Map:
         raise Slip(f"{self} is one function; apply it, as in {self}(x), or declare several with count=")
@@ -88,6 +89,10 @@ class Maps(Wrapped):
 
     def __call__(self, *points: Any) -> Expr:
         raise Slip(f"{self} is a family of functions; apply one of them, as in {self}[i](x)")
+
+    @property
+    def grad(self) -> Map:
+        raise Slip(f"{self} is a family of functions; differentiate one of them, as in {self}[i].grad(x)")
 
     def __iter__(self) -> Iterator[Map]:
         count = self.term.args[0]
@@ -110,6 +115,7 @@ def Function(name: str, *arguments: Any, out: Any = 1, count: Any = None, **unkn
     return Maps(node("functions", size_term(count, f"count= of {name}", 1), *sides, data=name))
 
 
+@written("function_of(x, expression)")
 def function_of(x: Any, expr: Any) -> Map:
     """The expression as a function of the symbol x."""
     if not isinstance(x, Expr) or x.term.op != "var":
@@ -120,17 +126,23 @@ def function_of(x: Any, expr: Any) -> Map:
 class ConvexSet(Wrapped):
     """Any closed convex set that is not empty, of vectors of that size or matrices of that shape."""
 
+    @written('ConvexSet("C", n); it is always closed and not empty')
     def __init__(self, name: str, size: Any = 1, width: Any = None) -> None:
         name = symbol_name(name)
         sides = _shape(size if width is None else (size, width), f"the shape of the points of {name}")
         super().__init__(node("set", *sides, data=name))
 
+    @written("C.contains(x)")
     def contains(self, x: Any) -> Statement:
         return Statement(functions.contains(self.term, _point(x, (self.term.args[0], self.term.args[1]))))
 
+    @written("C.project(x)")
     def project(self, x: Any) -> Expr:
         """The point of the set that is nearest to x."""
         return Expr(functions.project(self.term, _point(x, (self.term.args[0], self.term.args[1]))))
+
+    def __call__(self, *points: Any) -> Expr:
+        raise Slip(f"{self} is a set; write {self}.project(x), or {self}.contains(x)")
 
     def __contains__(self, x: Any) -> bool:
         raise Slip(f"Python's `in` gives no statement; write {self}.contains({x})")
@@ -138,6 +150,8 @@ class ConvexSet(Wrapped):
 
 def _function(value: Any, word: str, real: bool = True) -> Term:
     """The function that a class is said of. Several arguments count as one vector, with their entries stacked."""
+    if isinstance(value, Expr) and word.endswith(")"):
+        raise Slip(f"{word} takes its arguments in that order, and {value} stands where the function should")
     if isinstance(value, Expr):
         raise Slip(f"{word} is said of a function, and {value} is a value; write {word}(function_of(x, {value}))")
     if isinstance(value, Maps):
@@ -162,37 +176,44 @@ def _at(function: Term, value: Any) -> Term:
     return _point(value, argument_shapes(function)[0])
 
 
+@written("convex(f)")
 def convex(f: Any) -> Statement:
     """f lies below its chords."""
     return Statement(functions.convex(_function(f, "convex")))
 
 
+@written("concave(f)")
 def concave(f: Any) -> Statement:
     """-f is convex."""
     return Statement(functions.concave(_function(f, "concave")))
 
 
+@written("strongly_convex(f, mu)")
 def strongly_convex(f: Any, mu: Any) -> Statement:
     """`f - mu / 2 * norm(x) ** 2` is convex, and `mu >= 0`."""
     return Statement(functions.strongly_convex(_function(f, "strongly_convex"), term_of(mu)))
 
 
+@written("smooth(f, L)")
 def smooth(f: Any, L: Any) -> Statement:
     """f is differentiable, and its gradient is L-Lipschitz. It need not be convex."""
     return Statement(functions.smooth(_function(f, "smooth"), term_of(L)))
 
 
+@written("lipschitz(f, G)")
 def lipschitz(F: Any, G: Any) -> Statement:
     """`norm(F(x) - F(y)) <= G * norm(x - y)` for all x and y."""
     return Statement(functions.lipschitz(_function(F, "lipschitz", real=False), term_of(G)))
 
 
+@written("subgradient(g, f, x)")
 def subgradient(g: Any, f: Any, x: Any) -> Statement:
     """`f(y) >= f(x) + inner(g, y - x)` for all y."""
     function = _function(f, "subgradient(g, f, x)")
     return Statement(functions.subgradient(_at(function, g), function, _at(function, x)))
 
 
+@written("minimizer(x, f), or minimizer(x, f, over=C)")
 def minimizer(x: Any, f: Any, over: Any = None) -> Statement:
     """No point has a lower f than x; with `over`, no point of that set, which contains x."""
     function = _function(f, "minimizer(x, f)")
@@ -203,6 +224,7 @@ def minimizer(x: Any, f: Any, over: Any = None) -> Statement:
     return Statement(functions.minimizer_over(_at(function, x), function, over.term))
 
 
+@written("prox(h, x, eta)")
 def prox(h: Any, x: Any, eta: Any) -> Expr:
     """The y that minimises `h(y) + norm(y - x) ** 2 / (2 * eta)`, for convex h and `eta > 0`."""
     function = _function(h, "prox(h, x, eta)")
