@@ -58,13 +58,16 @@ def slips(node):
     if node.kind is Kind.SUM:
         last = node.parts[-1]
         flipped = last.parts[0] if last.kind is Kind.NEGATED else Node(Kind.NEGATED, "", (last,))
-        yield "sign", replace(node, parts=(*node.parts[:-1], flipped))
+        yield "sign", Node(node.kind, node.text, (*node.parts[:-1], flipped))
     if node.kind is Kind.NUMBER and node.text == "2":
-        yield "factor", replace(node, text="4")
+        yield "factor", Node(Kind.NUMBER, "4")
     if is_transposed(node) and is_matrix(node):
-        yield "transpose", node.base if node.below is EMPTY else replace(node, parts=(node.base, node.below, EMPTY))
+        yield (
+            "transpose",
+            node.base if node.below is EMPTY else Node(node.kind, node.text, (node.base, node.below, EMPTY)),
+        )
     if node.kind is Kind.PRODUCT and all(map(is_matrix, node.parts[-2:])):
-        yield "order", replace(node, parts=(*node.parts[:-2], node.parts[-1], node.parts[-2]))
+        yield "order", Node(node.kind, node.text, (*node.parts[:-2], node.parts[-1], node.parts[-2]))
 
 
 def planted(node):
@@ -72,7 +75,7 @@ def planted(node):
     yield from slips(node)
     for place, part in enumerate(node.parts[:1] if node.kind is Kind.SCRIPTED else node.parts):
         for kind, new in planted(part):
-            yield kind, replace(node, parts=(*node.parts[:place], new, *node.parts[place + 1 :]))
+            yield kind, Node(node.kind, node.text, (*node.parts[:place], new, *node.parts[place + 1 :]))
 
 
 def with_slip(link, rng):

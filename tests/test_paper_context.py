@@ -68,6 +68,10 @@ def test_words_about_a_matrix(words, expected):
             {"smooth(varphi, M)"},
         ),
         (r"Let $\varphi$ be convex, with minimizer $u$.", {"convex(varphi)", "minimizer(u, varphi)"}),
+        (r"Let $\varphi$ be convex. Denote its minimiser by $u$.", {"convex(varphi)", "minimizer(u, varphi)"}),
+        (r"Let $v$ be a subgradient of $\varphi$ at $u$.", {"subgradient(v, varphi, u)"}),
+        (r"Let $C$ be a convex set. Take any $u \in C$.", {"C.contains(u)"}),
+        (r"Consider every $u$ such that $\|u\| \le r$.", {"norm(u) <= r"}),
         (r"Let $u \in \arg\min_z \varphi(z)$.", {"minimizer(u, varphi)"}),
     ],
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import (
+    family,
     filled,
     head_of,
     is_constant,
@@ -91,7 +92,9 @@ def subjects_of(statement: Node) -> frozenset[str]:
             # What is said of `f(x + h)` is about f, and of `f(x^*)` also about that point.
             points = [x for x in parameters_of(named) if is_name(x) and x.kind is not Kind.LETTER]
             return frozenset(map(key, [head_of(named), *points]))
-    return letters - USUAL_INDICES or letters
+    # `Ax = b` says little of A alone.
+    vectors = frozenset(name for name in letters if len(family(name)) == 1 and name[0].islower()) - USUAL_INDICES
+    return (vectors if statement.text == "=" else None) or letters - USUAL_INDICES or letters
 
 
 def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> Iterator[Fact]:
@@ -115,7 +118,8 @@ def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> It
     subjects = subjects_of(statement)
     for letters in reversed(for_all if statement.kind is not Kind.CALL else ()):
         bound = keys_in(letters.parts[0] if letters.kind is Kind.RELATION else letters)
-        if bound & keys_in(statement) and not bound <= USUAL_INDICES:
+        is_range = keys_in(statement) <= bound or (statement.kind is Kind.RELATION and is_bound(statement))
+        if bound & keys_in(statement) and not is_range and not bound <= USUAL_INDICES:
             statement = Node(Kind.QUANTIFIED, r"\forall", (letters, statement), statement.tokens)
             subjects = subjects - bound or keys_in(statement) - bound
     yield Fact(Role.HYPOTHESIS, subjects, origin, statement)

@@ -12,6 +12,7 @@ from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import filled, head_of, is_name, key, keys_in
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call, name_of
 from proofcheck.language.latex.formulas.knowledge import sides_of
+from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.survey import is_transposed
 from proofcheck.language.latex.formulas.syntax import scripted
 
@@ -34,6 +35,7 @@ _ATTRIBUTES = re.compile(
 )
 _LONGEST_ATTRIBUTES = 90
 _INTRODUCTION = re.compile(r"\b(?:let|for (?:all|any|every|each)|given|consider|arbitrary)\b(?: [a-z#\d-]+){0,4} $")
+_NAMING = re.compile(r"\bdenote (?:by |by .* and by )$")
 _ADDITION = re.compile(r"\b(?:in addition|additionally|further|furthermore|moreover|also|still|same)\b")
 _DENIAL = re.compile(r"\b(?:not|no|never|nothing|neither|necessarily|whether)\b|n't")
 
@@ -98,9 +100,14 @@ _MINIMISERS = (
         rf"#(?P<point>\d+),? (?:is |be |denotes? )?(?:an?|the|any|its) {_MINIMUM}"
         r"(?: (?:of|for) #(?P<function>\d+))?(?: (?:over|on|in) #(?P<set>\d+))?"
     ),
-    re.compile(rf"(?<!local ){_MINIMUM}(?: at(?: (?:a|the|some) point)?)? #(?P<point>\d+)(?: of #(?P<function>\d+))?"),
+    re.compile(
+        rf"(?<!local ){_MINIMUM}(?: at(?: (?:a|the|some) point)?| by| as| is)?"
+        r" #(?P<point>\d+)(?: of #(?P<function>\d+))?"
+    ),
+    re.compile(rf"(?<!local ){_MINIMUM} of #(?P<function>\d+)(?: (?:over|on|in) #(?P<set>\d+))? by #(?P<point>\d+)"),
     re.compile(r"#(?P<point>\d+) minimi[sz]es? #(?P<function>\d+)(?: (?:over|on|in) #(?P<set>\d+))?"),
 )
+_SUBGRADIENT = re.compile(r"#(\d+),? (?:is |be |denotes? )?(?:an?|any) subgradient(?: of #(\d+) at #(\d+))?")
 _EIGENVECTOR = re.compile(
     r"(?:#(?P<before>\d+) (?:is|be) an? (?P<unit>unit )?eigenvector|eigenvector #(?P<after>\d+)) of #(?P<matrix>\d+),? "
     r"(?:with|for|corresponding to) (?:the |a |corresponding |associated )*eigenvalue #(?P<value>\d+)"
@@ -146,7 +153,13 @@ class Describer:
 
     def said(self) -> Iterator[Said]:
         plain = [said for match in _SUBJECTS.finditer(self._text) for said in self._about(match)]
-        special = [*self._minimisers(), *self._eigenvectors(), *self._lines(), *self._of_the_function()]
+        special = [
+            *self._minimisers(),
+            *self._subgradients(),
+            *self._eigenvectors(),
+            *self._lines(),
+            *self._of_the_function(),
+        ]
         yield from (x for x in plain if x.fact.role is not Role.DOUBT or not x.fact.subjects <= self._explained)
         yield from special
 
@@ -172,7 +185,7 @@ class Describer:
         before, after = self._text[: match.start()], self._text[match.end() :]
         attributes = _ATTRIBUTES.search(before[-_LONGEST_ATTRIBUTES:])
         verb = _VERB.match(after)
-        is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not before.endswith("denote by ")
+        is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not _NAMING.search(before)
         predicate = _END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0] if verb and not is_object else ""
         for number in FORMULA.findall(match[0]):
             for letter in self._letters(number):
@@ -181,7 +194,7 @@ class Describer:
                 for words, is_predicate in ((attributes[0] if attributes else "", False), (predicate, True)):
                     for fact in self._facts(letter, words.strip()) if words else ():
                         is_new_thing = not is_predicate or words.startswith(("a ", "an ", "any ", "the "))
-                        fact.is_fresh = fact.role is Role.DECLARATION and is_new_thing and is_introduction(before)
+                        fact.is_fresh = fact.role is not Role.HYPOTHESIS and is_new_thing and is_introduction(before)
                         yield Said(fact, match.start(), is_predicate)
             value = self._value(number)
             if value.factors[:1] and value.factors[0].is_word(r"\nabla") and len(value.factors) > 1:
@@ -205,6 +218,8 @@ class Describer:
     def _facts(self, letter: Node, words: str) -> Iterator[Fact]:
         if denial := _DENIAL.search(words):
             words = words[: denial.start()]
+        if notations_for(letter) and re.search(r"project|proximal", words):
+            return  # The language has it under that name.
         statements, sorts = [], []
         for word, pattern in _CLASSES:
             if found := re.search(pattern, words):
@@ -258,6 +273,15 @@ class Describer:
         declared = self._memory.declaration(key(function))
         return [declared.node] if declared and declared.node is not EMPTY else []
 
+    def _subgradients(self) -> Iterator[Said]:
+        for match in _SUBGRADIENT.finditer(self._text):
+            is_stated = any(sign.text == r"\in" for chain in self._clause.chains[int(match[1])] for sign in chain.signs)
+            for slope in self._letters(match[1]) if match[2] or is_stated else ():
+                self._explained.add(key(slope))
+                if match[2]:
+                    statement = call("subgradient", slope, self._value(match[2]), self._value(match[3]))
+                    yield Said(self._hypothesis(statement, slope), match.start(), True)
+
     def _eigenvectors(self) -> Iterator[Said]:
         for match in _EIGENVECTOR.finditer(self._text):
             matrix, value = self._value(match["matrix"]), self._value(match["value"])
@@ -293,7 +317,9 @@ class Describer:
 
 
 def is_introduction(before: str) -> bool:
-    return bool(_INTRODUCTION.search(before[-_LONGEST_ATTRIBUTES:])) and not _ADDITION.search(before)
+    return bool(_INTRODUCTION.search(before[-_LONGEST_ATTRIBUTES:]) or _NAMING.search(before)) and not _ADDITION.search(
+        before
+    )
 
 
 def _suits(meaning: str, letter: Node, noun: Sort | None) -> bool:

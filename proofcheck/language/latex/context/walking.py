@@ -249,7 +249,8 @@ class _Walker:
             self._keep(fact, own)
 
         here = self._here
-        place = Place(cue, False, here.in_theorem, here.in_assumption, _quantified([clause]))
+        narrows = cue.word in _NARROWING and bool(_FOR_ALL.search(clause.text[: mark.start()]))
+        place = Place(cue, False, here.in_theorem, here.in_assumption, [] if narrows else _quantified([clause]))
         Intake(self._memory, self.paper, keep, place, here.is_strict, clause.text).take(chains)
 
     def _display(self, display: Display, cue: Cue, around: Sequence[Clause]) -> None:
@@ -279,8 +280,13 @@ class _Walker:
             if not (restates_class and fact.role is Role.HYPOTHESIS):
                 self._keep(fact, own)
 
+        own = [
+            x
+            for x in around
+            if x.is_afterthought or not (x.ends_sentence or x.span.first_line > display.span.first_line)
+        ]
         words = " ".join([*[clause.text for clause in around], notes.lower(), *[row.number for row in display.rows]])
-        place = Place(cue, True, here.in_theorem, here.in_assumption, _quantified(around))
+        place = Place(cue, True, here.in_theorem, here.in_assumption, _quantified(own))
         intake = Intake(
             self._memory, self.paper, keep, place, here.is_strict, words, _rows_with_reasons(display, chains)
         )
@@ -293,6 +299,8 @@ class _Walker:
 
 
 _LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
+_NARROWING = ("such that", "with", "satisfying", "if")
+"""After "for all x", they say which x are meant."""
 _RECALLING = ("since", "because", "recall", "using", "use", "used", "by", "fact")
 
 
