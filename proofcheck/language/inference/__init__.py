@@ -11,6 +11,9 @@ A front end says which forms each name may have, and gives a function that build
 `build` is called for each choice of forms, with every side an unknown size, and a last time with the sizes solved.
 Its parts have shapes as it goes, so it can settle an ambiguous product by `is_scalar`, and it rejects a choice by
 raising `Slip`. The equations between sizes come from the operations' own `fits` rules.
+
+A front end that meets its choices only as it goes, as the reader of LaTeX does, uses the parts directly: `searching`
+for the choices, `solving` for the sizes, and `ranges` for indices and the lengths of sequences.
 """
 
 from proofcheck.language.inference.choosing import Inferred, infer
