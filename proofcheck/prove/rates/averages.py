@@ -5,6 +5,7 @@ from __future__ import annotations
 from proofcheck.core.kernel.formulas import eq, le
 from proofcheck.core.kernel.words import Poly
 from proofcheck.core.terms import ONE, Term, apart, node, subterms
+from proofcheck.prove.classes.hypotheses import sides_of
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inner, sum_over
 from proofcheck.prove.polynomials import is_scalar
@@ -53,7 +54,8 @@ def _convexity(timeline: Timeline, function: Term) -> Fact | None:
         if fact.formula.op == "convex" and fact.formula.args[0] is function:
             return fact
         if fact.formula.op == "strongly_convex" and fact.formula.args[0] is function:
-            return timeline.scope.theorem("modulus", fact.formula.args[1], function).applied(fact).part(1)
+            rule = timeline.scope.theorem("modulus", fact.formula.args[1], function, *sides_of(function))
+            return rule.applied(fact).part(1)
     return None
 
 

@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from proofcheck.budgets import Prover, Rates
 from proofcheck.core.kernel.formulas import RELATIONS, gap, le, not_
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.facts import Fact, by_cases, combined
+from proofcheck.prove.kinds import is_index
 from proofcheck.prove.polynomials import is_scalar
 from proofcheck.prove.rates.averages import jensen
 from proofcheck.prove.rates.induction import always_holds, stays_nonnegative
@@ -22,7 +24,7 @@ from proofcheck.prove.rates.searching import fitted_reserves
 from proofcheck.prove.rates.sharper import has_roots_of_time, regret_bounds, squared, with_first_values
 from proofcheck.prove.rates.steps import add_signs, like, show_at, show_sign, show_step
 from proofcheck.prove.rates.telescoping import by_given_potential
-from proofcheck.prove.rates.timeline import Timeline, horizon_of, mentions, replaced, tidied
+from proofcheck.prove.rates.timeline import Timeline, horizon_of, members, mentions, replaced, tidied
 from proofcheck.prove.scope import Scope
 
 Reserves = Callable[[Margin], Iterable[Term]]
@@ -33,23 +35,38 @@ def by_rate(scope: Scope, goal: Term) -> Fact | None:
     horizon = horizon_of(scope, goal) if goal.op in RELATIONS else None
     if horizon is None:
         return None
-    with scope.tentatively():
-        if fact := _by_sign_of_base(scope, goal, horizon) or _up_to(scope, goal, horizon):
-            # Normal forms are not unique, so a step may be lost on the way; then other methods get their turn.
-            scope.context.proves(fact.proof)
-            return fact
+    fact = scope.with_share(Rates.SHARE, lambda: _checked(scope, goal, horizon))
+    if fact is None:
+        # The other methods would only spend the larger budget in vain.
+        scope.spend(max(scope.search.meter.left - Prover.WORK, 0))
+    return fact
+
+
+def _checked(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
+    """Normal forms are not unique, so the kernel may refuse a proof. Then other methods get their turn."""
+    timeline = Timeline(scope, goal, horizon)
+    fact = _without_the_past(timeline, goal) or _by_sign_of_base(timeline, goal) or _by_induction(timeline, goal)
+    if fact is not None:
+        scope.context.proves(fact.proof)
+    return fact
+
+
+def _without_the_past(timeline: Timeline, goal: Term) -> Fact | None:
+    """A goal about one step, such as that a potential falls, may need no induction."""
+    is_local = all(mentions(member.args[1], timeline.horizon) for member in members(goal))
+    if is_index(timeline.horizon) and is_local and all(part.op != "bind" for part in subterms(goal)):
+        return show_at(timeline, timeline.horizon, goal)
     return None
 
 
-def _up_to(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
-    timeline = Timeline(scope, goal, horizon)
+def _by_induction(timeline: Timeline, goal: Term) -> Fact | None:
     add_invariants(timeline)
     return _inequality(timeline, goal) if goal.op == "le" else _as_it_stands(timeline, goal)
 
 
-def _by_sign_of_base(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
+def _by_sign_of_base(timeline: Timeline, goal: Term) -> Fact | None:
     """Where the factor of a linear rate may be negative, the hypotheses may leave so little that no step is needed."""
-    timeline = Timeline(scope, goal, horizon)
+    scope, horizon = timeline.scope, timeline.horizon
     powers = [part for part in subterms(goal) if part.op == "power" and mentions(part.args[1], horizon)]
     if goal.op != "le" or len(powers) != 1 or not has_unknowns(scope) or not powers[0].free <= scope.symbols:
         return None
@@ -60,7 +77,7 @@ def _by_sign_of_base(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
     sign = le(0, tidied(scope, powers[0]))
     above = show_step(negative.assuming(sign), goal)
     below = above and show_step(negative.assuming(not_(sign)), goal)
-    usual = below and _up_to(scope.assuming(le(0, base)), goal, horizon)
+    usual = below and _by_induction(Timeline(scope.assuming(le(0, base)), goal, horizon), goal)
     return above and below and usual and by_cases(le(0, base), usual, by_cases(sign, above, below))
 
 

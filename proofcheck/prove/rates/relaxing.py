@@ -9,7 +9,7 @@ from proofcheck.core.kernel.formulas import le, pd
 from proofcheck.core.kernel.words import Monomial, Poly, Terms
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.notation import fro, inner
+from proofcheck.prove.notation import eye, fro, inner, sandwich, trace
 from proofcheck.prove.polynomials import atoms_of, same_shape, same_value
 from proofcheck.prove.rates.timeline import members, replaced, tidied
 from proofcheck.prove.scope import Effort, Scope
@@ -174,10 +174,8 @@ def _scaled_length(scope: Scope, multiple: Term, size: Fact, vector: Term) -> Fa
 
 def _root(scope: Scope, vector: Term) -> Fact:
     """That a length has the inner product as its square, and is nonnegative."""
-    square = inner(vector, vector)
-    nonnegative = scope.show(le(0, square))
-    assert nonnegative is not None
-    return scope.theorem("sqrt", square).applied(nonnegative)
+    square, witness = inner(vector, vector), trace(sandwich(vector, eye(scope.algebra.shape(vector)[0])))
+    return scope.theorem("sqrt", square).applied(combined(le(0, square), witness))
 
 
 def _by_bounded_lengths(scope: Scope, scalar: Term, sign: Sign) -> Term | None:

@@ -54,7 +54,11 @@ def _fitted(margin: Margin, offered: list[Term], start: int) -> Term | None:
     end = base and _moment(timeline, offered, ZERO, [(timeline.horizon, ONE)])
     if step is None or base is None or end is None:
         return None
-    template = summands(margin, offered, step.facts.relations, Templates.DEGREE_IN_TIME if factor is ONE else 0)
+    shared = [each for each in step.facts.parameters if each in base.facts.parameters and each in end.facts.parameters]
+    scalars = [each for each in shared if each.op == "var"][: Templates.MOST_PARAMETERS]
+    template = summands(
+        margin, offered, step.facts.relations, scalars, Templates.DEGREE_IN_TIME if factor is ONE else 0
+    )
     if not template:
         return None
     # The numbers are simple as multiples of what divides all coefficients of the margin.
@@ -90,12 +94,12 @@ def _moment(
 
 def _demands(timeline: Timeline, moment: _Moment, template: list[Summand], unit: Fraction) -> Iterator[Demand]:
     facts = moment.facts
-    unknowns = np.zeros((*facts.value(moment.known).shape, len(template)))
+    unknowns = np.zeros((*facts.values[moment.known].shape, len(template)))
     for time, weight in moment.weights:
         for place, (quantity, degree, parameters) in enumerate(template):
             factors = [facts.scalar(weight), facts.scalar(time) ** degree]
             factors += [facts.scalar(parameter) ** exponent for parameter, exponent in parameters]
-            unknowns[:, :, place] += np.prod(factors, axis=0)[:, None] * facts.value(timeline.at(quantity, time))
+            unknowns[:, :, place] += np.prod(factors, axis=0)[:, None] * facts.values[timeline.at(quantity, time)]
     for sample in range(len(unknowns)):
         known = facts.inequalities[sample], facts.equations[sample], [gram[sample] for gram in facts.grams]
-        yield Demand(facts.value(moment.known)[sample], unknowns[sample] * float(unit), *known)
+        yield Demand(facts.values[moment.known][sample], unknowns[sample] * float(unit), *known)

@@ -9,9 +9,9 @@ from proofcheck.core.kernel.words import Poly
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, substitute, subterms
 from proofcheck.prove.notation import fro, inner, power, sum_over
-from proofcheck.prove.polynomials import is_scalar
+from proofcheck.prove.polynomials import is_scalar, same_shape
 from proofcheck.prove.rates.steps import show_sign
-from proofcheck.prove.rates.timeline import Timeline, is_about_all_steps, members, offset_of, replaced
+from proofcheck.prove.rates.timeline import Timeline, is_about_all_steps, members, mentions, offset_of, replaced
 
 
 class Sharper(NamedTuple):
@@ -65,13 +65,14 @@ def regret_bounds(timeline: Timeline, loss: Term) -> Iterator[Sharper]:
     algebra = timeline.scope.algebra
     anchors = [part.args[1] for part in subterms(loss) if part.op == "call" and not members(part.args[1])]
     anchors += [part for part in subterms(loss) if part.op == "var" and not is_scalar(algebra, part)]
-    if descent is None or not anchors:
+    if descent is None or not anchors or not slopes or not same_shape(algebra, descent.point, anchors[0]):
         return
     index, point, step = descent
     low, high = index.args
-    if index not in step.free:
-        # A step that is tuned to the horizon is the same at every time.
+    if index not in step.free and mentions(step, timeline.horizon):
         timeline.summaries.append(step)
+    if index not in step.free:
+        # It may be given by an equation, whose sign is better settled once.
         positive = show_sign(timeline.around(ZERO, step), step, strict=True)
         if positive is None:
             return

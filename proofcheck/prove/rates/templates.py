@@ -145,15 +145,13 @@ class Units:
         return {atom.args[0] if atom.op in ("member", "call") else atom: 1}
 
 
-def summands(margin: Margin, offered: list[Term], relations: list[Term], degree: int) -> list[Summand]:
+def summands(
+    margin: Margin, offered: list[Term], relations: list[Term], scalars: list[Term], degree: int
+) -> list[Summand]:
     """All with the unit of the margin, up to that degree in time. The relations are those of one step."""
     timeline = margin.timeline
     algebra = timeline.scope.algebra
     units = Units(algebra, [*relations, node("le", 0 * margin.term, margin.term)])
-    symbols = [
-        part for part in subterms(margin.term, *relations) if part.op == "var" and part in timeline.scope.symbols
-    ]
-    scalars = [symbol for symbol in symbols if is_scalar(algebra, symbol)][: Templates.MOST_PARAMETERS]
     of_scalars = np.array([units.of(scalar) for scalar in scalars]).reshape(len(scalars), len(units.of(ONE)))
     choices = [
         exponents

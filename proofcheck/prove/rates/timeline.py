@@ -36,7 +36,7 @@ def horizon_of(scope: Scope, goal: Term) -> Term | None:
     positions = [canonical(member.args[1]) for member in members(goal)]
     ends = [*positions, *[last_index(part) for part in subterms(goal) if part.op in (*FOLDS, "max")]]
     for part in subterms(*ends):
-        if part in scope.symbols and any(mentions(end, part) for end in ends):
+        if is_size(part) and part in scope.symbols and any(mentions(end, part) for end in ends):
             return part
     last = max([position for position in positions if not position.free], key=lambda end: end.data, default=ZERO)
     return last if last.data >= Rates.FEWEST_STEPS else None
@@ -79,7 +79,7 @@ class Timeline:
         self.facts = [part for fact in scope.known.given for part in self._opened(scope, fact)]
         """All that is known: the hypotheses and lemmas, and what has been derived about every step."""
         self.summaries = [part for part in subterms(goal) if _is_summary(part) and part.free <= scope.symbols]
-        """Best terms, and values at an average. They are about the whole run, so they stay as they are in time."""
+        """Best terms, values at an average, tuned steps. They are about the whole run, so time leaves them alone."""
         self.facts += [scope.theorem("largest", *part.args).part(0) for part in self.summaries if part.op == "max"]
 
     def in_time(self, term: Term) -> Term:

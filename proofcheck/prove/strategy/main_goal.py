@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import OneStep, ProofShares, Rates
+from proofcheck.budgets import OneStep, ProofShares
 from proofcheck.core.kernel.formulas import FALSE, eq
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.terms import ONE, Term, subterms
@@ -60,7 +60,7 @@ def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
     # It loads only for such claims.
     from proofcheck.prove.rates.method import by_rate
 
-    return scope.with_share(Rates.SHARE, lambda: by_rate(scope, goal))
+    return by_rate(scope, goal)
 
 
 def _by_one_step(scope: Scope, goal: Term) -> Fact | None:
