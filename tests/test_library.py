@@ -153,6 +153,6 @@ def test_every_erratum_says_what_is_printed_and_has_a_mend():
     assert set(errata) == {claim.corrects for claim in CLAIMS.values()} - {None}
 
 
-def test_every_claim_has_a_title_and_a_place_in_one_of_the_two_texts():
+def test_every_claim_has_a_title_and_a_place_in_one_of_the_two_texts_or_among_the_rates():
     assert all(claim.title for claim in CLAIMS.values())
-    assert len({claim.source.split(": ")[0] for claim in CLAIMS.values()}) == 2
+    assert len({claim.source.split(": ")[0] for claim in CLAIMS.values()}) == 3
