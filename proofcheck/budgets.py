@@ -998,12 +998,14 @@ class OneStep:
     DEEPEST_CASES = 4
     """Each is a parameter at the end of its range, such as L == 0, or the sign of an absolute value."""
     MOST_PARAMETERS = 24
-    MOST_FREE_MULTIPLIERS = 8
+    MOST_FREE_MULTIPLIERS = 16
     """The variables of the polynomials."""
     MOST_INDEX_INSTANCES = 60
     MOST_POINTS = 12
     MOST_FACTS = 600
     """Enough for ten steps of a method. The facts grow with the square of the points."""
+    MOST_WEIGHTED_SQUARES = 16
+    """For each semidefinite matrix."""
     DRAWS = ((1_000, 4.0), (20_000, 6.0), (20_000, 300.0))
     """How many values of the parameters are drawn, and within what factor of 1, until enough meet their bounds."""
     FEWEST_SAMPLES = 20
@@ -1015,14 +1017,24 @@ class OneStep:
     PRUNINGS = 4
     """The first is at one sample. Each later one has one more, which refused what the last had kept."""
     TOLERANCE = 1e-6
+    LARGEST_RESIDUAL = 1e-4
+    NEGLIGIBLE = 1e-9
     AMPLE_ROOM = 1e-2
     LARGEST_MULTIPLIERS = 3e3
+    COST_OF_A_MULTIPLIER = 1e-6
     MOST_ITERATIONS = 40
     """Of a program whose columns have size 1. Without a cap, multipliers that grow without end would pass."""
     MOST_CONDITIONS = 150
     LARGEST_MINOR = 4
     MOST_SOLUTIONS = 6
     """In the search for multipliers that are rational in the parameters."""
+    GUESSED_DENOMINATOR = 500
+    GUESSED_ACCURACY = 2e-3
+    """A multiplier that is a power of the parameters times a number is rounded to the simplest fraction so near."""
+    MOST_DIVISIONS = 40
+    """Of a polynomial by the bounds, for its sign."""
+    FEWEST_SCALARS = 3
+    """From so many, an inequality between scalars alone counts as a condition on a step size."""
     MOST_EXTRA_DEGREE = 2
     MOST_PRODUCTS = 1_500
     """Of the bounds, in the linear program for a sign."""

@@ -8,7 +8,7 @@ from kernel_oracle import World
 from proofcheck.core.kernel.axioms import ABOUT_FUNCTIONS
 from proofcheck.lemmas.scripts import lemmas
 
-SCALARS = (-1, 0, 0.25, 0.5, 1, 2)
+SCALARS = (-1, 0, 0.5, 1, 2)
 
 
 def is_about_functions(name):

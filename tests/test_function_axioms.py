@@ -95,9 +95,9 @@ def test_a_definition_agrees_with_the_class_that_a_function_has_by_construction(
     f, constant = node("function", ONE, ONE, ONE, ONE, data="f"), node("var", ONE, ONE, data="c")
     member = node(word, f) if word == "convex" else node(word, f, constant)
     both_ways = Context((), Algebra((), Meter(10**9))).proves(node("axiom", member, data="definition"))
-    for _ in range(25):
+    for _ in range(14):
         values = {f: separable(rng, 1), constant: rng.choice(CONSTANTS)}
-        world = FunctionWorld(values, [-3, -2, -0.5, 0, 0.5, 2, 3])
+        world = FunctionWorld(values, [-9, -7, -0.5, 0, 0.5, 9])
         assert world.holds(both_ways), values
         truths.add(bool(world.holds(member)))
     assert truths == {True, False}

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofcheck.core.kernel.formulas import all_of, eq, for_all, implies, le, lt
+from proofcheck.core.kernel.formulas import all_of, eq, for_all, gap, implies, le, lt, psd
 from proofcheck.core.meaning.functions import (
     call,
     convex,
     differentiable,
     gradient_of,
+    jacobian_of,
     lipschitz,
     project,
     smooth,
@@ -18,7 +19,29 @@ from proofcheck.core.meaning.functions import (
     strongly_convex,
 )
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, instantiate, node
-from proofcheck.lemmas.notation import M, N, fro, inner, inv, m, matrix, n, p, q, s, t, unit, zeros
+from proofcheck.lemmas.notation import (
+    A,
+    In,
+    M,
+    N,
+    eigenvalue,
+    eigenvectors,
+    fro,
+    inner,
+    inv,
+    m,
+    matrix,
+    n,
+    p,
+    q,
+    s,
+    symmetric,
+    t,
+    unit,
+    x,
+    y,
+    zeros,
+)
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons, Script
 from proofcheck.prove.facts import Fact, assumed, generalised, supposing
@@ -287,6 +310,64 @@ def gradient_gap(we: Proof) -> Reasons:
     point, rule = M - r * gradient(M), we.cite("parabola", length(gradient(M)), call(f, M) - b, L)
     reasons = [assumed(_BOUNDED).at(point), we.use("smooth_model", L, M, point, f, m, n).part(0)]
     return we.granting(smooth_sign(we), lambda we: use_for_all(we, rule, lambda _: reasons))
+
+
+# Hessians.
+
+g = node("function", ONE, ONE, n, ONE, data="g")
+SLOPE, SECOND = gradient_of(g, 1), call(jacobian_of(gradient_of(g, 1), 1), x)
+_FORMS = for_all(bind(y, le(0, inner(y, A @ y))))
+
+
+@lemma("a nonnegative form", symmetric(A), _FORMS, psd(A), where=[le(1, n)])
+def psd_by_forms(we: Proof) -> Reasons:
+    least = assumed(_FORMS).at(eigenvectors(A) @ unit(n, n))
+    sign = we.have(le(0, eigenvalue(A, n)), least, we.use("eigenpair", A, n, n))
+    return we.use("rayleigh", A).part(1), sign.gap * In
+
+
+def second_order(we: Proof, sign: Term, least: Term, models: Callable[[Term, Term], Fact]) -> Fact:
+    """That `sign * hessian - least * I` is semidefinite, from the models of g between x and a point near it."""
+    matrix = sign * SECOND - least * In
+
+    def form(we: Proof, direction: Term) -> Reasons:
+        near, value = x + r * direction, least * length(direction)
+
+        def quotient(we: Proof) -> Reasons:
+            goal = le(r * value, inner(sign * direction, call(SLOPE, near) - call(SLOPE, x)))
+            return we.use("positive_factor", r, gap(goal), by=[models(x, near), models(near, x)])
+
+        return use_for_all(we, we.cite("jacobian_slope", value, sign * direction, direction, x, SLOPE, n, n), quotient)
+
+    rule = we.cite("psd_by_forms", matrix)
+    is_symmetric, forms = rule.formula.args[0].args
+    return rule.applied(we.have(is_symmetric), everywhere(we, forms, form))
+
+
+@lemma(
+    "convexity",
+    strongly_convex(g, mu),
+    differentiable(g),
+    differentiable(SLOPE),
+    psd(SECOND - mu * In),
+    where=[le(1, n)],
+)
+def convex_hessian(we: Proof) -> Reasons:
+    return second_order(we, ONE, mu, lambda center, point: we.use("lower_model", center, point, mu, g, n, ONE))
+
+
+@lemma(
+    "smoothness",
+    smooth(g, L),
+    differentiable(SLOPE),
+    all_of(psd(L * In - SECOND), psd(L * In + SECOND)),
+    where=[le(1, n)],
+)
+def smooth_hessian(we: Proof) -> Reasons:
+    def models(center: Term, point: Term) -> Fact:
+        return we.use("smooth_model", L, center, point, g, n, ONE)
+
+    return [second_order(we, sign, -L, models) for sign in (ONE, -ONE)]
 
 
 # Convex sets.

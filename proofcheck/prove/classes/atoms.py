@@ -75,16 +75,16 @@ class Roles:
             with scope.tentatively():
                 if part.op in RELATIONS:
                     relations.append(list(products(scope.algebra, gap(part))))
-                elif part.op in ("call", "project", "prox") and scope.algebra.shape(part.args[1]) == SCALAR:
+                elif part.op in ("call", "project", "prox"):
                     points += products(scope.algebra, part.args[1])
         for point in points:
-            if point.atoms.total() == 1 and next(iter(point.atoms)).op in _SYMBOLS:
+            if point.vector is None and point.atoms.total() == 1 and next(iter(point.atoms)).op in _SYMBOLS:
                 self._chosen[next(iter(point.atoms))] = False
-        summands = [summand for relation in relations for summand in relation]
-        for summand in summands:
+        for summand in [*points, *[summand for relation in relations for summand in relation]]:
             self._choose_coefficients(summand)
         constants = [part.args[-1] for part in parts if part.op in ("smooth", "strongly_convex", "lipschitz", "prox")]
-        self._choose_levels(relations, set(subterms(*constants)))
+        steps = [atom for point in points if point.vector for atom in point.atoms]
+        self._choose_levels(relations, set(subterms(*constants, *steps)))
 
     def is_parameter(self, atom: Term) -> bool:
         if atom not in self._chosen:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.budgets import OneStep
-from proofcheck.core.kernel.formulas import gap
+from proofcheck.core.kernel.formulas import extent, gap
 from proofcheck.core.kernel.words import SCALAR
-from proofcheck.core.terms import ONE, ZERO, Term, node, number, subterms
+from proofcheck.core.terms import ZERO, Term, node, number
 from proofcheck.prove.classes.equations import Equations
 from proofcheck.prove.classes.multipliers import Chooser, Matrix, Solution
 from proofcheck.prove.classes.program import Entries, Layout, Program
@@ -28,10 +28,10 @@ from proofcheck.prove.classes.rows import (
     times,
 )
 from proofcheck.prove.classes.sampling import Samples
+from proofcheck.prove.classes.vectors import squared_length, vectors_in
 from proofcheck.prove.facts import Fact, combined, total
-from proofcheck.prove.notation import eye, inner, sandwich, trace
+from proofcheck.prove.notation import inner, trace
 from proofcheck.prove.polynomials import Shape
-from proofcheck.prove.scope import Scope
 
 
 class Summand(NamedTuple):
@@ -50,25 +50,10 @@ class Combiner:
     def __init__(self, region: Region, equations: Equations, goal: Term, facts: Sequence[Fact]) -> None:
         self._region, self._reader, self._scope, self._goal = region, region.reader, region.scope, goal
         self._equations = Equations(region)
-        formulas = [goal, *[fact.formula for fact in facts]]
-        bases = self._to_square(formulas)
+        bases = vectors_in(self._reader, self._scope, [goal, *[fact.formula for fact in facts]])
         self._sources = self._with_products(facts, bases, set(equations.pivots))
-        self._bases = [[key for key in basis if key not in equations.pivots] for basis in bases.values()]
-
-    def _to_square(self, formulas: list[Term]) -> dict[Shape, list[Key]]:
-        """What may be squared, by shape: the vectors in inner products, and the scalars in products."""
-        algebra, found = self._scope.algebra, {SCALAR: {Key(): None}}
-        gaps = [gap(formula) for formula in formulas]
-        measured = [arg for part in subterms(*formulas) if part.op in ("inner", "fro") for arg in part.args]
-        for key in [key for term in gaps for key in self._reader.form(term)]:
-            if len(key.atoms) == 2:
-                found[SCALAR] |= {Key((atom,)): None for atom in key.atoms}
-            elif len(key.atoms) == 1 and key.atoms[0].op == "loop" and len(key.atoms[0].args) == 2:
-                measured += [letter.args[0] if letter.op == "transpose" else letter for letter in key.atoms[0].args]
-        for term in dict.fromkeys([*measured, *gaps]):
-            if term.free <= self._scope.symbols and (shape := algebra.shape(term)) != SCALAR:
-                found.setdefault(shape, {}).update(dict.fromkeys(self._reader.form(term)))
-        return {shape: list(keys) for shape, keys in found.items()}
+        kept = ([key for key in basis if key not in equations.pivots] for basis in bases.values())
+        self._bases = [basis for basis in kept if basis]
 
     def _with_products(
         self, facts: Sequence[Fact], bases: dict[Shape, list[Key]], solved: set[Key]
@@ -77,26 +62,19 @@ class Combiner:
 
         The products of an equation with the vectors are solved where they can be, and are facts where not.
         """
+        pairs = [(key, other) for basis in bases.values() for key in basis if key in solved for other in basis]
+        gone = {each for key, other in pairs for each in self._reader.form(inner(key.term, other.term))}
         sources = []
         for fact in facts:
             value, is_equation = gap(fact.formula), fact.formula.op == "eq"
             shape = self._scope.algebra.shape(value)
             if shape == SCALAR:
                 sources.append((fact.gap, value, not is_equation))
-            basis = bases[shape]
-            if not is_equation or not self._reader.form(value).keys() <= set(basis):
-                continue
-            for key in basis:
-                gone = {each for other in basis if other in solved for each in self._product(key, other)}
-                if key in solved:
-                    gone |= {each for other in basis for each in self._product(key, other)}
+            for key in bases[shape] if is_equation and self._reader.form(value).keys() <= set(bases[shape]) else ():
                 witness, product = trace(node("matmul", key.term.T, fact.gap)), inner(key.term, value)
                 if self._equations.add(self._region.row(product, witness), (), gone):
                     sources.append((witness, product, False))
         return sources
-
-    def _product(self, first: Key, second: Key) -> dict[Key, Polynomial]:
-        return self._reader.form(inner(first.term, second.term))
 
     def proof(self) -> Fact | None:
         """Raises `NeedsCase` if the only multipliers that it finds divide by what may be zero."""
@@ -105,7 +83,7 @@ class Combiner:
         program, scales = self._program(target, rows)
         facts = [*program.layout.inequalities, *program.layout.equations]
         facts.sort(key=lambda fact: fact in program.layout.inequalities)
-        tried, case = list[set[int]](), None
+        tried, cases = list[set[int]](), list[NeedsCase]()
         for order in (facts, facts[::-1]):
             kept = program.pruned(order)
             if kept is None:
@@ -118,23 +96,21 @@ class Combiner:
                 try:
                     return self._written(target.scale, list(self._summands(chooser, solution, kept, rows, scales)))
                 except NeedsCase as needed:
-                    case = case or needed
-                    break
+                    cases.append(needed)
                 except Stuck:
                     continue
-        if case:
-            raise case
+        if cases:
+            raise min(cases, key=lambda needed: extent(needed.case))
         return None
 
     def _program(self, target: Row, rows: list[Row]) -> tuple[Program, list[Polynomial]]:
         """The program, and the scale that the inner products of each block have in it."""
         columns, blocks, scales = [row.form for row in rows], list[Entries](), []
-        self._bases = [basis for basis in self._bases if basis]
         for basis in self._bases:
             pairs = [(i, j) for j in range(len(basis)) for i in range(j + 1)]
             products = [self._equations.row(inner(basis[i].term, basis[j].term)) for i, j in pairs]
             scales.append(common_multiple(row.scale for row in products))
-            scales[-1] *= self._region.samples.sign(scales[-1])
+            scales[-1] *= self._region.strict_sign(scales[-1])
             blocks.append({pair: place for place, pair in enumerate(pairs, len(columns))})
             for (i, j), row in zip(pairs, products, strict=True):
                 columns.append(combination(((1 if i == j else 2) * scales[-1] / row.scale, row.form)))
@@ -222,10 +198,3 @@ class Combiner:
         first, second = rule.formula.args[0].args
         shown = rule.applied(combined(first, positive), combined(second, witness))
         return combined(self._goal, shown.gap)
-
-
-def squared_length(scope: Scope, vector: Term) -> Term:
-    """The witness whose value is `inner(vector, vector)`."""
-    rows, columns = scope.algebra.shape(vector)
-    product = sandwich(vector, ONE if rows is ONE else eye(rows))
-    return product if columns is ONE else trace(product)

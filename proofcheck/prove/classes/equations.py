@@ -25,7 +25,8 @@ class Equations:
             if key in row.form:
                 pivot, value = equation.form[key], row.form[key]
                 shared = pivot if pivot.is_constant() else pivot.gcd(value)
-                shared *= self._region.samples.sign(pivot / shared)
+                sign = self._region.samples.sign(pivot / shared)
+                shared = sign * shared if sign else self._region.strict_sign(pivot) * UNITY
                 scale, multiple = pivot / shared, value / shared
                 form = combination((scale, row.form), (-multiple, equation.form))
                 row = row.after(Elimination(scale, {Key(): multiple}, equation), form)

@@ -37,6 +37,8 @@ class Hypotheses:
         self.scope = scope
         self.known: dict[Term, Fact] = {}
         self.relations: list[Fact] = []
+        self.weights: list[Fact] = []
+        """That a matrix is semidefinite."""
         self.denials: list[Fact] = []
         """Of equations."""
         self.universals: list[Fact] = []
@@ -64,6 +66,8 @@ class Hypotheses:
             elif formula.op in RELATIONS:
                 if scope.algebra.shape(gap(formula)) == SCALAR or formula.op == "eq":
                     self.relations.append(fact)
+                else:
+                    self.weights.append(fact)
             elif formula.op in CLASSES:
                 self._add_class(fact)
             elif formula.op == "for_all":

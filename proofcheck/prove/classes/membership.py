@@ -1,14 +1,28 @@
-"""Showing that a function is in a class."""
+"""A class as the goal, and what a class tells the general methods."""
 
 from __future__ import annotations
 
 from proofcheck.core.terms import Term
-from proofcheck.prove.classes.hypotheses import sides_of
+from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
 from proofcheck.prove.facts import Fact
 from proofcheck.prove.scope import Effort, Scope
 
 _IMPLIED_BY = {"convex": ("strongly_convex", "modulus", 1), "differentiable": ("smooth", "smooth_gradient", 0)}
 """For a word: a stronger one, the lemma about that, and the part of its conclusion that has the weaker word."""
+
+
+def describe_hessian(scope: Scope, letter: Term, function: Term, *points: Term) -> None:
+    """The bounds that the classes of a function put on its Hessian."""
+    if function.op != "jacobian_of" or function.args[0].op != "gradient_of" or len(points) != 1:
+        return
+    own, (point,) = function.args[0].args[0], points
+    known = Hypotheses(scope, letter, scope.known.given)
+    for name, facts in (("convex_hessian", known.moduli(own)), ("smooth_hessian", known.having(own, "smooth"))):
+        for fact in facts:
+            with scope.tentatively():
+                rule = scope.theorem(name, fact.formula.args[1], point, fact.formula.args[0])
+                premise = known.evident(rule.formula.args[0])
+                scope.add(premise and rule.applied(premise))
 
 
 def show_membership(scope: Scope, member: Term, effort: Effort) -> Fact | None:

@@ -7,7 +7,9 @@ that an entry or a minor of the Gram matrix vanishes or is largest. The samples 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, permutations
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,7 @@ from proofcheck.prove.classes.rows import (
     combination,
     common_factor,
     common_multiple,
+    constant,
     variables_of,
 )
 
@@ -118,7 +121,7 @@ class Chooser:
             yield from self._completed(solution.meeting(forced), [*conditions, solution.condition(forced)])
             return
         seen = set[str]()
-        for candidate in self._candidates(solution):
+        for candidate in self._candidates(solution, conditions):
             for factor, _ in candidate.factor()[1] if solution.degree(candidate) else ():
                 if solution.degree(factor) == 1 and str(factor) not in seen and self._trials > 0:
                     seen.add(str(factor))
@@ -134,11 +137,18 @@ class Chooser:
         rows = [row for _, matrix in self.matrices(solution) for place, row in enumerate(matrix) if not row[place]]
         return next((entry for row in rows for entry in row if solution.degree(entry)), None)
 
-    def _candidates(self, solution: Solution) -> Iterator[Polynomial]:
+    def _candidates(self, solution: Solution, conditions: list[Condition]) -> Iterator[Polynomial]:
         """Polynomials of which a factor may vanish, the simplest first."""
         matrices = [self._independent(matrix, solution) for _, matrix in self.matrices(solution)]
         yield from (row[place] for matrix in matrices for place, row in enumerate(matrix))
         yield from (solution.values[fact] for fact in self._signed)
+        for matrix in [matrix for _, matrix in self.matrices(solution)]:
+            # Where only the difference of two vectors matters, their rows cancel.
+            yield from (
+                matrix[i][i] + matrix[i][j]
+                for i, j in permutations(range(len(matrix)), 2)
+                if _cancel(matrix, i, j, solution)
+            )
         for size in range(2, OneStep.LARGEST_MINOR + 1):
             for matrix in matrices:
                 for places in combinations(range(len(matrix)), size):
@@ -149,8 +159,31 @@ class Chooser:
                         yield factor
             if size == 2:
                 yield from (entry for matrix in matrices for row in matrix for entry in row)
+                if self._program.is_feasible(self._facts, conditions):
+                    yield from [self._rounded(variable, column) for variable, column in solution.free.items()]
         for variable in solution.free:
             yield from (VARIABLES[variable], VARIABLES[variable] - 1)
+
+    def _rounded(self, variable: int, column: int) -> Polynomial:
+        """That a multiplier is the simple multiple of a product of powers of parameters that it is at the samples."""
+        values, points = self._program.found[:, column], self._program.samples.points
+        varying = sorted({v for form in self._program.layout.columns for p in form.values() for v in variables_of(p)})
+        if not values.all() or not points[:, varying].all():
+            return NOUGHT
+        logarithms = np.c_[np.ones(len(points)), np.log(np.abs(points[:, varying]))]
+        powers = np.linalg.lstsq(logarithms, np.log(np.abs(values)))[0][1:].round().astype(int).tolist()
+        if max(map(abs, powers), default=0) > OneStep.MOST_PARAMETERS:
+            return NOUGHT
+        factor = Fraction(float(np.mean(values / np.prod(points[:, varying] ** np.array(powers), axis=1))))
+        fractions = (factor.limit_denominator(most) for most in range(1, OneStep.GUESSED_DENOMINATOR))
+        simple = next((each for each in fractions if abs(each - factor) < OneStep.GUESSED_ACCURACY * abs(factor)), None)
+        if not simple:
+            return NOUGHT
+        top, bottom = (
+            prod((VARIABLES[v] ** max(side * power, 0) for v, power in zip(varying, powers, strict=True)), start=UNITY)
+            for side in (1, -1)
+        )
+        return bottom * VARIABLES[variable] - constant(simple) * top
 
     def _independent(self, matrix: Matrix, solution: Solution) -> Matrix:
         """Without the rows that depend on others whatever the free variables are, as where only differences matter."""
@@ -158,9 +191,15 @@ class Chooser:
         parts = [[part for entry in row for part in solution.condition(entry).values()] for row in matrix]
         rows = np.array([[samples.values(part)[0] for part in row] for row in parts])
         for place in range(len(matrix)):
-            if np.linalg.matrix_rank(rows[[*kept, place]], rtol=OneStep.TOLERANCE**1.5) > len(kept):
+            if np.linalg.matrix_rank(rows[[*kept, place]], rtol=OneStep.NEGLIGIBLE) > len(kept):
                 kept.append(place)
         return [[matrix[i][j] for j in kept] for i in kept]
+
+
+def _cancel(matrix: Matrix, first: int, second: int, solution: Solution) -> bool:
+    """Whether two rows are opposite in all entries that have no free variable."""
+    sums = [a + b for a, b in zip(matrix[first], matrix[second], strict=True)]
+    return all(solution.degree(each) or not each for each in sums)
 
 
 def _without(row: Condition, pivot: Condition, column: int) -> Condition:

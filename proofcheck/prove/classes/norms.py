@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import gap, le
-from proofcheck.core.terms import ONE, ZERO, Term, node, subterms
+from proofcheck.core.terms import ONE, ZERO, Term, instantiate, node, subterms
 from proofcheck.prove.classes.atoms import is_root
-from proofcheck.prove.classes.certificate import squared_length
 from proofcheck.prove.classes.region import Region
 from proofcheck.prove.classes.rows import NOUGHT, Key, Polynomial, times
+from proofcheck.prove.classes.vectors import squared_length
 from proofcheck.prove.facts import Fact, combined, total
 
 
@@ -42,19 +42,41 @@ class Norms:
     def roots_in(self, relation: Term) -> list[Term]:
         """The roots of unknowns in a relation."""
         for part in subterms(relation):
-            if part.op == "fro" and part.free <= self._scope.symbols:
+            if part.op == "call" and part.args[0].op == "function_of" and part.free <= self._scope.symbols:
+                self.roots_in(le(0, node("inner", *[instantiate(part.args[0].args[0], part.args[1])] * 2)))
+            elif part.op == "fro" and part.free <= self._scope.symbols:
                 self._vectors[self._scope.algebra.tidy(part)] = part.args[0]
         atoms = [atom for key in self._reader.form(gap(relation)) for atom in key.atoms]
         return list(dict.fromkeys(filter(is_root, atoms)))
 
-    def is_of_scalar(self, atom: Term) -> bool:
-        return atom in self._vectors and self._scope.algebra.shape(self._vectors[atom]) == (ONE, ONE)
+    def scalar_in(self, atom: Term) -> Term | None:
+        """The scalar of which a root is the absolute value, if there is one."""
+        inside = atom.args[0] if atom.op == "abs" else self._vectors.get(atom)
+        return inside if inside and self._scope.algebra.shape(inside) == (ONE, ONE) else None
+
+    def at_most(self, atom: Term, sign: Fact) -> Fact:
+        """That an absolute value is at most what the fact shows to be nonnegative: its argument, or the negative."""
+        root = self.root(atom)
+        assert root
+        rule = self._scope.theorem("squares", atom, sign.formula.args[1])
+        return rule.applied(sign, combined(rule.formula.args[0].args[1], node("neg", root.law)))
+
+    def vanishing(self, fact: Fact) -> Fact | None:
+        """That a vector is zero, if the fact bounds its squared length by 0, as where a constant is 0."""
+        if fact.formula.op != "le":
+            return None
+        length, bound = fact.formula.args
+        if length.op != "inner" or length.args[0] is not length.args[1] or (row := self._region.row(bound)).form:
+            return None
+        rule = self._scope.theorem("length_zero", length.args[0])
+        witness = total([fact.gap, node("neg", self._region.vanishing(row, bound))])
+        return rule.applied(combined(rule.formula.args[0], witness))
 
     def root(self, atom: Term) -> Root | None:
         scope, (inside,) = self._scope, atom.args
         if atom.op == "abs":
             law, above, below = scope.theorem("abs", inside).parts()
-            return Root(atom, inside * inside, law.gap, Fraction(1, 2) * total([above.gap, below.gap]))
+            return Root(atom, node("inner", inside, inside), law.gap, Fraction(1, 2) * total([above.gap, below.gap]))
         if atom in self._vectors:
             vector = self._vectors[atom]
             inside = node("inner", vector, vector)
@@ -86,7 +108,7 @@ class Norms:
 
     def squared(self, fact: Fact) -> list[Fact]:
         """What follows from a comparison of norms: that of their squares, and that a constant bound is nonnegative."""
-        for small, large in self._sides(fact.formula):
+        for small, large in sorted(self._sides(fact.formula), key=lambda sides: sides[0].coefficient.total_degree()):
             if coefficient := self._region.shown(small.coefficient):
                 sign = times(coefficient, small.root.sign)
                 relation, excess = self._squares(small, large)
@@ -120,10 +142,8 @@ class Norms:
         for root in filter(None, map(self.root, atoms)):
             yield combined(le(0, root.term), root.sign)
             yield combined(node("eq", root.term * root.term, root.square), root.law)
-            if root.term.op == "abs":
-                yield from self._scope.theorem("abs", root.term.args[0]).parts()[1:]
-            elif self.is_of_scalar(root.term):
-                for inside in (self._vectors[root.term], -self._vectors[root.term]):
+            if scalar := self.scalar_in(root.term):
+                for inside in (scalar, -scalar):
                     rule = self._scope.theorem("squares", inside, root.term)
                     first, second = rule.formula.args[0].args
                     yield rule.applied(combined(first, root.sign), combined(second, root.law))

@@ -44,16 +44,15 @@ class Program:
         self._sizes = np.maximum(np.abs(self._table).max(axis=1, initial=0), np.finfo(float).tiny)
         for block in layout.blocks:
             self._sizes[:, list(block.values())] = self._sizes[:, list(block.values())].max(axis=1, keepdims=True)
+        self.found = np.zeros((len(samples), len(forms)))
+        """For each sample, the multipliers of the last program that was feasible there."""
         self._order = list(range(len(samples)))
         """The samples, with those first that have refused something."""
 
     def vectors(self, facts: Sequence[int]) -> list[list[int]]:
         """For each Gram matrix, the vectors whose squares occur in the goal or in these facts."""
-        occurs = self._occurs[:, [*facts, RIGHT]].any(axis=1)
-        return [
-            [i for (i, j), column in block.items() if i == j and (occurs & self._occurs[:, column]).any()]
-            for block in self.layout.blocks
-        ]
+        shares_a_key = self._occurs[self._occurs[:, [*facts, RIGHT]].any(axis=1)].any(axis=0)
+        return [[i for (i, j), at in block.items() if i == j and shares_a_key[at]] for block in self.layout.blocks]
 
     def is_feasible(self, facts: Sequence[int], conditions: Sequence[Condition] = (), count: int | None = None) -> bool:
         """Whether these facts give the goal at so many samples, or at all."""
@@ -100,34 +99,42 @@ class Program:
         table = table[table.any(axis=1)]
         self._spend(OneStep.PRICE_OF_A_PROGRAM + table.size // OneStep.ENTRIES_PER_UNIT)
         diagonal = np.array([is_diagonal for _, is_diagonal in entries], dtype=bool)
-        return _deficit(table, len(signed), diagonal, [len(used) for used in vectors if used]) < OneStep.TOLERANCE
+        values = _solution(table, len(signed), diagonal, [len(used) for used in vectors if used])
+        if values is not None:
+            self.found[sample, columns[:-1]] = values * self._sizes[sample, RIGHT] / self._sizes[sample, columns[:-1]]
+        return values is not None
 
 
-def _deficit(table: Floats, signed: int, diagonal: np.ndarray, sizes: list[int]) -> float:
-    """The least multiple of the identity that the Gram matrices lack. The last column is the right side.
+def _solution(table: Floats, signed: int, diagonal: np.ndarray, sizes: list[int]) -> Floats | None:
+    """One with the least deficit, by which multipliers and eigenvalues are below 0, if that is about 0.
 
-    The first unknowns are nonnegative, and the entries of the Gram matrices come next.
+    The first unknowns are nonnegative, and the entries of the Gram matrices come next. The right side is last.
     """
     # They are slow to load, and an identity needs neither.
     import clarabel
+    from scipy.linalg import qr
     from scipy.sparse import csc_matrix
 
-    table = table / np.abs(table).max(axis=1, keepdims=True)
-    if not table[:, :-1].any(axis=1).all():
-        return np.inf
-    (height, width), entries = table.shape, len(diagonal)
+    table = table / np.abs(table).max(axis=1, keepdims=True, initial=0)
+    # Equations that repeat others stall the solver.
+    _, triangle, order = qr(table.T, mode="economic", pivoting=True)
+    table = table[order[: np.count_nonzero(np.abs(triangle.diagonal()) > OneStep.NEGLIGIBLE)]]
+    if len(table) and (
+        len(table) >= table.shape[1] or np.linalg.matrix_rank(table[:, :-1], OneStep.NEGLIGIBLE) < len(table)
+    ):
+        return None
+    (height, width), stretch = table.shape, np.r_[np.ones(signed), np.where(diagonal, 1, 2**0.5)]
     # The deficit takes the place of the right side. Below the equations stand its floor, the cap, and the cones.
-    left = np.zeros((height + 2 + signed + entries, width))
-    left[:height, :-1], left[height, -1], left[height + 1, :signed] = table[:, :-1], -1, 1
-    stretch = np.r_[np.ones(signed), np.where(diagonal, 1, 2**0.5)]
+    left = np.zeros((height + 2 + len(stretch), width))
+    left[:height, :-1], left[height, -1] = table[:, :-1], -1
+    left[height + 1, :signed] = 1 / OneStep.LARGEST_MULTIPLIERS
     left[height + 2 + np.arange(len(stretch)), np.arange(len(stretch))] = -stretch
-    left[height + 2 + signed :, -1] = np.where(diagonal, -1, 0)
-    right = np.r_[table[:, -1], OneStep.AMPLE_ROOM, OneStep.LARGEST_MULTIPLIERS, np.zeros(len(stretch))]
+    left[height + 2 :, -1] = np.r_[-np.ones(signed), np.where(diagonal, -1, 0)]
+    right = np.r_[table[:, -1], OneStep.AMPLE_ROOM, 1, np.zeros(len(stretch))]
     cones = [clarabel.ZeroConeT(height), clarabel.NonnegativeConeT(2 + signed), *map(clarabel.PSDTriangleConeT, sizes)]
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads, settings.max_iter = False, 1, OneStep.MOST_ITERATIONS
-    cost = np.r_[np.zeros(width - 1), 1]
+    cost = np.r_[np.full(signed, OneStep.COST_OF_A_MULTIPLIER), np.zeros(width - 1 - signed), 1]
     answer = clarabel.DefaultSolver(csc_matrix((width, width)), cost, csc_matrix(left), right, cones, settings).solve()
-    residual = left @ np.array(answer.x) + np.array(answer.s) - right
-    error = np.abs(np.delete(residual, height + 1)).max()
-    return float(max(answer.x[-1], error)) if np.isfinite(error) else np.inf
+    error = np.abs(left @ np.array(answer.x) + np.array(answer.s) - right).max()
+    return np.array(answer.x[:-1]) if answer.x[-1] < OneStep.TOLERANCE and error < OneStep.LARGEST_RESIDUAL else None

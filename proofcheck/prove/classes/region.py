@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from math import prod
 
 from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import FALSE, eq, gap, is_negation, le, lt, nonzero
@@ -22,6 +23,7 @@ from proofcheck.prove.classes.rows import (
     Row,
     Stuck,
     by_powers,
+    divided_out,
     fraction,
     times,
     variables_of,
@@ -56,7 +58,10 @@ class Region:
         self.bounds: list[Bound] = []
         self.has_loose_equation = False
         """Whether an equation is linear in no parameter. It counts as an inequality, in the given direction."""
+        self.laws: list[Fact] = []
+        """The equations that tie a parameter, such as a norm that divides, to the unknowns."""
         self._direction = direction
+        self._divisions_left = 0
         self._solved: list[tuple[int, Row]] = []
         self._nonzeros: list[tuple[Row, Fact]] = []
         self._equations: list[Fact] = []
@@ -83,14 +88,17 @@ class Region:
 
     def settle(self) -> None:
         """Take in what defines each new parameter, inner ones first, and solve the equations."""
+        self._describe_new()
+        while self._equations:
+            equation = self._equations.pop(0)
+            self._solve(self.row(gap(equation.formula), equation.gap))
+
+    def _describe_new(self) -> None:
         parameters = self.reader.parameters
-        while self._described < len(parameters) or self._equations:
+        while self._described < len(parameters):
             new, self._described = parameters[self._described :], len(parameters)
             for atom in sorted(new, key=lambda atom: atom.depth):
                 self._describe(atom)
-            if not new:
-                equation = self._equations.pop(0)
-                self._solve(self.row(gap(equation.formula), equation.gap))
 
     def _describe(self, atom: Term) -> None:
         scope = self.scope
@@ -100,11 +108,12 @@ class Region:
                 self.take(by_sizes(bound))
         elif atom.op in ("inv", "sqrt", "abs", "power"):
             inner = self.reader.polynomial(atom.args[0])
-            self.settle()
+            self._describe_new()
             if inner is not None:
                 getattr(self, f"_describe_{atom.op}")(atom, inner)
             elif atom.op == "sqrt" and (root := scope.conclude("sqrt", atom.args[0])):
                 self.take(root.part(1))
+                self.laws.append(root.part(0))
         elif atom.op == "exp":
             self.take(scope.theorem("exp", atom.args[0]).part(0))
         elif fact := scope.show(lt(0, atom)) or scope.show(le(0, atom)):
@@ -149,6 +158,13 @@ class Region:
             for row in (equation, _negated(equation)):
                 self._add_bound(row, strict=False)
             return
+        if root := _square_root(poly):
+            term, factor = self.reader.term(root), 1 / fraction(poly.leading_coefficient())
+            rule = self.scope.theorem("square_zero", term)
+            self._solve(
+                self.row(term, rule.applied(combined(rule.formula.args[0], times(number(-factor), equation.zero))).gap)
+            )
+            return
         slopes = {v: by_powers(poly, v)[1] for v in variables_of(poly) if poly.degrees()[v] == 1}
         # A size keeps its own variable, since its bounds are best sampled as they stand.
         order = sorted(slopes, key=lambda v: (slopes[v].total_degree(), is_size(self.reader.parameters[v])))
@@ -179,6 +195,12 @@ class Region:
             if value < 0 or (strict and not value):
                 raise Contradictory(combined(FALSE, total([witness, number(-value)])))
             return
+        for known in [bound for bound in self.bounds if bound.strict]:
+            quotient, remainder = divmod(poly, known.poly)
+            if not remainder:
+                shown = self.divided(witness, known, self.reader.term(quotient))
+                self._add_bound(self._constant(quotient, shown), strict=strict)
+                return
         size = abs(poly.leading_coefficient())
         poly, witness = poly / size, times(number(1 / fraction(size)), witness)
         if not any(bound.poly == poly and bound.strict >= strict for bound in self.bounds):
@@ -208,11 +230,10 @@ class Region:
             degree = int(max((value.degrees()[variable] for value in row.form.values()), default=0))
             if degree <= 0:
                 continue
-            rest, slope = by_powers(equation.form[CONSTANT], variable)
+            slope = equation.form[CONSTANT].derivative(variable)
             form, multiple = {}, {}
             for key, value in row.form.items():
-                powers = enumerate(by_powers(value, variable))
-                form[key] = sum(part * (-rest) ** power * slope ** (degree - power) for power, part in powers)
+                _, form[key] = divided_out(value, equation.form[CONSTANT], variable, degree)
                 multiple[key] = (slope**degree * value - form[key]) / equation.form[CONSTANT]
             self._shown.setdefault((str(slope**degree), True), reduce(times, [self.positive(slope)] * degree))
             row = row.after(Elimination(slope**degree, _without_zeros(multiple), equation), _without_zeros(form))
@@ -259,7 +280,7 @@ class Region:
 
     def _tighten(self) -> None:
         for bound in self.bounds:
-            if opposite := self._by_products(-bound.poly, strict=False):
+            if opposite := self._as_square(-bound.poly) or self._by_products(-bound.poly, strict=False):
                 if bound.strict:
                     raise Contradictory(combined(FALSE, total([bound.witness, opposite])))
                 term, before = self.reader.term(bound.poly), len(self._solved)
@@ -293,7 +314,9 @@ class Region:
                 if not self.shown(sign * factor):
                     raise Stuck("a sign is not shown")
                 raise NeedsCase(eq(term, 0))
-        return self.samples.sign(poly)
+        if not (sign := self.samples.sign(poly)):
+            raise Stuck("a sign is not shown")
+        return sign
 
     def shown(self, poly: Polynomial, *, strict: bool = False) -> Term | None:
         """The witness that a polynomial is nonnegative, or positive, if one is found without cases."""
@@ -329,7 +352,9 @@ class Region:
         if witness := self._by_factors(poly, strict):
             return witness
         if not strict:
-            return self._by_products(poly, strict=False) or self._by_square(poly) or self._by_prover(poly)
+            self._divisions_left = OneStep.MOST_DIVISIONS
+            witness = self._by_division(poly) or self._by_products(poly, strict=False)
+            return witness or self._by_square(poly) or self._by_prover(poly)
         if (weak := self.shown(poly)) and (bound := self._sharpened(Bound(poly, weak, False))).strict:
             return bound.witness
         return weak and self._by_products(poly, strict=True)
@@ -350,6 +375,35 @@ class Region:
                 product = reduce(Bound.times, [Bound(signed, witness, strict)] * (count if strict else 1), product)
         rest = self.shown(poly / product.poly, strict=True)
         return rest and times(rest, product.witness)
+
+    def _as_square(self, poly: Polynomial) -> Term | None:
+        size = poly.leading_coefficient()
+        root = _square_root(poly / size) if size > 0 else None
+        return root and times(number(fraction(size)), sandwich(self.reader.term(root), ONE))
+
+    def _by_division(self, poly: Polynomial) -> Term | None:
+        """As a multiple of a bound plus a remainder, where the samples say that both are nonnegative."""
+        if poly.is_constant():
+            return self.shown(poly)
+        if square := self._as_square(poly):
+            return square
+        for variable in sorted(variables_of(poly), key=lambda variable: poly.degrees()[variable]):
+            for bound in sorted(self.bounds, key=lambda bound: len(variables_of(bound.poly))):
+                if bound.poly.degrees()[variable] != 1 or self._divisions_left <= 0:
+                    continue
+                self.scope.spend(OneStep.PRICE_OF_A_MINOR)
+                line = bound.poly * (self.samples.sign(bound.poly.derivative(variable)) or 1)
+                scale, rest = divided_out(poly, line, variable, int(poly.degrees()[variable]))
+                multiple = (scale * poly - rest) / bound.poly
+                if self.samples.sign(rest) < 1 or self.samples.sign(multiple) < 1:
+                    continue
+                self._divisions_left -= 1
+                second = self._by_division(rest)
+                first = second and self._by_division(multiple)
+                if first and second and (divisor := self.shown(scale, strict=True)):
+                    witness = total([times(first, bound.witness), second])
+                    return self.divided(witness, Bound(scale, divisor, True), self.reader.term(poly))
+        return None
 
     def _by_products(self, poly: Polynomial, *, strict: bool) -> Term | None:
         signed = {variable for variable in variables_of(poly) if self._has_own_bound(variable)}
@@ -402,6 +456,15 @@ def absolute_value(scope: Scope, atom: Term, sign: Fact) -> Fact:
     """That an absolute value equals what the fact shows to be nonnegative: its argument, or the negative of that."""
     rule = scope.theorem("abs_unique", sign.formula.args[1], atom.args[0])
     return rule.applied(sign, combined(rule.formula.args[0].args[1], ZERO))
+
+
+def _square_root(poly: Polynomial) -> Polynomial | None:
+    """The polynomial with leading coefficient 1 of whose square this is a multiple, if there is one."""
+    factors = poly.factor_squarefree()[1]
+    if any(count % 2 for _, count in factors):
+        return None
+    root = prod((factor ** (count // 2) for factor, count in factors), start=UNITY)
+    return root / root.leading_coefficient()
 
 
 def _negated(equation: Row) -> Row:

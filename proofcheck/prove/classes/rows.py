@@ -67,6 +67,13 @@ def by_powers(poly: Polynomial, variable: int) -> list[Polynomial]:
     return found
 
 
+def divided_out(poly: Polynomial, line: Polynomial, variable: int, degree: int) -> tuple[Polynomial, Polynomial]:
+    """That power of the line's slope in the variable, and the remainder of its product with the polynomial."""
+    rest, slope = by_powers(line, variable)
+    powers = enumerate(by_powers(poly, variable))
+    return slope**degree, sum((part * (-rest) ** power * slope ** (degree - power) for power, part in powers), NOUGHT)
+
+
 def common_factor(polys: Iterable[Polynomial]) -> Polynomial:
     found = NOUGHT
     for poly in polys:

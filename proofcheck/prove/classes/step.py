@@ -7,14 +7,16 @@ from collections.abc import Iterator, Sequence
 from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import FALSE, gap, le, lt, not_
 from proofcheck.core.kernel.words import SCALAR
-from proofcheck.core.terms import ONE, ZERO, Term
+from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.classes.atoms import Roles
 from proofcheck.prove.classes.certificate import Combiner
+from proofcheck.prove.classes.equations import Equations
 from proofcheck.prove.classes.hypotheses import Hypotheses
 from proofcheck.prove.classes.instances import Instances
 from proofcheck.prove.classes.norms import Norms
-from proofcheck.prove.classes.region import Contradictory, NeedsCase, Region, absolute_value
+from proofcheck.prove.classes.region import Contradictory, NeedsCase, Region
 from proofcheck.prove.classes.rows import Key, Reader, Stuck
+from proofcheck.prove.classes.vectors import weighted_squares
 from proofcheck.prove.facts import Fact, absurd, by_cases, by_contradiction, combined, total
 from proofcheck.prove.notation import inner
 from proofcheck.prove.scope import Scope
@@ -82,8 +84,8 @@ def _weak(scope: Scope, goal: Term, facts: Sequence[Fact]) -> Fact | None:
     fact = attempt.proof()
     if fact is None and attempt.region.has_loose_equation:
         fact = _Attempt(scope, goal, facts, -1).proof()
-    if fact is None:
-        attempt.ask_for_a_sign()
+    if fact is None and attempt.open_signs:
+        raise NeedsCase(attempt.open_signs[0])
     return fact
 
 
@@ -105,7 +107,8 @@ class _Attempt:
             for consequence in self._norms.squared(fact):
                 self.region.take(consequence)
         self.region.settle()
-        self._open_signs: list[Term] = []
+        self.open_signs: list[Term] = []
+        """Cases on absolute values, for when no proof is found without them."""
 
     def is_about_unknowns(self, relation: Term) -> bool:
         return self._reader.polynomial(gap(relation)) is None
@@ -116,14 +119,14 @@ class _Attempt:
         tried = 0
         for wide in (False, True):
             instances = Instances(self.hypotheses, self.region, self._goal, wide=wide)
-            facts = [fact for fact in instances.facts.values() if self.is_about_unknowns(fact.formula)]
+            facts = [fact for fact in instances.facts.values() if not self.region.take(fact)]
             if (len(facts) > tried or not wide) and len(facts) <= OneStep.MOST_FACTS:
                 tried = len(facts)
-                if fact := self._from(instances, facts):
+                if fact := self._from(instances.equations, facts):
                     return fact
         return None
 
-    def _from(self, instances: Instances, facts: list[Fact]) -> Fact | None:
+    def _from(self, equations: Equations, facts: list[Fact]) -> Fact | None:
         """First with all norms squared; then with them as unknowns of their own."""
         norms, region = self._norms, self.region
         rooted = [fact for fact in facts if norms.roots_in(fact.formula)]
@@ -131,39 +134,48 @@ class _Attempt:
         plain = [each for fact in facts for each in squared.get(fact, [fact])]
         goal, conclude = norms.squared_goal(self._goal) or (self._goal, lambda fact: fact)
         region.settle()
-        if not norms.roots_in(goal) and (fact := Combiner(region, instances.equations, goal, plain).proof()):
+        plain += region.laws
+        if weights := list(self._weights()):
+            plain += list(weighted_squares(self._scope, self._reader, weights, [goal, *[f.formula for f in plain]]))
+        for zero in list(filter(None, map(norms.vanishing, plain))):
+            equations.add_fact(zero)
+            plain.append(zero)
+        if not norms.roots_in(goal) and (fact := Combiner(region, equations, goal, plain).proof()):
             return conclude(fact)
         # The Lipschitz bound of a gradient says nothing that its square does not.
-        needed = [fact for fact in rooted if not squared[fact] or self._bounds_a_scalar(fact)]
+        needed = [
+            fact for fact in rooted if not squared[fact] or any(map(norms.scalar_in, norms.roots_in(fact.formula)))
+        ]
         if not needed and not norms.roots_in(self._goal):
             return None
-        formulas = [self._goal, *[fact.formula for fact in rooted]]
+        formulas = [self._goal, goal, *[fact.formula for fact in rooted]]
         roots = list(dict.fromkeys(root for formula in formulas for root in norms.roots_in(formula)))
-        self._open_signs = [root for root in roots if root.op == "abs"]
-        linear = [*plain, *rooted, *norms.describing(roots), *self._settled_signs(roots)]
+        linear = [*plain, *rooted, *norms.describing(roots), *self._settled_signs(roots, goal)]
         if len(linear) > OneStep.MOST_FACTS:
             return None
-        return Combiner(region, instances.equations, self._goal, linear).proof()
+        return Combiner(region, equations, self._goal, linear).proof()
 
-    def _bounds_a_scalar(self, fact: Fact) -> bool:
-        return any(root.op == "abs" or self._norms.is_of_scalar(root) for root in self._norms.roots_in(fact.formula))
+    def _weights(self) -> Iterator[Fact]:
+        """Semidefinite matrices: the assumed ones, and those that an extreme eigenvalue or singular value gives."""
+        yield from self.hypotheses.weights
+        for atom in self._reader.parameters:
+            if atom.op == "sigma" and atom.args[1] is ONE:
+                yield from (self._scope.theorem("sigma_bound", matrix) for matrix in (atom.args[0], atom.args[0].T))
+            elif atom.op == "eigenvalue" and (bounds := self._scope.conclude("rayleigh", atom.args[0])):
+                yield from bounds.parts()
 
-    def _settled_signs(self, roots: list[Term]) -> Iterator[Fact]:
-        """The absolute values whose arguments have been split on."""
-        for atom in [root for root in roots if root.op == "abs"]:
-            (inside,) = atom.args
-            if le(0, inside) in self.hypotheses.known:
-                yield absolute_value(self._scope, atom, self.hypotheses.known[le(0, inside)])
-            elif lt(inside, 0) in self.hypotheses.known:
-                sign = combined(le(0, -inside), self.hypotheses.known[lt(inside, 0)].gap)
-                yield absolute_value(self._scope, atom, sign)
-            else:
+    def _settled_signs(self, roots: list[Term], squared_goal: Term) -> Iterator[Fact]:
+        """The absolute values whose arguments have been split on. Those that may need it are noted."""
+        form, known = self._reader.form(gap(self._goal)), self.hypotheses.known
+        in_goal = self._norms.roots_in(squared_goal) + self._norms.roots_in(self._goal)
+        for atom in roots:
+            inside = self._norms.scalar_in(atom)
+            if inside is None:
                 continue
-            self._open_signs.remove(atom)
-
-    def ask_for_a_sign(self) -> None:
-        """Ask for a case on an absolute value: first on one that the goal bounds from above."""
-        form = self._reader.form(gap(self._goal))
-        for atom in self._open_signs:
-            if Key((atom,)) not in form or self.region.samples.sign(form[Key((atom,))]) < 1:
-                raise NeedsCase(le(ZERO, atom.args[0]))
+            if le(0, inside) in known:
+                yield self._norms.at_most(atom, known[le(0, inside)])
+            elif lt(inside, 0) in known:
+                yield self._norms.at_most(atom, combined(le(0, -inside), known[lt(inside, 0)].gap))
+            elif atom in in_goal or atom.op == "abs":
+                helps = Key((atom,)) in form and self.region.samples.sign(form[Key((atom,))]) > 0
+                self.open_signs += [] if helps else [le(0, inside)]

@@ -32,7 +32,7 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
 
     if fact := _by_horizon(scope, goal):
         return fact
-    if has_unknowns(scope) and (fact := scope.with_share(OneStep.SHARE, lambda: _by_one_step(scope, goal))):
+    if has_unknowns(scope) and (fact := _by_one_step(scope, goal, OneStep.SHARE)):
         return fact
     if case := open_comparison(scope, goal):
         if goal.op == "eq" and (fact := _directly(scope, goal, Effort.TRY, ProofShares.BEFORE_SPLITTING)):
@@ -50,6 +50,8 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
         return fact
     if case := open_comparison(scope, goal):
         return split(scope, goal, case)
+    if _is_step_size_condition(scope, goal) and (fact := _by_one_step(scope, goal, ProofShares.SHORT_SEARCH)):
+        return fact
     return _in_earnest(scope, goal)
 
 
@@ -63,11 +65,24 @@ def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
     return by_rate(scope, goal)
 
 
-def _by_one_step(scope: Scope, goal: Term) -> Fact | None:
+def _is_step_size_condition(scope: Scope, goal: Term) -> bool:
+    """Whether it compares scalars under bounds, in a claim about several scalars and nothing else."""
+    is_scalar = all(symbol.op == "var" and symbol.args == (ONE, ONE) for symbol in scope.symbols)
+    is_large = len(scope.symbols) >= OneStep.FEWEST_SCALARS
+    return (
+        goal.op in ("le", "lt")
+        and is_scalar
+        and is_large
+        and bool(scope.known.bounds)
+        and scope.may_cite("positive_factor")
+    )
+
+
+def _by_one_step(scope: Scope, goal: Term, share: float) -> Fact | None:
     # It is slow to load, and most claims have no use for it.
     from proofcheck.prove.classes.step import one_step
 
-    return one_step(scope, goal)
+    return scope.with_share(share, lambda: one_step(scope, goal))
 
 
 def _in_earnest(scope: Scope, goal: Term) -> Fact | None:

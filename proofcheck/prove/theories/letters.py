@@ -9,6 +9,7 @@ from proofcheck.core.kernel.formulas import eq, extent, lt, pd
 from proofcheck.core.signature import sort_of
 from proofcheck.core.sizes import ATOMS
 from proofcheck.core.terms import SYMBOLS, Term
+from proofcheck.prove.classes.membership import describe_hessian
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.polynomials import is_scalar, length
 from proofcheck.prove.scope import Scope
@@ -44,6 +45,7 @@ _DESCRIBERS: dict[str, Callable[..., None]] = {
     "norm_nuclear": spectra.describe_nuclear_norm,
     "top_left": spectra.describe_singular_vectors,
     "sigma": spectra.describe_singular_value,
+    "call": describe_hessian,
     "eigenvalue": spectra.describe_eigenvalue,
 }
 _WITHOUT_MATRIX_ARGUMENTS = frozenset(
