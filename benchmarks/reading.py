@@ -1,6 +1,6 @@
 """The CPU time of reading a paper up to its links, before any check, beside pylatexenc's bare parse of the same files.
 
-Usage: python benchmarks/reading.py [MAIN.tex ...]   (by default, made-up papers of 250 to 4,000 displays)
+Usage: python benchmarks/reading.py [MAIN.tex ...]   (by default, made-up papers of 250 to 2,000 displays)
 """
 
 import sys
@@ -15,7 +15,7 @@ from proofcheck.judge.checking import working
 from proofcheck.language.latex.context.walking import find_links
 from proofcheck.language.latex.reading import read_document
 
-SIZES = (250, 1000, 4000)
+SIZES = (250, 1000, 2000)
 DISPLAYS_OF_A_SECTION = 5
 PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amsthm}
