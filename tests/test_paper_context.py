@@ -79,6 +79,10 @@ def test_words_about_a_function(words, expected):
     assert hypotheses(words + OF_A_FUNCTION) == expected
 
 
+def test_words_may_look_like_our_marks():
+    assert hypotheses(r"Item \#7, 3$\times$3 in size, has $M \succ 0$." + OF_A_MATRIX) == {"pd(M)"}
+
+
 def test_shapes_come_from_formulas_and_from_words():
     body = r"Let $b \in \R^q$, and let $M$ be a $p \times q$ matrix. Then \[ (Mb)^\top = b^\top M^\top . \]"
     assert shapes(body) == {"M": "p x q", "b": "q x 1"}

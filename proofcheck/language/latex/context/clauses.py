@@ -228,7 +228,8 @@ def _ends(text: str) -> bool:
 
 
 def _sentences(words: Words, before: str) -> list[str]:
-    text = before + words.text.replace("#", " ").replace("@", " ")
+    gap = " " if words.text[:1].isdigit() else ""  # A digit would lengthen the number of a formula before it.
+    text = before + gap + words.text.replace("#", " ").replace("@", " ")
     ends = [x for x in _SENTENCE_END.finditer(text) if _ends(text[max(x.start() - 8, 0) : x.start()])]
     starts = [len(before), *[end.end() for end in ends]]
     return [text[start:end] for start, end in zip(starts, [*[x.start() for x in ends], None], strict=True)]
