@@ -97,12 +97,11 @@ def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | N
     """The margin is at least a multiple of the one before; or else it follows with that one as a hypothesis."""
     opened = written_out(timeline.scope, after.args[1], time, timeline.summaries)
     old, new = before.args[1], opened.formula.args[1]
-    factor = cancelling_factor(timeline, time, old, new)
+    has_past = any(_past(timeline, time, new))
+    factor = cancelling_factor(timeline, time, old, new) if has_past else None
     shown = None if factor is None else _by_cancelling(timeline, time, old, new, factor)
-    # Where the past has cancelled, no other multiple of the hypothesis would do.
-    is_settled = (
-        factor is not None and _past(timeline, time, new) > _past(timeline, time, new - factor * old) == _Past()
-    )
+    # Where all the past has cancelled, no other multiple of the hypothesis would do.
+    is_settled = factor is not None and not any(_past(timeline, time, new - factor * old))
     if shown is None and not is_settled:
         goal = le(0, timeline.tidy(new))
         shown = show_step(timeline.around(time, old, new).assuming(before), goal)

@@ -152,7 +152,8 @@ def _guessed(margin: Margin) -> list[Term]:
     less the gap.
     """
     with margin.timeline.scope.tentatively():
-        return list(dict.fromkeys([margin.without_steps(), ZERO]))
+        restarted = margin.without_steps()
+        return [restarted, ZERO] if members(restarted) else list(dict.fromkeys([ZERO, restarted]))
     return [ZERO]
 
 
