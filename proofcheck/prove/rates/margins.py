@@ -5,13 +5,14 @@ from __future__ import annotations
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import gap, le, nonzero, pd
 from proofcheck.core.kernel.words import Poly, Terms, add_to
-from proofcheck.core.terms import ZERO, Term
+from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.notation import inv
-from proofcheck.prove.polynomials import atoms_of
+from proofcheck.prove.notation import inner, inv
+from proofcheck.prove.polynomials import atoms_of, same_value
 from proofcheck.prove.rates.folds import written_out
-from proofcheck.prove.rates.steps import add_signs, show_sign
-from proofcheck.prove.rates.timeline import Timeline
+from proofcheck.prove.rates.relaxing import coefficient_of
+from proofcheck.prove.rates.steps import add_signs, show_at, show_sign
+from proofcheck.prove.rates.timeline import Timeline, members
 from proofcheck.prove.rewriting.matching import divided
 from proofcheck.prove.scope import Effort, Scope
 
@@ -62,6 +63,22 @@ class Margin:
         timeline = self.timeline
         at_start = written_out(timeline.scope, timeline.at(self.term, ZERO), ZERO, timeline.summaries)
         return timeline.from_start(timeline.tidy(at_start.formula.args[1]))
+
+    def nonnegative_in_the_end(self, reserve: Term) -> Fact | None:
+        """Most reserves are a multiple of a squared distance of the goal, which needs no search."""
+        timeline, algebra = self.timeline, self.timeline.scope.algebra
+        last = timeline.tidy(timeline.at(reserve, timeline.horizon))
+        for length in [part for part in subterms(self.goal) if part.op == "fro" and part.free <= self.goal.free]:
+            with timeline.scope.tentatively():
+                vector = timeline.at(timeline.from_start(length.args[0]), timeline.horizon)
+                for member in members(vector)[:1]:
+                    square = inner(vector, vector)
+                    factor = coefficient_of(timeline.scope, last, algebra.tidy(inner(member, member)))
+                    if same_value(algebra, factor * square, last) and (
+                        fact := timeline.scope.show(le(0, factor * square))
+                    ):
+                        return combined(le(0, last), fact.gap)
+        return show_at(timeline, timeline.horizon, le(0, last))
 
     def concluded(self, witness: Term) -> Fact | None:
         """The goal, from a witness for the margin at the horizon."""

@@ -163,10 +163,10 @@ def _scaled(reserve: Term, margin: Margin) -> list[Term]:
 
 def _with_reserves(margin: Margin, reserves: Reserves) -> Fact | None:
     """The goal, by the first reserve that the margin never falls below and that is nonnegative in the end."""
-    timeline, horizon = margin.timeline, margin.timeline.horizon
+    timeline = margin.timeline
     for reserve in reserves(margin):
         with timeline.scope.tentatively():
-            left = show_at(timeline, horizon, le(0, timeline.tidy(timeline.at(reserve, horizon))))
+            left = margin.nonnegative_in_the_end(reserve)
             if left and (kept := stays_nonnegative(timeline, timeline.tidy(margin.term - reserve))):
                 return margin.concluded(left.gap + kept.gap)
     return None

@@ -37,7 +37,7 @@ def _has_root(scope: Scope, term: Term) -> bool:
     return any(part.op == "sqrt" for part in subterms(tidied(scope, term)))
 
 
-def _coefficient(scope: Scope, scalar: Term, atom: Term) -> Term:
+def coefficient_of(scope: Scope, scalar: Term, atom: Term) -> Term:
     """What the first power of an atom is multiplied by."""
     terms: Terms = {}
     for monomial, value in scope.algebra.normal(scalar).terms.items():
@@ -76,8 +76,8 @@ def _by_logarithms(scope: Scope, scalar: Term, sign: Sign) -> Term | None:
     if len(logarithms) != 2:
         return None
     for larger, smaller in (logarithms, logarithms[::-1]):
-        weight = _coefficient(scope, scalar, larger)
-        if same_value(scope.algebra, -weight, _coefficient(scope, scalar, smaller)) and (by := sign(scope, weight)):
+        weight = coefficient_of(scope, scalar, larger)
+        if same_value(scope.algebra, -weight, coefficient_of(scope, scalar, smaller)) and (by := sign(scope, weight)):
             ends = [smaller.args[0], larger.args[0]]
             positive = [fact for end in ends if (fact := scope.show(pd(end), Effort.TRY))]
             if len(positive) == len(ends):
@@ -104,7 +104,7 @@ def _lengths(scope: Scope, *terms: Term) -> list[Term]:
 
 
 def _weight_of_length(scope: Scope, scalar: Term, length: Term) -> Term:
-    return _coefficient(scope, scalar, scope.algebra.tidy(length))
+    return coefficient_of(scope, scalar, scope.algebra.tidy(length))
 
 
 def _length_bounds(scope: Scope) -> list[Fact]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofcheck.budgets import Rates
-from proofcheck.core.kernel.formulas import gap
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, number, substitute, subterms
 from proofcheck.prove.facts import Fact, total
@@ -23,20 +22,24 @@ def by_given_potential(timeline: Timeline, goal: Term) -> Fact | None:
             continue
         for start in range(Rates.LATEST_START + 1):
             with timeline.scope.tentatively():
-                surplus = _surplus(timeline, index, gap(fact.formula).args[0], start)
+                surplus = _surplus(timeline, index, fact.formula, start)
                 kept = None if surplus is None else stays_nonnegative(timeline, surplus, start)
                 if kept and (shown := _from_both_ends(timeline, goal, kept, start)):
                     return shown
     return None
 
 
-def _surplus(timeline: Timeline, index: Term, decrease: Term, start: int) -> Term | None:
-    """If `decrease` is `factor * P(j) + error - P(j + 1)`: what that bounds P by, less P, as a term in time."""
+def _surplus(timeline: Timeline, index: Term, relation: Term, start: int) -> Term | None:
+    """If the relation is `P(j + 1) <= factor * P(j) + error`: what that bounds P by, less P, as a term in time."""
+    left, right = relation.args
+    decrease = right - left
     offsets = {each: offset_of(each.args[1], index) for each in members(decrease)}
     steps = sorted({offset for offset in offsets.values() if offset is not None})
     if len(steps) < 2:
         return None
     newest = [part for part in _summands(-decrease) if any(offsets[each] == steps[-1] for each in members(part))]
+    if {offsets[each] for each in members(left)} - {None} == {steps[-1]}:
+        newest = [left]
     low = index.args[0]
 
     def potential(time: Term) -> Term:
