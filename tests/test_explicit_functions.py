@@ -1,5 +1,7 @@
 """Claims about unknown functions, sets and sequences, as the search and SymPy decide them on explicit ones."""
 
+# ruff: noqa: F403, F405
+
 import json
 from fractions import Fraction
 
@@ -35,6 +37,8 @@ FALSE = {
     "a concluded class": (convex(function_of(x, minimum(f(x), h(x)))), [convex(f), convex(h)]),
     "smoothness across a kink": (smooth(function_of(s, abs(s)), 100), []),
     "a rotation": (inner(F(x) - F(y), x - y) >= norm(F(x) - F(y)) ** 2, [monotone, lipschitz(F, 1)]),
+    "a monotone map that is not affine": (F(g) + F(best) == 2 * F((g + best) / 2), [monotone]),
+    "a Lipschitz Hessian": (f.hessian(x) == f.hessian(y), [lipschitz(f.hessian, 1)]),
     "a third derivative": (diff(phi(s), s, order=3) == 0, []),
     "two arguments": (grad(pair(A @ w, w), w) == grad(pair(x, w), w).subs({x: A @ w}), []),
     "a family": (

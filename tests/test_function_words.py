@@ -1,5 +1,7 @@
 """The words for functions, sets and sequences: what they build, and the mend of each slip."""
 
+# ruff: noqa: F403, F405
+
 import pytest
 
 from proofcheck import *

@@ -92,6 +92,16 @@ def test_a_lowest_point_needs_no_convexity(model):
         assert (heights.ravel()[accepted] >= -1e-9).all()
 
 
+def test_the_twist_is_a_lipschitz_constant_of_the_hessian():
+    model = BumpyQuadratic(SCALAR)
+    sample, step = Sample(model), 1e-3
+    x, along = sample.points() / 3, sample.points()
+    along /= np.sqrt(dot(along, along))
+    slopes = [dot(sample(model.slope(U), x + side * step * along), along) for side in (-1, 0, 1)]
+    shares = abs(slopes[0] - 2 * slopes[1] + slopes[2]) / step**2 / sample(model.twist())
+    assert 0.8 < shares.max() <= 1
+
+
 @pytest.mark.parametrize("model", [Box(SET), Ball(SET)])
 def test_a_projection_makes_an_obtuse_angle_with_the_set(model):
     sample = Sample(model)

@@ -30,7 +30,7 @@ def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
         for slot, recurrence in rolled.items():
             found["values"][slot] = _as_text(system, evaluate.values[slot][0])
             if not is_exact(evaluate.values[slot]):
-                name = slot if recurrence.index is None else text(recurrence.target)
+                name = slot if recurrence.over is None else text(recurrence.target)
                 found.setdefault("defined", {})[name] = recurrence.in_words()
         for slot in {place.slot for place in instance.irrational.entries} if instance.irrational else ():
             found["values"][slot] = _as_text(system, evaluate.values[slot][0])

@@ -26,8 +26,8 @@ class Recurrence(NamedTuple):
     hypothesis: Term
     target: Term
     value: Term
-    index: Term | None
-    """If the equation is for all values of an index."""
+    over: Term | None
+    """The index, if the equation is for all its values."""
 
     def in_words(self) -> str:
         """What the target is."""
@@ -74,12 +74,10 @@ def _as_recurrence(hypothesis: Term) -> Recurrence | None:
 
 def _steps(recurrences: list[Recurrence], evaluate: Evaluator) -> Iterator[tuple[int, Recurrence, Sizes]]:
     for recurrence in recurrences:
-        if recurrence.index is None:
+        if recurrence.over is None:
             yield -1, recurrence, evaluate.sizes
         else:
-            yield from (
-                (at.sizes[recurrence.index.data], recurrence, at.sizes) for at in evaluate.over(recurrence.index)
-            )
+            yield from ((at.sizes[recurrence.over.data], recurrence, at.sizes) for at in evaluate.over(recurrence.over))
 
 
 def rolled(recurrences: list[Recurrence], evaluate: Evaluator) -> Rolled | None:

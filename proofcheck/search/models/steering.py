@@ -47,12 +47,13 @@ class _Class:
     greatest: list[Term] = field(default_factory=list)
     smoothness: list[Term] = field(default_factory=list)
     lipschitz: list[Term] = field(default_factory=list)
+    twist: list[Term] = field(default_factory=list)
     has_a_lowest_point: bool = False
 
     def note(self, statement: Term, constant: Term) -> None:
         lists = {"convex": self.least, "strongly_convex": self.least, "concave": self.greatest}
-        lists |= {"smooth": self.smoothness, "lipschitz": self.lipschitz}
-        lists.get(statement.op, []).append(constant)
+        lists |= {"smooth": self.smoothness, "lipschitz": self.lipschitz, "lipschitz_hessian": self.twist}
+        lists[statement.op].append(constant)
 
     def range(self) -> tuple[Term | None, Term | None]:
         least, greatest = self.least or [-each for each in self.smoothness], self.greatest or self.smoothness
@@ -96,7 +97,10 @@ def _classes(modelled: Modelled, hypotheses: list[tuple[Indices, Term]]) -> dict
     classes: dict[tuple[Indices, Term], _Class] = defaultdict(_Class)
     for indices, statement in hypotheses:
         op, args = statement.op, statement.args
-        if op in ("convex", "concave", "strongly_convex", "smooth", "lipschitz") and args[0].op in _UNKNOWN:
+        if (
+            op in ("convex", "concave", "strongly_convex", "smooth", "lipschitz", "lipschitz_hessian")
+            and args[0].op in _UNKNOWN
+        ):
             classes[indices, args[0]].note(statement, modelled.opened(args[1]) if len(args) > 1 else ZERO)
         elif op in ("minimizer", "bounded_below", "subgradient", "minimizer_over"):
             function = args[0 if op == "bounded_below" else 1]
@@ -138,9 +142,11 @@ def _bending(model: Model, known: _Class) -> Iterator[Term]:
         yield steer(*[part for pair in zip(model.curvatures, values, strict=True) for part in pair])
     elif isinstance(model, Quadratic):
         if isinstance(model, BumpyQuadratic):
-            spread = model.bumps.curvature()
+            spread, heights = model.bumps.curvature(), model.bumps.heights
+            for constant in known.twist:
+                yield steer(heights, minimum(1, _NEARLY_ALL * constant / model.twist()) * heights)
             if low is not None and high is not None:
-                yield steer(model.bumps.heights, ((high - low) / (2 * (1 + spread))) * model.bumps.heights)
+                yield steer(heights, minimum(1, (high - low) / (2 * spread)) * heights)
             low, high = low and low + spread, high and high - spread
         curvature = model.curvature
         yield steer(curvature, zeros_like(curvature) if known.lipschitz else _between(curvature, low, high))

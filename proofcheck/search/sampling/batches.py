@@ -194,7 +194,7 @@ def _rounded(array: Array, otherwise: Array) -> Array:
     """An irrational or very long entry gives the nearest float; whether that meets the hypotheses is checked."""
 
     def is_short(entry: object) -> bool:
-        return type(entry) is fmpq and entry.height_bits() <= Planning.LONGEST_ENTRY_BITS
+        return isinstance(entry, fmpq) and entry.height_bits() <= Planning.LONGEST_ENTRY_BITS
 
     if all(map(is_short, array.flat)):
         return array

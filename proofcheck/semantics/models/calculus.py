@@ -265,11 +265,15 @@ class Calculus:
         polynomial = [ZERO]
         for factor, negated, core in _summands(body, z):
             factor = self.opened(factor)
-            if is_polynomial(core, z, 2):
+            if is_polynomial(core, z, 2) or self._is_a_quadratic_after_a_map(core, z):
                 polynomial.append((-factor if negated else factor) * self.opened(core))
             else:
                 curves.append(_Scaled(self._curve(core, z), factor, negated))
         return _Sum(curves, total(polynomial), z)
+
+    def _is_a_quadratic_after_a_map(self, term: Term, z: Term) -> bool:
+        """Its own Hessian says more than the rule for a composition, which needs the outer function to be convex."""
+        return term.op == "call" and not _is_whole(term.args[1:], z) and is_polynomial(self.opened(term), z, 2)
 
     def _curve(self, term: Term, z: Term) -> Curve:
         op, args = term.op, term.args
@@ -287,7 +291,7 @@ class Calculus:
         raise Unfit(f"no rule gives the class of {op}")
 
     def _composed(self, outer: Curve, points: tuple[Term, ...], z: Term) -> Curve:
-        if list(points) == split(z, *map(shape, points)) and shape(column(*points)) == shape(z):
+        if _is_whole(points, z):
             return outer
         inner = self.opened(column(*points))
         if not is_polynomial(inner, z, 1):
@@ -295,6 +299,11 @@ class Calculus:
         moving = [part for part in inner.args if z in part.free] if inner.op == "add" else []
         matrix = None if moving == [z] else at_zero(jacobian(inner, z), z)
         return _Composed(outer, matrix, at_zero(inner, z))
+
+
+def _is_whole(points: tuple[Term, ...], z: Term) -> bool:
+    """Whether stacking the points gives z."""
+    return list(points) == split(z, *map(shape, points)) and shape(column(*points)) == shape(z)
 
 
 def _summands(term: Term, z: Term, factor: Term = ONE, negated: bool = False) -> Iterator[tuple[Term, bool, Term]]:

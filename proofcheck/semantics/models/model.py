@@ -85,6 +85,14 @@ class Curve:
         greatest = self.greatest_curvature()
         return [*greatest.conditions, le(greatest.value, bound)]
 
+    def secant_bounds(self) -> tuple[Bound, Bound]:
+        """In one variable: on the difference quotients of its gradient, or of a map itself."""
+        return self.least_curvature(), self.greatest_curvature()
+
+    def twist(self) -> Term:
+        """A Lipschitz constant of the Hessian."""
+        raise Unfit("its Hessian has no known Lipschitz constant")
+
     def steepness(self) -> Bound:
         """A Lipschitz constant."""
         raise Unfit("it has no known Lipschitz constant")

@@ -8,7 +8,7 @@ from typing import Any
 from proofcheck.core.meaning.arithmetic import hadamard, inner, total, zeros_like
 from proofcheck.core.meaning.entrywise import abs_, fro, maximum, reciprocal, sign
 from proofcheck.core.meaning.logic import entries_nonnegative, eq, orthogonal
-from proofcheck.core.meaning.structure import above, beside, row_range
+from proofcheck.core.meaning.structure import above, beside, entry, row_range
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import Term, node
 from proofcheck.numbers.values import Array
@@ -172,6 +172,11 @@ class Folded(Affine):
     def conditions(self) -> list[Term]:
         """So the fold is nonexpansive, and the Lipschitz constant is at most that of the matrix."""
         return [orthogonal(self.axes), entries_nonnegative(full(1, self.fold) - abs_(self.fold))]
+
+    def secant_bounds(self) -> tuple[Bound, Bound]:
+        """In either order."""
+        plain = entry(self.matrix, 1, 1)
+        return Bound(plain), Bound(plain * entry(self.fold, 1, 1))
 
     def value(self, u: Term) -> Term:
         beyond = positive_part(self.axes.T @ (u - self.anchor))

@@ -13,6 +13,8 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, substitute
 
+_LENGTHS = ("fro", "abs")
+
 
 def column(*points: Term) -> Term:
     """The entries of all the points in one column."""
@@ -65,8 +67,7 @@ def _for_every(z: Term, statement: Term) -> Term | None:
     if statement.op not in ("eq", "le", "ge"):
         return None
     low, high = statement.args[::-1] if statement.op == "ge" else statement.args
-    if statement.op != "eq" and (in_squares := _in_squares(low, high, z)):
-        return in_squares
+    signs, low, high = ([], low, high) if statement.op == "eq" else without_lengths(low, high, {z})
     gap = high - low
     if statement.op == "eq" and is_polynomial(gap, z, 1):
         coefficients = at_zero(block([jacobian(gap, z), vec(gap)]), z)
@@ -74,19 +75,20 @@ def _for_every(z: Term, statement: Term) -> Term | None:
         coefficients = at_zero(block([hessian(gap, z), grad(gap, z)], [grad(gap, z).T, 2 * gap]), z)
     else:
         return None
-    return eq(coefficients, zeros_like(coefficients)) if statement.op == "eq" else psd_form(coefficients)
+    return (
+        eq(coefficients, zeros_like(coefficients)) if statement.op == "eq" else every([*signs, psd_form(coefficients)])
+    )
 
 
-def _in_squares(low: Term, high: Term, z: Term) -> Term | None:
-    """For a length that is at most a constant, or a constant times a length."""
-    if low.op not in ("fro", "abs"):
-        return None
-    if z not in high.free:
+def without_lengths(low: Term, high: Term, variables: set[Term]) -> tuple[list[Term], Term, Term]:
+    """The sides squared, with the sign that this needs, if a length is at most a constant or that times a length."""
+    if variables.isdisjoint(high.free):
         factor, squared = high, ONE
     else:
         factor, length = high.args if high.op == "mul" else (ONE, high)
-        if z in factor.free or length.op not in ("fro", "abs"):
-            return None
+        if length.op not in _LENGTHS or not variables.isdisjoint(factor.free):
+            return [], low, high
         squared = inner(length.args[0], length.args[0])
-    compared = _for_every(z, le(inner(low.args[0], low.args[0]), (factor * factor) * squared))
-    return compared and every([le(0, factor), compared])
+    if low.op not in _LENGTHS:
+        return [], low, high
+    return [le(0, factor)], inner(low.args[0], low.args[0]), (factor * factor) * squared

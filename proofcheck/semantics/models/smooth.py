@@ -7,19 +7,19 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.core.meaning.arithmetic import eye, hadamard, inner, ones, zeros_like
-from proofcheck.core.meaning.entrywise import abs_, fro, reciprocal
+from proofcheck.core.meaning.entrywise import abs_, fro, reciprocal, sqrt
 from proofcheck.core.meaning.logic import eq, le, orthogonal, psd_form
 from proofcheck.core.meaning.spectra import sigma_max
 from proofcheck.core.signature import columns
-from proofcheck.core.terms import ONE, Term
+from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.numbers.values import Array
 from proofcheck.semantics.models.formulas import affine, combination, squared
 from proofcheck.semantics.models.model import Bound, Lever, Model, Unfit, full, least_entry, squares
 
 _EVERY_ORDER = 1000
 _BUMPS = 2
-_STEEPEST_BUMP, _SHARPEST_BUMP = Fraction(2, 3), 2
-"""Bounds on the size of the first and the second derivative of 1 / (1 + w ** 2)."""
+_STEEPEST_BUMP, _SHARPEST_BUMP, _MOST_TWISTED_BUMP = Fraction(2, 3), 2, Fraction(47, 10)
+"""Bounds on the size of the first three derivatives of 1 / (1 + w ** 2)."""
 
 
 class Quadratic(Model):
@@ -54,6 +54,9 @@ class Quadratic(Model):
 
     def greatest_curvature(self) -> Bound:
         return Bound(-least_entry(-self.curvature))
+
+    def twist(self) -> Term:
+        return ZERO
 
     def steepness(self) -> Bound:
         return Bound(fro(self.tilt), (eq(self.curvature, zeros_like(self.curvature)),))
@@ -126,8 +129,14 @@ class _Bumps:
 
     def curvature(self) -> Term:
         """A bound on its size."""
-        lengths_squared = squares(self.across) @ ones(columns(self.across), 1)
-        return _SHARPEST_BUMP * inner(abs_(self.heights.T), lengths_squared)
+        return _SHARPEST_BUMP * inner(abs_(self.heights.T), self._lengths_squared())
+
+    def twist(self) -> Term:
+        cubes = hadamard(self._lengths_squared(), sqrt(self._lengths_squared()))
+        return _MOST_TWISTED_BUMP * inner(abs_(self.heights.T), cubes)
+
+    def _lengths_squared(self) -> Term:
+        return squares(self.across) @ ones(columns(self.across), 1)
 
     def steepness(self) -> Term:
         return _STEEPEST_BUMP * (fro(self.heights) * fro(self.across))
@@ -159,6 +168,9 @@ class BumpyQuadratic(Quadratic):
 
     def greatest_curvature(self) -> Bound:
         return Bound(super().greatest_curvature().value + self.bumps.curvature())
+
+    def twist(self) -> Term:
+        return self.bumps.twist()
 
     def steepness(self) -> Bound:
         plain = super().steepness()

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from proofcheck.core.conditions import AT_ZERO, is_total
-from proofcheck.core.meaning.arithmetic import entry_by_entry, zeros, zeros_like
+from proofcheck.core.meaning.arithmetic import entry_by_entry, eye, zeros, zeros_like
 from proofcheck.core.meaning.calculus import grad, jacobian, keeping_domain
 from proofcheck.core.meaning.functions import (
     CLASSES,
@@ -24,7 +24,7 @@ from proofcheck.core.meaning.functions import (
 )
 from proofcheck.core.meaning.logic import and_, eq, every, for_all, gt, has_value, implies, le, where
 from proofcheck.core.printing import text
-from proofcheck.core.signature import Op, Unsupported, is_scalar, lower, shape, sort_of, unfold
+from proofcheck.core.signature import Op, Unsupported, is_scalar, lower, rows, shape, sort_of, unfold
 from proofcheck.core.symbols import has_model, index, owner, var
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, node, substitute, subterms
 from proofcheck.semantics.evaluator import is_one_matrix
@@ -32,6 +32,7 @@ from proofcheck.semantics.goal import FUNCTION_WORDS, Goal, speaks_of_functions
 from proofcheck.semantics.models.calculus import Calculus
 from proofcheck.semantics.models.model import SEPARATOR, Curve, Model, Unfit, is_parameter, mentions
 from proofcheck.semantics.models.quadratic import by_coefficients, column, quantified_matrices, split
+from proofcheck.semantics.models.secants import by_secants
 from proofcheck.semantics.recurrences import fixed_point
 
 _DERIVATIVES = ("gradient_of", "jacobian_of")
@@ -69,7 +70,11 @@ def orders(goal: Goal) -> dict[Term, int]:
 
 
 def as_class(statement: Term) -> Term:
-    """The same in the words of a class, if it is a "for all" that spells one out."""
+    """A statement in the words of a class that implies this one, if this one spells such a class out; else itself."""
+    if statement.op == "lipschitz" and (function := _under_hessian(statement.args[0])):
+        return lipschitz_hessian(function, statement.args[1])
+    if found := _bound_on_a_hessian(statement):
+        return found
     if statement.op == "lipschitz" and statement.args[0].op == "gradient_of":
         return node("smooth", statement.args[0].args[0], statement.args[1])
     bounded = _bound_everywhere(statement)
@@ -86,6 +91,27 @@ def as_class(statement: Term) -> Term:
     return statement
 
 
+def _under_hessian(function: Term) -> Term | None:
+    base, steps = underived(function)
+    return base if [step.op for step in steps] == ["gradient_of", "jacobian_of"] else None
+
+
+def _bound_on_a_hessian(statement: Term) -> Term | None:
+    """For `psd(H)`, `psd(H - c * eye(n))` or `psd(c * eye(n) - H)` at all points."""
+    symbols, body = quantified_matrices(statement)
+    if len(symbols) != 1 or body.op != "psd":
+        return None
+    (y,), (matrix,) = symbols, body.args
+    is_difference = matrix.op == "add" and len(matrix.args) == 2 and matrix.args[1].op == "neg"
+    high, low = (matrix.args[0], matrix.args[1].args[0]) if is_difference else (matrix, ZERO * eye(rows(matrix)))
+    for word, hessian, bound in (("strongly_convex", high, low), ("smooth", low, high)):
+        factor, identity = bound.args if bound.op == "mul" else (ONE, bound)
+        function = _under_hessian(hessian.args[0]) if _is_called_at(hessian, y) else None
+        if function and identity.op == "eye" and y not in factor.free:
+            return node(word, function, factor)
+    return None
+
+
 def _bound_everywhere(statement: Term) -> tuple[Term, Term, Term] | None:
     """The symbol and the two sides of an inequality for all values of one matrix, the lower side first."""
     symbols, body = quantified_matrices(statement)
@@ -100,6 +126,7 @@ def _is_called_at(term: Term, y: Term) -> bool:
 
 
 bounded_below = Op("bounded_below", "function matrix", sort="statement", internal=True)
+lipschitz_hessian = Op("lipschitz_hessian", "function matrix", sort="statement", internal=True)
 
 
 def at_some_points(statement: Term) -> Term:
@@ -170,7 +197,7 @@ class Modelled:
             return statement.with_args(*map(self._assumed, args))
         if op == "implies":
             return implies(self.opened(args[0]), self._assumed(args[1]))
-        if (known := as_class(statement)).op in (*PROPERTIES, "bounded_below"):
+        if (known := as_class(statement)).op in (*PROPERTIES, "bounded_below", "lipschitz_hessian"):
             with suppress(Unfit):
                 return self._all(known, self._sufficient(known))
         if op in PROPERTIES:
@@ -179,8 +206,16 @@ class Modelled:
 
     def _assumed_for_all(self, statement: Term) -> Term:
         symbol, body = statement.args[0].args
-        whole = for_all(bind(symbol, self._assumed(body) if symbol.op == "index" else self.opened(body)))
-        return whole if symbol.op != "var" else by_coefficients(whole) or whole
+        if symbol.op == "index":
+            return for_all(bind(symbol, self._assumed(body)))
+        if body.op in PROPERTIES and is_total(stronger := self._assumed(body)):
+            return for_all(bind(symbol, stronger)) if symbol in stronger.free else stronger
+        whole = for_all(bind(symbol, self.opened(body)))
+        if symbol.op == "var" and (found := by_coefficients(whole)):
+            return found
+        with suppress(Unfit):
+            return by_secants(statement, self.model_of)
+        return whole
 
     def _all(self, statement: Term, conditions: list[Term]) -> Term:
         """The conditions, which may have lost parts of the statement, and that those parts have values."""
@@ -204,6 +239,8 @@ class Modelled:
             if curve.anchor is None:
                 raise Unfit("its lowest point is not known")
             return [*self._lowest(args[0], curve.anchor), le(constant, curve.value(curve.anchor))]
+        if op == "lipschitz_hessian":
+            return [le(0, constant), le(curve.twist(), constant)]
         if op == "strongly_convex":
             return [le(0, constant), *curve.bends_at_least(constant)]
         if op == "smooth":
@@ -242,6 +279,10 @@ class Modelled:
         if op == "for_all":
             symbol, body = args[0].args
             return for_all(bind(symbol, self._concluded(body)))
+        if op == "witnessed":
+            # It is true where its witness works, and never false.
+            symbol, body = args[0].args
+            return statement.with_args(bind(symbol, self._assumed(body)), self.opened(args[1]))
         if op == "smooth":
             return self.opened(at_some_points(statement))
         return self.opened(statement)
