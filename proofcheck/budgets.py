@@ -901,6 +901,7 @@ class Models:
     """For one variable; two get a quarter. No longer horizon is started after this."""
     STARTS, SHORT_HORIZONS = 2, 2
     """The first horizons are cheap, and get several plans."""
+    STARTS_WITHOUT_A_HORIZON = 3
     IDLE_HORIZONS, NARROW_MARGIN = 2, 0.02
     """No longer one is tried once so many in a row have not lowered the margin, unless it is below this."""
     ROWS, PARENTS = 192, 10

@@ -96,6 +96,11 @@ def test_contradictory_classes_give_no_pass():
     assert result.verdict == "undecided" and "no instance met" in result.reason
 
 
+def test_a_side_condition_that_hides_an_equation_gives_no_pass():
+    assert not searched(sqrt(f(x)) + sqrt(-f(x)) == 0).passed
+    assert searched(sqrt(f(x)) >= 0).passed
+
+
 def test_a_prox_needs_convexity():
     result = searched(h(prox(h, x, 1)) <= h(x), [smooth(h, 1)])
     assert result.verdict == "malformed" and "add the hypothesis convex(h)" in result.reason

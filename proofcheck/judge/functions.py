@@ -9,7 +9,7 @@ from typing import Any
 
 from proofcheck.budgets import Deciding, Models
 from proofcheck.core.signature import Unsupported
-from proofcheck.core.terms import names_in
+from proofcheck.core.terms import Term, names_in, subterms
 from proofcheck.derive import may_be_derived
 from proofcheck.display.latex import latex
 from proofcheck.judge.examination import Examination, is_ordered
@@ -18,8 +18,9 @@ from proofcheck.judge.malformations import Malformation, found_malformation
 from proofcheck.judge.notes import held_fixed
 from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
+from proofcheck.judge.thinness import forced_equation
 from proofcheck.judge.verdicts import Evidence, verdict
-from proofcheck.search.evidence.doubts import Concern
+from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.models.choices import Round, rounds
 from proofcheck.search.models.evolution import evolutions, toward_hypotheses
@@ -39,6 +40,11 @@ class _OnModels(Examination):
 
     is_most_general: bool = False
     """Whether its models are those that are followed to long horizons."""
+
+    def proves(self, goal: Goal) -> bool:
+        """Only what does not depend on the models, of which the prover knows nothing."""
+        given = tuple(hypothesis for hypothesis in goal.given if not _is_of_a_model(hypothesis))
+        return not _is_of_a_model(goal.statement) and super().proves(Goal(goal.statement, given))
 
     def _reach_hypotheses(self, hunt: Hunt) -> None:
         """Steering meets most hypotheses. The general solvers would face all the parameters, so they come last."""
@@ -204,8 +210,20 @@ class FunctionExamination:
     def _malformation(self) -> Malformation | None:
         for trial in self.trials:
             if found := found_malformation(trial.examination.goal, trial.findings):
-                is_of_a_model = found.mend is not None and any(map(is_parameter, names_in(found.mend)))
-                return Malformation(found.cause) if is_of_a_model else found
+                return Malformation(found.cause) if found.mend and _is_of_a_model(found.mend) else found
+        return self._hidden_equation()
+
+    def _hidden_equation(self) -> Malformation | None:
+        """One that is forced in the parameters of a model may not be for other functions, and is only a doubt."""
+        trial = next((trial for trial in self.trials if trial.findings.defined), None)
+        if trial is None or all(condition.op == "differentiable" for condition in self.goal.side_conditions):
+            return None
+        found = forced_equation(trial.hunt, trial.examination.proves)
+        if isinstance(found, Malformation) and found.mend is not None and not _is_of_a_model(found.mend):
+            return found
+        if found is not None:
+            sentence = "the statement seems to be defined only where an equation holds that the hypotheses do not give"
+            self.findings.doubts.append(Doubt(Concern.THIN_DOMAIN, sentence))
         return None
 
     def _judged(self, evidence: Evidence) -> Result:
@@ -233,6 +251,10 @@ class FunctionExamination:
     def _kinds_tested(self) -> list[str]:
         tested = [trial for trial in self.trials if trial.findings.held]
         return list(dict.fromkeys(model.kind for trial in tested for model in trial.modelled.models.values()))
+
+
+def _is_of_a_model(term: Term) -> bool:
+    return any(map(is_parameter, names_in(term))) or any(part.op == "steer" for part in subterms(term))
 
 
 def _in_the_claims_names(sentence: str) -> str:

@@ -31,8 +31,8 @@ _BITS = 10
 def evolutions(proposer: Proposer, effort: int, far: bool) -> Iterator[Batch]:
     """The last generation at each set of sizes. Unless it goes `far`, it keeps to the first horizons."""
     for width in Models.WIDTHS:
-        horizons = islice(_rising_horizons(proposer, width), None if far else Models.SHORT_HORIZONS)
-        starts = Models.STARTS * effort if far else effort
+        horizons = list(islice(_rising_horizons(proposer, width), None if far else Models.SHORT_HORIZONS))
+        starts = effort * (Models.STARTS_WITHOUT_A_HORIZON if len(horizons) == 1 else Models.STARTS if far else 1)
         yield from within(Models.WORK_AT_A_WIDTH * effort // width**2, _followed(proposer, horizons, starts))
 
 
