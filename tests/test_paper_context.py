@@ -160,6 +160,11 @@ def test_a_hypothesis_lasts_into_later_sections_until_its_letter_is_brought_in_a
     assert hypotheses(first + r"\chapter{Three}" + OF_A_MATRIX) == set()
 
 
+def test_a_class_in_a_later_section_speaks_of_any_function():
+    body = r"\section{One} Let $\varphi(x) = \|x\|^2$. \section{Two} Let $\varphi$ be convex." + OF_A_FUNCTION
+    assert statements(body)[0].startswith("varphi(u) <=")
+
+
 def test_items_keep_their_hypotheses_apart():
     assert hypotheses(rf"\begin{{itemize}} \item Let $M \succ 0$. \item {OF_A_MATRIX} \end{{itemize}}") == set()
     listed = r"Assume the following: \begin{itemize} \item $M \succ 0$. \end{itemize}"

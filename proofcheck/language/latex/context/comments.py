@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from proofcheck.language.latex.context.conditions import assumed, declared_by, definition, relations_of
+from proofcheck.language.latex.context.conditions import CLASSES, assumed, declared_by, definition, relations_of
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import is_definable, key, keys_in
 from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort, Unread, Why, chains_of, node_of_text, read
@@ -13,7 +13,6 @@ from proofcheck.language.latex.model import Comment
 
 _GIVEN = re.compile(r"\s*given\b")
 _SIGNS_OF_LATEX = re.compile(r"[\\^{$]|(?<![=<>!])=(?!=)")
-_OF_FUNCTIONS = ("convex", "concave", "strongly_convex", "smooth", "lipschitz")
 
 
 def facts_of(comment: Comment, letters: Collection[str]) -> list[Fact] | Unread:
@@ -47,7 +46,7 @@ def facts_of(comment: Comment, letters: Collection[str]) -> list[Fact] | Unread:
             facts.append(definition(statement.parts[0], statement.parts[1], origin))
         else:
             facts += assumed(statement, origin, for_all)
-        if statement.kind is Kind.CALL and statement.text in _OF_FUNCTIONS and statement.parts[0].kind is Kind.LETTER:
+        if statement.kind is Kind.CALL and statement.text in CLASSES and statement.parts[0].kind is Kind.LETTER:
             name = key(statement.parts[0])
             facts.append(Fact(Role.DECLARATION, frozenset([name]), origin, declared=Declared(Sort.FUNCTION), name=name))
     return facts

@@ -31,6 +31,7 @@ from proofcheck.language.latex.formulas import (
 from proofcheck.language.latex.formulas.knowledge import is_interval, range_of, space_of
 from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
 
+CLASSES = ("convex", "concave", "strongly_convex", "smooth", "lipschitz")
 _COUNTS = ("m", "n", "N", "T")
 EQUALS = ("=", ":=", "=:")
 _MATRIX_ORDERS = (r"\succ", r"\succeq", r"\prec", r"\preceq")

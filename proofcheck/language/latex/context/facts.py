@@ -72,5 +72,5 @@ class Fact:
     @cached_property
     def is_readable(self) -> bool:
         """False for a definition that no context could give a reading, such as one by an integral."""
-        found = read(self.definition.right, sort="matrix") if self.definition else []
+        found = read(self.definition.right, sort="matrix", most=1) if self.definition else []
         return not isinstance(found, Unread) or found.why in (Why.MISFIT, Why.UNRESOLVED)

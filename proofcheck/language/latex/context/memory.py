@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofcheck.language.latex.context.conditions import is_bound, is_minimiser
+from proofcheck.language.latex.context.conditions import CLASSES, is_bound, is_minimiser
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
 from proofcheck.language.latex.context.mentions import family, is_constant, is_name, keys_in, owners, parameters_of
 from proofcheck.language.latex.context.setting import Setting
@@ -95,6 +95,8 @@ class Memory:
             for fresh in reversed(self._fresh.get(subject, ())[-_LOOK_BACK:]):
                 if fresh.paragraph <= fact.paragraph:
                     break
+                if fresh.role is Role.HYPOTHESIS and not (fact.definition and parameters_of(fact.definition.left)):
+                    continue  # A class ends only a formula for its function.
                 is_restated = fresh.section == fact.section or fresh.role is fact.role is Role.DECLARATION
                 if is_restated and not fresh.is_fresh:
                     continue
@@ -237,6 +239,8 @@ def _introduces(fact: Fact) -> bool:
         return False
     if fact.role is Role.DEFINITION:
         return not fact.is_special_case and fact.name in fact.subjects
+    if fact.role is Role.HYPOTHESIS:
+        return fact.node.kind is Kind.CALL and fact.node.text in CLASSES
     if fact.declared is None or (fact.frame and fact.frame.is_assumption):
         return False
     return bool(fact.declared.values or (fact.declared.sides and fact.declared.sort in (Sort.VECTOR, Sort.MATRIX)))

@@ -146,7 +146,7 @@ class _Judge:
         condition = ", ".join(text(hypothesis, trial.claim.names()) for hypothesis in result.missing)
         unresolved = _unresolved(trial)
         declared = {name for fact in trial.setting.facts for name in fact.subjects}
-        for prefix in sorted(prefixes_in(link.formula) & {x.data for x in statement.free} - declared):
+        for prefix in sorted(prefixes_in(link.formula) & {x.data for x in statement.free if not is_size(x)} - declared):
             return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
         if reading.misfit or result.verdict == "malformed":
             if result.mended is None or _undescribed(trial) or has_derivative(link.formula):
