@@ -33,12 +33,13 @@ class _Moment(NamedTuple):
 
 
 def fitted_reserves(margin: Margin) -> Iterator[Term]:
-    """Reserves that work at the samples. The first has no gradient, and leaves the first step to itself if it can."""
+    """Reserves that work at the samples. Those without a gradient go first, and a later start leaves more room."""
     timeline, offered = margin.timeline, quantities(margin)
     plain = [quantity for quantity in offered if all(part.op != "gradient_of" for part in subterms(quantity))]
     latest = 1 if timeline.scope.sizes.rising(ONE, timeline.horizon) else 0
-    for chosen, start in ((plain, latest), (offered, 0)) if offered else ():
-        if found := _fitted(margin, chosen, start):
+    templates = dict.fromkeys([(tuple(plain), latest), (tuple(plain), 0), (tuple(offered), 0)] if offered else [])
+    for chosen, start in templates:
+        if found := _fitted(margin, list(chosen), start):
             yield found
 
 

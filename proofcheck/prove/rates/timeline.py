@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.terms import ZERO, Term, fresh, names_in, node, rewrite, substitute, subterms, unused
+from proofcheck.core.terms import ZERO, Term, free_symbols, fresh, names_in, node, rewrite, substitute, subterms, unused
 from proofcheck.prove.facts import Fact
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.scope import Scope
@@ -124,6 +124,8 @@ class Timeline:
             return all(each in named or offset_of(each.args[1], time) in window for each in members(fact.formula))
 
         positions = [canonical(time + offset) for offset in range(window.start - 1, window.stop + 1)]
+        # An index of the claim's own, such as that of an entry, is no time but may be quantified as well.
+        positions += [index for index in free_symbols(*terms) if is_index(index) and index not in time.free]
         found = [each for fact in self.facts for each in self._instances(scope, fact, positions, is_near)]
         scope.known.given += {fact.formula: fact for fact in found}.values()
         return scope
