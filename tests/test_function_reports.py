@@ -17,7 +17,7 @@ x, t, best, y, L = Sequence("x", T, n), Index("t", 1, T), Vector("best", n), Vec
 step = for_all(t, x[t] == x[t - 1] - f.grad(x[t - 1]) / L)
 given = [convex(f), smooth(f, L), L > 0, minimizer(best, f), step]
 line = Claim(f(x[T]) - f(best) <= L * norm(x[0] - best) ** 2 / (7 * T), given=given)
-plane = Claim(norm(x[T] - best) <= norm(x[0] - best) / 2, given=[*given, n == 2])
+plane = Claim(norm(x[T] - best) <= norm(x[0] - best) / 2, given=[*given, strongly_convex(f, 1), n == 2])
 proxes = for_all(t, x[t] == C.project(prox(h[t], x[t - 1], 1)))
 family = Claim(norm(x[T]) <= norm(x[0]), given=[for_all(t, convex(h[t])), proxes])
 concluded = Claim(convex(function_of(y, f(y) ** 2)), given=[convex(f)])
@@ -61,6 +61,16 @@ def test_the_views_show_the_formula(written):
     assert r"\theta" in claims["concluded"]["reproduction"]["violated"]["latex"]
     page = (folder / "out" / "index.html").read_text(encoding="utf-8")
     assert "The graph of f, with the iterates." in page and "Level curves of f" in page and "The set C" in page
+
+
+def test_a_level_curve_joins_points_of_one_value(written):
+    claim = written[3]["plane"]
+    formula = claim["counterexample"]["functions"]["f"]["text"]
+    names = {"relu": lambda z: max(z, 0), "Fraction": Fraction}
+    lines = claim["reproduction"]["plots"][0]["lines"]
+    heights = [[eval(formula, names | {"u": dict(enumerate(spot, 1))}) for spot in line] for line in lines]
+    spread = max(map(max, heights)) - min(map(min, heights))
+    assert len(lines) > 100 and all(abs(first - second) < spread / 100 for first, second in heights)
 
 
 def test_the_iterates_are_plotted_on_the_graph(written):

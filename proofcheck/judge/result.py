@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from proofcheck.core.terms import Term
-from proofcheck.semantics.goal import Goal
+    from proofcheck.semantics.goal import Goal
 
 Verdict = Literal["proved", "derived", "tested", "refuted", "malformed", "undecided"]
 PASSES = ("proved", "derived", "tested")

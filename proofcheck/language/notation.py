@@ -116,8 +116,8 @@ class Notation:
                 symbol = symbols[owner[1]]
                 part = nth_function if symbol.op == "functions" else member if has_members(symbol) else width
                 name = self.latex(part(symbol, int(owner[2])))
-            else:
-                name = verbatim(slot)
+            else:  # A point that only the definition of a class names.
+                name = verbatim(slot) if owner else self.latex(var(slot, ONE, ONE))
             equations.append(f"{name} = {value}")
         return equations
 

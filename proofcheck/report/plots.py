@@ -39,6 +39,7 @@ def plots(goal: Goal, found: Stored) -> list[Plot]:
         made = list(_of_formulas(goal, found) if found.get("functions") else _of_tables(goal, found))
     except OverflowError:
         return []
+    made = [plot for plot in made if plot["lines"] or plot["paths"]]
     return [plot for plot in made if np.isfinite([spot for line in plot["lines"] for spot in line]).all()]
 
 

@@ -35,7 +35,8 @@ def by_secants(statement: Term, model_of: Callable[[Term], Model]) -> Term:
     operator = gradient_of(function, 1) if is_scalar(function) else function
     slope, turn, more_turn = (var(SEPARATOR + name, *shape(x)) for name in ("slope", "turn", "more turn"))
     value, rise, more_rise = (var(SEPARATOR + name, ONE, ONE) for name in ("value", "rise", "more rise"))
-    signs, low, high = without_lengths(*(body.args if body.op == "le" else body.args[::-1]), {x, y})
+    low, high = body.args if body.op == "le" else body.args[::-1]
+    signs, low, high = without_lengths(low, high, {x, y})
 
     def gap(turned: Term, risen: Term) -> Term:
         known = {call(function, y): value, call(function, x): value + inner(slope, x - y) + risen}
