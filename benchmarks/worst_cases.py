@@ -24,7 +24,7 @@ import proofcheck as pc
 PEER_STEPS = 20
 SOLVERS = ("SCS", "CLARABEL")
 """PEPit's choice when MOSEK is absent, and the solver that proofcheck uses."""
-HORIZONS = (10, 100, 1000)
+HORIZONS = (10, 100)
 
 
 def load_everything():
