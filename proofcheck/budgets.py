@@ -1067,6 +1067,8 @@ class Templates:
     DENOMINATORS = (1, 2, 4, 3, 8, 6, 16)
     NEAR = 0.07
     """A number is taken for a fraction if it is this near, divided by the square of the denominator."""
+    WIDEST = 3
+    """For a whole number or a half, that distance grows with the number up to this factor."""
     MOST_NEIGHBOURS = 3
     """Fractions to try for a number that is near none."""
     MOST_PROGRAMS = 10

@@ -72,10 +72,16 @@ class Fitter:
         return [fixed[place] for place in range(self._count)] if len(fixed) == self._count else None
 
     def _fixed_further(self, fixed: dict[int, Fraction], values: Floats) -> tuple[dict[int, Fraction], Floats | None]:
-        """All that are near a simple number; or the small ones; or the one that is nearest, at either side."""
+        """All that are near a half, or any simple number, or 0; or else the one that is nearest, from either side."""
         free = {place: float(values[place]) for place in range(self._count) if place not in fixed}
         near = {place: guess for place, value in free.items() if (guess := _simplest_near(value)) is not None}
-        choices = [near, {place: guess for place, guess in near.items() if not guess}]
+        halves = {place: Fraction(round(2 * value), 2) for place, value in free.items()}
+        plain = {
+            place: half
+            for place, half in halves.items()
+            if abs(half - free[place]) < Templates.NEAR * min(abs(float(half)) or 1.0, Templates.WIDEST)
+        }
+        choices = [plain, near, {place: guess for place, guess in near.items() if not guess}]
         doubtful = [place for place in free if near.get(place) != 0]
         for place in sorted(doubtful, key=lambda place: abs(_neighbours(free[place])[0] / free[place] - 1))[:2]:
             choices += [{place: guess} for guess in _neighbours(free[place])[: Templates.MOST_NEIGHBOURS]]
