@@ -1037,7 +1037,8 @@ class OneStep:
     FEWEST_SCALARS = 3
     """From so many, an inequality between scalars alone counts as a condition on a step size."""
     MOST_EXTRA_DEGREE = 2
-    MOST_PRODUCTS = 1_500
+    MOST_PRODUCTS = 300
+    PRICE_OF_A_PRODUCT = 4
     """Of the bounds, in the linear program for a sign."""
     PRICE_OF_A_PROGRAM = 40
     ENTRIES_PER_UNIT = 60

@@ -7,7 +7,7 @@ A goal is a sum of known inequalities and of squares, with multipliers that are 
 | `step` | the method as a whole: forms of goals, and cases |
 | `membership` | a class as the goal |
 | `hypotheses`, `instances`, `optimality`, `norms` | which facts to take, at which points |
-| `atoms`, `rows`, `equations` | facts as linear forms whose coefficients are polynomials in the parameters |
-| `region`, `sampling`, `positivity` | what is known of the parameters, and the signs of polynomials there |
+| `atoms`, `rows`, `equations`, `vectors` | facts as linear forms whose coefficients are polynomials in the parameters |
+| `region`, `sampling`, `signs`, `positivity` | what is known of the parameters, and the signs of polynomials there |
 | `program`, `multipliers`, `certificate` | the few facts that matter, their multipliers, and the witness |
 """

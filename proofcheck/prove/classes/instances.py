@@ -213,7 +213,13 @@ class Instances:
             yield from () if moduli else (model.part(1) for model in models)
         for optimum in optima:
             yield from optimum.gradient_bounds(function, points)
-        for lipschitz in hypotheses.having(function, "lipschitz"):
+        # Interpolation gives the Lipschitz bound of a gradient too, though by a longer way.
+        is_spared = (
+            function.op == "gradient_of"
+            and not self._wide
+            and all(part.op != "function_of" for part in subterms(self._goal))
+        )
+        for lipschitz in () if is_spared else hypotheses.having(function, "lipschitz"):
             own, constant = lipschitz.formula.args
             definition = scope.theorem("definition", lipschitz.formula).part(0).applied(lipschitz)
             yield from (definition.at(first).at(second) for first, second in combinations(points, 2))

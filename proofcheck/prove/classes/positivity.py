@@ -44,7 +44,7 @@ def as_quotient(
             if products is None or (len(products), extra) in tried:
                 continue
             tried.add((len(products), extra))
-            spend(OneStep.PRICE_OF_A_PROGRAM + len(products))
+            spend(OneStep.PRICE_OF_A_PROGRAM + OneStep.PRICE_OF_A_PRODUCT * len(products))
             divisors = [each for each in products if each.strict and each.poly.total_degree() <= extra]
             if found := _solved(target, products, divisors, strict):
                 return found

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from functools import reduce
-from math import prod
 
-from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import FALSE, eq, gap, is_negation, le, lt, nonzero
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
-from proofcheck.prove.classes.positivity import ONE_BOUND, Bound, as_quotient
+from proofcheck.prove.classes.positivity import Bound
 from proofcheck.prove.classes.rows import (
     CONSTANT,
     NOUGHT,
     UNITY,
-    VARIABLES,
     Elimination,
     Key,
     Polynomial,
@@ -29,9 +26,10 @@ from proofcheck.prove.classes.rows import (
     variables_of,
 )
 from proofcheck.prove.classes.sampling import Samples, drawn
+from proofcheck.prove.classes.signs import Signs, square_root
 from proofcheck.prove.facts import Fact, assumed, by_contradiction, by_sizes, combined, supposing, total
-from proofcheck.prove.notation import inv, sandwich
-from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.notation import inv
+from proofcheck.prove.scope import Scope
 
 
 class NeedsCase(Exception):
@@ -61,7 +59,7 @@ class Region:
         self.laws: list[Fact] = []
         """The equations that tie a parameter, such as a norm that divides, to the unknowns."""
         self._direction = direction
-        self._divisions_left = 0
+        self._signs = Signs(self)
         self._solved: list[tuple[int, Row]] = []
         self._nonzeros: list[tuple[Row, Fact]] = []
         self._equations: list[Fact] = []
@@ -158,7 +156,7 @@ class Region:
             for row in (equation, _negated(equation)):
                 self._add_bound(row, strict=False)
             return
-        if root := _square_root(poly):
+        if root := square_root(poly):
             term, factor = self.reader.term(root), 1 / fraction(poly.leading_coefficient())
             rule = self.scope.theorem("square_zero", term)
             self._solve(
@@ -214,7 +212,7 @@ class Region:
             if not row.form:
                 equation = fact.formula.args[0]
                 raise Contradictory(fact.applied(combined(equation, self.vanishing(row, gap(equation)))))
-        self.bounds = [self._sharpened(bound) for bound in self.bounds]
+        self.bounds = [self.sharpened(bound) for bound in self.bounds]
 
     # Removing the solved parameters.
 
@@ -280,7 +278,7 @@ class Region:
 
     def _tighten(self) -> None:
         for bound in self.bounds:
-            if opposite := self._as_square(-bound.poly) or self._by_products(-bound.poly, strict=False):
+            if opposite := self._signs.as_square(-bound.poly) or self._signs.by_products(-bound.poly, strict=False):
                 if bound.strict:
                     raise Contradictory(combined(FALSE, total([bound.witness, opposite])))
                 term, before = self.reader.term(bound.poly), len(self._solved)
@@ -349,88 +347,15 @@ class Region:
             return None
         if len(self._solved) > solved:
             return self._show(poly, strict)
-        if witness := self._by_factors(poly, strict):
+        if witness := self._signs.by_factors(poly, strict):
             return witness
         if not strict:
-            self._divisions_left = OneStep.MOST_DIVISIONS
-            witness = self._by_division(poly) or self._by_products(poly, strict=False)
-            return witness or self._by_square(poly) or self._by_prover(poly)
-        if (weak := self.shown(poly)) and (bound := self._sharpened(Bound(poly, weak, False))).strict:
+            return self._signs.nonnegative(poly)
+        if (weak := self.shown(poly)) and (bound := self.sharpened(Bound(poly, weak, False))).strict:
             return bound.witness
-        return weak and self._by_products(poly, strict=True)
+        return weak and self._signs.by_products(poly, strict=True)
 
-    def _by_factors(self, poly: Polynomial, strict: bool) -> Term | None:
-        factors = poly.factor()[1]
-        if len(factors) == 1 and factors[0][1] == 1:
-            return None
-        product = ONE_BOUND
-        for factor, count in factors:
-            if not strict and count > 1:
-                square = Bound(factor**2, sandwich(self.reader.term(factor), ONE), False)
-                product = reduce(Bound.times, [square] * (count // 2), product)
-            if strict or count % 2:
-                signed = (self.samples.sign(factor) or 1) * factor
-                if not (witness := self.shown(signed, strict=strict)):
-                    return None
-                product = reduce(Bound.times, [Bound(signed, witness, strict)] * (count if strict else 1), product)
-        rest = self.shown(poly / product.poly, strict=True)
-        return rest and times(rest, product.witness)
-
-    def _as_square(self, poly: Polynomial) -> Term | None:
-        size = poly.leading_coefficient()
-        root = _square_root(poly / size) if size > 0 else None
-        return root and times(number(fraction(size)), sandwich(self.reader.term(root), ONE))
-
-    def _by_division(self, poly: Polynomial) -> Term | None:
-        """As a multiple of a bound plus a remainder, where the samples say that both are nonnegative."""
-        if poly.is_constant():
-            return self.shown(poly)
-        if square := self._as_square(poly):
-            return square
-        for variable in sorted(variables_of(poly), key=lambda variable: poly.degrees()[variable]):
-            for bound in sorted(self.bounds, key=lambda bound: len(variables_of(bound.poly))):
-                if bound.poly.degrees()[variable] != 1 or self._divisions_left <= 0:
-                    continue
-                self.scope.spend(OneStep.PRICE_OF_A_MINOR)
-                line = bound.poly * (self.samples.sign(bound.poly.derivative(variable)) or 1)
-                scale, rest = divided_out(poly, line, variable, int(poly.degrees()[variable]))
-                multiple = (scale * poly - rest) / bound.poly
-                if self.samples.sign(rest) < 1 or self.samples.sign(multiple) < 1:
-                    continue
-                self._divisions_left -= 1
-                second = self._by_division(rest)
-                first = second and self._by_division(multiple)
-                if first and second and (divisor := self.shown(scale, strict=True)):
-                    witness = total([times(first, bound.witness), second])
-                    return self.divided(witness, Bound(scale, divisor, True), self.reader.term(poly))
-        return None
-
-    def _by_products(self, poly: Polynomial, *, strict: bool) -> Term | None:
-        signed = {variable for variable in variables_of(poly) if self._has_own_bound(variable)}
-        unsigned = [VARIABLES[variable] for variable in variables_of(poly) if variable not in signed]
-        squares = [Bound(each**2, sandwich(self.reader.term(each), ONE), False) for each in unsigned]
-        found = as_quotient(poly, [*self.bounds, *map(self._sharpened, squares)], self.scope.spend, strict=strict)
-        return None if found is None else self.divided(found[0].witness, found[1], self.reader.term(poly))
-
-    def _has_own_bound(self, variable: int) -> bool:
-        return any(bound.poly.total_degree() == 1 and variables_of(bound.poly) == [variable] for bound in self.bounds)
-
-    def _by_square(self, poly: Polynomial) -> Term | None:
-        """By completing the square in one variable."""
-        for variable in variables_of(poly):
-            if poly.degrees()[variable] == 2:
-                c, b, a = by_powers(poly, variable)
-                if (rest := self.shown(4 * a * c - b * b)) and (divisor := self.shown(4 * a, strict=True)):
-                    square = sandwich(self.reader.term(2 * a * VARIABLES[variable] + b), ONE)
-                    return self.divided(total([square, rest]), Bound(4 * a, divisor, True), self.reader.term(poly))
-        return None
-
-    def _by_prover(self, poly: Polynomial) -> Term | None:
-        relation = le(0, self.reader.term(poly))
-        fact = self.scope.with_share(OneStep.SHARE_OF_A_SIGN, lambda: self.scope.show(relation, Effort.TRY))
-        return fact and fact.gap
-
-    def _sharpened(self, bound: Bound) -> Bound:
+    def sharpened(self, bound: Bound) -> Bound:
         """Strict, if it divides what is not zero."""
         denial = None if bound.strict else self._denial(bound.poly)
         if denial is None:
@@ -456,15 +381,6 @@ def absolute_value(scope: Scope, atom: Term, sign: Fact) -> Fact:
     """That an absolute value equals what the fact shows to be nonnegative: its argument, or the negative of that."""
     rule = scope.theorem("abs_unique", sign.formula.args[1], atom.args[0])
     return rule.applied(sign, combined(rule.formula.args[0].args[1], ZERO))
-
-
-def _square_root(poly: Polynomial) -> Polynomial | None:
-    """The polynomial with leading coefficient 1 of whose square this is a multiple, if there is one."""
-    factors = poly.factor_squarefree()[1]
-    if any(count % 2 for _, count in factors):
-        return None
-    root = prod((factor ** (count // 2) for factor, count in factors), start=UNITY)
-    return root / root.leading_coefficient()
 
 
 def _negated(equation: Row) -> Row:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import FALSE, gap, le, lt, not_
 from proofcheck.core.kernel.words import SCALAR
-from proofcheck.core.terms import ONE, Term
-from proofcheck.prove.classes.atoms import Roles
+from proofcheck.core.terms import ONE, Term, fresh, instantiate, node, subterms
+from proofcheck.prove.classes.atoms import Roles, products
 from proofcheck.prove.classes.certificate import Combiner
 from proofcheck.prove.classes.equations import Equations
 from proofcheck.prove.classes.hypotheses import Hypotheses
@@ -18,7 +18,8 @@ from proofcheck.prove.classes.region import Contradictory, NeedsCase, Region
 from proofcheck.prove.classes.rows import Key, Reader, Stuck
 from proofcheck.prove.classes.vectors import weighted_squares
 from proofcheck.prove.facts import Fact, absurd, by_cases, by_contradiction, combined, total
-from proofcheck.prove.notation import inner
+from proofcheck.prove.notation import inner, sum_over
+from proofcheck.prove.polynomials import scalar_product, scaled
 from proofcheck.prove.scope import Scope
 
 
@@ -46,7 +47,7 @@ def _shown(scope: Scope, goal: Term, facts: Sequence[Fact], cases: int) -> Fact 
 
 def _by_its_form(scope: Scope, goal: Term, facts: Sequence[Fact], cases: int) -> Fact | None:
     if goal.op == "le":
-        return _weak(scope, goal, facts)
+        return _termwise(scope, goal, facts, cases) or _weak(scope, goal, facts)
     if goal.op == "lt":
         return _strict(scope, goal, facts, cases)
     if goal.op != "eq":
@@ -57,6 +58,25 @@ def _by_its_form(scope: Scope, goal: Term, facts: Sequence[Fact], cases: int) ->
     below = _weak(scope, le(*goal.args), facts)
     above = below and _weak(scope, le(*goal.args[::-1]), facts)
     return below and above and scope.theorem("antisymmetry", *goal.args).applied(below, above)
+
+
+def _termwise(scope: Scope, goal: Term, facts: Sequence[Fact], cases: int) -> Fact | None:
+    """A sum over a family of functions, from its terms. The number of them counts as a sum of ones."""
+    summands = list(products(scope.algebra, gap(goal)))
+    sums = [atom for summand in summands for atom in summand.atoms if atom.op == "sum"]
+    if not any(part.op == "nth_function" for part in subterms(*sums)):
+        return None
+    low, count = sums[0].args[0].args[0].args
+    index, terms = fresh(node("index", low, count, data="i"), goal, *scope.symbols), []
+    for coefficient, atoms, _ in summands:
+        own = [atom for atom in atoms if atom.op == "sum" and atom.args[0].args[0].args == index.args]
+        if not own and count not in atoms:
+            return None
+        term = instantiate(own[0].args[0], index) if own else ONE
+        atoms[own[0] if own else count] -= 1
+        terms.append(scaled(coefficient, scalar_product([term, *atoms.elements()])))
+    each = _shown(scope.with_symbol(index), le(0, total(terms)), facts, cases)
+    return each and combined(goal, sum_over(index, each.gap))
 
 
 def _strict(scope: Scope, goal: Term, facts: Sequence[Fact], cases: int) -> Fact | None:

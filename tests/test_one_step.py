@@ -1,0 +1,112 @@
+"""One-step claims about unknown functions and convex sets are proved, and their false neighbours are not."""
+
+from fractions import Fraction
+
+import pytest
+
+from proofcheck import (
+    Claim,
+    ConvexSet,
+    Family,
+    Function,
+    Index,
+    Matrix,
+    Scalar,
+    Sum,
+    Vector,
+    convex,
+    dims,
+    eye,
+    for_all,
+    function_of,
+    inner,
+    lipschitz,
+    maximum,
+    minimizer,
+    norm,
+    prox,
+    psd,
+    sigma_max,
+    smooth,
+    sqrt,
+    strongly_convex,
+    subgradient,
+)
+from proofcheck.certificates.acceptance import accept
+from proofcheck.prove.entry import prove
+
+m, n, k = dims("m n k")
+f, h, phi, C = Function("f", n), Function("h", n), Function("phi"), ConvexSet("C", n)
+x, y, z, u, best = (Vector(name, n) for name in ("x", "y", "z", "u", "best"))
+L, mu, eta, G, a, b, c = map(Scalar, ("L", "mu", "eta", "G", "a", "b", "c"))
+A, v, P, w, i = Matrix("A", n, m), Vector("v", m), Family("P", k, n, 1), Family("w", k, 1, 1), Index("i", 1, k)
+losses = Function("losses", n, count=k)
+BOTH, LOWEST, SHORT = [strongly_convex(f, mu), smooth(f, L)], minimizer(best, f), [eta >= 0, eta * L <= 1]
+TOTAL, RATIO = function_of(z, f(z) + h(z)), sqrt(mu / L)
+
+
+def step(point, length=eta):
+    return point - length * f.grad(point)
+
+
+def square(vector):
+    return norm(vector) ** 2
+
+
+TRUE = {
+    "contraction": (norm(step(x) - step(y)) <= (1 - eta * mu) * norm(x - y), *BOTH, *SHORT),
+    "two steps, tight": (
+        f(step(step(x, 1 / L), 1 / L)) - f(best) <= L * square(x - best) / 10,
+        *[convex(f), smooth(f, L), LOWEST, L > 0],
+    ),
+    "strict decrease": (f(step(x)) < f(x), smooth(f, L), eta > 0, eta * L < 2, f.grad(x) != 0),
+    "normalised step": (
+        f(step(x, eta / norm(f.grad(x)))) <= f(x) - eta * norm(f.grad(x)) + L * eta**2 / 2,
+        *[smooth(f, L), eta > 0],
+    ),
+    "accelerated potential": (
+        f(step(y, 1 / L)) - f(best) + mu / 2 * square((1 - RATIO) * z + RATIO * step(y, 1 / mu) - best)
+        <= (1 - RATIO) * (f(x) - f(best) + mu / 2 * square(z - best)),
+        *[*BOTH, LOWEST, mu > 0, y == (x + RATIO * z) / (1 + RATIO)],
+    ),
+    "a lower bound": (square(f.grad(x)) <= 2 * L * (f(x) - a), smooth(f, L), for_all(y, f(y) >= a)),
+    "Fermat": (f.grad(best) == 0, LOWEST),
+    "a short subgradient": (norm(u) <= G, lipschitz(f, G), subgradient(u, f, x)),
+    "a proximal fixed point": (prox(h, step(best), eta) == best, convex(h), minimizer(best, TOTAL), eta > 0),
+    "a projected fixed point": (C.project(step(best)) == best, minimizer(best, f, over=C), eta > 0),
+    "a segment": (C.contains(a * x + (1 - a) * y), C.contains(x), C.contains(y), a >= 0, a <= 1),
+    "Jensen": (f(Sum(w[i] * P[i], i)) <= Sum(w[i] * f(P[i]), i), convex(f), for_all(i, w[i] >= 0), Sum(w[i], i) == 1),
+    "a maximum": (convex(function_of(x, maximum(f(x), h(x)))), convex(f), convex(h)),
+    "a family": (convex(function_of(x, Sum(losses[i](x), i))), for_all(i, convex(losses[i]))),
+    "constants that may be 0": (lipschitz(TOTAL, a + b), lipschitz(f, a), lipschitz(h, b)),
+    "a linear map": (smooth(function_of(v, f(A @ v)), L * sigma_max(A) ** 2), smooth(f, L)),
+    "a Hessian": (psd(f.hessian(x) - mu * eye(n)) & psd(L * eye(n) - f.hessian(x)), *BOTH),
+    "one variable": (phi(a - eta * phi.prime(a)) <= phi(a) - eta / 2 * phi.prime(a) ** 2, smooth(phi, L), *SHORT),
+    "a step size": (
+        eta * (1 - a) >= L * eta**2 * (1 + b) / 2 + c * mu * eta**2,
+        *[eta > 0, mu > 0, mu <= L, a >= 0, a < 1, b >= 0, b <= 1, c >= 0, c <= 1, eta <= (1 - a) / (2 * L)],
+    ),
+}
+FALSE = {
+    "a longer step": (square(step(x) - best) <= square(x - best), convex(f), smooth(f, L), LOWEST, eta * L <= 2),
+    "wrong by a hair": (f(step(x, 1 / L)) <= f(x) - Fraction(5_000_001, 10**7) * square(f.grad(x)) / L, smooth(f, L)),
+    "wrong only at mu == 0": (x == best, strongly_convex(f, mu), LOWEST, minimizer(x, f)),
+    "wrong only at eta == 0": (f(step(x)) < f(x), smooth(f, L), *SHORT, f.grad(x) != 0),
+    "no Fermat on a set": (inner(f.grad(best), x) == 0, minimizer(best, f, over=C)),
+    "a negative multiple": (convex(function_of(x, a * f(x))), convex(f)),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_claim_gets_a_certificate_that_the_kernel_accepts(name):
+    statement, *given = TRUE[name]
+    goal = Claim(statement, given=given).goal
+    outcome = prove(goal)
+    assert outcome.certificate, outcome.reason
+    accept(outcome.certificate, goal)
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_claim_gets_none(name):
+    statement, *given = FALSE[name]
+    assert prove(Claim(statement, given=given).goal).certificate is None
