@@ -36,7 +36,9 @@ def missing_hypotheses(goal: Goal) -> Iterator[Term]:
     classes = [part for part in parts if part.op in ("smooth", "strongly_convex", "lipschitz")]
 
     found = [convex(function) for function in functions if is_scalar(function)]
-    found += _bounds_on_steps(steps, classes)
+    # A step that an equation sets is not the reader's to choose.
+    defined = {side for hypothesis in goal.hypotheses if hypothesis.op == "eq" for side in hypothesis.args}
+    found += _bounds_on_steps([step for step in steps if step not in defined], classes)
     for function in functions:
         # A constant in two classes of one function would leave only paraboloids, or constant functions.
         taken = [

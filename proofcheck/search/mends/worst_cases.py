@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -16,6 +17,7 @@ from proofcheck.semantics.goal import Goal
 
 _LIMIT_DENOMINATOR, _LIMIT_ERROR = 12, 0.01
 """A limit that is forecast from short horizons is taken for a fraction that is this plain and this near."""
+_RESCALINGS = (16, 1 / 16)
 
 
 class Outlook(Enum):
@@ -35,6 +37,12 @@ class WorstCases:
         self.is_linear = search.covers_goal
         self.trends = sorted(search.outlook(ClassHints.HORIZON), key=lambda trend: (-trend.worst, trend.crossing))
         self._hardest = tuple(trend.setting for trend in self.trends[: ClassHints.SETTINGS])
+        # An edit may break the balance of units, which shows only away from a constant of 1.
+        self._hardest += tuple(
+            replace(setting, parameters={name: factor * value for name, value in setting.parameters.items()})
+            for setting in self._hardest[:1]
+            for factor in _RESCALINGS
+        )
 
     def sharpness(self, goal: Goal) -> float:
         """The largest ratio of its sides where the claim is at its worst; 0 if there is none."""
@@ -48,10 +56,12 @@ class WorstCases:
             return Outlook.FAILS if self.is_linear else Outlook.OPEN
         if next(search.violations(ClassHints.HORIZON, self._hardest), None) is not None:
             return Outlook.FAILS
-        longest = max((max(trend.ratios) for trend in search.trends), default=0)
+        if not search.trends:  # No parameters met its hypotheses.
+            return Outlook.FAILS
+        longest = max(max(trend.ratios) for trend in search.trends)
         if any(trend.fails or (max(trend.ratios) == longest and trend.may_cross) for trend in search.trends):
             return Outlook.FAILS
-        return Outlook.HOLDS if search.trends and search.is_exhaustive else Outlook.OPEN
+        return Outlook.HOLDS if search.is_exhaustive else Outlook.OPEN
 
     def with_best_constant(self) -> Iterator[Term]:
         if not self.trends or not all(min(trend.ratios.values()) > 0 for trend in self.trends):
