@@ -93,6 +93,7 @@ FALSE = {
     "wrong only at mu == 0": (x == best, strongly_convex(f, mu), LOWEST, minimizer(x, f)),
     "wrong only at eta == 0": (f(step(x)) < f(x), smooth(f, L), *SHORT, f.grad(x) != 0),
     "no Fermat on a set": (inner(f.grad(best), x) == 0, minimizer(best, f, over=C)),
+    "bounds that leave no room": (f(x) <= c, a >= 0, b >= 0, a * b <= 0, convex(f)),
     "a negative multiple": (convex(function_of(x, a * f(x))), convex(f)),
 }
 

@@ -64,6 +64,7 @@ class Region:
         self._nonzeros: list[tuple[Row, Fact]] = []
         self._equations: list[Fact] = []
         self._described = 0
+        self._tightened_at: int | None = None
         self._samples: Samples | None = None
         self._shown: dict[tuple[str, bool], Term] = {}
         self._failed: set[tuple[str, bool]] = set()
@@ -272,7 +273,11 @@ class Region:
             found = drawn([bound.poly for bound in self.bounds], [(v, e.form[CONSTANT]) for v, e in self._solved])
             if len(found):
                 self._samples = found
+            elif self._tightened_at == len(self._solved):
+                raise Stuck("no values of the parameters are found")
             else:
+                # Solving an equation asks for signs, and so for samples again.
+                self._tightened_at = len(self._solved)
                 self._tighten()
         return self._samples
 
