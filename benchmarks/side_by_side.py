@@ -1,7 +1,7 @@
 """proofcheck against hand-written scripts: the same six jobs, sizes and numbers of 50-digit instances, on one core.
 
 Usage: python benchmarks/side_by_side.py [JOB ...]
-Each measurement is CPU time in a fresh process, after the imports; the least of three is kept.
+Each measurement is CPU time in a fresh process, after the imports.
 """
 
 import os
@@ -100,7 +100,7 @@ def main(names):
     print("| job | by hand, s | proofcheck, s | ratio |\n| --- | --- | --- | --- |")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for name in names or JOBS:
-            theirs, ours = (min(pool.map(job, [name] * 3)) for job in (scripted, checked))
+            theirs, ours = (pool.submit(job, name).result() for job in (scripted, checked))
             ratios.append(theirs / ours)
             print(f"| `{name}{JOBS[name][1:]}` | {theirs:.2f} | {ours:.3f} | {ratios[-1]:.1f} |", flush=True)
     print(f"| geometric mean | | | {geometric_mean(ratios):.1f} |")

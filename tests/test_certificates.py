@@ -129,7 +129,7 @@ FORGERIES = {
     "negative_size": (le(0, size - 2), by.combine(le(0, size - 2), by.trace(by.eye(size - 2))), "out of range"),
     "no_axiom": (FALSE, axiom("choice"), "no axiom"),
     "axiom_shape": (eq(wide, wide), axiom("adjugate", wide, ONE), "do not fit"),
-    "axiom_integer": (eq(s, s), axiom("exp_power", s, s), "do not fit"),
+    "axiom_integer": (eq(s, s), axiom("exp_power", s, s), "kind of arguments"),
     "fraction": (eq(a, a), axiom("integers", ZERO, number(1) / 2), "no integer"),
     "commuting": (eq(a @ b, b @ a), by.combine(eq(a @ b, b @ a), by.zeros(size, size)), "multiply out"),
     "own_witness": (le(0, s), by.combine(le(0, s), s), "wrong sign"),

@@ -132,8 +132,6 @@ def test_a_counterexample_has_a_value_for_a_symbol_that_differentiation_removes(
         (log(-(t**2)) == 7, [], "defined at no instance"),
         (pc.Expect(pc.exp(t), t, 0, 1) == pc.exp(0.5), [], "polynomial"),
         (pc.Expect(abs(t) / abs(t), t, 0, 1) == 1, [], "polynomial"),
-        (s <= 0.9, [s == pc.sigmoid(t)], "s is irrational there"),
-        (t == 0, [t * (t**2 - 2) == 0], "the hypotheses seem to allow more"),
     ],
     ids=repr,
 )
@@ -141,6 +139,11 @@ def test_what_cannot_be_tried_is_undecided(statement, given, reason):
     result = check(statement, given)
     assert result.verdict == "undecided"
     assert reason in result.reason
+
+
+def test_a_claim_that_fails_at_irrational_points_alone_is_refuted():
+    assert check(s <= 0.9, [s == pc.sigmoid(t)], hints=False).verdict == "refuted"
+    assert check(t == 0, [t * (t**2 - 2) == 0], hints=False).verdict == "refuted"
 
 
 def test_a_premise_that_never_holds_tests_nothing():

@@ -1,7 +1,7 @@
 """The links of a paper, and the status that a link gets from the verdicts of its readings.
 
-    paper = find_links(document)              # reads, and checks nothing
-    outcome = judge_link(paper.links[0], examine)
+paper = find_links(document)              # reads, and checks nothing
+outcome = judge_link(paper.links[0], examine)
 """
 
 from proofcheck.language.latex.context.facts import Origin
