@@ -221,8 +221,8 @@ class Describer:
         if notations_for(letter) and re.search(r"project|proximal", words):
             return  # The language has it under that name.
         statements, sorts = [], []
-        for word, pattern in _CLASSES:
-            if found := re.search(pattern, words):
+        for word, wording in _CLASSES:
+            if found := re.search(wording, words):
                 statements.append(call(word, letter, self._value(found[1])))
                 sorts.append(Sort.FUNCTION)
                 words = words.replace(found[0], found[0].partition("convex")[2] if "#" != found[0][0] else "")

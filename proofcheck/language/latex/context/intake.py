@@ -83,7 +83,7 @@ class Intake:
                 implication = Node(Kind.CONNECTIVE, chain.lead, (premise, statement), statement.tokens)
                 self._link(implication, sign, conditions, origin, is_asserted=False)
                 if is_definable(statement.parts[0]) and statement.text == "=":
-                    self._add(definition(*statement.parts, origin), sign, place)
+                    self._add(definition(statement.parts[0], statement.parts[1], origin), sign, place)
                 return statement
             part = part_of(relations, position, place, self.memory)
             link = None

@@ -62,8 +62,10 @@ class Memory:
             is_array = fact.declared and fact.declared.sort in (Sort.VECTOR, Sort.MATRIX)
             for side in fact.declared.sides if fact.declared and is_array else ():
                 if side.kind is Kind.LETTER:
-                    size = {"subjects": frozenset([side.text]), "declared": Declared(Sort.SIZE), "name": side.text}
-                    self._sizes[side.text] = replace(fact, **size)
+                    name = side.text
+                    self._sizes[name] = replace(
+                        fact, subjects=frozenset([name]), declared=Declared(Sort.SIZE), name=name
+                    )
 
     def said_in(self, frame: Frame) -> list[Fact]:
         return list(self._said_in.get(frame, ()))
