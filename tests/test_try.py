@@ -63,7 +63,7 @@ def test_hypotheses_and_stated_shapes_narrow_the_shapes():
         ("tarce(A) == 1", "did you mean trace?"),
         ("A * B == B * A", "write A @ B"),
         ("A B == B A", "write every product out"),
-        ("(A + B)(A - B) == A", "between the factors of a product"),
+        ("(A + B)(A - B) == A", "write every product out"),
         ("A @ B = B @ A", "write =="),
         ("A' == A", "A.T"),
         ("lambda * A == A", "write lam"),
