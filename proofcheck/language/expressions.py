@@ -280,8 +280,8 @@ class Expr(Compared):
 
     def __call__(self, *args: Any) -> NoReturn:
         operator = "*" if is_scalar(self.term) else "@"
-        product = f"write {operator} between the factors of a product"
-        raise Slip(f'{self} is no function; {product}, or declare Function("f", n)')
+        name = str(self) if str(self).isidentifier() else f"({self})"
+        raise Slip(f'{name} is no function; write {name} {operator} (...) for a product, or declare Function("f", n)')
 
     def __xor__(self, other: Any) -> NoReturn:
         raise Slip("^ is not a power in Python; write A ** 2, A.T for a transpose, and inv(A) for an inverse")
