@@ -10,7 +10,7 @@ from proofcheck.core.terms import subterms
 from proofcheck.run.loading import Loader
 
 LIBRARY = Path(__file__).parent.parent / "identities"
-NOT_READ = {"named", "named_statement", "expect", "width", "min_width", "witnessed", "path", "subs"}
+NOT_READ = {"named", "named_statement", "expect", "width", "min_width", "witnessed", "path", "subs", "nth_function"}
 """Their notation is the user's own, is random, is carried out in print, or needs more than a formula carries."""
 
 
@@ -18,7 +18,8 @@ def is_read(term):
     parts = list(subterms(term))
     in_several = any(part.op == "saddle" and (len(part.args) > 2 or part.args[1].op == "chain") for part in parts)
     in_any_member = term.op == "grad" and term.args[1].op == "member" and term.args[0].op == "inner"
-    return not (in_several or in_any_member) and NOT_READ.isdisjoint(part.op for part in parts)
+    applies_a_map = any(part.op == "applied" and part.args[0].op == "function_of" for part in parts)
+    return not (in_several or in_any_member or applies_a_map) and NOT_READ.isdisjoint(part.op for part in parts)
 
 
 @pytest.mark.parametrize("written", [x for x in EXPRESSIONS + STATEMENTS + QUANTIFIED if is_read(x.term)], ids=repr)

@@ -88,6 +88,11 @@ def _relation(attempt: Attempt, written: Node) -> Term:
 
 def _minimiser(attempt: Attempt, point: Node, operator: Node, objective: Node) -> Term:
     r"""`x^* = \arg\min_{x \in C} f(x)` says that it is one minimiser, and not that it is the only one."""
+    below = attempt.problem.declared(name_of(operator.below) or "")
+    if below and below.sort is Sort.SET and operator.base.text.endswith("min"):
+        # `\argmin_C f` names the set and the function, and no variable.
+        call = Node(Kind.CALL, "minimizer", (point, objective, operator.below))
+        return statement_value(attempt, call)
     variable, home = operator.below.parts if operator.below.text == r"\in" else (operator.below, EMPTY)
     if name_of(variable) is None:
         raise Unreadable(
