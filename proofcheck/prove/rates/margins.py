@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import gap, le, nonzero, pd
-from proofcheck.core.kernel.words import Poly, Terms, add_to
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inner, inv
@@ -13,7 +12,7 @@ from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.relaxing import coefficient_of
 from proofcheck.prove.rates.steps import add_signs, show_at, show_sign
 from proofcheck.prove.rates.timeline import Timeline, members
-from proofcheck.prove.rewriting.matching import divided
+from proofcheck.prove.rewriting.denominators import times_denominator
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -32,7 +31,7 @@ class Margin:
             if not varying:
                 break
             self._reciprocals.append(max(varying, key=lambda atom: atom.depth))
-            poly, others = self._cleared(poly, self._reciprocals[-1])
+            poly, others = times_denominator(self.timeline.scope, poly, self._reciprocals[-1])
             self._others.append(algebra.term(others))
         self.term = timeline.tidy(algebra.term(poly), written)
         """A term in time. If it has the sign of the goal's gap at the horizon, the goal holds."""
@@ -41,22 +40,8 @@ class Margin:
         """A term in time, multiplied by the same denominators."""
         poly = self.timeline.scope.algebra.normal(term)
         for reciprocal in self._reciprocals:
-            poly, _ = self._cleared(poly, reciprocal)
+            poly, _ = times_denominator(self.timeline.scope, poly, reciprocal)
         return self.timeline.scope.algebra.term(poly)
-
-    def _cleared(self, poly: Poly, reciprocal: Term) -> tuple[Poly, Poly]:
-        """The polynomial times a denominator, and its monomials without the reciprocal."""
-        algebra = self.timeline.scope.algebra
-        cancelled: Terms = {}
-        others: Terms = {}
-        for monomial, value in poly.terms.items():
-            scalars = divided(monomial.scalars, ((reciprocal, 1),))
-            if scalars is None:
-                add_to(others, {monomial: value})
-            else:
-                add_to(cancelled, {monomial._replace(scalars=scalars): value})
-        product = add_to(cancelled, algebra.times(algebra.normal(reciprocal.args[0]).terms, others))
-        return Poly(product, *poly.shape), Poly(others, *poly.shape)
 
     def without_steps(self) -> Term:
         """What the claim says if no step is made, as a term in time about the present members."""

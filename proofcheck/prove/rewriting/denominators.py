@@ -42,12 +42,9 @@ def reciprocals(scope: Scope, poly: Poly) -> list[Term]:
     return sorted(found, key=lambda atom: -atom.depth)
 
 
-def cleared(scope: Scope, poly: Poly, reciprocal: Term) -> Cleared | None:
-    """The polynomial times a denominator, if that is evidently not zero."""
+def times_denominator(scope: Scope, poly: Poly, reciprocal: Term) -> tuple[Poly, Poly]:
+    """The polynomial times a denominator, and its monomials without the reciprocal."""
     algebra, (denominator,) = scope.algebra, reciprocal.args
-    inverse = scope.conclude("inverse", denominator)
-    if inverse is None:
-        return None
     cancelled: Terms = {}
     others: Terms = {}
     for monomial, value in poly.terms.items():
@@ -57,7 +54,16 @@ def cleared(scope: Scope, poly: Poly, reciprocal: Term) -> Cleared | None:
         else:
             add_to(cancelled, {monomial._replace(scalars=scalars): value})
     terms = add_to(cancelled, algebra.times(algebra.normal(denominator).terms, others))
-    return Cleared(Poly(terms, *poly.shape), -(inverse.part(0).gap * algebra.term(Poly(others, *poly.shape))))
+    return Poly(terms, *poly.shape), Poly(others, *poly.shape)
+
+
+def cleared(scope: Scope, poly: Poly, reciprocal: Term) -> Cleared | None:
+    """The polynomial times a denominator, if that is evidently not zero."""
+    inverse = scope.conclude("inverse", reciprocal.args[0])
+    if inverse is None:
+        return None
+    product, others = times_denominator(scope, poly, reciprocal)
+    return Cleared(product, -(inverse.part(0).gap * scope.algebra.term(others)))
 
 
 def multiplications(scope: Scope, poly: Poly, *, by_matrices: bool) -> Iterator[Multiplied]:
