@@ -68,6 +68,10 @@ class Known:
     usual: Mapping[str, Sort] = field(default_factory=dict)
     """What undeclared letters were taken for earlier, from `Reading.guessed`. It is tried first."""
     prime_is_transpose: bool = False
+    random: frozenset[str] = frozenset()
+    """The keys of the letters that the words call random, such as `g_` for all of `g_t`."""
+    fixed: frozenset[str] = frozenset()
+    """The keys of those that they call deterministic."""
 
 
 _SPACES = {"R_bb", "R_bf", "R", "R_cal", "R_frak"}
@@ -116,10 +120,8 @@ def _names_declared_by(item: Node, count: int) -> list[str]:
 def space_of(node: Node) -> Declared | None:
     """What the members of a set are, as far as its spelling tells."""
     base = node.base.text if node.base.kind is Kind.LETTER else ""
-    sides = sides_of(node.above)
+    sides = sides_of(node.below if node.above.is_word("+", "++") else node.above)
     if base in _SPACES and len(sides) <= 2:
-        if node.above.is_word("+"):
-            return Declared(Sort.SCALAR)
         return Declared((Sort.SCALAR, Sort.VECTOR, Sort.MATRIX)[len(sides)], sides)
     if base in _SYMMETRIC and sides and not any(part.kind is Kind.NEGATED for part in node.above.parts):
         return Declared(Sort.MATRIX, (sides[0], sides[0]))

@@ -36,6 +36,10 @@ class Reading:
     """How each ambiguous mark is taken, in words."""
     misfit: str = ""
     """If no shapes fit, why not. This is then the only reading, and checking it gives `malformed`, with mends."""
+    idle: str = ""
+    """If guessed shapes leave a mark of matrices with nothing to do, which one. Its pass would test nothing."""
+    caveats: tuple[str, ...] = ()
+    """Why a refutation may be the reader's fault: each is something that it had to assume, or to leave unopened."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """From the name of each symbol and part to the author's LaTeX for it."""
     term_at: Callable[[Node], Term | None] = field(default=lambda written: None, repr=False)
