@@ -18,7 +18,8 @@ from proofcheck.core.meaning.logic import GUARDS
 from proofcheck.core.signature import OPS, Unsupported, lower, rows, shape, unfold
 from proofcheck.core.sizes import known_nonnegative, same_size
 from proofcheck.core.symbols import index, kind_of
-from proofcheck.core.terms import ONE, SYMBOLS, Term, bind, free_symbols, memoised, names_in, node, unused
+from proofcheck.core.terms import ONE, SYMBOLS, Term, bind, free_symbols, memoised, names_in, node, subterms
+from proofcheck.core.terms import unused
 
 
 class Need(Flag):
@@ -71,8 +72,11 @@ _OPAQUE = frozenset({"least_nearby", "greatest_nearby", "no_extremum"})
 """Statements about which the kernel knows nothing, not even where they are defined."""
 
 
-def formula_of(goal: Sequent) -> Term:
-    """A formula that holds for all values only if the claim is well formed and true. Raises `Unsupported`."""
+def formula_of(goal: Sequent, *, with_derivatives: bool = True) -> Term:
+    """A formula that holds for all values only if the claim is well formed and true. Raises `Unsupported`.
+
+    Without `with_derivatives` it is no weaker: a derivative under a quantifier of a hypothesis is not assumed to exist.
+    """
     written = [resized(part) for part in (*goal.given, goal.statement)]
     statement, given = completed(lower(written[-1]), [lower(hypothesis) for hypothesis in written[:-1]])
     sides = [side for symbol in free_symbols(statement, *given) for side in kind_of(symbol).sides(symbol)]
@@ -80,9 +84,28 @@ def formula_of(goal: Sequent) -> Term:
     for hypothesis in given:
         true = read(hypothesis, True, Need.REQUIRED | Need.DOMAIN)
         known += [*true.conditions, true.formula]
+    for hypothesis in given if with_derivatives else ():
+        known += _derivatives_exist(hypothesis)
     false = read(statement, False, Need.DOMAIN, frozenset(part for each in known for part in conjuncts(each)))
     owed = [fit for part in written for fit in _written_fits(part)] + conditions(statement, Need.OWED)
     return implies(_joined([*known, *false.conditions]), _joined([*owed, false.formula]))
+
+
+@memoised
+def _derivatives_exist(term: Term) -> list[Term]:
+    """That each unknown function has the derivatives that a lowered term takes of it, under a quantifier too."""
+    if term.op in (*SYMBOLS, *_OPAQUE, *AT_ZERO, "witnessed"):
+        return []
+    found = _distinct(each for arg in term.args for each in _derivatives_exist(arg))
+    if term.op in ("gradient_of", "jacobian_of") and all(part.op != "function_of" for part in subterms(term)):
+        return [*found, node("differentiable", term.args[0])]
+    if term.op == "bind":
+        symbol = term.args[0]
+        return _at_each(symbol, found) if symbol.op == "index" else [each for each in found if symbol not in each.free]
+    if term.op in ("implies", "or", "not", "iff", "cases"):
+        # A condition on the index may leave some members of a family out.
+        return [each for each in found if all(part.op != "nth_function" for part in subterms(each))]
+    return found
 
 
 def _distinct(formulas: Iterable[Term]) -> list[Term]:
