@@ -274,3 +274,32 @@ def test_from_latex():
 )
 def test_try_infers_functions_sets_and_sequences(statement, given, shapes):
     assert set(shapes) <= set(typed_readings(statement, given)[0].shapes)
+
+
+def test_a_hypothesis_at_one_step_is_not_assumed_at_all():
+    step = node(r"a_t \le 1")
+    (reading,) = read(node(r"a_t \le 2"), Known(given=[step], pointwise=frozenset([step])))
+    assert [text(hypothesis) for hypothesis in reading.goal.given] == ["a_t <= 1"]
+
+
+@pytest.mark.parametrize(
+    "body, signs",
+    [
+        (r"a \mathop{\le}^{(i)} b", [r"\le"]),
+        (r"a \overset{(i)}&{\le} b", [r"\le"]),
+        (r"a \overset{d}{=} b", ["d="]),
+        (r"\begin{cases} a = b \\ c < d \end{cases}", ["=", "<"]),
+        (r"x \leftarrow x - g", [r"\gets"]),
+    ],
+)
+def test_signs_as_authors_set_them(body, signs):
+    assert [sign.text for chain in chains(body) for sign in chain.signs] == signs
+
+
+def test_a_condition_may_stand_within_text():
+    (chain,) = chains(r"a = b \quad \text{if $t > 0$}")
+    assert [sign.text for sign in chain.conditions[0].signs] == [">"]
+
+
+def test_a_word_in_italics_is_no_product():
+    assert texts(r"Regret_T \le 2 loss") == ["Regret_T <= 2 * loss"]

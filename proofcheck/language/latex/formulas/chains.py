@@ -141,11 +141,14 @@ class _Assembly:
         """The chain that a sign at the start of that cell goes on with."""
 
     def chains(self, found: list[Lexeme]) -> list[Chain]:
-        pieces = list(_pieces(found))
+        pieces = list(_pieces(_without_brace(found)))
         for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
             self._place(piece, following)
         for draft in self._drafts:
             draft.chain.sides = [parsed(side) if side else EMPTY for side in draft.sides]
+        if any(draft.chain.lead in tex.CONSTRAINT_WORDS for draft in self._drafts):
+            for draft in self._drafts:
+                draft.chain.sides = list(map(_constrained, draft.chain.sides))
         return _with_conditions(self._drafts)
 
     def _place(self, piece: _Piece, following: _Piece | None) -> None:
@@ -222,6 +225,22 @@ class _Assembly:
         is_counting = piece.lexemes[0].kind is Class.NUMBER or tex.DOTS in (x.text for x in piece.lexemes)
         after_dots = bool(current.sides[-1]) and current.sides[-1][-1].text == tex.DOTS
         return is_counting or after_dots or not (piece.after_gap or (following and following.punctuation == ","))
+
+
+def _without_brace(found: list[Lexeme]) -> list[Lexeme]:
+    """A display that is all within `cases` is a system of equations."""
+    if not found or found[0].kind is not Class.BEGIN or found[0].text not in tex.CASES:
+        return found
+    end = next((k for k, lexeme in enumerate(found) if lexeme[:2] == (Class.END, found[0].text)), 0)
+    is_whole = end and all(lexeme.kind in (Class.MARK, Class.GAP) for lexeme in found[end + 1 :])
+    return found[1:end] if is_whole else found
+
+
+def _constrained(side: Node) -> Node:
+    """Without the constraints that follow it, a minimum would be misread."""
+    if any(part.is_word("min", "max", "argmin", "argmax", "inf", "sup") for part in side.walk()):
+        return Node(Kind.UNREAD, "it is an optimisation problem with constraints", (), side.tokens)
+    return side
 
 
 _LONGEST_NAME = 12

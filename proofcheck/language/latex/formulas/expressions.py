@@ -48,6 +48,8 @@ def expression_value(attempt: Attempt, written: Node) -> Term:
             return _infix(attempt, written)
         case Kind.AT:
             return evaluated_at(attempt, *written.parts)
+        case Kind.CASES:
+            raise Unreadable(Why.BEYOND, "it has cases within a value")
         case Kind.UNREAD:
             raise Unreadable(Why.BROKEN, written.text)
         case Kind.EMPTY:

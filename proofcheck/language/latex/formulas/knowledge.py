@@ -72,6 +72,11 @@ class Known:
     """The keys of the letters that the words call random, such as `g_` for all of `g_t`."""
     fixed: frozenset[str] = frozenset()
     """The keys of those that they call deterministic."""
+    history: Mapping[str, tuple[Node, ...]] = field(default_factory=dict)
+    r"""For `E_` and for a filtration such as `F_cal_`: the letter that numbers it, and then what it is conditional on.
+    A member such as `w_t` stands for all members up to it."""
+    pointwise: frozenset[Node] = frozenset()
+    """Those of `given` that hold at the formula's own values of their indices, and not at all values."""
 
 
 _SPACES = {"R_bb", "R_bf", "R", "R_cal", "R_frak"}

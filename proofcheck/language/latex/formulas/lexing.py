@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -54,7 +55,12 @@ _PLAIN |= {gap: (Class.GAP, gap) for gap in tex.GAPS} | {r"\cr": (Class.MARK, "\
 _TWO_SIGNS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", ("=", "="): "="}
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
 _BY_DEFINITION = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
+_IN_DISTRIBUTION = re.compile(r"[dD]|dist|law")
+_LATIN = frozenset(string.ascii_letters)
+_STARTS_A_CALL = ("(", "[", r"\{", r"\left", r"\big", r"\Big")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_PRONOUNCEABLE = re.compile(r"(?=.*[aeiou])(?!abc)[A-Za-z][a-z]{4,}")
+_SPLIT_WORDS = {("V_bb", "ar"): "Var", ("C_bb", "ov"): "Cov", ("V_bf", "ar"): "Var", ("P_bb", "r"): "Pr"}
 _DEEPEST_FONTS = 40
 _NO_DELIMITER = "."
 
@@ -81,8 +87,8 @@ class _Lexer:
                 opened.append(place)
             elif text == "}" and opened:
                 self._closers[opened.pop()] = place
-        self._stretched: list[int | None] = []
-        r"""For each `\left` that is open: where its fence would start, if it has no delimiter."""
+        self._stretched: list[tuple[int, str]] = []
+        r"""For each `\left` that is open: where its fence starts, and its delimiter."""
 
     def read(self, place: int, stop: int, font: str, depth: int) -> None:
         while place < stop:
@@ -116,14 +122,27 @@ class _Lexer:
     def _follows_script_mark(self) -> bool:
         return bool(self.found) and self.found[-1].kind is Class.MARK and self.found[-1].text in ("_", "^")
 
-    def _letter(self, place: int, stop: int, font: str) -> int:
-        end = place
-        while end < stop and end - place <= len("trace") and len(self._texts[end]) == 1 and self._texts[end].isalpha():
+    def _follows_sign(self, place: int) -> bool:
+        r"""As the script in `\mathop{=}^{(a)}` does, and not those in `\mathbb{R}_>^n` and `= {}^t A`."""
+        if not self.found or self.found[-1].kind not in (Class.SIGN, Class.ARROW):
+            return False
+        is_script = len(self.found) > 1 and self.found[-2].text in ("_", "^")
+        return not is_script and self._texts[max(place - 2, 0) : place] != ["{", "}"]
+
+    def _typed_word(self, place: int, stop: int) -> str:
+        """The letters from here on, if they are typed without a space and make a word, as `Regret` and `tr(` do."""
+        end, texts, tokens = place + 1, self._texts, self._tokens
+        while end < stop and texts[end] in _LATIN and tokens[end].start in (tokens[end - 1].start, tokens[end - 1].end):
             end += 1
-        if end - place > 1 and end < stop and self._texts[end] in ("(", r"\left") and not self._follows_script_mark():
-            word = "".join(self._texts[place:end])
-            if word in tex.WORDS_TYPED_AS_LETTERS:
-                return self._add(Class.WORD, word, place, end)
+        if end == place + 1 or self._follows_script_mark():
+            return ""
+        word = "".join(texts[place:end])
+        is_called = word in tex.CALLS_TYPED_AS_LETTERS and end < stop and texts[end] in _STARTS_A_CALL
+        return word if is_called or word in tex.WORDS_TYPED_AS_LETTERS or _PRONOUNCEABLE.fullmatch(word) else ""
+
+    def _letter(self, place: int, stop: int, font: str) -> int:
+        if self._texts[place] in _LATIN and (word := self._typed_word(place, stop)):
+            return self._add(Class.TEXT if word in tex.JOINING_WORDS else Class.WORD, word, place, place + len(word))
         name = tex.GREEK.get(self._texts[place], self._texts[place])
         is_plain = font in ("", tex.UPRIGHT) or self._follows_script_mark()
         return self._add(Class.LETTER, name if is_plain else f"{name}_{font}", place, place + 1)
@@ -147,7 +166,13 @@ class _Lexer:
             kept = font if font == "bf" and inner in ("", tex.UPRIGHT) else inner
             return self._in_font(place, *self._argument(place + 1, stop), kept, depth)
         if text in tex.TEXTS:
-            return self._text(place, *self._argument(place + 1, stop))
+            start, end, after = self._argument(place + 1, stop)
+            return self._condition(place, start, end, after, depth) or self._text(place, start, end, after)
+        if text in ("^", "_") and self._follows_sign(place):
+            start, end, after = self._argument(place + 1, stop)
+            sign = self.found.pop()
+            self._add_noted(sign.kind, sign.text, sign.tokens + self._tokens[place:after], self._tokens[start:end])
+            return after
         if text in tex.REFERENCES:
             return self._add(Class.TEXT, "", place, self._argument(place + 1, stop)[2])
         if text in tex.STACKS:
@@ -172,11 +197,25 @@ class _Lexer:
 
     def _in_font(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
         written = "".join([text for text in self._texts[start:end] if text not in tex.IGNORED])
-        is_word = font in (tex.UPRIGHT, "sf", "tt", "") or (font == "bf" and written.islower() and written in _BOLD)
+        is_word = font in (tex.UPRIGHT, "sf", "tt", "") or (
+            font == "bf" and written.lower() in _BOLD and not written.isupper()
+        )
         is_text = self._texts[place].startswith(r"\text")
         if len(written) > 1 and (is_word or is_text) and _NAME.fullmatch(written):
             return self._text(place, start, end, after)
         return self._group(place, start, end, after, font, depth)
+
+    def _condition(self, place: int, start: int, end: int, after: int, depth: int) -> int:
+        r"""The formula in `\text{if $t > 0$}` is read as one. The result is 0 for any other text."""
+        dollars = [k for k in range(start, end) if self._texts[k] == "$"]
+        if len(dollars) != 2 or "".join(self._texts[dollars[1] + 1 : end]).strip(" .,;"):
+            return 0
+        words = "".join(self._texts[start : dollars[0]]).strip().lower()
+        if words.removesuffix(" all") not in tex.CONDITION_WORDS:
+            return 0
+        self._add(Class.TEXT, words, place, dollars[0])
+        self.read(dollars[0] + 1, dollars[1], "", depth)
+        return after
 
     def _text(self, place: int, start: int, end: int, after: int) -> int:
         pieces = [" " if text in tex.IGNORED or text in tex.GAPS else text for text in self._texts[start:end]]
@@ -187,6 +226,10 @@ class _Lexer:
             return self._add(Class.MARK, words, place, after)
         if f"{words} ".startswith(("is ", "has ")):
             return self._add(Class.SIGN, words.rstrip(".,"), place, after)
+        if self.found and (whole := _SPLIT_WORDS.get((self._last_letter(), words))):
+            braces = [self.found.pop() for _ in range(len("{V}"))]
+            self.found.append(Lexeme(Class.WORD, whole, braces[-1].tokens + self._tokens[place:after]))
+            return after
         if words.startswith("-"):  # As in `L\text{-smooth}`.
             return self._add(Class.WORD, words, place, after)
         if self._texts[place].startswith(r"\operatorname"):
@@ -195,6 +238,11 @@ class _Lexer:
             return self._add(Class.LETTER if len(words) == 1 else Class.WORD, words, place, after)
         return self._add(Class.TEXT, words.lower(), place, after)
 
+    def _last_letter(self) -> str:
+        """If one in a font of its own is the last thing read."""
+        texts = [lexeme.text for lexeme in self.found[-3:]]
+        return texts[1] if texts[::2] == ["{", "}"] else ""
+
     def _is_in_script(self) -> bool:
         marks = [lexeme.text for lexeme in self.found[-2:]]
         return self._follows_script_mark() or marks in (["_", "{"], ["^", "{"])
@@ -202,18 +250,27 @@ class _Lexer:
     def _stack(self, place: int, stop: int, font: str, depth: int) -> int:
         r"""`\overset{(a)}{\le}` is a sign with a note. Over anything else, it is left to the parser."""
         note_start, note_end, second = self._argument(place + 1, stop)
-        start, end, after = self._argument(second, stop)
+        is_aligned = self._texts[second : second + 1] == ["&"]  # As the package aligned-overset has it.
+        start, end, after = self._argument(second + is_aligned, stop)
         written = [text for text in self._texts[start:end] if text not in tex.IGNORED and text not in "{}"]
         if len(written) != 1 or _PLAIN.get(written[0], (None,))[0] not in (Class.SIGN, Class.ARROW):
             return 0
-        kind, sign = _PLAIN[written[0]]
-        note = "".join(self._texts[note_start:note_end])
-        if sign == "=" and _BY_DEFINITION.search(note) and "ref" not in note:
-            sign = ":="
-        elif sign == "=" and note in ("!", "?"):
-            sign = f"{note}="
-        self.found.append(Lexeme(kind, sign, self._tokens[place:after], self._tokens[note_start:note_end]))
+        if is_aligned:
+            self._add(Class.MARK, "&", second, second + 1)
+        # A link is placed by its first token, which must be in the row and the line of the sign.
+        first = start if is_aligned else place
+        self._add_noted(*_PLAIN[written[0]], self._tokens[first:after], self._tokens[note_start:note_end])
         return after
+
+    def _add_noted(self, kind: Class, sign: str, tokens: Tokens, note: Tokens) -> None:
+        words = "".join([token.text for token in note])
+        if sign == "=" and _BY_DEFINITION.search(words) and "ref" not in words:
+            sign = ":="
+        elif sign == "=" and words in ("!", "?"):
+            sign = f"{words}="
+        elif sign == "=" and _IN_DISTRIBUTION.fullmatch("".join([x.text for x in note if x.text.isalpha()])):
+            sign = "d="
+        self.found.append(Lexeme(kind, sign, tokens, note))
 
     def _single(self, place: int, stop: int) -> int:
         text = self._texts[place]
@@ -239,24 +296,38 @@ class _Lexer:
     def _sized(self, place: int, delimiter: str) -> int:
         """A delimiter with its size. An empty one only splits a fence over rows, unless a bar of evaluation ends it."""
         side, stretches = tex.SIZES[self._texts[place]], self._texts[place].endswith(("left", "right"))
-        start = None
+        start, opener = 0, ""
         if stretches and side == "l":
-            self._stretched.append(len(self.found) if delimiter == _NO_DELIMITER else None)
+            self._stretched.append((len(self.found), delimiter))
         elif stretches and self._stretched:
-            start = self._stretched.pop()
+            start, opener = self._stretched.pop()
         if delimiter == _NO_DELIMITER:
+            if opener in (r"\{", r"\lbrace"):
+                self._make_cases(start)
             return place + 2
         kind, text = _PLAIN.get({"<": r"\langle", ">": r"\rangle"}.get(delimiter, delimiter), (Class.WORD, ""))
         if kind not in (Class.OPEN, Class.CLOSE, Class.BAR):
             return place + 1
+        if text in "|‖" and side == "m":
+            return self._add(Class.SIGN, r"\mid" if text == "|" else r"\parallel", place, place + 2)
         if text in "|‖" and side in ("l", "r"):
             kind = Class.OPEN if side == "l" else Class.CLOSE
-        if text == "|" and start is not None:
+        if text == "|" and opener == _NO_DELIMITER:
             self.found.insert(start, Lexeme(Class.OPEN, _NO_DELIMITER, ()))
         return self._add(kind, text, place, place + 2)
 
+    def _make_cases(self, start: int) -> None:
+        """Of an array that has a brace on its left alone."""
+        if len(self.found) > start + 2 and (self.found[start + 1].kind, self.found[-1].kind) == (
+            Class.BEGIN,
+            Class.END,
+        ):
+            brace, begin = self.found[start : start + 2]
+            self.found[-1] = self.found[-1]._replace(text="cases")
+            self.found[start : start + 2] = [Lexeme(Class.BEGIN, "cases", brace.tokens + begin.tokens)]
+
 
 _NEVER_GROUPED = (Class.SIGN, Class.ARROW, Class.TEXT, Class.OPEN, Class.CLOSE, Class.BAR, Class.GAP)
-_OPERATORS = {"+", "-", ",", *tex.TIMES, *tex.INFIXES}
-_BOLD = {"tr", "diag", "prox", "rank", "vec", "det", "sign", "dom"}
+_OPERATORS = {"+", "-", ",", ".", *tex.TIMES, *tex.INFIXES}
+_BOLD = {"tr", "var", "cov", "diag", "prox", "rank", "vec", "det", "sign", "dom"}
 _FONT_COMMANDS = {*tex.FONTS, *tex.FONT_SWITCHES, *tex.TEXTS}

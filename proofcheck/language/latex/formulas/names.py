@@ -5,6 +5,7 @@ from __future__ import annotations
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised
 
 _MARKS = {r"\ast": "star", r"\star": "star", r"\prime": "prime", "+": "plus", "-": "minus", r"\circ": "circ"}
+_MARKS |= {"++": "plusplus", r"\setminus": "m"}
 _MARKS |= {r"\sharp": "sharp", r"\natural": "natural", r"\perp": "perp", r"\dagger": "dagger", r"\infty": "inf"}
 INCREMENTS = ("d", "delta", "Delta")
 """The letters that may make a change of the letter after them, as in `dx`."""

@@ -6,6 +6,7 @@ From loose to tight: quantifiers, arrows, `and` and `or`, relations, commas, sum
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.formulas.dots import filled_in
@@ -22,6 +23,7 @@ _STARTS_A_FACTOR = {"{", r"\sqrt", r"\substack", *tex.ACCENTS, *tex.FRACTIONS, *
 _SCRIPT_MARKS = ("_", "^", "'")
 _SIGNS_AS_SCRIPTS = {"+", "-", *tex.INFIXES, *tex.TIMES}
 _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖", ".": "|", "⌊": "⌋", "⌈": "⌉"}
+_DIVIDERS = (r"\mid", r"\parallel")
 _PRIME = r"\prime"
 
 
@@ -32,10 +34,14 @@ def parsed(lexemes: Sequence[Lexeme]) -> Node:
         return _Parser(lexemes, pairs_bars=True).whole()
     except Unreadable as first:
         unread = Node(Kind.UNREAD, first.reason, (), tuple([token for lexeme in lexemes for token in lexeme.tokens]))
-    try:
-        return _Parser(lexemes, pairs_bars=False).whole()
-    except Unreadable:
+    if all(lexeme.text not in ("|", "‖") for lexeme in lexemes):
         return unread
+    # Authors also close a norm with the bar that opens one.
+    undirected = [x._replace(kind=Class.BAR) if x.text in ("|", "‖") else x for x in lexemes]
+    for attempt in (lexemes, undirected):
+        with suppress(Unreadable):
+            return _Parser(attempt, pairs_bars=False).whole()
+    return unread
 
 
 class _Parser:
@@ -55,7 +61,7 @@ class _Parser:
         self._tokens = tuple(tokens)
 
     def whole(self) -> Node:
-        node = self._statement()
+        node = self._divided()
         if self._next is not _END:
             raise self._unexpected()
         return node
@@ -120,7 +126,7 @@ class _Parser:
     def _relations(self) -> Node:
         start, left = self._place, self._list()
         links = []
-        while self._next.kind is Class.SIGN:
+        while self._next.kind is Class.SIGN and self._next.text not in _DIVIDERS:
             sign = self._take().text
             right = EMPTY if is_predicate(sign) else self._list()
             links.append(self._node(Kind.RELATION, sign, [left, right], start))
@@ -131,7 +137,8 @@ class _Parser:
 
     def _list(self) -> Node:
         start, items = self._place, [self._sum()]
-        while self._takes(",", ";"):
+        while self._sees(",", ";") and self._lexemes[self._place + 1].text not in ("\\\\", *tex.CASES):
+            self._take()
             items.append(self._sum())
         return self._several(Kind.LIST, items, start)
 
@@ -185,7 +192,7 @@ class _Parser:
         if kind is Class.BAR:
             is_doubled = text == "|" and self._lexemes[self._place + 1][:2] == (Class.BAR, "|")
             closes = self._open_bar == text or (self._open_bar == "||" and is_doubled)
-            return not closes and (is_doubled or not self._is_at_lone_bar())
+            return not closes and not self._lone_bars()
         return kind in _ATOMS or kind in (Class.OPEN, Class.BEGIN) or (kind is Class.MARK and text in _STARTS_A_FACTOR)
 
     def _factors(self) -> list[Node]:
@@ -242,7 +249,7 @@ class _Parser:
 
     def _script_items(self) -> Node:
         start, items = self._place, [self._script_item()]
-        while self._takes(",", ";"):
+        while self._takes(",", ";", "\\\\"):
             items.append(self._script_item())
         return self._several(Kind.LIST, items, start)
 
@@ -250,26 +257,44 @@ class _Parser:
         start, after = self._place, self._lexemes[self._place + 1]
         if self._next.text in (":", *_SIGNS_AS_SCRIPTS) and after.text in ("}", ","):
             return self._node(Kind.WORD, self._take().text, [], start)
+        if self._next.text == after.text == "+":
+            return self._node(Kind.WORD, self._take().text + self._take().text, [], start)
+        if self._sees(*tex.INFIXES):  # As in `x^{\odot 2}` and `A_{\setminus i}`.
+            mark = self._node(Kind.WORD, self._take().text.replace(r"\circ", r"\odot"), [], start)
+            return self._node(Kind.PRODUCT, "", [mark, self._sum()], start)
+        if self._takes(r"\substack"):
+            return self._stacked_items()
         if self._next.kind is Class.TEXT:
             return self._node(Kind.WORD, "".join(filter(str.isalnum, self._take().text)), [], start)
         left, links = self._sum(), []
-        while self._next.kind is Class.SIGN or self._is_at_lone_bar():
+        while self._next.kind is Class.SIGN or self._lone_bars() == 1:
             sign = self._take().text.replace("|", r"\mid")
             links.append(self._node(Kind.RELATION, sign, [left, left := self._sum()], start))
         return left if not links else links[0] if len(links) == 1 else self._node(Kind.CONNECTIVE, "and", links, start)
 
-    def _is_at_lone_bar(self) -> bool:
-        """As in `P_{k|k-1}`."""
-        if self._next[:2] != (Class.BAR, "|") or self._open_bar:
-            return False
+    def _stacked_items(self) -> Node:
+        if not self._takes("{"):
+            raise self._unexpected()
+        items = self._nested(self._script_items)
+        self._close_brace()
+        return items
+
+    def _lone_bars(self) -> int:
+        """How many lexemes here make a bar that has no partner within its brackets, as in `P_{k|k-1}` and `D(p||q)`."""
+        kind, bar = self._next[:2]
+        if kind is not Class.BAR or self._open_bar:
+            return 0
+        length = 2 if self._lexemes[self._place + 1][:2] == (kind, bar) == (kind, "|") else 1
         depth = 0
-        for lexeme in self._lexemes[self._place + 1 : self._place + _LONGEST_CONDITION]:
-            if lexeme.text == "|" and not depth:
-                return False
-            depth += (lexeme.text in ("{", "(", "[")) - (lexeme.text in ("}", ")", "]"))
+        for lexeme in self._lexemes[self._place + length : self._place + _LONGEST_CONDITION]:
+            if lexeme.text == bar and lexeme.kind is not Class.OPEN and not depth:
+                return 0
+            is_mark = lexeme.kind is Class.MARK
+            depth += lexeme.kind is Class.OPEN or (is_mark and lexeme.text == "{")
+            depth -= lexeme.kind is Class.CLOSE or (is_mark and lexeme.text == "}")
             if depth < 0:
-                return True
-        return False
+                return length
+        return 0
 
     def _close_brace(self) -> None:
         if not self._takes("}"):
@@ -303,7 +328,7 @@ class _Parser:
 
     def _group(self) -> Node:
         """After the opening brace."""
-        start, node = self._place, self._statement()
+        start, node = self._place, self._divided()
         if self._takes(r"\over"):
             node = self._node(Kind.FRACTION, "", [node, self._sum()], start)
         self._close_brace()
@@ -322,7 +347,10 @@ class _Parser:
             return self._node(Kind.BRACED, "", [body, self._label() if self._takes("_", "^") else EMPTY], start)
         if command == r"\underset":
             below = self._script()
-            return self._node(Kind.SCRIPTED, "", [self._atom(), below, EMPTY], start)
+            *before, operator = self._atom().factors or [EMPTY]  # `\arg\min` is two words.
+            name = "".join(factor.text for factor in (*before, operator))
+            operator = self._node(Kind.WORD, name, [], start) if before else operator
+            return self._node(Kind.SCRIPTED, "", [operator.base, below, operator.above], start)
         raise Unreadable(Why.BROKEN, f"{command} is read only over a relation sign")
 
     def _label(self) -> Node:
@@ -358,7 +386,7 @@ class _Parser:
         if is_doubled:
             self._take()
         open_bar = "||" if is_doubled else left if left in "|‖" else ""
-        inside = self._nested(self._fenced, open_bar if kind is Class.BAR or is_doubled else "")
+        inside = self._nested(self._divided, open_bar if kind is Class.BAR or is_doubled else "")
         for _ in range(2 if is_doubled else 1):
             if self._next.kind not in (Class.CLOSE, Class.BAR) or self._next.text not in _CLOSES[left]:
                 raise self._unexpected()
@@ -371,15 +399,39 @@ class _Parser:
             return self._node(Kind.GRID, "", inside.parts, start)
         return self._node(Kind.FENCE, "‖‖" if is_doubled else left + right, inside.items, start)
 
-    def _fenced(self) -> Node:
+    def _divided(self) -> Node:
+        r"""A statement or a list, and what follows its bar, as in `x, y \mid z` and `p \| q`."""
         start, inside = self._place, self._statement()
-        if self._is_at_lone_bar():
-            self._take()
-            return self._node(Kind.RELATION, r"\mid", [inside, self._statement()], start)
-        return inside
+        length = 1 if self._next.kind is Class.SIGN else self._lone_bars()
+        if not length:
+            return inside
+        bars = "".join([self._take().text for _ in range(length)])
+        sign = r"\mid" if bars in ("|", r"\mid") else r"\parallel"
+        return self._node(Kind.RELATION, sign, [inside, self._nested(self._divided)], start)
+
+    def _cases(self, start: int) -> Node:
+        """After the opening of the environment."""
+        rows = []
+        while self._next.kind is not Class.END:
+            value = self._sum()
+            while self._takes(",", ";", "&"):
+                pass
+            words = self._take().text.strip(" .,;") if self._next.kind is Class.TEXT else "if"
+            if words in tex.OTHERWISE:
+                rows.append(Node(Kind.LIST, "", (value, EMPTY)))
+            elif words.removesuffix(" all") in tex.CONDITION_WORDS:
+                rows.append(Node(Kind.LIST, "", (value, self._statement())))
+            else:
+                raise Unreadable(Why.BROKEN, f'a case has the words "{words}" for its condition')
+            while self._takes(",", ";", ".", "\\\\"):
+                pass
+        self._take()
+        return self._node(Kind.CASES, "", rows, start)
 
     def _grid(self) -> Node:
         start, environment = self._place, self._take().text
+        if environment in tex.CASES:
+            return self._cases(start)
         if environment not in tex.GRIDS:
             raise Unreadable(Why.BROKEN, f"the environment {environment} is not read within a formula")
         rows: list[list[Node]] = [[]]
@@ -387,7 +439,7 @@ class _Parser:
             rows[-1].append(EMPTY if self._sees("&", "\\\\") or self._next.kind is Class.END else self._sum())
             if self._takes("\\\\"):
                 rows.append([])
-            elif not self._takes("&"):
+            elif not self._takes("&", ","):
                 break
         if self._next[:2] != (Class.END, environment):
             raise self._unexpected()

@@ -133,6 +133,8 @@ class Problem:
 
     def closed_over(self, hypothesis: Node) -> list[str]:
         """The indices for all of whose values a hypothesis is meant."""
+        if hypothesis in self.known.pointwise:
+            return []
         survey = survey_of(hypothesis)
         iterates = {letter for stem, letter in survey.positions if self._may_be_vector(stem.removesuffix("_"))}
         letters = {letter for letter in survey.subscripts | iterates if self.is_integer(letter)} - survey.bound

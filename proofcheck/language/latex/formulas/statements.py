@@ -25,6 +25,7 @@ _LOEWNER = {r"\succeq": r"\ge", r"\succ": ">", r"\preceq": r"\le", r"\prec": "<"
 _CONNECTIVES = {"and": "and", "or": "or", r"\implies": "implies", r"\iff": "iff"}
 _NO_CLAIMS = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\sim": "a distribution"}
 _NO_CLAIMS |= {r"\mid": "a conditional", r"\to": "a limit or a map", r"\gets": "an assignment", "!=": "a demand"}
+_NO_CLAIMS |= {"d=": "an equality in distribution"}
 _NO_CLAIMS |= {sign: "a bound up to a constant" for sign in (r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\asymp")}
 _OF_MATRICES = "the order of matrices"
 TRUE = node("eq", ZERO, ZERO)

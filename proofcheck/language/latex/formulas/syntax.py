@@ -58,6 +58,8 @@ class Kind(Enum):
     """The radicand, and the degree."""
     GRID = auto()
     """A matrix. Each part is a list of the blocks of one row."""
+    CASES = auto()
+    """Each part is a list of a value and its condition, which is empty for "otherwise"."""
     BRACED = auto()
     """What stands over or under a brace, and its label."""
     PRODUCT = auto()

@@ -7,6 +7,10 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
 
 
+def _words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 def _spellings(usual: dict[str, str]) -> dict[str, str]:
     """From each spelling to what it stands for."""
     return {spelling: meaning for meaning, spellings in usual.items() for spelling in spellings.split()}
@@ -21,24 +25,24 @@ GREEK |= {r"\lambda": "lam", r"\imath": "i", r"\jmath": "j"}
 UPRIGHT = "upright"
 FONTS = _spellings(
     {
-        "bf": r"\mathbf \bm \boldsymbol \pmb \symbf \mathbfit \bold \textbf \Bbbold \symbfit \symbfup \mathbold",
+        "bf": r"\mathbf \bm \boldsymbol \pmb \symbf \mathbfit \bold \textbf \symbfit \symbfup \mathbold \mathbfcal",
         "cal": r"\mathcal \mathscr \symcal",
-        "bb": r"\mathbb \mathds \mathbbm \Bbb \symbb",
+        "bb": r"\mathbb \mathds \mathbbm \Bbb \symbb \mathbbold \mathbbmss",
         "frak": r"\mathfrak",
-        "sf": r"\mathsf \textsf",
+        "sf": r"\mathsf \textsf \mathsfit \symsf",
         "tt": r"\mathtt \texttt",
-        "": r"\mathit \mathnormal",
-        UPRIGHT: r"\mathrm \mathup \operatorname \operatornamewithlimits",
+        "": r"\mathit \mathnormal \symit",
+        UPRIGHT: r"\mathrm \mathup \symup \operatorname \operatornamewithlimits",
     }
 )
 FONT_SWITCHES = {r"\bf": "bf", r"\cal": "cal", r"\sf": "sf", r"\tt": "tt", r"\it": "", r"\rm": UPRIGHT}
 TEXTS = _commands("text textrm textup textnormal textit textsc emph mbox hbox")
 ACCENTS = _spellings(
     {
-        "hat": r"\hat \widehat",
-        "tilde": r"\tilde \widetilde",
-        "bar": r"\bar \overline \widebar",
-        "vec": r"\vec \overrightarrow",
+        "hat": r"\hat \Hat \widehat",
+        "tilde": r"\tilde \Tilde \widetilde",
+        "bar": r"\bar \Bar \overline \widebar",
+        "vec": r"\vec \Vec \overrightarrow",
         "check": r"\check \widecheck",
         **{name: f"\\{name}" for name in ("dot", "ddot", "breve", "underline", "mathring")},
     }
@@ -49,11 +53,11 @@ IGNORED = _commands(
     scriptscriptstyle limits nolimits mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct
     qedhere qed nonumber notag allowbreak displaybreak nobreak relax strut mathstrut hfill hline smash small
     footnotesize scriptsize tiny normalsize large protect mathclap mathllap mathrlap lefteqn shoveleft shoveright
-    MoveEqLeft boldmath unboldmath normalfont xspace noindent centering middle huge Large LARGE"""
+    MoveEqLeft boldmath unboldmath normalfont xspace noindent centering huge Large LARGE"""
 ) | {"\\ ", "\\\n", " ", "~", "\n", "$"}
 GAPS = _commands("quad qquad")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
-SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r"}
+SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r", r"\middle": "m"}
 OPENING = _spellings(
     {"(": r"( \lparen", "[": r"[ \lbrack", "{": r"\{ \lbrace", "⟨": r"\langle", "|": r"\lvert", "‖": r"\lVert"}
     | {"⌊": r"\lfloor", "⌈": r"\lceil"}
@@ -70,6 +74,8 @@ GRIDS = _spellings(
         "‖‖": "Vmatrix",
     }
 )
+
+CASES = ("cases", "dcases", "rcases")
 
 SIGNS = _spellings(
     {
@@ -90,7 +96,9 @@ SIGNS = _spellings(
         r"\to": r"\to \rightarrow \longrightarrow",
         r"\mapsto": r"\mapsto \longmapsto",
         r"\gets": r"\gets \leftarrow \longleftarrow",
-        **{sign: sign for sign in _commands("succ prec in notin sim propto lesssim gtrsim ll gg asymp mid")},
+        r"\lesssim": r"\lesssim \precsim",
+        r"\gtrsim": r"\gtrsim \succsim",
+        **{sign: sign for sign in _commands("succ prec in notin sim propto ll gg asymp mid")},
     }
 )
 ARROWS = _spellings(
@@ -123,50 +131,26 @@ SYMBOLS = _spellings(
 )
 SYMBOLS |= {
     command: command[1:]
-    for command in _commands("det exp log ln sin cos tan sinh cosh tanh max min sup inf lim arg ker dim Pr arctan")
+    for command in _commands(
+        """det exp log lg ln sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim arg
+        argmin argmax ker dim deg Pr"""
+    )
 }
-WORDS_TYPED_AS_LETTERS = frozenset(["tr", "Tr", "trace", "det", "diag", "rank", "exp", "log", "vec", "sin", "cos"])
+CALLS_TYPED_AS_LETTERS = _words(
+    "tr Tr det diag exp log ln vec sin cos tanh max min sgn Var var Cov cov Pr KL ReLU relu"
+)
 """Before a bracket, these are words even in italics."""
+WORDS_TYPED_AS_LETTERS = _words(
+    "rank sign prox proj dist loss Loss risk Risk cost Cost bias Bias gap Gap err Err Reg MSE"
+)
+"""These are words wherever they stand, and so is any longer run of letters that can be pronounced."""
 
 CONDITION_WORDS = ("for", "if", "when", "whenever", "provided", "given", "as long as", "assuming", "unless")
-JOINING_WORDS = frozenset(
-    [
-        "and",
-        "or",
-        "where",
-        "with",
-        "so",
-        "then",
-        "thus",
-        "hence",
-        "since",
-        "because",
-        "by",
-        "iff",
-        "i.e.",
-        "ie",
-        "s.t.",
-        "st",
-        "otherwise",
-        "else",
-        "as",
-        "but",
-        "in",
-        "on",
-        "at",
-        "over",
-        "of",
-        "to",
-        "is",
-        "are",
-        "all",
-        "any",
-        "some",
-        "minimize",
-        "maximize",
-        "minimise",
-        "maximise",
-    ]
+OTHERWISE = _words("otherwise else o.w o.w. o/w elsewhere")
+CONSTRAINT_WORDS = ("s.t", "st", "subject to", "subjectto", "such that")
+JOINING_WORDS = _words(
+    """and or where with so then thus hence since because by iff i.e. ie s.t. st otherwise else as but in on at over of
+    to is are all any some minimize maximize minimise maximise subjectto"""
 ) | frozenset(CONDITION_WORDS)
 """A single upright word is a name, such as `tr` or `loss`, unless it is one of these."""
 
