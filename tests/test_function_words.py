@@ -48,6 +48,16 @@ SLIPS = {
     "C(x)": "C.project(x)",
     "C.project()": "write C.project(x)",
     "function_of(x + y, s)": "takes a symbol first",
+    "f.gradient(x)": "write f.grad(x)",
+    "f.prox(x, eta)": "write prox(f, x, eta)",
+    "f.conjugate(x)": "f has no .conjugate; write f(x)",
+    "losses.hessian(x)": "write loss[i].hessian(x)",
+    "C.proj(x)": "write C.project(x)",
+    "C + C": "C is a set",
+    "2 * run": "as in run[i]",
+    "grad(f)(x)": "f.grad(x)",
+    "Index('t', T)": "both ends",
+    "Vector('x')": 'Vector("x", n)',
     "run[-1]": "the first is 0",
 }
 
@@ -57,6 +67,12 @@ def test_a_slip_names_its_mend(source):
     with pytest.raises(Slip) as refusal:
         eval(source)
     assert SLIPS[source] in refusal.value.cause
+
+
+def test_a_class_of_two_arguments_takes_no_name_of_the_user():
+    z, other = Vector("z", n), Function("other", n, 2)
+    midpoint = pair((x + z) / 2, w) <= (pair(x, w) + pair(z, w)) / 2
+    assert check(midpoint, given=[convex(pair), convex(other)], engines="test", instances=2).verdict == "tested"
 
 
 def test_a_wrong_call_is_placed_at_the_users_line():

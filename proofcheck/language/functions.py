@@ -22,7 +22,7 @@ from proofcheck.language.expressions import (
     term_of,
 )
 from proofcheck.language.literals import is_number
-from proofcheck.language.slips import Slip
+from proofcheck.language.slips import Slip, written
 from proofcheck.language.symbols import index_term, side, variable_term
 
 _NORMS = {None: "fro", "fro": "fro", 1: "norm_1", 2: "norm_2", "inf": "norm_inf", float("inf"): "norm_inf"}
@@ -157,6 +157,7 @@ def constant(entries: Any) -> Expr:
     return Expr(constant_term(entries if isinstance(entries, list | tuple) else [entries]))
 
 
+@written("norm(x), or norm(A, 2)")
 def norm(a: Any, ord: Any = None) -> Expr:
     """Euclidean or Frobenius; or with NumPy's meaning for `ord` 1, 2, "inf" and "nuc"."""
     if not (ord is None or isinstance(ord, str) or is_number(ord)) or ord not in _NORMS:
@@ -187,11 +188,13 @@ def block(lines: Any) -> Expr:
     return Expr(structure.block(*[[filled(r, c) for c in range(len(line))] for r, line in enumerate(grid)]))
 
 
+@written("grad(expression, x), or f.grad(x) for a Function")
 def grad(f: Any, x: Any, symmetric: bool = False) -> Expr:
     """The gradient of a scalar, shaped like x; with `symmetric`, the gradient among symmetric matrices."""
     return Expr(node("symmetric_grad" if symmetric else "grad", term_of(f), variable_term(x, "grad")))
 
 
+@written("diff(expression, x), or diff(expression, X, direction)")
 def diff(f: Any, x: Any, direction: Any = None, order: int = 1) -> Expr:
     """The `order`-th derivative of f(x + t * direction) at t = 0. A scalar x needs no direction."""
     target = variable_term(x, "diff")
@@ -203,11 +206,13 @@ def diff(f: Any, x: Any, direction: Any = None, order: int = 1) -> Expr:
     return Expr(OPS["diff"](term_of(f), target, along, order))
 
 
+@written("jacobian(expression, x), or F.jacobian(x) for a Function")
 def jacobian(f: Any, x: Any) -> Expr:
     """d vec f / d (vec x)^T."""
     return Expr(node("jacobian", term_of(f), variable_term(x, "jacobian")))
 
 
+@written("hessian(expression, x), or f.hessian(x) for a Function")
 def hessian(f: Any, x: Any) -> Expr:
     """The Jacobian of the gradient."""
     return Expr(node("hessian", term_of(f), variable_term(x, "hessian")))

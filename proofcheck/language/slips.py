@@ -43,6 +43,10 @@ class Slip(Exception):
         return f"{self.span}: {self.cause}"
 
 
+class MissingWord(Slip, AttributeError):
+    """An attribute that does not exist. `hasattr` must still be able to ask for one."""
+
+
 def written(usage: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """A call with the wrong arguments is a slip that shows this usage, and not Python's TypeError."""
 

@@ -42,6 +42,7 @@ def _refuse_properties(name: str, properties: dict[str, Any]) -> None:
         raise Slip(f"a symbol has a name and sizes, and no {word}=; all are real, and the rest goes in given=[...]")
 
 
+@written('dims("m n")')
 def dims(names: str) -> Any:
     """Sizes, which are integers from 1: `m, n = dims("m n")`, or `n = dims("n")`."""
     sizes = tuple(Expr(node("dim", data=name)) for name in symbol_name(names).replace(",", " ").split())
@@ -51,6 +52,7 @@ def dims(names: str) -> Any:
 # These are functions, not subclasses: Python would ask a subclass on the right first, and so swap the sides of `==`.
 
 
+@written('Matrix("A", m, n)')
 def Matrix(name: str, rows: Any, columns: Any, **properties: Any) -> Expr:
     """A real matrix."""
     name = symbol_name(name)
@@ -58,16 +60,19 @@ def Matrix(name: str, rows: Any, columns: Any, **properties: Any) -> Expr:
     return Expr(symbols.var(name, side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")))
 
 
+@written('Vector("x", n)')
 def Vector(name: str, size: Any, **properties: Any) -> Expr:
     """A column."""
     return Matrix(name, size, 1, **properties)
 
 
+@written('Scalar("eta")')
 def Scalar(name: str, **properties: Any) -> Expr:
     """A real number."""
     return Matrix(name, 1, 1, **properties)
 
 
+@written('Index("i", 1, n), with both ends')
 def Index(name: str, low: Any, high: Any) -> Expr:
     """An integer from `low` to `high`, both included."""
     name = symbol_name(name)
@@ -82,6 +87,12 @@ class Collection(Wrapped):
 
     def __call__(self, *args: Any) -> Expr:
         raise Slip(f"{self} is no function; a member of it is {self}[i], in square brackets")
+
+    def _no_arithmetic(self, other: Any = None) -> Expr:
+        raise Slip(f"{self} is a whole {self.term.op}; take one of its members, as in {self}[i]")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _no_arithmetic
+    __matmul__ = __pow__ = __neg__ = __abs__ = __le__ = __lt__ = __ge__ = __gt__ = _no_arithmetic
 
     def __iter__(self) -> Iterator[Expr]:
         count = symbols.depth_of(self.term)
@@ -100,6 +111,7 @@ def _members(kind: str, name: str, last: Any, rows: Any, columns: Any, propertie
 class Family(Collection):
     """`count` scalars, vectors or matrices of one shape, numbered from 1."""
 
+    @written('Family("a", k), Family("x", k, n) or Family("P", k, m, n)')
     def __init__(self, name: str, count: Any, rows: Any = 1, columns: Any = 1, **properties: Any) -> None:
         super().__init__(_members("family", name, count, rows, columns, properties))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from proofcheck.core.meaning import functions
 from proofcheck.core.meaning.functions import argument_shapes
@@ -13,7 +13,7 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node
 from proofcheck.language.expressions import Expr, Statement, Wrapped, position_term, shaped_like, size_term, term_of
-from proofcheck.language.slips import Slip, written
+from proofcheck.language.slips import MissingWord, Slip, written
 from proofcheck.language.symbols import side, symbol_name
 
 
@@ -29,7 +29,49 @@ def _point(value: Any, sides: Shape) -> Term:
     return shaped_like(value, var("point", *sides))
 
 
-class Map(Wrapped):
+_OF_A_FUNCTION = {
+    "{f}.grad(x)": ("grad", "gradient", "nabla", "d", "diff", "derivative", "deriv"),
+    "{f}.hessian(x)": ("hess", "hessian"),
+    "{f}.jacobian(x)": ("jac", "jacobian"),
+    "{f}(x)": ("value", "eval", "at"),
+    "prox({f}, x, eta)": ("prox", "proximal"),
+    "subgradient(g, {f}, x) among the hypotheses, for a vector g": ("subgradient", "subgrad", "subdifferential"),
+    "minimizer(x_star, {f}) among the hypotheses": (
+        "argmin",
+        "min",
+        "minimum",
+        "minimizer",
+        "star",
+        "stationary_point",
+    ),
+}
+_OF_A_SET = {
+    "{f}.project(x)": ("proj", "projection", "prox"),
+    "{f}.contains(x)": ("has", "contain", "member", "includes"),
+    "for_all([x, y], implies({f}.contains(x) & {f}.contains(y), norm(x - y) <= D))": ("diameter", "diam"),
+}
+"""What to write, and the words that other libraries have for it."""
+
+
+class _Unknown(Wrapped):
+    def _refuse_word(self, word: str) -> NoReturn:
+        is_a_set = isinstance(self, ConvexSet)
+        known = _OF_A_SET if is_a_set else _OF_A_FUNCTION
+        usual = "{f}.project(x) or {f}.contains(x)" if is_a_set else "{f}(x), {f}.grad(x) or {f}.hessian(x)"
+        mend = next((mend for mend, words in known.items() if word.lower() in words), usual)
+        raise MissingWord(
+            f"{self} has no .{word}; write {mend.format(f=f'{self}[i]' if isinstance(self, Maps) else self)}"
+        )
+
+    if not TYPE_CHECKING:  # mypy would accept any attribute.
+
+        def __getattr__(self, word):
+            if word.startswith("_") or word == "term":
+                raise AttributeError(word)
+            self._refuse_word(word)
+
+
+class Map(_Unknown):
     """A function: one that is unknown, a member of a family of them, or one that is written out."""
 
     @written("f(x), without keywords")
@@ -81,7 +123,7 @@ class Map(Wrapped):
         raise Slip(f"{self} is one function; apply it, as in {self}(x), or declare several with count=")
 
 
-class Maps(Wrapped):
+class Maps(_Unknown):
     """Functions of one signature, numbered from 1."""
 
     def __getitem__(self, position: Any) -> Map:
@@ -89,10 +131,6 @@ class Maps(Wrapped):
 
     def __call__(self, *points: Any) -> Expr:
         raise Slip(f"{self} is a family of functions; apply one of them, as in {self}[i](x)")
-
-    @property
-    def grad(self) -> Map:
-        raise Slip(f"{self} is a family of functions; differentiate one of them, as in {self}[i].grad(x)")
 
     def __iter__(self) -> Iterator[Map]:
         count = self.term.args[0]
@@ -123,7 +161,7 @@ def function_of(x: Any, expr: Any) -> Map:
     return Map(functions.function_of(bind(x.term, term_of(expr))))
 
 
-class ConvexSet(Wrapped):
+class ConvexSet(_Unknown):
     """Any closed convex set that is not empty, of vectors of that size or matrices of that shape."""
 
     @written('ConvexSet("C", n); it is always closed and not empty')
@@ -141,8 +179,10 @@ class ConvexSet(Wrapped):
         """The point of the set that is nearest to x."""
         return Expr(functions.project(self.term, _point(x, (self.term.args[0], self.term.args[1]))))
 
-    def __call__(self, *points: Any) -> Expr:
+    def _no_value(self, *others: Any) -> NoReturn:
         raise Slip(f"{self} is a set; write {self}.project(x), or {self}.contains(x)")
+
+    __call__ = __getitem__ = __add__ = __sub__ = __mul__ = __rmul__ = __le__ = __ge__ = _no_value
 
     def __contains__(self, x: Any) -> bool:
         raise Slip(f"Python's `in` gives no statement; write {self}.contains({x})")
@@ -166,7 +206,9 @@ def _function(value: Any, word: str, real: bool = True) -> Term:
     ends = [ZERO]
     for height, width in shapes:
         ends.append(canonical(ends[-1] + height * width))
-    stacked = fresh(var("z", ends[-1], ONE), value.term)
+    # A claim has one shape for each name, even a bound one, so this name is the function's own.
+    (symbol,) = [part for part in (value.term, *value.term.args[:1]) if part.op in ("function", "functions")]
+    stacked = fresh(var(f"{symbol.data}_arguments", ends[-1], ONE), value.term)
     pieces = [row_range(stacked, canonical(start + 1), end) for start, end in zip(ends, ends[1:], strict=False)]
     args = [piece if sides[1] is ONE else unvec(piece, *sides) for piece, sides in zip(pieces, shapes, strict=True)]
     return functions.function_of(bind(stacked, functions.applied(value.term, *args)))
