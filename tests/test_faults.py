@@ -6,7 +6,7 @@ import sys
 
 import psutil
 import pytest
-from commands import QUICK, TRUE, call, finish, is_gone, records, report, save, start, wait_until
+from commands import FALSE, QUICK, TRUE, call, finish, is_gone, records, report, save, start, wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 
@@ -136,3 +136,13 @@ def test_workers_start_afresh_with_one_thread_and_load_a_file_once(tmp_path):
     loads = (tmp_path / "loads").read_text().split()
     assert len(loads) == len(set(loads)) <= 2
     assert len({claim["statement"]["text"] for claim in records(tmp_path).values()}) == 18
+
+
+def test_a_refutation_outlives_a_fault_in_the_search_for_hints(tmp_path):
+    crash = "import os, proofcheck.judge.mends as mends\nmends.Mender.hints = lambda self: os._exit(3)\n"
+    save(tmp_path, {"a.py": f"{crash}wrong = {FALSE}\nsteps = Claim(Steps(t, '==', 2 * t, '==', t + t))"})
+    call(tmp_path, "run", ".", "--jobs", 1, *QUICK)
+    for name in ("wrong", "steps"):
+        claim = records(tmp_path)[f"a.py::{name}"]
+        assert claim["verdict"] == "refuted" and claim["counterexample"]
+        assert "the search for a hint was cut short: the worker process crashed" in claim["reason"]

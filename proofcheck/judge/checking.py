@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from proofcheck.core.terms import Term
 from proofcheck.judge.class_mends import ClassMender
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
-from proofcheck.judge.proving import Proofs, Task, tasks
+from proofcheck.judge.proving import Proofs, tasks
 from proofcheck.judge.result import ENGINES, Options, Result
 from proofcheck.judge.verdicts import of_steps
 from proofcheck.language.claims import Claim
@@ -72,27 +72,58 @@ def _options(given: dict[str, Any]) -> Options:
     return replace(Options(**given), engines=engines)
 
 
-def examine(claim: Claim, options: Options, key: str = "", proofs: Proofs | None = None) -> Result:
+def examine(
+    claim: Claim,
+    options: Options,
+    key: str = "",
+    proofs: Proofs | None = None,
+    before_hints: Callable[[Result], None] = lambda result: None,
+) -> Result:
     """The key seeds the search. Claims that are given the same `proofs` share the work on their lemmas.
 
+    `before_hints` is given the result once its verdict stands, if hints are still to be looked for.
     A fault of ours gives `undecided`, never an exception and never a pass.
     """
     start = perf_counter()
+
+    def timed(result: Result) -> Result:
+        return replace(result, seconds=round(perf_counter() - start, 4))
+
     try:
         with working():
-            result = _examined(claim, options, key, proofs or Proofs())
+            lines = _lines(claim, options, key, proofs or Proofs())
+            wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
+            if wrong and options.hints and "test" in options.engines:
+                before_hints(timed(_whole(claim, lines)))
+                for line in wrong:
+                    _add_hints(line, claim.names())
+            result = _whole(claim, lines)
     except MemoryError:
         result = Result(claim.goal, "undecided", "memory ran out")
     except Exception as error:
         result = Result(claim.goal, "undecided", f"an engine broke, which is a fault of proofcheck: {error!r}")
-    result.seconds = round(perf_counter() - start, 4)
-    return result
+    return timed(result)
 
 
-def _examined(claim: Claim, options: Options, key: str, proofs: Proofs) -> Result:
+class _Line(NamedTuple):
+    examination: Examination
+    result: Result
+
+
+def _lines(claim: Claim, options: Options, key: str, proofs: Proofs) -> list[_Line]:
+    """The statement alone, or each line of its `Steps`."""
+    lines = []
+    for place, task in enumerate(tasks(claim)):
+        own_key = f"{key}/{place}" if claim.goal.lines() else key
+        examination = Examination(task.goal, options, own_key, claim.instances, claim.probability, proofs=proofs)
+        lines.append(_Line(examination, examination.result(task)))
+    return lines
+
+
+def _whole(claim: Claim, lines: list[_Line]) -> Result:
+    results = [line.result for line in lines]
     if not claim.goal.lines():
-        return _line(claim, tasks(claim)[0], options, key, proofs)
-    results = [_line(claim, task, options, f"{key}/{place}", proofs) for place, task in enumerate(tasks(claim))]
+        return results[0]
     deciding, reason = of_steps(results)
     conditions = list(dict.fromkeys(condition for result in results for condition in result.conditions))
     notes = list(dict.fromkeys(note for result in results for note in result.held_fixed))
@@ -100,17 +131,14 @@ def _examined(claim: Claim, options: Options, key: str, proofs: Proofs) -> Resul
     return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
 
 
-def _line(claim: Claim, task: Task, options: Options, key: str, proofs: Proofs) -> Result:
-    examination = Examination(task.goal, options, key, claim.instances, claim.probability, proofs=proofs)
-    result = examination.result(task)
-    if options.hints and "test" in options.engines and result.verdict in ("refuted", "malformed"):
-        try:
-            mender = _mender(examination, result, claim.names())
-            result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
-        except Exception as error:
-            # The verdict has its own evidence, and stands.
-            result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
-    return result
+def _add_hints(line: _Line, names: dict[Term, str]) -> None:
+    result = line.result
+    try:
+        mender = _mender(line.examination, result, names)
+        result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
+    except Exception as error:
+        # The verdict has its own evidence, and stands.
+        result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
 
 
 def _mender(failed: Examination, result: Result, names: dict[Term, str]) -> Mender | ClassMender:

@@ -19,6 +19,10 @@ Record = dict[str, Any]
 class NoAnswer(Exception):
     """A task ended without an answer. The message is the cause."""
 
+    def __init__(self, cause: str, provisional: Checked | None = None) -> None:
+        super().__init__(cause)
+        self.provisional = provisional
+
 
 class Stopped(Exception):
     """The run was told to stop."""
@@ -97,6 +101,13 @@ class Checked:
     record: Record
     printed: str = ""
     python: str = ""
+
+
+@dataclass
+class Provisional:
+    """A claim's record without its hints. It is sent ahead, and stands if the search for them gives no answer."""
+
+    checked: Checked
 
 
 def as_link(record: Record, entry: Entry) -> Record:

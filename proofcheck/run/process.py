@@ -19,7 +19,7 @@ from typing import Any
 
 import psutil
 
-from proofcheck.run.messages import NoAnswer, Stopped, receive_all, send
+from proofcheck.run.messages import Checked, NoAnswer, Provisional, Stopped, receive_all, send
 
 _SECONDS_BETWEEN_LOOKS = 0.02
 _ENVIRONMENT = {
@@ -49,6 +49,7 @@ class Process:
 
         Raises NoAnswer or Stopped, after which the process is of no more use.
         """
+        provisional: Checked | None = None
         deadline = time.monotonic() + seconds
         with suppress(BrokenPipeError):  # The process has ended, and the loop says how.
             send(self._process.stdin, (task, arguments))
@@ -57,13 +58,15 @@ class Process:
                 answer = self._answers.get(timeout=_SECONDS_BETWEEN_LOOKS)
                 if isinstance(answer, Exception):
                     raise answer
-                return answer
+                if not isinstance(answer, Provisional):
+                    return answer
+                provisional = answer.checked
             if (code := self._process.poll()) is not None:
-                raise NoAnswer(_ending(code))
+                raise NoAnswer(_ending(code), provisional)
             if time.monotonic() > deadline:
-                raise NoAnswer(f"time ran out after {seconds:g} s; --timeout allows more")
+                raise NoAnswer(f"time ran out after {seconds:g} s; --timeout allows more", provisional)
             if self._resident_megabytes() > self._megabytes:
-                raise NoAnswer(f"memory ran out at {self._megabytes} MB; --memory allows more")
+                raise NoAnswer(f"memory ran out at {self._megabytes} MB; --memory allows more", provisional)
         raise Stopped
 
     def has_room(self) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from proofcheck.errors import WrongCall
 from proofcheck.judge.checking import working
 from proofcheck.run import tasks
-from proofcheck.run.messages import NoAnswer, receive_all, send
+from proofcheck.run.messages import NoAnswer, Provisional, receive_all, send
 
 _PR_SET_PDEATHSIG = 1
 """Linux's request for a signal when the thread that started this process ends; see prctl(2)."""
@@ -33,7 +33,10 @@ def serve() -> None:
     gc.freeze()  # What is imported stays, so the collector need not go through it again.
     with working():
         while True:
-            send(answers, _answer(*waiting.get()))
+            task, arguments = waiting.get()
+            if task == "check":
+                arguments = (*arguments, lambda checked: send(answers, Provisional(checked)))
+            send(answers, _answer(task, arguments))
 
 
 def _answer(task: str, arguments: tuple[Any, ...]) -> Any:

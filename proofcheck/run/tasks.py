@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import chain
@@ -65,13 +65,17 @@ def load(job: Job) -> None:
     _claim(job)
 
 
-def check(job: Job) -> Checked:
+def check(job: Job, send_ahead: Callable[[Checked], None]) -> Checked:
     if job.entry.within:
         return _paper_of(job).check(job, _proofs)
     claim = _claim(job)
     with _captured() as output:
-        result = examine(claim, job.options, job.entry.key, _proofs)
-    return Checked(_record(job, claim, result), output.text())
+
+        def checked(result: Result) -> Checked:
+            return Checked(_record(job, claim, result), output.text())
+
+        result = examine(claim, job.options, job.entry.key, _proofs, lambda early: send_ahead(checked(early)))
+    return checked(result)
 
 
 def analyse(job: Job) -> list[str]:

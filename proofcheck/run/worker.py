@@ -43,6 +43,10 @@ class Worker:
             return self.ask("check", job)
         except NoAnswer as cause:
             reason, seconds = str(cause), time.monotonic() - began
+            if (kept := cause.provisional) is not None:
+                kept.record["reason"] += f"; the search for a hint was cut short: {reason}"
+                kept.record["seconds"] = round(seconds, 4)
+                return kept
         try:
             return self.ask("give_up", job, reason, seconds)
         except NoAnswer:
