@@ -994,6 +994,9 @@ class OneStep:
 
     SHARE = 0.8
     """Of the work that is left. The other methods seldom prove such a claim."""
+    SHARE_OF_RECOGNITION = 0.3
+    MOST_CONSTANTS = 4
+    """For the classes that hypotheses about all points spell out; and the constants that are tried for each."""
     SHARE_OF_A_SIGN = 0.03
     """For the general methods, on a polynomial in the parameters that is no sum of products of their bounds."""
     DEEPEST_CASES = 4

@@ -112,6 +112,8 @@ class FunctionWorld(World):
         return FunctionWorld(self.values | {symbol: value}, self.points)
 
     def compute(self, term):
+        if term.op == "call_on_entries":
+            return np.vectorize(self.values[term.args[0]].value, otypes=[float])(self(term.args[1]))
         if term.op not in ("call", "project", "prox", "some_subgradient"):
             return super().compute(term)
         owner, point, *step = term.args

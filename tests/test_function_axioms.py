@@ -15,7 +15,8 @@ from proofcheck.core.terms import ONE, Rejected, node, number, substitute
 
 CONSTANTS = (-1, 0, 0, 0.5, 1, 1, 2, 3)
 ABOUT_CLASSES = """subgradient projection prox modulus_zero modulus chord lower_model subgradient_model lipschitz_sign
-    gradient_bound smooth_gradient smooth_model modulus_bound interpolation smooth_interpolation projected segment"""
+    gradient_bound smooth_gradient smooth_model modulus_bound interpolation smooth_interpolation projected segment
+    lipschitz_entries"""
 
 
 def separable(rng, entries):
@@ -35,6 +36,8 @@ def instance(name, rng):
             values[symbol] = rng.integers(-3, 4, [int(side.data) for side in symbol.args]) / 2
         elif symbol.op == "set":
             values[symbol] = Region(rng.choice([0, 1]), rng.choice([0, 1, 3]), rng.random() < 0.5)
+        elif symbol.data == "phi":
+            values[symbol] = separable(rng, 1)
         elif symbol.op == "function":
             values[symbol] = Layer(rng.integers(-2, 3, (m, n))) if symbol.data == "F" else separable(rng, m * n)
     formula = Context((), Algebra((), Meter(10**9))).proves(node("axiom", *args, data=name))

@@ -11,16 +11,19 @@ from proofcheck import (
     Function,
     Index,
     Matrix,
+    Mean,
     Scalar,
     Sum,
     Vector,
     convex,
     dims,
+    exp,
     eye,
     for_all,
     function_of,
     inner,
     lipschitz,
+    log,
     maximum,
     minimizer,
     norm,
@@ -42,11 +45,15 @@ L, mu, eta, G, a, b, c = map(Scalar, ("L", "mu", "eta", "G", "a", "b", "c"))
 A, v, P, w, i = Matrix("A", n, m), Vector("v", m), Family("P", k, n, 1), Family("w", k, 1, 1), Index("i", 1, k)
 losses = Function("losses", n, count=k)
 BOTH, LOWEST, SHORT = [strongly_convex(f, mu), smooth(f, L)], minimizer(best, f), [eta >= 0, eta * L <= 1]
-TOTAL, RATIO = function_of(z, f(z) + h(z)), sqrt(mu / L)
+TOTAL, MEAN, RATIO = function_of(z, f(z) + h(z)), function_of(z, Mean(losses[i](z), i)), sqrt(mu / L)
 
 
 def step(point, length=eta):
     return point - length * f.grad(point)
+
+
+def at_all_pairs(relation):
+    return for_all(x, for_all(y, relation))
 
 
 def square(vector):
@@ -82,6 +89,19 @@ TRUE = {
     "a linear map": (smooth(function_of(v, f(A @ v)), L * sigma_max(A) ** 2), smooth(f, L)),
     "a Hessian": (psd(f.hessian(x) - mu * eye(n)) & psd(L * eye(n) - f.hessian(x)), *BOTH),
     "one variable": (phi(a - eta * phi.prime(a)) <= phi(a) - eta / 2 * phi.prime(a) ** 2, smooth(phi, L), *SHORT),
+    "a monotone gradient": (convex(f), at_all_pairs(inner(f.grad(x) - f.grad(y), x - y) >= 0)),
+    "a bounded gradient": (lipschitz(f, G), for_all(x, norm(f.grad(x)) <= G)),
+    "smoothness in words": (
+        f(step(u, 1 / L)) <= f(u) - square(f.grad(u)) / (2 * L),
+        *[at_all_pairs(norm(f.grad(x) - f.grad(y)) <= L * norm(x - y)), L > 0],
+    ),
+    "the logistic loss": (convex(function_of(x, log(1 + exp(-inner(u, x))))),),
+    "the lasso": (convex(function_of(v, square(A @ v - u) + a * norm(v, 1))), a >= 0),
+    "a layer": (lipschitz(function_of(v, phi(A @ v + u)), G * sigma_max(A)), lipschitz(phi, G)),
+    "the variance of gradients": (
+        Mean(square(losses[i].grad(x) - losses[i].grad(best)), i) <= 2 * L * (MEAN(x) - MEAN(best)),
+        *[for_all(i, convex(losses[i]) & smooth(losses[i], L)), minimizer(best, MEAN)],
+    ),
     "a step size": (
         eta * (1 - a) >= L * eta**2 * (1 + b) / 2 + c * mu * eta**2,
         *[eta > 0, mu > 0, mu <= L, a >= 0, a < 1, b >= 0, b <= 1, c >= 0, c <= 1, eta <= (1 - a) / (2 * L)],
@@ -94,6 +114,9 @@ FALSE = {
     "wrong only at eta == 0": (f(step(x)) < f(x), smooth(f, L), *SHORT, f.grad(x) != 0),
     "no Fermat on a set": (inner(f.grad(best), x) == 0, minimizer(best, f, over=C)),
     "bounds that leave no room": (f(x) <= c, a >= 0, b >= 0, a * b <= 0, convex(f)),
+    "a concave composition": (convex(function_of(x, exp(-f(x)))), convex(f)),
+    "a square that may fall": (convex(function_of(x, f(x) ** 2)), convex(f)),
+    "too small a bound": (lipschitz(f, G / 2), for_all(x, norm(f.grad(x)) <= G)),
     "a negative multiple": (convex(function_of(x, a * f(x))), convex(f)),
 }
 

@@ -11,7 +11,6 @@ from fractions import Fraction
 
 from scipy.optimize import linprog
 
-from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, all_of, eq, gap, is_negation, le, not_
 from proofcheck.core.kernel.rules import SIGNS, Context, Sign
 from proofcheck.core.kernel.size_solver import clause_of
@@ -26,6 +25,7 @@ from proofcheck.prove.facts import (
     by_cases,
     by_contradiction,
     by_sizes,
+    cited,
     combined,
     generalised,
     inside,
@@ -60,15 +60,8 @@ class Proof:
     # Citing.
 
     def cite(self, name: str, *args: Term) -> Fact:
-        """An axiom or an earlier lemma as it stands. Sizes that are left out are read off the matrices."""
-        if isinstance(theorem(name).statement, Term):
-            parameters, sizes = theorem(name).parameters, dict[Term, Term]()
-            for symbol, value in zip(parameters, args, strict=False):
-                if symbol.op == "var":
-                    sizes |= zip(symbol.args, self.algebra.shape(value), strict=True)
-            args += tuple(sizes[size] for size in parameters[len(args) :])
-        proof = node("axiom", *args, data=name)
-        return Fact(self.context.proves(proof), proof)
+        """An axiom or an earlier lemma as it stands."""
+        return cited(self.context, name, *args)
 
     def use(self, name: str, *args: Term, by: Reasons = ()) -> Fact:
         """The conclusion of an axiom or an earlier lemma, whose premises follow from the reasons."""

@@ -6,14 +6,14 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.budgets import ProofShares, Prover, Rates
+from proofcheck.budgets import OneStep, ProofShares, Prover, Rates
 from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
-from proofcheck.prove.classes.hypotheses import CLASSES
+from proofcheck.prove.classes.hypotheses import CLASSES, has_unknowns
 from proofcheck.prove.facts import Fact, supposing
 from proofcheck.prove.kinds import has_sequences
 from proofcheck.prove.outcome import Outcome, Status
@@ -89,6 +89,11 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Seque
             scope.known.given += instances(scope, lemma, formula, as_it_stands=lemmas_as_they_stand)
         for citation in citations:
             scope.known.given += cited_instances(scope, citation, formula)
+        if has_unknowns(scope):
+            # It is slow to load, and most claims have no use for it.
+            from proofcheck.prove.classes.recognition import recognised
+
+            scope.known.given += scope.with_share(OneStep.SHARE_OF_RECOGNITION, lambda: recognised(scope, wanted)) or []
         return scope.show(wanted, Effort.ALL)
 
     fact = None

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.formulas import FALSE, all_of, eq, for_all, implies, not_
+from proofcheck.core.kernel.rules import Context
 from proofcheck.core.terms import Term, bind, instantiate, names_in, node, number, unused
 
 
@@ -41,6 +43,18 @@ class Fact(NamedTuple):
     def at(self, value: Term) -> Fact:
         """A universal statement at one value."""
         return Fact(instantiate(self.formula.args[0], value), node("at", self.proof, value))
+
+
+def cited(context: Context, name: str, *args: Term) -> Fact:
+    """An axiom or a lemma at these arguments. The sizes that are left out at the end are read off the matrices."""
+    if isinstance(theorem(name).statement, Term):
+        parameters, sizes = theorem(name).parameters, dict[Term, Term]()
+        for symbol, value in zip(parameters, args, strict=False):
+            if symbol.op == "var":
+                sizes |= zip(symbol.args, context.algebra.shape(value), strict=True)
+        args += tuple(sizes[size] for size in parameters[len(args) :])
+    proof = node("axiom", *args, data=name)
+    return Fact(context.proves(proof), proof)
 
 
 def assumed(formula: Term) -> Fact:

@@ -153,3 +153,12 @@ def is_symmetric(algebra: Algebra, poly: Poly) -> bool:
 def length(algebra: Algebra, term: Term) -> int:
     """The number of monomials in its normal form."""
     return len(algebra.normal(term).terms)
+
+
+def coefficient_of(algebra: Algebra, scalar: Term, atom: Term) -> Term:
+    """What the first power of an atom is multiplied by."""
+    terms: Terms = {}
+    for monomial, value in algebra.normal(scalar).terms.items():
+        if (atom, 1) in monomial.scalars:
+            terms[monomial._replace(scalars=tuple(pair for pair in monomial.scalars if pair != (atom, 1)))] = value
+    return algebra.term(Poly(terms))

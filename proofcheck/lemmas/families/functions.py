@@ -27,11 +27,13 @@ from proofcheck.lemmas.notation import (
     eigenvalue,
     eigenvectors,
     fro,
+    index,
     inner,
     inv,
     m,
     matrix,
     n,
+    over,
     p,
     q,
     s,
@@ -310,6 +312,125 @@ def gradient_gap(we: Proof) -> Reasons:
     point, rule = M - r * gradient(M), we.cite("parabola", length(gradient(M)), call(f, M) - b, L)
     reasons = [assumed(_BOUNDED).at(point), we.use("smooth_model", L, M, point, f, m, n).part(0)]
     return we.granting(smooth_sign(we), lambda we: use_for_all(we, rule, lambda _: reasons))
+
+
+# Classes, from conditions on the gradient.
+
+X = matrix("X", m, n)
+
+
+def at_all_pairs(relation: Term) -> Term:
+    return for_all(bind(X, for_all(bind(Y, relation))))
+
+
+_ABOVE_MODELS = at_all_pairs(le(model(X, gradient(X), mu, Y), call(f, Y)))
+
+
+@lemma("the first-order condition", le(0, mu), _ABOVE_MODELS, strongly_convex(f, mu))
+def convex_by_models(we: Proof) -> Reasons:
+    rule = we.cite("definition", we.goal).part(1)
+
+    def below(we: Proof, x: Term, y: Term, w: Term) -> Reasons:
+        models = assumed(_ABOVE_MODELS).at(w * x + (1 - w) * y)
+        return assumed(le(0, w)).gap * models.at(x).gap, assumed(le(w, 1)).gap * models.at(y).gap
+
+    return rule.applied(assumed(le(0, mu)), everywhere(we, rule.formula.args[0].args[1], below))
+
+
+_MONOTONE = at_all_pairs(le(a * length(Y - X), c * inner(gradient(Y) - gradient(X), Y - X)))
+_BENDS = le(a / 2 * length(N - M), c * (call(f, N) - model(M, gradient(M), ZERO, N)))
+
+
+@lemma("a monotone gradient", differentiable(f), _MONOTONE, _BENDS)
+def monotone_model(we: Proof) -> Reasons:
+    step = N - M
+
+    def slopes(we: Proof) -> Reasons:
+        rise = c * inner(gradient(M + r * step) - gradient(M), step) - r * a * length(step)
+        return we.use("positive_factor", r, rise, by=assumed(_MONOTONE).at(M).at(M + r * step))
+
+    rule = we.cite("integral", M, step, -c * inner(gradient(M), step), -a * length(step), -c, f, m, n)
+    return use_for_all(we, rule, slopes)
+
+
+_BELOW_MODELS = at_all_pairs(le(call(f, Y), model(X, gradient(X), L, Y)))
+_ABOVE_OPPOSITE = at_all_pairs(le(model(X, gradient(X), -L, Y), call(f, Y)))
+
+
+@lemma("the descent lemma, reversed", differentiable(f), le(0, L), _BELOW_MODELS, _ABOVE_OPPOSITE, smooth(f, L))
+def smooth_by_models(we: Proof) -> Reasons:
+    def interpolated(we: Proof, first: Term, second: Term) -> Fact:
+        change = gradient(second) - gradient(first) + L * (second - first)
+        point, excess = second - r * change, call(f, second) - model(first, gradient(first), -L, second)
+        models = [assumed(_ABOVE_OPPOSITE).at(first).at(point), assumed(_BELOW_MODELS).at(second).at(point)]
+        return use_for_all(we, we.cite("parabola", length(change), excess, 2 * L), lambda _: models)
+
+    def near(we: Proof, x: Term, y: Term) -> Reasons:
+        change, step = root(we, gradient(x) - gradient(y)), root(we, x - y)
+        reasons = [interpolated(we, x, y), interpolated(we, y, x), change, step]
+        sides = fro(gradient(x) - gradient(y)), L * fro(x - y)
+        return we.use("squares", *sides, by=[reasons, assumed(le(0, L)).gap * step.part(1).gap])
+
+    rule = we.cite("definition", we.goal).part(1)
+    return rule.applied(assumed(differentiable(f)), everywhere(we, rule.formula.args[0].args[1], near))
+
+
+_FLAT = for_all(bind(Y, le(fro(gradient(Y)), L)))
+
+
+@lemma("a bounded gradient", differentiable(f), _FLAT, lipschitz(f, L))
+def lipschitz_by_gradient(we: Proof) -> Reasons:
+    def climb(we: Proof, start: Term, end: Term) -> Fact:
+        def slopes(we: Proof) -> Reasons:
+            point = start + r * (end - start)
+            bound = assumed(_FLAT).at(point).gap * root(we, end - start).part(1).gap
+            return bound, we.use("inner_bound", gradient(point), end - start)
+
+        rule = we.cite("integral", start, end - start, L * fro(end - start), ZERO, ONE, f, m, n)
+        return use_for_all(we, rule, slopes)
+
+    def near(we: Proof, x: Term, y: Term) -> Reasons:
+        up, down, change = climb(we, x, y), climb(we, y, x), call(f, x) - call(f, y)
+        return we.use("squares", fro(change), L * fro(x - y), by=[up, down, up.gap * down.gap, root(we, change)])
+
+    rule = we.cite("definition", we.goal).part(1)
+    return rule.applied(everywhere(we, rule.formula.args[0], near))
+
+
+# Functions of one scalar.
+
+phi = node("function", ONE, ONE, ONE, ONE, data="phi")
+_STEEP = for_all(bind(b, le(a, c * call(gradient_of(phi, 1), b))))
+_RISE = c * (call(phi, t) - call(phi, s)) - a * (t - s)
+
+
+@lemma("the mean value theorem", differentiable(phi), _STEEP, le(s, t), le(0, _RISE))
+def mean_value(we: Proof) -> Reasons:
+    rule = we.cite("integral", s, t - s, -a * (t - s), ZERO, -c, phi, ONE, ONE)
+    return use_for_all(we, rule, lambda _: assumed(le(s, t)).gap * assumed(_STEEP).at(s + r * (t - s)).gap)
+
+
+@lemma("the mean value theorem", differentiable(phi), _STEEP, le(0, (t - s) * _RISE))
+def mean_slope(we: Proof) -> Reasons:
+    def rising(we: Proof, low: Term, high: Term, order: Fact) -> Reasons:
+        return order.gap * we.use("mean_value", a, c, low, high, phi, by=order).gap
+
+    return we.cases(
+        le(s, t), lambda we: rising(we, s, t, assumed(le(s, t))), lambda we: rising(we, t, s, we.use("not_le", s, t))
+    )
+
+
+_MOVED = node("call_on_entries", phi, M) - node("call_on_entries", phi, N)
+
+
+@lemma("a Lipschitz function of each entry", lipschitz(phi, L), le(length(_MOVED), L * L * length(M - N)))
+def lipschitz_entries(we: Proof) -> Reasons:
+    row, column = index("i", m), index("j", n)
+    first, second = (node("entry", each, row, column) for each in (M, N))
+    near = opened(we, lipschitz(phi, L)).at(first).at(second)
+    change, step = root(we, call(phi, first) - call(phi, second)), root(we, first - second)
+    squares = near.gap * (near.gap + 2 * change.part(1).gap) + change.part(0).gap - L * L * step.part(0).gap
+    return over(row, over(column, squares))
 
 
 # Hessians.

@@ -13,6 +13,7 @@ from proofcheck.core.kernel.formulas import extent, gap
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ZERO, Term, node, number
 from proofcheck.prove.classes.equations import Equations
+from proofcheck.prove.classes.families import Summed
 from proofcheck.prove.classes.multipliers import Chooser, Matrix, Solution
 from proofcheck.prove.classes.program import Entries, Layout, Program
 from proofcheck.prove.classes.region import NeedsCase, Region
@@ -30,7 +31,7 @@ from proofcheck.prove.classes.rows import (
 from proofcheck.prove.classes.sampling import Samples
 from proofcheck.prove.classes.vectors import squared_length, vectors_in
 from proofcheck.prove.facts import Fact, combined, total
-from proofcheck.prove.notation import inner, trace
+from proofcheck.prove.notation import inner, sum_over, trace
 from proofcheck.prove.polynomials import Shape
 
 
@@ -44,16 +45,38 @@ class Summand(NamedTuple):
     is_signed: bool = True
 
 
+class Block(NamedTuple):
+    """Vectors whose combinations may be squared. With a counter, the squares are summed over its range."""
+
+    basis: list[Key]
+    counter: Term | None = None
+
+    def whole(self, term: Term) -> Term:
+        return term if self.counter is None else sum_over(self.counter, term)
+
+
 class Combiner:
     """Looks for one weak inequality among the sums of multiples of some relations, and of squares."""
 
-    def __init__(self, region: Region, equations: Equations, goal: Term, facts: Sequence[Fact]) -> None:
+    def __init__(
+        self, region: Region, equations: Equations, goal: Term, facts: Sequence[Fact], summed: Summed | None = None
+    ) -> None:
         self._region, self._reader, self._scope, self._goal = region, region.reader, region.scope, goal
         self._equations = Equations(region)
         bases = vectors_in(self._reader, self._scope, [goal, *[fact.formula for fact in facts]])
         self._sources = self._with_products(facts, bases, set(equations.pivots))
-        kept = ([key for key in basis if key not in equations.pivots] for basis in bases.values())
-        self._bases = [basis for basis in kept if basis]
+        kept = {shape: [key for key in basis if key not in equations.pivots] for shape, basis in bases.items()}
+        self._blocks = [Block(basis) for basis in kept.values() if basis]
+        if summed:
+            self._blocks += [Block(own + kept.get(shape, []), summed.counter) for shape, own in summed.vectors.items()]
+
+    def row(self, term: Term) -> Row:
+        """The term, without what the equations remove."""
+        return self._equations.row(term)
+
+    def layout(self) -> Layout:
+        """The goal and the columns of its program."""
+        return self._laid_out(self.row(gap(self._goal)), [self.row(value) for _, value, _ in self._sources])[0]
 
     def _with_products(
         self, facts: Sequence[Fact], bases: dict[Shape, list[Key]], solved: set[Key]
@@ -80,7 +103,8 @@ class Combiner:
         """Raises `NeedsCase` if the only multipliers that it finds divide by what may be zero."""
         target = self._equations.row(gap(self._goal))
         rows = [self._equations.row(value) for _, value, _ in self._sources]
-        program, scales = self._program(target, rows)
+        layout, scales = self._laid_out(target, rows)
+        program = Program(layout, self._telling_samples(), self._scope.spend)
         facts = [*program.layout.inequalities, *program.layout.equations]
         facts.sort(key=lambda fact: fact in program.layout.inequalities)
         tried, cases = list[set[int]](), list[NeedsCase]()
@@ -103,12 +127,13 @@ class Combiner:
             raise min(cases, key=lambda needed: extent(needed.case))
         return None
 
-    def _program(self, target: Row, rows: list[Row]) -> tuple[Program, list[Polynomial]]:
+    def _laid_out(self, target: Row, rows: list[Row]) -> tuple[Layout, list[Polynomial]]:
         """The program, and the scale that the inner products of each block have in it."""
         columns, blocks, scales = [row.form for row in rows], list[Entries](), []
-        for basis in self._bases:
+        for block in self._blocks:
+            basis = block.basis
             pairs = [(i, j) for j in range(len(basis)) for i in range(j + 1)]
-            products = [self._equations.row(inner(basis[i].term, basis[j].term)) for i, j in pairs]
+            products = [self.row(block.whole(inner(basis[i].term, basis[j].term))) for i, j in pairs]
             scales.append(common_multiple(row.scale for row in products))
             scales[-1] *= self._region.strict_sign(scales[-1])
             blocks.append({pair: place for place, pair in enumerate(pairs, len(columns))})
@@ -117,8 +142,7 @@ class Combiner:
         useful = [place for place, row in enumerate(rows) if row.form]
         inequalities = [place for place in useful if self._sources[place][2]]
         equations = [place for place in useful if place not in inequalities]
-        layout = Layout(target.form, columns, inequalities, equations, blocks)
-        return Program(layout, self._telling_samples(), self._scope.spend), scales
+        return Layout(target.form, columns, inequalities, equations, blocks), scales
 
     def _telling_samples(self) -> Samples:
         """A few, and for each bound one that is near it."""
@@ -132,12 +156,12 @@ class Combiner:
     ) -> Iterator[Summand]:
         for fact in kept:
             yield self._checked(solution.values[fact] * rows[fact].scale, solution.denominator, *self._sources[fact])
-        for basis, scale, (used, matrix) in zip(self._bases, scales, chooser.matrices(solution), strict=True):
+        for block, scale, (used, matrix) in zip(self._blocks, scales, chooser.matrices(solution), strict=True):
             for top, bottom, coefficients in self._squares(matrix, solution.denominator):
-                form = {basis[place]: value for place, value in zip(used, coefficients, strict=True) if value}
+                form = {block.basis[place]: value for place, value in zip(used, coefficients, strict=True) if value}
                 vector = self._reader.form_term(form)
-                square = squared_length(self._scope, vector)
-                yield self._checked(top * scale, bottom, square, inner(vector, vector), True)
+                square = block.whole(squared_length(self._scope, vector))
+                yield self._checked(top * scale, bottom, square, block.whole(inner(vector, vector)), True)
 
     def _checked(self, top: Polynomial, bottom: Polynomial, witness: Term, value: Term, is_signed: bool) -> Summand:
         shared = top.gcd(bottom)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import RELATIONS, gap, is_negation
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.symbols import kind_of
-from proofcheck.core.terms import ZERO, Term, subterms
-from proofcheck.prove.facts import Fact, both
+from proofcheck.core.terms import ZERO, Term, fresh, subterms
+from proofcheck.prove.facts import Fact, both, generalised
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.scope import Scope
 
@@ -30,6 +30,22 @@ def sides_of(function: Term) -> tuple[Term, Term]:
     from proofcheck.core.meaning.functions import argument_shapes
 
     return argument_shapes(function)[0]
+
+
+def opened(universal: Fact, scope: Scope) -> tuple[list[Term], Fact]:
+    """New symbols for the points that a fact is about, and the fact at those."""
+    points: list[Term] = []
+    while universal.formula.op == "for_all" and universal.formula.args[0].args[0].op == "var":
+        points.append(fresh(universal.formula.args[0].args[0], universal.formula, *scope.symbols, *points))
+        universal = universal.at(points[-1])
+    return points, universal
+
+
+def closed(points: Sequence[Term], fact: Fact) -> Fact:
+    """The fact for all values of the points."""
+    for point in reversed(points):
+        fact = generalised(point, fact)
+    return fact
 
 
 class Hypotheses:
@@ -53,6 +69,7 @@ class Hypotheses:
         for conditional in self.conditionals:
             if premise := self.evident(conditional.formula.args[0]):
                 self.add(conditional.applied(premise))
+        self.universals = list(map(self._without_idle_premise, self.universals))
 
     def add(self, fact: Fact) -> None:
         formula, scope = fact.formula, self.scope
@@ -79,6 +96,15 @@ class Hypotheses:
                 self.denials.append(fact)
             elif formula.op == "implies" and not is_negation(formula):
                 self.conditionals.append(fact)
+
+    def _without_idle_premise(self, universal: Fact) -> Fact:
+        """If its premise is the same at all points and evident, as that a derivative exists, then its conclusion."""
+        points, fact = opened(universal, self.scope)
+        if fact.formula.op != "implies" or is_negation(fact.formula):
+            return universal
+        premise = fact.formula.args[0]
+        shown = self.evident(premise) if premise.free.isdisjoint(points) else None
+        return universal if shown is None else closed(points, fact.applied(shown))
 
     def _add_class(self, fact: Fact) -> None:
         """With what follows for the constants, and for the gradient."""

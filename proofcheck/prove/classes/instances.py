@@ -8,17 +8,19 @@ from itertools import combinations, permutations
 
 from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import RELATIONS, gap, le, lt
+from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import SCALAR
-from proofcheck.core.terms import ONE, Term, fresh, instantiate, node, subterms
+from proofcheck.core.terms import ONE, Term, apart, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.classes.atoms import products
 from proofcheck.prove.classes.equations import Equations
 from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
 from proofcheck.prove.classes.optimality import Optimum, membership
 from proofcheck.prove.classes.region import Region
 from proofcheck.prove.classes.rows import times
-from proofcheck.prove.facts import Fact, both, combined, generalised, inside
+from proofcheck.prove.classes.vectors import opened_subterms
+from proofcheck.prove.facts import Fact, both, combined, generalised, inside, total
 from proofcheck.prove.notation import sum_over
-from proofcheck.prove.polynomials import scalar_product
+from proofcheck.prove.polynomials import only_word, product_of, same_shape, same_value, scalar_product
 from proofcheck.prove.scope import Effort
 
 _MAPS = ("call", "project", "prox")
@@ -43,6 +45,8 @@ class Instances:
         self.equations = Equations(region)
         self._applications: dict[Term, None] = {}
         self._points: dict[Term, dict[Term, None]] = {}
+        self._joint_calls: dict[Term, None] = {}
+        """Of functions of several arguments."""
         self._note(goal)
         self._add(hypotheses.relations)
         universals = [*hypotheses.universals, *self._proximal_steps()]
@@ -55,6 +59,7 @@ class Instances:
                 self._add(self._of_class(function, optima))
         self._add(self._projections())
         self._add(self._means())
+        self._add(self._activations())
 
     # Points.
 
@@ -66,7 +71,11 @@ class Instances:
                         self._note_application(application)
 
     def _note_application(self, term: Term) -> None:
-        if term.op in _MAPS and term.free <= self._scope.symbols and (term.op != "call" or len(term.args) == 2):
+        if term.op not in _MAPS or not term.free <= self._scope.symbols:
+            return
+        if term.op == "call" and len(term.args) > 2:
+            self._joint_calls[term] = None
+        else:
             self._applications[term] = None
             self._points.setdefault(_owner(term), {})[term if term.op == "prox" else term.args[1]] = None
 
@@ -88,9 +97,24 @@ class Instances:
 
     def _points_of(self, function: Term) -> list[Term]:
         own = list(self._points.get(_owner(node("call", function)), ()))
+        if function.op == "function_of" and (joint := list(self._stacked_points(function))):
+            return list(dict.fromkeys([*joint, *own]))
         if self._wide or _owner(node("call", function)).op == "function_of":
             own += self._pool(sides_of(function))
         return list(dict.fromkeys(own))
+
+    def _stacked_points(self, function: Term) -> Iterator[Term]:
+        """Where it hands the parts of its argument to a function of several: the points that give that one's calls."""
+        algebra = self._algebra
+        z, body = apart(function.args[0], *self._scope.symbols)
+        for pattern in [part for part in subterms(body) if part.op == "call" and len(part.args) > 2]:
+            for call in [call for call in self._joint_calls if _owner(call) is _owner(pattern)]:
+                pairs = list(zip(pattern.args[1:], call.args[1:], strict=True))
+                parts = [_put_back(algebra, z, own, value) for own, value in pairs if z in own.free]
+                if parts and None not in parts:
+                    point = algebra.tidy(total(list(filter(None, parts))))
+                    if all(same_value(algebra, substitute(own, {z: point}), value) for own, value in pairs):
+                        yield point
 
     def _merge_equal_points(self) -> None:
         """Solve the equations between vectors. Where they make two points equal, so are the values there."""
@@ -251,6 +275,16 @@ class Instances:
             if first.args[0] is second.args[0]:
                 yield self._scope.theorem("projection", first.args[1], second.args[1], first.args[0])
 
+    def _activations(self) -> Iterator[Fact]:
+        """A Lipschitz function of a scalar, between each two matrices on whose entries it acts."""
+        parts = opened_subterms(self._scope, [self._goal, *self.facts])
+        for first, second in combinations([part for part in parts if part.op == "call_on_entries"], 2):
+            if first.args[0] is second.args[0] and same_shape(self._algebra, first, second):
+                for known in self._hypotheses.having(first.args[0], "lipschitz"):
+                    function, constant = known.formula.args
+                    arguments = constant, first.args[1], second.args[1], *self._algebra.shape(first), function
+                    yield self._scope.theorem("lipschitz_entries", *arguments).applied(known)
+
     def _means(self) -> Iterator[Fact]:
         """Jensen's inequality: the lower model at a point, summed as the goal sums the values of the function."""
         atoms = [atom for summand in products(self._algebra, gap(self._goal)) for atom in summand.atoms]
@@ -272,6 +306,14 @@ class Instances:
             model = self._lower_model(convex, center, value.args[1])
             relation = le(0, sum_over(index, weight * gap(model.formula)))
             yield combined(relation, sum_over(index, times(sign.gap, model.gap)))
+
+
+def _put_back(algebra: Algebra, whole: Term, part: Term, value: Term) -> Term | None:
+    """The vector that is zero but in that part, if the part is the whole or some of its rows."""
+    word = only_word(algebra.normal(part))
+    if not word or word[-1] is not whole:
+        return None
+    return product_of(word[:-1]).T @ value if word[:-1] else value
 
 
 def _applied_at(application: Term, point: Term) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from proofcheck.budgets import OneStep
 from proofcheck.core.terms import Term
 from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
 from proofcheck.prove.facts import Fact
@@ -26,7 +27,7 @@ def describe_hessian(scope: Scope, letter: Term, function: Term, *points: Term) 
 
 
 def show_membership(scope: Scope, member: Term, effort: Effort) -> Fact | None:
-    """From a stronger class, or else by the definition."""
+    """From a stronger class, or else by the definition: part by part for a composition, or as a whole."""
     function = member.args[0]
     if member.op in _IMPLIED_BY:
         word, name, place = _IMPLIED_BY[member.op]
@@ -36,4 +37,13 @@ def show_membership(scope: Scope, member: Term, effort: Effort) -> Fact | None:
     if effort < Effort.ALL or member.op == "differentiable":
         return None
     scope.known.draw_conclusions(Effort.LOOK)
-    return scope.discharged(scope.theorem("definition", member).part(1), effort)
+    definition = scope.theorem("definition", member).part(1)
+    if member.op in ("convex", "strongly_convex") and function.op == "function_of":
+        # It is slow to load, and most claims have no use for it.
+        from proofcheck.prove.classes.chords import by_composition
+
+        if shown := scope.with_share(
+            OneStep.SHARE, lambda: by_composition(scope, function, definition.formula.args[0])
+        ):
+            return definition.applied(shown)
+    return scope.discharged(definition, effort)

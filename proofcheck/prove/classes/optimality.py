@@ -12,13 +12,14 @@ from typing import NamedTuple
 from proofcheck.core.kernel.formulas import all_of, gap, le, lt
 from proofcheck.core.kernel.words import upright
 from proofcheck.core.signature import sort_of
-from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, node, substitute, subterms
+from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.classes.atoms import products
+from proofcheck.prove.classes.families import sum_of
 from proofcheck.prove.classes.hypotheses import Hypotheses
 from proofcheck.prove.classes.region import Region
 from proofcheck.prove.classes.rows import times
 from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, supposing, total
-from proofcheck.prove.notation import inner
+from proofcheck.prove.notation import inner, sum_over
 from proofcheck.prove.polynomials import product_of, rotations, scalar_product, scaled
 
 
@@ -28,6 +29,8 @@ class Piece(NamedTuple):
     coefficient: Term
     function: Term
     point: Term
+    counter: Term | None = None
+    """The index over which it is summed, for a family of functions."""
 
 
 def membership(formula: Term) -> Term | None:
@@ -58,12 +61,18 @@ class Optimum:
         for value, atoms, _ in products(self._algebra, gap(self._relation)):
             varying = [atom for atom in atoms.elements() if self._y in atom.free]
             others = scaled(value, scalar_product([ONE, *[a for a in atoms.elements() if a not in varying]]))
-            if len(varying) == 1 and varying[0].op == "call" and len(varying[0].args) == 2:
+            if len(varying) == 1 and self._piece(ONE, varying[0]):
                 coefficients.setdefault(varying[0], []).append(others)
             else:
                 self._rest.append(scalar_product([others, *varying]))
-        self.pieces = [Piece(self._algebra.tidy(total(parts)), *call.args) for call, parts in coefficients.items()]
+        pieces = [self._piece(self._algebra.tidy(total(parts)), atom) for atom, parts in coefficients.items()]
+        self.pieces = list(filter(None, pieces))
         return not any(part.op == "call" and self._y in part.free for part in subterms(*self._rest))
+
+    def _piece(self, coefficient: Term, atom: Term) -> Piece | None:
+        index, value = apart(atom.args[0], self._y, *self._scope.symbols) if atom.op == "sum" else (None, atom)
+        is_call = value.op == "call" and len(value.args) == 2
+        return Piece(coefficient, value.args[0], value.args[1], index) if is_call else None
 
     def _at(self, term: Term, point: Term) -> Term:
         return substitute(term, {self._y: point})
@@ -135,15 +144,22 @@ class Optimum:
         """Two inequalities whose product bounds the piece, a short way from the start."""
         scope, r = self._scope, self._r
         upward = self._region.holds(le(0, piece.coefficient))
-        for smooth in self._hypotheses.having(piece.function, "smooth"):
+        known = self._hypotheses
+        if piece.counter:
+            known = Hypotheses(scope.with_symbol(piece.counter), piece.function, known.known.values())
+
+        def whole(fact: Fact) -> Fact:
+            return fact if piece.counter is None else sum_of(piece.counter, fact)
+
+        for smooth in known.having(piece.function, "smooth"):
             function, constant = smooth.formula.args
             models = scope.theorem("smooth_model", constant, start, start + r * (piece.point - start), function)
             if sign := upward or self._region.holds(le(piece.coefficient, 0)):
-                return sign, models.applied(smooth).part(0 if upward else 1)
-        for convex in self._hypotheses.moduli(piece.function) if upward else ():
+                return sign, whole(models.applied(smooth).part(0 if upward else 1))
+        for convex in known.moduli(piece.function) if upward else ():
             function, modulus = convex.formula.args
             chord = scope.theorem("chord", start, piece.point, modulus, r, function)
-            return upward and (upward, chord.applied(convex, *share.parts()))
+            return upward and (upward, whole(chord.applied(convex, *share.parts())))
         return None
 
     def _by_order(self, value: Term) -> tuple[Term, Term] | None:
@@ -158,24 +174,32 @@ class Optimum:
 
     def _slope(self, value: Term, center: Term) -> Term | None:
         """g, if the value is `inner(g, y - center)`."""
+        parts = self._coefficients(value)
+        if not parts or self._y in total(parts).free:
+            return None
+        slope = self._algebra.tidy(total(parts))
+        return None if self._algebra.normal(value - inner(slope, self._y - center)).terms else slope
+
+    def _coefficients(self, value: Term) -> list[Term]:
+        """The vectors whose inner products with y are summands of the value."""
         parts = []
         for coefficient, atoms, _ in products(self._algebra, value):
             for atom in atoms:
                 others = scaled(coefficient, scalar_product([ONE, *[a for a in atoms.elements() if a is not atom]]))
                 if atom is self._y:
                     parts.append(others)
+                elif atom.op == "sum" and self._y in atom.free:
+                    index, body = apart(atom.args[0], value, *self._scope.symbols)
+                    parts += [others * sum_over(index, part) for part in self._coefficients(body)]
                 for first, *word in rotations(atom.args) if atom.op == "loop" else ():
                     if upright(first) is self._y:
                         rest = product_of(tuple(word), self._y.args[0])
                         parts.append(others * (rest.T if first is self._y else rest))
-        if not parts or self._y in total(parts).free:
-            return None
-        slope = self._algebra.tidy(total(parts))
-        return None if self._algebra.normal(value - inner(slope, self._y - center)).terms else slope
+        return parts
 
     def _only_piece(self) -> Piece | None:
         is_simple = self._is_plain and not self._set and len(self.pieces) == 1 and self.pieces[0].point is self._y
-        return self.pieces[0] if is_simple else None
+        return self.pieces[0] if is_simple and self.pieces[0].counter is None else None
 
     def _restated(self, premise: Term) -> Fact:
         """The fact itself, as another statement about all points with the same gap."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import reduce
 
+import numpy as np
+
 from proofcheck.core.kernel.formulas import FALSE, eq, gap, is_negation, le, lt, nonzero
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.sizes import is_size
@@ -25,7 +27,7 @@ from proofcheck.prove.classes.rows import (
     times,
     variables_of,
 )
-from proofcheck.prove.classes.sampling import Samples, drawn
+from proofcheck.prove.classes.sampling import Samples, drawn, with_solved
 from proofcheck.prove.classes.signs import Signs, square_root
 from proofcheck.prove.facts import Fact, assumed, by_contradiction, by_sizes, combined, supposing, total
 from proofcheck.prove.notation import inv
@@ -270,7 +272,7 @@ class Region:
     def samples(self) -> Samples:
         """There is at least one. Bounds that leave no room between them are made equations."""
         while self._samples is None:
-            found = drawn([bound.poly for bound in self.bounds], [(v, e.form[CONSTANT]) for v, e in self._solved])
+            found = drawn([bound.poly for bound in self.bounds], self._solutions())
             if len(found):
                 self._samples = found
             elif self._tightened_at == len(self._solved):
@@ -280,6 +282,17 @@ class Region:
                 self._tightened_at = len(self._solved)
                 self._tighten()
         return self._samples
+
+    def samples_with(self, count: int, values: dict[Term, list[int]]) -> Samples:
+        """So many samples at most, in which these parameters take these values in turn."""
+        points = self.samples.points[:count].copy()
+        for atom, own in values.items():
+            if atom in self.reader.parameters:
+                points[:, self.reader.parameters.index(atom)] = np.resize(own, len(points))
+        return with_solved(points, self._solutions())
+
+    def _solutions(self) -> list[tuple[int, Polynomial]]:
+        return [(variable, equation.form[CONSTANT]) for variable, equation in self._solved]
 
     def _tighten(self) -> None:
         for bound in self.bounds:

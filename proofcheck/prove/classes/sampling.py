@@ -62,7 +62,11 @@ def drawn(bounds: Sequence[Polynomial], solved: Sequence[tuple[int, Polynomial]]
             points = points[Samples(points).shares(bound) > OneStep.LEAST_SLACK / spread]
         if len(points) >= OneStep.FEWEST_SAMPLES:
             break
-    points = points[: OneStep.MOST_SAMPLES]
+    return with_solved(points[: OneStep.MOST_SAMPLES], solved)
+
+
+def with_solved(points: Floats, solved: Sequence[tuple[int, Polynomial]]) -> Samples:
+    """The points, in which each solved variable is set to the root of its linear equation."""
     for variable, equation in reversed(solved):
         rest, slope = map(Samples(points).values, by_powers(equation, variable))
         points[:, variable] = np.divide(-rest, slope, out=np.zeros(len(points)), where=slope != 0)

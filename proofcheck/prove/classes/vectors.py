@@ -9,7 +9,7 @@ from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import gap, le
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import SCALAR, upright
-from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.core.terms import ONE, Term, instantiate, subterms
 from proofcheck.prove.classes.rows import Key, Reader
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import eye, inner, sandwich, trace
@@ -30,6 +30,14 @@ def vectors_in(reader: Reader, scope: Scope, formulas: list[Term]) -> dict[Shape
         if (shape := scope.algebra.shape(term)) != SCALAR:
             found.setdefault(shape, {}).update(dict.fromkeys(reader.form(term)))
     return {shape: list(keys) for shape, keys in found.items()}
+
+
+def opened_subterms(scope: Scope, terms: Sequence[Term]) -> list[Term]:
+    """Those that need no binder around them, also inside the value of a function that is written out."""
+    parts = [part for part in subterms(*terms) if part.free <= scope.symbols]
+    written = [part for part in parts if part.op == "call" and part.args[0].op == "function_of"]
+    values = [instantiate(call.args[0].args[0], call.args[1]) for call in written]
+    return list(dict.fromkeys([*parts, *opened_subterms(scope, values)])) if values else parts
 
 
 def _measured(scope: Scope, formulas: Sequence[Term]) -> list[Term]:

@@ -7,9 +7,8 @@ from proofcheck.core.kernel.formulas import gap, le, nonzero, pd
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inner, inv
-from proofcheck.prove.polynomials import atoms_of, same_value
+from proofcheck.prove.polynomials import atoms_of, coefficient_of, same_value
 from proofcheck.prove.rates.folds import written_out
-from proofcheck.prove.rates.relaxing import coefficient_of
 from proofcheck.prove.rates.steps import add_signs, show_at, show_sign
 from proofcheck.prove.rates.timeline import Timeline, members
 from proofcheck.prove.rewriting.denominators import times_denominator
@@ -58,7 +57,7 @@ class Margin:
                 vector = timeline.at(timeline.from_start(length.args[0]), timeline.horizon)
                 for member in members(vector)[:1]:
                     square = inner(vector, vector)
-                    factor = coefficient_of(timeline.scope, last, algebra.tidy(inner(member, member)))
+                    factor = coefficient_of(algebra, last, algebra.tidy(inner(member, member)))
                     if same_value(algebra, factor * square, last) and (
                         fact := timeline.scope.show(le(0, factor * square))
                     ):

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from proofcheck.core.kernel.formulas import le, pd
-from proofcheck.core.kernel.words import Monomial, Poly, Terms
+from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ZERO, Term, subterms
+from proofcheck.prove.classes.lengths import Sign, triangle
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.notation import eye, fro, inner, sandwich, trace
-from proofcheck.prove.polynomials import atoms_of, same_shape, same_value
+from proofcheck.prove.polynomials import atoms_of, coefficient_of, same_shape, same_value
 from proofcheck.prove.rates.timeline import members, replaced, tidied
 from proofcheck.prove.scope import Effort, Scope
-
-Sign = Callable[[Scope, Term], Fact | None]
-"""Shows that a scalar is nonnegative."""
 
 
 def relaxed(scope: Scope, scalar: Term, sign: Sign) -> Fact | None:
@@ -35,15 +31,6 @@ def relaxed(scope: Scope, scalar: Term, sign: Sign) -> Fact | None:
 def _has_root(scope: Scope, term: Term) -> bool:
     """Whether it has the root of a scalar, which can only be squared away once it stands in the goal."""
     return any(part.op == "sqrt" for part in subterms(tidied(scope, term)))
-
-
-def coefficient_of(scope: Scope, scalar: Term, atom: Term) -> Term:
-    """What the first power of an atom is multiplied by."""
-    terms: Terms = {}
-    for monomial, value in scope.algebra.normal(scalar).terms.items():
-        if (atom, 1) in monomial.scalars:
-            terms[monomial._replace(scalars=tuple(pair for pair in monomial.scalars if pair != (atom, 1)))] = value
-    return scope.algebra.term(Poly(terms))
 
 
 def _atoms(scope: Scope, scalar: Term, op: str) -> list[Term]:
@@ -76,8 +63,10 @@ def _by_logarithms(scope: Scope, scalar: Term, sign: Sign) -> Term | None:
     if len(logarithms) != 2:
         return None
     for larger, smaller in (logarithms, logarithms[::-1]):
-        weight = coefficient_of(scope, scalar, larger)
-        if same_value(scope.algebra, -weight, coefficient_of(scope, scalar, smaller)) and (by := sign(scope, weight)):
+        weight = coefficient_of(scope.algebra, scalar, larger)
+        if same_value(scope.algebra, -weight, coefficient_of(scope.algebra, scalar, smaller)) and (
+            by := sign(scope, weight)
+        ):
             ends = [smaller.args[0], larger.args[0]]
             positive = [fact for end in ends if (fact := scope.show(pd(end), Effort.TRY))]
             if len(positive) == len(ends):
@@ -104,7 +93,7 @@ def _lengths(scope: Scope, *terms: Term) -> list[Term]:
 
 
 def _weight_of_length(scope: Scope, scalar: Term, length: Term) -> Term:
-    return coefficient_of(scope, scalar, scope.algebra.tidy(length))
+    return coefficient_of(scope.algebra, scalar, scope.algebra.tidy(length))
 
 
 def _length_bounds(scope: Scope) -> list[Fact]:
@@ -119,7 +108,7 @@ def _by_triangle(scope: Scope, scalar: Term, sign: Sign) -> Term | None:
         others = [other for other in (*lengths, *bounded) if not same_value(scope.algebra, other, length)]
         parts = _combination(scope, length.args[0], [other.args[0] for other in others])
         if parts and (weight := sign(scope, -_weight_of_length(scope, scalar, length))):
-            bound = _triangle(scope, length.args[0], parts, sign)
+            bound = triangle(scope, length.args[0], parts, sign)
             return None if bound is None else weight.gap * bound
     return None
 
@@ -146,36 +135,6 @@ def _combination(scope: Scope, vector: Term, others: list[Term]) -> list[tuple[T
             parts.append((algebra.tidy(algebra.term(Poly(terms)) / value), other))
             rest -= parts[-1][0] * other
     return parts
-
-
-def _triangle(scope: Scope, vector: Term, parts: list[tuple[Term, Term]], sign: Sign) -> Term | None:
-    """A witness for the sum of `abs(c) * fro(y)` over the parts, less the length of the vector that they add up to."""
-    witness, rest = ZERO, vector
-    for place, (factor, other) in enumerate(parts, 1):
-        size = scope.show(le(0, -factor)) or sign(scope, factor) or sign(scope, -factor)
-        if size is None:
-            return None
-        witness += _scaled_length(scope, factor * other, size, other).gap
-        if place < len(parts):
-            witness += scope.theorem("fro_sum", factor * other, rest - factor * other).gap
-            rest -= factor * other
-    return witness
-
-
-def _scaled_length(scope: Scope, multiple: Term, size: Fact, vector: Term) -> Fact:
-    """That the length of a multiple of a vector is at most the size of the factor times its length."""
-    factor = size.formula.args[1]
-    (long_square, _), (square, nonnegative) = (_root(scope, each).parts() for each in (multiple, vector))
-    rule = scope.theorem("squares", fro(multiple), factor * fro(vector))
-    signed, squared = rule.formula.args[0].args
-    difference = factor * factor * square.gap - long_square.gap
-    return rule.applied(combined(signed, size.gap * nonnegative.gap), combined(squared, difference))
-
-
-def _root(scope: Scope, vector: Term) -> Fact:
-    """That a length has the inner product as its square, and is nonnegative."""
-    square, witness = inner(vector, vector), trace(sandwich(vector, eye(scope.algebra.shape(vector)[0])))
-    return scope.theorem("sqrt", square).applied(combined(le(0, square), witness))
 
 
 def _by_bounded_lengths(scope: Scope, scalar: Term, sign: Sign) -> Term | None:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.formulas import Exhausted, gap, lt, nonzero
 from proofcheck.core.kernel.normal import Algebra, Undecided
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.words import Poly
-from proofcheck.core.terms import Rejected, Term, node
-from proofcheck.prove.facts import Fact, assumed
+from proofcheck.core.terms import Rejected, Term
+from proofcheck.prove.facts import Fact, assumed, cited
 from proofcheck.prove.rewriting.completion import Completion
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
 from proofcheck.prove.scope.claim_terms import ClaimTerms
@@ -112,16 +111,7 @@ class Scope:
         """A theorem at these arguments, with its premises. Raises `Rejected` if they do not fit it."""
         if not self.may_cite(name):
             raise Unavailable(f"the theorem {name} may not be used")
-        cited = theorem(name)
-        if isinstance(cited.statement, Term):
-            # The sizes that are left out are read off the matrices.
-            parameters, sizes = cited.parameters, dict[Term, Term]()
-            for symbol, value in zip(parameters, args, strict=False):
-                if symbol.op == "var":
-                    sizes |= zip(symbol.args, self.algebra.shape(value), strict=True)
-            args += tuple(sizes[size] for size in parameters[len(args) :])
-        proof = node("axiom", *args, data=name)
-        return Fact(self.context.proves(proof), proof)
+        return cited(self.context, name, *args)
 
     def conclude(self, name: str, *args: Term, effort: Effort = Effort.LOOK) -> Fact | None:
         """The conclusion of a theorem, if the arguments fit it and this effort shows its premises."""
