@@ -20,13 +20,14 @@ from proofcheck.language.latex.model import (
     Token,
     Words,
 )
+from proofcheck.language.latex.structure.assignments import as_definition
 from proofcheck.language.latex.structure.displays import RowReader, tidied
 from proofcheck.language.latex.structure.enclosed import Enclosed, enclosed
 from proofcheck.language.latex.structure.prose import Gatherer, span_of
 from proofcheck.language.latex.structure.scopes import Tree
 from proofcheck.language.latex.tex import vocabulary
 from proofcheck.language.latex.tex.expansion import Expander
-from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, UNCLOSED_VERBATIM, Lexer, lexed, texts_of
+from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, UNCLOSED_VERBATIM, Lexer, lexed, placed, texts_of
 from proofcheck.language.latex.tex.numbering import Theorem
 from proofcheck.language.spans import Span
 
@@ -96,6 +97,10 @@ class Builder:
                 self._hidden.pop()
                 if not self._hidden:
                     self._expander.close_group()
+            elif token.text == "\\end{algorithmic}":  # With the option noend, authors leave a branch unclosed.
+                self._hidden.clear()
+                self._expander.close_group()
+                self._read(token)
         elif token.text == "\\begin{document}":
             self._begin_document()
         elif token.text.startswith(COMMENT):
@@ -204,6 +209,9 @@ class Builder:
         if name in vocabulary.PICTURES or environment in expander.hidden_environments:
             self._hidden.append(token)
             return
+        if name in vocabulary.ALGORITHMS:
+            self._algorithm(environment, token)
+            return
         if name == "subequations":
             expander.numbering.start_subequations()
         option = stream.optional(token)
@@ -219,6 +227,18 @@ class Builder:
             if restated and restated.labels and scope.kind is ScopeKind.PROOF and not scope.title:
                 pieces = Words("Proof of ", token.span), Reference((restated.labels[0],), token.span)
                 scope.title = Prose(pieces, token.span)
+
+    def _algorithm(self, environment: str, token: Token) -> None:
+        """The lines of `algorithmic` have a scope of their own only outside a box."""
+        self._stream.optional(token)
+        self._close_paragraph()
+        scope = None
+        if not self._tree.is_in_algorithm:
+            number = "" if environment == "algorithmic" else self._expander.numbering.step("algorithm")
+            scope = Scope(ScopeKind.THEOREM, "algorithm", token.span, number=number)
+        self._tree.begin(environment, scope)
+        commands = "\\@algorithmic" if environment == "algorithmic" else "\\@algorithm"
+        self._stream.put_back(placed((commands,), token))
 
     def _restatable_scope(self, token: Token) -> Scope | None:
         scope, command = self._scope(self._expander.name(token), token), self._expander.name(token)
@@ -274,6 +294,7 @@ class Builder:
         if found.problem:
             raise Broken(f"a formula in the text is not read: {found.problem}")
         if tokens := tidied(found.tokens):
+            tokens = as_definition(tokens) if self._tree.is_in_algorithm else tokens
             self._prose.add(Formula(tokens, span_of(opening, found.last)))
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:

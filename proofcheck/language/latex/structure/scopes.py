@@ -27,6 +27,10 @@ class Tree:
     def innermost(self) -> Scope:
         return self._scopes[-1]
 
+    @property
+    def is_in_algorithm(self) -> bool:
+        return any(scope.name == "algorithm" for scope in self._scopes)
+
     def add(self, block: Prose | Display | Comment) -> None:
         self.innermost.children.append(block)
 

@@ -31,15 +31,19 @@ _STRUCTURE = {
     *vocabulary.REFERENCES,
     *vocabulary.ITEMS,
     *texts_of(r"\begin\end\label\tag\par\\\appendix\intertext\nonumber\notag\left\right\input\include\newtheorem"),
-    *texts_of(r"\frac\sqrt"),
+    *texts_of(r"\frac\sqrt\stackrel\overset\underset\underbrace\overbrace"),
 }
 """A paper redefines these to change their look, and their meaning stays."""
 _DRAWING = frozenset(texts_of(r"\mathpalette\ooalign\mathaccent\mathchar\tikz\setbox\sbox"))
 """A macro that draws its own symbol is better known by its name."""
+_TRANSPOSE_MARKS = frozenset(texts_of(r"\top\intercal"))
 
 
 def _define(expander: Expander, name: str, meaning: Meaning | None, everywhere: bool = False) -> None:
     body = meaning.body if isinstance(meaning, Macro) else ()
+    if not _DRAWING.isdisjoint(body) and _draws_transpose(expander, body):
+        body = ("^", "\\top") if "^" in body else ("\\top",)
+        meaning = Macro(body)
     is_restyled = (name in expander.meanings or name in ("\\[", "\\]", "\\part")) and any(
         _is_internal(part) and part not in expander.meanings for part in body
     )
@@ -47,6 +51,13 @@ def _define(expander: Expander, name: str, meaning: Meaning | None, everywhere: 
     if is_a_name and name not in _STRUCTURE and not is_restyled and _DRAWING.isdisjoint(body):
         expander.assign(name, meaning, everywhere)
     expander.next_is_global = False
+
+
+def _draws_transpose(expander: Expander, body: Body) -> bool:
+    r"""As `^{\mathpalette\raised{}}` does, if the mark is there or in `\raised`. One with arguments is more."""
+    helpers = [expander.meanings.get(part) for part in body if isinstance(part, str)]
+    parts = [*body, *[part for helper in helpers if isinstance(helper, Macro) for part in helper.body]]
+    return not _TRANSPOSE_MARKS.isdisjoint(parts) and all(isinstance(part, str) for part in body)
 
 
 def _is_internal(part: str | int) -> bool:
@@ -199,14 +210,26 @@ def _declare(expander: Expander, name: str, word: str, counter: str | None, with
     numbering = expander.numbering
     if counter in numbering.theorems and counter != name:
         counter = numbering.theorems[counter].counter
-    numbering.theorems[name] = Theorem(word.lower() or vocabulary.THEOREMS.get(name, name), counter)
+    numbering.theorems[name] = Theorem(vocabulary.theorem_word(word or name), counter)
+    # The code of another environment opens and closes it with these commands.
     for command, marker in ((f"\\{name}", "\\begin"), (f"\\end{name}", "\\end")):
-        if (
-            name.isalpha() and command not in expander.meanings
-        ):  # The code of another environment opens and closes it so.
+        if name.isalpha() and command not in expander.meanings:
             _define(expander, command, Macro((marker, "{", *name, "}")))
     if counter and within:
         numbering.within[counter] = within
+
+
+def _glossary_entry(expander: Expander, call: Token) -> None:
+    r"""Each field becomes a macro, which `\gls` and its like look up. A symbol is often kept there."""
+    label, stream = expander.name(call), expander.stream
+    with stream.only([*stream.argument(call), *placed(",", call)]):
+        while token := stream.visible():
+            stream.put_back([token])
+            entry = stream.until((",",), call)
+            texts = [part.text for part in entry]
+            if "=" in texts:
+                field, value = joined(entry[: texts.index("=")]), entry[texts.index("=") + 1 :]
+                expander.assign(f"\\gls@{field}@{label}", Macro(body_of(value)), everywhere=True)
 
 
 def _number_within(expander: Expander, call: Token) -> None:
@@ -242,7 +265,8 @@ PRIMITIVES: dict[str, Primitive] = {
     **_each(r"\newenvironment\renewenvironment\NewEnviron\RenewEnviron", _new_environment),
     **_each(r"\NewDocumentEnvironment\RenewDocumentEnvironment", _new_environment),
     **_each(r"\begin\end", _begin_or_end),
-    **_each(r"\newtheorem\spnewtheorem\newmdtheoremenv", _new_theorem),
+    **_each(r"\newtheorem\spnewtheorem\newmdtheoremenv\newtheoremrep", _new_theorem),
+    "\\newglossaryentry": _glossary_entry,
     "\\declaretheorem": _declare_theorem,
     **_each(r"\numberwithin\counterwithin", _number_within),
     **_each(r"\excludecomment\excludeversion", _hidden_environment),

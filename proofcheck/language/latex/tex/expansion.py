@@ -38,7 +38,8 @@ class Expander:
         self.folder = folder
         self.numbering = Numbering()
         self.packages: set[str] = set()
-        self.hidden_environments: set[str] = set()
+        self.hidden_environments: set[str] = {"@branch"}
+        """Their content is left out. `@branch` is what pseudo-code does only if a test holds."""
         self.files_with_class: set[str] = set()
         self.in_preamble = False
         self.next_is_global = False

@@ -13,6 +13,7 @@ from proofcheck.language.latex.model import Source, Token
 from proofcheck.language.latex.tex.expansion import Expander, Primitive
 from proofcheck.language.latex.tex.lexing import Lexer, joined, texts_of
 from proofcheck.language.latex.tex.stream import Level
+from proofcheck.language.latex.tex.vocabulary import PICTURE_FILES
 
 PREAMBLE_OF = "\\proofcheck preamble"
 """A command that no author can write. It reads the preamble of the main file, for a chapter that is run alone."""
@@ -51,6 +52,8 @@ def _open_file(
     expander: Expander, name: str, call: Token, folder: str | None = None, *, only_preamble: bool = False
 ) -> None:
     name = name.strip('"')
+    if name.endswith(PICTURE_FILES):
+        return
     if name.startswith("|"):
         raise Broken("this input is the output of a program, and nothing in a paper is run")
     source = _find(expander, [name] if name.endswith(".tex") else [f"{name}.tex", name], call)

@@ -6,16 +6,18 @@ import re
 
 from proofcheck.language.latex.model import Token
 from proofcheck.language.latex.tex.expansion import Expander, Primitive
-from proofcheck.language.latex.tex.lexing import placed, texts_of
+from proofcheck.language.latex.tex.lexing import joined, placed, texts_of
 from proofcheck.language.latex.tex.macros import Macro, whole_call
 
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72.3, "em": 10, "ex": 4.3, "mu": 0.56}
 _LENGTH = re.compile(rf"(-?[0-9]*\.?[0-9]+) *({'|'.join(_POINTS)})")
+_NAMED_LENGTH = re.compile(r"-?[0-9.]*\\[a-z]+")
 _LONGEST_LENGTH = 12
 _POINTS_OF_A_GAP = 8
 """A space as wide as this parts two statements, and a narrower one is only a matter of looks."""
 _SCALED = "\\@scaledbox"
 """A box around a whole display or a whole side, which therefore does not group."""
+_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|(?:succ|prec)(?:eq)?|approx|sim|implies|iff|Rightarrow)")
 _ONLY_LOOKS = frozenset(texts_of(r"{ }\boldmath\small\footnotesize\scriptsize\tiny\large"))
 
 
@@ -32,13 +34,16 @@ def _braced_space(expander: Expander, call: Token) -> Token:
 
 
 def _bare_space(expander: Expander, call: Token) -> Token:
-    r"""As in `\kern-2pt`."""
+    r"""As in `\kern-2pt` or `\mkern-\thickmuskip`."""
     seen: list[Token] = []
     while len(seen) < _LONGEST_LENGTH and (token := expander.stream.next()):
         seen.append(token)
         if _LENGTH.fullmatch(length := "".join(part.text for part in seen).strip()):
             expander.stream.last = token
             return _space(length, whole_call(expander.stream, call))
+        if _NAMED_LENGTH.fullmatch(length):
+            expander.stream.last = token
+            return _space("", whole_call(expander.stream, call))
     expander.stream.put_back(seen)
     return call
 
@@ -86,6 +91,22 @@ def _box(expander: Expander, call: Token) -> Token | None:
     return None
 
 
+def _operator(expander: Expander, call: Token) -> Token | None:
+    r"""A sign that is made an operator to carry a note, as in `\mathop{=}\limits^{(a)}`, is that sign with its note."""
+    stream = expander.stream
+    content = stream.optional(call, "{", "}")
+    if content is None:
+        return call
+    stream.take("\\limits")
+    sign = [*placed("{", call), *content, *placed("}", call)]
+    if _SIGN.fullmatch(joined(expander.expanded(content))) and (stream.take("^") or stream.take("_")):
+        note = stream.argument(call)
+        stream.insert([*placed(("\\overset", "{"), call), *note, *placed("}", call), *sign], call)
+        return None
+    stream.put_back(sign)
+    return call
+
+
 def _set_counter(expander: Expander, call: Token) -> None:
     counter, value = expander.name(call), expander.name(call)
     if re.fullmatch("[0-9]{1,9}", value):
@@ -98,6 +119,7 @@ _ONE_ARGUMENT = (
 
 PRIMITIVES: dict[str, Primitive] = {
     **dict.fromkeys(("\\mbox", "\\hbox", "\\fbox", _SCALED), _box),
+    "\\mathop": _operator,
     "\\setcounter": _set_counter,
     **dict.fromkeys(texts_of(r"\hspace\mspace"), _braced_space),
     **dict.fromkeys(texts_of(r"\kern\mkern\hskip\mskip\vskip"), _bare_space),

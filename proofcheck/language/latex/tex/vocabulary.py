@@ -17,6 +17,8 @@ DISPLAYS = ONE_NUMBER | NUMBERED_ROWS | {"displaymath"}
 ROWS_WITHIN = frozenset({"aligned", "alignedat", "split", "gathered", "multlined", "lgathered"})
 TAKES_COLUMNS = frozenset({"alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "empheq"})
 PICTURES = frozenset({"tikzpicture", "tikzcd", "picture", "pgfpicture", "circuitikz", "pspicture", "thebibliography"})
+PICTURE_FILES = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".pdf_t", ".pstex_t", ".pdftex_t")
+ALGORITHMS = frozenset({"algorithm", "algorithm2e", "algorithmic"})
 
 THEOREMS = {
     name: word
@@ -48,6 +50,12 @@ _LIST = re.compile(r"enum|itemize|^compactitem$|^description$|^list$|^questions$
 _MATRIX = re.compile(r"[pbBvV]?(small)?matrix|[dr]?cases|array")
 
 
+def theorem_word(heading: str) -> str:
+    """The usual word in a heading such as "Main Theorem" or "Condition A", if it has one."""
+    heading = heading.lower()
+    return next((THEOREMS[word] for word in heading.split() if word in THEOREMS), heading)
+
+
 def is_proof(environment: str) -> bool:
     return bool(_PROOF.search(environment))
 
@@ -60,7 +68,7 @@ def is_structural(environment: str) -> bool:
     """Whether it means the same however the author or a class has styled it."""
     name = environment.rstrip("*")
     known = name in DISPLAYS or name in ROWS_WITHIN or name in THEOREMS or name in PICTURES or name == "document"
-    return known or is_proof(name) or is_list(name) or bool(_MATRIX.fullmatch(name))
+    return known or name in ALGORITHMS or is_proof(name) or is_list(name) or bool(_MATRIX.fullmatch(name))
 
 
 def opened(text: str) -> str | None:
