@@ -904,6 +904,8 @@ class Models:
     STARTS_WITHOUT_A_HORIZON = 3
     IDLE_HORIZONS, NARROW_MARGIN = 2, 0.02
     """No longer one is tried once so many in a row have not lowered the margin, unless it is below this."""
+    ROWS_OF_A_SWEEP, SWEPT_HORIZONS = 4096, 3
+    """In one variable, so many rows cost about as much as a few generations."""
     ROWS, PARENTS = 192, 10
     GENERATIONS, IDLE_GENERATIONS, PROGRESS = 16, 2, 0.05
     """An evolution ends once so many generations in a row have lowered the margin by less than this share."""

@@ -24,6 +24,8 @@ t, i = Index("t", 0, T - 1), Index("i", 1, k)
 descent = for_all(t, run[t + 1] == run[t] - f.grad(run[t]) / L)
 monotone = for_all(x, for_all(y, inner(F(x) - F(y), x - y) >= 0))
 lasso = function_of(y, f(y) + s * norm(y, 1))
+dominated = [for_all(y, norm(f.grad(y)) ** 2 >= 2 * mu * (f(y) - f(best))), minimizer(best, f), mu > 0]
+both = function_of(y, f(y) + h(y))
 
 
 def searched(statement, given=(), **options):
@@ -47,6 +49,15 @@ FALSE = {
     ),
     "a composite minimiser": (f.grad(best) == 0, [convex(f), s > 0, minimizer(best, lasso)]),
     "a set": (C.project(x + y) == C.project(x) + C.project(y), [C.contains(0 * x)]),
+    "gradient dominance is no convexity": (convex(f), [*dominated, smooth(f, L)]),
+    "sharpness is no convexity": (convex(f), [for_all(y, f(y) - f(best) >= mu * norm(y - best)), mu > 0]),
+    "a bounded function": (f(x) == f(g), [for_all(y, abs(f(y)) <= 1), smooth(f, L)]),
+    "a minimum over a set is no convexity": (
+        inner(f.grad(x), x - best) >= 0,
+        [smooth(f, L), minimizer(best, f, over=C), C.contains(x)],
+    ),
+    "nor is that of a sum": (both((x + best) / 2) <= both(x), [smooth(f, L), convex(h), minimizer(best, both)]),
+    "a wide matrix": (strongly_convex(function_of(w, f(A @ w)), mu * sigma_min(A) ** 2), [strongly_convex(f, mu)]),
     "a bound below": (f(x) >= 1, [for_all(y, f(y) >= 0)]),
 }
 
@@ -67,6 +78,7 @@ TRUE = {
     "a Lipschitz function": (abs(f(x) - f(y)) <= L * norm(x - y), [lipschitz(f, L)]),
     "a monotone map": (inner(F(g), g - best) >= 0, [monotone, F(best) == 0]),
     "a class of a quadratic": (psd(S + S.T), [convex(function_of(x, x.T @ S @ x))]),
+    "gradient dominance": (implies(f.grad(x) == 0, f(x) == f(best)), dominated),
     "a class in a premise": (iff(minimizer(x, f), f.grad(x) == 0), [convex(f)]),
 }
 
@@ -89,6 +101,17 @@ def test_a_recurrence_with_a_root_is_refuted_beyond_its_rational_steps():
 def test_an_irrational_recurrence_must_meet_a_second_equation_too():
     growth = [a[0] == 1, for_all(t, a[t + 1] == sqrt(a[t] ** 2 + 1)), a[T] == 1]
     assert searched(a[T] <= 0, growth).verdict == "undecided"
+
+
+def test_quadratics_alone_give_no_pass():
+    quasiconvex = for_all([x, y], f((x + y) / 2) <= maximum(f(x), f(y)))
+    result = searched(convex(f), [quasiconvex, for_all(y, f(y) >= 0)])
+    assert result.verdict == "undecided" and "only quadratics" in result.reason
+
+
+def test_convex_functions_alone_give_no_pass():
+    result = searched(f((x + best) / 2) <= f(x), [minimizer(best, f, over=C), C.contains(x), n == 2])
+    assert result.verdict == "undecided" and "only convex functions" in result.reason
 
 
 def test_contradictory_classes_give_no_pass():

@@ -15,6 +15,7 @@ from proofcheck.display.latex import latex
 from proofcheck.judge.examination import Examination, is_ordered
 from proofcheck.judge.function_words import partial_function, prox_without_convexity
 from proofcheck.judge.malformations import Malformation, found_malformation
+from proofcheck.judge.narrowness import Tried, narrowness
 from proofcheck.judge.notes import held_fixed
 from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
@@ -159,6 +160,13 @@ class FunctionExamination:
             self.findings.met |= self.findings.defined
         if "derive" in options.engines and not self._is_closed() and self.findings.defined:
             evidence.derivation = self._derivation(briefly=bool(evidence.proof))
+        if not (evidence.proof or evidence.derivation or self._is_closed()):
+            self._doubt_narrow_models()
+
+    def _doubt_narrow_models(self) -> None:
+        tried = [Tried(trial.modelled, trial.hunt) for trial in self.trials if trial.findings.held]
+        if tried and (doubt := narrowness(tried)):
+            self.findings.doubts.append(doubt)
 
     def _test_thoroughly(self) -> None:
         """All families are surveyed before any is searched at length."""
@@ -168,7 +176,7 @@ class FunctionExamination:
         for place, trial in enumerate(usable):
             if not self._is_closed():
                 examination = trial.examination
-                examination.is_most_general = place == 0
+                examination.is_most_general = place == 0 or trial.is_piecewise
                 examination.options = replace(
                     examination.options, instances=len(range(place, instances, len(usable))) or 1
                 )

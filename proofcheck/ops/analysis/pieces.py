@@ -7,6 +7,7 @@ those polynomials no sign changes, so one point of each piece and the roots them
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from math import prod
 from typing import Any
@@ -14,7 +15,10 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from proofcheck.budgets import ForAll, Series
-from proofcheck.core.terms import Term, node
+from proofcheck.core.meaning.entrywise import abs_
+from proofcheck.core.meaning.structure import entry
+from proofcheck.core.signature import shape
+from proofcheck.core.terms import Term, node, rewrite
 from proofcheck.numbers.certified import Certified, midpoint
 from proofcheck.numbers.exact import Exact
 from proofcheck.numbers.jets.series import Jet, NoRoom, Ring
@@ -77,9 +81,21 @@ def _at_irrational_roots(space: Space, statement: Term, factor: fmpq_poly) -> It
         yield int(space.evaluate.restarted(exact, values | root)(statement).outcome()[0])
 
 
+def _without_root(space: Space, term: Term) -> Term:
+    """The norm of a single entry is its absolute value."""
+    if term.op != "fro":
+        return term
+    sides = shape(term.args[0])
+    is_one_entry = all(
+        not any(symbol.op == "index" for symbol in side.free) and space.evaluate.size(side) == 1 for side in sides
+    )
+    return abs_(entry(term.args[0], 1, 1)) if is_one_entry else term
+
+
 def piece_by_piece(space: Space, statement: Term) -> Finding | None:
     """Whether it holds wherever it is defined, in a space of one coordinate at zero; None if this cannot tell."""
     factors: list[fmpq_poly] = []
+    statement = rewrite(statement, partial(_without_root, space))
     try:
         pieces = _on_pieces(space, statement, factors)
     except NoRoom:

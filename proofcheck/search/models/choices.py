@@ -11,13 +11,14 @@ from proofcheck.core.signature import columns, is_scalar, rows
 from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import Sequence, kind_of
 from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.search.models.probing import probes
 from proofcheck.search.models.steering import steering
 from proofcheck.semantics.goal import Goal, speaks_of_functions
 from proofcheck.semantics.models.model import Model, Unfit
 from proofcheck.semantics.models.piecewise import Folded, PiecewiseQuadratic
 from proofcheck.semantics.models.quadratic import quantified_matrices
 from proofcheck.semantics.models.sets import Ball, Box
-from proofcheck.semantics.models.smooth import Affine, BumpyAffine, BumpyQuadratic, Quadratic
+from proofcheck.semantics.models.smooth import Affine, Bumpy, BumpyAffine, BumpyQuadratic, Quadratic
 from proofcheck.semantics.models.translation import Modelled, lowered, orders
 
 
@@ -31,14 +32,15 @@ def rounds(claim: Goal) -> Iterator[Round | Unfit]:
     """Quadratics first, since they make the plainest counterexamples. A choice that cannot serve gives its reason."""
     claim, seen = lowered(claim), []
     wanted = orders(claim)
-    for choose in (_plain, _piecewise, _curved):
+    for choose in (_plain, _piecewise, _on_a_line, _curved):
         models = {symbol: choose(claim, symbol, order) for symbol, order in wanted.items()}
-        if (kinds := [model.kind for model in models.values()]) in seen:
+        modelled = Modelled(claim, models)
+        kinds = [(model.kind, model.options) for model in models.values()]
+        if kinds in seen or (choose is _on_a_line and not modelled.narrowed()):
             continue
         seen.append(kinds)
-        modelled = Modelled(claim, models)
         try:
-            limits = [] if choose is _plain else _limits(modelled)
+            limits = [] if choose is _plain else [*_limits(modelled), *probes(modelled)]
             yield Round(modelled, Goal(modelled.goal.statement, (*modelled.goal.given, *limits, *steering(modelled))))
         except Unfit as error:
             yield error
@@ -59,6 +61,11 @@ def _piecewise(claim: Goal, symbol: Term, order: int) -> Model:
     return PiecewiseQuadratic(symbol, kinks=not is_smooth)
 
 
+def _on_a_line(claim: Goal, symbol: Term, order: int) -> Model:
+    model = _piecewise(claim, symbol, order)
+    return type(model)(symbol, **model.options, on_a_line=True) if isinstance(model, PiecewiseQuadratic) else model
+
+
 def _curved(claim: Goal, symbol: Term, order: int) -> Model:
     if symbol.op == "set":
         return Ball(symbol)
@@ -73,7 +80,7 @@ def _is_mentioned(symbol: Term, words: tuple[str, ...], *statements: Term) -> bo
 
 def _limits(modelled: Modelled) -> Iterator[Term]:
     """Hypotheses on the sizes, for models that are not polynomials."""
-    are_bumpy = any(isinstance(model, BumpyQuadratic | BumpyAffine) for model in modelled.models.values())
+    are_bumpy = any(isinstance(model, Bumpy) for model in modelled.models.values())
     if are_bumpy:
         # Each step of a recurrence multiplies the digits of a rational function's values.
         sequences = [symbol for symbol in modelled.claim.symbols if isinstance(kind_of(symbol), Sequence)]

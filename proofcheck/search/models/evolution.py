@@ -30,10 +30,17 @@ _BITS = 10
 
 def evolutions(proposer: Proposer, effort: int, far: bool) -> Iterator[Batch]:
     """The last generation at each set of sizes. Unless it goes `far`, it keeps to the first horizons."""
+    for sizes in islice(_rising_horizons(proposer, 1), Models.SWEPT_HORIZONS if far else 0):
+        # Selection is drawn to the ties of a sharp bound, and can miss a violation that plain luck finds.
+        yield from (proposer.batch(sizes, Models.ROWS_OF_A_SWEEP, proposer.domain) for _ in range(effort))
     for width in Models.WIDTHS:
         horizons = list(islice(_rising_horizons(proposer, width), None if far else Models.SHORT_HORIZONS))
         starts = effort * (Models.STARTS_WITHOUT_A_HORIZON if len(horizons) == 1 else Models.STARTS if far else 1)
         yield from within(Models.WORK_AT_A_WIDTH * effort // width**2, _followed(proposer, horizons, starts))
+    for name in _widths(proposer) if len(_widths(proposer)) > 1 else ():
+        # A claim may hold for square and tall matrices, and fail for wide ones.
+        for sizes in islice(_rising_horizons(proposer, 1, wider=name), 1):
+            yield _evolved(proposer, _seeded(proposer, sizes, {}))
 
 
 def _followed(proposer: Proposer, horizons: Iterable[dict[str, int]], starts: int) -> Iterator[Batch]:
@@ -59,13 +66,21 @@ def toward_hypotheses(proposer: Proposer, effort: int) -> Iterator[Batch]:
             yield _evolved(proposer, _seeded(proposer, sizes, {}), until_met=True)
 
 
-def _rising_horizons(proposer: Proposer, width: int) -> Iterator[dict[str, int]]:
-    space, symbols = proposer.space, proposer.goal.symbols
-    horizons = names_in(*[symbol.args[0] for symbol in symbols if has_members(symbol)]).union(space.counts)
+def _horizons(proposer: Proposer) -> set[str]:
+    lengths = [symbol.args[0] for symbol in proposer.goal.symbols if has_members(symbol)]
+    return {*names_in(*lengths), *proposer.space.counts}
+
+
+def _widths(proposer: Proposer) -> list[str]:
+    return [name for name in proposer.space.dims if name not in _horizons(proposer)]
+
+
+def _rising_horizons(proposer: Proposer, width: int, wider: str | None = None) -> Iterator[dict[str, int]]:
+    space, horizons = proposer.space, _horizons(proposer)
     seen = []
     for horizon in Models.HORIZONS if horizons else Models.HORIZONS[:1]:
         # A free index is mostly worst at its end.
-        chosen = {name: horizon if name in horizons else width for name in space.dims}
+        chosen = {name: horizon if name in horizons else width + (name == wider) for name in space.dims}
         sizes = space.near(space.between(width, width), chosen | dict.fromkeys(space.indices, horizon + width))
         if sizes is not None and sizes not in seen:
             seen.append(sizes)

@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import reduce
 
 from proofcheck.core.meaning.arithmetic import hadamard, zeros_like
-from proofcheck.core.meaning.entrywise import abs_, maximum, minimum, sign
+from proofcheck.core.meaning.entrywise import abs_, maximum, minimum, reciprocal, sign
 from proofcheck.core.meaning.functions import project
 from proofcheck.core.meaning.logic import for_all, le
 from proofcheck.core.signature import is_scalar, shape
@@ -22,12 +22,13 @@ from proofcheck.core.symbols import index, var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, subterms
 from proofcheck.search.hypotheses.rolling import steer
 from proofcheck.search.large.definitions import solutions
+from proofcheck.search.models.conditions import UNKNOWN, bounded_above, moduli, reference_point, unknowns_in
 from proofcheck.semantics.evaluator import is_one_matrix
 from proofcheck.semantics.models.model import SEPARATOR, Model, Unfit, clipped, full, positive_part, squares
 from proofcheck.semantics.models.piecewise import Folded, PiecewiseQuadratic
-from proofcheck.semantics.models.quadratic import column, split
+from proofcheck.semantics.models.quadratic import column, quantified_matrices, split
 from proofcheck.semantics.models.sets import Box
-from proofcheck.semantics.models.smooth import Affine, BumpyAffine, BumpyQuadratic, Quadratic
+from proofcheck.semantics.models.smooth import Affine, Bumpy, BumpyQuadratic, Quadratic
 from proofcheck.semantics.models.translation import Modelled, as_class, underived
 
 Indices = tuple[Term, ...]
@@ -36,7 +37,7 @@ Indices = tuple[Term, ...]
 _HALF = Fraction(1, 2)
 _NEARLY_ALL = 1 - Fraction(1, 2**20)
 """Of a Lipschitz constant, so that rounding an irrational factor does not cross it."""
-_UNKNOWN = ("function", "nth_function")
+_SHARE_OF_A_WIDTH = Fraction(3, 4)
 
 
 @dataclass
@@ -49,6 +50,8 @@ class _Class:
     lipschitz: list[Term] = field(default_factory=list)
     twist: list[Term] = field(default_factory=list)
     has_a_lowest_point: bool = False
+    keeps_rising: bool = False
+    levels_off: bool = False
 
     def note(self, statement: Term, constant: Term) -> None:
         lists = {"convex": self.least, "strongly_convex": self.least, "concave": self.greatest}
@@ -63,7 +66,7 @@ class _Class:
 def steering(modelled: Modelled) -> list[Term]:
     """Statements to add to the hypotheses, in the order in which their steps are to be taken."""
     hypotheses = [found for hypothesis in modelled.claim.given for found in _hypotheses(hypothesis, ())]
-    hypotheses.sort(key=lambda pair: len(pair[0]))
+    hypotheses.sort(key=lambda pair: (len(pair[0]), pair[1].op == "for_all"))
     classes = _classes(modelled, hypotheses)
     found = [pair for model in modelled.models.values() for pair in _own_steps(model)]
     for (indices, function), known in classes.items():
@@ -99,17 +102,23 @@ def _classes(modelled: Modelled, hypotheses: list[tuple[Indices, Term]]) -> dict
         op, args = statement.op, statement.args
         if (
             op in ("convex", "concave", "strongly_convex", "smooth", "lipschitz", "lipschitz_hessian")
-            and args[0].op in _UNKNOWN
+            and args[0].op in UNKNOWN
         ):
             classes[indices, args[0]].note(statement, modelled.opened(args[1]) if len(args) > 1 else ZERO)
         elif op in ("minimizer", "bounded_below", "subgradient", "minimizer_over"):
             function = args[0 if op == "bounded_below" else 1]
-            if function.op in _UNKNOWN and not modelled.is_assumed_convex(function):
+            if function.op in UNKNOWN and not modelled.is_assumed_convex(function):
                 known = classes[indices, function]
                 if op in ("minimizer", "bounded_below") and isinstance(modelled.model_of(function), PiecewiseQuadratic):
                     known.has_a_lowest_point = True
-                else:
+                elif not modelled.is_on_a_line:
                     known.least.append(ZERO)  # Only a convex model can show these.
+        elif op == "for_all" and (bounded := bounded_above(statement)):
+            classes[indices, bounded].levels_off = True
+        elif op == "for_all" and len(quantified_matrices(statement)[0]) == 1:
+            # Conditions in one point, such as gradient dominance, mostly make the function rise near and far.
+            for function in unknowns_in(statement) if reference_point(statement) else ():
+                classes[indices, function].has_a_lowest_point = classes[indices, function].keeps_rising = True
     return classes
 
 
@@ -138,8 +147,15 @@ def _bending(model: Model, known: _Class) -> Iterator[Term]:
         first, second, last = (_between(each, low, high) for each in model.curvatures)
         if known.has_a_lowest_point:
             first, last = abs_(first), abs_(last)
-        values = (first, second, zeros_like(last) if known.lipschitz else last)
+        if known.levels_off:
+            second = -first
+        values = (first, second, zeros_like(last) if known.lipschitz or known.levels_off else last)
         yield steer(*[part for pair in zip(model.curvatures, values, strict=True) for part in pair])
+        if known.keeps_rising:
+            yield _shallow_dip(model)
+        if known.levels_off:
+            # The second piece undoes the slope of the first.
+            yield steer(model.widths[1], model.widths[0], *[x for p in (model.tilt, *model.kinks) for x in (p, 0 * p)])
     elif isinstance(model, Quadratic):
         if isinstance(model, BumpyQuadratic):
             spread, heights = model.bumps.curvature(), model.bumps.heights
@@ -152,6 +168,14 @@ def _bending(model: Model, known: _Class) -> Iterator[Term]:
         yield steer(curvature, zeros_like(curvature) if known.lipschitz else _between(curvature, low, high))
 
 
+def _shallow_dip(model: PiecewiseQuadratic) -> Term:
+    """A concave second piece takes back only a share of the slope, unless it was drawn very wide."""
+    (first, second, _), (near, far) = model.curvatures, model.widths
+    is_concave = positive_part(-sign(second))
+    reach = hadamard(hadamard(first, near), reciprocal(abs_(second) + full(1, second) - is_concave))
+    return steer(far, far + hadamard(is_concave, hadamard(far, reach * _SHARE_OF_A_WIDTH) - far))
+
+
 def _flattening(model: Model, constant: Term) -> Term:
     """Shrink the parameters that all slopes are proportional to, if the model is too steep."""
     if isinstance(model, PiecewiseQuadratic):
@@ -159,7 +183,7 @@ def _flattening(model: Model, constant: Term) -> Term:
     else:
         assert isinstance(model, Quadratic | Affine)
         parameters = [model.tilt if isinstance(model, Quadratic) else model.matrix]
-        parameters += [model.bumps.heights] if isinstance(model, BumpyQuadratic | BumpyAffine) else []
+        parameters += [model.bumps.heights] if isinstance(model, Bumpy) else []
     factor = minimum(1, _NEARLY_ALL * constant / model.steepness().value)
     return steer(*[part for parameter in parameters for part in (parameter, factor * parameter)])
 
@@ -190,11 +214,27 @@ class _Placing:
             yield from self._constrained(self.opened(args[0]), args[1], self.modelled.model_of(args[2]))
         elif op == "eq":
             yield from self._equation(*args)
+        elif op == "for_all" and args[0].args[0].op == "var":
+            yield from self._centred(statement)
+
+    def _centred(self, statement: Term) -> Iterator[Term]:
+        """A condition such as quadratic growth is tight at the point that it mentions, and mostly level there."""
+        point = reference_point(statement)
+        for modulus in moduli(statement) if point else ():
+            # Only a small one leaves a function room to bend both ways. A third of the rows keep theirs.
+            share = clipped(var(f"{modulus.data}{SEPARATOR}share", ONE, ONE), -1, 1)
+            yield steer(modulus, squares(squares(share)) * modulus)
+        for function in unknowns_in(statement):
+            model = self.modelled.model_of(function)
+            if function not in self.anchored and isinstance(model, PiecewiseQuadratic | Quadratic | Affine):
+                yield from self._anchors(function, column(point)) if point else ()
+                slope = model.offset if isinstance(model, Affine) else model.tilt
+                yield steer(slope, slope - clipped(slope, -1, 1))
 
     def _anchors(self, function: Term, point: Term) -> Iterator[Term]:
         """Move each model in the function to the point, unless another hypothesis has placed it."""
         for part in subterms(function):
-            if part.op in (*_UNKNOWN, "set") and part.free <= function.free and part not in self.anchored:
+            if part.op in (*UNKNOWN, "set") and part.free <= function.free and part not in self.anchored:
                 anchor = self.modelled.model_of(part).anchor
                 if anchor is not None and shape(anchor) == shape(point) and anchor not in subterms(point):
                     self.anchored.add(part)
@@ -238,7 +278,7 @@ class _Placing:
             return
         for call, value in (found for pair in sides for found in solutions(*pair, lambda part: part.op == "call")):
             base, derivatives = underived(call.args[0])
-            if base.op not in _UNKNOWN:
+            if base.op not in UNKNOWN:
                 continue
             model, point = self.modelled.model_of(base), column(*map(self.opened, call.args[1:]))
             if not derivatives and isinstance(model, PiecewiseQuadratic | Quadratic | Affine):

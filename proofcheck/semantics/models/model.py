@@ -157,6 +157,10 @@ class Model(Curve):
         """What the parameters must meet for the other answers to be right."""
         return []
 
+    def breakpoints(self) -> list[Term]:
+        """In one variable: columns of the points at which its pieces meet."""
+        return []
+
     def formulas(self, numbers: Mapping[str, Array], u: list[Term]) -> list[Term]:
         """For a reader, from the parameters by name and the entries of the point: a term for each entry of the value,
         or the statements that describe a set."""

@@ -22,7 +22,8 @@ class PiecewiseQuadratic(Model):
 
     The first rays point along the axes and the others against them. On a ray the slope starts at its `kink`, and then
     changes at three `curvatures` in turn, the first two over their `widths`. Huber's function and the sum of absolute
-    values are of this kind. With the option `kinks=False` it is continuously differentiable.
+    values are of this kind. With the option `kinks=False` it is continuously differentiable. With
+    `on_a_line=True` it stands for functions of one variable, whose minima need no convexity to be established.
     """
 
     kind = "piecewise quadratic"
@@ -133,6 +134,10 @@ class PiecewiseQuadratic(Model):
         parts = [hadamard(change, positive_part(each)) for change, each in zip(changes, beyond, strict=True)]
         return self.anchor + self._rays @ total(parts)
 
+    def breakpoints(self) -> list[Term]:
+        directions = self._rays.T @ full(1, self.anchor)
+        return [self.anchor, *[full(entry(self.anchor, 1, 1), w) + hadamard(directions, w) for w in self._knots()]]
+
     def lever(self) -> Lever:
         return Lever(self.tilt)
 
@@ -177,6 +182,9 @@ class Folded(Affine):
         """In either order."""
         plain = entry(self.matrix, 1, 1)
         return Bound(plain), Bound(plain * entry(self.fold, 1, 1))
+
+    def breakpoints(self) -> list[Term]:
+        return [self.anchor]
 
     def value(self, u: Term) -> Term:
         beyond = positive_part(self.axes.T @ (u - self.anchor))

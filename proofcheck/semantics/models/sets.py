@@ -40,6 +40,9 @@ class Box(Model):
         along = self.axes.T @ (u - self.anchor)
         return entries_nonnegative(above(self.ahead - along, along + self.behind))
 
+    def breakpoints(self) -> list[Term]:
+        return [self.anchor + self.axes @ self.ahead, self.anchor - self.axes @ self.behind]
+
     def formulas(self, numbers: Mapping[str, Array], u: list[Term]) -> list[Term]:
         sides = []
         for axis, ahead, behind in zip(numbers["axes"].T, numbers["ahead"].flat, numbers["behind"].flat, strict=True):

@@ -147,8 +147,8 @@ class _Bumps:
         return [ONE / (1 + squared(affine(row, u, shift))) for row, shift in pairs]
 
 
-class BumpyQuadratic(Quadratic):
-    kind = "quadratic with bumps"
+class Bumpy(Model):
+    """The model that follows it among a class's bases, plus bumps."""
 
     def __init__(self, symbol: Term, position: Term | None = None, **options: Any) -> None:
         super().__init__(symbol, position, **options)
@@ -159,6 +159,17 @@ class BumpyQuadratic(Quadratic):
 
     def value(self, u: Term) -> Term:
         return super().value(u) + self.bumps.value(u)
+
+    def steepness(self) -> Bound:
+        plain = super().steepness()
+        return Bound(plain.value + self.bumps.steepness(), plain.conditions)
+
+    def is_lipschitz(self, constant: Term) -> list[Term]:
+        return Model.is_lipschitz(self, constant)
+
+
+class BumpyQuadratic(Bumpy, Quadratic):
+    kind = "quadratic with bumps"
 
     def slope(self, u: Term) -> Term:
         return super().slope(u) + self.bumps.slope(u)
@@ -172,10 +183,6 @@ class BumpyQuadratic(Quadratic):
     def twist(self) -> Term:
         return self.bumps.twist()
 
-    def steepness(self) -> Bound:
-        plain = super().steepness()
-        return Bound(plain.value + self.bumps.steepness(), plain.conditions)
-
     def prox(self, u: Term, step: Term) -> Term:
         raise Unfit("its proximal map has no formula")
 
@@ -184,24 +191,8 @@ class BumpyQuadratic(Quadratic):
         return [combination([*parts, *zip(numbers["heights"][0], _Bumps.written(numbers, u), strict=True)], constant)]
 
 
-class BumpyAffine(Affine):
+class BumpyAffine(Bumpy, Affine):
     kind = "affine with bumps"
-
-    def __init__(self, symbol: Term, position: Term | None = None, **options: Any) -> None:
-        super().__init__(symbol, position, **options)
-        self.bumps = _Bumps(self)
-
-    def parameters(self) -> list[Term]:
-        return [*super().parameters(), *self.bumps.parameters]
-
-    def value(self, u: Term) -> Term:
-        return super().value(u) + self.bumps.value(u)
-
-    def steepness(self) -> Bound:
-        return Bound(super().steepness().value + self.bumps.steepness())
-
-    def is_lipschitz(self, constant: Term) -> list[Term]:
-        return Model.is_lipschitz(self, constant)
 
     def formulas(self, numbers: Mapping[str, Array], u: list[Term]) -> list[Term]:
         matrix, heights, bumps = numbers["matrix"], numbers["heights"], _Bumps.written(numbers, u)

@@ -36,7 +36,8 @@ from proofcheck.semantics.models.secants import by_secants
 from proofcheck.semantics.recurrences import fixed_point
 
 _DERIVATIVES = ("gradient_of", "jacobian_of")
-PROPERTIES = (*CLASSES, "concave", "subgradient", "minimizer", "minimizer_over")
+_OPTIMALITY = ("subgradient", "minimizer", "minimizer_over")
+PROPERTIES = (*CLASSES, "concave", *_OPTIMALITY)
 """The statements about a whole function."""
 
 
@@ -84,6 +85,9 @@ def as_class(statement: Term) -> Term:
     if low.op in ("fro", "abs") and y not in high.free and _is_called_at(low.args[0], y):
         function = low.args[0].args[0]
         return lipschitz(function.args[0], high) if function.op == "gradient_of" else statement
+    if low.op in ("norm_2", "sigma_max") and y not in high.free and _is_called_at(low.args[0], y):
+        derivative = low.args[0].args[0]
+        return as_class(lipschitz(derivative.args[0], high)) if derivative.op == "jacobian_of" else statement
     if _is_called_at(high, y) and y not in low.free and high.args[0].op not in _DERIVATIVES:
         function = high.args[0]
         is_own_value = low.op == "call" and low.args[0] is function
@@ -145,6 +149,7 @@ class Modelled:
     def __init__(self, claim: Goal, models: Mapping[Term, Model]) -> None:
         """Its methods raise `Unfit` if these models cannot serve, and `Unsupported` if none can."""
         self.claim, self.models = lowered(claim), dict(models)
+        self.is_on_a_line = any(model.options.get("on_a_line") for model in models.values())
         self._calculus = Calculus(self.model_of, self.opened)
         self.translations: dict[Term, Term] = {}
         """Each term that has been opened, with what it became."""
@@ -186,6 +191,23 @@ class Modelled:
         classes = [part for part in subterms(*self.claim.given) if part.op in ("convex", "strongly_convex")]
         return any(symbol_of(part.args[0]) is symbol_of(function) for part in classes)
 
+    def narrowed(self) -> list[Term]:
+        """The hypotheses that only convex functions are shown to meet, except on a line, though others may too."""
+        return [part for part in subterms(*self.claim.given) if self.needs_convexity(as_class(part))]
+
+    def needs_convexity(self, statement: Term) -> bool:
+        """Whether its sufficient condition asks for a convexity that the claim does not assume."""
+        if statement.op not in (*_OPTIMALITY, "bounded_below"):
+            return False
+        function = statement.args[0 if statement.op == "bounded_below" else 1]
+        if self.is_assumed_convex(function):
+            return False
+        if function.op != "function_of":
+            return statement.op in ("subgradient", "minimizer_over")
+        point, body = function.args[0].args
+        called = [underived(part.args[0])[0] for part in subterms(body) if part.op == "call" and point in part.free]
+        return not all(map(self.is_assumed_convex, called))
+
     # Statements.
 
     def _assumed(self, statement: Term) -> Term:
@@ -197,7 +219,9 @@ class Modelled:
             return statement.with_args(*map(self._assumed, args))
         if op == "implies":
             return implies(self.opened(args[0]), self._assumed(args[1]))
-        if (known := as_class(statement)).op in (*PROPERTIES, "bounded_below", "lipschitz_hessian"):
+        known = as_class(statement)
+        by_definition = self.is_on_a_line and self.needs_convexity(known)
+        if known.op in (*PROPERTIES, "bounded_below", "lipschitz_hessian") and not by_definition:
             with suppress(Unfit):
                 return self._all(known, self._sufficient(known))
         if op in PROPERTIES:
@@ -229,7 +253,7 @@ class Modelled:
 
     def _sufficient(self, statement: Term) -> list[Term]:
         op, args = statement.op, statement.args
-        if op in ("subgradient", "minimizer", "minimizer_over"):
+        if op in _OPTIMALITY:
             return self._optimal(statement)
         curve = self.curve_of(args[0])
         if op in ("convex", "concave"):
