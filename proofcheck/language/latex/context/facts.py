@@ -1,4 +1,4 @@
-"""One thing that a paper says, and how long it holds."""
+"""One thing that a paper says, and the stretch of the document in which it holds."""
 
 from __future__ import annotations
 
@@ -22,11 +22,17 @@ class Role(Enum):
     """Something is said of these letters that was not understood."""
     ASIDE = auto()
     """A statement that is made and not assumed, such as an earlier link. It can only keep a link from failing."""
+    ARBITRARY = auto()
+    """The letter may be anything, as after "for all"."""
+    RANDOM = auto()
+    FIXED = auto()
+    HISTORY = auto()
+    """What `E_t` or a filtration is conditional on. The node lists the letter that numbers it, and then that."""
 
 
 @dataclass(eq=False)
 class Frame:
-    """A stretch of the document: a theorem with its proof, an item, a paragraph, or the running text."""
+    """A stretch of the document: a theorem with its proof, an item, a paragraph, a section, or all that follows."""
 
     is_open: bool = True
     is_running_text: bool = False
@@ -60,14 +66,23 @@ class Fact:
     link: Link | None = None
     is_fresh: bool = False
     """Whether it brings its letter in anew, as "let x be" does, so that what was said of it before ends."""
+    is_choice: bool = False
+    """Whether it gives a value to a letter that was free, as "with step size 1/L" does, and so names nothing."""
     is_special_case: bool = False
-    """Whether it gives a free letter a value for a moment, as "taking z = x" does."""
+    """Whether it holds only for a moment, as after "taking z = x" or "if t > 1"."""
+    is_naming: bool = False
+    """Whether a hypothesis or a doubt says what its letter stands for, and so lasts as a definition does."""
+    is_pointwise: bool = False
+    """Whether a hypothesis is about one value of its index, as that of an induction is."""
 
     # The memory sets the rest.
     frame: Frame | None = None
     order: int = 0
+    sentence: int = 0
     paragraph: int = 0
     section: int = 0
+    topic: int = 0
+    """The section of the highest rank."""
 
     @cached_property
     def is_readable(self) -> bool:

@@ -31,6 +31,7 @@ from proofcheck.language.latex.context.mentions import (
 )
 from proofcheck.language.latex.context.paper import Link, NotRead, Paper, Taken, Trial, fits, trials_of
 from proofcheck.language.latex.context.roles import Part, Place, part_of
+from proofcheck.language.latex.context.selection import reached, setting_of, shapes_for
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Sign, Sort, Unread, Why, name_of, relation
 from proofcheck.language.latex.formulas.names import without_bold
@@ -100,7 +101,8 @@ class Intake:
                 link.bridges.append(bridge)
             previous = link
             last = EMPTY if part in (Part.DEFINES_LEFT, Part.DEFINES_RIGHT) else statement
-        self.memory.seen.update(*map(keys_in, chain.sides))
+        for side in chain.sides:
+            self.memory.see(side)
         return last if len(relations) == 1 else EMPTY
 
     def _conditions(self, chain: Chain) -> list[Fact]:
@@ -122,7 +124,11 @@ class Intake:
                 value, label = braced.parts
                 if label.kind is Kind.RELATION and label.text in ("=", ":=", "=:"):
                     label = next((part for part in label.parts if part is not EMPTY), EMPTY)
-                if label.base.kind is not Kind.LETTER or not is_name(label) or key(label) in self.memory.reached(value):
+                if (
+                    label.base.kind is not Kind.LETTER
+                    or not is_name(label)
+                    or key(label) in reached(self.memory, value)
+                ):
                     continue
                 if not any(map(self.memory.is_near, self.memory.definitions(key(label)))):
                     origin = Origin(_written(braced), side.tokens[0].span)
@@ -162,7 +168,7 @@ class Intake:
         role: Literal["definition", "assumption"] = "assumption" if part is Part.ASSUMED else "definition"
         is_plain = part is Part.RECALLED or only_declares(statement) or is_minimiser(statement)
         formula, sort = (statement, "statement") if part is Part.ASSUMED else (right, "matrix")
-        found = [] if is_plain else self.memory.setting(formula).without_hypotheses().read(formula, sort)
+        found = [] if is_plain else shapes_for(self.memory, formula).read(formula, sort, most=1)
         if isinstance(found, Unread) and found.why not in (Why.MISFIT, Why.UNRESOLVED):
             reason = f"it is taken for {'an' if part is Part.ASSUMED else 'a'} {role}, and {found.reason}"
             self.paper.unread.append(NotRead(origin.span, reason))
@@ -177,7 +183,7 @@ class Intake:
         self, formula: Node, sign: Sign, conditions: Sequence[Fact], origin: Origin, is_asserted: bool
     ) -> Link | None:
         self.is_accounted_for = True
-        setting, found = _first_that_fits(formula, self.memory.setting(formula, conditions), sign)
+        setting, found = _first_that_fits(formula, setting_of(self.memory, formula, conditions), sign)
         if sign.row in self.rows_with_reasons:
             margin = Origin("the note in the margin", sign.token.span)
             setting = replace(setting, doubts=(Fact(Role.DOUBT, frozenset(), margin), *setting.doubts))
@@ -201,11 +207,11 @@ class Intake:
 
 def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setting, list[Trial] | Unread]:
     """If a definition or an inherited shape keeps it from being read, it is read without."""
-    first = trials_of(formula, setting.without_hypotheses(), sign.token.span)
+    first = trials_of(formula, setting.without_hypotheses(), sign.token.span, most=1)
     if fits(first):
         return setting, first
     for less in setting.retreats(is_misfit=not isinstance(first, Unread) or first.why is Why.MISFIT):
-        found = trials_of(formula, less.without_hypotheses(), sign.token.span)
+        found = trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)
         if fits(found):
             return less, found
     return setting, first

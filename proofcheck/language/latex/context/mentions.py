@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from proofcheck.language.latex.formulas import EMPTY, Kind, Node, can_be_defined, name_of, node_of
 from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.problem import positions_of
-from proofcheck.language.latex.formulas.survey import USUAL_INDICES, is_arithmetic, is_brackets, key_of
-from proofcheck.language.latex.formulas.syntax import joined, scripted
+from proofcheck.language.latex.formulas.survey import USUAL_INDICES, is_arithmetic, is_brackets, key_of, survey_of
+from proofcheck.language.latex.formulas.syntax import joined, memoised, scripted
 from proofcheck.language.latex.reading import tokens_of
 
 _CONSTANTS = frozenset(["I", "I_", "I_bf", "I_bf_", "I_bb", "R_bb", "N_bb", "Z_bb", "S_bb", "ones", "ones_"])
 _MAY_OPERATE = ("_prime", "_dagger", "_plus", "_star")
-_KEYS: WeakKeyDictionary[Node, frozenset[str]] = WeakKeyDictionary()
+_STEPS = USUAL_INDICES | {"n", "m", "r"}
+"""The letters that may count the steps of a recurrence."""
+_ENTRY_INDICES = frozenset(["i", "j", "k", "l"])
+_OF_CHANCE = frozenset(["E_bb", "E_bf", "E_sf", "P_bb", "V_bb", "E", "Pr", "Prob", "Var", "var", "Cov", "cov"])
+LAWS = ("gaussian", "rademacher")
+_OF_DEPENDENCE = ("independent", "iid")
 
 
+@memoised
 def key(letter: Node) -> str:
     """Its name without powers and transposes. All members of a sequence have one key, such as `x_`."""
     if letter.kind is Kind.PRODUCT:
@@ -34,7 +39,7 @@ def key(letter: Node) -> str:
 
 def is_stepped(script: Node) -> bool:
     """As `k + 1` is."""
-    return script.kind is Kind.SUM and is_arithmetic(script) and not script.letters.isdisjoint(USUAL_INDICES)
+    return script.kind is Kind.SUM and is_arithmetic(script) and not script.letters.isdisjoint(_STEPS)
 
 
 def _is_letter(node: Node) -> bool:
@@ -49,11 +54,60 @@ def is_operator(node: Node) -> bool:
 _OPERATORS = frozenset(["min", "max", "arg", "argmin", "argmax", "sup", "inf", "lim", "T", "d"])
 
 
+@memoised
 def keys_in(formula: Node) -> frozenset[str]:
     """Those of all its letters. Where a mark may be an operation, as in `C'`, both readings are among them."""
-    if formula not in _KEYS:
-        _KEYS[formula] = frozenset(_keys(formula)) - _CONSTANTS
-    return _KEYS[formula]
+    return frozenset(_keys(formula)) - _CONSTANTS
+
+
+@memoised
+def free_in(formula: Node) -> frozenset[str]:
+    """The same without those that a quantifier around it runs over, and those that only a sum does."""
+    if formula.kind is Kind.QUANTIFIED:
+        letters, body = formula.parts
+        return (free_in(body) | keys_in(letters)) - bound_by(letters)
+    return keys_in(formula) - survey_of(formula).bound
+
+
+def bound_by(letters: Node) -> frozenset[str]:
+    r"""The keys of `x, y` or of `x, y \in C` after a quantifier."""
+    return keys_in(letters.parts[0] if letters.kind is Kind.RELATION else letters)
+
+
+@memoised
+def entries_in(formula: Node) -> frozenset[str]:
+    """The keys of its numbered letters that may be entries of an array. `x_t` and `x_{k+1}` are iterates."""
+    letters = [part for part in formula.walk() if part.below is not EMPTY and part.base.kind is Kind.LETTER]
+    return frozenset(key(x) for x in letters if x.below.letters <= _ENTRY_INDICES and not is_stepped(x.below))
+
+
+@memoised
+def speaks_of_chance(formula: Node) -> bool:
+    """Whether it has an expectation, a variance or a probability, or says how something is distributed."""
+    if states_a_law(formula) or (formula.kind is Kind.CALL and formula.text in _OF_DEPENDENCE):
+        return True
+    if not _OF_CHANCE.isdisjoint((formula.letters - {"E"}) | survey_of(formula).words):
+        return True
+    return "E" in formula.letters and any(
+        first.base.is_letter("E") and second.base.text == "[]"
+        for part in formula.walk()
+        for first, second in zip(part.factors, part.factors[1:], strict=False)
+    )
+
+
+def states_a_law(statement: Node) -> bool:
+    return statement.text in LAWS if statement.kind is Kind.CALL else statement.text == r"\sim"
+
+
+def has_dots(formula: Node) -> bool:
+    return any(part.is_word(r"\dots") for part in formula.walk())
+
+
+def is_order_of_magnitude(side: Node) -> bool:
+    r"""As `O(1/t)` and `\Omega(n)` are."""
+    factors = side.factors
+    names = ("O", "o", "O_cal", "O_tilde", "O_cal_tilde", "Omega", "Omega_tilde", "Theta", "Theta_tilde", "poly")
+    return len(factors) == 2 and factors[0].text in names and is_brackets(factors[1])
 
 
 def _keys(node: Node) -> Iterator[str]:
@@ -81,6 +135,7 @@ def owners(own: str) -> tuple[str, ...]:
     return (stem, f"{stem}_bf") if own.endswith("_") else ()
 
 
+@cache
 def family(name: str) -> str:
     """One for a letter in all its fonts and cases, and with all its marks."""
     return name.partition("_")[0].lower()
@@ -95,6 +150,7 @@ def parameters_of(left: Node) -> tuple[Node, ...]:
     return left.parts[1].base.parts if head_of(left) is not left else ()
 
 
+@memoised
 def is_name(node: Node) -> bool:
     return name_of(node) is not None and not is_operator(node) and key(node) not in _CONSTANTS
 
@@ -110,7 +166,9 @@ def is_definable(left: Node) -> bool:
 def slot(left: Node) -> str:
     """Two definitions with one slot are of the same thing: `x_{k+1}` and `x_t` share theirs, and `x_0` has its own."""
     head = head_of(left)
-    is_general = any(not position.letters.isdisjoint(USUAL_INDICES) for position in positions_of(head))
+    is_general = any(
+        not position.letters.isdisjoint(USUAL_INDICES) or is_stepped(position) for position in positions_of(head)
+    )
     return key(head) if is_general and key(head).endswith("_") else name_of(head) or key(head)
 
 

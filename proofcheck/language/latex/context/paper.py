@@ -10,6 +10,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.facts import Fact, Origin
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import Node, Reading, Unread, Why
+from proofcheck.language.latex.formulas.reading import MOST_READINGS
 from proofcheck.language.latex.model import Token
 from proofcheck.language.slips import Slip
 from proofcheck.language.spans import Span
@@ -27,8 +28,8 @@ class Trial(NamedTuple):
         return tuple(dict.fromkeys(fact.origin for fact in self.setting.used_by(self.reading)))
 
 
-def trials_of(formula: Node, setting: Setting, span: Span) -> list[Trial] | Unread:
-    found = setting.read(formula)
+def trials_of(formula: Node, setting: Setting, span: Span, most: int = MOST_READINGS) -> list[Trial] | Unread:
+    found = setting.read(formula, most=most)
     if isinstance(found, Unread):
         return found
     try:
@@ -48,7 +49,7 @@ class Link:
     formula: Node
     setting: Setting
     plain: list[Trial]
-    """Its readings without hypotheses, the likeliest first."""
+    """Its likeliest reading without hypotheses. The other readings are made only if they are needed."""
     is_strict: bool = False
     is_asserted: bool = True
     """False if the words leave open whether it is claimed, or is a condition or a new definition."""
@@ -58,18 +59,23 @@ class Link:
     """While the paper is read: whether this is inside the proof of the theorem that states it."""
     bridges: list[Node] = field(default_factory=list)
     """The equations that leap over one of its two sides, from the side before that to the side after it."""
+    respellings: list[tuple[Node, str]] = field(default_factory=list)
+    """The formula with a letter in another font, and that letter's LaTeX, if the text defines it for this display and
+    the display does not use it."""
     cited: tuple[Link, ...] = ()
     nearby_words: str = ""
 
     @cached_property
     def trials(self) -> list[Trial]:
         """Its readings under all its context."""
-        if self.plain[0].setting is self.setting:
-            return self.plain
         found = trials_of(self.formula, self.setting, self.sign.span)
+        if self.plain[0].setting is self.setting:
+            return self.plain if isinstance(found, Unread) or len(found) == 1 else [self.plain[0], *found[1:]]
         if isinstance(found, Unread) or (fits(self.plain) and not fits(found)):
             hypotheses: list[Fact] = [x for x in self.setting.facts if x not in self.plain[0].setting.facts]
-            return [trial._replace(setting=self.setting.dropping(hypotheses)) for trial in self.plain]
+            others = trials_of(self.formula, self.plain[0].setting, self.sign.span)
+            trials = [self.plain[0], *([] if isinstance(others, Unread) else others[1:])]
+            return [trial._replace(setting=self.setting.dropping(hypotheses)) for trial in trials]
         return found
 
     @property

@@ -24,6 +24,7 @@ from proofcheck.language.latex.context.mentions import (
     parameters_of,
     slot,
 )
+from proofcheck.language.latex.context.selection import primitives, reached
 from proofcheck.language.latex.formulas import Kind, Node, Sort
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
@@ -111,7 +112,7 @@ def _defining(relations: Sequence[Node], position: int, place: Place, memory: Me
     if position == len(relations) - 1 and is_name(right) and not is_constant(left):
         own = key(right)
         is_new = own not in memory.seen and not memory.declaration(own) and not memory.definitions(own)
-        if is_new and own not in memory.reached(left) and not own.endswith("_") and position > 0:
+        if is_new and own not in reached(memory, left) and not own.endswith("_") and position > 0:
             return Part.DEFINES_RIGHT
     return None
 
@@ -126,7 +127,7 @@ def _mentions_itself(left: Node, right: Node, memory: Memory) -> bool:
         plain = own.rpartition("_")[0]
         if memory.prime_is_transpose or own.endswith("_dagger") or memory.is_function(plain) or parameters_of(left):
             return True
-    return own in memory.reached(right) and (own in keys_in(right) or not memory.definitions(own))
+    return own in reached(memory, right) and (own in keys_in(right) or not memory.definitions(own))
 
 
 def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part:
@@ -151,15 +152,15 @@ def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part
             return link
         is_deduced = mood is Mood.CLAIM and not place.is_display and own in memory.seen
         return link if is_deduced else Part.DEFINES_LEFT
-    if own in memory.reached(right) and not own.endswith("_"):
+    if own in reached(memory, right) and not own.endswith("_"):
         return link
     if any(memory.definitions(key(x)) for x in parameters_of(left)):
         return link
     if mood in (Mood.DEFINE, Mood.ASSUME) or (not place.is_display and mood is Mood.NONE):
         is_recalled = right.outline == earlier.definition.right.outline and memory.is_near(earlier)
         return Part.RECALLED if is_recalled and place.is_display else Part.DEFINES_LEFT
-    old = memory.reached(earlier.node) | USUAL_INDICES | {name for x in parameters_of(left) for name in keys_in(x)}
-    has_new_letters = any(not _is_among(name, old) for name in memory.primitives(right))
+    old = reached(memory, earlier.node) | USUAL_INDICES | {name for x in parameters_of(left) for name in keys_in(x)}
+    has_new_letters = any(not _is_among(name, old) for name in primitives(memory, right))
     if not memory.is_near(earlier) and (has_new_letters or (mood is Mood.NONE and len(relations) == 1)):
         return Part.DEFINES_LEFT
     is_plain = mood is Mood.CLAIM or len(relations) > 1 or not has_new_letters

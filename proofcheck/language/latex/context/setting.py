@@ -8,6 +8,9 @@ from dataclasses import dataclass, field, replace
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.mentions import head_of, is_recurrence, key, keys_in
 from proofcheck.language.latex.formulas import Definition, Known, Node, Reading, Sort, Unread, read
+from proofcheck.language.latex.formulas.reading import MOST_READINGS
+
+_DESCRIBING = (Role.DECLARATION, Role.RANDOM, Role.FIXED, Role.HISTORY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +26,22 @@ class Setting:
     usual: Mapping[str, Sort] = field(default_factory=dict)
     prime_is_transpose: bool = False
 
-    def read(self, formula: Node, sort: str = "statement") -> list[Reading] | Unread:
-        known = Known(
-            {fact.name: fact.declared for fact in self.facts if fact.declared},
-            [fact.definition for fact in self.facts if fact.definition],
-            [fact.node for fact in self.facts if fact.role in (Role.HYPOTHESIS, Role.ASIDE) and not fact.definition],
+    def read(self, formula: Node, sort: str = "statement", most: int = MOST_READINGS) -> list[Reading] | Unread:
+        return read(formula, self._known(), sort, most)
+
+    def _known(self) -> Known:
+        facts = self.facts
+        return Known(
+            {fact.name: fact.declared for fact in facts if fact.declared},
+            [fact.definition for fact in facts if fact.definition],
+            [fact.node for fact in facts if fact.role in (Role.HYPOTHESIS, Role.ASIDE) and not fact.definition],
             self.usual,
             self.prime_is_transpose,
+            random=frozenset(name for fact in facts if fact.role is Role.RANDOM for name in fact.subjects),
+            fixed=frozenset(name for fact in facts if fact.role is Role.FIXED for name in fact.subjects),
+            history={name: fact.node.parts for fact in facts if fact.role is Role.HISTORY for name in fact.subjects},
+            pointwise=frozenset(fact.node for fact in facts if fact.is_pointwise),
         )
-        return read(formula, known, sort)
 
     def without_hypotheses(self) -> Setting:
         """An identity is quicker to check so, and its verdict is stronger."""
@@ -42,13 +52,33 @@ class Setting:
         ]
         return self if len(kept) == len(self.facts) else replace(self, facts=tuple(kept))
 
+    def lighter(self, formula: Node) -> Iterator[Setting]:
+        """Parts of it that are often enough, the smallest first. A link that passes under one holds under all of it.
+
+        Recurrences are dear to check, and what is inherited may be of another use of a letter.
+        """
+        recurrences = [fact for fact in self.facts if fact.definition and _steps(fact.definition)]
+        stale = [fact for fact in self.facts if fact in self.inherited and fact.definition and fact not in recurrences]
+        if recurrences and not any(is_recurrence(part) for part in formula.walk() if part.parts):
+            yield self._reaching(formula, without=recurrences)
+        if stale:
+            yield self._reaching(formula, without=stale)
+
+    def _reaching(self, formula: Node, without: Sequence[Fact]) -> Setting:
+        """Without those facts, and without the hypotheses that only they lead to."""
+        letters, waiting = set(keys_in(formula)), [fact for fact in self.facts if fact not in without]
+        while reached := [fact for fact in waiting if fact.subjects & letters]:
+            letters.update(*[keys_in(fact.node) for fact in reached])
+            waiting = [fact for fact in waiting if fact not in reached]
+        return self.dropping([*without, *[fact for fact in waiting if fact.role is Role.HYPOTHESIS]])
+
     def assuming(self, aside: Fact) -> Setting:
         return replace(self, facts=(*self.facts, aside))
 
     def dropping(self, dropped: Sequence[Fact]) -> Setting:
-        """What is dropped is a doubt, since the formula may need it."""
+        """What is dropped is a doubt, since the formula may need it. A shape that did not fit is none."""
         kept = tuple(fact for fact in self.facts if fact not in dropped)
-        return replace(self, facts=kept, doubts=(*dropped, *self.doubts))
+        return replace(self, facts=kept, doubts=(*[fact for fact in dropped if not fact.declared], *self.doubts))
 
     def retreats(self, is_misfit: bool) -> Iterator[Setting]:
         """Ever less of it, for a formula that has no reading under all of it."""
@@ -56,6 +86,7 @@ class Setting:
         inherited = [fact for fact in self.facts if fact in self.inherited and fact.role is not Role.HYPOTHESIS]
         steps = [
             [] if is_misfit else [fact for fact in definitions if not fact.is_readable],
+            [fact for fact in inherited if fact.declared],
             [fact for fact in inherited if fact.subjects & self.letters],
             [] if is_misfit else definitions,
         ]
@@ -71,7 +102,7 @@ class Setting:
             for fact in self.facts
             if fact.node in reading.hypotheses
             or (fact.definition in reading.definitions)
-            or (fact.declared and fact.subjects & self.letters)
+            or (fact.role in _DESCRIBING and fact.subjects & self.letters)
         ]
 
 

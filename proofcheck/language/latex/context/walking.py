@@ -122,9 +122,12 @@ class _Walker:
             title = "".join(clause.text for clause in clauses_of(scope.title)) if scope.title else ""
             if scope.name in _NEW_LETTERS or _STANDS_ALONE.match(title):
                 self._memory.forget()
-            if scope.name not in ("paragraph", "subparagraph") and here.frame.is_running_text:
-                self._memory.start_section()
+            is_section = scope.name not in ("paragraph", "subparagraph") and here.frame.is_running_text
+            if is_section:
+                self._memory.start_section(is_topic=not scope.name.startswith("sub"))
             self.scope(scope, here)
+            if is_section:
+                self._memory.end_section()
         elif scope.kind is ScopeKind.THEOREM:
             self._theorem(scope, here)
         elif scope.kind is ScopeKind.PROOF:
@@ -219,6 +222,7 @@ class _Walker:
         here, memory = self._here, self._memory
         if clause.opens_paragraph and clause.opens_sentence:
             self._start_paragraph()
+        memory.sentence += clause.opens_sentence
         self._cite(clause.labels, clause.text)
         memory.prime_is_transpose |= bool(PRIME_IS_TRANSPOSE.search(clause.text))
         if not clause.formulas:

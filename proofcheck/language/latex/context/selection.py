@@ -1,0 +1,203 @@
+"""Which part of all that holds bears on one formula."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from proofcheck.language.latex.context.facts import Fact, Role
+from proofcheck.language.latex.context.memory import Memory
+from proofcheck.language.latex.context.mentions import (
+    entries_in,
+    family,
+    free_in,
+    is_constant,
+    is_name,
+    keys_in,
+    owners,
+    parameters_of,
+    speaks_of_chance,
+    states_a_law,
+)
+from proofcheck.language.latex.context.setting import Setting
+from proofcheck.language.latex.formulas import Kind, Node, Sort, call
+
+_MOST_HYPOTHESES = 16
+_MOST_ASIDES = 5
+_MOST_LETTERS = 80
+_STRONGER = {"symmetric": ("psd", "pd"), "psd": ("pd",), "invertible": ("pd",)}
+
+
+def setting_of(memory: Memory, formula: Node, conditions: Sequence[Fact] = ()) -> Setting:
+    """`conditions` are those that its own display states."""
+    formulas = [formula, *[fact.node for fact in conditions]]
+    is_about_chance = any(map(speaks_of_chance, formulas))
+    if not is_about_chance:
+        is_about_chance = any(speaks_of_chance(fact.node) for fact in _Reach(memory).follow(formulas).facts)
+    reach = _Reach(memory, with_hypotheses=True, with_chance=is_about_chance).follow(formulas)
+    letters = reach.letters
+    declarations = reach.declarations()
+    hypotheses_on_sizes = reach.of_sizes(declarations)
+    sizes = [memory.sizes[x] for x in sorted(letters & memory.sizes.keys()) if _is_only_a_size(memory, x, letters)]
+    chance = reach.of_chance() if is_about_chance else []
+    found = dict.fromkeys([*reach.facts, *declarations, *hypotheses_on_sizes, *sizes, *chance])
+    facts = _without_weaker(sorted(found, key=lambda fact: fact.order))
+    surplus = [fact for fact in facts if fact.role is Role.HYPOTHESIS][:-_MOST_HYPOTHESES]
+    families = set(map(family, letters))
+    return Setting(
+        facts=(*[fact for fact in facts if fact not in surplus], *conditions),
+        letters=frozenset(letters),
+        inherited=frozenset(fact for fact in facts if not memory.is_near(fact)),
+        doubts=(*surplus, *reach.doubts()),
+        asides=_asides(memory, letters, facts),
+        usual={name: sort for name, sort in memory.usual.items() if family(name) in families},
+        prime_is_transpose=memory.prime_is_transpose,
+    )
+
+
+def shapes_for(memory: Memory, formula: Node) -> Setting:
+    """Its declarations and definitions alone, which are enough to show how it reads."""
+    reach = _Reach(memory).follow([formula])
+    chance = reach.of_chance() if speaks_of_chance(formula) else []
+    facts = sorted(dict.fromkeys([*reach.facts, *reach.declarations(), *chance]), key=lambda fact: fact.order)
+    return Setting(tuple(facts), usual=memory.usual, prime_is_transpose=memory.prime_is_transpose).without_hypotheses()
+
+
+def facts_about(memory: Memory, formulas: Sequence[Node]) -> list[Fact]:
+    """All that is in force about their letters."""
+    reach = _Reach(memory, with_hypotheses=True, with_chance=True).follow(formulas)
+    return [*reach.facts, *reach.declarations(), *reach.of_chance(), *reach.doubts()]
+
+
+def reached(memory: Memory, formula: Node) -> set[str]:
+    """Its letters, and those of their definitions."""
+    return _Reach(memory).follow([formula]).written | keys_in(formula)
+
+
+def primitives(memory: Memory, formula: Node) -> set[str]:
+    """The letters that are left when its definitions are written out."""
+    return {name for name in reached(memory, formula) if not memory.definitions(name)}
+
+
+@dataclass
+class _Reach:
+    """The letters that some formulas lead to through definitions and hypotheses."""
+
+    memory: Memory
+    with_hypotheses: bool = False
+    with_chance: bool = False
+    """Whether means and laws count. They say nothing about a formula without expectations and probabilities."""
+    letters: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)
+    """Those of the letters that occur as they are, and not only as the owner of an entry."""
+    facts: dict[Fact, None] = field(default_factory=dict)
+    _entries: set[str] = field(default_factory=set)
+    _defined: set[str] = field(default_factory=set)
+    _laws: list[Fact] = field(default_factory=list)
+    """Those that were left out. A bound that holds with high probability rests on them."""
+
+    def follow(self, formulas: Iterable[Node]) -> _Reach:
+        pending = [name for formula in formulas for name in self._letters_of(formula)]
+        while pending and len(self.letters) < _MOST_LETTERS:
+            name = pending.pop()
+            if name not in self.letters:
+                self.letters.add(name)
+                pending += self._next_from(name)
+        return self
+
+    def _letters_of(self, formula: Node, is_definition: bool = False) -> list[str]:
+        letters = free_in(formula)
+        if is_definition and (parameters := parameters_of(formula.parts[0])):
+            bound = {own for parameter in parameters for own in keys_in(parameter)}
+            letters = frozenset(x for x in letters if x.removesuffix("_prime") not in bound)
+        self._entries |= entries_in(formula)
+        self.written |= letters
+        return sorted(letters)
+
+    def _next_from(self, name: str) -> list[str]:
+        memory = self.memory
+        found, declared = memory.definitions(name), memory.declaration(name)
+        is_entry = name in self._entries and not found and not declared
+        if found:
+            self._defined.add(name)
+        if declared and declared.declared and declared.declared.sort in (Sort.ROWS, Sort.COLUMNS):
+            found.append(declared)
+        for fact in memory.hypotheses(name) if self.with_hypotheses else ():
+            if self.with_chance or not speaks_of_chance(fact.node):
+                found.append(fact)
+            elif states_a_law(fact.node):
+                self._laws.append(fact)
+        self.facts.update(dict.fromkeys(found))
+        letters = [own for fact in found for own in self._letters_of(fact.node, fact.definition is not None)]
+        return [*(owners(name) if is_entry else ()), *letters]
+
+    def declarations(self) -> list[Fact]:
+        """Of the letters in all their fonts, since the reader takes `a_{ij}` for an entry of A."""
+        letters = {family(letter): letter for letter in sorted(self.letters)}.values()
+        names = [name for letter in letters for name in self.memory.names_declared_like(letter)]
+        return [fact for name in names if (fact := self.memory.declaration(name))]
+
+    def of_sizes(self, declarations: Sequence[Fact]) -> list[Fact]:
+        r"""The hypotheses such as `m \ge n`, which are about the sides of its letters alone."""
+        stated = [fact.declared for fact in declarations if fact.declared and fact.subjects & self.letters]
+        sizes = {name for declared in stated for side in declared.sides for name in keys_in(side)}
+        self.letters |= sizes
+        found = [x for name in sorted(sizes) for x in (*self.memory.hypotheses(name), *self.memory.definitions(name))]
+        return [fact for fact in found if keys_in(fact.node) <= self.letters]
+
+    def of_chance(self) -> list[Fact]:
+        names = sorted(self.letters)
+        found = [self.memory.latest(name, Role.RANDOM, Role.FIXED) for name in names]
+        found += [self.memory.latest(name, Role.HISTORY) for name in names]
+        return [fact for fact in found if fact]
+
+    def doubts(self) -> list[Fact]:
+        """The latest first, and one for each sentence."""
+        found = [x for name in sorted(self.letters - self._defined) for x in self.memory.in_force(Role.DOUBT, name)]
+        return sorted({x.origin: x for x in (*found, *self._laws)}.values(), key=lambda fact: -fact.order)
+
+
+def _is_only_a_size(memory: Memory, name: str, letters: Collection[str]) -> bool:
+    """A size d is not the d of `dA`."""
+    is_increment = name == "d" and any(other[0] == "d" and other[1:2].isupper() for other in letters)
+    return not (is_increment or memory.declaration(name) or memory.definitions(name))
+
+
+def _asides(memory: Memory, letters: set[str], in_force: Sequence[Fact]) -> tuple[Fact, ...]:
+    """What is cited comes first, and then the latest. Hypotheses whose scope has ended are among them."""
+    found = {
+        fact
+        for name in letters
+        for role in (Role.ASIDE, Role.HYPOTHESIS, Role.DEFINITION)
+        for fact in memory.recent(role, name)
+        if fact.section == memory.section or role is Role.HYPOTHESIS or fact.definition
+    }
+    cited = set(memory.cited)
+    found.update(fact for fact in cited if fact.role is Role.ASIDE and fact.subjects & letters)
+    chosen: dict[str, Fact] = {}
+    known = {fact.node.outline for fact in in_force}
+    for fact in sorted(found, key=lambda x: (x not in cited, not x.subjects <= letters, -x.order)):
+        # A theorem is never used in its own proof, and nearly anything holds where a letter is 0.
+        is_stale = _sets_a_constant(fact) and fact.paragraph < memory.paragraph - 1 and fact not in cited
+        if not (is_stale or (fact.link and fact.link.is_being_proved) or fact.node.outline in known):
+            chosen.setdefault(fact.node.outline, fact)
+        if len(chosen) == _MOST_ASIDES:
+            break
+    return tuple(chosen.values())
+
+
+def _sets_a_constant(fact: Fact) -> bool:
+    return fact.node.text == "=" and is_name(fact.node.parts[0]) and is_constant(fact.node.parts[1])
+
+
+def _without_weaker(facts: list[Fact]) -> list[Fact]:
+    """A hypothesis is given once, and a definite matrix is not called symmetric too."""
+    latest = {fact.node.outline: fact for fact in facts if fact.role is Role.HYPOTHESIS}
+
+    def is_implied(node: Node) -> bool:
+        stronger = _STRONGER.get(node.text, ()) if node.kind is Kind.CALL else ()
+        return any(call(word, *node.parts).outline in latest for word in stronger)
+
+    return [
+        x for x in facts if x.role is not Role.HYPOTHESIS or (latest[x.node.outline] is x and not is_implied(x.node))
+    ]
