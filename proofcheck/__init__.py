@@ -10,7 +10,7 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "language.symbols": "Chain Family Index Matrix Scalar Sequence Vector dims",
-    "language.functions": """Expect Max Mean Min Product Sum adjugate block col columns commutation constant cos det
+    "language.functions": """Max Mean Min Product Sum adjugate block col columns commutation constant cos det
         diag diagonal diff eigenvalue exp expm eye fro grad hadamard hessian inner inv jacobian kron lambda_max
         lambda_min
         left_singular log logm logsumexp lyapunov maximum minimum norm null ones operation perp pi pinv polar rank relu
@@ -18,6 +18,7 @@ _HOMES = {
         vec zeros""",
     "language.unknowns": """ConvexSet Function concave convex function_of lipschitz minimizer prox smooth
         strongly_convex subgradient""",
+    "language.chance": "Cov Expect Prob Var distribution entropy gaussian iid independent kl normal_density rademacher",
     "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
     "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
     "language.conversion": "from_latex from_sympy to_sympy",

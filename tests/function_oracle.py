@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from kernel_oracle import World
 
-from proofcheck.core.kernel.axioms import ABOUT_FUNCTIONS
+from proofcheck.core.kernel.axioms import LATER_AXIOMS
 from proofcheck.lemmas.scripts import lemmas
 
 SCALARS = (-1, 0, 0.5, 1, 2)
 
 
 def is_about_functions(name):
-    return name in ABOUT_FUNCTIONS or (name in lemmas() and lemmas()[name].family == "functions")
+    return name in LATER_AXIOMS["function_axioms"].split() or (
+        name in lemmas() and lemmas()[name].family == "functions"
+    )
 
 
 @dataclass

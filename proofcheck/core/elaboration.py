@@ -14,10 +14,10 @@ from proofcheck.core.kernel.formulas import TRUE, Meter, all_of, conjuncts, eq, 
 from proofcheck.core.kernel.formulas import le, lt, nonzero, not_, or_
 from proofcheck.core.kernel.size_solver import SizeSolver, clause_of
 from proofcheck.core.lowering import Sequent, completed, resized
-from proofcheck.core.meaning.logic import GUARDS
+from proofcheck.core.meaning.logic import GUARDS, SIGNS
 from proofcheck.core.signature import OPS, Unsupported, lower, rows, shape, unfold
 from proofcheck.core.sizes import known_nonnegative, same_size
-from proofcheck.core.symbols import index, kind_of
+from proofcheck.core.symbols import OUTCOME, index, is_random, kind_of
 from proofcheck.core.terms import ONE, SYMBOLS, Term, bind, free_symbols, memoised, names_in, node, subterms
 from proofcheck.core.terms import unused
 
@@ -56,7 +56,7 @@ class _Connective(NamedTuple):
         return not_(left) if self.left else left
 
 
-_CONNECTIVES = {
+CONNECTIVES = {
     "and": _Connective(False, False, False, all_of),
     "or": _Connective(True, True, True, or_),
     "implies": _Connective(False, True, True, implies),
@@ -68,7 +68,7 @@ _OF_ENTRIES: dict[str, Callable[[Term], Term]] = {
 }
 _WORK_ON_A_RANGE = 100_000
 """Far more than a claim needs. Past it, a certificate is refused."""
-_OPAQUE = frozenset({"least_nearby", "greatest_nearby", "no_extremum"})
+OPAQUE = frozenset({"least_nearby", "greatest_nearby", "no_extremum"})
 """Statements about which the kernel knows nothing, not even where they are defined."""
 
 
@@ -83,40 +83,51 @@ def formula_of(goal: Sequent, *, with_derivatives: bool = True) -> Term:
     known = [le(0, side) for side in sides if not known_nonnegative(side)]
     for hypothesis in given:
         true = read(hypothesis, True, Need.REQUIRED | Need.DOMAIN)
-        known += [*true.conditions, true.formula]
+        known += _almost_surely([*true.conditions, true.formula])
     for hypothesis in given if with_derivatives else ():
         known += _derivatives_exist(hypothesis)
+    if any(part.op == "outcome" or is_random(part) for part in subterms(statement, *given)):
+        from proofcheck.core.convergence import convergence
+
+        known += convergence([*given, statement])
     false = read(statement, False, Need.DOMAIN, frozenset(part for each in known for part in conjuncts(each)))
     owed = [fit for part in written for fit in _written_fits(part)] + conditions(statement, Need.OWED)
-    return implies(_joined([*known, *false.conditions]), _joined([*owed, false.formula]))
+    return implies(joined([*known, *false.conditions]), joined([*owed, false.formula]))
+
+
+def _almost_surely(formulas: list[Term]) -> list[Term]:
+    """A hypothesis holds at every outcome. The statement is proved at any one, which is left free."""
+    return at_each(
+        OUTCOME, [part for each in formulas for part in (conjuncts(each) if OUTCOME in each.free else [each])]
+    )
 
 
 @memoised
 def _derivatives_exist(term: Term) -> list[Term]:
     """That each unknown function has the derivatives that a lowered term takes of it, under a quantifier too."""
-    if term.op in (*SYMBOLS, *_OPAQUE, *AT_ZERO, "witnessed"):
+    if term.op in (*SYMBOLS, *OPAQUE, *AT_ZERO, "witnessed"):
         return []
-    found = _distinct(each for arg in term.args for each in _derivatives_exist(arg))
+    found = distinct(each for arg in term.args for each in _derivatives_exist(arg))
     if term.op in ("gradient_of", "jacobian_of") and all(part.op != "function_of" for part in subterms(term)):
         return [*found, node("differentiable", term.args[0])]
     if term.op == "bind":
         symbol = term.args[0]
-        return _at_each(symbol, found) if symbol.op == "index" else [each for each in found if symbol not in each.free]
+        return at_each(symbol, found) if symbol.op == "index" else [each for each in found if symbol not in each.free]
     if term.op in ("implies", "or", "not", "iff", "cases"):
         # A condition on the index may leave some members of a family out.
         return [each for each in found if all(part.op != "nth_function" for part in subterms(each))]
     return found
 
 
-def _distinct(formulas: Iterable[Term]) -> list[Term]:
+def distinct(formulas: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(formula for formula in formulas if formula is not TRUE))
 
 
-def _joined(formulas: Iterable[Term]) -> Term:
-    return all_of(*_distinct(formulas))
+def joined(formulas: Iterable[Term]) -> Term:
+    return all_of(*distinct(formulas))
 
 
-def _given(premise: Term, conclusion: Term) -> Term:
+def provided(premise: Term, conclusion: Term) -> Term:
     return conclusion if premise is TRUE or conclusion is TRUE else implies(premise, conclusion)
 
 
@@ -133,7 +144,7 @@ def read(statement: Term, truth: bool, need: Need = Need.NECESSARY, known: froze
     key = (read, truth, need, known)
     if key not in statement.memo:
         found, formula = _read(statement, truth, need, known)
-        statement.memo[key] = Reading(_distinct(found), formula)
+        statement.memo[key] = Reading(distinct(found), formula)
     reading: Reading = statement.memo[key]
     return reading
 
@@ -143,7 +154,7 @@ def _read(statement: Term, truth: bool, need: Need, known: frozenset[Term]) -> R
     if op == "not":
         inner = read(args[0], not truth, need, known)
         return Reading(inner.conditions, not_(inner.formula))
-    if op in _CONNECTIVES:
+    if op in CONNECTIVES:
         return _read_connective(statement, truth, need, known)
     if op == "for_all":
         return _read_for_all(args[0], truth, need, known)
@@ -164,17 +175,17 @@ def _read(statement: Term, truth: bool, need: Need, known: frozenset[Term]) -> R
 
 def _only_under(premises: list[Term], formula: Term, truth: bool) -> Term:
     """A formula that has that truth value just where the premises hold and this one has it."""
-    return _joined([*premises, formula]) if truth and premises else _given(_joined(premises), formula)
+    return joined([*premises, formula]) if truth and premises else provided(joined(premises), formula)
 
 
 def _read_connective(statement: Term, truth: bool, need: Need, known: frozenset[Term]) -> Reading:
-    connective = _CONNECTIVES[statement.op]
+    connective = CONNECTIVES[statement.op]
     one_is_enough = truth == connective.whole
     left = read(statement.args[0], connective.left == one_is_enough, need, known)
     right = read(statement.args[1], connective.right == one_is_enough, need, known)
     shared = [each for each in left.conditions if _follows(each, known.union(right.conditions))]
     if not one_is_enough or shared == left.conditions:
-        later = _given(connective.reaches_right(left.formula), _joined(right.conditions))
+        later = provided(connective.reaches_right(left.formula), joined(right.conditions))
         return Reading([*left.conditions, later], connective.join(left.formula, right.formula))
     # The right side may settle it where the left is undefined, so each side keeps the conditions that are its own.
     first, second = (
@@ -204,17 +215,17 @@ def _read_for_all(binder: Term, truth: bool, need: Need, known: frozenset[Term])
     if symbol.op != "index":
         # It speaks of the points where its body is defined: of at least these if true, and at most these if false.
         points = conditions(body, Need.SUFFICIENT) if truth else inner.conditions
-        return Reading([], for_all(bind(symbol, _given(_joined(points), inner.formula))))
+        return Reading([], for_all(bind(symbol, provided(joined(points), inner.formula))))
     # One index makes it false, and there may be others at which the body is undefined.
     varying = [] if truth else [each for each in inner.conditions if symbol in each.free]
     own = [each for each in varying if not _follows(for_all(bind(symbol, each)), known)]
-    common = _at_each(symbol, [each for each in inner.conditions if each not in own])
-    return Reading(common, for_all(bind(symbol, _given(_joined(own), inner.formula))))
+    common = at_each(symbol, [each for each in inner.conditions if each not in own])
+    return Reading(common, for_all(bind(symbol, provided(joined(own), inner.formula))))
 
 
-def _at_each(position: Term, formulas: list[Term]) -> list[Term]:
-    """That the formulas hold at each value of the index."""
-    inhabited = known_nonnegative(position.args[1] - position.args[0])
+def at_each(position: Term, formulas: list[Term]) -> list[Term]:
+    """That the formulas hold at each value of an index, or at each outcome."""
+    inhabited = position.op == "outcome" or known_nonnegative(position.args[1] - position.args[0])
     return [each if inhabited and position not in each.free else for_all(bind(position, each)) for each in formulas]
 
 
@@ -226,8 +237,10 @@ def translated(term: Term) -> Term:
     """A lowered term or relation in the kernel's words. It has the same value wherever the term is defined and the
     `RULES` among its conditions hold."""
     op, args = term.op, term.args
-    if op in SYMBOLS or op in _OPAQUE:
+    if op in SYMBOLS or op in OPAQUE:
         return term
+    if op == "exchanged":
+        raise Unsupported("a derivative passes under the expectation of a polynomial, and may not under this one")
     if op in GUARDS or op in AT_ZERO:
         return translated(args[0])
     if op in ("within", "same_space"):
@@ -242,7 +255,7 @@ def translated(term: Term) -> Term:
         return not_(translated(args[0]))
     if OPS[op].abbreviates:
         return translated(_opened(term))
-    if op in ("for_all", "iff"):
+    if op == "iff" or (op == "for_all" and args[0].args[0].op != "index"):
         raise Unsupported(f"the kernel knows no statement {op}")
     return term.with_args(*map(translated, args))
 
@@ -284,7 +297,7 @@ def conditions(term: Term, need: Need) -> list[Term]:
     connectives they are read from the left, which asks for more than is necessary: use `read` to assume anything."""
     key = (conditions, need)
     if key not in term.memo:
-        term.memo[key] = _distinct(_each_condition(term, need))
+        term.memo[key] = distinct(_each_condition(term, need))
     found: list[Term] = term.memo[key]
     return found
 
@@ -295,18 +308,20 @@ def _each_condition(term: Term, need: Need) -> Iterator[Term]:
         return
     if op == "bind":
         yield from _under(term, need)
-    elif op in _CONNECTIVES:
+    elif op in CONNECTIVES:
         yield from conditions(args[0], need)
         yield _if_reached(term, conditions(args[1], need))
     elif op == "cases":
-        yield _given(translated(args[0]), _joined(conditions(args[1], need)))
-        yield _given(not_(translated(args[0])), _joined(conditions(args[2], need)))
-    elif op in _OPAQUE:
+        yield provided(translated(args[0]), joined(conditions(args[1], need)))
+        yield provided(not_(translated(args[0])), joined(conditions(args[2], need)))
+    elif op in OPAQUE:
         yield TRUE if need is Need.RULES else node("defined", term)
     elif op == "function_of":
         yield from _of_function(term, need)
     elif op in AT_ZERO:
         yield from _of_closed_form(args[0], need)
+    elif op == "indicator" and Need.DOMAIN in need and Need.RULES not in need and args[0].op not in SIGNS:
+        return  # A statement with connectives may have a truth value though a part of it has none.
     else:
         yield from _of_own_parts(term, need)
         yield from conditions(_opened(term), need) if OPS[op].abbreviates else ()
@@ -314,11 +329,11 @@ def _each_condition(term: Term, need: Need) -> Iterator[Term]:
 
 def _if_reached(connected: Term, formulas: list[Term]) -> Term:
     """That the formulas hold wherever the left side of a connective leaves the matter to the right."""
-    if not _distinct(formulas):
+    if not distinct(formulas):
         return TRUE
-    connective = _CONNECTIVES[connected.op]
+    connective = CONNECTIVES[connected.op]
     left = read(lower(connected.args[0]), not connective.left).formula
-    return _given(connective.reaches_right(left), _joined(formulas))
+    return provided(connective.reaches_right(left), joined(formulas))
 
 
 def _of_closed_form(closed: Term, need: Need) -> list[Term]:
@@ -333,17 +348,17 @@ def _of_function(function: Term, need: Need) -> Iterator[Term]:
     x, body = function.args[0].args
     if need in (Need.RULES, Need.SUFFICIENT):
         everywhere = [each for each in conditions(body, Need.SUFFICIENT) if x in each.free]
-        yield for_all(bind(x, _joined(everywhere))) if everywhere else TRUE
+        yield for_all(bind(x, joined(everywhere))) if everywhere else TRUE
     yield from (each for each in conditions(body, need) if x not in each.free)
     yield from _of_own_parts(function, need)
 
 
 def _under(binder: Term, need: Need) -> list[Term]:
     symbol, body = binder.args
-    if symbol.op == "index":
-        return _at_each(symbol, conditions(body, need))
+    if symbol.op in ("index", "outcome"):
+        return at_each(symbol, conditions(body, need))
     owed = conditions(body, need) if need is Need.OWED else []
-    return [for_all(bind(symbol, _given(_joined(conditions(body, Need.DOMAIN)), _joined(owed))))] if owed else []
+    return [for_all(bind(symbol, provided(joined(conditions(body, Need.DOMAIN)), joined(owed))))] if owed else []
 
 
 def _of_own_parts(term: Term, need: Need) -> Iterator[Term]:
@@ -391,7 +406,7 @@ def _written_fits(term: Term) -> list[Term]:
     if term.op in SYMBOLS:
         return []
     if term.op == "bind":
-        return [for_all(bind(term.args[0], fit)) for fit in _distinct([*_written_fits(term.args[1]), *_fits(term)])]
-    if term.op in _CONNECTIVES:
-        return _distinct([*_written_fits(term.args[0]), _if_reached(term, _written_fits(term.args[1]))])
-    return _distinct([*[fit for arg in term.args for fit in _written_fits(arg)], *_fits(term)])
+        return [for_all(bind(term.args[0], fit)) for fit in distinct([*_written_fits(term.args[1]), *_fits(term)])]
+    if term.op in CONNECTIVES:
+        return distinct([*_written_fits(term.args[0]), _if_reached(term, _written_fits(term.args[1]))])
+    return distinct([*[fit for arg in term.args for fit in _written_fits(arg)], *_fits(term)])

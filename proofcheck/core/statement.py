@@ -7,7 +7,7 @@ from proofcheck.core.conditions import domain_of
 from proofcheck.core.lowering import Sequent, completed
 from proofcheck.core.printing import Printer, places
 from proofcheck.core.signature import OPS, lower, sort_of
-from proofcheck.core.symbols import kind_of
+from proofcheck.core.symbols import OUTCOME, is_random, kind_of
 from proofcheck.core.terms import ONE, SYMBOLS, Rejected, Term, free_symbols, require, subterms
 
 # Each derivative may double the size of a term.
@@ -31,6 +31,7 @@ class _WholePrinter(Printer):
         template = super().template(term)
         # A sum writes a negative number out, and a derivative leaves out a direction or an order of 1.
         omitted = [arg for k, arg in enumerate(term.args) if not re.search(rf"<{k}\b", template)]
+        omitted = [arg for arg in omitted if not _goes_without_saying(term, arg)]
         shown = all(arg is ONE or (term.op, arg.op) == ("add", "number") for arg in omitted)
         return template if shown or OPS[term.op].internal or term.op == "path" else f"{term.op}({places(term)})"
 
@@ -42,6 +43,11 @@ class _WholePrinter(Printer):
         raise Rejected("its statement is too long to print whole")
 
 
+def _goes_without_saying(term: Term, arg: Term) -> bool:
+    """The one outcome, that nothing is known, and the second vector of `Cov(x)`."""
+    return arg is OUTCOME or arg.op == "nothing" or (term.op == "covariance_of" and arg is term.args[0])
+
+
 def statement_text(goal: Sequent) -> str:
     """The claim, its symbols and its side conditions. Rejects a well-sorted claim that no user could have written."""
     parts = list(subterms(goal.statement, *goal.given))
@@ -49,6 +55,7 @@ def statement_text(goal: Sequent) -> str:
     symbols = [part for part in parts if part.op in SYMBOLS]
     require(len({symbol.data for symbol in symbols}) == len(symbols), "two different symbols have one name")
     require(all(s.data.endswith(".width") for s in symbols if s.op == "widths"), "some widths have another name")
+    require(all(symbol is OUTCOME for symbol in symbols if symbol.op == "outcome"), "it has an outcome of its own")
     require(all(sort_of(part) == "statement" for part in (goal.statement, *goal.given)), "it states nothing")
     orders: dict[Term, int] = {}
     for part in parts:
@@ -61,9 +68,11 @@ def statement_text(goal: Sequent) -> str:
     lines = [text(goal.statement), *[f"given {text(hypothesis)}" for hypothesis in goal.given]]
     free = free_symbols(goal.statement, *goal.given)
     for label, chosen in (("for all", free), ("with the bound symbols", [s for s in symbols if s not in free])):
-        declared = [text.declaration(symbol) for symbol in chosen if symbol.op != "widths"]
+        declared = [text.declaration(symbol) for symbol in chosen if symbol.op not in ("widths", "outcome")]
         if declared:
             lines.append(f"{label} {', '.join(declared)}")
+    if any(map(is_random, symbols)):
+        lines.append("almost surely, for every distribution under which its expectations converge absolutely")
     # These are a courtesy, and may be cut short: "every term is defined" is the whole of it.
     plain = Printer({symbol: text(symbol) for symbol in symbols})
     conclusion, _ = completed(lower(goal.statement), [lower(hypothesis) for hypothesis in goal.given])

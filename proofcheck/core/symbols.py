@@ -1,4 +1,4 @@
-"""The kinds of symbol, one class each, and the operations that take symbols apart. `meaning.functions` has more.
+"""The kinds of symbol, one class each, and the operations that take symbols apart. `meaning` has more.
 
 A symbol is a node with its name in `data` and its shape or range in its arguments. Code that handles any symbol asks
 `kind_of(symbol)`, and does not test the kind's name.
@@ -34,6 +34,8 @@ class Kind:
     first = 1
     has_model = False
     """Whether it stands for infinitely many values, so that an instance needs a formula or a table for it."""
+    is_random = False
+    """Whether its value depends on the outcome, so that an instance needs a distribution for it."""
 
     def __init_subclass__(cls) -> None:
         kind = KINDS[cls.name] = cls()
@@ -141,6 +143,16 @@ class Chain(Kind):
         return width_of(symbol, position), width_of(symbol, position - 1)
 
 
+class Outcome(Kind):
+    """What chance has chosen. `meaning.chance` has the symbols that depend on it."""
+
+    name, declared, sort = "outcome", "outcome", "outcome"
+
+
+OUTCOME = node("outcome", data="(outcome)")
+"""The only one that a written claim has."""
+
+
 def paired(own: tuple[Term, ...], other: tuple[Term, ...]) -> list[tuple[Term, Term]]:
     """The sizes in the same places that are not the same term; a pair that never fits if their numbers differ."""
     return [(a, b) for a, b in zip_longest(own, other, fillvalue=-ONE) if a is not b]
@@ -166,6 +178,10 @@ def has_model(term: Term) -> bool:
     return term.op in KINDS and kind_of(term).has_model
 
 
+def is_random(term: Term) -> bool:
+    return term.op in KINDS and kind_of(term).is_random
+
+
 def fits_as_value(target: Term, value: Term) -> list[tuple[Term, Term]]:
     """What must be equal for the value to stand for a symbol or a member."""
     return kind_of(target).fits(target, value) if target.op in KINDS else alike(target, value)
@@ -175,7 +191,10 @@ def is_value_for(target: Term, value: Term) -> bool:
     """Whether the value has the sort to stand for a symbol or a member that can be given one."""
     if is_size(target):
         return is_size(value)
-    return (has_matrices(owner(target)) or has_model(target)) and sort_of(value) == sort_of(target)
+    if target.op == "random":
+        return sort_of(value) == "matrix"
+    has_value = has_matrices(owner(target)) or has_model(target) or is_random(target)
+    return has_value and sort_of(value) == sort_of(target)
 
 
 def var(name: str, rows: Term, columns: Term) -> Term:

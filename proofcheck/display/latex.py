@@ -9,6 +9,7 @@ from fractions import Fraction
 from proofcheck.core.printing import Printed, Printer, places
 from proofcheck.core.signature import OPS, is_scalar
 from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import first_of
 from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, number, substitute, subterms
 from proofcheck.display.lettering import Letter, letter, lettered
 from proofcheck.display.markup import verbatim
@@ -126,7 +127,11 @@ class Typesetter(Printer):
     def _print_member(self, term: Term) -> Printed:
         return self._subscripted(term.args[0], self(term.args[1])), "a"
 
-    _print_width = _print_nth_function = _print_member
+    _print_width = _print_nth_function = _print_nth_random = _print_member
+
+    def _print_upto(self, term: Term) -> Printed:
+        members, position = term.args
+        return self._subscripted(members, f"{first_of(members).data}:{self(position)}"), "a"
 
     def _print_min_width(self, term: Term) -> Printed:
         self._reaching.add(term)
@@ -239,6 +244,7 @@ class Typesetter(Printer):
         return string, self._done[shown][1]
 
     _print_after = _print_symmetric_change = _print_chosen = _print_covariance = _print_where
+    _print_drawn = _print_exchanged = _print_where
     _print_through_kinks = _print_derivative_at_zero = _print_gradient_at_zero = _print_jacobian_at_zero = _print_where
 
     def _print_and(self, term: Term) -> Printed:

@@ -29,7 +29,7 @@ from proofcheck.search.hunt import Hunt
 from proofcheck.search.hypotheses import irrational
 from proofcheck.search.sampling.generators import BadGenerator, Draw
 from proofcheck.semantics.counterexample import described
-from proofcheck.semantics.goal import Goal, needs_models
+from proofcheck.semantics.goal import Goal, needs_models, needs_outcomes
 
 
 def is_ordered(goal: Goal) -> bool:
@@ -65,6 +65,8 @@ class Examination:
         self.malformation = misshapen(goal, self.rng)
         if self.malformation:
             return Result(goal, *verdict(Evidence(self.findings, False, self.malformation)))
+        if needs_outcomes(goal):
+            raise Unsupported("no engine tries distributions")
         if needs_models(goal):
             # Only a claim about functions or sets loads their models.
             from proofcheck.judge.functions import FunctionExamination

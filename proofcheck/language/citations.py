@@ -5,7 +5,7 @@ from __future__ import annotations
 from difflib import get_close_matches
 from typing import Any
 
-from proofcheck.core.kernel.axioms import ABOUT_FUNCTIONS, AXIOMS, theorem
+from proofcheck.core.kernel.axioms import AXIOMS, LATER_AXIOMS, theorem
 from proofcheck.core.kernel.theorems import FOLDER
 from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Rejected, Term
@@ -33,7 +33,11 @@ def lemma(name: str, /, **values: Any) -> Citation:
 
 
 def _parameters(name: str) -> list[Term]:
-    names = [*AXIOMS, *ABOUT_FUNCTIONS, *sorted(path.name.removesuffix(".json") for path in FOLDER.iterdir())]
+    names = [
+        *AXIOMS,
+        *LATER_AXIOMS["function_axioms"].split(),
+        *sorted(path.name.removesuffix(".json") for path in FOLDER.iterdir()),
+    ]
     if name not in names:
         (nearest,) = get_close_matches(name.lower(), names, n=1, cutoff=0)
         raise Slip(f'there is no lemma {name!r}; did you mean lemma("{nearest}")?')

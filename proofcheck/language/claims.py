@@ -9,7 +9,7 @@ from typing import Any
 
 from proofcheck.core.printing import text
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import kind_of
+from proofcheck.core.symbols import is_random, kind_of
 from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
 from proofcheck.language.expressions import Statement
 from proofcheck.language.notebook import claim_markdown
@@ -120,4 +120,5 @@ class Claim:
 
 
 def _declaration(symbol: Term) -> str:
-    return f"{kind_of(symbol).declared}({', '.join(map(text, symbol.args))})"
+    arguments = [*map(text, symbol.args), *(["random=True"] if is_random(symbol) else [])]
+    return f"{kind_of(symbol).declared}({', '.join(arguments)})"

@@ -9,7 +9,7 @@ from proofcheck.core.meaning.arithmetic import zeros, zeros_like
 from proofcheck.core.printing import Printer, text
 from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.symbols import has_members, has_model
+from proofcheck.core.symbols import OUTCOME, has_members, has_model, is_random
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.display.latex import latex
 from proofcheck.language.literals import exact, is_number
@@ -51,13 +51,23 @@ def _replacement(old: Any, new: Any) -> tuple[Term, Term]:
     target = old.term if isinstance(old, Wrapped) else ZERO
     if target.op in ("var", "member"):
         return target, shaped_like(new, target)
+    if target.op == "drawn":
+        if target.args[0].op != "random":
+            raise Slip(
+                f"subs replaces a whole random symbol, and not the one member {old}; write the value in its place"
+            )
+        return target.args[0], shaped_like(new, target)
     if target.op in ("dim", "index"):
         return target, size_term(new, f"the value of {old}")
-    if has_members(target) and isinstance(new, Wrapped) and new.term.op == target.op:
+    if (has_members(target) or is_random(target)) and isinstance(new, Wrapped) and new.term.op == target.op:
         return target, new.term
     if has_model(target) and isinstance(new, Wrapped) and sort_of(new.term) == sort_of(target):
         return target, new.term
     raise Slip(f"subs replaces a symbol, or a member such as W[i], by a value of its kind; not {old!r} by {new!r}")
+
+
+def kind_word(collection: Term) -> str:
+    return collection.op.removeprefix("random_")
 
 
 def term_of(value: Any) -> Term:
@@ -73,8 +83,10 @@ def term_of(value: Any) -> Term:
         raise Slip(f"{value} is a function where a value is needed; apply it, as in {value}(x)")
     if isinstance(value, Wrapped) and sort_of(value.term) == "set":
         raise Slip(f"{value} is a set where a value is needed; write {value}.contains(x) or {value}.project(x)")
+    if isinstance(value, Wrapped) and value.term.op == "upto":
+        raise Slip(f"{value} is no value; it stands in given=, as in Expect(e, given=[{value}])")
     if isinstance(value, Wrapped):
-        raise Slip(f"{value} is a whole {value.term.op}; take one of its members, as in {value}[i]")
+        raise Slip(f"{value} is a whole {kind_word(value.term)}; take one of its members, as in {value}[i]")
     if getattr(value, "ndim", 0) in (1, 2) and type(value).__module__ == "numpy":
         return constant_term(value.tolist())
     if isinstance(value, list):
@@ -98,6 +110,11 @@ def shaped_like(value: Any, model: Term) -> Term:
 
 def size_term(value: Any, role: str, least: int | None = None, most: int = LARGEST_COUNT) -> Term:
     term = term_of(value)
+    if OUTCOME in term.free:
+        raise Slip(
+            f"{role} must be fixed, and {text(term)} is random; to pick a member at random, "
+            "write Sum(d[i] * a[i], i) with random weights d[i] that are 0 or 1"
+        )
     if not is_size(term):
         raise Slip(f"{role} must be an integer made of sizes and indices with + - *, not {text(term)}")
     term = canonical(term)

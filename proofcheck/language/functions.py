@@ -218,16 +218,6 @@ def hessian(f: Any, x: Any) -> Expr:
     return Expr(node("hessian", term_of(f), variable_term(x, "hessian")))
 
 
-def Expect(expr: Any, x: Any, mean: Any, cov: Any) -> Expr:
-    """The expectation over a Gaussian vector x; exact where the expression is a polynomial in x."""
-    if not isinstance(x, Expr) or x.term.op != "var":
-        raise Slip(f'Expect runs over a vector symbol, such as x = Vector("x", n), not over {x!r}')
-    vector = x.term
-    return Expr(
-        node("expect", bind(vector, term_of(expr)), shaped_like(mean, vector), shaped_like(cov, vector @ vector.T))
-    )
-
-
 def operation(function: Callable[..., Any] | None = None, *, latex: str | None = None) -> Any:
     """Make a function of expressions an operation that shows by its name. In `latex`, #1 is the first argument."""
     if function is None:

@@ -9,9 +9,13 @@ from proofcheck.core.symbols import has_matrices, has_members, owner
 from proofcheck.core.terms import Term, bind, node
 from proofcheck.language.expressions import Statement, Wrapped, shaped_like, size_term, statement_term, term_of
 from proofcheck.language.slips import Slip, written
+from proofcheck.language.symbols import refuse_random
 
 
 def _binder(word: str, symbol: Any, p: Any) -> Term:
+    if isinstance(symbol, Wrapped):
+        mend = "a claim speaks of every distribution already, so leave it out, or use a fixed symbol"
+        refuse_random(symbol.term, f"the symbol that {word} runs over", mend)
     if not isinstance(symbol, Wrapped) or not (symbol.term.op == "index" or has_matrices(symbol.term)):
         raise Slip(f"{word} runs over an index, a scalar, a matrix, a family or a chain, not over {symbol!r}")
     return bind(symbol.term, statement_term(p, f"the body of {word}"))
@@ -55,6 +59,10 @@ def exists(symbol: Any, p: Any, witness: Any = None) -> Statement:
 def _about_point(word: str, f: Any, x: Any, witness: Any = None) -> Statement:
     several = isinstance(x, list | tuple)
     variables = list(x) if several else [x]
+    for variable in variables:
+        if isinstance(variable, Wrapped):
+            mend = f"for a fixed symbol z, write {word}(f, z).subs({{z: {variable}}})"
+            refuse_random(variable.term, f"the variable of {word}", mend)
     if not variables or not all(
         isinstance(variable, Wrapped) and has_matrices(owner(variable.term)) for variable in variables
     ):

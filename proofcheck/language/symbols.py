@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from proofcheck.core import symbols
+from proofcheck.core.meaning.chance import drawn, nth_random, upto
+from proofcheck.core.printing import text
+from proofcheck.core.symbols import OUTCOME
 from proofcheck.core.terms import Term, node
-from proofcheck.language.expressions import Expr, Wrapped, position_term, size_term
+from proofcheck.language.expressions import Expr, Wrapped, kind_word, position_term, size_term
 from proofcheck.language.slips import LARGEST_SIZE, Slip, written
 
 
@@ -42,6 +45,12 @@ def _refuse_properties(name: str, properties: dict[str, Any]) -> None:
         raise Slip(f"a symbol has a name and sizes, and no {word}=; all are real, and the rest goes in given=[...]")
 
 
+def _is_set(random: Any) -> bool:
+    if not isinstance(random, bool):
+        raise Slip(f"random= is True or False, not {random!r}; a distribution is a hypothesis, such as gaussian(x)")
+    return random
+
+
 @written('dims("m n")')
 def dims(names: str) -> Any:
     """Sizes, which are integers from 1: `m, n = dims("m n")`, or `n = dims("n")`."""
@@ -53,11 +62,12 @@ def dims(names: str) -> Any:
 
 
 @written('Matrix("A", m, n)')
-def Matrix(name: str, rows: Any, columns: Any, **properties: Any) -> Expr:
-    """A real matrix."""
+def Matrix(name: str, rows: Any, columns: Any, *, random: bool = False, **properties: Any) -> Expr:
+    """A real matrix, which is fixed unless it is declared `random`."""
     name = symbol_name(name)
     _refuse_properties(name, properties)
-    return Expr(symbols.var(name, side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")))
+    shape = side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")
+    return Expr(drawn(node("random", *shape, data=name), OUTCOME) if _is_set(random) else symbols.var(name, *shape))
 
 
 @written('Vector("x", n)')
@@ -83,13 +93,24 @@ class Collection(Wrapped):
     def __getitem__(self, position: Any) -> Expr:
         if isinstance(position, tuple):
             raise Slip(f"a member of {self} has one index; an entry of it is {self}[i][j, k]")
-        return Expr(symbols.member(self.term, position_term(position, self, symbols.kind_of(self.term).first)))
+        place = position_term(position, self, symbols.kind_of(self.term).first)
+        if symbols.is_random(self.term):
+            return Expr(drawn(nth_random(self.term, place), OUTCOME))
+        return Expr(symbols.member(self.term, place))
+
+    @written("x.upto(t)")
+    def upto(self, position: Any) -> Wrapped:
+        """For `given=`: the members from the first up to that one, with it."""
+        if not symbols.is_random(self.term):
+            raise Slip(f"{self} is not random, so there is nothing to condition on; declare it with random=True")
+        before_the_first = symbols.kind_of(self.term).first - 1
+        return Wrapped(upto(self.term, size_term(position, f"the last index in {self}.upto", before_the_first)))
 
     def __call__(self, *args: Any) -> Expr:
         raise Slip(f"{self} is no function; a member of it is {self}[i], in square brackets")
 
     def _no_arithmetic(self, other: Any = None) -> Expr:
-        raise Slip(f"{self} is a whole {self.term.op}; take one of its members, as in {self}[i]")
+        raise Slip(f"{self} is a whole {kind_word(self.term)}; take one of its members, as in {self}[i]")
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _no_arithmetic
     __matmul__ = __pow__ = __neg__ = __abs__ = __le__ = __lt__ = __ge__ = __gt__ = _no_arithmetic
@@ -103,6 +124,7 @@ class Collection(Wrapped):
 
 def _members(kind: str, name: str, last: Any, rows: Any, columns: Any, properties: dict[str, Any]) -> Term:
     name = symbol_name(name)
+    kind = f"random_{kind}" if _is_set(properties.pop("random", False)) else kind
     _refuse_properties(f"{name}[i]", properties)
     shape = side(rows, f"the rows of {name}"), side(columns, f"the columns of {name}")
     return node(kind, size_term(last, f"the length of {name}", symbols.KINDS[kind].first), *shape, data=name)
@@ -160,7 +182,15 @@ def index_term(value: Any, function: str) -> Term:
     return value.term
 
 
+def refuse_random(term: Term, role: str, mend: str) -> None:
+    if OUTCOME in term.free or symbols.is_random(term):
+        raise Slip(f"{role} must be fixed, and {text(term)} is random; {mend}")
+
+
 def variable_term(value: Any, function: str) -> Term:
+    if isinstance(value, Expr):
+        mend = f"take it in a fixed symbol z, and put {value} in afterwards with .subs({{z: {value}}})"
+        refuse_random(value.term, f"the variable of {function}", mend)
     if not isinstance(value, Expr) or value.term.op not in ("var", "member"):
         raise Slip(f"{function} is taken in a symbol or a member such as W[i], not in {value!r}")
     return value.term

@@ -14,7 +14,7 @@ from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node
 from proofcheck.language.expressions import Expr, Statement, Wrapped, position_term, shaped_like, size_term, term_of
 from proofcheck.language.slips import MissingWord, Slip, written
-from proofcheck.language.symbols import side, symbol_name
+from proofcheck.language.symbols import refuse_random, side, symbol_name
 
 
 def _shape(value: Any, role: str) -> Shape:
@@ -156,6 +156,8 @@ def Function(name: str, *arguments: Any, out: Any = 1, count: Any = None, **unkn
 @written("function_of(x, expression)")
 def function_of(x: Any, expr: Any) -> Map:
     """The expression as a function of the symbol x."""
+    if isinstance(x, Expr):
+        refuse_random(x.term, "the variable of function_of", f"use a fixed symbol, and apply the function to {x}")
     if not isinstance(x, Expr) or x.term.op != "var":
         raise Slip(f'function_of takes a symbol first, such as x = Vector("x", n), not {x!r}')
     return Map(functions.function_of(bind(x.term, term_of(expr))))

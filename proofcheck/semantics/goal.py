@@ -12,6 +12,7 @@ from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.signature import FAMILIES, lower
 from proofcheck.core.sizes import is_size
+from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
@@ -111,6 +112,17 @@ def _unsubstituted(term: Term) -> frozenset[Term]:
 def speaks_of_functions(term: Term) -> bool:
     """Whether it has an unknown function or set, or says something of a whole function."""
     return term.op in FUNCTION_WORDS or any([speaks_of_functions(arg) for arg in term.args])
+
+
+@memoised
+def speaks_of_chance(term: Term) -> bool:
+    """Whether it has a random symbol or an expectation over outcomes."""
+    return term.op == "outcome" or is_random(term) or any([speaks_of_chance(arg) for arg in term.args])
+
+
+def needs_outcomes(goal: Goal) -> bool:
+    """Whether an instance needs a distribution. Raises `Unsupported` if the goal cannot be lowered."""
+    return any(map(speaks_of_chance, (goal.conclusion, *goal.hypotheses)))
 
 
 def needs_models(goal: Goal) -> bool:

@@ -15,13 +15,18 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, names_in, node, require, unused
 
 AXIOMS: dict[str, Theorem] = {}
-ABOUT_FUNCTIONS = ("definition", "slope", "jacobian_slope", "integral", "subgradient", "projection", "prox")
+LATER_AXIOMS = {
+    "function_axioms": "definition slope jacobian_slope integral subgradient projection prox",
+    "chance_axioms": "linearity averaging domination known tower tonelli factoring irrelevant identical indicator",
+}
+"""The modules that join the table when one of their axioms is first cited."""
+_MODULE_OF = {name: module for module, names in LATER_AXIOMS.items() for name in names.split()}
 
 
 def theorem(name: str) -> Theorem:
     """The axiom or the lemma of that name. A lemma counts only once `lemmas.confirm` has replayed its proof."""
-    if name in ABOUT_FUNCTIONS:
-        import_module("proofcheck.core.kernel.function_axioms")
+    if name in _MODULE_OF:
+        import_module(f"proofcheck.core.kernel.{_MODULE_OF[name]}")
     return AXIOMS[name] if name in AXIOMS else read_lemma(name)[0]
 
 

@@ -113,6 +113,14 @@ class Algebra(Sums):
         if term.op in SYMBOLS:
             require(all(map(self.sizes.nonnegative, kind_of(term).sides(term))), "a matrix may have a negative size")
             return term
+        if term.op == "for_all" and term.args[0].args[0].op == "index":
+            index, body = self._entered(term.args[0], "#")
+            return node("for_all", bind(index, self.tidy_any(body)))
+        if term.op == "bind" and term.args[0].op == "outcome":
+            # Its new name is in no assumption: what is assumed of one outcome does not hold under an expectation.
+            outcome = node("outcome", data=next(unused("@", self.taken | names_in(term))))
+            self.meter.spend(extent(term) // 4)
+            return bind(outcome, self.tidy(instantiate(term, outcome)))
         if term.op == "bind":
             require(term.args[0].op == "var", "only a sum or a product binds an index")
             self.normal(term.args[1])
@@ -123,7 +131,7 @@ class Algebra(Sums):
     def may_stand_for(self, symbol: Term, value: Term) -> bool:
         """Whether the assumptions show that the value is one of those that the symbol ranges over."""
         kind, sizes = kind_of(symbol), self.sizes
-        if not (is_size(value) if is_size(symbol) else sort_of(value) == kind.sort):
+        if kind.is_random or not (is_size(value) if is_size(symbol) else sort_of(value) == kind.sort):
             return False
         if symbol.op == "var":
             self.normal(value)

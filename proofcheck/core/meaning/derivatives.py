@@ -78,6 +78,8 @@ class Derivative:
             return self.direction
         if is_occurrence(term, self.target):
             return at_member(term, self.target, self.direction, zeros_like(term))
+        if term.op == "indicator":
+            raise Unsupported("there is no rule for the derivative of a probability or an indicator")
         if term.op == "bind":
             bound, body = apart(term, self.target, self.direction)
             change = self._of_part(written, body)

@@ -158,7 +158,7 @@ def _gradient_facts(function: Term) -> list[Term]:
         closed = value_at(gradient_of(function, 1), x) if is_scalar(function) else None
     except Unsupported:
         return []
-    if closed is None or any(part.op in AT_ZERO for part in subterms(closed)):
+    if closed is None or any(part.op in (*AT_ZERO, "exchanged") for part in subterms(closed)):
         return []
     kernel_function, needed = translated(function), conditions(closed, Need.SUFFICIENT)
     equation = eq(call(gradient_of(kernel_function, 1), x), translated(closed))

@@ -5,7 +5,7 @@ from proofcheck.core.meaning.calculus import direction_like
 from proofcheck.core.meaning.derivatives import at_member, is_occurrence
 from proofcheck.core.signature import Op, Shape, Unsupported, lower, shape
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import fits_as_value, is_value_for, owner
+from proofcheck.core.symbols import OUTCOME, fits_as_value, is_random, is_value_for, owner
 from proofcheck.core.terms import Term, apart, bind, substitute
 
 
@@ -27,6 +27,10 @@ def _subs(*args: Term) -> Term:
             stand_in = direction_like(target, body, *replacements, *whole.args[1:])
             body, target = _replace_member(body, target, stand_in), stand_in
         replacements[target] = lower(value)
+    if any(is_random(target) or OUTCOME in value.free for target, value in replacements.items()):
+        from proofcheck.core.meaning.chance import substituted_textually
+
+        return substituted_textually(body, replacements)
     return substitute(body, replacements)
 
 
