@@ -35,7 +35,7 @@ FAMILIES = {
     "chance": """random random_family random_sequence information nth_random upto jointly drawn some_outcome nothing
         knowing expectation variance covariance_of probability indicator exchanged converges agrees as_one
         independent independent_members iid gaussian standard_normal rademacher""",
-    "information": "distribution entropy kl normal_density",
+    "information": "distribution entropy kl erf normal_cdf normal_density",
     "isometry": "rip",
     "functions": """function functions set function_of nth_function gradient_of jacobian_of
         applied applied_on_entries call call_on_entries differentiable convex concave strongly_convex smooth lipschitz

@@ -145,6 +145,8 @@ class Polynomials(System):
     def _atom(self, name: str, argument: Quotient) -> Quotient:
         if name == "exp" and argument.top and argument.top.LC < 0:
             return self.number(1) / self._atom(name, -argument)
+        if name == "erfc" and (not argument.top or argument.top.LC < 0):
+            return self.number(2) - self._atom(name, -argument) if argument.top else self.number(1)
         for place, other, known in self.atoms:
             if other == name and not (known - argument).top:
                 return self.generator(place)
@@ -193,6 +195,8 @@ class Polynomials(System):
         """A derivative from SymPy's tables, such as 1 - tanh(x)**2, at the argument."""
         if expression.is_Symbol:
             return argument
+        if expression is sympy.pi:
+            return self.pi()
         if expression.is_Rational:
             return self.number(Fraction(expression.p, expression.q))
         if expression.is_Pow:

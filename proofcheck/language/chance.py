@@ -17,6 +17,9 @@ from proofcheck.language.symbols import refuse_random
 distribution = public("distribution", "distribution(p) says that a vector has positive entries that sum to 1.")
 entropy = public("entropy", "entropy(p) is the entropy of a distribution, in nats.")
 kl = public("kl", "kl(p, q) is the Kullback-Leibler divergence of p from q, in nats.", "matrix matrix")
+erf = public("erf", "erf(A) is the error function of each entry.")
+erfc = public("erfc", "erfc(A) is 1 - erf(a) of each entry.")
+normal_cdf = public("normal_cdf", "normal_cdf(A) is the standard normal distribution function of each entry.")
 
 
 @written("normal_density(x, mean, cov)")

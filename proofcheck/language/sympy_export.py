@@ -18,7 +18,7 @@ from proofcheck.language.expressions import Wrapped, term_of
 from proofcheck.language.slips import Slip
 
 FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "sin": sympy.sin, "cos": sympy.cos, "tanh": sympy.tanh}
-FUNCTIONS |= {"sign": sympy.sign, "abs": sympy.Abs, "sqrt": sympy.sqrt}
+FUNCTIONS |= {"sign": sympy.sign, "abs": sympy.Abs, "sqrt": sympy.sqrt, "erfc": sympy.erfc}
 RELATIONS = {"eq": sympy.Eq, "ne": sympy.Ne, "le": sympy.Le, "lt": sympy.Lt, "ge": sympy.Ge, "gt": sympy.Gt}
 _OF_SCALARS: dict[str, Callable[..., Any]] = {
     "add": sympy.Add,

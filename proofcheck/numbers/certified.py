@@ -21,7 +21,7 @@ from proofcheck.numbers.system import NARROW, WIDE, Unable, each, entrywise, obj
 from proofcheck.numbers.values import Array
 
 _GUARD_BITS = 64
-_EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0}
+_EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0, "erfc": 1}
 _LARGEST_EXACT_POWER = 1000
 _SHOWN_DIGITS = 20
 _FEW_PRODUCTS = 16

@@ -106,6 +106,7 @@ class Exact(Eliminating):
             "cos": lambda value: self._on_circle(value)[0],
             "sin": lambda value: self._on_circle(value)[1],
             "tanh": lambda value: 1 - fmpq(2) / (self._exp(2 * value) + 1),
+            "erfc": self._erfc,
         }
         return entrywise(lambda value: functions[name](simplified(value)), array)
 
@@ -150,6 +151,15 @@ class Exact(Eliminating):
             return inverse
         ball = arb(ball_of(value)).exp()
         return self._once("exp", [value], lambda: self.generator(ball, combined((value, ball))))
+
+    def _erfc(self, value: Any) -> Any:
+        if is_zero(value):
+            return fmpq(1)
+        if ball_of(value) < 0:
+            return 2 - self._erfc(-value)
+        ball = arb(ball_of(value))
+        slope = -2 * (-ball * ball).exp() / arb.pi().sqrt()
+        return self._once("erfc", [value], lambda: self.generator(ball.erfc(), combined((value, slope))))
 
     def _log(self, value: Any) -> Any:
         if is_zero(value - 1):

@@ -79,6 +79,10 @@ class Floats(System):
         return np.pi
 
     def function(self, name: str, array: Array) -> Array:
+        if name == "erfc":
+            from scipy.special import erfc  # Slow to load, and rarely needed.
+
+            return erfc(array)
         return getattr(np, name)(np.maximum(array, 0) if name == "sqrt" else array)
 
     def power(self, base: Array, exponent: Array) -> Array:

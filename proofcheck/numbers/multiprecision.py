@@ -152,7 +152,7 @@ class Multiprecision(System):
         if name == "log":
             if (array <= 0).any():
                 raise Unable("the logarithm of a rounded zero")
-        elif name in ("exp", "tanh") or (abs(array) * self.noise > 1).any():
+        elif name in ("exp", "tanh", "erfc") or (abs(array) * self.noise > 1).any():
             # The sine of a number with more digits than the precision would be noise.
             self._refuse_huge(array)
         return entrywise(getattr(self.mp, name), array)

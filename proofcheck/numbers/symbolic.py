@@ -25,6 +25,7 @@ _DIGITS = 300
 _PLAIN_DIGITS = 20
 """A sign that shows at so few digits is one that SymPy's own estimate gets right."""
 _FUNCTIONS = {sympy.exp: "exp", sympy.sin: "sin", sympy.cos: "cos", sympy.tanh: "tanh", sympy.Abs: "abs"}
+_FUNCTIONS[sympy.erfc] = "erfc"
 
 
 def _tidy(value: Any) -> Any:

@@ -107,7 +107,7 @@ class System:
         raise Unable("pi")
 
     def function(self, name: str, array: Array) -> Array:
-        """`abs`, `sqrt`, `exp`, `log`, `sin`, `cos` or `tanh`, entry by entry. A root of noise below 0 is 0."""
+        """`abs`, `sqrt`, `exp`, `log`, `sin`, `cos`, `tanh` or `erfc`, by entries. A root of noise below 0 is 0."""
         raise Unable(name)
 
     def power(self, base: Array, exponent: Array) -> Array:

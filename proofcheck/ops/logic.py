@@ -78,5 +78,5 @@ implement("implies", r"l;<0:r> \implies <1:r>")
 implement("iff", r"l;<0:r> \iff <1:r>", evaluate=_iff)
 implement("has_value", r"r;<0:s> \text{ exists}")
 implement("cases", r"\begin{cases} <1> & <0> \\ <2> & \text{otherwise} \end{cases}", evaluate=_cases)
-for name in ("where", "after", "through_kinks", "symmetric_change", "covariance"):
+for name in ("where", "after", "through_kinks", "symmetric_change", "covariance", "exchanged"):
     implement(name, "<0:a>", value=lambda system, a, *others: a, magnitude=carried, numpy="<0:a>")

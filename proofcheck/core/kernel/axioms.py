@@ -18,6 +18,7 @@ AXIOMS: dict[str, Theorem] = {}
 LATER_AXIOMS = {
     "function_axioms": "definition slope jacobian_slope integral subgradient projection prox",
     "chance_axioms": "linearity averaging domination known tower tonelli factoring irrelevant identical indicator",
+    "law_axioms": "moments signs",
 }
 """The modules that join the table when one of their axioms is first cited."""
 _MODULE_OF = {name: module for module, names in LATER_AXIOMS.items() for name in names.split()}

@@ -23,7 +23,7 @@ from proofcheck.core.terms import number, require, substitute, unused
 
 _LARGEST_POWER, _MOST_BITS = 10_000, 50_000
 
-SCALAR_FUNCTIONS = frozenset({"sqrt", "exp", "log", "sin", "cos", "abs", "sign"})
+SCALAR_FUNCTIONS = frozenset({"sqrt", "exp", "log", "sin", "cos", "erfc", "abs", "sign"})
 INVARIANTS = frozenset({"det", "rank", "sigma", "eigenvalue", "norm_nuclear", "spectral_radius"})
 """Scalars that a matrix shares with its transpose."""
 _BY_DEFINITION = frozenset({"inner", "fro", "entry", "minimum", "maximum"})
@@ -406,13 +406,15 @@ class Algebra(Sums):
             factors = [atom_terms(node(op, self.monomial_term(m, ONE)), value) for m, value in terms.items()]
             return reduce(self.times, factors, {UNIT: 1})
         if not terms:
-            return {UNIT: 1} if op == "cos" else {}
+            return {UNIT: 1} if op in ("cos", "erfc") else {}
         if terms == {UNIT: 1} and op in ("log", "sqrt", "abs", "sign"):
             return {} if op == "log" else {UNIT: 1}
         lead = terms[min(terms, key=spelling)]
         if op in ("abs", "sign") and lead != 1:
             inside = self._function(op, add_to({}, terms, 1 / Fraction(lead)))
             return add_to({}, inside, magnitude(lead) if op == "abs" else 1 if lead > 0 else -1)
+        if op == "erfc" and lead < 0:
+            return add_to({UNIT: 2}, self._function(op, add_to({}, terms, -1)), -1)
         if op in ("sin", "cos") and lead < 0:
             return add_to({}, self._function(op, add_to({}, terms, -1)), 1 if op == "cos" else -1)
         return atom_terms(node(op, self.term(Poly(terms))))

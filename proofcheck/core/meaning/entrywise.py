@@ -6,7 +6,7 @@ from typing import Any
 from proofcheck.core.meaning.arithmetic import entry_by_entry, hadamard, inner, ones_like, zeros_like
 from proofcheck.core.meaning.logic import entries_nonnegative, entries_nonzero, entries_positive, ge, gt, ne, where
 from proofcheck.core.signature import Op, alike, columns, even_kink, is_scalar, like_first, rough_kink, scalar, shape
-from proofcheck.core.terms import ONE, Term, node
+from proofcheck.core.terms import ONE, Term, node, number
 
 
 def times(a: Term, b: Term) -> Term:
@@ -82,6 +82,7 @@ cos = _function("cos", lambda a: -sin(a))
 tanh = _function(
     "tanh", lambda a: ones_like(a) - times(tanh(a), tanh(a)), of_scalar=lambda t: 1 - 2 * node("inv", exp(2 * t) + 1)
 )
+erfc = _function("erfc", lambda a: (number(-2) / sqrt(node("pi"))) * exp(-times(a, a)))
 abs_ = _function("abs", lambda a: where(sign(a), *_nonzero(a)), kink=even_kink)
 sign = _function("sign", lambda a: where(zeros_like(a), *_nonzero(a)), kink=rough_kink)
 minimum = _extreme("minimum", -1)

@@ -1,5 +1,6 @@
-"""Expectations of polynomials in a Gaussian vector."""
+"""Expectations over a Gaussian vector. `gaussian_integrals` has those that are of no polynomial."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import factorial
 
@@ -9,7 +10,7 @@ from proofcheck.core.meaning.calculus import keeping_domain
 from proofcheck.core.meaning.derivatives import derivative, varying_places
 from proofcheck.core.meaning.indexed import over, sum_
 from proofcheck.core.meaning.logic import guard, psd, symmetric
-from proofcheck.core.signature import OPS, Op, Unsupported, alike, columns, like_first, lower, rows, shape, unfold
+from proofcheck.core.signature import OPS, Op, alike, columns, like_first, lower, rows, shape, unfold
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, Term, apart, substitute, subterms
 
@@ -57,25 +58,43 @@ def _factor_count(term: Term) -> int | None:
     return int(count.data) if count.op == "number" and count.data >= 0 else None
 
 
-def _expect(binder: Term, mean: Term, cov: Term) -> Term:
+def is_polynomial(term: Term, x: Term) -> bool:
+    return degree(term, x) is not None and not any(_restricts(part, x) for part in subterms(term))
+
+
+def exponential_of(operator: Callable[[Term], Term], weight: Fraction, steps: int, polynomial: Term) -> Term:
+    """exp(weight * operator) on a polynomial, for a sum of derivatives that makes it 0 after that many steps."""
+    summands, current = [polynomial], polynomial
+    for k in range(1, steps + 1):
+        summand = current = operator(current)
+        while summand.op == "sum":
+            summand = summand.args[0].args[1]
+        if not is_zero(summand):
+            summands.append(weight**k / factorial(k) * current)
+    return total(summands)
+
+
+def of_polynomial(polynomial: Term, x: Term, mean: Term, cov: Term) -> Term:
     """Isserlis' theorem in one line: E f(x) is the sum over k of (tr(cov D^2) / 2)^k f(mean) / k!."""
+
+    def curvature(function: Term) -> Term:
+        def along(a: Term) -> Term:
+            return derivative(derivative(function, x, unit(rows(x), a)), x, cov @ unit(rows(x), a))
+
+        return sum_(over("a", ONE, rows(x), along, function, cov))
+
+    series = exponential_of(curvature, Fraction(1, 2), (degree(polynomial, x) or 0) // 2, polynomial)
+    return substitute(series, {x: mean})
+
+
+def _expect(binder: Term, mean: Term, cov: Term) -> Term:
     mean, cov = lower(mean), lower(cov)
     x, body = apart(lower(binder), mean, cov)
-    highest = degree(body, x)
-    if highest is None or any(_restricts(part, x) for part in subterms(body)):
-        raise Unsupported(
-            f"the expectation is exact only for a polynomial of fixed degree in {x.data}, and this is none"
-        )
-    summands, current, size = [body], body, rows(x)
-    for k in range(1, highest // 2 + 1):
+    if is_polynomial(body, x):
+        return keeping_domain(of_polynomial(body, x, mean, cov), covariance(cov), mean)
+    from proofcheck.core.meaning.gaussian_integrals import of_exponential_forms
 
-        def curvature(a: Term, function: Term = current) -> Term:
-            return derivative(derivative(function, x, unit(size, a)), x, cov @ unit(size, a))
-
-        current = sum_(over("a", ONE, size, curvature, current, cov))
-        if not is_zero(current.args[0].args[1]):
-            summands.append(Fraction(1, 2**k * factorial(k)) * current)
-    return keeping_domain(substitute(total(summands), {x: mean}), covariance(cov), mean)
+    return keeping_domain(of_exponential_forms(body, x, mean, cov), substitute(body, {x: mean}), covariance(cov), mean)
 
 
 def _restricts(term: Term, x: Term) -> bool:

@@ -1,8 +1,8 @@
-"""Distributions on finitely many points, written as vectors, and the normal density."""
+"""Distributions on finitely many points, written as vectors, and the normal density and distribution function."""
 
 from proofcheck.core.meaning.algebra import det, inv
 from proofcheck.core.meaning.arithmetic import inner, ones_like, pi
-from proofcheck.core.meaning.entrywise import exp, is_column, log
+from proofcheck.core.meaning.entrywise import erfc, exp, is_column, log, sqrt
 from proofcheck.core.meaning.logic import and_, entries_positive, eq, gt, is_positive, statement, symmetric
 from proofcheck.core.signature import Op, alike, is_scalar, rows, scalar, shape
 from proofcheck.core.terms import Term
@@ -29,6 +29,8 @@ kl = Op(
     domain=lambda p, q: [distribution(p), distribution(q)],
     define=lambda p, q: inner(p, log(p) - log(q)),
 )
+erf = Op("erf", define=lambda a: ones_like(a) - erfc(a))
+normal_cdf = Op("normal_cdf", define=lambda a: erfc(-a / sqrt(2)) / 2)
 normal_density = Op(
     "normal_density",
     "matrix matrix matrix",

@@ -324,6 +324,8 @@ class Jet:
             return self._sqrt()
         if name == "tanh":
             return 1 - fmpq(2) / ((self * 2).function("exp") + 1)
+        if name == "erfc":
+            raise Unable("a series of the error function")
         if name == "log":
             if not self.start() > 0:
                 raise Unable(_NOT_SMOOTH)
