@@ -70,6 +70,20 @@ WORDS = {
 }
 
 
+DESCENT = """
+import sys
+from proofcheck import *
+n, T, constant = dims("n"), int(sys.argv[1]), int(sys.argv[2])
+f, x, t = Function("f", n), Sequence("x", T, n), Index("t", 0, T - 1)
+best, L, eta = Vector("best", n), Scalar("L"), Scalar("eta")
+step = for_all(t, x[t + 1] == x[t] - eta * f.grad(x[t]))
+rate = f(x[T]) - f(best) <= norm(x[0] - best) ** 2 / (constant * eta * T)
+given = [convex(f), smooth(f, L), minimizer(best, f), step, eta > 0, eta * L <= 1]
+assert check(rate, given, engines="test", hints=False).verdict == ("tested" if constant <= 4 else "refuted")
+"""
+HORIZONS = (10, 100, 1000)
+
+
 def seconds(folder, *arguments):
     before = os.times()
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
@@ -90,6 +104,11 @@ def main(text=""):
                     seconds(folder, "-m", "pytest", "--proofcheck", "case.py") if digits == 50 else "",
                 ]
             print(f"| {name} | {' | '.join(times)} |", flush=True)
+    if text in "horizons":
+        print("\n| steps of gradient descent | a true rate is tested | a false one is refuted |\n| --- | --- | --- |")
+        for steps in HORIZONS:
+            times = [seconds(".", "-c", DESCENT, str(steps), constant) for constant in ("2", "5")]
+            print(f"| {steps} | {' | '.join(times)} |", flush=True)
     if text in "words":
         print("\n| word | a like claim without it | with it |\n| --- | --- | --- |")
         names = {}

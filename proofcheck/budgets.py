@@ -894,11 +894,19 @@ class Models:
     """Of the survey."""
     LONGEST_BUMPY_RUN = 3
     """Steps of a recurrence on a rational function that is no polynomial. Each makes the entries 8 times as long."""
+    LONGEST_EXACT_RUN, LONGEST_RUN = 40, 2_000
+    """Steps. The digits of the iterates grow with each, so beyond the first number a run is certified in balls. Beyond
+    the second it is not rolled forward at all."""
+    EXACT_BITS_IN_A_LONG_RUN, BITS_LOST_IN_A_STEP = 200, 4
+    """A longer fraction becomes a ball, whose radius grows at each step even where the iterates converge."""
     WIDTHS = (1, 2)
     HORIZONS = (1, 2, 3, 5, 8, 13, 21, 34)
     """The dimensions and horizons at which the margin is driven down. Most worst cases have one variable."""
     WORK_AT_A_WIDTH = 100_000
     """For one variable; two get a quarter. No longer horizon is started after this."""
+    WORK_FOR_A_STEP = 2_500
+    LONGEST_NARROW_SIDE = 4
+    """Up to this, a generation has all its rows however long the run is. Two variables have four rays."""
     STARTS, SHORT_HORIZONS = 2, 2
     """The first horizons are cheap, and get several plans."""
     STARTS_WITHOUT_A_HORIZON = 3
@@ -934,6 +942,8 @@ class Tables:
     MOST_VECTORS = 45
     LONGEST_HORIZON = 40
     """A method that calls one function once a step has a few more free vectors than steps."""
+    LONGEST_UNROLLED = 50
+    """For a horizon that the claim fixes, or that is rounded up to a square."""
     POWER_OF_THE_PRICE = 6
     """The price of a program grows with this power of its free vectors."""
     FORESIGHT = 6

@@ -189,3 +189,21 @@ def test_the_formula_shown_is_the_function_that_was_certified():
         first, second = ([float(Fraction(row[0])) for row in found["values"][name]] for name in "xy")
         left = sum(value_of(found["functions"]["f"]["text"], point) for point in (first, second))
         assert left == pytest.approx(float(Fraction(found["sides"]["left"][0][0])))
+
+
+def long_descent(constant):
+    """Too long for a table and for fractions. The best constant is 4 + 2 / 70."""
+    z, step = Sequence("z", 70, n), Index("step", 0, 69)
+    steps = for_all(step, z[step + 1] == z[step] - f.grad(z[step]) / L)
+    rate = f(z[70]) - f(best) <= L * norm(z[0] - best) ** 2 / (70 * constant)
+    return rate, [convex(f), smooth(f, L), minimizer(best, f), steps, L > 0]
+
+
+def test_a_long_run_is_refuted_and_replayed():
+    found = searched(*long_descent(4.2)).counterexample
+    assert found["functions"]["f"]["kind"] == "piecewise quadratic"
+    assert searched(*long_descent(4.2), replay=(found,), seed=1).counterexample["sides"] == found["sides"]
+
+
+def test_a_true_rate_of_a_long_run_is_tested():
+    assert searched(*long_descent(4)).verdict == "tested"

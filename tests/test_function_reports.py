@@ -21,6 +21,9 @@ plane = Claim(norm(x[T] - best) <= norm(x[0] - best) / 2, given=[*given, strongl
 proxes = for_all(t, x[t] == C.project(prox(h[t], x[t - 1], 1)))
 family = Claim(norm(x[T]) <= norm(x[0]), given=[for_all(t, convex(h[t])), proxes])
 concluded = Claim(convex(function_of(y, f(y) ** 2)), given=[convex(f)])
+z, k = Sequence("z", 70, n), Index("k", 1, 70)
+steps = for_all(k, z[k] == z[k - 1] - f.grad(z[k - 1]) / 3)
+long = Claim(f(z[70]) - f(best) <= norm(z[0] - best) ** 2 / 110, given=[convex(f), smooth(f, 1), given[3], steps])
 """
 
 
@@ -44,7 +47,7 @@ def test_the_report_meets_its_schema(written):
     assert {claim["verdict"] for claim in written[2]["claims"]} == {"refuted"}
 
 
-@pytest.mark.parametrize("name", ["line", "plane", "family", "concluded"])
+@pytest.mark.parametrize("name", ["line", "plane", "family", "concluded", "long"])
 def test_the_numpy_program_reproduces_the_failure(written, name, capsys):
     shown = written[3][name]["reproduction"]
     assert shown["reproduces"]

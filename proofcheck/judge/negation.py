@@ -51,7 +51,7 @@ def refutation(goal: Goal, unsettled: list[Instance], digits: int, proves: Prove
     if still_open and is_denied(statement, plain.given):
         return Refutation(still_open[0], by_proof=True)
     # Where a recurrence is irrational, the values of an instance are only nearby.
-    for instance in still_open[: Deciding.NEGATIONS] if statement.free and not goal.recurrences[0] else ():
+    for instance in still_open[: Deciding.NEGATIONS] if statement.free and not goal.recurrences.are_irrational else ():
         if (there := _at(statement, instance)) is not None and is_denied(there):
             return Refutation(instance, by_proof=True)
     return None

@@ -236,6 +236,6 @@ class Certified(Spectral):
 
 
 @contextmanager
-def certified(digits: int) -> Iterator[Certified]:
-    with ctx.workprec(ceil(digits * log2(10)) + _GUARD_BITS):
+def certified(digits: int, spare_bits: int = 0) -> Iterator[Certified]:
+    with ctx.workprec(ceil(digits * log2(10)) + _GUARD_BITS + spare_bits):
         yield Certified(digits)

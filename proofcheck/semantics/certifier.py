@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Certifying
+from proofcheck.budgets import Certifying, Models
 from proofcheck.core.terms import Term
 from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import Certified, certified, midpoint
@@ -114,10 +115,15 @@ def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
 
 
 def rolled_forward(system: System, goal: Goal, instances: Sequence[Instance]) -> Rolled:
-    """An evaluator at the instances, with the values that the goal's irrational recurrences define, if it has any."""
-    evaluate, recurrences = evaluator_for(system, instances), goal.recurrences[0]
+    """An evaluator at the instances, with the values that the goal's recurrences define where fractions fail."""
+    evaluate = evaluator_for(system, instances)
     are_plain = not any(instance.irrational or instance.tables for instance in instances)
-    return (rolled(recurrences, evaluate) if recurrences and are_plain else None) or Rolled(evaluate, {})
+    return (rolled(goal.recurrences, evaluate) if are_plain else None) or Rolled(evaluate, {})
+
+
+def certified_at(goal: Goal, instance: Instance, digits: int) -> AbstractContextManager[Certified]:
+    """With the bits to spare that a long run will lose."""
+    return certified(digits, Models.BITS_LOST_IN_A_STEP * goal.recurrences.long_run(instance.sizes))
 
 
 def _decide(system: System, goal: Goal, instances: Sequence[Instance], assuming: bool = False) -> list[Decision]:
@@ -127,7 +133,7 @@ def _decide(system: System, goal: Goal, instances: Sequence[Instance], assuming:
     """
     evaluate, defined = rolled_forward(system, goal, instances)
     met = np.full(len(instances), truth.TRUE)
-    for hypothesis in () if assuming else goal.recurrences[1] if defined else goal.hypotheses:
+    for hypothesis in () if assuming else goal.recurrences.other_hypotheses if defined else goal.hypotheses:
         outcome = evaluate(hypothesis).outcome()
         met = np.minimum(met, np.where(outcome > truth.TRUE, truth.FALSE, outcome))
         if not met.any():
@@ -151,7 +157,7 @@ def _decide(system: System, goal: Goal, instances: Sequence[Instance], assuming:
 
 def decide(goal: Goal, instances: Sequence[Instance], digits: int) -> list[Decision]:
     """One pass in FLINT over instances of one size."""
-    with certified(digits) as system:
+    with certified_at(goal, instances[0], digits) as system:
         if any(instance.irrational for instance in instances):
             return [_decide_alone(system, goal, instance) for instance in instances]
         return _decide(system, goal, instances)

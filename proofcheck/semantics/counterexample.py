@@ -9,13 +9,13 @@ from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.printing import text
 from proofcheck.core.signature import lower
 from proofcheck.core.terms import Term
-from proofcheck.numbers.certified import Certified, certified, is_exact
+from proofcheck.numbers.certified import Certified, is_exact
 from proofcheck.numbers.exact import balls_of
 from proofcheck.numbers.reals import simplified
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import BoxedPoint
-from proofcheck.semantics.certifier import rolled_forward
+from proofcheck.semantics.certifier import certified_at, rolled_forward
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance, slot_terms
@@ -25,7 +25,7 @@ from proofcheck.semantics.irrational import IrrationalEvaluator
 def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
     """The instance may lack the symbols that `Goal.inlining_definitions` wrote in; their definitions give them."""
     found: dict[str, Any] = instance.to_json() | {"arithmetic": "interval"}
-    with certified(digits) as system:
+    with certified_at(goal, instance, digits) as system:
         evaluate, rolled = rolled_forward(system, goal, [instance])
         for slot, recurrence in rolled.items():
             found["values"][slot] = _as_text(system, evaluate.values[slot][0])

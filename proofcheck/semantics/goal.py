@@ -16,7 +16,7 @@ from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
-from proofcheck.semantics.recurrences import Recurrence, irrational_recurrences
+from proofcheck.semantics.recurrences import Recurrences, recurrences_in
 
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
 FUNCTION_WORDS = frozenset(FAMILIES["functions"].split())
@@ -63,9 +63,9 @@ class Goal(Sequent):
         return [condition for condition in found if condition.op != "has_value"] + written if written else found
 
     @cached_property
-    def recurrences(self) -> tuple[list[Recurrence], list[Term]]:
-        """Those that the certifier rolls forward itself, and the hypotheses that are left to check."""
-        return irrational_recurrences(self.hypotheses)
+    def recurrences(self) -> Recurrences:
+        """Those that the certifier may roll forward itself, and the hypotheses that are then left to check."""
+        return recurrences_in(self.hypotheses)
 
     def assuming_premises(self) -> Goal:
         """For `implies(p, q)`, the goal q with p among the hypotheses."""

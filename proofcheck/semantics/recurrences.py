@@ -1,4 +1,4 @@
-"""Recurrences with irrational steps, which no rational instance meets.
+"""Recurrences that no short rational instance meets: those with irrational steps, and long runs on a model.
 
 At an instance of such a goal, each value that an equation defines is computed anew, in balls. The equation then holds
 by construction, and the instance's own entry for it was only nearby.
@@ -7,16 +7,22 @@ by construction, and the instance's own entry for it was only nearby.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from flint import arb, fmpq
+
+from proofcheck.budgets import Models
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.logic import eq, for_all, statement
 from proofcheck.core.printing import text
-from proofcheck.core.terms import Term, bind, subterms
+from proofcheck.core.symbols import depth_of
+from proofcheck.core.terms import Term, bind, free_symbols, subterms
+from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import SOUND, Array
-from proofcheck.ops.sizes import Sizes
+from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.semantics.conditions import may_be_irrational
 from proofcheck.semantics.evaluator import Evaluator, is_one_matrix, slot_of
+from proofcheck.semantics.models.model import is_parameter
 
 fixed_point = statement("fixed_point", "matrix matrix", "r;<0:s> == <1:s>", internal=True, define=lambda a, b: eq(a, b))
 """That a equals b, where b is a projection of a: put in the place of a, it meets the equation."""
@@ -42,16 +48,34 @@ class Rolled(NamedTuple):
     """By slot."""
 
 
-def irrational_recurrences(hypotheses: list[Term]) -> tuple[list[Recurrence], list[Term]]:
-    """The equations that define a value, and the other hypotheses; but only if a sequence may be irrational."""
+class Recurrences(NamedTuple):
+    equations: list[Recurrence]
+    """Those that define a value."""
+    other_hypotheses: list[Term]
+    are_irrational: bool = False
+    on_a_model: tuple[Term, ...] = ()
+    """The sequences, if the equations speak of the parameters of a model."""
+
+    def long_run(self, sizes: Sizes) -> int:
+        """The number of steps, if that is too many for fractions; else 0."""
+        steps = max((size_value(depth_of(sequence), sizes) for sequence in self.on_a_model), default=0)
+        return steps if steps > Models.LONGEST_EXACT_RUN else 0
+
+
+def recurrences_in(hypotheses: list[Term]) -> Recurrences:
     if not any(symbol.op == "sequence" for hypothesis in hypotheses for symbol in hypothesis.free):
-        return [], hypotheses
+        return Recurrences([], hypotheses)
     parts = [part for hypothesis in hypotheses for part in _split(hypothesis)]
     found = [recurrence for part in parts if (recurrence := _as_recurrence(part))]
-    if not any(may_be_irrational(recurrence.value) for recurrence in found):
-        return [], hypotheses
     taken = {recurrence.hypothesis for recurrence in found}
-    return found, [part for part in parts if part not in taken]
+    symbols = free_symbols(*[recurrence.hypothesis for recurrence in found])
+    has_a_model = any(is_parameter(symbol.data) for symbol in symbols)
+    return Recurrences(
+        found,
+        [part for part in parts if part not in taken],
+        any(may_be_irrational(recurrence.value) for recurrence in found),
+        tuple(symbol for symbol in symbols if symbol.op == "sequence" and has_a_model),
+    )
 
 
 def _split(hypothesis: Term) -> list[Term]:
@@ -80,9 +104,13 @@ def _steps(recurrences: list[Recurrence], evaluate: Evaluator) -> Iterator[tuple
             yield from ((at.sizes[recurrence.over.data], recurrence, at.sizes) for at in evaluate.over(recurrence.over))
 
 
-def rolled(recurrences: list[Recurrence], evaluate: Evaluator) -> Rolled | None:
-    """None unless each slot is defined once, without a cycle, by a term that surely has a value in every row."""
-    steps = sorted(_steps(recurrences, evaluate), key=lambda step: step[0])
+def rolled(recurrences: Recurrences, evaluate: Evaluator) -> Rolled | None:
+    """None if fractions serve, and unless each slot is defined once, without a cycle, by a term that surely has a value
+    in every row."""
+    is_long = recurrences.long_run(evaluate.sizes) > 0
+    if not (is_long or recurrences.are_irrational):
+        return None
+    steps = sorted(_steps(recurrences.equations, evaluate), key=lambda step: step[0])
     pending = {slot_of(recurrence.target, sizes): (recurrence, sizes) for _, recurrence, sizes in steps}
     if len(pending) < len(steps) or not pending.keys() <= evaluate.values.keys():
         return None
@@ -92,17 +120,20 @@ def rolled(recurrences: list[Recurrence], evaluate: Evaluator) -> Rolled | None:
         before = len(defined)
         for slot, (recurrence, sizes) in pending.items():
             if slot not in defined and (value := _value(slot, recurrence, sizes, known, evaluate)) is not None:
-                known[slot], defined[slot] = value, recurrence
+                known[slot], defined[slot] = entrywise(_kept_short, value) if is_long else value, recurrence
         if len(defined) == before:
             return None
     return Rolled(type(evaluate)(evaluate.system, evaluate.sizes, known), defined)
 
 
+def _kept_short(entry: Any) -> Any:
+    return arb(entry) if isinstance(entry, fmpq) and entry.height_bits() > Models.EXACT_BITS_IN_A_LONG_RUN else entry
+
+
 def _value(slot: str, recurrence: Recurrence, sizes: Sizes, known: Mapping[str, Array], old: Evaluator) -> Array | None:
     """A projection starts from the instance's own entry."""
-    values = dict(known)
-    if any(part.op == "fixed_point" for part in subterms(recurrence.hypothesis)):
-        values[slot] = old.values[slot]
+    is_projection = any(part.op == "fixed_point" for part in subterms(recurrence.hypothesis))
+    values = {**known, slot: old.values[slot]} if is_projection else known
     try:
         value = Evaluator(old.system, sizes, values)(recurrence.value)
     except KeyError:  # It needs a value that a later equation gives.

@@ -21,7 +21,8 @@ class OutOfReach(Exception):
     """An index is out of range at these sizes, or a sum is too long to write out."""
 
 
-def ground(term: Term, sizes: Sizes) -> Term:
+def ground(term: Term, sizes: Sizes, longest: int = Planning.LONGEST_RANGE) -> Term:
+    """Only an outermost `for_all` may have the `longest` range."""
     done: dict[Term, Term] = {}
 
     def visit(current: Term) -> Term:
@@ -52,7 +53,7 @@ def ground(term: Term, sizes: Sizes) -> Term:
         if op in ("sum", "for_all") and args[0].args[0].op == "index":
             index, body = args[0].args
             positions = range(size_value(index.args[0], sizes), size_value(index.args[1], sizes) + 1)
-            if len(positions) > Planning.LONGEST_RANGE:
+            if len(positions) > (longest if current is term and op == "for_all" else Planning.LONGEST_RANGE):
                 raise OutOfReach
             parts = [ground(body, {**sizes, index.data: position}) for position in positions]
             if op == "sum":

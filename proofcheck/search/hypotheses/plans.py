@@ -110,6 +110,8 @@ class Plan:
     """The updates of one step happen at once."""
     extras: dict[str, tuple[int, int]] = field(default_factory=dict)
     """Further random matrices that the steps use."""
+    exact_bits: int = Planning.LONGEST_ENTRY_BITS
+    """A longer entry of an exact instance is rounded."""
 
 
 class Planner:

@@ -12,12 +12,17 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.budgets import Models
+from proofcheck.core.signature import is_scalar
 from proofcheck.core.symbols import has_members
-from proofcheck.core.terms import names_in
+from proofcheck.core.terms import Term, names_in
+from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.values import Array
 from proofcheck.search.sampling.batches import TIE, Batch
 from proofcheck.search.sampling.proposals import Proposer
+from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.indexwise import IndexwiseEvaluator
+from proofcheck.semantics.instance import slots
 
 _TIED, _OUTSIDE = 2.0, 3.0
 """The heights of a row whose sides agree, which is mostly degenerate, and of one that is not usable."""
@@ -36,7 +41,10 @@ def evolutions(proposer: Proposer, effort: int, far: bool) -> Iterator[Batch]:
     for width in Models.WIDTHS:
         horizons = list(islice(_rising_horizons(proposer, width), None if far else Models.SHORT_HORIZONS))
         starts = effort * (Models.STARTS_WITHOUT_A_HORIZON if len(horizons) == 1 else Models.STARTS if far else 1)
-        yield from within(Models.WORK_AT_A_WIDTH * effort // width**2, _followed(proposer, horizons, starts))
+        # A claim that fixes a long horizon pays for each step.
+        steps = max((proposer.goal.recurrences.long_run(sizes) for sizes in horizons[:1]), default=0)
+        work = max(Models.WORK_AT_A_WIDTH, Models.WORK_FOR_A_STEP * steps)
+        yield from within(work * effort // width**2, _followed(proposer, horizons, starts))
     for name in _widths(proposer) if len(_widths(proposer)) > 1 else ():
         # A claim may hold for square and tall matrices, and fail for wide ones.
         for sizes in islice(_rising_horizons(proposer, 1, wider=name), 1):
@@ -51,7 +59,7 @@ def _followed(proposer: Proposer, horizons: Iterable[dict[str, int]], starts: in
         for _ in range(starts if len(lows) < Models.SHORT_HORIZONS else 1):
             batch = _evolved(proposer, _seeded(proposer, sizes, best))
             yield batch
-        heights = _heights(batch)
+        heights = _heights(proposer.goal, batch)
         best = {name: array[np.argsort(heights)[: Models.PARENTS]] for name, array in batch.raws.items()}
         lows.append(float(heights.min()))
         recent, earlier = lows[-Models.IDLE_HORIZONS :], lows[: -Models.IDLE_HORIZONS]
@@ -88,7 +96,9 @@ def _rising_horizons(proposer: Proposer, width: int, wider: str | None = None) -
 
 
 def _seeded(proposer: Proposer, sizes: dict[str, int], earlier: dict[str, Array]) -> Batch:
-    batch = proposer.batch(sizes, Models.ROWS, proposer.domain)
+    # Each step of a run costs about the same for one row as for all, as long as its vectors are short.
+    is_narrow = all(max(sides) <= Models.LONGEST_NARROW_SIDE for sides in slots(proposer.goal.symbols, sizes).values())
+    batch = proposer.batch(sizes, Models.ROWS, proposer.domain, fewest_rows=Models.ROWS if is_narrow else 2)
     shared = [name for name in earlier if name in batch.raws and earlier[name].shape[1:] == batch.raws[name].shape[1:]]
     for name in shared:
         count = min(len(earlier[name]), batch.count)
@@ -96,16 +106,30 @@ def _seeded(proposer: Proposer, sizes: dict[str, int], earlier: dict[str, Array]
     return batch.screened(proposer.goal) if shared else batch
 
 
-def _heights(batch: Batch) -> Array:
+def _heights(goal: Goal, batch: Batch) -> Array:
     found = batch.screening
-    inside = np.where(abs(found.margin) < TIE, _TIED, np.minimum(found.margin, _TIED))
+    margin = np.where(found.margin > 0, np.fmax(found.margin, _room(goal.conclusion, batch)), found.margin)
+    inside = np.where(abs(found.margin) < TIE, _TIED, np.minimum(margin, _TIED))
     return np.where(found.usable, inside, _OUTSIDE + found.shortfall)
+
+
+def _room(statement: Term, batch: Batch) -> Array | float:
+    """The gap between two scalars, as a share of their sizes.
+
+    A margin is a share of all that was added and cancelled on the way. So it also falls if the points merely move away
+    from the origin together, and selection would go there.
+    """
+    if statement.op not in ("le", "lt", "ge", "gt") or not all(map(is_scalar, statement.args)):
+        return 0
+    evaluate = IndexwiseEvaluator(FLOATS, batch.sizes, batch.values)
+    left, right = (evaluate(side).data for side in statement.args)
+    return 0 if left is None or right is None else (abs(left - right) / (abs(left) + abs(right)))[:, 0, 0]
 
 
 def _evolved(proposer: Proposer, batch: Batch, until_met: bool = False) -> Batch:
     lowest, idle = np.inf, 0
     for _ in range(Models.GENERATIONS if batch.raws and batch.count > 2 * Models.PARENTS else 0):
-        heights = _heights(batch)
+        heights = _heights(proposer.goal, batch)
         low = float(heights.min())
         idle = 0 if low < lowest - Models.PROGRESS * abs(low % _OUTSIDE) else idle + 1
         lowest = min(low, lowest)

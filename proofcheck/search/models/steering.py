@@ -18,7 +18,7 @@ from proofcheck.core.meaning.entrywise import abs_, maximum, minimum, reciprocal
 from proofcheck.core.meaning.functions import project
 from proofcheck.core.meaning.logic import for_all, le
 from proofcheck.core.signature import is_scalar, shape
-from proofcheck.core.symbols import index, var
+from proofcheck.core.symbols import depth_of, index, var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, subterms
 from proofcheck.search.hypotheses.rolling import steer
 from proofcheck.search.large.definitions import solutions
@@ -69,6 +69,8 @@ def steering(modelled: Modelled) -> list[Term]:
     hypotheses.sort(key=lambda pair: (len(pair[0]), pair[1].op == "for_all"))
     classes = _classes(modelled, hypotheses)
     found = [pair for model in modelled.models.values() for pair in _own_steps(model)]
+    for sequence in [symbol for symbol in modelled.claim.symbols if symbol.op == "sequence"][:1]:
+        found += [((), step) for model in modelled.models.values() for step in _toward_huber(model, depth_of(sequence))]
     for (indices, function), known in classes.items():
         found += [(indices, step) for step in _bending(modelled.model_of(function), known)]
     placing = _Placing(modelled)
@@ -166,6 +168,16 @@ def _bending(model: Model, known: _Class) -> Iterator[Term]:
             low, high = low and low + spread, high and high - spread
         curvature = model.curvature
         yield steer(curvature, zeros_like(curvature) if known.lipschitz else _between(curvature, low, high))
+
+
+def _toward_huber(model: Model, steps: Term) -> Iterator[Term]:
+    """The worst function for a method is often Huber's: as curved as may be over the length of one step, and as flat as
+    may be beyond. A third of the rows get the draws that `_between` turns into it."""
+    if isinstance(model, PiecewiseQuadratic) and model.symbol.op == "function":
+        is_huber = positive_part(sign(var(f"{model.symbol.data}{SEPARATOR}huber", ONE, ONE) - _HALF))
+        yield steer(model.widths[0], model.widths[0] / (1 + is_huber * steps))
+        for draws, end in zip(model.curvatures, (1, -1, -1), strict=True):
+            yield steer(draws, draws + is_huber * (full(end, draws) - draws))
 
 
 def _shallow_dip(model: PiecewiseQuadratic) -> Term:

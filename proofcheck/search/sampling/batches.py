@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Planning
 from proofcheck.numbers.certified import certified, midpoint
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, entrywise, largest
@@ -150,7 +149,7 @@ class Batch:
                 new, old = evaluate(term), values[symbol.data]
                 if new.data is not None and new.data.shape[1:] == old.shape[1:]:
                     kept = False if new.state is None else (new.state > DOUBTFUL)[:, None, None]
-                    data = new.data if system is FLOATS else _rounded(new.data, old)
+                    data = new.data if system is FLOATS else _rounded(new.data, old, self.plan.exact_bits)
                     values[symbol.data] = np.where(kept, old, data)
         return {name: values[name] for name in self.names}
 
@@ -190,11 +189,11 @@ class Batch:
         return total
 
 
-def _rounded(array: Array, otherwise: Array) -> Array:
+def _rounded(array: Array, otherwise: Array, exact_bits: int) -> Array:
     """An irrational or very long entry gives the nearest float; whether that meets the hypotheses is checked."""
 
     def is_short(entry: object) -> bool:
-        return isinstance(entry, fmpq) and entry.height_bits() <= Planning.LONGEST_ENTRY_BITS
+        return isinstance(entry, fmpq) and entry.height_bits() <= exact_bits
 
     if all(map(is_short, array.flat)):
         return array

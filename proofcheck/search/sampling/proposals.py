@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Survey
+from proofcheck.budgets import Models, Planning, Survey
 from proofcheck.core.conditions import conditions_of
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import zeros_like
@@ -83,15 +83,15 @@ class Proposer:
                 closed.append(statement)
         return list(dict.fromkeys(closed))
 
-    def grounded(self, statements: Iterable[Term], sizes: Sizes) -> list[Term]:
+    def grounded(self, statements: Iterable[Term], sizes: Sizes, longest: int = Planning.LONGEST_RANGE) -> list[Term]:
         """Written out at these sizes and split at each "and", without those that cannot be."""
         found = []
         for statement in statements:
-            key = (statement, *sizes.items())
+            key = (statement, longest, *sizes.items())
             if key not in self._grounded:
                 self._grounded[key] = None
                 with suppress(OutOfReach):
-                    self._grounded[key] = ground(statement, sizes)
+                    self._grounded[key] = ground(statement, sizes, longest)
             if (term := self._grounded[key]) is not None:
                 found += conjuncts(term)
         return found
@@ -111,6 +111,7 @@ class Proposer:
         plain: bool = False,
         planned: bool = True,
         fixed: dict[str, Array] | None = None,
+        fewest_rows: int = 2,
     ) -> Batch:
         """A screened batch of up to that many rows.
 
@@ -122,9 +123,8 @@ class Proposer:
         drawn = {name: shape for name, shape in shapes.items() if name not in fixed}
         plan = Plan()
         if drawn and planned:
-            statements = self.grounded([*self.needs, *(self.wishes() if wishes is None else wishes)], sizes)
-            plan = self._planner()(set(drawn), self.rng)(statements) if statements else plan
-        draws = Draws(self.rng, self._affordable_rows(rows, sizes, plan) if drawn else 1, plain)
+            plan = self._plan([*self.needs, *(self.wishes() if wishes is None else wishes)], sizes, set(drawn))
+        draws = Draws(self.rng, max(fewest_rows, self._affordable_rows(rows, sizes, plan)) if drawn else 1, plain)
         raws = draws.matrices(drawn | plan.extras)
         for name in drawn:
             if symbol_behind(name) in self._in_exponents:
@@ -132,6 +132,14 @@ class Proposer:
                 every_other[:] = self.rng.choice(_EXPONENTS, every_other.shape)
         self._take_suggestions(raws, fixed, sizes, draws.count)
         return Batch(sizes, list(shapes), draws.count, raws, plan, fixed, draws.generic).screened(self.goal)
+
+    def _plan(self, aims: list[Term], sizes: Sizes, drawn: set[str]) -> Plan:
+        """Only a plan can run a method on a model, however many steps that takes."""
+        statements = self.grounded(aims, sizes, Models.LONGEST_RUN if self._has_models else Planning.LONGEST_RANGE)
+        plan = self._planner()(drawn, self.rng)(statements) if statements else Plan()
+        if self.goal.recurrences.long_run(sizes):
+            plan.exact_bits = Models.EXACT_BITS_IN_A_LONG_RUN
+        return plan
 
     def _planner(self) -> type[Planner]:
         """Models need their steering. A sequence is mostly rolled forward, but its ends may be given too."""
@@ -146,7 +154,7 @@ class Proposer:
             # reflections, costs about four times what its entries say.
             METER.work += 2 * sum(1 for _ in subterms(*terms))
             entries += 4 * CostModel(*terms)(sizes).entries
-        return max(2, min(wanted, Survey.ENTRIES_PER_BATCH * max(1, wanted // 256) // entries))
+        return min(wanted, Survey.ENTRIES_PER_BATCH * max(1, wanted // 256) // entries)
 
     def _take_suggestions(self, raws: dict[str, Array], fixed: dict[str, Array], sizes: Sizes, count: int) -> None:
         """A statement that random values never meet may suggest others. Each suggestion serves several rows."""

@@ -14,13 +14,14 @@ from flint import fmpq
 from proofcheck.budgets import Gram, Tables
 from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import is_scalar, shape
-from proofcheck.core.symbols import has_model
+from proofcheck.core.symbols import depth_of, has_members, has_model
 from proofcheck.core.terms import Term, names_in, subterms
 from proofcheck.numbers.meter import METER, within
 from proofcheck.ops.sizes import size_value
 from proofcheck.search.gram.problem import CONSTANT, Combination, Problem, Solution, value_of
 from proofcheck.search.gram.program import Program
 from proofcheck.search.gram.search import GramSearch, Rehearsal, Roles, Setting, Unrolled
+from proofcheck.search.gram.unrolling import NoInstance, Unroller
 from proofcheck.search.tables.interpolants import Interpolant, OpenFunction, OpenMap, OpenRow, OpenSet, Values
 from proofcheck.search.tables.trends import Trend
 from proofcheck.search.tables.unrolling import TableUnroller
@@ -68,6 +69,13 @@ class TableSearch(GramSearch):
 
     def _is_worthwhile(self, problem: Problem) -> bool:
         return True
+
+    def _unroll(self, unroller: Unroller, with_conclusion: bool) -> None:
+        """A horizon that the claim fixes may be far beyond any program, and its conditions grow with the square."""
+        lengths = [size_value(depth_of(s), unroller.outermost.sizes) for s in self._symbols if has_members(s)]
+        if max(lengths, default=0) > Tables.LONGEST_UNROLLED * self.effort:
+            raise NoInstance
+        super()._unroll(unroller, with_conclusion)
 
     # Parameters.
 
