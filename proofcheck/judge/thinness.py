@@ -82,6 +82,8 @@ def _equalities(goal: Goal, condition: Term) -> Iterator[Term]:
     equations = []
     if condition.op in ("psd", "entries_nonnegative") or (condition.op == "ge" and is_zero(condition.args[1])):
         equations.append(_vanishes(subject))
+    if condition.op == "distribution":
+        equations.append(condition)
     if condition.op == "psd":
         equations.append(eq(det(subject), 0))
     return filter(None, (for_every_index(equation, goal.symbols) for equation in equations))

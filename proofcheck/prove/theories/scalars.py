@@ -8,7 +8,7 @@ from math import isqrt
 from proofcheck.budgets import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, power_term
-from proofcheck.core.terms import ONE, Term, node, number
+from proofcheck.core.terms import ONE, Term, node, number, subterms
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.notation import abs_, eye, inv, log, power, sandwich, trace
 from proofcheck.prove.polynomials import atoms_of, base_and_count, only_monomial, same_value, scalar_product
@@ -27,6 +27,9 @@ def describe_root(scope: Scope, letter: Term, t: Term) -> None:
     scope.learn("sqrt", t, effort=Effort.TRY)
     if root := _root_of_monomial(scope, algebra.normal(t)):
         scope.define(letter, scope.conclude("sqrtm_unique", t, abs_(root)))
+    elif any(part.op == "log" for part in subterms(*scope.claim.arguments("exp"))) and scope.show_positive(t):
+        # Beside a density or a real power, a root is one more exponential of a logarithm.
+        scope.define(letter, scope.conclude("sqrtm_unique", t, node("exp", log(t) / 2), effort=Effort.TRY))
 
 
 def _root_of_monomial(scope: Scope, poly: Poly) -> Term | None:

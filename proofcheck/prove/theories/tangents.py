@@ -6,7 +6,8 @@ from itertools import combinations
 
 from proofcheck.budgets import TheoremLimits
 from proofcheck.core.kernel.formulas import pd
-from proofcheck.core.kernel.words import Poly
+from proofcheck.core.kernel.words import Monomial, Poly, Terms
+from proofcheck.core.terms import Term
 from proofcheck.prove.notation import eye
 from proofcheck.prove.polynomials import same_shape
 from proofcheck.prove.scope import Scope
@@ -23,11 +24,29 @@ def gather_tangents(scope: Scope, goal: Poly) -> None:
         points = logarithms + points
     points += [a - b for a, b in combinations(points, 2)][: TheoremLimits.TANGENT_DIFFERENCES]
     if scope.may_cite("exp"):
+        for point in _weighted_logarithms(scope, goal):
+            scope.add(scope.theorem("exp", -point).part(1))
         for point in points:
             scope.add(scope.theorem("exp", point).part(1))
             scope.add(scope.theorem("exp", -point).part(1))
     if logarithms:
         _gather_log_det(scope)
+
+
+def _weighted_logarithms(scope: Scope, goal: Poly) -> list[Term]:
+    """For Jensen's inequality with weights w[i] that sum to 1: all that the goal multiplies one weight by, with the
+    logarithms that stand outside the sum."""
+    algebra = scope.algebra
+    outside = {m: value for m, value in goal.terms.items() if not m.bound and [a.op for a, _ in m.scalars] == ["log"]}
+    cofactors: dict[Term, Terms] = {}
+    for monomial, value in goal.terms.items():
+        if len(monomial.bound) == 1 and not monomial.word:
+            for weight, exponent in monomial.scalars:
+                if exponent == 1 and weight.op != "log" and monomial.bound[0] in weight.free:
+                    rest = tuple(pair for pair in monomial.scalars if pair[0] is not weight)
+                    cofactors.setdefault(weight, dict(outside))[Monomial((), rest)] = value
+    points = [algebra.term(Poly(terms)) for terms in cofactors.values() if outside and len(terms) > len(outside) + 1]
+    return points[: TheoremLimits.TANGENT_POINTS]
 
 
 def _gather_log_det(scope: Scope) -> None:

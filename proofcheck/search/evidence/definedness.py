@@ -28,7 +28,7 @@ _CLEAR_MARGIN = 1e-6
 _NUDGE = 2.0**-12
 """The relative size of a step off an instance. Its square is still far above rounding error."""
 
-_CLOSED = frozenset({"ge", "psd", "entries_nonnegative"})
+_CLOSED = frozenset({"ge", "psd", "entries_nonnegative", "distribution"})
 """Side conditions that may hold on a thin set. That an exponent is an integer is no hidden equation."""
 _OPEN = frozenset({"gt", "lt", "ne", "pd", "invertible", "full_rank", "entries_positive", "entries_nonzero"})
 _JUMPING = frozenset({"sign", "rank"})
@@ -72,7 +72,8 @@ def thin_domain(proposer: Proposer, batches: list[Batch], digits: int) -> ThinDo
 
 def _has_room(condition: Term, batch: Batch) -> bool:
     value = IndexwiseEvaluator(FLOATS, batch.sizes, batch.values)(condition)
-    if value.margin is None:
+    # The margin of a distribution is that of its entries, and says nothing of their sum.
+    if value.margin is None or any(part.op == "distribution" for part in subterms(condition)):
         return False
     return bool((batch.screening.usable & (value.outcome() == TRUE) & (value.margin > _CLEAR_MARGIN)).any())
 

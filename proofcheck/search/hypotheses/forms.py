@@ -12,7 +12,7 @@ from proofcheck.core.meaning.entrywise import minimum, sqrt
 from proofcheck.core.meaning.expectation import degree
 from proofcheck.core.meaning.logic import entries_nonnegative, eq, ge, gt, le, lt, ne
 from proofcheck.core.meaning.structure import above, vec
-from proofcheck.core.signature import columns, is_scalar, rows, shape
+from proofcheck.core.signature import columns, is_scalar, rows, shape, unfold
 from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import ONE, ZERO, Term, memoised, node, number, subterms
 
@@ -36,6 +36,8 @@ def atoms(statement: Term, rng: Generator) -> list[Term]:
         if inner.op in ("invertible", "full_rank"):
             return [lt(rank(inner.args[0]), minimum(*shape(inner.args[0])))]
         return atoms(OPPOSITES[inner.op](*inner.args), rng) if inner.op in OPPOSITES else []
+    if op == "distribution":
+        return atoms(unfold(statement), rng)
     if op in ("ge", "gt"):
         return [(le if op == "ge" else lt)(args[1], args[0])]
     if op == "eq" and args[0].op == "det" and args[1] is ZERO:

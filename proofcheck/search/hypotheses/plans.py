@@ -20,6 +20,7 @@ from proofcheck.core.meaning.algebra import pinv
 from proofcheck.core.meaning.arithmetic import eye, inner, ones, unit, zeros
 from proofcheck.core.meaning.calculus import jacobian
 from proofcheck.core.meaning.entrywise import abs_, fro, maximum, minimum, sign
+from proofcheck.core.meaning.expectation import degree
 from proofcheck.core.meaning.structure import column_range, diag, entry, unvec, vec
 from proofcheck.core.signature import Op, Unsupported, columns, is_scalar, like_first, lower, rows, shape
 from proofcheck.core.symbols import var
@@ -46,6 +47,7 @@ from proofcheck.semantics.shapes import holds_at
 _INSIDE = number(1 - Fraction(1, 2**16))
 """Just inside a bound, as a share of it, so that rounding an irrational step does not cross it."""
 _RIDGE = Fraction(1, 1024)
+_ENTRY_SIGNS = ("entries_positive", "entries_nonnegative")
 
 T = TypeVar("T")
 
@@ -69,6 +71,7 @@ class _Chance:
     REFLECT_AT_ZERO = 0.6
     """Clipping at a bound of 0 would make most values zero."""
     SQUEEZE = 0.7
+    RESCALE = 0.85
 
 
 class _Way(Enum):
@@ -136,7 +139,8 @@ class Planner:
         self.symmetric = {atom.args[0] for atom in simple if atom.op in ("symmetric", "psd", "pd")}
         simple.sort(key=lambda atom: (len(atom.free) > 1, atom.op != "symmetric"))
         rest = [atom for atom in simple if not self._form(atom)]
-        self._equations([atom for atom in rest if atom.op == "eq"], simple)
+        positive = {atom.args[0] for atom in simple if atom.op in _ENTRY_SIGNS} & self.free
+        self._equations([atom for atom in rest if atom.op == "eq" and not self._normalised(atom, positive)], simple)
         bounds = [atom for atom in rest if atom.op in ("le", "lt")]
         for lower_bound, upper_bound in permutations(bounds[: Planning.BOUNDS_PAIRED], 2):
             if {lower_bound, upper_bound} <= set(bounds) and self._interval(lower_bound, upper_bound):
@@ -186,7 +190,7 @@ class Planner:
             return self._make(term, _mirrored(term), forms=False)
         if op in ("psd", "pd"):
             return self._semidefinite(term, strictly=op == "pd")
-        if op in ("entries_positive", "entries_nonnegative"):
+        if op in _ENTRY_SIGNS:
             return self._make(term, abs_(term))
         if op == "within":
             return self._subspace(*atom.args)
@@ -251,6 +255,16 @@ class Planner:
             return self._make(matrix, kept @ _mirrored(self._extra(number(chosen), number(chosen))) @ kept.T)
         factor = column_range(self._source(matrix, height, width), 1, chosen)
         return self._make(matrix, factor @ self._extra(number(chosen), width))
+
+    def _normalised(self, equation: Term, positive: set[Term]) -> bool:
+        """Meet a fixed total of positive entries by scaling them, which keeps their signs as a projection would not."""
+        for side, total in (equation.args, equation.args[::-1]):
+            if total.op == "number" and total.data > 0 and len(side.free) == 1 and side.free <= positive:
+                (weights,) = side.free
+                if degree(side, weights) == 1 and self._happens(_Chance.RESCALE):
+                    self.plan.steps.append([(weights, (total / side) * weights)])
+                    return True
+        return False
 
     def _equations(self, pending: list[Term], everything: list[Term]) -> None:
         """Solve for one symbol at a time, taking together all equations that are linear in it."""
