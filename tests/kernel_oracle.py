@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 import scipy.linalg
+import scipy.special
 
 TINY, TOLERANCE = 1e-9, 1e-6
 
@@ -147,6 +148,7 @@ MEANINGS = {
     "reciprocal": lambda a: (snapped(a) != 0) / np.where(snapped(a) == 0, 1, a),
     "sign": lambda a: np.sign(snapped(a)),
     "log": log,
+    "erfc": scipy.special.erfc,
     **{name: getattr(np, name) for name in ("exp", "sin", "cos", "tanh", "abs", "minimum", "maximum")},
     "inv": inv,
     "det": det,

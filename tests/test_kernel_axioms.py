@@ -8,7 +8,7 @@ import pytest
 from function_oracle import is_about_functions
 from kernel_oracle import MEANINGS, Unclear, World, cases, singular_values
 
-from proofcheck.core.kernel.axioms import AXIOMS, theorem
+from proofcheck.core.kernel.axioms import AXIOMS, LATER_AXIOMS, theorem
 from proofcheck.core.kernel.formulas import Meter
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import Context
@@ -16,8 +16,9 @@ from proofcheck.core.signature import OPS
 from proofcheck.core.terms import ONE, Rejected, Term, bind, node, number
 from proofcheck.lemmas.scripts import lemmas
 
-# Those about unknown functions and sets are tried in test_function_axioms.py.
-NAMES = [name for name in (*AXIOMS, *lemmas()) if not is_about_functions(name)]
+# The others are tried in test_function_axioms.py and test_chance_axioms.py.
+LATER = " ".join(LATER_AXIOMS.values()).split()
+NAMES = [name for name in (*AXIOMS, *lemmas()) if not is_about_functions(name) and name not in LATER]
 TEMPLATES = [name for name in NAMES if isinstance(theorem(name).statement, Term)]
 
 

@@ -63,6 +63,7 @@ ORACLES = {
     "polar": (any_shape.filter(is_invertible), pc.polar, lambda a: scipy.linalg.polar(a)[0]),
     "sigmoid": (any_shape, pc.sigmoid, scipy.special.expit),
     "trigonometry": (any_shape, lambda a: pc.tanh(pc.sin(a) + pc.cos(a)), lambda a: np.tanh(np.sin(a) + np.cos(a))),
+    "normal_cdf": (any_shape, lambda a: pc.normal_cdf(pc.erf(a)), lambda a: scipy.special.ndtr(scipy.special.erf(a))),
     "kinks": (any_shape, lambda a: pc.relu(a) + pc.sign(a) + abs(a), lambda a: a * (a > 0) + np.sign(a) + abs(a)),
     "softmax": (any_shape, lambda a: pc.softmax(pc.vec(a)).T, lambda a: scipy.special.softmax(a.T.ravel())),
     "logsumexp": (any_shape, lambda a: pc.logsumexp(pc.vec(a)), scipy.special.logsumexp),

@@ -10,7 +10,7 @@ from proofcheck.core.meaning.chance import drawn, nth_random, upto
 from proofcheck.core.printing import text
 from proofcheck.core.symbols import OUTCOME
 from proofcheck.core.terms import Term, node
-from proofcheck.language.expressions import Expr, Wrapped, kind_word, position_term, size_term
+from proofcheck.language.expressions import Expr, Wrapped, kind_word, position_term, size_term, term_of
 from proofcheck.language.slips import LARGEST_SIZE, Slip, written
 
 
@@ -89,6 +89,15 @@ def Index(name: str, low: Any, high: Any) -> Expr:
     return Expr(symbols.index(name, *[size_term(bound, f"a bound of {name}") for bound in (low, high)]))
 
 
+class History(Wrapped):
+    """The first members of a random family or sequence. It stands in `given=`, and is no value."""
+
+    def _no_arithmetic(self, other: Any = None) -> Term:
+        return term_of(self)
+
+    __add__ = __sub__ = __mul__ = __matmul__ = __truediv__ = __pow__ = __getitem__ = _no_arithmetic
+
+
 class Collection(Wrapped):
     def __getitem__(self, position: Any) -> Expr:
         if isinstance(position, tuple):
@@ -99,12 +108,12 @@ class Collection(Wrapped):
         return Expr(symbols.member(self.term, place))
 
     @written("x.upto(t)")
-    def upto(self, position: Any) -> Wrapped:
+    def upto(self, position: Any) -> History:
         """For `given=`: the members from the first up to that one, with it."""
         if not symbols.is_random(self.term):
             raise Slip(f"{self} is not random, so there is nothing to condition on; declare it with random=True")
         before_the_first = symbols.kind_of(self.term).first - 1
-        return Wrapped(upto(self.term, size_term(position, f"the last index in {self}.upto", before_the_first)))
+        return History(upto(self.term, size_term(position, f"the last index in {self}.upto", before_the_first)))
 
     def __call__(self, *args: Any) -> Expr:
         raise Slip(f"{self} is no function; a member of it is {self}[i], in square brackets")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from proofcheck.core.kernel.axioms import AXIOMS, theorem
+from proofcheck.core.kernel.axioms import AXIOMS, LATER_AXIOMS, theorem
 from proofcheck.core.kernel.formulas import conjuncts, is_negation
 from proofcheck.core.printing import Printer, places
 from proofcheck.core.terms import ONE, Term, node, rewrite
@@ -28,7 +28,9 @@ class _DirectionPrinter(Printer):
 
 def updated(page: str) -> str:
     """The page with the tables made anew between its markers."""
-    tables = {"lemmas": _lemma_tables(), "axioms": f"There are {len(AXIOMS)}.\n\n{_table(AXIOMS)}"}
+    later = " ".join(LATER_AXIOMS.values()).split()
+    axioms = [*[name for name in AXIOMS if name not in later], *later]
+    tables = {"lemmas": _lemma_tables(), "axioms": f"There are {len(axioms)}.\n\n{_table(axioms)}"}
     return _TABLES.sub(lambda found: f"{found[1]}{tables[found[2]]}\n{found[3]}", page)
 
 
@@ -48,7 +50,7 @@ def _table(names: Iterable[str]) -> str:
 def _row(name: str) -> str:
     statement = theorem(name).statement
     if not isinstance(statement, Term):
-        premises, conclusions = "", str(statement.__doc__)
+        premises, conclusions = "", " ".join(str(statement.__doc__).split())
     elif statement.op == "implies" and not is_negation(statement):
         premises, conclusions = map(_listed, statement.args)
     else:
