@@ -43,7 +43,12 @@ def test_a_closed_form_agrees_with_quadrature(name):
 @pytest.mark.parametrize(
     ("left", "right", "near_miss", "given"),
     [
-        (Expect(exp(inner(a, x)), x, u, S), exp(inner(a, u) + a.T @ S @ a / 2), exp(inner(a, u) + a.T @ S @ a), [pd(S)]),
+        (
+            Expect(exp(inner(a, x)), x, u, S),
+            exp(inner(a, u) + a.T @ S @ a / 2),
+            exp(inner(a, u) + a.T @ S @ a),
+            [pd(S)],
+        ),
         (Expect(exp(s * z**2), z, 0, 1), 1 / sqrt(1 - 2 * s), 1 / sqrt(1 - s), [s < 1 / 2]),
         (
             Expect(exp(-x.T @ P @ x / 2), x, 0, S),
