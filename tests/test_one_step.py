@@ -21,6 +21,7 @@ from proofcheck import (
     eye,
     for_all,
     function_of,
+    implies,
     inner,
     lipschitz,
     log,
@@ -43,7 +44,7 @@ f, h, phi, C = Function("f", n), Function("h", n), Function("phi"), ConvexSet("C
 x, y, z, u, best = (Vector(name, n) for name in ("x", "y", "z", "u", "best"))
 L, mu, eta, G, a, b, c = map(Scalar, ("L", "mu", "eta", "G", "a", "b", "c"))
 A, v, P, w, i = Matrix("A", n, m), Vector("v", m), Family("P", k, n, 1), Family("w", k, 1, 1), Index("i", 1, k)
-losses = Function("losses", n, count=k)
+losses, payoff = Function("losses", n, count=k), Function("payoff", n, m)
 BOTH, LOWEST, SHORT = [strongly_convex(f, mu), smooth(f, L)], minimizer(best, f), [eta >= 0, eta * L <= 1]
 TOTAL, MEAN, RATIO = function_of(z, f(z) + h(z)), function_of(z, Mean(losses[i](z), i)), sqrt(mu / L)
 
@@ -102,6 +103,18 @@ TRUE = {
         Mean(square(losses[i].grad(x) - losses[i].grad(best)), i) <= 2 * L * (MEAN(x) - MEAN(best)),
         *[for_all(i, convex(losses[i]) & smooth(losses[i], L)), minimizer(best, MEAN)],
     ),
+    "a normalised estimate": (
+        f(x - eta * u / norm(u)) <= f(x) - eta * norm(f.grad(x)) + 2 * eta * norm(u - f.grad(x)) + L * eta**2 / 2,
+        *[smooth(f, L), eta > 0],
+    ),
+    "two arguments": (
+        payoff(x, v) <= payoff(y, A.T @ u),
+        for_all(z, payoff(y, A.T @ u) >= payoff(z, v)),
+    ),
+    "a rising outer function": (
+        convex(function_of(x, phi(f(x)))),
+        *[convex(f), convex(phi), for_all([a, b], implies(a <= b, phi(a) <= phi(b)))],
+    ),
     "a step size": (
         eta * (1 - a) >= L * eta**2 * (1 + b) / 2 + c * mu * eta**2,
         *[eta > 0, mu > 0, mu <= L, a >= 0, a < 1, b >= 0, b <= 1, c >= 0, c <= 1, eta <= (1 - a) / (2 * L)],
@@ -117,6 +130,7 @@ FALSE = {
     "a concave composition": (convex(function_of(x, exp(-f(x)))), convex(f)),
     "a square that may fall": (convex(function_of(x, f(x) ** 2)), convex(f)),
     "too small a bound": (lipschitz(f, G / 2), for_all(x, norm(f.grad(x)) <= G)),
+    "an outer function that may fall": (convex(function_of(x, phi(f(x)))), convex(f), convex(phi)),
     "a negative multiple": (convex(function_of(x, a * f(x))), convex(f)),
 }
 

@@ -6,7 +6,7 @@ it is summed over, commuting `scalars` (atoms with exponents), and a `word` of m
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 
@@ -162,3 +162,14 @@ def coefficient_of(algebra: Algebra, scalar: Term, atom: Term) -> Term:
         if (atom, 1) in monomial.scalars:
             terms[monomial._replace(scalars=tuple(pair for pair in monomial.scalars if pair != (atom, 1)))] = value
     return algebra.term(Poly(terms))
+
+
+def written_summands(term: Term) -> Iterator[Term]:
+    """The terms that it is written as the sum of."""
+    if term.op == "add":
+        for arg in term.args:
+            yield from written_summands(arg)
+    elif term.op == "neg":
+        yield from (-part for part in written_summands(term.args[0]))
+    else:
+        yield term

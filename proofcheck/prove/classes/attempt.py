@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from proofcheck.budgets import OneStep
 from proofcheck.core.kernel.formulas import gap, le, lt
-from proofcheck.core.terms import ONE, Term
+from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.prove.classes.atoms import Roles
 from proofcheck.prove.classes.certificate import Combiner
 from proofcheck.prove.classes.equations import Equations
@@ -18,6 +19,7 @@ from proofcheck.prove.classes.region import Region
 from proofcheck.prove.classes.rows import Key, Reader
 from proofcheck.prove.classes.vectors import weighted_squares
 from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.polynomials import same_shape, same_value
 from proofcheck.prove.scope import Scope
 
 
@@ -103,6 +105,7 @@ class Attempt:
             return None
         formulas = [self._goal, goal, *[fact.formula for fact in rooted]]
         roots = list(dict.fromkeys(root for formula in formulas for root in norms.roots_in(formula)))
+        roots += norms.among_parameters()
         linear = [*plain, *rooted, *norms.describing(roots), *self._settled_signs(roots, goal)]
         if len(linear) > OneStep.MOST_FACTS:
             return None
@@ -111,11 +114,21 @@ class Attempt:
     def _weights(self) -> Iterator[Fact]:
         """Semidefinite matrices: the assumed ones, and those that an extreme eigenvalue or singular value gives."""
         yield from self.hypotheses.weights
+        for first, second in combinations(self.hypotheses.weights, 2):
+            yield from self._product_of_weights(first, second)
         for atom in self._reader.parameters:
             if atom.op == "sigma" and atom.args[1] is ONE:
                 yield from (self._scope.theorem("sigma_bound", matrix) for matrix in (atom.args[0], atom.args[0].T))
             elif atom.op == "eigenvalue" and (bounds := self._scope.conclude("rayleigh", atom.args[0])):
                 yield from bounds.parts()
+
+    def _product_of_weights(self, *weights: Fact) -> Iterator[Fact]:
+        """It is semidefinite if they commute by their form, as polynomials in one matrix do."""
+        algebra, (first, second) = self._scope.algebra, [gap(weight.formula) for weight in weights]
+        if same_shape(algebra, first, second) and same_value(algebra, first @ second, second @ first):
+            rule = self._scope.theorem("psd_commuting", first, second)
+            witnesses = [*[weight.gap for weight in weights], ZERO * first]
+            yield rule.applied(*map(combined, rule.formula.args[0].args, witnesses))
 
     def _settled_signs(self, roots: list[Term], squared_goal: Term) -> Iterator[Fact]:
         """The absolute values whose arguments have been split on. Those that may need it are noted."""

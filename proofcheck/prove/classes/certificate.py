@@ -66,9 +66,11 @@ class Combiner:
         bases = vectors_in(self._reader, self._scope, [goal, *[fact.formula for fact in facts]])
         self._sources = self._with_products(facts, bases, set(equations.pivots))
         kept = {shape: [key for key in basis if key not in equations.pivots] for shape, basis in bases.items()}
-        self._blocks = [Block(basis) for basis in kept.values() if basis]
+        self._blocks = []
         if summed:
-            self._blocks += [Block(own + kept.get(shape, []), summed.counter) for shape, own in summed.vectors.items()]
+            # A square that is summed need not depend on the index, so these take the place of the plain blocks.
+            self._blocks += [Block(own + kept.pop(shape, []), summed.counter) for shape, own in summed.vectors.items()]
+        self._blocks += [Block(basis) for basis in kept.values() if basis]
 
     def row(self, term: Term) -> Row:
         """The term, without what the equations remove."""

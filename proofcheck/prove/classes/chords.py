@@ -6,7 +6,6 @@ witness for the slack of a term, or for its negative, from those of its argument
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
@@ -27,7 +26,7 @@ _BENT = frozenset({"exp", "log", "abs", "maximum", "minimum", "max", "sqrt"})
 def by_composition(scope: Scope, function: Term, definition: Term) -> Fact | None:
     """The definition of convexity or strong convexity. The one-step method gets the summands that it can take."""
     z, body = apart(function.args[0], definition, *scope.symbols)
-    bent = [part for part in _summands(body) if _needs_rules(part, z)]
+    bent = [part for part in written_summands(body) if _needs_rules(part, z)]
     if not bent:
         return None
     signs, chords = (definition.args[:1], definition.args[1]) if definition.op == "and" else ((), definition)
@@ -49,16 +48,6 @@ def by_composition(scope: Scope, function: Term, definition: Term) -> Fact | Non
     if others is None:
         return None
     return both(*filter(None, shown), closed(points, supposing(inside, combined(goal, witness + others.gap))))
-
-
-def _summands(term: Term) -> Iterator[Term]:
-    if term.op == "add":
-        for arg in term.args:
-            yield from _summands(arg)
-    elif term.op == "neg":
-        yield from (-part for part in _summands(term.args[0]))
-    else:
-        yield term
 
 
 def _needs_rules(term: Term, z: Term) -> bool:
@@ -330,20 +319,35 @@ class _Rules:
         for side in (1, -1):
             if own := self.witness(points[0], side):
                 order = combined(le(between, chord) if side > 0 else le(chord, between), own)
-                at_chord, at_ends = node("call", function, chord), self._values(whole)
-                moved = one_step(scope, le(0, sign * (at_chord - at_ends[2])), [order])
-                bent = moved and self._at_affine_point(function, first, second, sign)
-                return moved and bent and moved.gap + bent
+                moved = self._monotone(function, side * sign)
+                bent = moved and self._bent(function, sign)
+                return (
+                    moved and bent and _at(moved, *order.formula.args).applied(order).gap + _at(bent, first, second).gap
+                )
         return None
 
-    def _at_affine_point(self, function: Term, first: Term, second: Term, sign: int) -> Term | None:
-        """The slack of a function of one scalar between two values. They get names, so that they are plain points."""
-        scope = self._scope
-        names = [fresh(node("var", ONE, ONE, data=name), *scope.symbols) for name in ("first", "second")]
+    def _two_scalars(self) -> tuple[Scope, list[Term]]:
+        """Names for two values of a term, so that they are plain points to the one-step method."""
+        names = [fresh(node("var", ONE, ONE, data=name), *self._scope.symbols) for name in ("first", "second")]
+        return self._scope.with_symbol(names[0]).with_symbol(names[1]), names
+
+    def _monotone(self, function: Term, direction: int) -> Fact | None:
+        """That a function of one scalar rises, or falls, between each two points in order."""
+        scope, names = self._two_scalars()
+        low, high = (node("call", function, name) for name in names)
+        shown = one_step(scope.assuming(le(*names)), le(0, direction * (high - low)))
+        return shown and closed(names, supposing(le(*names), shown))
+
+    def _bent(self, function: Term, sign: int) -> Fact | None:
+        """That its slack has the sign between each two points."""
+        scope, names = self._two_scalars()
         values = [node("call", function, point) for point in (*names, self._chord(*names))]
-        goal = le(0, sign * (self._chord(*values[:2]) - values[2]))
-        shown = one_step(scope.with_symbol(names[0]).with_symbol(names[1]), goal)
-        return shown and closed(names, shown).at(first).at(second).gap
+        shown = one_step(scope, le(0, sign * (self._chord(*values[:2]) - values[2])))
+        return shown and closed(names, shown)
+
+
+def _at(universal: Fact, first: Term, second: Term) -> Fact:
+    return universal.at(first).at(second)
 
 
 def _exponent(term: Term) -> Term | None:

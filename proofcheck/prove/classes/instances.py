@@ -189,6 +189,11 @@ class Instances:
 
     def _points_for(self, variable: Term, body: Term) -> list[Term]:
         """Those of the functions that are applied to the variable; for a set, its known members."""
+        joint = [part for part in subterms(body) if part.op == "call" and len(part.args) > 2 and variable in part.args]
+        if joint:
+            places = {(_owner(use), use.args.index(variable)): None for use in joint}
+            found = [call.args[place] for call in self._joint_calls for owner, place in places if _owner(call) is owner]
+            return list(dict.fromkeys(found))
         uses = [part for part in subterms(body) if part.op in _MAPS and part.args[1] is variable]
         for use in uses:
             if use.op == "project":

@@ -49,6 +49,10 @@ class Norms:
         atoms = [atom for key in self._reader.form(gap(relation)) for atom in key.atoms]
         return list(dict.fromkeys(filter(is_root, atoms)))
 
+    def among_parameters(self) -> list[Term]:
+        """The norms that count as parameters, as one that divides does."""
+        return [atom for atom in self._reader.parameters if atom in self._vectors]
+
     def scalar_in(self, atom: Term) -> Term | None:
         """The scalar of which a root is the absolute value, if there is one."""
         inside = atom.args[0] if atom.op == "abs" else self._vectors.get(atom)
@@ -138,7 +142,7 @@ class Norms:
         return relation, conclude
 
     def describing(self, atoms: list[Term]) -> Iterator[Fact]:
-        """The signs and squares of roots, and the inequality of Cauchy and Schwarz for each two norms."""
+        """The signs and squares of roots, and the inequalities of Cauchy and Schwarz and of the triangle for norms."""
         for root in filter(None, map(self.root, atoms)):
             yield combined(le(0, root.term), root.sign)
             yield combined(node("eq", root.term * root.term, root.square), root.law)
@@ -152,3 +156,10 @@ class Norms:
             for second in vectors[:place]:
                 if self._scope.algebra.shape(first) == self._scope.algebra.shape(second):
                     yield from (self._scope.theorem("inner_bound", first, other) for other in (second, -second))
+                    yield from self._triangles(first, second, atoms)
+
+    def _triangles(self, first: Term, second: Term, atoms: list[Term]) -> Iterator[Fact]:
+        """The triangle inequality, where the norm of the sum or the difference is among the roots."""
+        for other in (second, -second):
+            if self._scope.algebra.tidy(node("fro", first + other)) in atoms:
+                yield self._scope.theorem("fro_sum", first, other)

@@ -13,6 +13,7 @@ from proofcheck.core.kernel.formulas import TRUE, gap, le
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.signature import shape, sort_of
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, node, subterms
+from proofcheck.prove.classes.families import summed
 from proofcheck.prove.classes.hypotheses import CLASSES, Hypotheses, closed, opened, sides_of
 from proofcheck.prove.classes.step import one_step
 from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, supposing
@@ -31,8 +32,11 @@ def recognised(scope: Scope, wanted: Term) -> list[Fact]:
     for ends in dict.fromkeys(fact.formula.args[0].args[0].args for fact in about_families):
         index = fresh(node("index", *ends, data="i"), *scope.symbols)
         each = [fact.at(index) for fact in about_families if fact.formula.args[0].args[0].args == ends]
-        own = _from_conditions(scope.with_symbol(index), [*given, *[part for f in each for part in f.parts()]], asked)
+        inner, parts = scope.with_symbol(index), [part for fact in each for part in fact.parts()]
+        own = _from_conditions(inner, [*given, *parts], asked)
         found += [generalised(index, fact) for fact in own if index in fact.formula.free]
+        signs = Hypotheses(inner, TRUE, [fact for fact in (*parts, *own) if fact.formula.op in CLASSES]).relations
+        found += summed(scope, index, [fact for fact in signs if index not in fact.formula.free])
     return found
 
 

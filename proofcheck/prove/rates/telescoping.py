@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from proofcheck.budgets import Rates
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, number, substitute, subterms
 from proofcheck.prove.facts import Fact, total
 from proofcheck.prove.notation import power
-from proofcheck.prove.polynomials import is_scalar
+from proofcheck.prove.polynomials import is_scalar, written_summands
 from proofcheck.prove.rates.induction import stays_nonnegative
 from proofcheck.prove.rates.steps import add_signs, show_step
 from proofcheck.prove.rates.timeline import Timeline, members, mentions, offset_of
@@ -37,7 +35,7 @@ def _surplus(timeline: Timeline, index: Term, relation: Term, start: int) -> Ter
     steps = sorted({offset for offset in offsets.values() if offset is not None})
     if len(steps) < 2:
         return None
-    newest = [part for part in _summands(-decrease) if any(offsets[each] == steps[-1] for each in members(part))]
+    newest = [part for part in written_summands(-decrease) if any(offsets[each] == steps[-1] for each in members(part))]
     if {offsets[each] for each in members(left)} - {None} == {steps[-1]}:
         newest = [left]
     low = index.args[0]
@@ -53,17 +51,6 @@ def _surplus(timeline: Timeline, index: Term, relation: Term, start: int) -> Ter
         if error is ZERO and start == 0:
             return power(factor, timeline.now) * potential(ZERO) - potential(timeline.now)
     return None
-
-
-def _summands(term: Term) -> Iterator[Term]:
-    """The terms that it is written as the sum of."""
-    if term.op == "add":
-        for arg in term.args:
-            yield from _summands(arg)
-    elif term.op == "neg":
-        yield from (-part for part in _summands(term.args[0]))
-    else:
-        yield term
 
 
 def _constants(timeline: Timeline, index: Term, term: Term) -> list[Term]:
