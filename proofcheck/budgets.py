@@ -433,6 +433,9 @@ class LemmaMatching:
     """Of one lemma. The hypotheses of each have to be shown."""
     INSTANCES_AT_FIRST = 2
     """While the other lemmas are taken as they stand."""
+    INSTANCES_AT_ALL_POINTS = 3
+    MOST_POINTS = 2
+    """A lemma about a function is also taken for all values of so many vectors. Its instances grow with that power."""
     MOST_HYPOTHESES = 8
     """Those of the lemma that are looked for in the claim."""
     MOST_TERMS = 12
@@ -969,6 +972,8 @@ class Rates:
     """For a claim with sequences. Each potential that is tried is a few searches of its own."""
     SHARE = 0.85
     """For all potentials. The methods for other claims get the rest."""
+    SERIES_SHARE = 0.6
+    """For a bound on a sum of scalars in a claim without sequences, once a short induction has failed."""
     STEP_WORK = 200_000
     STEP_SHARE = 0.5
     """For one inequality about a few steps: so much at most, and at most this share of what is left."""

@@ -115,6 +115,10 @@ TRUE = {
         convex(function_of(x, phi(f(x)))),
         *[convex(f), convex(phi), for_all([a, b], implies(a <= b, phi(a) <= phi(b)))],
     ),
+    "a case that is one point": (
+        f(x + u) + b / (2 * eta) * square(u) <= f(x) + b / (2 * eta) * square(y),
+        *[smooth(f, L), u == b * y - eta * f.grad(x), eta > 0, b >= 0, eta * L <= 2 * (1 - b)],
+    ),
     "a step size": (
         eta * (1 - a) >= L * eta**2 * (1 + b) / 2 + c * mu * eta**2,
         *[eta > 0, mu > 0, mu <= L, a >= 0, a < 1, b >= 0, b <= 1, c >= 0, c <= 1, eta <= (1 - a) / (2 * L)],

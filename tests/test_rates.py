@@ -20,11 +20,14 @@ from proofcheck import (
     constant,
     convex,
     dims,
+    exists,
     exp,
     for_all,
     lipschitz,
+    log,
     minimizer,
     norm,
+    prox,
     psd,
     smooth,
     sqrt,
@@ -80,6 +83,22 @@ TRUE = {
         [*subgradients, R <= D, D > 0, G > 0, for_all(t, x[t + 1] == x[t] - D / (G * sqrt(T)) * g[t])],
     ),
     "tight": (gap <= L * R**2 / (4 * T + 2), [convex(f), *descent]),
+    "enough steps": (gap <= b, [convex(f), *descent, b > 0, L * R**2 / (2 * b) <= T]),
+    "logarithmically many steps": (
+        norm(x[T] - best) ** 2 <= b,
+        [strongly_convex(f, mu), *descent, mu > 0, b > 0, L / mu * log(R**2 / b) <= T],
+    ),
+    "some step": (exists(t, d[t] <= a[0] / T), [pays, a[T] >= 0]),
+    "least norm": (Min(norm(f.grad(x[t])), t) <= sqrt(2 * L * (f(x[0]) - f(best)) / T), descent),
+    "varying weights": (
+        Sum((a[t] - a[t + 1]) * e[t], t) <= D * e[T - 1],
+        [for_all(j, (a[j] >= 0) & (a[j] <= D) & (e[j] >= 0)), for_all(t, e[t] <= e[t + 1])],
+    ),
+    "varying steps": (
+        gap <= R**2 / (2 * Sum(e[t], t)),
+        [convex(f), minimizer(best, f), for_all(t, (e[t] > 0) & (x[t + 1] == prox(f, x[t], e[t])))],
+    ),
+    "geometric": (Sum(q**t, t) <= 1 / (1 - q), [q >= 0, q < 1]),
     "anchored": (
         norm(F(x[T]) - x[T]) ** 2 <= 4 * R**2 / (T + 1) ** 2,
         [lipschitz(F, 1), F(best) == best, for_all(t, x[t + 1] == (x[0] + (t + 1) * F(x[t])) / (t + 2))],
@@ -92,6 +111,8 @@ FALSE = {
     "one term too many": (Sum(d[j], j) <= a[0] - a[T], [pays]),
     "not at the start": (for_all(j, a[j] <= 1), [for_all(t, a[t + 1] <= 1)]),
     "a negative denominator": (Min(d[t], t) <= a[0] / (T - b), [pays, a[T] >= 0, a[0] >= 0, b >= 0]),
+    "too few steps": (a[T] <= b, [for_all(t, (t + 1) * a[t + 1] <= 1), b > 0, 1 / (2 * b) <= T]),
+    "no such step": (exists(t, d[t] <= a[0] / (T + 1)), [pays, a[T] >= 0]),
     "too tight": (gap <= L * R**2 / (4 * T + 3), [convex(f), *descent]),
 }
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from proofcheck.core.kernel.axioms import AXIOMS, LATER_AXIOMS, theorem
 from proofcheck.core.kernel.theorems import FOLDER
+from proofcheck.core.signature import sort_of
 from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
-from proofcheck.language.expressions import size_term, term_of
+from proofcheck.language.expressions import Wrapped, size_term, term_of
 from proofcheck.language.slips import Slip
 
 
@@ -27,9 +28,16 @@ def lemma(name: str, /, **values: Any) -> Citation:
     for letter, value in values.items():
         if letter not in letters:
             raise Slip(f"the lemma {name} has no letter {letter}; it has {', '.join(letters) or 'none'}")
-        is_matrix = letters[letter].op == "var"
-        terms.append((letters[letter], term_of(value) if is_matrix else size_term(value, f"{letter} in {name}")))
+        terms.append((letters[letter], _value_of(letters[letter], value, f"{letter} in {name}")))
     return Citation(name, tuple(terms))
+
+
+def _value_of(letter: Term, value: Any, role: str) -> Term:
+    if not has_model(letter):
+        return term_of(value) if letter.op == "var" else size_term(value, role)
+    if not isinstance(value, Wrapped) or sort_of(value.term) != sort_of(letter):
+        raise Slip(f"{role} is a {sort_of(letter)}, and {value} is none")
+    return value.term
 
 
 def _parameters(name: str) -> list[Term]:
@@ -47,6 +55,4 @@ def _parameters(name: str) -> list[Term]:
         raise Slip(f"{error}; install proofcheck again") from None
     if not isinstance(found.statement, Term):
         raise Slip(f"{name} is about a form of term, and is taken wherever a claim has that form; leave it out")
-    if any(map(has_model, found.parameters)):
-        raise Slip(f"{name} is about a function or a set, and is taken at the points of a claim unasked; leave it out")
     return found.parameters

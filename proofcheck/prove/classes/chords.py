@@ -18,6 +18,7 @@ from proofcheck.prove.classes.step import one_step
 from proofcheck.prove.classes.vectors import squared_length
 from proofcheck.prove.facts import Fact, assumed, both, by_contradiction, combined, generalised, supposing, total
 from proofcheck.prove.notation import abs_, exp, inner, log, power, sandwich, sum_over
+from proofcheck.prove.polynomials import written_summands
 from proofcheck.prove.scope import Effort, Scope
 
 _BENT = frozenset({"exp", "log", "abs", "maximum", "minimum", "max", "sqrt"})
@@ -321,9 +322,8 @@ class _Rules:
                 order = combined(le(between, chord) if side > 0 else le(chord, between), own)
                 moved = self._monotone(function, side * sign)
                 bent = moved and self._bent(function, sign)
-                return (
-                    moved and bent and _at(moved, *order.formula.args).applied(order).gap + _at(bent, first, second).gap
-                )
+                if moved and bent:
+                    return _at(moved, *order.formula.args).applied(order).gap + _at(bent, first, second).gap
         return None
 
     def _two_scalars(self) -> tuple[Scope, list[Term]]:

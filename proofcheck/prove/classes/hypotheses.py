@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from proofcheck.budgets import OneStep
-from proofcheck.core.kernel.formulas import RELATIONS, gap, is_negation
+from proofcheck.core.kernel.formulas import RELATIONS, gap, is_negation, same
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.symbols import kind_of
 from proofcheck.core.terms import ZERO, Term, fresh, subterms
@@ -142,7 +142,13 @@ class Hypotheses:
         if formula.op == "and":
             parts = list(filter(None, map(self.evident, formula.args)))
             return both(*parts) if len(parts) == len(formula.args) else None
-        return self.scope.show(formula)
+        return self.scope.show(formula) or self._renamed(formula)
+
+    def _renamed(self, formula: Term) -> Fact | None:
+        """A lemma may call its bound symbols by other names than the claim does."""
+        alike = [known for known in self.known if known.op == formula.op and known.free == formula.free]
+        meter = self.scope.search.meter
+        return next((Fact(formula, self.known[each].proof) for each in alike if same(each, formula, meter)), None)
 
     def _take_indices(self, goal: Term) -> None:
         """Wherever they speak of a member that the goal has. Numbered members lead on to further ones."""

@@ -201,7 +201,15 @@ class Instances:
                 known = {term: node("eq", term, term.args[1]) in self._members for term in projections}
                 return [term.args[1] if is_member else term for term, is_member in known.items()]
         found = [point for use in uses for point in self._points_of(self._algebra.tidy_any(use.args[0]))]
-        return list(dict.fromkeys(found)) if uses else self._pool(variable.args)
+        return list(dict.fromkeys(found)) if uses else [*self._safe_steps(variable, body), *self._pool(variable.args)]
+
+    def _safe_steps(self, variable: Term, body: Term) -> Iterator[Term]:
+        """`1 / L`, for a scalar that moves the argument of a smooth function, as in an exact line search."""
+        calls = [part for part in subterms(body) if part.op == "call" and variable in part.args[1].free]
+        for function in dict.fromkeys(call.args[0] for call in calls if variable.args == SCALAR):
+            for smooth in self._hypotheses.having(function, "smooth"):
+                if self._region.holds(lt(0, smooth.formula.args[1])):
+                    yield node("inv", smooth.formula.args[1])
 
     @property
     def _members(self) -> dict[Term, Fact]:

@@ -15,7 +15,7 @@ from proofcheck.core.signature import sort_of
 from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.classes.atoms import products
 from proofcheck.prove.classes.families import sum_of
-from proofcheck.prove.classes.hypotheses import Hypotheses
+from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
 from proofcheck.prove.classes.region import Region
 from proofcheck.prove.classes.rows import times
 from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, supposing, total
@@ -221,10 +221,11 @@ class Optimum:
 
     def gradient_bounds(self, function: Term, points: list[Term]) -> Iterator[Fact]:
         """If the fact bounds this smooth function from below, then the gap to that bounds its gradient."""
-        piece, level = self._only_piece(), -total([ZERO, *self._rest])
-        if piece and piece.function is function and piece.coefficient is ONE and self._y not in level.free:
-            for smooth in self._hypotheses.having(function, "smooth"):
-                for point in points:
-                    own, constant = smooth.formula.args
-                    rule = self._scope.theorem("gradient_gap", constant, point, self._algebra.tidy(level), own)
-                    yield rule.applied(smooth, self._restated(rule.formula.args[0].args[1]))
+        if not self._is_plain or self._set or self._y.args != sides_of(function):
+            return
+        for smooth in self._hypotheses.having(function, "smooth"):
+            own, constant = smooth.formula.args
+            level = self._algebra.tidy(node("call", own, self._y) - gap(self._relation))
+            for point in points if self._y not in level.free else ():
+                rule = self._scope.theorem("gradient_gap", constant, point, level, own)
+                yield rule.applied(smooth, self._restated(rule.formula.args[0].args[1]))

@@ -169,15 +169,21 @@ class Region:
         slopes = {v: by_powers(poly, v)[1] for v in variables_of(poly) if poly.degrees()[v] == 1}
         # A size keeps its own variable, since its bounds are best sampled as they stand.
         order = sorted(slopes, key=lambda v: (slopes[v].total_degree(), is_size(self.reader.parameters[v])))
-        for variable in order:
-            for sign in (1, -1):
-                if self.shown(sign * slopes[variable], strict=True):
-                    self._define(variable, equation if sign > 0 else _negated(equation))
-                    return
+        choices = [(variable, sign) for variable in order for sign in (1, -1)]
+        if self._tightened_at == len(self._solved):
+            # There are no samples until this is solved, so only a slope that is a bound has a sign.
+            choices.sort(key=lambda choice: not self._is_strict_bound(choice[1] * slopes[choice[0]]))
+        for variable, sign in choices:
+            if self.shown(sign * slopes[variable], strict=True):
+                self._define(variable, equation if sign > 0 else _negated(equation))
+                return
         if order:
             self.strict_sign(slopes[order[0]])
         self.has_loose_equation = True
         self._add_bound(equation if self._direction > 0 else _negated(equation), strict=False)
+
+    def _is_strict_bound(self, poly: Polynomial) -> bool:
+        return any(bound.strict and bound.poly * abs(poly.leading_coefficient()) == poly for bound in self.bounds)
 
     def _define(self, variable: int, equation: Row) -> None:
         """The variable's coefficient in the equation is positive."""

@@ -11,10 +11,11 @@ from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, Term, bind, fresh, node, number, substitute, subterms
+from proofcheck.prove.classes.atoms import products
 from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
 from proofcheck.prove.polynomials import scalar_product
 from proofcheck.prove.rates.folds import written_out
-from proofcheck.prove.rates.steps import like, show_at, show_sign, show_step
+from proofcheck.prove.rates.steps import like, show_at, show_sign, show_step, sign_of_sum
 from proofcheck.prove.rates.timeline import FOLDS, Timeline, last_index, members, mentions
 
 Step = Callable[[Term, Term, Term], Fact | None]
@@ -61,7 +62,7 @@ def always_holds(timeline: Timeline, relation: Term) -> Fact | None:
 
 def _at_horizon(timeline: Timeline, relation: Term, step: Step, earliest: int) -> Fact | None:
     """The first steps may need arguments of their own, so a later start is tried too."""
-    for start in range(earliest, Rates.LATEST_START + 1):
+    for start in range(max(earliest, timeline.first), max(Rates.LATEST_START, timeline.first) + 1):
         if not timeline.scope.sizes.rising(number(start), timeline.horizon):
             return None
         if (base := at_start(timeline, relation, start)) and (fact := always(timeline, relation, start, base, step)):
@@ -102,10 +103,25 @@ def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | N
     shown = None if factor is None else _by_cancelling(timeline, time, old, new, factor)
     # Where all the past has cancelled, no other multiple of the hypothesis would do.
     is_settled = factor is not None and not any(_past(timeline, time, new - factor * old))
+    if has_past and factor is None:
+        shown = _by_sums_as_weights(timeline, time, old, new)
     if shown is None and not is_settled:
         goal = le(0, timeline.tidy(new))
         shown = show_step(timeline.around(time, old, new).assuming(before), goal)
     return None if shown is None else combined(after, shown.gap + opened.gap)
+
+
+def _by_sums_as_weights(timeline: Timeline, time: Term, old: Term, new: Term) -> Fact | None:
+    """That the margin grows, where the sums that do not cancel are nonnegative factors, as a sum of step sizes is."""
+    algebra, growth = timeline.scope.algebra, timeline.tidy(new - old)
+    sums = {atom: None for summand in products(algebra, growth) for atom in summand.atoms if atom.op == "sum"}
+    signs = [sign for whole in sums if (sign := sign_of_sum(timeline, whole))]
+    if len(signs) != 1 or len(sums) != 1:
+        return None
+    scope = timeline.around(time, growth)
+    scope.known.given += signs
+    shown = show_step(scope, le(0, growth))
+    return shown and combined(le(0, new), assumed(le(0, old)).gap + shown.gap)
 
 
 def cancelling_factor(timeline: Timeline, time: Term, old: Term, new: Term) -> Term | None:

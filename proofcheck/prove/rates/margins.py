@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import gap, le, nonzero, pd
-from proofcheck.core.terms import ZERO, Term, subterms
+from proofcheck.core.terms import Term, number, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inner, inv
-from proofcheck.prove.polynomials import atoms_of, coefficient_of, same_value
+from proofcheck.prove.polynomials import atoms_of, coefficient_of, has_sums, same_value
 from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.steps import add_signs, show_at, show_sign
 from proofcheck.prove.rates.timeline import Timeline, members
@@ -16,7 +16,8 @@ from proofcheck.prove.scope import Effort, Scope
 
 
 class Margin:
-    def __init__(self, timeline: Timeline, goal: Term) -> None:
+    def __init__(self, timeline: Timeline, goal: Term, *, weighted: bool = False) -> None:
+        """If it is weighted, it is multiplied by the time too."""
         self.timeline, self.goal = timeline, goal
         self._reciprocals: list[Term] = []
         self._others: list[Term] = []
@@ -24,9 +25,14 @@ class Margin:
         written = timeline.in_time(gap(goal))
         algebra = timeline.scope.algebra
         poly = algebra.normal(written)
+        extra = [inv(timeline.now)] if weighted else []
         for _ in range(Rates.MOST_DENOMINATORS):
             reciprocals = [atom for atom in atoms_of(poly) if atom.op == "inv" and atom.free <= written.free]
             varying = [atom for atom in reciprocals if timeline.now in atom.free]
+            if has_sums(poly):
+                # Multiplied by a member, the earlier terms of a sum would no longer cancel.
+                varying = [atom for atom in varying if atom.args[0].op != "member"]
+            varying = varying or ([extra.pop()] if extra else [])
             if not varying:
                 break
             self._reciprocals.append(max(varying, key=lambda atom: atom.depth))
@@ -45,8 +51,9 @@ class Margin:
     def without_steps(self) -> Term:
         """What the claim says if no step is made, as a term in time about the present members."""
         timeline = self.timeline
-        at_start = written_out(timeline.scope, timeline.at(self.term, ZERO), ZERO, timeline.summaries)
-        return timeline.from_start(timeline.tidy(at_start.formula.args[1]))
+        first = number(timeline.first)
+        at_start = written_out(timeline.scope, timeline.at(self.term, first), first, timeline.summaries)
+        return timeline.from_start(timeline.tidy(at_start.formula.args[1]), timeline.first)
 
     def nonnegative_in_the_end(self, reserve: Term) -> Fact | None:
         """Most reserves are a multiple of a squared distance of the goal, which needs no search."""

@@ -10,19 +10,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from proofcheck.budgets import Prover, Rates
-from proofcheck.core.kernel.formulas import RELATIONS, gap, le, not_
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, gap, le, not_
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.facts import Fact, by_cases, combined
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.polynomials import is_scalar
+from proofcheck.prove.rates.accuracy import rates_behind, without_logarithms
 from proofcheck.prove.rates.averages import jensen
+from proofcheck.prove.rates.extremes import by_best_step, by_least_square
 from proofcheck.prove.rates.induction import always_holds, stays_nonnegative
 from proofcheck.prove.rates.invariants import add_invariants
 from proofcheck.prove.rates.margins import Margin
 from proofcheck.prove.rates.searching import fitted_reserves
-from proofcheck.prove.rates.sharper import has_roots_of_time, regret_bounds, squared, with_first_values
+from proofcheck.prove.rates.sharper import has_roots_of_time, regret_bounds, squared, with_first_values, with_powers
 from proofcheck.prove.rates.steps import add_signs, like, show_at, show_sign, show_step
+from proofcheck.prove.rates.tails import tails
 from proofcheck.prove.rates.telescoping import by_given_potential
 from proofcheck.prove.rates.timeline import Timeline, horizon_of, members, mentions, replaced, tidied
 from proofcheck.prove.scope import Scope
@@ -32,6 +35,8 @@ Reserves = Callable[[Margin], Iterable[Term]]
 
 def by_rate(scope: Scope, goal: Term) -> Fact | None:
     """A relation about any number of steps of a recurrence."""
+    if goal is FALSE:
+        return by_best_step(scope, by_rate)
     horizon = horizon_of(scope, goal) if goal.op in RELATIONS else None
     if horizon is None:
         return None
@@ -101,6 +106,8 @@ def _inequality(timeline: Timeline, goal: Term) -> Fact | None:
 def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | None]]:
     """The claim with guessed reserves; a given potential; sharper bounds; and last a reserve that is searched for."""
     loss, bound = goal.args
+    for rate in rates_behind(timeline, bound):
+        yield partial(_by_smaller_bound, timeline, goal, rate)
     first = with_first_values(timeline, bound)
     forms = [goal if first is bound else le(loss, first)]
     forms += [le(square, squared(forms[0].args[1]))] if (square := squared(loss)).op == "inner" else []
@@ -108,9 +115,27 @@ def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | No
         for form in dict.fromkeys([*forms, goal]):
             yield partial(_through, timeline, goal, form, _guessed)
     yield partial(by_given_potential, timeline, goal)
-    for sharper in regret_bounds(timeline, loss):
+    for tail in tails(timeline, gap(goal)):
+        yield partial(_through, timeline, goal, goal, partial(_scaled, tail))
+    if (powers := with_powers(timeline, bound)) is not bound:
+        yield partial(_by_smaller_bound, timeline, goal, powers)
+    for sharper in regret_bounds(timeline, loss, bound):
         yield partial(_through, timeline, goal, le(loss, sharper.bound), partial(_scaled, sharper.reserve))
+    yield partial(by_least_square, timeline, goal, by_rate)
     yield partial(_through, timeline, goal, forms[-1], fitted_reserves)
+    if any(summary.op == "max" for summary in timeline.summaries):
+        # The best step is no worse than any average, and that with growing weights can have the better rate.
+        yield partial(_with_reserves, Margin(timeline, goal, weighted=True), fitted_reserves)
+
+
+def _by_smaller_bound(timeline: Timeline, goal: Term, bound: Term) -> Fact | None:
+    link = le(bound, goal.args[1])
+    scope = timeline.around(ZERO, link)
+    add_signs(timeline, scope, link)
+    scope.known.given += list(without_logarithms(scope, link))
+    smaller = show_step(scope, link)
+    shown = smaller and _inequality(timeline, le(goal.args[0], bound))
+    return smaller and shown and combined(goal, shown.gap + smaller.gap)
 
 
 def _at_average(timeline: Timeline, goal: Term, value: Term) -> Fact | None:

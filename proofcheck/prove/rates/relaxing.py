@@ -6,7 +6,7 @@ from functools import partial
 
 from proofcheck.core.kernel.formulas import le, pd
 from proofcheck.core.kernel.words import Monomial, Poly
-from proofcheck.core.terms import ZERO, Term, subterms
+from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.classes.lengths import Sign, triangle
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.polynomials import atoms_of, coefficient_of, same_shape, same_value
@@ -107,6 +107,7 @@ def _by_triangle(scope: Scope, scalar: Term, sign: Sign) -> Term | None:
     for length in lengths:
         others = [other for other in (*lengths, *bounded) if not same_value(scope.algebra, other, length)]
         parts = _combination(scope, length.args[0], [other.args[0] for other in others])
+        parts = parts or _with_errors_apart(scope, length.args[0], [other.args[0] for other in bounded])
         if parts and (weight := sign(scope, -_weight_of_length(scope, scalar, length))):
             bound = triangle(scope, length.args[0], parts, sign)
             return None if bound is None else weight.gap * bound
@@ -135,6 +136,17 @@ def _combination(scope: Scope, vector: Term, others: list[Term]) -> list[tuple[T
             parts.append((algebra.tidy(algebra.term(Poly(terms)) / value), other))
             rest -= parts[-1][0] * other
     return parts
+
+
+def _with_errors_apart(scope: Scope, vector: Term, bounded: list[Term]) -> list[tuple[Term, Term]]:
+    """The multiples of bounded members in an inexact step, and last the exact step."""
+    algebra, parts, rest = scope.algebra, list[tuple[Term, Term]](), vector
+    for error in dict.fromkeys(algebra.tidy(each) for each in bounded if each.op == "member"):
+        terms = {m._replace(word=()): value for m, value in algebra.normal(vector).terms.items() if m.word == (error,)}
+        if terms:
+            parts.append((algebra.term(Poly(terms)), error))
+            rest -= parts[-1][0] * error
+    return [*parts, (ONE, algebra.tidy(rest))] if parts and algebra.normal(rest).terms else []
 
 
 def _by_bounded_lengths(scope: Scope, scalar: Term, sign: Sign) -> Term | None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.budgets import Templates
+from proofcheck.core.kernel.formulas import lt
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, number, subterms
 from proofcheck.prove.facts import total
@@ -38,7 +39,7 @@ def fitted_reserves(margin: Margin) -> Iterator[Term]:
     plain = [quantity for quantity in offered if all(part.op != "gradient_of" for part in subterms(quantity))]
     latest = 1 if timeline.scope.sizes.rising(ONE, timeline.horizon) else 0
     templates = dict.fromkeys([(tuple(plain), latest), (tuple(plain), 0), (tuple(offered), 0)] if offered else [])
-    for chosen, start in templates:
+    for chosen, start in dict.fromkeys((chosen, max(start, timeline.first)) for chosen, start in templates):
         if found := _fitted(margin, list(chosen), start):
             yield found
 
@@ -57,6 +58,7 @@ def _fitted(margin: Margin, offered: list[Term], start: int) -> Term | None:
         return None
     shared = [each for each in step.facts.parameters if each in base.facts.parameters and each in end.facts.parameters]
     scalars = [each for each in shared if each.op == "var"][: Templates.MOST_PARAMETERS]
+    scalars += _complements(step.facts.relations, scalars)
     template = summands(
         margin, offered, step.facts.relations, scalars, Templates.DEGREE_IN_TIME if factor is ONE else 0
     )
@@ -72,6 +74,11 @@ def _fitted(margin: Margin, offered: list[Term], start: int) -> Term | None:
         return None
     pairs = zip(numbers, template, strict=True)
     return total([ZERO, *[(unit * value) * each.term(timeline.now) for value, each in pairs if value]])
+
+
+def _complements(relations: list[Term], scalars: list[Term]) -> list[Term]:
+    """`1 - beta`, where `beta < 1` is assumed. The potentials of methods with momentum divide by it."""
+    return [1 - scalar for scalar in scalars if lt(scalar, 1) in relations]
 
 
 def _opened(margin: Margin, time: Term) -> Term:

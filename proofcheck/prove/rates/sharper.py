@@ -10,6 +10,7 @@ from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, substitute, subterms
 from proofcheck.prove.notation import fro, inner, power, sum_over
 from proofcheck.prove.polynomials import is_scalar, same_shape
+from proofcheck.prove.rates.induction import stays_nonnegative
 from proofcheck.prove.rates.steps import show_sign
 from proofcheck.prove.rates.timeline import Timeline, is_about_all_steps, members, mentions, offset_of, replaced
 
@@ -38,7 +39,21 @@ def with_first_values(timeline: Timeline, bound: Term) -> Term:
     """The bound with what it stands for in the place of each constant, as `norm(x[0] - z)` for D."""
     limits = [formula for formula in _at_first_step(timeline) if members(formula.args[0])]
     values = {formula.args[1]: formula.args[0] for formula in limits if formula.args[1].free}
-    return replaced(bound, {limit: value for limit, value in values.items() if not members(limit)})
+    constants = [limit for limit in values if not members(limit) and timeline.horizon not in limit.free]
+    return replaced(bound, {limit: values[limit] for limit in constants})
+
+
+def with_powers(timeline: Timeline, bound: Term) -> Term:
+    """The bound with `(1 + u) ** T` for each `exp(u * T)` that is shown to be no smaller. The timeline learns that."""
+    horizon, values = timeline.horizon, {}
+    for part in subterms(bound):
+        if part.op == "exp" and horizon in part.free and not members(part):
+            rate = timeline.tidy(substitute(part.args[0], {horizon: ONE}))
+            excess = timeline.in_time(part - power(1 + rate, horizon))
+            if is_scalar(timeline.scope.algebra, part) and (fact := stays_nonnegative(timeline, excess)):
+                timeline.facts.append(fact)
+                values[part] = power(1 + rate, horizon)
+    return replaced(bound, values)
 
 
 def _at_first_step(timeline: Timeline) -> list[Term]:
@@ -55,7 +70,7 @@ class _Descent(NamedTuple):
     step: Term
 
 
-def regret_bounds(timeline: Timeline, loss: Term) -> Iterator[Sharper]:
+def regret_bounds(timeline: Timeline, loss: Term, bound: Term) -> Iterator[Sharper]:
     """The bounds of a method that steps against a bounded subgradient, before its step size is tuned.
 
     With V the squared distance from the point of comparison, each step pays its loss out of `V / (2 * step)` and
@@ -65,7 +80,7 @@ def regret_bounds(timeline: Timeline, loss: Term) -> Iterator[Sharper]:
     algebra = timeline.scope.algebra
     anchors = [part.args[1] for part in subterms(loss) if part.op == "call" and not members(part.args[1])]
     anchors += [part for part in subterms(loss) if part.op == "var" and not is_scalar(algebra, part)]
-    if descent is None or not anchors or not slopes or not same_shape(algebra, descent.point, anchors[0]):
+    if descent is None or not anchors or not same_shape(algebra, descent.point, anchors[0]):
         return
     index, point, step = descent
     low, high = index.args
@@ -88,6 +103,8 @@ def regret_bounds(timeline: Timeline, loss: Term) -> Iterator[Sharper]:
     is_total = any(monomial.bound for monomial in algebra.normal(loss).terms) and not _divides_by(timeline, loss)
     count, so_far = (ONE, ONE) if is_total else (canonical(high - low + 1), timeline.now)
     reserve = distance(timeline.now) / (2 * in_time(step)) / so_far
+    if members(step):
+        yield Sharper(bound, reserve)
     for slope in slopes[:2]:
         paid = power(slope, 2) / 2 * sum_over(index, step)
         if index not in step.free:

@@ -11,7 +11,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, apart, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.classes.step import one_step
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.notation import sum_over
+from proofcheck.prove.notation import inv, sum_over
 from proofcheck.prove.polynomials import zero_like
 from proofcheck.prove.rates.relaxing import relaxed
 from proofcheck.prove.rates.timeline import Timeline, members
@@ -93,8 +93,9 @@ def show_sign(scope: Scope, scalar: Term, *, strict: bool = False) -> Fact | Non
             return None
         theorem = scope.theorem("power_pd" if strict else "power_psd", *scalar.args)
         return combined(goal, theorem.applied(combined(theorem.formula.args[0], base.gap)).gap)
-    if scalar.op == "mul":
-        factors = [sign for factor in scalar.args if (sign := show_sign(scope, factor, strict=strict))]
+    if scalar.op in ("mul", "div"):
+        parts = scalar.args if scalar.op == "mul" else (scalar.args[0], inv(scalar.args[1]))
+        factors = [sign for factor in parts if (sign := show_sign(scope, factor, strict=strict))]
         if len(factors) == len(scalar.args):
             return combined(goal, reduce(Term.__mul__, [sign.gap for sign in factors]))
     return scope.with_share(Rates.SIGN_SHARE, lambda: _directly(scope, goal))

@@ -45,7 +45,8 @@ def quantities(margin: Margin) -> list[Term]:
     if not state.points:
         return []
     current, *others = state.points
-    vectors = [current - anchor for anchor in state.anchors] + [other - current for other in others] + state.directions
+    vectors = [current - anchor for anchor in state.anchors] or ([] if state.functions else [current])
+    vectors += [other - current for other in others] + state.directions
     vectors = [vector for vector in vectors if algebra.shape(vector) == algebra.shape(current)]
     gaps = [
         node("call", function, current) - node("call", function, anchor)

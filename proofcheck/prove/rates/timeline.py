@@ -7,7 +7,19 @@ from collections.abc import Callable, Iterator
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.terms import ZERO, Term, free_symbols, fresh, names_in, node, rewrite, substitute, subterms, unused
+from proofcheck.core.terms import (
+    ZERO,
+    Term,
+    free_symbols,
+    fresh,
+    names_in,
+    node,
+    number,
+    rewrite,
+    substitute,
+    subterms,
+    unused,
+)
 from proofcheck.prove.facts import Fact
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.scope import Scope
@@ -73,7 +85,10 @@ class Timeline:
 
     def __init__(self, scope: Scope, goal: Term, horizon: Term) -> None:
         self.horizon = horizon
-        self.now = fresh(node("index", ZERO, horizon, data="~t"), *scope.symbols)
+        offsets = [offset_of(member.args[1], horizon) for member in members(goal) if horizon.free]
+        self.first = -min([0, *filter(None, offsets)])
+        """The first time at which the goal has a meaning: 1 if it mentions `x[T - 1]`."""
+        self.now = fresh(node("index", number(self.first), horizon, data="~t"), *scope.symbols)
         self.scope = scope
         scope.known.load()
         self.facts = [part for fact in scope.known.given for part in self._opened(scope, fact)]
@@ -98,10 +113,11 @@ class Timeline:
         """A term in time, at that time."""
         return substitute(term, {self.now: time})
 
-    def from_start(self, term: Term) -> Term:
-        """A term about the first members, as a term in time about the present ones."""
+    def from_start(self, term: Term, start: int = 0) -> Term:
+        """A term about the members at the start, as a term in time about the present ones."""
+        shift = self.now - start
         first = [member for member in members(term) if canonical(member.args[1]).op == "number"]
-        moved = {member: member.with_args(member.args[0], canonical(member.args[1] + self.now)) for member in first}
+        moved = {member: member.with_args(member.args[0], canonical(member.args[1] + shift)) for member in first}
         return replaced(term, moved | {summary: summary for summary in self.summaries})
 
     def tidy(self, term: Term, *sources: Term) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from proofcheck.budgets import LemmaMatching
@@ -10,9 +11,10 @@ from proofcheck.core.elaboration import translated
 from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.formulas import RELATIONS, TRUE, conjuncts, implies, is_negation
 from proofcheck.core.lowering import Sequent, resized
-from proofcheck.core.signature import Unsupported, lower
+from proofcheck.core.signature import Unsupported, lower, sort_of
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, fresh, node, subterms
+from proofcheck.core.symbols import has_model, kind_of
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, free_symbols, fresh, node, subterms
 from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, generalised
 from proofcheck.prove.kinds import is_free_size, is_index, is_matrix_symbol
@@ -41,30 +43,54 @@ def instances(scope: Scope, lemma: Fact, claim: Term, *, as_it_stands: bool) -> 
     most = LemmaMatching.MOST_INSTANCES
     if as_it_stands:
         most = 1 if lemma.formula.free <= scope.symbols else LemmaMatching.INSTANCES_AT_FIRST
-    found: dict[Term, Fact] = {}
-    for values in [{}, *_matches(scope, _patterns(lemma.formula), claim, {})]:
-        with scope.tentatively():
-            if len(found) < most and (fact := _at_values(scope, closed, symbols, values)):
-                # The kernel says whether the values fit.
-                scope.context.proves(fact.proof)
-                found.setdefault(fact.formula, fact)
-    return list(found.values())
+    matches = [{}, *_matches(scope, _patterns(lemma.formula), claim, {})]
+
+    def first(count: int, points: list[Term]) -> list[Fact]:
+        found: dict[Term, Fact] = {}
+        for values in matches:
+            with scope.tentatively():
+                if len(found) < count and (fact := _at_values(scope, closed, symbols, values, points)):
+                    # The kernel says whether the values fit.
+                    scope.context.proves(fact.proof)
+                    found.setdefault(fact.formula, fact)
+        return list(found.values())
+
+    points = [] if as_it_stands else _points(lemma.formula)
+    return first(most, []) + (first(LemmaMatching.INSTANCES_AT_ALL_POINTS, points) if points else [])
 
 
-def _at_values(scope: Scope, closed: Fact, symbols: list[Term], values: Values) -> Fact | None:
-    """A symbol without a value stands for itself; an index that the goal lacks stays quantified."""
-    fact, quantified = closed, list[Term]()
+def _points(lemma: Term) -> list[Term]:
+    """The few vectors at which it applies a function or a set, unless it says more of them, as of a minimiser."""
+    maps = [term for term in subterms(lemma) if term.op in ("call", "project", "prox")]
+    singled_out = [part for part in conjuncts(lemma.args[0]) if part.op == "for_all"]
+    points = [
+        symbol
+        for symbol in free_symbols(lemma)
+        if is_matrix_symbol(symbol) and symbol.args != (ONE, ONE) and any(symbol in term.free for term in maps)
+    ]
+    points = [point for point in points if all(point not in part.free for part in singled_out)]
+    return points if len(points) <= LemmaMatching.MOST_POINTS else []
+
+
+def _at_values(scope: Scope, closed: Fact, symbols: list[Term], values: Values, points: list[Term]) -> Fact | None:
+    """A symbol without a value stands for itself. The points, and indices that the goal lacks, stay quantified."""
+    used = [value for symbol, value in values.items() if symbol not in points]
+    fact, quantified = closed, _bound_indices(scope, *used)
     for symbol in symbols:
         value = values.get(symbol, symbol)
-        if symbol not in values and is_index(symbol) and symbol not in scope.symbols:
+        if symbol in points or (symbol not in values and is_index(symbol) and symbol not in scope.symbols):
             value = fresh(fact.formula.args[0].args[0], *scope.symbols, *quantified)
             quantified.append(value)
-        elif not value.free <= scope.symbols:
+        elif not value.free <= scope.symbols.union(quantified):
             return None
         fact = fact.at(value)
     for index in reversed(quantified):
         fact = generalised(index, fact)
     return fact
+
+
+def _bound_indices(scope: Scope, *terms: Term) -> list[Term]:
+    return [symbol for symbol in free_symbols(*terms) if is_index(symbol) and symbol not in scope.symbols]
 
 
 def cited_instances(scope: Scope, citation: Citation, claim: Term) -> list[Fact]:
@@ -86,14 +112,20 @@ def cited_instances(scope: Scope, citation: Citation, claim: Term) -> list[Fact]
     for values in [given, *_matches(scope, list(patterns), claim, given)]:
         if len(found) < LemmaMatching.MOST_INSTANCES and values.keys() >= set(cited.parameters):
             with scope.tentatively():
-                fact = scope.theorem(citation.name, *[values[letter] for letter in cited.parameters])
+                arguments = [values[letter] for letter in cited.parameters]
+                fact = scope.theorem(citation.name, *arguments)
+                for index in reversed(_bound_indices(scope, *arguments)):
+                    fact = generalised(index, fact)
                 found.setdefault(fact.formula, fact)
     return list(found.values())
 
 
 def _matches(scope: Scope, patterns: list[Term], claim: Term, given: Values) -> list[Values]:
     """The given values and more, that make as many of the patterns as possible terms of the claim; the best first."""
-    targets = [term for term in subterms(claim) if term.free <= scope.symbols]
+    # A lemma about a function serves each step of a method, and each function of a family.
+    steps = _bound_indices(scope, *subterms(claim)) if any(map(has_model, free_symbols(*patterns))) else []
+    symbols = scope.symbols.union(steps)
+    targets = [term for term in subterms(claim) if term.free <= symbols]
     matches = [_Match(0, given)]
     for pattern in patterns:
         alike = [target for target in targets if target.op == pattern.op]
@@ -131,6 +163,9 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if is_matrix_symbol(pattern):
         values[pattern] = target
         return _match_shape(scope, pattern, target, values)
+    if pattern.op == "function":
+        values[pattern] = target
+        return sort_of(target) == "function" and _match_sides(scope, kind_of(pattern).fits(pattern, target), values)
     if pattern.op != target.op or len(pattern.args) != len(target.args):
         return False
     if pattern.op == "number":
@@ -145,9 +180,12 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
 def _match_shape(scope: Scope, symbol: Term, target: Term, values: Values) -> bool:
     """Match those sides of a matrix symbol that are plain sizes. The kernel checks the others later."""
     with scope.tentatively():
-        sides = zip(symbol.args, scope.algebra.shape(target), strict=True)
-        return all(_match(scope, side, found, values) for side, found in sides if is_free_size(side))
+        return _match_sides(scope, zip(symbol.args, scope.algebra.shape(target), strict=True), values)
     return False
+
+
+def _match_sides(scope: Scope, sides: Iterable[tuple[Term, Term]], values: Values) -> bool:
+    return all(_match(scope, side, found, values) for side, found in sides if is_free_size(side))
 
 
 def _match_binder(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import OneStep, ProofShares
+from proofcheck.budgets import OneStep, ProofShares, Rates
 from proofcheck.core.kernel.formulas import FALSE, eq
 from proofcheck.core.kernel.size_solver import clause_of
+from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.facts import Fact, absurd, by_sizes, supposing
@@ -30,7 +31,7 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
     if fact := _directly(scope, goal, Effort.LOOK, ProofShares.LOOK):
         return fact
 
-    if fact := _by_horizon(scope, goal):
+    if has_sequences(scope.symbols) and (fact := _by_horizon(scope, goal)):
         return fact
     if has_unknowns(scope) and (fact := _by_one_step(scope, goal, OneStep.SHARE)):
         return fact
@@ -56,8 +57,8 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
 
 
 def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
-    """For a claim about sequences, outside any induction."""
-    if scope.counters or not has_sequences(scope.symbols):
+    """For a claim about sequences or a series, outside any induction."""
+    if scope.counters:
         return None
     # It loads only for such claims.
     from proofcheck.prove.rates.method import by_rate
@@ -67,7 +68,7 @@ def _by_horizon(scope: Scope, goal: Term) -> Fact | None:
 
 def _is_step_size_condition(scope: Scope, goal: Term) -> bool:
     """Whether it compares scalars under bounds, in a claim about several scalars and nothing else."""
-    is_scalar = all(symbol.op == "var" and symbol.args == (ONE, ONE) for symbol in scope.symbols)
+    is_scalar = all(map(_is_scalar_symbol, scope.symbols))
     is_large = len(scope.symbols) >= OneStep.FEWEST_SCALARS
     return (
         goal.op in ("le", "lt")
@@ -76,6 +77,17 @@ def _is_step_size_condition(scope: Scope, goal: Term) -> bool:
         and bool(scope.known.bounds)
         and scope.may_cite("positive_factor")
     )
+
+
+def _is_series(scope: Scope, goal: Term) -> bool:
+    """Whether it bounds a sum of any length, in a claim about scalars and nothing else."""
+    is_scalar = all(is_size(symbol) or _is_scalar_symbol(symbol) for symbol in scope.symbols)
+    has_sum = any(part.op == "sum" for part in subterms(goal))
+    return goal.op in ("le", "lt") and is_scalar and has_sum and scope.may_cite("positive_factor")
+
+
+def _is_scalar_symbol(symbol: Term) -> bool:
+    return symbol.op == "var" and symbol.args == (ONE, ONE)
 
 
 def _by_one_step(scope: Scope, goal: Term, share: float) -> Fact | None:
@@ -89,6 +101,8 @@ def _in_earnest(scope: Scope, goal: Term) -> Fact | None:
     """A short induction and every direct method; then an example, a long induction, and further cases."""
     share = ProofShares.FULL_SEARCH_AMONG_OTHERS if _has_other_ways(scope, goal) else ProofShares.FULL_SEARCH
     if fact := scope.with_share(ProofShares.SHORT_INDUCTION, lambda: by_induction(scope, goal)):
+        return fact
+    if _is_series(scope, goal) and (fact := scope.with_share(Rates.SERIES_SHARE, lambda: _by_horizon(scope, goal))):
         return fact
     if fact := _directly(scope, goal, Effort.ALL, share):
         return fact
