@@ -983,6 +983,8 @@ class Rates:
     """Of that, for a simpler inequality that implies it. The inequality itself is tried next."""
     SIGN_SHARE = 0.1
     """For the sign of one factor. Often both signs are tried."""
+    PREMISE_SHARE = 0.005
+    """For the side conditions of a lemma at one step."""
     FEWEST_STEPS = 2
     """A horizon that is a smaller number needs no induction."""
     LATEST_START = 1

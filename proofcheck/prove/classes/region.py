@@ -371,7 +371,7 @@ class Region:
             return None
         if len(self._solved) > solved:
             return self._show(poly, strict)
-        if witness := self._signs.by_factors(poly, strict):
+        if witness := self._signs.by_factors(poly, strict) or self._signs.as_factor_of_bound(poly, strict):
             return witness
         if not strict:
             return self._signs.nonnegative(poly)

@@ -56,6 +56,14 @@ class Signs:
         rest = self._region.shown(poly / product.poly, strict=True)
         return rest and times(rest, product.witness)
 
+    def as_factor_of_bound(self, poly: Polynomial, strict: bool) -> Term | None:
+        """As `1 - s` is of `1 - s ** 2`, where the other factor is positive."""
+        for bound in self._region.bounds:
+            rest, remainder = divmod(bound.poly, poly)
+            if not remainder and bound.strict >= strict and (positive := self._region.shown(rest, strict=True)):
+                return self._region.divided(bound.witness, Bound(rest, positive, True), self._reader.term(poly))
+        return None
+
     def as_square(self, poly: Polynomial) -> Term | None:
         size = poly.leading_coefficient()
         root = square_root(poly / size) if size > 0 else None

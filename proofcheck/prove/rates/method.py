@@ -108,13 +108,16 @@ def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | No
     loss, bound = goal.args
     for rate in rates_behind(timeline, bound):
         yield partial(_by_smaller_bound, timeline, goal, rate)
+    # About a function, an inequality between two steps is most likely a lemma that is meant for this goal.
+    is_meant = has_unknowns(timeline.scope)
+    yield from [partial(by_given_potential, timeline, goal)] if is_meant else []
     first = with_first_values(timeline, bound)
     forms = [goal if first is bound else le(loss, first)]
     forms += [le(square, squared(forms[0].args[1]))] if (square := squared(loss)).op == "inner" else []
     if not (has_roots_of_time(bound) and has_unknowns(timeline.scope) and len(forms) == 1):
         for form in dict.fromkeys([*forms, goal]):
             yield partial(_through, timeline, goal, form, _guessed)
-    yield partial(by_given_potential, timeline, goal)
+    yield from [] if is_meant else [partial(by_given_potential, timeline, goal)]
     for tail in tails(timeline, gap(goal)):
         yield partial(_through, timeline, goal, goal, partial(_scaled, tail))
     if (powers := with_powers(timeline, bound)) is not bound:

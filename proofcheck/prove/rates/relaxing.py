@@ -25,7 +25,18 @@ def relaxed(scope: Scope, scalar: Term, sign: Sign) -> Fact | None:
                 value = scope.context.signed(excess)[1]
                 chain = combined(le(tidied(scope, current - value), scalar), chain.gap + excess)
                 changed = changed or method is not _by_recurrence or _has_root(scope, value)
-    return chain if changed else None
+    return _without_idle_part(scope, chain) if changed else None
+
+
+def _without_idle_part(scope: Scope, chain: Fact) -> Fact:
+    """Without the constants, if they cancel, as in `mu * eps / mu - eps`. Two norms alone can be squared."""
+    algebra, (lower, scalar) = scope.algebra, chain.formula.args
+    terms = algebra.normal(lower).terms
+    constants = Poly({m: value for m, value in terms.items() if not members(algebra.monomial_term(m, ONE))})
+    reduced = scope.simplify(constants)
+    if not constants.terms or reduced.poly.terms:
+        return chain
+    return combined(le(tidied(scope, lower - algebra.term(constants)), scalar), chain.gap + reduced.witness)
 
 
 def _has_root(scope: Scope, term: Term) -> bool:

@@ -22,8 +22,9 @@ def by_given_potential(timeline: Timeline, goal: Term) -> Fact | None:
             with timeline.scope.tentatively():
                 surplus = _surplus(timeline, index, fact.formula, start)
                 kept = None if surplus is None else stays_nonnegative(timeline, surplus, start)
-                if kept and (shown := _from_both_ends(timeline, goal, kept, start)):
-                    return shown
+                for earlier in (0, 1) if kept else ():
+                    if kept and (shown := _from_both_ends(timeline, goal, kept, start, earlier)):
+                        return shown
     return None
 
 
@@ -60,8 +61,8 @@ def _constants(timeline: Timeline, index: Term, term: Term) -> list[Term]:
     return [factor for factor in steady if is_scalar(timeline.scope.algebra, factor)]
 
 
-def _from_both_ends(timeline: Timeline, goal: Term, unrolled: Fact, start: int) -> Fact | None:
-    scope = timeline.around(timeline.horizon, goal, unrolled.formula)
+def _from_both_ends(timeline: Timeline, goal: Term, unrolled: Fact, start: int, earlier: int) -> Fact | None:
+    scope = timeline.around(timeline.horizon, goal, unrolled.formula, earlier=earlier)
     first = [each for each in members(unrolled.formula) if canonical(each.args[1]).op == "number"]
     scope.known.given += [*timeline.around(number(start), *first, earlier=start).known.given, unrolled]
     add_signs(timeline, scope, goal)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from proofcheck.budgets import Rates
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation
@@ -22,7 +23,7 @@ from proofcheck.core.terms import (
 )
 from proofcheck.prove.facts import Fact
 from proofcheck.prove.kinds import is_free_size, is_index
-from proofcheck.prove.scope import Scope
+from proofcheck.prove.scope import Effort, Scope
 
 FOLDS = ("sum", "product")
 
@@ -161,10 +162,10 @@ class Timeline:
 
     @staticmethod
     def _opened(scope: Scope, fact: Fact) -> Iterator[Fact]:
-        """The parts of a conjunction, each without a premise that a look shows, such as the hypotheses of a lemma."""
+        """The parts of a conjunction, each without a premise that is soon shown, such as the hypotheses of a lemma."""
         for part in fact.parts():
             has_premise = part.formula.op == "implies" and not is_negation(part.formula)
-            conclusion = scope.discharged(part) if has_premise else None
+            conclusion = _discharged(scope, part) if has_premise else None
             yield from Timeline._opened(scope, conclusion) if conclusion else [part]
 
     def about_each_step(self) -> Iterator[tuple[Term, Fact]]:
@@ -174,6 +175,12 @@ class Timeline:
             for part in self._opened(self.scope, fact.at(index)):
                 if part.formula.op in RELATIONS:
                     yield index, part
+
+
+def _discharged(scope: Scope, implication: Fact) -> Fact | None:
+    """A lemma may have side conditions of its own, as that a root is not zero, which take a short search."""
+    search = partial(scope.discharged, implication, Effort.TRY)
+    return scope.discharged(implication) or scope.with_share(Rates.PREMISE_SHARE, search)
 
 
 def is_about_all_steps(fact: Fact) -> bool:
