@@ -1100,3 +1100,20 @@ class Templates:
     PRICE_OF_A_PROGRAM = 2_000
     ENTRIES_PER_UNIT = 2
     """So that work follows time roughly."""
+
+
+class Moments:
+    """Proofs about random quantities."""
+
+    WORK = 500_000
+    """For one claim. Expanding its expectations comes on top of a claim without them."""
+    PRICE_OF_A_STEP = 20
+    """For each expectation that is expanded, or whose convergence is looked for."""
+    MOST_MATCHES = 16
+    """Values at which a hypothesis about all indices is taken for one term. Two indices at four positions are 16."""
+    MOST_FACTORS = 4
+    """Groups of sources that one of two independent factors may have, plus one. Each subset is tried."""
+    HIGHEST_DEGREE = 8
+    """Of an atom that is written as a product in every way, to show that it converges."""
+    SHARE_OF_A_BOUND = 0.03
+    """To show that one random letter is bounded."""

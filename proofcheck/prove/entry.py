@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.budgets import OneStep, ProofShares, Prover, Rates
+from proofcheck.budgets import Moments, OneStep, ProofShares, Prover, Rates
 from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
@@ -15,7 +15,7 @@ from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation
 from proofcheck.prove.classes.hypotheses import CLASSES, has_unknowns
 from proofcheck.prove.facts import Fact, supposing
-from proofcheck.prove.kinds import has_sequences
+from proofcheck.prove.kinds import has_chance, has_sequences
 from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
@@ -42,6 +42,8 @@ def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence
         return Outcome(Status.UNSUPPORTED, "the kernel knows nothing about a statement of this kind")
     facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in map(decode, lemmas)]
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
+    if has_chance(formula):
+        budget = Moments.WORK
     if has_sequences(formula.free):
         budget = Rates.WORK
     root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
@@ -89,6 +91,11 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Seque
             scope.known.given += instances(scope, lemma, formula, as_it_stands=lemmas_as_they_stand)
         for citation in citations:
             scope.known.given += cited_instances(scope, citation, formula)
+        if has_chance(formula):
+            # It loads only for such claims.
+            from proofcheck.prove.chance.method import show_random
+
+            return show_random(scope, wanted)
         if has_unknowns(scope):
             # It is slow to load, and most claims have no use for it.
             from proofcheck.prove.classes.recognition import recognised

@@ -1,8 +1,8 @@
 """What the prover asks about a symbol, in terms of `core.symbols`."""
 
 from proofcheck.core.signature import sort_of
-from proofcheck.core.symbols import KINDS, Chain, Index, Integer, has_matrices, has_members
-from proofcheck.core.terms import Term
+from proofcheck.core.symbols import KINDS, Chain, Index, Integer, has_matrices, has_members, is_random
+from proofcheck.core.terms import Term, subterms
 
 
 def is_index(term: Term) -> bool:
@@ -33,3 +33,8 @@ def has_sequences(symbols: frozenset[Term]) -> bool:
 def has_no_value(term: Term) -> bool:
     """Whether it is a symbol that is no matrix or number itself, such as a family."""
     return term.op in KINDS and sort_of(term) != "matrix"
+
+
+def has_chance(formula: Term) -> bool:
+    """Whether it speaks of random quantities."""
+    return any(is_random(part) or part.op == "expectation" for part in subterms(formula))

@@ -1,0 +1,64 @@
+"""The hypotheses about random quantities, as facts about atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from proofcheck.core.kernel.formulas import RELATIONS, eq, is_negation
+from proofcheck.core.meaning.chance import NOTHING, as_one
+from proofcheck.core.terms import Term, apart, subterms
+from proofcheck.prove.chance.expansion import expanded_fact
+from proofcheck.prove.chance.linear import averaged, by_linearity
+from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.splitting import is_matrix
+from proofcheck.prove.chance.terms import Integral, is_about_chance
+from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.polynomials import same_value
+
+
+def expanded_hypotheses(chance: Chance, goal: Term) -> list[Fact]:
+    """What holds at every outcome is taken at that of the goal, if it has one, and is averaged."""
+    facts = [fact for fact in chance.facts if is_about_chance(fact.formula) and not _is_sure(fact.formula)]
+    for outcome in [symbol for symbol in goal.free if symbol.op == "outcome"]:
+        facts += chance.at_outcome(outcome)
+    outcome = chance.new_outcome(goal)
+    for fact in chance.at_outcome(outcome):
+        facts += _averages(chance, Integral(outcome, fact.formula, NOTHING), fact)
+    found = [expanded_fact(chance, fact) for fact in facts]
+    return found + _symmetries(chance, goal)
+
+
+def _is_sure(formula: Term) -> bool:
+    return formula.op == "for_all" and formula.args[0].args[0].op == "outcome"
+
+
+def _averages(chance: Chance, integral: Integral, fact: Fact) -> Iterator[Fact]:
+    """Each relation in a fact at the integral's outcome, between the expectations."""
+    formula = fact.formula
+    if formula.op == "and":
+        for part in fact.parts():
+            yield from _averages(chance, integral, part)
+    elif formula.op == "for_all" and formula.args[0].args[0].op == "index":
+        index, _ = apart(formula.args[0], *chance.scope.context.assumptions, *chance.scope.symbols)
+        yield from (generalised(index, each) for each in _averages(chance, integral, fact.at(index)))
+    elif formula.op == "implies" and not is_negation(formula) and not is_about_chance(premise := formula.args[0]):
+        inner = _averages(chance.assuming(premise), integral, fact.applied(assumed(premise)))
+        yield from (supposing(premise, each) for each in inner)
+    elif formula.op in RELATIONS and (mean := averaged(chance, integral, fact)):
+        yield mean
+
+
+def _symmetries(chance: Chance, goal: Term) -> list[Fact]:
+    """That the mean of a symmetric matrix is symmetric, for each that was expanded."""
+    algebra, found = chance.algebra, list[Fact]()
+    for term in [term for term in chance.values if term.op == "expectation" and is_matrix(algebra, term)]:
+        integral = chance.opened(*term.args)
+        if not same_value(algebra, integral.body, integral.body.T) or len(algebra.normal(integral.body).terms) > 1:
+            continue
+        if flipped := by_linearity(chance, integral, as_one(integral.body).T):
+            fact = expanded_fact(chance, combined(eq(term, term.T), flipped.equation.gap))
+            unbound = term.free - chance.scope.symbols - goal.free
+            for symbol in sorted(unbound, key=lambda symbol: (-len(symbol.free), symbol.data)):
+                fact = generalised(symbol, fact)
+            found += [fact] * all(symbol.op == "index" for symbol in unbound)
+    return found

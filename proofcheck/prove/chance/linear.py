@@ -1,0 +1,200 @@
+"""Equal integrands, taking out what is known, and passing an expectation through sums and fixed linear maps."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from proofcheck.core.kernel.formulas import eq, gap
+from proofcheck.core.kernel.sources import Use, contained, known_sources
+from proofcheck.core.kernel.words import Monomial, Number, Poly, spelling
+from proofcheck.core.meaning.chance import NOTHING, agrees, as_one, leaves
+from proofcheck.core.terms import ZERO, Rejected, Term, bind, node
+from proofcheck.prove.chance.pointwise import simplified
+from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.splitting import Split, finest_split, splits, upright
+from proofcheck.prove.chance.terms import Integral
+from proofcheck.prove.facts import Fact, assumed, combined, total
+from proofcheck.prove.notation import sum_over, zeros
+from proofcheck.prove.polynomials import ratio, scaled, zero_like
+
+
+class Evaluated(NamedTuple):
+    """That an expectation converges, and an equation for it."""
+
+    convergence: Fact
+    equation: Fact
+
+    @property
+    def value(self) -> Term:
+        return self.equation.formula.args[1]
+
+
+class Equal(NamedTuple):
+    """Of two equal integrands: that their expectations are equal, and that each converges if the other does."""
+
+    equation: Fact
+    forth: Fact
+    back: Fact
+
+
+def chained(first: Fact, *others: Fact) -> Fact:
+    """From equations whose sides meet, that between the outer two."""
+    if not others:
+        return first
+    return combined(eq(first.formula.args[0], others[-1].formula.args[1]), total([f.gap for f in (first, *others)]))
+
+
+def multiplied_out(chance: Chance, left: Term, right: Term) -> Fact:
+    """An equation between terms that have one normal form."""
+    return combined(eq(left, right), zeros(*chance.algebra.shape(left)))
+
+
+def equal_integrands(chance: Chance, integral: Integral, equation: Fact) -> Equal:
+    """From an equation at the integral's outcome."""
+    rule = chance.scope.theorem("averaging", bind(integral.outcome, equation.formula), integral.known)
+    return Equal(*rule.applied(chance.everywhere(integral, equation)).parts())
+
+
+def by_linearity(chance: Chance, integral: Integral, form: Term, *having: Fact, why: Fact | None = None) -> Evaluated | None:
+    """The body equals the form, by the equation `why` or by multiplying out. The expectation passes through all of
+    the form but its parts `as_one`, which must converge."""
+    passed = chance.concluded("linearity", integral.of(form).integrand, integral.known, having=having)
+    if passed is None or form is integral.body:
+        return passed and Evaluated(*passed.parts())
+    same = multiplied_out(chance, integral.body, form) if why is None else combined(eq(integral.body, form), why.gap)
+    equal = equal_integrands(chance, integral, same)
+    return Evaluated(equal.back.applied(passed.part(0)), chained(equal.equation, passed.part(1)))
+
+
+def is_known(chance: Chance, source: Term, known: Term) -> bool:
+    if known is NOTHING:
+        return False
+    try:
+        premises = contained(map(Use, leaves(source)), known_sources(known))
+    except Rejected:
+        return False
+    return all(map(chance.shown, premises))
+
+
+def known_taken_out(chance: Chance, integral: Integral) -> Fact | None:
+    """That the body equals the one which draws what is known at the outcome where it is known; None if that is the
+    same body. The proof assumes that the two outcomes agree."""
+    outcome, body, known = integral
+    if known is NOTHING:
+        return None
+    marker, marked = node("outcome", data="(known outcome)"), dict[Term, Term]()
+
+    def mark(term: Term) -> Term:
+        if outcome in term.free and term not in marked:
+            sources = {"drawn": term.args[:1], "knowing": term.args[1:]}.get(term.op)
+            if sources is None:
+                marked[term] = term.with_args(*map(mark, term.args))
+            elif all(is_known(chance, source, known) for source in sources):
+                marked[term] = term.with_args(*[marker if arg is outcome else arg for arg in term.args])
+        return marked.get(term, term)
+
+    if mark(body) is body:
+        return None
+    return chance.concluded("known", bind(marker, mark(body)), outcome, known, having=[assumed(agrees(outcome, known))])
+
+
+def prepared(chance: Chance, integral: Integral) -> Fact:
+    """That the body equals one with what is known taken out, and rewritten by what holds at every outcome."""
+
+    def compute() -> Fact:
+        steps, current = list[Fact](), integral
+        # Rewriting must not reach what is known, and may bring in more of it.
+        for method in (known_taken_out, simplified, known_taken_out):
+            if step := method(chance, current):
+                steps.append(step)
+                current = current.of(step.formula.args[1])
+        return chained(*steps) if steps else multiplied_out(chance, integral.body, integral.body)
+
+    return chance.remembered(("prepared", integral), compute)
+
+
+def prepared_poly(chance: Chance, integral: Integral) -> Poly:
+    return chance.algebra.normal(prepared(chance, integral).formula.args[1])
+
+
+def linearised(chance: Chance, integral: Integral) -> Evaluated | None:
+    """The expectation as a fixed linear function of those of atoms that converge.
+
+    Where the monomials do not converge one by one, sums of them are atoms.
+    """
+    algebra, poly = chance.algebra, prepared_poly(chance, integral)
+    parts, rest = list[Term](), dict[Monomial, Number]()
+    for monomial in sorted(poly.terms, key=spelling):
+        value, whole = poly.terms[monomial], algebra.monomial_term(monomial, poly.rows)
+        if not integral.varies(whole):
+            parts.append(scaled(value, whole))
+            continue
+        ways = splits(algebra, monomial, poly.rows, integral.varies)
+        if split := next((way for way in ways if chance.converges(integral.of(way.atom))), None):
+            parts.append(scaled(value, _summed(monomial, split)))
+        else:
+            rest[monomial] = value
+    if rest:
+        grouped = _in_groups(chance, integral, Poly(rest, *poly.shape))
+        if grouped is None:
+            return None
+        parts += grouped
+    return by_linearity(chance, integral, total(parts) if parts else zero_like(poly), why=prepared(chance, integral))
+
+
+def _summed(monomial: Monomial, split: Split) -> Term:
+    term = split.filled(as_one(split.atom))
+    for index in reversed(monomial.bound):
+        term = sum_over(index, term)
+    return term
+
+
+def _in_groups(chance: Chance, integral: Integral, rest: Poly) -> list[Term] | None:
+    """Monomials under one linear map are added up to one atom. What still does not converge is the last atom."""
+    algebra, groups = chance.algebra, dict[Term, list[tuple[Monomial, Split]]]()
+    left = dict(rest.terms)
+    for monomial in rest.terms:
+        body = monomial._replace(bound=())
+        split = finest_split(algebra, body, rest.rows, integral.varies)
+        split = split or list(splits(algebra, body, rest.rows, integral.varies))[-1]
+        if algebra.shape(split.atom)[0].op == "number":
+            split = upright(algebra, split)
+        if split.form.free.isdisjoint(monomial.bound):
+            groups.setdefault(algebra.tidy(split.form), []).append((monomial, split))
+    parts = []
+    for members in groups.values():
+        atoms = [scaled(rest.terms[m], _summed(m, split._replace(form=split.hole))) for m, split in members]
+        if part := _as_multiple(chance, integral, total(atoms)):
+            parts.append(members[0][1].filled(part))
+            left = {monomial: value for monomial, value in left.items() if monomial not in dict(members)}
+    if not left:
+        return parts
+    last = _as_multiple(chance, integral, algebra.term(Poly(left, *rest.shape)))
+    return last and [*parts, last]
+
+
+def _as_multiple(chance: Chance, integral: Integral, term: Term) -> Term | None:
+    """A number times an atom whose first coefficient is 1, if that converges."""
+    poly = chance.algebra.normal(term)
+    if not poly.terms:
+        return None
+    lead = poly.terms[min(poly.terms, key=spelling)]
+    atom = chance.algebra.tidy(ratio(1, lead) * term)
+    return scaled(lead, as_one(atom)) if chance.converges(integral.of(atom)) else None
+
+
+def averaged(chance: Chance, integral: Integral, relation: Fact) -> Fact | None:
+    """From a relation at the integral's outcome: the same relation between the expectations, if they converge.
+
+    The proof of the relation may assume that the outcome agrees with what is known.
+    """
+    formula = relation.formula
+    if formula.op == "eq":
+        return equal_integrands(chance, integral, relation).equation
+    everywhere = chance.everywhere(integral, relation)
+    if fact := chance.concluded("averaging", bind(integral.outcome, formula), integral.known, having=[everywhere]):
+        return fact
+    if formula.op not in ("le", "lt") or not all(map(integral.varies, formula.args)):
+        return None
+    # The difference may converge although the sides do not.
+    return averaged(chance, integral, combined(formula.with_args(ZERO, gap(formula)), relation.gap))
