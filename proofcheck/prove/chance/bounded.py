@@ -27,7 +27,9 @@ def bounded(chance: Chance, integral: Integral) -> Fact | None:
     """That the squared length of the body is at most something that does not depend on the outcome."""
 
     def compute() -> Fact | None:
-        if integral.body.op not in ("indicator", "sin", "cos", "sign") and not chance.surely(integral.body, integral.outcome):
+        if integral.body.op not in ("indicator", "sin", "cos", "sign") and not chance.surely(
+            integral.body, integral.outcome
+        ):
             return None
         scope = scope_at(chance, integral)
         return scope.with_share(Moments.SHARE_OF_A_BOUND, lambda: next(_bounds(chance, scope, integral), None))
@@ -50,8 +52,8 @@ def _bounds(chance: Chance, scope: Scope, integral: Integral) -> Iterator[Fact]:
         if is_scalar_bound and not integral.varies(limit := fact.formula.args[1]):
             limits += [limit, limit * limit]
     for effort, limit in product((Effort.LOOK, Effort.TRY), limits):
-        if fact := scope.with_share(Moments.SHARE_OF_A_BOUND, partial(scope.show, le(length, limit), effort)):
-            yield fact
+        if shown := scope.with_share(Moments.SHARE_OF_A_BOUND, partial(scope.show, le(length, limit), effort)):
+            yield shown
 
 
 def interval(chance: Chance, integral: Integral) -> tuple[Fact, Fact] | None:

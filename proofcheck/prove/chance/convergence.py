@@ -2,28 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
 from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import eq, le, not_, same
-from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, power_term, spelling
+from proofcheck.core.kernel.words import SCALAR, Monomial, spelling
 from proofcheck.core.meaning.chance import NOTHING, as_one
-from proofcheck.core.terms import ONE, Term, instantiate, subterms
+from proofcheck.core.terms import ONE, Term, instantiate
 from proofcheck.prove.chance.bounded import square_of
-from proofcheck.prove.chance.domination import Product, below, by_bounded_factor, by_form, by_minkowski, by_two_squares
-from proofcheck.prove.chance.domination import dominated, products
-from proofcheck.prove.chance.independence import factored, identical_member, moved, open_coincidence
-from proofcheck.prove.chance.independence import without_information
-from proofcheck.prove.chance.linear import averaged, by_linearity, equal_integrands, linearised, multiplied_out, prepared
-from proofcheck.prove.chance.linear import prepared_poly
-from proofcheck.prove.chance.pointwise import scope_at
+from proofcheck.prove.chance.domination import (
+    Product,
+    below,
+    by_bounded_factor,
+    by_form,
+    by_minkowski,
+    by_two_squares,
+    products,
+)
+from proofcheck.prove.chance.independence import (
+    factored,
+    identical_member,
+    moved,
+    open_coincidence,
+    without_information,
+)
+from proofcheck.prove.chance.linear import (
+    averaged,
+    by_linearity,
+    equal_integrands,
+    linearised,
+    prepared,
+    prepared_poly,
+)
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, degree, highest_degree, indexed_parts
 from proofcheck.prove.facts import Fact, by_cases, combined
 from proofcheck.prove.notation import inner, power, trace
-from proofcheck.prove.polynomials import only_monomial, product_of, ratio, same_value, scaled
+from proofcheck.prove.polynomials import only_monomial, ratio, same_value, scaled
 from proofcheck.prove.scope import Scope
 
 
@@ -92,7 +109,9 @@ def _givens(chance: Chance, integral: Integral) -> list[Given]:
     for fact in _written(chance, integral):
         body = instantiate(fact.formula.args[0], integral.outcome)
         key = "given", integral.of(body)
-        found += chance.remembered(key, partial(_with_lower_powers, chance, integral, Given(body, cache(lambda f=fact: f))))
+        found += chance.remembered(
+            key, partial(_with_lower_powers, chance, integral, Given(body, cache(lambda f=fact: f)))
+        )
     return found
 
 
@@ -164,7 +183,9 @@ def _from_another_member(chance: Chance, integral: Integral) -> Fact | None:
     for place in dict.fromkeys(map(chance.algebra.sizes.canonical, places)):
         step = None if place is position else moved(chance, integral, place, position)
         if step and (fact := chance.shown(step.formula.args[1].args[0])):
-            return by_form(chance, integral, as_one(_body_of(step.formula.args[1].args[1], integral)), step.part(1).applied(fact))
+            return by_form(
+                chance, integral, as_one(_body_of(step.formula.args[1].args[1], integral)), step.part(1).applied(fact)
+            )
     return None
 
 
@@ -192,9 +213,9 @@ def _as_product(chance: Chance, integral: Integral) -> Fact | None:
         return fact
     degrees = [highest_degree(algebra.normal(given.body), integral.outcome) for given in _givens(chance, integral)]
     for way in ways:
-        if all(2 * highest_degree(algebra.normal(factor), integral.outcome) <= max([2, *degrees]) for factor in way[:2]):
-            if fact := by_two_squares(chance, integral, way):
-                return fact
+        needed = 2 * max(highest_degree(algebra.normal(factor), integral.outcome) for factor in way[:2])
+        if needed <= max([2, *degrees]) and (fact := by_two_squares(chance, integral, way)):
+            return fact
     return None
 
 

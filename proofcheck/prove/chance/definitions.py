@@ -37,7 +37,9 @@ def _solved(chance: Chance, fact: Fact) -> Iterator[Fact]:
         symbol, _ = apart(formula.args[0], *chance.scope.context.assumptions, *chance.scope.symbols)
         yield from (generalised(symbol, each) for each in _solved(chance, fact.at(symbol)))
     elif formula.op == "implies" and not is_negation(formula) and not is_about_chance(premise := formula.args[0]):
-        yield from (supposing(premise, each) for each in _solved(chance.assuming(premise), fact.applied(assumed(premise))))
+        yield from (
+            supposing(premise, each) for each in _solved(chance.assuming(premise), fact.applied(assumed(premise)))
+        )
     elif formula.op == "eq" and (definition := _for_highest_atom(chance, expanded_fact(chance, fact))):
         yield definition
 
@@ -60,7 +62,10 @@ def _for_highest_atom(chance: Chance, equation: Fact) -> Fact | None:
         rest = algebra.term(Poly({m: ratio(-c, value) for m, c in poly.terms.items() if m != monomial}, *poly.shape))
         others = [part for part in subterms(rest) if part.op == "expectation"]
         # A recurrence between members is no definition: it would be unrolled.
-        if all(blurred(other) != blurred(atom) for other in others) and _indices(rest) <= _indices(atom) | chance.scope.symbols:
+        if (
+            all(blurred(other) != blurred(atom) for other in others)
+            and _indices(rest) <= _indices(atom) | chance.scope.symbols
+        ):
             witness = scaled(ratio(1, value), equation.gap)
             return combined(eq(atom, rest), witness) if letter is atom else combined(eq(atom, rest.T), witness.T)
     return None

@@ -37,7 +37,9 @@ def dominated(chance: Chance, integral: Integral, bound: Fact, witness: Term) ->
     """`bound` says that an integrand converges, and the witness that its squared length exceeds that of the body."""
     larger = chance.opened(*bound.formula.args)
     value = substitute(larger.body, {larger.outcome: integral.outcome})
-    shorter = chance.everywhere(integral, combined(le(inner(integral.body, integral.body), inner(value, value)), witness))
+    shorter = chance.everywhere(
+        integral, combined(le(inner(integral.body, integral.body), inner(value, value)), witness)
+    )
     arguments = integral.integrand, bound.formula.args[0], integral.known
     return chance.concluded("domination", *arguments, having=[shorter, bound])
 
@@ -68,8 +70,7 @@ def _whole(chance: Chance, integral: Integral, factors: Product, value: Term, fa
 
 def by_two_squares(chance: Chance, integral: Integral, factors: Product, *having: Fact) -> Fact | None:
     """A product converges if the squared lengths of both factors do. Those at hand are `having`."""
-    squares = [inner(factor, factor) if integral.varies(factor) else None for factor in factors[:2]]
-    parts = [inner(factor, factor) if square is None else as_one(square) for factor, square in zip(factors, squares)]
+    parts = [as_one(inner(factor, factor)) for factor in factors[:2]]
     bound = sum_converges(chance, integral, parts[0] + parts[1], *having)
     if bound is None:
         return None
@@ -114,7 +115,9 @@ def products(chance: Chance, monomial: Monomial, rows: Term) -> Iterator[Product
     yield Product(ONE, chance.algebra.monomial_term(monomial, rows))
 
 
-def by_minkowski(chance: Chance, integral: Integral, vector: Term, near: Term, finite: Fact, exponent: int) -> Fact | None:
+def by_minkowski(
+    chance: Chance, integral: Integral, vector: Term, near: Term, finite: Fact, exponent: int
+) -> Fact | None:
     """The body is the length of the vector to the exponent 2 or 4, and `finite` says that this power converges for a
     vector `near` it. Then it is enough that it does for their difference."""
     rest = chance.algebra.tidy(vector - near)

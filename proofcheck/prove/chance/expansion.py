@@ -3,25 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from proofcheck.budgets import Moments
-from proofcheck.core.kernel.formulas import RELATIONS, all_of, eq, for_all, gap, implies, not_
+from proofcheck.core.kernel.formulas import RELATIONS, all_of, eq, for_all, implies, not_
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.meaning.chance import NOTHING, as_one, expectation, knowing
 from proofcheck.core.symbols import first_of
 from proofcheck.core.terms import Term, apart, bind, node, substitute, subterms
 from proofcheck.prove.chance.convergence import as_written, first_stage
-from proofcheck.prove.chance.independence import factored, identical_member, moved, open_coincidence
-from proofcheck.prove.chance.independence import without_information
+from proofcheck.prove.chance.independence import (
+    factored,
+    identical_member,
+    moved,
+    open_coincidence,
+    without_information,
+)
 from proofcheck.prove.chance.linear import by_linearity, chained, equal_integrands, is_known, linearised, prepared
 from proofcheck.prove.chance.schemas import Schema
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix, opened_trace, splits
-from proofcheck.prove.chance.terms import Integral, degree, drawn_sources, has_expectation, is_about_chance
-from proofcheck.prove.chance.terms import random_symbols
-from proofcheck.prove.kinds import is_index
+from proofcheck.prove.chance.terms import (
+    Integral,
+    degree,
+    drawn_sources,
+    has_expectation,
+    is_about_chance,
+    random_symbols,
+)
 from proofcheck.prove.facts import Fact, assumed, both, by_cases, combined, generalised, inside, supposing, total
+from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import sum_over, trace, zeros
 from proofcheck.prove.polynomials import only_monomial, only_word, same_value
 
@@ -71,7 +83,7 @@ def _of_parts(chance: Chance, term: Term) -> Fact | None:
     steps, current = list[Fact](), term
     for part in dict.fromkeys(_outermost(term)):
         if fact := expanded(chance, part):
-            step = inside(lambda value, at=current, old=part: _replaced(at, old, value), fact, chance.algebra.shape(part))
+            step = inside(partial(_replaced, current, part), fact, chance.algebra.shape(part))
             steps.append(step)
             current = step.formula.args[1]
     return chained(*steps) if steps else None
@@ -187,9 +199,9 @@ def _has_matrix_atoms(chance: Chance) -> bool:
         with chance.scope.tentatively():
             poly = algebra.normal(integral.body)
             for monomial in poly.terms:
-                if degree(monomial, integral.outcome):
-                    if is_matrix(algebra, next(splits(algebra, monomial, poly.rows, integral.varies)).atom):
-                        return True
+                ways = splits(algebra, monomial, poly.rows, integral.varies)
+                if degree(monomial, integral.outcome) and is_matrix(algebra, next(ways).atom):
+                    return True
     return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from proofcheck.core.kernel.formulas import RELATIONS, eq, is_negation
 from proofcheck.core.meaning.chance import NOTHING, as_one
-from proofcheck.core.terms import Term, apart, subterms
+from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.expansion import expanded_fact
 from proofcheck.prove.chance.linear import averaged, by_linearity
 from proofcheck.prove.chance.space import Chance

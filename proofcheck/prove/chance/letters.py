@@ -10,8 +10,20 @@ from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.kernel.words import said_symmetric
 from proofcheck.core.symbols import depth_of, first_of
-from proofcheck.core.terms import ONE, ZERO, Term, apart, bind, instantiate, names_in, node, require, rewrite
-from proofcheck.core.terms import subterms, unused
+from proofcheck.core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    apart,
+    bind,
+    instantiate,
+    names_in,
+    node,
+    require,
+    rewrite,
+    subterms,
+    unused,
+)
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix
 from proofcheck.prove.chance.terms import INDEXED, LAWS_OF_INDEPENDENCE, indexed_parts, is_about_chance
@@ -75,7 +87,9 @@ class Letters:
         (owner, position), reach = least.args, max(offset.data for offset in offsets.values()) - offsets[least].data
         first, last = first_of(owner), algebra.sizes.canonical(depth_of(owner) - reach)
         index = node("index", first, last, data="(position)")
-        moved = {part: part.with_args(part.args[0], index + (offsets[part].data - offsets[least].data)) for part in named}
+        moved = {
+            part: part.with_args(part.args[0], index + (offsets[part].data - offsets[least].data)) for part in named
+        }
         general = rewrite(letter, lambda part: moved.get(part, part))
         if not general.free <= self._free | {index} or any(map(is_index, algebra.shape(letter))):
             return None

@@ -55,7 +55,9 @@ def equal_integrands(chance: Chance, integral: Integral, equation: Fact) -> Equa
     return Equal(*rule.applied(chance.everywhere(integral, equation)).parts())
 
 
-def by_linearity(chance: Chance, integral: Integral, form: Term, *having: Fact, why: Fact | None = None) -> Evaluated | None:
+def by_linearity(
+    chance: Chance, integral: Integral, form: Term, *having: Fact, why: Fact | None = None
+) -> Evaluated | None:
     """The body equals the form, by the equation `why` or by multiplying out. The expectation passes through all of
     the form but its parts `as_one`, which must converge."""
     passed = chance.concluded("linearity", integral.of(form).integrand, integral.known, having=having)
@@ -170,7 +172,7 @@ def _in_groups(chance: Chance, integral: Integral, rest: Poly) -> list[Term] | N
     if not left:
         return parts
     last = _as_multiple(chance, integral, algebra.term(Poly(left, *rest.shape)))
-    return last and [*parts, last]
+    return None if last is None else [*parts, last]
 
 
 def _as_multiple(chance: Chance, integral: Integral, term: Term) -> Term | None:

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from proofcheck.core.kernel.formulas import RELATIONS, eq, is_negation
-from proofcheck.core.meaning.chance import as_one
-from proofcheck.core.terms import Term, apart, subterms
+from proofcheck.core.kernel.formulas import is_negation
+from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
 from proofcheck.prove.chance.expansion import equivalent, expanded_fact
 from proofcheck.prove.chance.hypotheses import expanded_hypotheses
 from proofcheck.prove.chance.letters import show_plainly
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import is_about_chance
 from proofcheck.prove.facts import Fact, both, generalised, supposing
 from proofcheck.prove.scope import Effort, Scope
 

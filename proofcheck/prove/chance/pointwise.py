@@ -51,7 +51,9 @@ def simplified(chance: Chance, integral: Integral) -> Fact | None:
     has_equations = any(fact.formula.op == "eq" for fact in chance.surely(body, outcome))
     if not has_equations and not any(_may_shorten(monomial, outcome) for monomial in poly.terms):
         return None
-    varying = Poly({m: value for m, value in poly.terms.items() if integral.varies(algebra.monomial_term(m, ONE))}, *poly.shape)
+    varying = Poly(
+        {m: value for m, value in poly.terms.items() if integral.varies(algebra.monomial_term(m, ONE))}, *poly.shape
+    )
     reduced = scope_at(chance, integral).simplify(varying)
     if not reduced.steps:
         return None

@@ -10,8 +10,13 @@ from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.meaning.chance import NOTHING, agrees
 from proofcheck.core.terms import Term, apart, instantiate, names_in, node, unused
 from proofcheck.prove.chance.schemas import Schema, schemas_of
-from proofcheck.prove.chance.terms import LAWS_OF_INDEPENDENCE, Integral, has_expectation, is_about_chance
-from proofcheck.prove.chance.terms import random_symbols
+from proofcheck.prove.chance.terms import (
+    LAWS_OF_INDEPENDENCE,
+    Integral,
+    has_expectation,
+    is_about_chance,
+    random_symbols,
+)
 from proofcheck.prove.facts import Fact, absurd, assumed, both, by_sizes, generalised, supposing
 from proofcheck.prove.scope import Scope
 

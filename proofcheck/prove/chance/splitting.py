@@ -108,7 +108,9 @@ def finest_split(algebra: Algebra, monomial: Monomial, rows: Term, varies: Varie
         return (basis[0].T @ hole @ basis[1]) * placed
 
     form = algebra.tidy(summed_over(hole.args, by_entries, with_pieces(*pieces)))
-    return Split(rewrite(form, lambda part: trace(product_of(part.args)) if _is_loop_of(part, hole) else part), hole, atom)
+    return Split(
+        rewrite(form, lambda part: trace(product_of(part.args)) if _is_loop_of(part, hole) else part), hole, atom
+    )
 
 
 def _is_loop_of(term: Term, hole: Term) -> bool:
