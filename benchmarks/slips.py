@@ -2,51 +2,25 @@
 
 Usage: python benchmarks/slips.py LINKS MAIN.tex ...   (so many links of each paper are drawn, with a fixed seed)
 
-Each alarm on a paper as it stands is printed, to be read by eye. Only the numeric engine runs.
+Each alarm on a paper as it stands is printed, to be read by eye, and so is each planted slip that raises none.
 """
 
 import random
-import signal
 import sys
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from proofcheck.core.printing import text
-from proofcheck.judge.checking import examine, working
+from proofcheck.judge.checking import working
+from proofcheck.judge.links import LinkChecker
 from proofcheck.judge.result import Options
 from proofcheck.language.latex.context.paper import trials_of
 from proofcheck.language.latex.formulas import EMPTY, Kind, Node, Unread, relation
 from proofcheck.language.latex.formulas.survey import is_transposed
-from proofcheck.language.latex.links import find_links, judge_link
+from proofcheck.language.latex.links import find_links
 from proofcheck.language.latex.reading import read_document
-
-CPU_SECONDS_OF_A_LINK = 8
-INSTANCES = 6
-
-
-class OutOfTime(BaseException):
-    """No `Exception`, which the checker would report as a fault of its own."""
-
-
-def out_of_time(*_):
-    raise OutOfTime
-
-
-@cache
-def examined(claim, hints=True):
-    return examine(claim, Options(hints=hints, engines=("test",), instances=INSTANCES))
-
-
-def judged(link):
-    signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS_OF_A_LINK)
-    try:
-        return judge_link(link, examined)
-    except OutOfTime:
-        return None
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def is_matrix(node):
@@ -79,42 +53,49 @@ def planted(node):
 
 
 def with_slip(link, rng):
-    """In its right side. None if there is no place for one."""
-    left, right = link.formula.parts
-    options = list(planted(right)) if link.formula.kind is Kind.RELATION else []
-    if not options:
+    """The kind of a slip, and the link with it in its right side. None if there is no place for one."""
+    if link.formula.kind is not Kind.RELATION:
         return None
-    formula = relation(left, link.formula.text, rng.choice(options)[1])
-    plain = trials_of(formula, link.setting.without_hypotheses(), link.sign.span)
+    left, right = link.formula.parts
+    by_kind = defaultdict(list)
+    for kind, side in planted(right):
+        by_kind[kind].append(side)
+    if not by_kind:
+        return None
+    kind = rng.choice(sorted(by_kind))
+    formula = relation(left, link.formula.text, rng.choice(by_kind[kind]))
+    plain = trials_of(formula, link.setting.without_hypotheses(), link.sign.span, most=1)
     bridges = [bridge for bridge in link.bridges if bridge.parts[1] is not right]
-    return None if isinstance(plain, Unread) else replace(link, formula=formula, plain=plain, bridges=bridges)
+    return None if isinstance(plain, Unread) else (kind, replace(link, formula=formula, plain=plain, bridges=bridges))
 
 
 def show(label, link, outcome):
     statement = text(outcome.claim.goal.statement, outcome.claim.names())
-    print(f"{label} {link.sign.span}: {statement[:150]} | {outcome.reason[:150]} | {outcome.mend}", flush=True)
+    print(f"{label} {link.sign.span}: {statement[:300]} | {outcome.reason[:150]} | {outcome.mend}", flush=True)
 
 
 def measure(path, count):
-    document, rng = read_document(path), random.Random(0)
+    document, rng, checker = read_document(path), random.Random(0), LinkChecker(Options())
     links = find_links(document).links
-    own, of_slips = Counter(), Counter()
+    own, of_slips, seconds = Counter(), Counter(), 0
     for link in rng.sample(links, min(count, len(links))):
-        outcome = judged(link)
-        own[outcome.status if outcome else "out of time"] += 1
-        if outcome and outcome.status == "fail":
+        start = time.process_time()
+        outcome = checker.outcome(link)
+        seconds += time.process_time() - start
+        own[outcome.status] += 1
+        if outcome.status == "fail":
             show("alarm", link, outcome)
-        if outcome and outcome.status == "pass" and (wrong := with_slip(link, rng)):
-            outcome = judged(wrong)
-            of_slips[outcome.status if outcome else "out of time"] += 1
-            if outcome and outcome.status != "fail":
-                show(f"planted, {outcome.status}", wrong, outcome)
+        if outcome.status == "pass" and (found := with_slip(link, rng)):
+            kind, wrong = found
+            outcome = checker.outcome(wrong)
+            of_slips[outcome.status] += 1
+            if outcome.status != "fail":
+                show(f"planted {kind}, {outcome.status}", wrong, outcome)
     sizes = f"{len(document.displays())} displays, {len(links)} links"
-    print(f"{path}: {sizes}; drawn: {dict(own)}; planted: {dict(of_slips)}", flush=True)
+    print(f"{path}: {sizes}; drawn: {dict(own)} in {seconds:.0f} s of CPU; planted: {dict(of_slips)}", flush=True)
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGVTALRM, out_of_time)
     with working():
         for name in sys.argv[2:]:
             measure(Path(name), int(sys.argv[1]))

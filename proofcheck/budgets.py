@@ -111,6 +111,16 @@ class Hints:
     """Then it must survive a short survey, and at last pass as a claim with this many instances."""
 
 
+class Links:
+    """Checking the links of a paper, which are many, and of which most need several claims."""
+
+    WORK = 600_000
+    """In the units of the evaluator, for one reading. Once a link has used that much, it begins no further one."""
+    WORK_OF_A_GLANCE = 150_000
+    INSTANCES_OF_A_GLANCE = 6
+    """For a claim that only tells a slip from an open link."""
+
+
 class Prover:
     """The search for a proof as a whole. A unit of work is about one product of two monomials."""
 

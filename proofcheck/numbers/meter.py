@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from threading import local
 from typing import TypeVar
 
@@ -10,10 +12,25 @@ from typing import TypeVar
 class _Meter(local):
     work = 0
     """The operations evaluated in this thread so far, weighted by their size. About 10 microseconds each."""
+    limit: float = math.inf
+
+
+class OutOfWork(BaseException):
+    """It is no `Exception`, which an engine would take for a fault of its own."""
 
 
 METER = _Meter()
 T = TypeVar("T")
+
+
+@contextmanager
+def at_most(budget: int) -> Iterator[None]:
+    """Within this, the evaluator raises OutOfWork once that much work is done."""
+    outer, METER.limit = METER.limit, min(METER.limit, METER.work + budget)
+    try:
+        yield
+    finally:
+        METER.limit = outer
 
 
 def within(budget: int, items: Iterable[T]) -> Iterator[T]:

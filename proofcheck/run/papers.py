@@ -9,7 +9,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
-from proofcheck.judge.checking import examine
+from proofcheck.judge.links import LinkChecker
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
@@ -37,8 +37,8 @@ class LoadedPaper:
         texts = "\0".join(source.text for source in self._document.sources)
         self._digest = blake2b(texts.encode("utf-8", "replace"), digest_size=16).hexdigest()
         self._headings = papers.headings(self._document.root)
-        self._results: dict[tuple[Claim, bool], Result] = {}
-        """A link may cite another, whose result is then not worked out twice."""
+        self._checkers: dict[str, LinkChecker] = {}
+        """By their options."""
 
     def listing(self) -> Listing:
         entries, at_sign = [], defaultdict(list)
@@ -58,15 +58,10 @@ class LoadedPaper:
         return Listing(entries, sources=self._sources, paper=parts)
 
     def check(self, job: Job, proofs: Proofs) -> Checked:
-        def examined(claim: Claim, hints: bool = True) -> Result:
-            if (claim, hints) not in self._results:
-                # The seed comes from the claim alone, so that it does not matter which link asks first.
-                self._results[claim, hints] = examine(claim, replace(job.options, hints=hints), proofs=proofs)
-            return self._results[claim, hints]
-
+        checker = self._checkers.setdefault(repr(job.options), LinkChecker(job.options, proofs))
         began = time.perf_counter()
         link = self._link(job)
-        outcome = links.judge_link(link, examined)
+        outcome = checker.outcome(link)
         result = replace(outcome.result, seconds=time.perf_counter() - began)
         record = self._record(job, link, outcome.claim, result, outcome.status)
         record |= {"why": outcome.reason or result.reason, "mend": outcome.mend, "comment": outcome.comment}

@@ -11,7 +11,7 @@ from proofcheck.core.conditions import Condition, conditions_of
 from proofcheck.core.signature import OPS, Op, lower, unfold
 from proofcheck.core.symbols import has_matrices, has_members
 from proofcheck.core.terms import Term, memoised
-from proofcheck.numbers.meter import METER
+from proofcheck.numbers.meter import METER, OutOfWork
 from proofcheck.numbers.system import System, Unable, largest
 from proofcheck.numbers.values import (
     DOUBTFUL,
@@ -190,6 +190,8 @@ class Evaluator:
         assert record.value is not None
         data = record.value(self.system, *[value.data if type(value) is Value else value for value in values])
         METER.work += 1 + data.size // self.system.entries_per_call
+        if METER.work > METER.limit:
+            raise OutOfWork
         if record.magnitude is None or self.system.noise is None:
             return self.measured(data)
         value = Value(data, scale=record.magnitude(data, *values))

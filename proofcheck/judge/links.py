@@ -1,0 +1,59 @@
+"""Checking the readings of a paper's links, each once and within a budget."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from proofcheck.budgets import Links
+from proofcheck.judge.checking import examine
+from proofcheck.judge.proving import Proofs
+from proofcheck.judge.result import Options, Result
+from proofcheck.language.claims import Claim
+from proofcheck.language.latex.links import Link, Outcome, judge_link
+from proofcheck.numbers.meter import METER, OutOfWork, at_most
+
+_TOO_DEAR = "it takes more work than one link is given; --effort allows more"
+
+
+class _Answer(NamedTuple):
+    result: Result
+    work: int
+
+
+class LinkChecker:
+    """It keeps its results, since one link may ask about another. No outcome depends on which link came first."""
+
+    def __init__(self, options: Options, proofs: Proofs | None = None) -> None:
+        self._options, self._proofs = options, proofs or Proofs()
+        self._answers: dict[object, _Answer] = {}
+
+    def outcome(self, link: Link) -> Outcome:
+        left = Links.WORK * self._options.effort
+
+        @cache
+        def examined(claim: Claim, hints: bool = True) -> Result:
+            nonlocal left
+            if left < 0:
+                return Result(claim.goal, "undecided", _TOO_DEAR)
+            answer = self._answer(claim, replace(self._options, hints=hints), Links.WORK)
+            left -= answer.work
+            return answer.result
+
+        return judge_link(link, examined, self.glance)
+
+    def glance(self, claim: Claim, hints: bool = True) -> Result:
+        options = replace(self._options, hints=hints, engines=("test",), instances=Links.INSTANCES_OF_A_GLANCE)
+        return self._answer(claim, options, Links.WORK if hints else Links.WORK_OF_A_GLANCE).result
+
+    def _answer(self, claim: Claim, options: Options, work: int) -> _Answer:
+        key = (claim.goal, tuple(claim.parts.items()), claim.uses, replace(options, replay=()), work)
+        if key not in self._answers:
+            start, results = METER.work, [Result(claim.goal, "undecided", _TOO_DEAR)]
+            # A refutation stands if the work runs out in the search for its hints.
+            with suppress(OutOfWork), at_most(work * options.effort):
+                results.append(examine(claim, options, proofs=self._proofs, before_hints=results.append))
+            self._answers[key] = _Answer(results[-1], METER.work - start)
+        return self._answers[key]

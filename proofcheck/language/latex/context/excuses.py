@@ -1,0 +1,193 @@
+"""Whether a refutation is the author's slip, or may be ours to blame. Nothing here checks a claim."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from proofcheck.core.printing import text
+from proofcheck.core.signature import is_scalar, sort_of
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
+from proofcheck.language.latex.context.facts import Fact
+from proofcheck.language.latex.context.mentions import has_derivative, is_name, key, keys_in, prefixes_in
+from proofcheck.language.latex.context.paper import Link, Trial
+from proofcheck.language.latex.formulas import Kind, Sort
+from proofcheck.language.latex.formulas.names import without_bold
+from proofcheck.semantics.goal import about_sizes
+
+_MAY_BE_NO_CLAIM = "it does not hold in general, and may be a condition or a new definition"
+_WORDS_FOR_A_PROPERTY = re.compile(r"symmetr|commut|orthogonal|orthonormal|definite|diagonal|scalar")
+_LONGEST_QUOTATION = 100
+_MOST_LETTERS = 100_000
+"""With its definitions written out, a statement can be exponentially long."""
+
+
+def standing_excuse(link: Link, trial: Trial) -> str:
+    """One that holds whatever would mend the link, so that no mend need be sought."""
+    reading = trial.reading
+    declared = {name for fact in trial.setting.facts for name in fact.subjects}
+    letters = {symbol.data for symbol in reading.goal.statement.free if not is_size(symbol)}
+    for prefix in sorted(prefixes_in(link.formula) & letters - declared):
+        return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
+    if not link.is_asserted and not (link.is_step and link.formula.text == "="):
+        return _MAY_BE_NO_CLAIM
+    return ""
+
+
+@dataclass
+class Refutation:
+    """Of the likeliest reading of a link, with its hints."""
+
+    link: Link
+    trial: Trial
+    result: Any
+    is_bridged: bool
+    """Whether its chain holds without one of its two sides, which is then the wrong one."""
+
+    def excuse(self) -> str:
+        """An empty text if the link looks like a slip."""
+        link, trial, result = self.link, self.trial, self.result
+        condition = conditions(trial, result.missing)
+        if trial.reading.misfit or result.verdict == "malformed":
+            if result.mended is None or _undescribed(trial) or has_derivative(link.formula):
+                return f"it holds if {condition}" if condition else f"it is malformed as it is read: {result.reason}"
+            return unresolved(trial) or self._inherited()
+        if result.missing and not (result.mended is not None and self._is_far_fetched()):
+            return f"it holds if {condition}, which was not found"
+        if self._gives_a_new_value():
+            return _MAY_BE_NO_CLAIM
+        if self._has_a_telling_mend():
+            return ""
+        if not link.is_asserted:
+            return _MAY_BE_NO_CLAIM
+        if self.is_bridged:
+            return ""
+        is_mended = result.mended is not None and not _is_weakened(trial.reading.goal.statement, result.mended)
+        return unresolved(trial) or self._inherited() or ("" if is_mended else self._unintroduced())
+
+    def _has_a_telling_mend(self) -> bool:
+        """Whether no missing hypothesis is likely to look like it. One may let factors commute, or loosen a bound."""
+        statement, mend = self.trial.reading.goal.statement, self.result.mended
+        if mend is None or mend.op != statement.op:
+            return False
+        if statement.op != "eq" and not _changes_an_array(statement, mend):
+            return False
+        old, new = _letters(statement), _letters(mend)
+        is_reordered = Counter(symbol for symbol, _ in old) == Counter(symbol for symbol, _ in new)
+        return old == new or (is_reordered and statement.op == "eq" and not self.trial.setting.doubts)
+
+    def _gives_a_new_value(self) -> bool:
+        """Whether it is a lone equation for a letter whose definition is from elsewhere."""
+        left = self.link.formula.parts[0]
+        is_lone = self.link.formula.text == "=" and is_name(left) and not self.link.is_step
+        return is_lone and any(key(left) in fact.subjects for fact in self._inherited_definitions())
+
+    def _inherited_definitions(self) -> list[Fact]:
+        setting = self.trial.setting
+        return [fact for fact in setting.used_by(self.trial.reading) if fact.definition and fact in setting.inherited]
+
+    def _inherited(self) -> str:
+        for fact in self._inherited_definitions():
+            return f"it is refuted with {quoted(fact)}, which may not be meant here"
+        return ""
+
+    def _is_far_fetched(self) -> bool:
+        """Whether the author is unlikely to have assumed the missing hypotheses in silence."""
+        trial, missing = self.trial, self.result.missing
+        if _WORDS_FOR_A_PROPERTY.search(self.link.nearby_words):
+            return False
+        if self.is_bridged:
+            return True
+        symbols = free_symbols(*missing)
+        if all(map(about_sizes, missing)):
+            return all(symbol.data in trial.setting.letters for symbol in symbols) or not unresolved(trial)
+        vague = [*_undescribed(trial), *[name for doubt in trial.setting.doubts for name in doubt.subjects]]
+        is_described = {symbol.data for symbol in symbols}.isdisjoint(without_bold(name).rstrip("_") for name in vague)
+        return is_described and not trial.reading.left_out and not _has_scalar(symbols)
+
+    def _unintroduced(self) -> str:
+        """With no mend, only a link all of whose letters are accounted for is a slip."""
+        reading = self.trial.reading
+        statement = reading.goal.statement
+        if statement.op == "eq":
+            left, right = ({x for x in side.free if not is_size(x)} for side in statement.args)
+            if left != right:
+                names = ", ".join(sorted(symbol.data for symbol in left ^ right))
+                return f"only one side has {names}, so it may rest on a relation that was not found"
+        bounded = {name for term in reading.goal.given for name in term.free}
+        loose = sorted(x.data for x in statement.free if _has_scalar([x]) and x not in bounded)
+        if loose and statement.op != "eq":
+            return f"it is refuted, no small edit mends it, and no bound on {', '.join(loose)} was found"
+        if undescribed := _undescribed(self.trial):
+            names = ", ".join(reading.spellings.get(name, name) for name in undescribed)
+            return f"it is refuted, no small edit mends it, and nothing was found about {names}"
+        return ""
+
+
+def conditions(trial: Trial, hypotheses: Sequence[Term]) -> str:
+    return ", ".join(text(hypothesis, trial.claim.names()) for hypothesis in hypotheses)
+
+
+def _changes_an_array(statement: Term, mend: Term) -> bool:
+    """Whether it is a bound on a scalar, and the edit lies in a vector or a matrix, as a sign under a norm does."""
+    old = set(subterms(statement))
+    edited = next((part for part in subterms(mend) if part not in old), mend)
+    is_bound = statement.op in ("le", "lt", "ge", "gt") and is_scalar(statement.args[0])
+    return is_bound and sort_of(edited) == "matrix" and not is_scalar(edited)
+
+
+def _has_scalar(symbols: Sequence[Term]) -> bool:
+    """Authors leave it unsaid that a step size or a variance is positive."""
+    return any(
+        symbol.args and all(side.op == "number" and side.data == 1 for side in symbol.args) for symbol in symbols
+    )
+
+
+def _undescribed(trial: Trial) -> list[str]:
+    """The letters of which nothing is said: no shape, no hypothesis and no recurrence."""
+    described = {name for fact in trial.setting.facts if not fact.declared for name in fact.subjects}
+    described.update(*[keys_in(fact.node) for fact in trial.setting.facts if fact.node.kind is Kind.CALL])
+    return sorted(name for name in trial.reading.guessed if name not in described)
+
+
+def unresolved(trial: Trial) -> str:
+    """The first thing that the reading lacks, or an empty text."""
+    reading = trial.reading
+    for caveat in reading.caveats:
+        return caveat
+    for hypothesis, unread in reading.left_out.items():
+        fact = next((fact for fact in trial.setting.facts if fact.node is hypothesis), None)
+        return f"it may rest on {quoted(fact) if fact else hypothesis.latex}, which was not read: {unread.reason}"
+    for doubt in trial.setting.doubts:
+        return f"it may rest on {quoted(doubt)}, which could not be used"
+    for name, sort in reading.guessed.items():
+        if sort in (Sort.FUNCTION, Sort.SET):
+            return f"nothing was found about {reading.spellings.get(name, name)}"
+    return ""
+
+
+def quoted(fact: Fact) -> str:
+    words = fact.origin.text
+    short = words if len(words) <= _LONGEST_QUOTATION else f"{words[:_LONGEST_QUOTATION]}..."
+    return f'"{short}" ({fact.origin.span})'
+
+
+def _is_weakened(statement: Term, mend: Term) -> bool:
+    return statement.op == "eq" and mend.op != "eq"
+
+
+def _letters(term: Term) -> list[tuple[Term, bool]]:
+    """Each occurrence of a symbol that is no size, from the left, with whether it is transposed."""
+    found: list[tuple[Term, bool]] = []
+    pending = [(term, False)]
+    while pending and len(found) < _MOST_LETTERS:
+        part, is_transposed = pending.pop()
+        if part.op not in SYMBOLS:
+            pending += [(arg, is_transposed != (part.op == "transpose")) for arg in part.args[::-1] if arg.free]
+        elif not is_size(part):
+            found.append((part, is_transposed))
+    return found
