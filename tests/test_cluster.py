@@ -9,6 +9,7 @@ from contextlib import suppress
 import psutil
 import pytest
 from commands import QUICK, TRUE, call, environment, finish, is_gone, records, report, save, start, timeless, wait_until
+from papers import write
 
 pytest.importorskip("distributed")
 
@@ -76,6 +77,11 @@ def test_a_cluster_gives_the_local_records_though_a_worker_is_killed_and_the_fil
     psutil.Process(int((tmp_path / "mark").read_text())).kill()
     assert finish(process).returncode == 1
     assert timeless(records(tmp_path)) == local
+
+    write(tmp_path, {"draft/main.tex": r"\input{linked}", "draft/part.tex": r"\[ 1 + 1 = 2 \]"})
+    (tmp_path / "draft/linked.tex").symlink_to("part.tex")
+    call(tmp_path, "run", "draft/main.tex", "--scheduler", address, *QUICK)
+    assert [(link["file"], link["status"]) for link in report(tmp_path)["claims"]] == [("linked.tex", "pass")]
 
     (tmp_path / "mark").unlink()
     process = start(tmp_path, "run", "elsewhere/b.py", "-k", "held", "--scheduler", address, *QUICK)

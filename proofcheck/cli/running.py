@@ -18,6 +18,7 @@ from proofcheck.cli.places import place_of, show_finding, show_for_review
 from proofcheck.cli.terminal import Table, counted, load, no_claims, summary
 from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
+from proofcheck.language.latex.kinds import is_paper
 from proofcheck.report import document, findings
 from proofcheck.report.paper_view import PaperView
 from proofcheck.run import writing
@@ -159,7 +160,7 @@ class Run:
             notes.append(f"{counted(len(errors), 'file')} did not load")
         if why_partial:
             notes.append(f"partial: {why_partial}")
-        noun = "link" if len(session.papers) == len(found.files) else "claim"
+        noun = "link" if all(map(is_paper, found.files)) else "claim"
         self._tell(f"{counted(len(records), noun)} from {found.origin}: {'; '.join(notes)}")
         if session.papers:
             view = PaperView(report)

@@ -57,11 +57,13 @@ def try_statement(
 def list_claims(paths: Sequence[Path], text: str | None, boundary: Path | None) -> int:
     with loaded(paths, boundary, Options(), Limits()) as session:
         entries = session.matching(text)
-    width = max((len(printable(entry.id)) for entry in entries), default=0)
-    for entry in entries:
+    is_one_paper = len(session.found.files) == 1 and bool(session.papers)
+    names = [printable(entry.name if is_one_paper else entry.id) for entry in entries]
+    width = max(map(len, names), default=0)
+    for name, entry in zip(names, entries, strict=True):
         known = f" (known to be {'false' if entry.expect == 'refuted' else entry.expect})" if entry.expect else ""
-        echo(f"{printable(entry.id).ljust(width)}  {printable(entry.title + known).strip()}".rstrip())
-    say(f"{counted(len(entries), 'claim')} in {session.found.origin}", err=True)
+        echo(f"{name.ljust(width)}  {printable(entry.title + known).strip()}".rstrip())
+    say(f"{counted(len(entries), 'link' if is_one_paper else 'claim')} in {session.found.origin}", err=True)
     return COULD_NOT_RUN if session.errors else 0
 
 

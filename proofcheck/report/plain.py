@@ -63,7 +63,7 @@ def describe(record: Record) -> str:
     add("uses", *record["uses"], *record["lemmas"])
     add("corrects", record["corrects"] or "")
     add("note", " ".join(record["note"].split()))
-    add("file", place)
+    add("file", "" if "paper" in record else place)  # A link is named by its place.
     return "\n".join(map(printable, lines)).rstrip()
 
 

@@ -45,7 +45,8 @@ class _Workspace:
             worker = self._idle.pop() if self._idle else Worker(self._limits, self._stop)
         try:
             entry = replace(job.entry, path=self._local(file))
-            return worker.check(replace(job, root=self._local(root), entry=entry, boundary=self._local("")))
+            boundary = job.boundary and self._local("")
+            return worker.check(replace(job, root=self._local(root), entry=entry, boundary=boundary))
         finally:
             with _lock:
                 self._idle.append(worker)

@@ -92,7 +92,7 @@ class DiskFolder(Folder):
         path = Path(os.path.realpath(self._home / name))
         if not path.is_relative_to(self._root):
             raise Broken(f"{name} is outside the paper's folder, and is not read; --root FOLDER allows a wider one")
-        self.sought.add(path)
+        self.sought |= {path, Path(os.path.abspath(self._home / name))}  # They differ for a link.
         if not os.path.isfile(path):
             return None
         try:
