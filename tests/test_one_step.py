@@ -119,6 +119,14 @@ TRUE = {
         f(x + u) + b / (2 * eta) * square(u) <= f(x) + b / (2 * eta) * square(y),
         *[smooth(f, L), u == b * y - eta * f.grad(x), eta > 0, b >= 0, eta * L <= 2 * (1 - b)],
     ),
+    "a line search": (
+        f(y) <= f(x) - square(f.grad(x)) / (2 * L),
+        *[smooth(f, L), L > 0, for_all(a, f(y) <= f(step(x, a)))],
+    ),
+    "a step as a minimiser": (
+        y == C.project(step(x)),
+        *[eta > 0, minimizer(y, function_of(z, inner(f.grad(x), z) + square(z - x) / (2 * eta)), over=C)],
+    ),
     "a step size": (
         eta * (1 - a) >= L * eta**2 * (1 + b) / 2 + c * mu * eta**2,
         *[eta > 0, mu > 0, mu <= L, a >= 0, a < 1, b >= 0, b <= 1, c >= 0, c <= 1, eta <= (1 - a) / (2 * L)],

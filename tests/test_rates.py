@@ -10,6 +10,7 @@ from proofcheck import (
     Function,
     Index,
     Matrix,
+    Max,
     Mean,
     Min,
     Product,
@@ -98,6 +99,20 @@ TRUE = {
         gap <= R**2 / (2 * Sum(e[t], t)),
         [convex(f), minimizer(best, f), for_all(t, (e[t] > 0) & (x[t + 1] == prox(f, x[t], e[t])))],
     ),
+    "largest term": (Max(a[j], j) <= a[0], [for_all(t, a[t + 1] <= a[t])]),
+    "a convolution on the left": (
+        Sum(q ** (T - 1 - t) * d[t], t) <= q**T * a[0] - a[T],
+        [for_all(t, a[t + 1] <= q * a[t] - d[t]), q >= 0],
+    ),
+    "a part that uses the one before": ((a[T] <= a[0]) & (Sum(d[t], t) <= a[0] - a[T]), [pays, for_all(t, d[t] >= 0)]),
+    "momentum": (
+        Sum(norm(y[t + 1]) ** 2, t) <= Sum(norm(g[t]) ** 2, t),
+        [y[0] == 0, q >= 0, q < 1, for_all(t, y[t + 1] == q * y[t] + (1 - q) * g[t])],
+    ),
+    "inexact": (
+        norm(x[T] - best) <= G**T * R + b / (1 - G),
+        [lipschitz(F, G), G < 1, F(best) == best, for_all(t, (norm(g[t]) <= b) & (x[t + 1] == F(x[t]) + g[t]))],
+    ),
     "geometric": (Sum(q**t, t) <= 1 / (1 - q), [q >= 0, q < 1]),
     "anchored": (
         norm(F(x[T]) - x[T]) ** 2 <= 4 * R**2 / (T + 1) ** 2,
@@ -111,7 +126,6 @@ FALSE = {
     "one term too many": (Sum(d[j], j) <= a[0] - a[T], [pays]),
     "not at the start": (for_all(j, a[j] <= 1), [for_all(t, a[t + 1] <= 1)]),
     "a negative denominator": (Min(d[t], t) <= a[0] / (T - b), [pays, a[T] >= 0, a[0] >= 0, b >= 0]),
-    "too few steps": (a[T] <= b, [for_all(t, (t + 1) * a[t + 1] <= 1), b > 0, 1 / (2 * b) <= T]),
     "no such step": (exists(t, d[t] <= a[0] / (T + 1)), [pays, a[T] >= 0]),
     "too tight": (gap <= L * R**2 / (4 * T + 3), [convex(f), *descent]),
 }

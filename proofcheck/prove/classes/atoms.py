@@ -84,6 +84,7 @@ class Roles:
             self._choose_coefficients(summand)
         constants = [part.args[-1] for part in parts if part.op in ("smooth", "strongly_convex", "lipschitz", "prox")]
         steps = [atom for point in points if point.vector for atom in point.atoms]
+        self._choose_states(relations)
         self._choose_levels(relations, set(subterms(*constants, *steps)))
 
     def is_parameter(self, atom: Term) -> bool:
@@ -104,6 +105,17 @@ class Roles:
                 self._chosen |= dict.fromkeys([atom, *below], True)
             elif scales and atom.op != "loop":
                 self._chosen[atom] = True
+
+    def _choose_states(self, relations: list[list[Product]]) -> None:
+        """The members of a scalar sequence are unknowns, if a relation has two and all are linear in them."""
+        states = set[Term]()
+        for relation in relations:
+            named = {atom for summand in relation for atom in summand.atoms if atom.op == "member"}
+            states |= {sequence for sequence, count in Counter(each.args[0] for each in named).items() if count > 1}
+        summands = [summand for relation in relations for summand in relation]
+        uses = [[atom for atom in each.atoms.elements() if not states.isdisjoint(atom.free)] for each in summands]
+        if all(len(atoms) <= 1 and all(atom.op == "member" for atom in atoms) for atoms in uses):
+            self._chosen |= {atom: False for atoms in uses for atom in atoms}
 
     def _choose_levels(self, relations: list[list[Product]], nonlinear: set[Term]) -> None:
         """A symbol that is only ever added to unknowns, as the least value of a function is, is an unknown too."""

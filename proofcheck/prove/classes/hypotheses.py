@@ -9,7 +9,7 @@ from proofcheck.core.kernel.formulas import RELATIONS, gap, is_negation, same
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.symbols import kind_of
 from proofcheck.core.terms import ZERO, Term, fresh, subterms
-from proofcheck.prove.facts import Fact, both, generalised
+from proofcheck.prove.facts import Fact, both, generalised, supposing
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.scope import Scope
 
@@ -102,9 +102,17 @@ class Hypotheses:
         points, fact = opened(universal, self.scope)
         if fact.formula.op != "implies" or is_negation(fact.formula):
             return universal
-        premise = fact.formula.args[0]
-        shown = self.evident(premise) if premise.free.isdisjoint(points) else None
+        shown = self._whatever(points, fact.formula.args[0])
         return universal if shown is None else closed(points, fact.applied(shown))
+
+    def _whatever(self, points: list[Term], premise: Term) -> Fact | None:
+        if premise.free.isdisjoint(points):
+            return self.evident(premise)
+        if premise.op == "and":
+            parts = list(filter(None, (self._whatever(points, part) for part in premise.args)))
+            return both(*parts) if len(parts) == len(premise.args) else None
+        conclusion = self._whatever(points, premise.args[1]) if premise.op == "implies" else None
+        return conclusion and supposing(premise.args[0], conclusion)
 
     def _add_class(self, fact: Fact) -> None:
         """With what follows for the constants, and for the gradient."""

@@ -7,10 +7,11 @@ from functools import partial
 from proofcheck.budgets import TheoremLimits
 from proofcheck.core.kernel.formulas import FALSE, eq, le
 from proofcheck.core.sizes import canonical
-from proofcheck.core.terms import Term, apart, subterms
+from proofcheck.core.terms import Term, apart, substitute, subterms
 from proofcheck.prove.facts import Fact, absurd, by_sizes, combined, inside, total
 from proofcheck.prove.notation import sum_over, zeros
-from proofcheck.prove.rates.timeline import FOLDS, last_index, mentions, replaced
+from proofcheck.prove.polynomials import same_value
+from proofcheck.prove.rates.timeline import FOLDS, last_index, members, mentions, replaced
 from proofcheck.prove.scope import Scope
 
 
@@ -57,7 +58,20 @@ def _opened(scope: Scope, fold: Term, time: Term) -> Fact | None:
         return scope.conclude("empty_product", *fold.args, scope.algebra.shape(fold)[0])
     is_short = length.op == "number" and length.data <= TheoremLimits.WRITTEN_OUT
     ends_now = time.op == "index" and mentions(canonical(last_index(fold)), time)
-    return scope.conclude("last_term", fold) if is_short or ends_now else None
+    if not (is_short or ends_now):
+        return None
+    last = scope.conclude("last_term", _forwards(scope, fold))
+    return last and combined(eq(fold, last.formula.args[1]), last.gap)
+
+
+def _forwards(scope: Scope, fold: Term) -> Term:
+    """The normal form may count a convolution backwards. Then its last term would be about the first step."""
+    index, body = apart(fold.args[0], *scope.symbols)
+    positions = [member.args[1] for member in members(body) if mentions(member.args[1], index)]
+    if fold.op != "sum" or not positions or any(mentions(canonical(each + index), index) for each in positions):
+        return fold
+    forwards = sum_over(index, substitute(body, {index: index.args[0] + index.args[1] - index}))
+    return forwards if same_value(scope.algebra, fold, forwards) else fold
 
 
 def _empty_sum(scope: Scope, whole: Term) -> Fact:

@@ -38,6 +38,7 @@ class Margin:
             self._reciprocals.append(max(varying, key=lambda atom: atom.depth))
             poly, others = times_denominator(self.timeline.scope, poly, self._reciprocals[-1])
             self._others.append(algebra.term(others))
+        self.has_sums = has_sums(poly)
         self.term = timeline.tidy(algebra.term(poly), written)
         """A term in time. If it has the sign of the goal's gap at the horizon, the goal holds."""
 

@@ -7,18 +7,19 @@ less the reserve is a potential, which never becomes negative; and the reserve i
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 
 from proofcheck.budgets import Prover, Rates
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, gap, le, not_
+from proofcheck.core.kernel.rules import Context
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
-from proofcheck.prove.facts import Fact, by_cases, combined
+from proofcheck.prove.facts import Fact, by_cases, combined, total
 from proofcheck.prove.kinds import is_index
-from proofcheck.prove.polynomials import is_scalar
+from proofcheck.prove.polynomials import is_scalar, written_summands
 from proofcheck.prove.rates.accuracy import rates_behind, without_logarithms
 from proofcheck.prove.rates.averages import jensen
-from proofcheck.prove.rates.extremes import by_best_step, by_least_square
+from proofcheck.prove.rates.extremes import by_best_step, by_each_term, by_least_square
 from proofcheck.prove.rates.induction import always_holds, stays_nonnegative
 from proofcheck.prove.rates.invariants import add_invariants
 from proofcheck.prove.rates.margins import Margin
@@ -52,7 +53,10 @@ def _checked(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
     timeline = Timeline(scope, goal, horizon)
     fact = _without_the_past(timeline, goal) or _by_sign_of_base(timeline, goal) or _by_induction(timeline, goal)
     if fact is not None:
-        scope.context.proves(fact.proof)
+        # The earlier parts of a conjunction are given as assumptions that the context does not have yet.
+        pending = [given.formula for given in scope.known.given if given.proof.op == "assumed"]
+        pending = [formula for formula in pending if formula not in scope.context.assumptions]
+        reduce(Context.assuming, pending, scope.context).proves(fact.proof)
     return fact
 
 
@@ -104,8 +108,9 @@ def _inequality(timeline: Timeline, goal: Term) -> Fact | None:
 
 
 def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | None]]:
-    """The claim with guessed reserves; a given potential; sharper bounds; and last a reserve that is searched for."""
+    """Other forms of the claim; guessed reserves; sharper bounds; and last a reserve that is searched for."""
     loss, bound = goal.args
+    yield partial(by_each_term, timeline, goal, by_rate)
     for rate in rates_behind(timeline, bound):
         yield partial(_by_smaller_bound, timeline, goal, rate)
     # About a function, an inequality between two steps is most likely a lemma that is meant for this goal.
@@ -120,8 +125,7 @@ def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | No
     yield from [] if is_meant else [partial(by_given_potential, timeline, goal)]
     for tail in tails(timeline, gap(goal)):
         yield partial(_through, timeline, goal, goal, partial(_scaled, tail))
-    if (powers := with_powers(timeline, bound)) is not bound:
-        yield partial(_by_smaller_bound, timeline, goal, powers)
+    yield partial(_by_powers, timeline, goal)
     for sharper in regret_bounds(timeline, loss, bound):
         yield partial(_through, timeline, goal, le(loss, sharper.bound), partial(_scaled, sharper.reserve))
     yield partial(by_least_square, timeline, goal, by_rate)
@@ -129,6 +133,11 @@ def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | No
     if any(summary.op == "max" for summary in timeline.summaries):
         # The best step is no worse than any average, and that with growing weights can have the better rate.
         yield partial(_with_reserves, Margin(timeline, goal, weighted=True), fitted_reserves)
+
+
+def _by_powers(timeline: Timeline, goal: Term) -> Fact | None:
+    bound = with_powers(timeline, goal.args[1])
+    return None if bound is goal.args[1] else _by_smaller_bound(timeline, goal, bound)
 
 
 def _by_smaller_bound(timeline: Timeline, goal: Term, bound: Term) -> Fact | None:
@@ -177,11 +186,14 @@ def _guessed(margin: Margin) -> list[Term]:
     """What the claim says if it starts now and makes no step; and nothing.
 
     For `t * gap <= R ** 2` the former is the present squared distance, and for `gap <= q ** t * R ** 2` that distance
-    less the gap.
+    less the gap. A constant in it may be needed to pay for a sum, so it is also tried without.
     """
     with margin.timeline.scope.tentatively():
         restarted = margin.without_steps()
-        return [restarted, ZERO] if members(restarted) else list(dict.fromkeys([ZERO, restarted]))
+        moving = [part for part in written_summands(restarted) if members(part)]
+        if moving:
+            return list(dict.fromkeys([restarted, ZERO, *([total(moving)] if margin.has_sums else [])]))
+        return list(dict.fromkeys([ZERO, restarted]))
     return [ZERO]
 
 

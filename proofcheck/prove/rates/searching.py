@@ -58,12 +58,14 @@ def _fitted(margin: Margin, offered: list[Term], start: int) -> Term | None:
         return None
     shared = [each for each in step.facts.parameters if each in base.facts.parameters and each in end.facts.parameters]
     scalars = [each for each in shared if each.op == "var"][: Templates.MOST_PARAMETERS]
-    scalars += _complements(step.facts.relations, scalars)
     template = summands(
         margin, offered, step.facts.relations, scalars, Templates.DEGREE_IN_TIME if factor is ONE else 0
     )
     if not template:
         return None
+    steady = [each for each in template if not each.degree]
+    for divisor in _complements(step.facts.relations, scalars):
+        template += [each._replace(parameters=(*each.parameters, (divisor, -1))) for each in steady]
     # The numbers are simple as multiples of what divides all coefficients of the margin.
     coefficients = timeline.scope.algebra.normal(margin.term).terms.values()
     unit = Fraction(gcd(*[each.numerator for each in coefficients]), lcm(*[each.denominator for each in coefficients]))

@@ -44,15 +44,14 @@ def with_first_values(timeline: Timeline, bound: Term) -> Term:
 
 
 def with_powers(timeline: Timeline, bound: Term) -> Term:
-    """The bound with `(1 + u) ** T` for each `exp(u * T)` that is shown to be no smaller. The timeline learns that."""
+    """The bound with `(1 + u) ** T` for each `exp(u * T)`, if the timeline learns that it is less."""
     horizon, values = timeline.horizon, {}
     for part in subterms(bound):
         if part.op == "exp" and horizon in part.free and not members(part):
-            rate = timeline.tidy(substitute(part.args[0], {horizon: ONE}))
-            excess = timeline.in_time(part - power(1 + rate, horizon))
-            if is_scalar(timeline.scope.algebra, part) and (fact := stays_nonnegative(timeline, excess)):
+            smaller = power(1 + timeline.tidy(substitute(part.args[0], {horizon: ONE})), horizon)
+            if fact := stays_nonnegative(timeline, timeline.in_time(part - smaller)):
                 timeline.facts.append(fact)
-                values[part] = power(1 + rate, horizon)
+                values[part] = smaller
     return replaced(bound, values)
 
 

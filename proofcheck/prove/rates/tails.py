@@ -28,9 +28,11 @@ def _telescoping(timeline: Timeline, index: Term, body: Term) -> Iterator[Term]:
         if difference.op == "add" and difference.args[1].op == "neg" and members(difference):
             earlier, later = difference.args[0], difference.args[1].args[0]
             moved = substitute(earlier, {index: canonical(index + 1)})
-            if same_shape(algebra, moved, later) and same_value(algebra, moved, later):
-                having = [part for part in written_summands(body) if difference in subterms(part)]
-                yield from (replaced(part, {difference: later}) for part in having)
+            # One step later, a member may be out of range.
+            with timeline.scope.tentatively():
+                if same_shape(algebra, moved, later) and same_value(algebra, moved, later):
+                    having = [part for part in written_summands(body) if difference in subterms(part)]
+                    yield from [replaced(part, {difference: later}) for part in having]
 
 
 def _geometric(timeline: Timeline, index: Term, body: Term) -> Iterator[Term]:

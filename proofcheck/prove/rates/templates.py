@@ -43,7 +43,7 @@ def quantities(margin: Margin) -> list[Term]:
     timeline, algebra = margin.timeline, margin.timeline.scope.algebra
     state = _State(timeline, margin.term)
     if not state.points:
-        return []
+        return [*_inner_products(state.directions[:1]), ONE] if state.directions else []
     current, *others = state.points
     vectors = [current - anchor for anchor in state.anchors] or ([] if state.functions else [current])
     vectors += [other - current for other in others] + state.directions
@@ -53,8 +53,11 @@ def quantities(margin: Margin) -> list[Term]:
         for function in state.functions
         for anchor in state.anchors[:1]
     ]
-    products = [inner(*pair) for pair in combinations_with_replacement(vectors[: Templates.MOST_VECTORS], 2)]
-    return [*gaps, *products, ONE]
+    return [*gaps, *_inner_products(vectors), ONE]
+
+
+def _inner_products(vectors: list[Term]) -> list[Term]:
+    return [inner(*pair) for pair in combinations_with_replacement(vectors[: Templates.MOST_VECTORS], 2)]
 
 
 class _State:
