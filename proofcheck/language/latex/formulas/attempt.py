@@ -42,6 +42,19 @@ class Attempt(ABC):
         self.parts: dict[str, Term] = {}
         self.spellings: dict[str, str] = {}
         self.places: dict[Node, Term] = {}
+        self.hypothesis: Node | None = None
+        """The one that is being read."""
+        self.assumed: dict[Term, None] = {}
+        """The hypotheses that the notation brings with it, such as that a minimum is attained."""
+        self.caveats: dict[str, None] = {}
+        self.opaque: dict[Term, tuple[Unreadable, bool]] = {}
+        """The symbols for parts that are not read, each with the reason and with whether it is in a definition."""
+        self.extremes: dict[Hashable, Term] = {}
+        self.mentions_chance = False
+        self.laws: dict[str, Node] = {}
+        """What the subscripts of expectations say that their letters are drawn from."""
+        self.keys: dict[str, str] = {}
+        """From the name of a symbol to its key in the survey."""
         self._serial = 0
 
     @abstractmethod

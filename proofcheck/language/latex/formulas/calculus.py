@@ -10,10 +10,11 @@ from proofcheck.core.signature import columns, is_scalar, rows, shape
 from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
-from proofcheck.language.latex.formulas.functions import call, function_term, is_function
+from proofcheck.language.latex.formulas.functions import call, drawn_label, function_term, is_function
 from proofcheck.language.latex.formulas.letters import letter_value, meaning_of, spelling, unfolded
 from proofcheck.language.latex.formulas.names import name_of, split_superscript, stem_of
 from proofcheck.language.latex.formulas.notations import is_transpose
+from proofcheck.language.latex.formulas.opaque import require_open
 from proofcheck.language.latex.formulas.operations import like, raised, with_scripts
 from proofcheck.language.latex.formulas.superscripts import head_of
 from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed
@@ -60,6 +61,9 @@ def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative,
     letter, operation = head_of(attempt, head) if name_of(head.base) else (head, EMPTY)
     has_point = len(rest) > 1 and is_brackets(rest[1])
     found = meaning_of(attempt, letter) if name_of(letter) else None
+    if has_point and name_of(letter) and (len(rest[1].base.parts) > 1 or drawn_label(attempt, letter)):
+        term = _in_first_argument(attempt, letter, rest[1], derivative)
+        return with_scripts(attempt, raised(attempt, term, operation), rest[1]), 2
     if has_point and len(rest[1].base.parts) == 1:
         point = attempt.value(rest[1].base.parts[0])
     elif not has_point and found and len(found[0].parameters) == 1:
@@ -72,9 +76,20 @@ def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative,
     return (with_scripts(attempt, term, rest[1]), 2) if has_point else (term, 1)
 
 
+def _in_first_argument(attempt: Attempt, letter: Node, brackets: Node, derivative: Derivative) -> Term:
+    r"""The others are parameters, as in `\nabla f(x; \xi)`. Between commas, they may be variables too."""
+    arguments = brackets.base.parts
+    is_parameter = any(token.text == ";" for token in brackets.tokens) or attempt.problem.survey.averages
+    if len(arguments) > 1 and not is_parameter:
+        attempt.caveats[f"the gradient of {spelling(letter)} is taken in its first argument"] = None
+    return _through_stand_in(attempt, letter, arguments, 0, attempt.value(arguments[0]), derivative)
+
+
 def _at_point(attempt: Attempt, function: Term, point: Term, derivative: Derivative, is_second: bool = False) -> Term:
     if function.op == "function_of":
         variable, body = function.args[0].args
+        if is_scalar(body) and any(part.op == "expectation" for part in subterms(body)):
+            return _of_unknown(attempt, function, point, is_second)
         if point.op == "var" and point not in function.free and not _has_derivatives(body):
             return derivative(substitute(body, {variable: point}), point)
         return attempt.make("subs", derivative(body, variable), variable, point)
@@ -83,6 +98,10 @@ def _at_point(attempt: Attempt, function: Term, point: Term, derivative: Derivat
         return (
             jacobian if is_scalar(point) or not _is_transposed_layout(attempt, False) else node("transpose", jacobian)
         )
+    return _of_unknown(attempt, function, point, is_second)
+
+
+def _of_unknown(attempt: Attempt, function: Term, point: Term, is_second: bool) -> Term:
     gradient = attempt.make("gradient_of", function, ONE)
     return call(attempt, attempt.make("jacobian_of", gradient, ONE) if is_second else gradient, [point])
 
@@ -120,14 +139,19 @@ def _derivative_of(attempt: Attempt, body: Node, variable: Node, derivative: Der
         return at_point
     target = attempt.value(variable)
     if target.op == "entry" and target.args[0].op in ("var", "member"):
-        return _in_entry(attempt, _depending(attempt.value(body), target.args[0], body, variable), target, derivative)
+        return _in_entry(
+            attempt,
+            _depending(require_open(attempt, attempt.value(body)), target.args[0], body, variable),
+            target,
+            derivative,
+        )
     if target.op in ("var", "member"):
-        return derivative(_depending(attempt.value(body), target, body, variable), target)
+        return derivative(_depending(require_open(attempt, attempt.value(body)), target, body, variable), target)
     if name not in attempt.bound and not meaning_of(attempt, variable):
         raise attempt.conflict(lambda: f"{variable.latex} is no variable")
     stand_in = var(attempt.unique(name), *shape(target))
     with attempt.binding({name: stand_in}):
-        term = derivative(_depending(attempt.value(body), stand_in, body, variable), stand_in)
+        term = derivative(_depending(require_open(attempt, attempt.value(body)), stand_in, body, variable), stand_in)
     return attempt.make("subs", term, stand_in, target)
 
 
@@ -172,7 +196,8 @@ def _through_stand_in(
     moved = [Node(Kind.LETTER, stand_in.data) if k == place else part for k, part in enumerate(arguments)]
     with attempt.binding({stand_in.data: stand_in}):
         body = attempt.value(Node(Kind.PRODUCT, "", (head, Node(Kind.FENCE, "()", tuple(moved)))))
-    return attempt.make("subs", derivative(body, stand_in), stand_in, point)
+    term = derivative(require_open(attempt, body), stand_in)
+    return attempt.make("subs", term, stand_in, point)
 
 
 def _whole_letters(written: Node) -> list[Node]:
@@ -227,7 +252,7 @@ def by_letter(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int] | N
     end = next((k for k, factor in enumerate(rest) if k and factor.kind is Kind.FENCE and factor.text == "[]"), None)
     if end is None or operator.above.text not in ("", *map(str, range(2, _HIGHEST_ORDER + 1))) or operator.above.parts:
         return None
-    body, target = attempt.value(joined(Kind.PRODUCT, rest[:end])), attempt.value(variable)
+    body, target = require_open(attempt, attempt.value(joined(Kind.PRODUCT, rest[:end]))), attempt.value(variable)
     if target.op not in ("var", "member"):
         raise Unreadable(Why.UNRESOLVED, f"{variable.latex} is no variable")
     direction = like(attempt.value(rest[end]), target)
@@ -347,6 +372,7 @@ def increment(attempt: Attempt, prefix: Node, changed: Node) -> Term:
 
 
 def differential(attempt: Attempt, term: Term, written: Node) -> Term:
+    require_open(attempt, term)
     changing = {stem for prefix, stem in attempt.problem.survey.increments if prefix == "d"}
     variables = sorted((x for x in term.free if x.op == "var" and x.data in changing), key=lambda x: x.data)
     if not variables:
@@ -357,7 +383,7 @@ def differential(attempt: Attempt, term: Term, written: Node) -> Term:
 
 def evaluated_at(attempt: Attempt, body: Node, assignments: Node) -> Term:
     """`f|_{x = a}`."""
-    term, pairs = attempt.value(body), []
+    term, pairs = require_open(attempt, attempt.value(body)), []
     for assignment in assignments.items:
         if assignment.kind is not Kind.RELATION or assignment.text != "=" or not stem_of(assignment.parts[0]):
             raise Unreadable(Why.UNRESOLVED, f"{assignments.latex} does not say which variable gets a value")

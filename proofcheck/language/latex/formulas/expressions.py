@@ -11,6 +11,8 @@ from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.calculus import evaluated_at, is_derivative
+from proofcheck.language.latex.formulas.elementary import binomial
+from proofcheck.language.latex.formulas.extremes import is_extreme
 from proofcheck.language.latex.formulas.indexed import running_letters, runs_over_index
 from proofcheck.language.latex.formulas.letters import layers
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
@@ -38,6 +40,8 @@ def expression_value(attempt: Attempt, written: Node) -> Term:
         case Kind.ROOT if written.parts[1] is not EMPTY:
             degree = attempt.scalar(written.parts[1])
             return power(attempt, attempt.value(written.parts[0]), quotient(attempt, number(Fraction(1)), degree))
+        case Kind.BINOMIAL:
+            return binomial(attempt, *written.parts)
         case Kind.BRACED:
             return attempt.value(written.parts[0])
         case Kind.GRID:
@@ -99,15 +103,20 @@ def _regrouped(attempt: Attempt, summands: Sequence[Node]) -> Sequence[Node]:
     for place, summand in enumerate(summands[:-1]):
         is_negated = summand.kind is Kind.NEGATED
         factors = (summand.parts[0] if is_negated else summand).factors
-        start = next((k for k, factor in enumerate(factors) if runs_over_index(factor)), None)
+        start = next((k for k, factor in enumerate(factors) if runs_over_index(factor) or is_extreme(factor)), None)
         if start is None or start + 1 == len(factors):
             continue
         letters = set(running_letters(factors[start])) - attempt.bound.keys()
+        is_of_values = is_extreme(factors[start])
         loose = [k for k in range(place + 1, len(summands)) if not letters.isdisjoint(_free_letters(summands[k]))]
         options = ["taking in the next summands", "one summand"]
         if not loose:  # As in `\sum_k f(x_k) - f(x^*)`.
             following = summands[place + 1]
-            if following.kind is not Kind.NEGATED or any(map(runs_over_index, following.parts[0].factors)):
+            if (
+                is_of_values
+                or following.kind is not Kind.NEGATED
+                or any(map(runs_over_index, following.parts[0].factors))
+            ):
                 continue
             loose, options = [place + 1], options[::-1]
         if attempt.pick(("reach of a sum", *options), options, "the reach of a sum") != "one summand":
@@ -119,7 +128,12 @@ def _regrouped(attempt: Attempt, summands: Sequence[Node]) -> Sequence[Node]:
 
 
 def _free_letters(written: Node) -> frozenset[str]:
-    bound = [letter for part in written.walk() if runs_over_index(part) for letter in running_letters(part)]
+    bound = [
+        letter
+        for part in written.walk()
+        if runs_over_index(part) or is_extreme(part)
+        for letter in running_letters(part)
+    ]
     return written.letters.difference(bound)
 
 

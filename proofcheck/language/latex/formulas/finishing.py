@@ -10,6 +10,7 @@ from itertools import count
 import proofcheck
 from proofcheck.core.signature import OPS
 from proofcheck.core.sizes import canonical
+from proofcheck.core.symbols import OUTCOME
 from proofcheck.core.terms import SYMBOLS, Term, node, subterms
 from proofcheck.language.inference.choosing import horizon_names, size_names
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
@@ -31,12 +32,19 @@ class Finisher:
         self.spellings: dict[str, str] = {}
         parts = list(subterms(*roots))
         self._bound = {part.args[0] for part in parts if part.op == "bind"}
-        symbols = [part for part in parts if part.op in SYMBOLS and not part.data.startswith("?")]
+        symbols = [
+            part for part in parts if part.op in SYMBOLS and not part.data.startswith("?") and part is not OUTCOME
+        ]
         written = {symbol.data for symbol in symbols} | attempt.parts.keys()
         self._plain = {name for name in written if "_bf" not in name}
         self._name_sizes(symbols, parts)
         for symbol in sorted(symbols, key=lambda symbol: (SERIAL in symbol.data, symbol.data.endswith("_"))):
             self(symbol)
+        self._symbols = symbols
+
+    def written(self) -> dict[Term, tuple[str, str]]:
+        """For each symbol, the name and the key that it was read under."""
+        return {self(x): (x.data, self._attempt.keys.get(x.data, x.data)) for x in self._symbols}
 
     def _name_sizes(self, symbols: list[Term], parts: list[Term]) -> None:
         attempt, solution = self._attempt, self._attempt.solution
@@ -98,6 +106,8 @@ class Finisher:
         if term.op == "dim" and term.data.startswith("?"):
             value = attempt.solution.value_of(term)
             return term if value is term else canonical(self(value))
+        if term is OUTCOME:
+            return term
         if term.op not in SYMBOLS:
             args = [self(arg) for arg in term.args]
             sorts = OPS[term.op].takes.split()

@@ -8,12 +8,12 @@ from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import Shape, is_scalar, shape
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node
-from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Declared, Sort
 from proofcheck.language.latex.formulas.letters import meaning_of, spelling, unfolded
 from proofcheck.language.latex.formulas.names import is_capital, name_of, stem_of
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
-from proofcheck.language.latex.formulas.survey import key_of
+from proofcheck.language.latex.formulas.survey import key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import sides_of, symbol
 from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why, joined
 
@@ -70,7 +70,8 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
     if is_at_one_time and letter.base.text not in _USUAL_FUNCTIONS:
         return AS_LABEL
     if name in problem.by_name:
-        raise Unreadable(Why.UNRESOLVED, f"{spelling(letter)} is defined as a value, and is used as a function")
+        reason = f"{spelling(letter)} is defined as a value, and is used as a function"
+        raise Unreadable(Why.UNRESOLVED, reason, problem.by_name[name].definition)
     if is_no_factor:
         return AS_FUNCTION
     base = letter.base.text
@@ -85,7 +86,7 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
 
 def applied(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> Term:
     start = len(attempt.choices.trail)
-    points = [attempt.value(argument) for argument in arguments]
+    points = [attempt.value(argument) for argument in (*arguments, *drawn_label(attempt, letter))]
     if found := meaning_of(attempt, letter):
         may_spread = len(points) == 1 == len(found[0].parameters) and not is_scalar(points[0])
         if may_spread and attempt.pick(("applied", found[0].name), ["to the whole", _ENTRYWISE], price=2) == _ENTRYWISE:
@@ -97,6 +98,12 @@ def applied(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> Term:
         own = attempt.symbols[_entry_of(attempt, letter)][1]
         attempt.choices.trail[start:] = own
     return term
+
+
+def drawn_label(attempt: Attempt, letter: Node) -> list[Node]:
+    """The subscript of `f_{i_t}`, which is a further argument, so that the function can vary with a random draw."""
+    is_drawn = letter.below.base.text in attempt.problem.drawn_labels and not meaning_of(attempt, letter)
+    return [letter.below] if is_drawn else []
 
 
 def call(attempt: Attempt, function: Term, points: list[Term]) -> Term:
@@ -114,8 +121,21 @@ def _at(attempt: Attempt, meaning: Meaning, positions: dict[str, Term], points: 
             attempt, meaning, positions | {_POINT: points[0]}, _applied_throughout(attempt, meaning.definition.right)
         )
     if len(points) != len(meaning.parameters):
-        raise Unreadable(Why.UNRESOLVED, f"{meaning.definition.left.latex} is used with another number of arguments")
+        reason = f"{meaning.definition.left.latex} is used with another number of arguments"
+        raise Unreadable(Why.UNRESOLVED, reason, meaning.definition)
+    if survey_of(meaning.definition.right).averages and not _is_bound(points):
+        # A random argument is not averaged over by an expectation within the definition.
+        if len(points) > 1:
+            reason = f"{meaning.definition.left.latex} is an expectation with several arguments"
+            raise Unreadable(Why.BEYOND, reason, meaning.definition)
+        point = var(attempt.unique(meaning.parameters[0]), *shape(points[0]))
+        body = unfolded(attempt, meaning, positions | {meaning.parameters[0]: point})
+        return attempt.make("applied", node("function_of", bind(point, body)), points[0])
     return unfolded(attempt, meaning, positions | dict(zip(meaning.parameters, points, strict=True)))
+
+
+def _is_bound(points: list[Term]) -> bool:
+    return all(point.op == "var" and SERIAL in point.data for point in points)
 
 
 def _applied_throughout(attempt: Attempt, written: Node) -> Node:
@@ -151,18 +171,19 @@ def function_term(attempt: Attempt, written: Node, like: Term | None) -> Term:
     if found is None:
         return unknown_function(attempt, written, [like] if like else [])
     if len(found[0].parameters) > 1 or not is_function(attempt, written):
-        raise Unreadable(Why.UNRESOLVED, f"{written.latex} is not defined as a function of one argument")
+        reason = f"{written.latex} is not defined as a function of one argument"
+        raise Unreadable(Why.UNRESOLVED, reason, found[0].definition)
     point = _point(attempt, (*found[0].parameters, "x")[0], like)
     return node("function_of", bind(point, _at(attempt, *found, [point])))
 
 
 def _point(attempt: Attempt, name: str, like: Term | None) -> Term:
     return var(
-        attempt.unique(name), *(shape(like) if like else _some_shape(attempt, name, attempt.problem.declared(name)))
+        attempt.unique(name), *(shape(like) if like else some_shape(attempt, name, attempt.problem.declared(name)))
     )
 
 
-def _some_shape(attempt: Attempt, name: str, declared: Declared | None) -> Shape:
+def some_shape(attempt: Attempt, name: str, declared: Declared | None) -> Shape:
     if declared and declared.sort in (Sort.VECTOR, Sort.MATRIX, Sort.SCALAR):
         return sides_of(attempt, declared.sort, declared.sides)
     sorts = [Sort.MATRIX, Sort.VECTOR, Sort.SCALAR] if is_capital(name) else [Sort.VECTOR, Sort.SCALAR, Sort.MATRIX]
@@ -171,6 +192,8 @@ def _some_shape(attempt: Attempt, name: str, declared: Declared | None) -> Shape
 
 def _entry_of(attempt: Attempt, letter: Node) -> str:
     """Its name among the attempt's symbols."""
+    if drawn_label(attempt, letter):
+        return f"{stem_of(letter)}_drawn()"
     is_numbered = key_of(letter) in attempt.problem.numbered and len(positions_of(letter)) == 1
     is_numbered = is_numbered and attempt.problem.is_position(positions_of(letter)[0])
     return f"{key_of(letter) if is_numbered else name_of(letter)}()"
@@ -218,7 +241,7 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
     elif points and ZERO not in points:
         takes = [shape(point) for point in points]
     else:
-        takes = [_some_shape(attempt, f"{key}{place}".lower(), None) for place in range(max(len(points), 1))]
+        takes = [some_shape(attempt, f"{key}{place}".lower(), None) for place in range(max(len(points), 1))]
     stated = declared.values if declared and is_declared else declared
     if stated:
         values = sides_of(attempt, stated.sort, stated.sides)
@@ -274,6 +297,6 @@ def convex_set(attempt: Attempt, written: Node) -> Term:
             and declared.sides
             and Declared(Sort.VECTOR if len(declared.sides) == 1 else Sort.MATRIX, declared.sides)
         )
-        return node("set", *_some_shape(attempt, f"in {name}", stated or None), data=name)
+        return node("set", *some_shape(attempt, f"in {name}", stated or None), data=name)
 
     return attempt.remembered(f"{{{name}}}", new)

@@ -63,7 +63,7 @@ def unfolded(attempt: Attempt, meaning: Meaning, values: dict[str, Term], applie
     """The right side of a definition, where its parameters have these values."""
     definition = meaning.definition
     if definition in attempt.unfolding:
-        raise Unreadable(Why.UNRESOLVED, f"{definition.left.latex} is defined by itself")
+        raise Unreadable(Why.UNRESOLVED, f"{definition.left.latex} is defined by itself", definition)
     if len(attempt.unfolding) >= _MOST_UNFOLDINGS:
         raise Unreadable(Why.BEYOND, f"its definitions nest more than {_MOST_UNFOLDINGS} deep")
     attempt.used[definition] = None
@@ -75,9 +75,10 @@ def unfolded(attempt: Attempt, meaning: Meaning, values: dict[str, Term], applie
         conflict.blamed = None if values else conflict.blamed  # The shapes of the arguments were chosen outside.
         raise
     except Unreadable as unreadable:
-        if len(attempt.unfolding) > 1:
+        if unreadable.culprit:
             raise
-        raise Unreadable(unreadable.why, f"in the definition of {definition.left.latex}, {unreadable.reason}") from None
+        reason = f"in the definition of {definition.left.latex}, {unreadable.reason}"
+        raise Unreadable(unreadable.why, reason, definition) from None
     finally:
         attempt.unfolding.pop()
 
@@ -164,7 +165,7 @@ def _numbered(attempt: Attempt, letter: Node, name: str) -> Term | None:
         attempt.spellings.setdefault(name, spelling(letter))
     is_one_of_many = any(stem == key for stem, _ in problem.survey.positions)
     if is_one_of_many and name not in problem.known.declared:
-        model = symbol(attempt, key, key)
+        model, attempt.keys[name] = symbol(attempt, key, key), key
         attempt.guessed.update({name: attempt.guessed[key]} if key in attempt.guessed else {})
         return var(name, *model.args) if model.op == "var" else model
     return symbol(attempt, name, key)

@@ -38,8 +38,9 @@ class Lexeme(NamedTuple):
     """For a sign, what is set over it."""
 
 
-_MARKS = {*"{}_^'+-/,;.&", "\\\\", r"\sqrt", r"\over", r"\substack"}
+_MARKS = {*"{}_^'+-/,;.&", "\\\\", r"\sqrt", r"\over", r"\choose", r"\substack"}
 _MARKS |= {*tex.ACCENTS, *tex.INFIXES, *tex.TIMES, *tex.FRACTIONS, *tex.BRACES, *tex.QUANTIFIERS, *tex.STACKS}
+_MARKS |= tex.BINOMIALS
 _PLAIN = {mark: (Class.MARK, mark) for mark in _MARKS}
 for _kind, _table in (
     (Class.SIGN, tex.SIGNS),

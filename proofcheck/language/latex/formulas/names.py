@@ -9,6 +9,7 @@ _MARKS |= {"++": "plusplus", r"\setminus": "m"}
 _MARKS |= {r"\sharp": "sharp", r"\natural": "natural", r"\perp": "perp", r"\dagger": "dagger", r"\infty": "inf"}
 INCREMENTS = ("d", "delta", "Delta")
 """The letters that may make a change of the letter after them, as in `dx`."""
+_UPRIGHT = (r"\mathrm", r"\operatorname", r"\text", r"\textrm", r"\rm")
 _OPERATOR_NAMES = frozenset(["T", "H", "op"])
 
 
@@ -87,6 +88,11 @@ def without_bold(name: str) -> str:
 def is_set_as_array(name: str) -> bool:
     """In bold, under an arrow, or as one of the unit vectors of mechanics."""
     return "_bf" in name or "_vec" in name or name in ("i_hat", "j_hat", "k_hat")
+
+
+def is_upright(letter: Node) -> bool:
+    """Whether it is set as the name of an operator is."""
+    return any(token.text in _UPRIGHT for token in letter.base.tokens[:2])
 
 
 def is_capital(name: str) -> bool:

@@ -19,7 +19,7 @@ _LONGEST_CONDITION = 60
 """How many lexemes ahead the parser looks for the partner of a bar."""
 _END = Lexeme(Class.END, "", ())
 _ATOMS = {Class.LETTER: Kind.LETTER, Class.WORD: Kind.WORD, Class.PLACE: Kind.PLACE, Class.NUMBER: Kind.NUMBER}
-_STARTS_A_FACTOR = {"{", r"\sqrt", r"\substack", *tex.ACCENTS, *tex.FRACTIONS, *tex.BRACES, *tex.STACKS}
+_STARTS_A_FACTOR = {"{", r"\sqrt", r"\substack", *tex.ACCENTS, *tex.FRACTIONS, *tex.BINOMIALS, *tex.BRACES, *tex.STACKS}
 _SCRIPT_MARKS = ("_", "^", "'")
 _SIGNS_AS_SCRIPTS = {"+", "-", *tex.INFIXES, *tex.TIMES}
 _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖", ".": "|", "⌊": "⌋", "⌈": "⌉"}
@@ -329,14 +329,16 @@ class _Parser:
     def _group(self) -> Node:
         """After the opening brace."""
         start, node = self._place, self._divided()
-        if self._takes(r"\over"):
-            node = self._node(Kind.FRACTION, "", [node, self._sum()], start)
+        if self._sees(r"\over", r"\choose"):
+            kind = Kind.FRACTION if self._take().text == r"\over" else Kind.BINOMIAL
+            node = self._node(kind, "", [node, self._sum()], start)
         self._close_brace()
         return node
 
     def _command(self, command: str, start: int) -> Node:
-        if command in tex.FRACTIONS:
-            return self._node(Kind.FRACTION, "", [self._atom(), self._atom()], start)
+        if command in tex.FRACTIONS or command in tex.BINOMIALS:
+            kind = Kind.FRACTION if command in tex.FRACTIONS else Kind.BINOMIAL
+            return self._node(kind, "", [self._atom(), self._atom()], start)
         if command == r"\sqrt":
             degree = self._fence().parts[0] if self._next[:2] == (Class.OPEN, "[") else EMPTY
             return self._node(Kind.ROOT, "", [self._atom(), degree], start)

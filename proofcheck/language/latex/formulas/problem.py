@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from proofcheck.language.latex.formulas.chance_marks import is_certain
 from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort
 from proofcheck.language.latex.formulas.names import (
     is_capital,
@@ -93,10 +94,12 @@ class Problem:
         meanings = _reachable([formula, *self.given], known.definitions)
         # A paper that spells out a projection or a proximal map means the usual one.
         meanings = [x for x in meanings if not (x.parameters and optimisation_in(x.definition.right))]
+        meanings = [x for x in meanings if not is_certain(x.definition.left.factors[0])]
         self.survey = merged(map(survey_of, [formula, *self.given, *[x.definition.right for x in meanings]]))
         self.as_hypotheses: dict[Node, Definition] = {}
         """The definitions that speak of members of a sequence, and so cannot be put in the place of a name."""
         self._assume([meaning for meaning in meanings if meaning.is_recurrence or _is_minimiser(meaning)])
+        self._assume([x for x in meanings if self._is_a_count(x)])
         self.numbered = self._numbered(meanings)
         """The stems whose members must be one sequence, since an index runs through them."""
         self._assume([x for x in meanings if self._is_one_member(x)])
@@ -112,6 +115,12 @@ class Problem:
             self.given.append(equation)
         if meanings:
             self.survey = merged([self.survey, *map(survey_of, self.as_hypotheses)])
+
+    def _is_a_count(self, meaning: Meaning) -> bool:
+        """Whether a size is set to what is no sum or product of sizes, as in `T = 1/\\epsilon`."""
+        right = meaning.definition.right
+        is_whole = is_arithmetic(right) and right.letters <= self.survey.sizes | _USUAL_LAST_POSITIONS
+        return meaning.name in self.survey.sizes and not is_whole and not meaning.parameters
 
     def _is_one_member(self, meaning: Meaning) -> bool:
         if (
@@ -129,7 +138,16 @@ class Problem:
         running = self.survey.bound.union(*map(self.closed_over, self.given))
         if running:
             running = running.union(*[meaning.positions for meaning in meanings])
-        return {stem for stem, letter in self.survey.positions if letter in running} | self.survey.chains
+        found = {stem for stem, letter in self.survey.positions if letter in running} | self.survey.chains
+        if self.survey.averages:
+            found.update(key_of(x) for history in self.known.history.values() for x in history[1:])
+            found.update(f"{stem_of(x.parts[0])}_" for x in self.given if x.text in ("iid", "independent_members"))
+            found.update(*map(_listed_in_conditions, [self.formula, *self.given]))
+        return found
+
+    @property
+    def drawn_labels(self) -> set[str]:
+        return self.survey.drawn if self.survey.averages else set()
 
     def closed_over(self, hypothesis: Node) -> list[str]:
         """The indices for all of whose values a hypothesis is meant."""
@@ -170,6 +188,8 @@ class Problem:
         marked = [stem for stem in survey.stems if is_set_as_array(stem)]
         if marked:
             return any(map(is_capital, marked))
+        if survey.averages and not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS):
+            return True
         divisors = survey.scalars - survey.sizes - survey.exponents - {"N", "T"}
         return not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS) and any(map(is_capital, divisors))
 
@@ -202,6 +222,13 @@ class Problem:
 
     def is_known(self, name: str) -> bool:
         return name in self.by_name or name in self.known.declared
+
+
+@memoised
+def _listed_in_conditions(formula: Node) -> set[str]:
+    r"""The keys in `\mid x_0, \dots, x_t`."""
+    lists = [part.parts[1].items for part in formula.walk() if part.kind is Kind.RELATION and part.text == r"\mid"]
+    return {key_of(item) for items in lists if any(x.is_word(r"\dots") for x in items) for item in items}
 
 
 def _is_minimiser(meaning: Meaning) -> bool:

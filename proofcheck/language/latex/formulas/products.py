@@ -7,12 +7,14 @@ from fractions import Fraction
 
 from proofcheck.core.signature import columns, is_scalar, sort_of
 from proofcheck.core.terms import ONE, ZERO, Term, node, number
-from proofcheck.language.latex.formulas import calculus, functions, vocabulary
+from proofcheck.language.latex.formulas import calculus, chance, elementary, functions, vocabulary
 from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.chance_marks import MARKS, NORMAL, is_certain, operator_of
+from proofcheck.language.latex.formulas.extremes import extreme_value, is_extreme
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.letters import letter_value
-from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, name_of, stem_of
+from proofcheck.language.latex.formulas.names import INCREMENTS, is_upright, name_of, spelled, stem_of
 from proofcheck.language.latex.formulas.notations import (
     CALL_BRACKETS,
     Notation,
@@ -20,6 +22,7 @@ from proofcheck.language.latex.formulas.notations import (
     notations_for,
     notations_headed_by,
 )
+from proofcheck.language.latex.formulas.opaque import opaque_part
 from proofcheck.language.latex.formulas.operations import (
     Candidate,
     by_notation,
@@ -29,7 +32,7 @@ from proofcheck.language.latex.formulas.operations import (
     with_scripts,
 )
 from proofcheck.language.latex.formulas.superscripts import head_of, is_increment
-from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed, key_of
+from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed, key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import side
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 from proofcheck.language.slips import MOST_DIGITS
@@ -40,9 +43,11 @@ _MARKS = (Kind.TIMES, Kind.SLASH)
 _ALL, _NEXT = "all that follows", "the next factor"
 _AS_OPERATION, _AS_LETTER = "an operation", "a letter"
 _LONGEST_PRODUCT = 100
-_EXPECTATIONS, _ORDERS = ("E", "E_bf", "E_sf"), ("O", "O_cal", "o", "O_tilde", "O_tilde_cal")
+_DIVERGENCES = ("KL", "kl", "D", "d")
+_OF_CHANCE = frozenset([*MARKS, *NORMAL, *_DIVERGENCES])
+_ORDERS = ("O", "O_cal", "o", "O_tilde", "O_tilde_cal")
 _NUMBER_SETS = ("R_bb", "C_bb", "N_bb", "Z_bb")
-_SPECIAL_LETTERS = {*INCREMENTS, "D", "J", "N_cal", *_EXPECTATIONS, *_ORDERS, *_NUMBER_SETS, *vocabulary.BEYOND}
+_SPECIAL_LETTERS = {*INCREMENTS, "D", "J", "N_cal", *_ORDERS, *_NUMBER_SETS}
 
 
 def product_value(attempt: Attempt, factors: Sequence[Node]) -> Term:
@@ -109,6 +114,34 @@ def _dot_product(attempt: Attempt, terms: list[Term], mark: Node, rest: Sequence
 
 def _first(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     """The first factor, with those that it applies to."""
+    try:
+        if len(factors) > 1 and factors[1].is_word("!"):
+            return elementary.factorial(attempt, attempt.integer(factors[0])), 2
+        return (factors[0].base.text in _OF_CHANCE and _of_chance(attempt, factors)) or _by_kind(attempt, factors)
+    except Unreadable as unreadable:
+        return opaque_part(attempt, factors, unreadable)
+
+
+def _of_chance(attempt: Attempt, factors: Sequence[Node]) -> Taken | None:
+    factor, after = factors[0], factors[1] if len(factors) > 1 else EMPTY
+    problem, text = attempt.problem, factor.base.text
+    name = operator_of(factor, after)
+    if not is_certain(factor) and name != "indicator" and (text in attempt.bound or problem.is_known(text)):
+        return None
+    if text == "E" and is_brackets(after) and not problem.known.random.isdisjoint(survey_of(after).stems):
+        name = "expectation"
+    if name:
+        return chance.by_operator(attempt, name, factors)
+    if after.base.kind is not Kind.FENCE or after.base.text not in CALL_BRACKETS or not after.base.parts:
+        return None
+    is_divided = after.base.parts[0].text == r"\parallel" and factor.below is EMPTY and text == "D"
+    if is_divided or (text in _DIVERGENCES and spelled(factor).removeprefix("D").removeprefix("d").upper() == "KL"):
+        return with_scripts(attempt, chance.divergence(attempt, after.base), after), 2
+    density = chance.normal_density(attempt, after.base) if text in NORMAL and factor.above is EMPTY else None
+    return density and (with_scripts(attempt, density, after), 2)
+
+
+def _by_kind(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     factor, base = factors[0], factors[0].base
     match base.kind:
         case Kind.LETTER:
@@ -151,25 +184,16 @@ def _single(attempt: Attempt, factor: Node) -> Term:
     """A norm, an inner product, a root."""
     found = notations_headed_by(factor)
     if not found:
-        return _weighted_norm(attempt, factor)
+        return elementary.other_norm(attempt, factor)
     outline = f"{factor.base.text[:1]}·{factor.base.text[1:]}" if factor.base.text else "a root"
     return raised(attempt, by_notation(attempt, [(own, args) for own, args, _ in found], outline), found[0][2])
-
-
-def _weighted_norm(attempt: Attempt, factor: Node) -> Term:
-    r"""`\|x\|_A` is the root of `x^T A x`."""
-    weight = factor.below.factors[0].base if factor.below is not EMPTY else EMPTY
-    is_weighted = weight.kind is Kind.LETTER and is_capital(weight.text) and not weight.text.endswith("_cal")
-    if factor.base.text != "‖‖" or len(factor.base.parts) != 1 or not is_weighted or weight.is_letter("F", "L", "S"):
-        raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
-    x = attempt.value(factor.base.parts[0])
-    square = attempt.make("inner", x, product(attempt, [attempt.value(factor.below), x]))
-    return square if factor.above.text == "2" else raised(attempt, attempt.make("sqrt", square), factor.above)
 
 
 def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     factor, word = factors[0], factors[0].base.text
     problem = attempt.problem
+    if is_extreme(factor):
+        return extreme_value(attempt, factors), len(factors)
     if runs_over_index(factor):
         return over_index(attempt, factors)
     if word == r"\nabla":
@@ -180,13 +204,26 @@ def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
         return _named(attempt, factors)
     if word in vocabulary.BEYOND:
         raise Unreadable(Why.BEYOND, f"it has {vocabulary.BEYOND[word]}")
-    if taken := _operation(attempt, factors, notations_for(factor)):
+    if taken := _operation(attempt, factors, notations_for(factor)) or _written_out(attempt, factors):
         return taken
     if notations_for(factor):
         raise Unreadable(Why.BEYOND, f"{factor.latex} is not read with these scripts and arguments")
     if word.isalnum() and (len(factors) == 1 or word == "Id"):
         return _named(attempt, factors)
     raise Unreadable(Why.UNKNOWN_WORD, f"{word} is not known")
+
+
+def _written_out(attempt: Attempt, factors: Sequence[Node]) -> Taken | None:
+    r"""A function such as `\cosh` or `\log_2`."""
+    factor, word = factors[0], factors[0].base.text
+    if word != "log" and (word not in elementary.OF_A_SCALAR or factor.below is not EMPTY):
+        return None
+    operands, after, taken = _operands(attempt, factor, factors[1:])
+    if len(operands) != 1 or factor.above.kind is Kind.NEGATED or (word == "log" and factor.below is EMPTY):
+        return None
+    x = attempt.scalar(operands[0])
+    term = elementary.logarithm(attempt, factor.below, x) if word == "log" else elementary.OF_A_SCALAR[word](x)
+    return raised(attempt, with_scripts(attempt, term, after), factor.above), taken + 1
 
 
 def _operation(attempt: Attempt, factors: Sequence[Node], notations: Sequence[Notation]) -> Taken | None:
@@ -304,8 +341,6 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
 
 def _beyond(factor: Node, after: Node) -> str | None:
     letter, has_brackets = factor.base.text, after.base.kind is Kind.FENCE
-    if letter in vocabulary.BEYOND or (letter in _EXPECTATIONS and after.base.text in ("[]", "{}")):
-        return vocabulary.BEYOND.get(letter, "an expectation")
     if letter in _ORDERS and has_brackets:
         return "an order of magnitude"
     if letter == "N_cal" and has_brackets and len(after.base.parts) > 1:
@@ -318,7 +353,9 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
     problem, key = attempt.problem, key_of(factor)
     found = [own for own, _, _ in notations_headed_by(factor)]
     found = [own for own in found if own.operands is None or (is_brackets(after) and own.operands.kind is Kind.FENCE)]
-    if not found or factor.base.text in ("I", "J"):
+    if not found or factor.base.text in ("I", "J", "N_cal"):
+        return []
+    if factor.base.text == "H" and not is_upright(factor) and not after.base.parts[0].is_letter("p", "q"):
         return []
     is_plain = factor.below is EMPTY
     if (
@@ -341,7 +378,7 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
         is_first = is_plain or (factor.base.text.startswith("e") and factor.below.letters <= {"i", "j"})
         is_first = is_first and (stem_of(factor) == factor.base.text)
     else:
-        is_first = key not in problem.survey.uncalled and (not is_plain or factor.base.text == "rho")
+        is_first = key not in problem.survey.uncalled and (not is_plain or factor.base.text in ("rho", "H"))
     options = [_AS_OPERATION, _AS_LETTER] if is_first else [_AS_LETTER, _AS_OPERATION]
     is_certain = factor.below.kind is Kind.WORD or factor.base.text == "Pi" or found[0].operands is None
     is_certain = is_certain or all(map(name_of, after.base.parts))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from proofcheck.core.signature import Unsupported
-from proofcheck.core.terms import Rejected, Term, bind, free_symbols, node
+from proofcheck.core.terms import Rejected, Term, bind, node
 from proofcheck.language.inference.forms import without_unknowns
 from proofcheck.language.inference.ranges import OutOfRange
 from proofcheck.language.inference.searching import Choices, Conflict, Failure, Fit, every_fit, first_fit
@@ -15,8 +16,11 @@ from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.expressions import expression_value
 from proofcheck.language.latex.formulas.finishing import Finisher
 from proofcheck.language.latex.formulas.functions import function_term
-from proofcheck.language.latex.formulas.knowledge import Known
+from proofcheck.language.latex.formulas.idleness import idle_mark
+from proofcheck.language.latex.formulas.knowledge import Definition, Known
+from proofcheck.language.latex.formulas.opaque import require_twice
 from proofcheck.language.latex.formulas.problem import Problem
+from proofcheck.language.latex.formulas.randomness import Randomness, bearing_on, has_chance
 from proofcheck.language.latex.formulas.results import Reading, Unread
 from proofcheck.language.latex.formulas.statements import TRUE, statement_value
 from proofcheck.language.latex.formulas.survey import survey_of
@@ -26,8 +30,8 @@ from proofcheck.language.latex.formulas.vocabulary import BEYOND
 from proofcheck.semantics.goal import Goal
 
 MOST_READINGS = 6
-_MOST_HYPOTHESES_LEFT_OUT = 4
-_NEVER_READ = frozenset(["E_bb", "P_bb", r"\int", "lim"])
+_MOST_HYPOTHESES_LEFT_OUT = _MOST_DEFINITIONS_LEFT_OUT = 4
+_NEVER_READ = frozenset([r"\int", "lim"])
 """The commonest reasons for no reading, which it takes no search to find."""
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
 
@@ -41,19 +45,31 @@ def read(
     after the first costs as much as the first does, so `most=1` is the quick way to ask whether there is any.
     """
     try:
-        return _readings(formula, known or Known(), sort, most)
-    except Unreadable as unreadable:
-        return Unread(unreadable.why, unreadable.reason)
+        return _without_culprits(formula, known or Known(), sort, most)
     except (Unsupported, Rejected) as limit:
         return Unread(Why.BEYOND, str(limit))
     except RecursionError:
         return Unread(Why.BEYOND, "it nests too deeply, with its definitions written out")
 
 
-def _readings(formula: Node, known: Known, sort: str, most: int) -> list[Reading] | Unread:
-    for word in sorted(_NEVER_READ & (formula.letters | survey_of(formula).words)):
-        if word not in known.declared and not any(word in x.left.letters for x in known.definitions):
+def _without_culprits(formula: Node, known: Known, sort: str, most: int) -> list[Reading] | Unread:
+    """A letter whose definition cannot be read is an unknown."""
+    for word in _NEVER_READ & survey_of(formula).words:
+        if sum(part.is_word(word) for part in formula.walk()) == 1:
             return Unread(Why.BEYOND, f"it has {BEYOND[word]}")
+    caveats: list[str] = []
+    while True:
+        try:
+            return _readings(formula, known, sort, most, caveats)
+        except Unreadable as unreadable:
+            if not isinstance(unreadable.culprit, Definition) or len(caveats) >= _MOST_DEFINITIONS_LEFT_OUT:
+                return Unread(unreadable.why, unreadable.reason)
+            name = unreadable.culprit.left.outline
+            known = replace(known, definitions=[x for x in known.definitions if x.left.outline != name])
+            caveats.append(unreadable.reason)
+
+
+def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[str]) -> list[Reading] | Unread:
     left_out: dict[Node, Unread] = {}
     while True:
         problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))
@@ -70,7 +86,7 @@ def _readings(formula: Node, known: Known, sort: str, most: int) -> list[Reading
             left_out |= dict.fromkeys(later, Unread(Why.MISFIT, "too many hypotheses before it do not fit"))
     readings: dict[tuple[Term, tuple[Term, ...]], Reading] = {}
     for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), most):
-        reading = fit.result.reading(left_out)
+        reading = fit.result.reading(left_out, caveats)
         readings.setdefault((reading.goal.statement, reading.goal.given), reading)
     return list(readings.values())
 
@@ -98,7 +114,7 @@ def _other_attempt(
 class _Stuck(Conflict):
     def __init__(self, unreadable: Unreadable) -> None:
         super().__init__(lambda: unreadable.reason)
-        self.why, self.blamed, self.is_final = unreadable.why, [], True
+        self.unreadable, self.blamed, self.is_final = unreadable, [], True
 
 
 def _reason(conflict: Conflict) -> str:
@@ -109,7 +125,7 @@ def _misfit(problem: Problem, sort: str, failure: Failure, left_out: dict[Node, 
     """The likeliest reading all the same, if it is certain that none fits."""
     reason = _reason(failure.conflict)
     if isinstance(failure.conflict, _Stuck):
-        return Unread(failure.conflict.why, reason)
+        raise failure.conflict.unreadable
     if not failure.is_exhaustive or failure.conflict.is_dispensable:
         return Unread(Why.MISFIT, reason)
     try:
@@ -120,9 +136,6 @@ def _misfit(problem: Problem, sort: str, failure: Failure, left_out: dict[Node, 
 
 
 class _Reader(Attempt):
-    hypothesis: Node | None = None
-    """The one that is being read."""
-
     def term(self, written: Node) -> Term:
         return (statement_value if written.kind in _STATEMENTS else expression_value)(self, written)
 
@@ -133,6 +146,7 @@ class _Reader(Attempt):
         self._statement = self.value(self.problem.formula, sort)
         if self._statement is TRUE and self.problem.formula.text != "=":
             raise Unreadable(Why.NO_STATEMENT, "it only declares its letters")
+        require_twice(self, self._statement)
         self._places, self.places = self.places, {}
         self._hypotheses: dict[Node, Term] = {}
         self._left_out: dict[Node, Unread] = {}
@@ -152,7 +166,7 @@ class _Reader(Attempt):
         return self.pick("last entry", options, "the numbered entries") == options[1]
 
     def _assume(self, hypothesis: Node) -> None:
-        needs, members = len(self.ranges.needs), len(self.ranges.members)
+        needs, members, assumed = len(self.ranges.needs), len(self.ranges.members), dict(self.assumed)
         try:
             letters = self.problem.closed_over(hypothesis)
             indices = {x: new_index(self, self.unique(x), x, is_of_hypothesis=True) for x in letters}
@@ -160,6 +174,7 @@ class _Reader(Attempt):
                 term = self.value(hypothesis, "statement")
         except Unreadable as unreadable:
             del self.ranges.needs[needs:], self.ranges.members[members:]
+            self.assumed = assumed
             self._left_out[hypothesis] = Unread(unreadable.why, unreadable.reason)
             return
         except Conflict as conflict:
@@ -170,29 +185,46 @@ class _Reader(Attempt):
         if term is not TRUE:
             self._hypotheses[hypothesis] = term
 
-    def reading(self, left_out: dict[Node, Unread]) -> Reading:
+    def reading(self, left_out: dict[Node, Unread], caveats: Sequence[str] = ()) -> Reading:
         problem = self.problem
-        finished = Finisher(self, [self._statement, *self._hypotheses.values(), *self._in_range])
+        finished = Finisher(self, [self._statement, *self._hypotheses.values(), *self.assumed, *self._in_range])
         statement = finished(self._statement)
-        free = set(free_symbols(statement))
         hypotheses = {
             written: term
             for written, term in zip(self._hypotheses, map(finished, self._hypotheses.values()), strict=True)
-            if all(symbol in free for symbol in free_symbols(term) if symbol.op == "index")
+            if all(symbol in statement.free for symbol in term.free if symbol.op == "index")
         }
-        parts = {finished.name(name, name): finished(term) for name, term in self.parts.items()}
+        implied = [*map(finished, self.assumed), *map(finished, self._in_range)]
+        left_out, idle = left_out | self._left_out, idle_mark(self, self._statement)
+        caveats = [*caveats, *self.caveats, *[reason.reason for reason, _ in self.opaque.values()]]
+        final: Callable[[Term], Term] = finished
+        if self.mentions_chance:
+            hypotheses = bearing_on(statement, hypotheses)
+        if self.mentions_chance and any(map(has_chance, [statement, *hypotheses.values()])):
+            chance = Randomness(statement, [*hypotheses.values(), *implied], finished.written(), problem.known)
+            if chance.is_idle(statement):
+                idle = "nothing in one of its expectations is known to be random"
+            unknown = Unread(Why.UNRESOLVED, "nothing in its expectation is known to be random")
+            left_out |= {written: unknown for written, term in hypotheses.items() if chance.is_idle(term)}
+            hypotheses = {written: chance(term) for written, term in hypotheses.items() if written not in left_out}
+            statement = chance(statement)
+            implied = [*map(chance, implied), *chance.starts()]
+            caveats += chance.caveats
+            final = lambda term: chance.part(finished(term))  # noqa: E731
         assumed = [problem.as_hypotheses[written] for written in hypotheses if written in problem.as_hypotheses]
         return Reading(
             problem.formula,
-            Goal(statement, tuple(dict.fromkeys([*hypotheses.values(), *map(finished, self._in_range)]))),
-            parts,
+            Goal(statement, tuple(dict.fromkeys([*hypotheses.values(), *implied]))),
+            {finished.name(name, name): final(term) for name, term in self.parts.items()},
             {written: term for written, term in hypotheses.items() if written not in problem.as_hypotheses},
-            left_out | self._left_out,
+            left_out,
             (*self.used, *assumed),
             self.guessed,
             tuple(
                 f"{choice.doubt} is read as {choice.picked}" for choice in self.choices.made.values() if choice.doubt
             ),
+            idle=idle,
+            caveats=tuple(dict.fromkeys(caveats)),
             spellings=finished.spellings,
-            term_at=lambda written: finished(self._places[written]) if written in self._places else None,
+            term_at=lambda written: final(self._places[written]) if written in self._places else None,
         )

@@ -9,7 +9,9 @@ from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.chance import LAWS, normal_law, stated_law
 from proofcheck.language.latex.formulas.expressions import matching, spread
+from proofcheck.language.latex.formulas.extremes import for_all_that_meet, is_extreme, running
 from proofcheck.language.latex.formulas.functions import convex_set
 from proofcheck.language.latex.formulas.indexed import bound_index
 from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, range_of, space_of
@@ -18,12 +20,12 @@ from proofcheck.language.latex.formulas.operations import arguments_of, by_notat
 from proofcheck.language.latex.formulas.problem import optimisation_in
 from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
 from proofcheck.language.latex.formulas.symbols import new_index, sides_of
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, relation
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
 
 _EQUATIONS = {"=": "eq", ":=": "eq", "=:": "eq", r"\ne": "ne"}
 _LOEWNER = {r"\succeq": r"\ge", r"\succ": ">", r"\preceq": r"\le", r"\prec": "<"}
 _CONNECTIVES = {"and": "and", "or": "or", r"\implies": "implies", r"\iff": "iff"}
-_NO_CLAIMS = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\sim": "a distribution"}
+_NO_CLAIMS = {r"\approx": "an approximation", r"\propto": "a proportionality"}
 _NO_CLAIMS |= {r"\mid": "a conditional", r"\to": "a limit or a map", r"\gets": "an assignment", "!=": "a demand"}
 _NO_CLAIMS |= {"d=": "an equality in distribution"}
 _NO_CLAIMS |= {sign: "a bound up to a constant" for sign in (r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\asymp")}
@@ -33,6 +35,8 @@ TRUE = node("eq", ZERO, ZERO)
 
 
 def statement_value(attempt: Attempt, written: Node) -> Term:
+    if written.kind is Kind.CALL and written.text in LAWS:
+        return stated_law(attempt, written.text, written.parts)
     if written.kind is Kind.CALL:
         name = "minimizer_over" if written.text == "minimizer" and len(written.parts) == 3 else written.text
         return attempt.make(name, *arguments_of(attempt, OPS[name], dict(enumerate(written.parts)), {}))
@@ -67,6 +71,12 @@ def _relation(attempt: Attempt, written: Node) -> Term:
     sign, (left, right) = written.text, written.parts
     if sign in _NO_CLAIMS:
         raise Unreadable(Why.BEYOND, f"it is {_NO_CLAIMS[sign]}")
+    if sign == r"\sim":
+        return normal_law(attempt, left, right)
+    if Kind.CASES in (left.kind, right.kind):
+        return _by_cases(attempt, written)
+    if sign in (r"\le", r"\ge") and (bound := _bound_on_extreme(attempt, written)):
+        return bound
     if sign == "=" and range_of(right) or sign == ":":
         return TRUE
     if sign in ("=", ":=", r"\in") and (optimisation := optimisation_in(right)):
@@ -85,6 +95,36 @@ def _relation(attempt: Attempt, written: Node) -> Term:
     # The most explicit notation is meant: `x \in \partial f(y)` is no membership of an unknown set.
     size = max(len(list(notation.pattern.walk())) for notation, _ in candidates)
     return by_notation(attempt, [x for x in candidates if len(list(x[0].pattern.walk())) == size], sign)
+
+
+def _by_cases(attempt: Attempt, written: Node) -> Term:
+    """The relation holds with each value, where the condition of that value does."""
+    place = int(written.parts[1].kind is Kind.CASES)
+    rows = [row.parts for row in written.parts[place].parts]
+    conditions = [attempt.value(condition, "statement") for _, condition in rows if condition is not EMPTY]
+    if not conditions or any(condition is EMPTY for _, condition in rows[:-1]):
+        raise Unreadable(Why.BROKEN, "a case lacks its condition")
+    conditions.append(all_of([node("not", condition) for condition in conditions]))
+    other = written.parts[1 - place]
+    links = [
+        relation(other, written.text, value) if place else relation(value, written.text, other) for value, _ in rows
+    ]
+    return all_of(
+        [node("implies", x, attempt.value(link, "statement")) for x, link in zip(conditions, links, strict=False)]
+    )
+
+
+def _bound_on_extreme(attempt: Attempt, written: Node) -> Term | None:
+    """A bound above a supremum, or below an infimum, is one on all the values."""
+    low, high = written.parts[:: 1 if written.text == r"\le" else -1]
+    for side, other, words in ((low, high, ("sup", "max")), (high, low, ("inf", "min"))):
+        if len(side.factors) > 1 and is_extreme(side.parts[0]) and side.parts[0].base.text in words:
+            objective, bound = joined(Kind.PRODUCT, side.parts[1:]), attempt.scalar(other)
+            with running(attempt, side.parts[0], objective) as (symbol, constraints):
+                value = attempt.scalar(objective)
+            sides = (value, bound) if side is written.parts[0] else (bound, value)
+            return for_all_that_meet(symbol, constraints, node(INEQUALITIES[written.text], *sides))
+    return None
 
 
 def _minimiser(attempt: Attempt, point: Node, operator: Node, objective: Node) -> Term:

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from proofcheck.language.latex.formulas.chance_marks import FILTRATIONS, MARKS, NORMAL, operator_of
+from proofcheck.language.latex.formulas.knowledge import range_of
 from proofcheck.language.latex.formulas.names import (
     INCREMENTS,
     is_capital,
     is_set_as_array,
     iterate_in,
+    name_of,
     split_superscript,
     stem_of,
 )
@@ -21,6 +24,8 @@ OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min"
 USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
 _OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
+_STEPS = USUAL_INDICES | {"n"}
+_USUAL_DRAWS = ("xi", "zeta", "omega")
 _ARITHMETIC = (Kind.NUMBER, Kind.LETTER, Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.LIST)
 
 
@@ -64,6 +69,10 @@ class Survey:
     """The stems whose members are multiplied with dots between."""
     variables: set[str] = field(default_factory=set)
     """The letters that derivatives are taken in."""
+    averages: set[str] = field(default_factory=set)
+    """Its operators of probability."""
+    drawn: set[str] = field(default_factory=set)
+    r"""The letters that label a function and may be drawn at random, as in `f_{i_t}` and `f_\xi`."""
 
 
 @memoised
@@ -103,7 +112,13 @@ def is_brackets(factor: Node) -> bool:
 def is_over_values(operator: Node) -> bool:
     r"""Whether a maximum or a minimum runs over something other than an index, as `\min_{x \in C}` does."""
     first = next((part for part in operator.below.walk() if part.kind is Kind.LETTER), EMPTY)
-    is_counted = operator.above is not EMPTY or operator.below.kind is Kind.CONNECTIVE
+    below = operator.below
+    is_counted = operator.above is not EMPTY or (below.kind is Kind.CONNECTIVE and below.letters & USUAL_INDICES)
+    is_counted = (
+        is_counted
+        or (below.text == r"\in" and range_of(below.parts[1]))
+        or (len(below.items) > 2 and below.items[0].text == "=")
+    )
     return operator.base.text in ("max", "min") and not is_counted and first.text not in USUAL_INDICES
 
 
@@ -129,6 +144,11 @@ class _Surveyor:
             case Kind.RELATION if node.text == r"\in":
                 self._product(node.parts[0].items[:1], Want.ANYTHING)
                 self.visit(node.parts[1], Want.SCALAR if node.parts[1].kind is Kind.FENCE else Want.ANYTHING)
+            case Kind.RELATION if node.text == r"\parallel":
+                self._all(node.parts, Want.ARRAY if all(map(name_of, node.parts)) else Want.ANYTHING)
+            case Kind.RELATION if node.text in (r"\mid", r"\sim"):
+                self.visit(node.parts[0], want)
+                self.visit(node.parts[1], Want.ANYTHING)
             case Kind.RELATION | Kind.SUM:
                 self._all(node.parts, Want.SCALAR if any(map(_is_plainly_scalar, node.parts)) else want)
             case Kind.FENCE:
@@ -151,7 +171,8 @@ class _Surveyor:
                 self.visit(node.parts[0], want)
             case Kind.CALL:
                 self._all(node.parts[:1], Want.ANYTHING)
-                self._all(node.parts[1:], Want.ANYTHING if node.text.startswith(("minim", "subgr")) else Want.SCALAR)
+                has_points = node.text.startswith(("minim", "subgr", "gaussian", "independent"))
+                self._all(node.parts[1:], Want.ANYTHING if has_points else Want.SCALAR)
             case _:
                 self._all(node.parts, want if node.kind is Kind.NEGATED else Want.ANYTHING)
 
@@ -170,6 +191,8 @@ class _Surveyor:
                 own = Want.ARRAY
             elif before.kind is Kind.SLASH:
                 own = Want.SCALAR
+            elif before.base.text in MARKS and operator_of(before, factor):
+                own = Want.SCALAR if is_all_scalars else Want.ANYTHING
             elif is_brackets(factor) and before.base.kind is Kind.LETTER and not transposed[place - 1]:
                 own = Want.ANYTHING
             elif is_all_scalars or (after is not EMPTY and factor.kind is Kind.FRACTION):
@@ -186,6 +209,15 @@ class _Surveyor:
 
     def _factor(self, factor: Node, want: Want, after: Node) -> None:
         found, base = self._found, factor.base
+        if base.text in MARKS and operator_of(factor, after):
+            found.averages.add(base.text)
+            self._steps(factor.below)
+            return
+        if base.text in FILTRATIONS and found.averages and not is_brackets(after) and factor.below is not EMPTY:
+            self._steps(factor.below)
+            return
+        if base.text == NORMAL[0] and is_brackets(after):
+            return
         if base.kind is Kind.WORD:
             found.words.add(base.text)
         if base.kind is Kind.WORD and base.text in OVER_AN_INDEX and not is_over_values(factor):
@@ -212,6 +244,13 @@ class _Surveyor:
             found.variables |= {r"\nabla", *[item.base.text for item in factor.below.items]}
             self.visit(factor.below, Want.ANYTHING)
 
+    def _steps(self, below: Node) -> None:
+        """The subscript of an expectation or a filtration."""
+        if is_arithmetic(below) and below.letters <= _STEPS:
+            self._found.subscripts |= below.letters
+        elif below.kind is Kind.RELATION and below.text != r"\in":
+            self.visit(below, Want.ANYTHING)
+
     def _letter(self, factor: Node, exponent: Node, want: Want, after: Node) -> None:
         found, key = self._found, key_of(factor)
         found.stems.add(key)
@@ -229,6 +268,10 @@ class _Surveyor:
                 found.stepped |= position.letters if position.kind is Kind.SUM and position is not exponent else set()
         if is_brackets(after):
             inside = after.base.parts
+            label = factor.below
+            if (label.base.is_letter("i", "j") and label.below is not EMPTY) or label.base.is_letter(*_USUAL_DRAWS):
+                found.drawn.add(label.base.text)
+                self.visit(label, Want.SCALAR)
             found.calls.add((key, inside[0].text if len(inside) == 1 and inside[0].kind is Kind.LETTER else ""))
         else:
             found.uncalled.add(key)

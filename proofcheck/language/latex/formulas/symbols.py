@@ -34,6 +34,7 @@ def symbol(attempt: Attempt, name: str, key: str) -> Term:
         )
     if declared and declared.sort is Sort.ONES:
         return attempt.make("ones", attempt.unknown(), ONE)
+    attempt.keys[name] = key
     return attempt.remembered(name, lambda: _new_symbol(attempt, name, key))
 
 

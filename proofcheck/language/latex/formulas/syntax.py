@@ -30,9 +30,10 @@ class Why(StrEnum):
 
 
 class Unreadable(Exception):
-    def __init__(self, why: Why, reason: str) -> None:
+    def __init__(self, why: Why, reason: str, culprit: object = None) -> None:
+        """`culprit` is a definition without which there may be a reading."""
         super().__init__(reason)
-        self.why, self.reason = why, reason
+        self.why, self.reason, self.culprit = why, reason, culprit
 
 
 class Kind(Enum):
@@ -54,6 +55,7 @@ class Kind(Enum):
     FENCE = auto()
     """The text is the two delimiters, such as `()`, `(]`, `||`, `‖‖` and `⟨⟩`. The parts are what commas divide."""
     FRACTION = auto()
+    BINOMIAL = auto()
     ROOT = auto()
     """The radicand, and the degree."""
     GRID = auto()

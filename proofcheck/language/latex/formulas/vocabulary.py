@@ -113,6 +113,7 @@ ARROWS = _spellings(
 QUANTIFIERS = _commands("forall exists")
 INFIXES = _commands("otimes odot circ oplus oslash cup cap setminus bullet pm mp bmod")
 TIMES = _commands("cdot times")
+BINOMIALS = _commands("binom tbinom dbinom")
 FRACTIONS = _commands("frac tfrac dfrac cfrac nicefrac sfrac")
 STACKS = _commands("overset stackrel underset")
 BRACES = _commands("underbrace overbrace underbracket overbracket")
@@ -156,17 +157,12 @@ JOINING_WORDS = _words(
 
 BEYOND = _spellings(
     {
-        "an expectation": "E_bb",
-        "a probability": "P_bb Pr Prob",
-        "a variance": "Var var Cov cov",
         "an integral": r"\int \iint \oint",
         "a limit": r"lim \limsup \liminf",
         "a supremum or an infimum": "sup inf",
         "an optimisation problem": "arg argmin argmax",
         "an infinite value": r"\infty",
         "terms that dots leave out": DOTS,
-        "a binomial coefficient": r"\binom \choose",
-        "a factorial": "!",
         "an unnamed constant": "const constant Const",
     }
 )

@@ -1,0 +1,88 @@
+"""Functions and norms that are no words of the language, and are written out in those that are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from proofcheck.core.signature import columns, is_scalar, rows
+from proofcheck.core.symbols import index
+from proofcheck.core.terms import ONE, Term, bind, node, number
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.names import is_capital
+from proofcheck.language.latex.formulas.operations import power, product, quotient, raised
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
+
+
+def _cosh(x: Term) -> Term:
+    return (node("exp", x) + node("exp", -x)) / 2
+
+
+def _sinh(x: Term) -> Term:
+    return (node("exp", x) - node("exp", -x)) / 2
+
+
+OF_A_SCALAR: dict[str, Callable[[Term], Term]] = {
+    "tan": lambda x: node("sin", x) / node("cos", x),
+    "cot": lambda x: node("cos", x) / node("sin", x),
+    "sec": lambda x: ONE / node("cos", x),
+    "csc": lambda x: ONE / node("sin", x),
+    "cosh": _cosh,
+    "sinh": _sinh,
+    "coth": lambda x: ONE / node("tanh", x),
+    "sech": lambda x: ONE / _cosh(x),
+    "softplus": lambda x: node("log", 1 + node("exp", x)),
+    "logit": lambda x: node("log", x / (1 - x)),
+}
+
+
+def logarithm(attempt: Attempt, base: Node, x: Term) -> Term:
+    return node("log", x) if base.is_letter("e") else node("log", x) / node("log", attempt.scalar(base))
+
+
+def factorial(attempt: Attempt, count: Term) -> Term:
+    k = index(attempt.unique("j"), ONE, count)
+    return attempt.make("product", bind(k, k))
+
+
+def binomial(attempt: Attempt, above: Node, below: Node) -> Term:
+    k = index(attempt.unique("j"), ONE, attempt.integer(below))
+    return attempt.make("product", bind(k, (attempt.scalar(above) + 1 - k) / k))
+
+
+def other_norm(attempt: Attempt, factor: Node) -> Term:
+    r"""`\|x\|_A` is the root of `\langle x, x \rangle_A`, which is `x^T A x`. `\|x\|_p` is that of a sum of powers."""
+    fence, below = factor.base, factor.below
+    order = below.below if below.base.is_letter("ell") else below
+    if fence.text == "‖‖" and len(fence.parts) == 1 and (order.kind is Kind.NUMBER or order.is_letter("p", "q")):
+        return _p_norm(attempt, attempt.value(fence.parts[0]), order, factor.above)
+    if len(fence.parts) != {"‖‖": 1, "⟨⟩": 2}.get(fence.text) or not _is_weight(below):
+        raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
+    vectors: Sequence[Term] = [attempt.value(part) for part in fence.parts]
+    form = attempt.make("inner", vectors[0], product(attempt, [attempt.value(below), vectors[-1]]))
+    if fence.text == "⟨⟩":
+        return raised(attempt, form, factor.above)
+    return form if factor.above.text == "2" else raised(attempt, attempt.make("sqrt", form), factor.above)
+
+
+def _is_weight(below: Node) -> bool:
+    first = (below.parts[0] if below.kind in (Kind.SUM, Kind.FENCE) and below.parts else below).factors[:1]
+    if not first or below.kind is Kind.LIST:
+        return False
+    letter = first[0].base
+    if letter.is_word(r"\nabla") or letter.kind is Kind.FENCE:
+        return True
+    is_matrix = letter.kind is Kind.LETTER and is_capital(letter.text) and not letter.text.endswith("_cal")
+    return is_matrix and not letter.is_letter("F", "L", "S", "TV")
+
+
+def _p_norm(attempt: Attempt, x: Term, written: Node, above: Node) -> Term:
+    p = attempt.scalar(written)
+    if is_scalar(x) or columns(x) is not ONE or (p.op == "number" and p.data < 1):
+        raise Unreadable(Why.BEYOND, f"the norm of order {written.latex} is read for vectors and from order 1")
+    if p.op != "number":
+        attempt.assumed[node("ge", p, ONE)] = None
+    k = index(attempt.unique("i"), ONE, rows(x))
+    total = attempt.make("sum", bind(k, power(attempt, node("abs", node("entry", x, k, ONE)), p)))
+    if above is not EMPTY and above.outline == written.outline:
+        return total
+    return raised(attempt, power(attempt, total, quotient(attempt, number(1), p)), above)

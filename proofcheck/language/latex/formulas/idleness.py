@@ -1,0 +1,26 @@
+"""Readings under which a link says less than its author wrote, so that a pass would test nothing."""
+
+from __future__ import annotations
+
+from proofcheck.core.signature import is_scalar
+from proofcheck.core.terms import Term, subterms
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.knowledge import Sort
+
+_OF_MATRICES = {"transpose": "a transpose", "trace": "a trace", "det": "a determinant", "rank": "a rank"}
+
+
+def idle_mark(attempt: Attempt, statement: Term) -> str:
+    """A mark of matrices that stands on letters which are all scalars, and only by a guess."""
+    guessed = {name for name, sort in attempt.guessed.items() if sort is Sort.SCALAR}
+    for part in subterms(statement) if guessed else ():
+        if part.op in _OF_MATRICES and is_scalar(part.args[0]):
+            symbols = [symbol for symbol in part.free if symbol.op in ("var", "sequence")]
+            is_plain = all(side.data == 1 for symbol in symbols for side in symbol.args[-2:])
+            if is_plain and any(symbol.data in guessed for symbol in symbols) and _has_no_function(part):
+                return f"{_OF_MATRICES[part.op]} stands on what is only guessed to be a scalar"
+    return ""
+
+
+def _has_no_function(term: Term) -> bool:
+    return not any(symbol.op.startswith("function") for symbol in term.free)

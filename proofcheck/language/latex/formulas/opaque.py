@@ -1,0 +1,111 @@
+"""A part that the language cannot state, as an unknown. A link that holds whatever it is still passes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from proofcheck.core.signature import shape, sort_of
+from proofcheck.core.symbols import var
+from proofcheck.core.terms import Term, node
+from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.chance_marks import operator_of
+from proofcheck.language.latex.formulas.knowledge import Sort
+from proofcheck.language.latex.formulas.names import is_capital
+from proofcheck.language.latex.formulas.notations import CALL_BRACKETS
+from proofcheck.language.latex.formulas.operations import raised
+from proofcheck.language.latex.formulas.symbols import sides_of
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
+
+EXTREMES = ("min", "max", "inf", "sup")
+_REACHING = (*EXTREMES, "lim", r"\limsup", r"\liminf", r"\int", r"\sum", r"\prod", r"\nabla")
+_ANOTHER_EACH_TIME = frozenset(["O", "O_cal", "o", "O_tilde", "O_tilde_cal", "Omega", "Theta", "const", "constant"])
+_SCALAR_FENCES = ("‖‖", "||", "⟨⟩", "⌊⌋", "⌈⌉")
+_MOST_ARGUMENTS = 4
+
+
+def opaque_part(attempt: Attempt, factors: Sequence[Node], unreadable: Unreadable) -> tuple[Term, int]:
+    """The first factor with those that it applies to, and how many they are. Raises the reason again if it cannot."""
+    length = _length(factors)
+    is_allowed = not attempt.unfolding or factors[0].base.text in EXTREMES
+    if unreadable.why is Why.BROKEN or unreadable.culprit or not length or not is_allowed:
+        raise unreadable
+    last = factors[length - 1]
+    is_raised = last.base.kind is Kind.FENCE and factors[0].base.text not in _REACHING
+    above = last.above if is_raised and (length == 1 or last.below is EMPTY) else EMPTY
+    written = joined(Kind.PRODUCT, factors[:length])
+    whole = (
+        joined(Kind.PRODUCT, [*factors[: length - 1], scripted(last.base, last.below, EMPTY)])
+        if above.tokens
+        else written
+    )
+    if any(
+        part.text in _ANOTHER_EACH_TIME or (part.text in _NO_VALUES and part in whole.parts) for part in whole.walk()
+    ):
+        raise unreadable
+    return raised(
+        attempt, unknown_for(attempt, whole, written.latex, unreadable), above if above.tokens else EMPTY
+    ), length
+
+
+def _length(factors: Sequence[Node]) -> int:
+    """0 for what may be no value at all, such as an unknown command."""
+    first, after = factors[0].base, factors[1] if len(factors) > 1 else EMPTY
+    has_brackets = after.base.kind is Kind.FENCE and after.base.text in CALL_BRACKETS
+    if first.text in _REACHING or (operator_of(factors[0], after) and not has_brackets):
+        return len(factors) if after is not EMPTY else 0
+    if first.kind is Kind.LETTER or (first.kind is Kind.WORD and first.text.isalnum()):
+        return 2 if has_brackets and first.text not in ("arg", "argmin", "argmax") else 0
+    if first.kind is Kind.FRACTION:
+        return int(all(len(part.factors) > 1 and part.parts[0].base.text in ("d", r"\partial") for part in first.parts))
+    return int(first.kind is Kind.FENCE and first.text in _SCALAR_FENCES)
+
+
+def unknown_for(attempt: Attempt, written: Node, latex: str, unreadable: Unreadable) -> Term:
+    """One for each spelling. It is a function of the indices and parameters that it may mention."""
+    mentions_all = not written.letters.isdisjoint(attempt.problem.defined_letters)
+    points = [
+        value
+        for name, value in attempt.bound.items()
+        if mentions_all or any(name == letter or name.startswith(f"{letter}_") for letter in written.letters)
+    ]
+    entry = f"?{written.outline}{len(points)}"
+    if len(points) > _MOST_ARGUMENTS or (attempt.hypothesis is not None and entry not in attempt.symbols):
+        raise unreadable
+
+    def new() -> Term:
+        name = f"part{len(attempt.opaque) + 1}"
+        attempt.spellings[name] = latex
+        sides = sides_of(attempt, attempt.pick(("sort", entry), _likely_sorts(written), price=2), ())
+        takes = [size for point in points for size in shape(point)]
+        symbol = node("function", *sides, *takes, data=name) if points else var(name, *sides)
+        attempt.opaque[symbol] = unreadable, bool(attempt.unfolding)
+        return symbol
+
+    symbol = attempt.remembered(entry, new)
+    return attempt.make("applied", symbol, *points) if points else symbol
+
+
+def _likely_sorts(written: Node) -> list[Sort]:
+    head = written.factors[0].base
+    if head.text in (*EXTREMES, *_SCALAR_FENCES):
+        return [Sort.SCALAR]
+    if head.text == r"\nabla":
+        return [Sort.VECTOR, Sort.MATRIX, Sort.SCALAR]
+    arrays = [Sort.MATRIX, Sort.VECTOR] if any(map(is_capital, written.letters)) else [Sort.VECTOR, Sort.MATRIX]
+    return [Sort.SCALAR, *arrays]
+
+
+def require_open(attempt: Attempt, term: Term) -> Term:
+    """For the body of a derivative or a substitution, which must not take an unknown part for a constant."""
+    for symbol in term.free.intersection(attempt.opaque):
+        raise attempt.opaque[symbol][0]
+    return term
+
+
+def require_twice(attempt: Attempt, statement: Term) -> None:
+    """A link cannot hold whatever a part is that only one of its sides has. It then has no reading."""
+    sides = statement.args if sort_of(statement) == "statement" else ()
+    for symbol, (unreadable, is_in_definition) in attempt.opaque.items():
+        is_shared = len(sides) == 2 and all(symbol in side.free for side in sides)
+        if not is_shared and not is_in_definition and symbol in statement.free:
+            raise unreadable
