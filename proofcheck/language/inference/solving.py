@@ -91,7 +91,8 @@ class Solution:
             if len(still_open) == len(pairs):
                 # Sums and products, as in blocks and Kronecker products, are matched part by part.
                 parts = next(filter(None, (self._matching_parts(*pair) for pair in pairs)), None)
-                if parts is None or self._equate_all(parts):
+                solved = len(self._values)
+                if parts is None or self._equate_all(parts) or len(self._values) == solved:
                     return False
             pairs = still_open
         return True

@@ -11,7 +11,7 @@ from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.functions import call, drawn_label, function_term, is_function
-from proofcheck.language.latex.formulas.letters import letter_value, meaning_of, spelling, unfolded
+from proofcheck.language.latex.formulas.letters import letter_value, meaning_of, part_of, spelling, unfolded
 from proofcheck.language.latex.formulas.names import name_of, split_superscript, stem_of
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.opaque import require_open
@@ -74,6 +74,19 @@ def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative,
         attempt, _at_point(attempt, function_term(attempt, letter, point), point, derivative, is_second), operation
     )
     return (with_scripts(attempt, term, rest[1]), 2) if has_point else (term, 1)
+
+
+def partial_in_entry(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int] | None:
+    r"""`\partial_i f(x)` is an entry of the gradient, and `\partial_x` is `\nabla_x`."""
+    operator = factors[0]
+    if operator.below is EMPTY or operator.above is not EMPTY or len(factors) < 2:
+        return None
+    if not operator.below.is_letter("i", "j", "k"):
+        return nabla(attempt, factors)
+    if len(factors) < 3 or not is_brackets(factors[2]):
+        return None
+    gradient, taken = nabla(attempt, [operator.base, factors[1], factors[2].base])
+    return raised(attempt, part_of(attempt, gradient, operator.below), factors[2].above), taken
 
 
 def _in_first_argument(attempt: Attempt, letter: Node, brackets: Node, derivative: Derivative) -> Term:

@@ -2,6 +2,8 @@ r"""What dots leave out, where the terms on their two sides tell: `x_1 + \dots +
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, relation, scripted
 from proofcheck.language.latex.formulas.vocabulary import DOTS
@@ -63,3 +65,16 @@ def _leads_up(before: Node, first: Node) -> bool:
         return True
     numbers = [pair for pair in ends.values() if all(end.kind is Kind.NUMBER for end in pair)]
     return all(abs(float(own.text) - float(other.text)) == 1 for own, other in numbers)
+
+
+def general_item(items: Sequence[Node]) -> tuple[str, Node, Node] | None:
+    r"""For `a_1, \dots, a_n`: a spare letter, the item that it numbers, and the last number."""
+    if len(items) < 3 or not items[-2].is_word(DOTS) or len(items) > 4:
+        return None
+    letter = next((x for x in _SPARE_LETTERS if x not in items[0].letters | items[-1].letters), "")
+    ends: dict[tuple[str, str], tuple[Node, Node]] = {}
+    general = letter and _generalised(items[0], items[-1], Node(Kind.LETTER, letter), ends)
+    if not general or len(ends) != 1 or (len(items) == 4 and not _leads_up(items[0], items[1])):
+        return None
+    ((start, end),) = ends.values()
+    return (letter, general, end) if start.text == "1" else None

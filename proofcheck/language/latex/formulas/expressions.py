@@ -13,11 +13,12 @@ from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.calculus import evaluated_at, is_derivative
 from proofcheck.language.latex.formulas.elementary import binomial
 from proofcheck.language.latex.formulas.extremes import is_extreme
-from proofcheck.language.latex.formulas.indexed import running_letters, runs_over_index
+from proofcheck.language.latex.formulas.indexed import listed, runs_over_index
 from proofcheck.language.latex.formulas.letters import layers
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
 from proofcheck.language.latex.formulas.operations import Candidate, by_notation, power, quotient
 from proofcheck.language.latex.formulas.products import product_value
+from proofcheck.language.latex.formulas.survey import running_letters
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
 
 _WIDE_SUM = 24
@@ -158,6 +159,10 @@ def matching(written: Node) -> list[Candidate]:
 
 
 def _grid(attempt: Attempt, lines: Sequence[Sequence[Node]]) -> Term:
+    is_column = all(len(line) == 1 for line in lines)
+    items = [line[0] for line in lines] if is_column else lines[0] if len(lines) == 1 else ()
+    if whole := listed(attempt, items, is_column):
+        return whole
     width = max(map(len, lines), default=0)
     if not 0 < width * len(lines) <= _LARGEST_GRID:
         raise Unreadable(Why.BEYOND, f"a matrix has no blocks, or more than {_LARGEST_GRID}")

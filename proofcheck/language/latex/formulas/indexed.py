@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
-from proofcheck.core.signature import is_scalar
+from proofcheck.core.signature import columns, is_scalar, rows
 from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import index
-from proofcheck.core.terms import ONE, Term, bind
+from proofcheck.core.terms import ONE, Term, bind, node, substitute
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
+from proofcheck.language.latex.formulas.dots import general_item
 from proofcheck.language.latex.formulas.knowledge import range_of
-from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, is_over_values
+from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, USUAL_INDICES, running_letters
 from proofcheck.language.latex.formulas.symbols import new_index
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
 
-Range = tuple[str, Term | None, Term | None]
-"""A letter and its ends, as far as they are written."""
 _RISING = {r"\le": 0, "<": 1}
+_STEPS = ("k", "s", "t", "tau")
+_FALLING = {r"\ge": 0, ">": 1}
+
+
+class Range(NamedTuple):
+    """A letter and its ends, as far as they are written."""
+
+    letter: str
+    low: Node = EMPTY
+    high: Node = EMPTY
+    but: Node = EMPTY
+    """The one value that it leaves out."""
 
 
 def runs_over_index(factor: Node) -> bool:
@@ -24,19 +37,11 @@ def runs_over_index(factor: Node) -> bool:
     return base.kind is Kind.WORD and base.text in OVER_AN_INDEX and (factor.below is not EMPTY or base.text[0] == "\\")
 
 
-def running_letters(operator: Node) -> list[str]:
-    below = operator.below
-    if below.kind is Kind.CONNECTIVE:
-        return [below.parts[0].parts[1].text]
-    items = [item.parts[0] if item.kind is Kind.RELATION else item for item in below.items]
-    return [factor.text for item in items for factor in item.factors if factor.kind is Kind.LETTER]
-
-
 def over_index(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int]:
     """The term, and how many factors it takes up."""
     operator, name = factors[0], OVER_AN_INDEX[factors[0].base.text]
-    ranges = _ranges(attempt, operator, name)
-    length = _reach(attempt, factors[1:], {letter for letter, _, _ in ranges}, name)
+    ranges = _ranges(attempt, operator, factors[1:])
+    length = _reach(attempt, factors[1:], {own.letter for own in ranges}, name)
     if not length:
         raise Unreadable(Why.BROKEN, f"nothing follows {operator.latex}")
     return _nested(attempt, name, ranges, joined(Kind.PRODUCT, factors[1 : length + 1])), length + 1
@@ -45,14 +50,40 @@ def over_index(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int]:
 def _nested(attempt: Attempt, name: str, ranges: list[Range], body: Node) -> Term:
     if not ranges:
         return attempt.scalar(body) if name in ("max", "min") else attempt.value(body)
-    symbol = bound_index(attempt, *ranges[0])
-    with attempt.binding({ranges[0][0]: symbol}):
+    own = ranges[0]
+    low, high = (None if end is EMPTY else _end(attempt, end) for end in (own.low, own.high))
+    symbol = bound_index(attempt, own.letter, low, high)
+    with attempt.binding({own.letter: symbol}):
         inner = _nested(attempt, name, ranges[1:], body)
+    if own.but is EMPTY:
+        return _over(attempt, name, symbol, inner, low or symbol.args[0], symbol.args[1])
+    if name not in ("sum", "product") or (name == "product" and not is_scalar(inner)):
+        raise Unreadable(Why.BEYOND, f"a range leaves out {own.but.latex}")
+    gap = attempt.integer(own.but)
+    before = _over(attempt, name, symbol, inner, low or symbol.args[0], canonical(gap - 1))
+    after = _over(attempt, name, symbol, inner, canonical(gap + 1), symbol.args[1])
+    return before + after if name == "sum" else before * after
+
+
+def _over(attempt: Attempt, name: str, symbol: Term, inner: Term, low: Term, high: Term) -> Term:
+    """Over a part of the symbol's range, or all of it."""
+    narrow = symbol.with_args(low, high)
+    inner = inner if narrow is symbol else substitute(inner, {symbol: narrow})
     if name == "product" and not is_scalar(inner):
         options = ["falling from the left", "rising from the left"]
         if attempt.pick("order of a product", options, "the index of a product of matrices") != options[0]:
-            return attempt.make(name, bind(symbol, inner.T)).T
-    return attempt.make(name, bind(symbol, inner))
+            return attempt.make(name, bind(narrow, inner.T)).T
+    return attempt.make(name, bind(narrow, inner))
+
+
+def _end(attempt: Attempt, written: Node) -> Term:
+    """What holds of all partial sums holds of a series, so infinity is some integer."""
+    if not written.is_word(r"\infty"):
+        return attempt.integer(written)
+    end = node("dim", data="N_inf")
+    attempt.spellings[end.data] = r"\infty"
+    attempt.opaque.setdefault(end, (Unreadable(Why.BEYOND, "it has an infinite sum or product"), False))
+    return end
 
 
 def bound_index(attempt: Attempt, letter: str, low: Term | None, high: Term | None) -> Term:
@@ -81,30 +112,80 @@ def _reach(attempt: Attempt, rest: Sequence[Node], letters: set[str], name: str)
     return len(rest)
 
 
-def _ranges(attempt: Attempt, operator: Node, name: str) -> list[Range]:
+def _ranges(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> list[Range]:
     below, last = operator.below, operator.above
     letters = running_letters(operator)
-    if is_over_values(operator) or not letters:
-        what = "is an optimisation problem" if name in ("max", "min") else "names no index"
-        raise Unreadable(Why.BEYOND, f"{operator.latex} {what}")
-    high = None if last is EMPTY else attempt.integer(last)
-    final = below.items[-1]
-    if below.kind is Kind.CONNECTIVE and len(below.parts) == 2 and all(part.text in _RISING for part in below.parts):
-        first, second = below.parts
-        if first.parts[1].kind is Kind.LETTER:
-            low = canonical(attempt.integer(first.parts[0]) + _RISING[first.text])
-            return [(letters[0], low, canonical(attempt.integer(second.parts[1]) - _RISING[second.text]))]
+    if below is EMPTY:
+        letters = sorted(joined(Kind.PRODUCT, rest).letters & {"i", "j", "k"} - attempt.bound.keys())
+    if not letters or (below is EMPTY and len(letters) > 1):
+        raise Unreadable(Why.BEYOND, f"{operator.latex} names no index")
     if all(factor.kind is Kind.LETTER for item in below.items for factor in item.factors):
-        return [(letter, None, high) for letter in letters]
+        return [Range(letter, EMPTY, last) for letter in letters]
     if ends := _written_range(below):
-        return [(letter, attempt.integer(ends[0]), attempt.integer(ends[1])) for letter in letters]
-    is_simple = final.kind is Kind.RELATION and final.parts[0].kind is Kind.LETTER
-    if is_simple and all(item.kind is Kind.LETTER for item in below.items[:-1]):
-        if final.text == "=" and high is not None:
-            return [(letter, attempt.integer(final.parts[1]), high) for letter in letters]
-        if final.text in _RISING and len(letters) == 1 and name in ("max", "min"):
-            return [(letters[0], None, canonical(attempt.integer(final.parts[1]) - _RISING[final.text]))]
-    raise Unreadable(Why.BEYOND, f"the range of {operator.latex} is no run of integers with both its ends")
+        return [Range(letter, *ends) for letter in letters]
+    ranges = _between(below) if below.kind is Kind.CONNECTIVE else _by_conditions(attempt, operator, letters)
+    if not ranges:
+        raise Unreadable(Why.BEYOND, f"the range of {operator.latex} is no run of integers with both its ends")
+    return ranges
+
+
+def _shifted(end: Node, step: int) -> Node:
+    one = Node(Kind.NUMBER, "1")
+    return Node(Kind.SUM, "", (end, one if step > 0 else Node(Kind.NEGATED, "", (one,))), end.tokens) if step else end
+
+
+def _between(below: Node) -> list[Range]:
+    r"""`0 \le k < T`, `1 \le i, j \le n` and `1 \le i < j \le n`."""
+    links = below.parts
+    letters = [link.parts[1].items for link in links[:-1]]
+    if any(link.text not in _RISING for link in links) or any(
+        x.kind is not Kind.LETTER for own in letters for x in own
+    ):
+        return []
+    high = _shifted(links[-1].parts[1], -_RISING[links[-1].text])
+    lows = [_shifted(link.parts[0], _RISING[link.text]) for link in links]
+    return [Range(letter.text, low, high) for own, low in zip(letters, lows, strict=False) for letter in own]
+
+
+def _by_conditions(attempt: Attempt, operator: Node, letters: list[str]) -> list[Range]:
+    r"""`i = 1`, `j < i`, `j \ne i` and several of these; or `i \in S`, where every index runs through that S."""
+    ranges = {letter: Range(letter, EMPTY, operator.above) for letter in letters}
+    listed: list[str] = []
+    for item in operator.below.items:
+        left, right = item.parts if item.kind is Kind.RELATION else (item, EMPTY)
+        if left.kind is not Kind.LETTER:
+            return []
+        listed.append(left.text)
+        if right is EMPTY:
+            continue
+        if item.text not in ("=", r"\in") and left.text == "i" and _runs_too(attempt, right):
+            ranges = {right.text: Range(right.text, EMPTY, operator.above)} | ranges
+        for letter in listed:
+            if item.text == "=" or item.text in _FALLING:
+                ranges[letter] = ranges[letter]._replace(low=_shifted(right, _FALLING.get(item.text, 0)))
+            elif item.text in _RISING:
+                ranges[letter] = ranges[letter]._replace(high=_shifted(right, -_RISING[item.text]))
+                if ranges[letter].low is EMPTY and letter in _STEPS:
+                    starts = ["0", "1"] if item.text == "<" else ["1", "0"]
+                    first = attempt.pick(("start", letter), starts, f"the start of {operator.latex}")
+                    ranges[letter] = ranges[letter]._replace(low=Node(Kind.NUMBER, first))
+            elif item.text == r"\ne":
+                ranges[letter] = ranges[letter]._replace(but=right)
+            elif item.text != r"\in" or attempt.problem.survey.ranges != {right.outline} or letter not in USUAL_INDICES:
+                return []
+        listed = []
+    return list(ranges.values())
+
+
+def _runs_too(attempt: Attempt, other: Node) -> bool:
+    r"""As the j of `\sum_{i < j}` does, unless it has a value outside the sum."""
+    is_free = other.is_letter("j") and other.text not in attempt.bound
+    return is_free and other.text not in _outside_sums(attempt.problem.formula)
+
+
+def _outside_sums(written: Node) -> frozenset[str]:
+    parts = list(takewhile(lambda factor: not runs_over_index(factor), written.parts))
+    return frozenset().union(*map(_outside_sums, parts)) if written.parts else written.letters
 
 
 def _written_range(below: Node) -> tuple[Node, Node] | None:
@@ -114,3 +195,20 @@ def _written_range(below: Node) -> tuple[Node, Node] | None:
         return None
     ends = range_of(joined(Kind.LIST, [below.items[place].parts[1], *below.items[place + 1 :]]))
     return ends if ends and ends[1] is not EMPTY else None
+
+
+def listed(attempt: Attempt, items: Sequence[Node], is_column: bool) -> Term | None:
+    r"""The row or the column of `a_1, \dots, a_n`. Vectors in a row are the columns of a matrix."""
+    found = general_item(items)
+    if found is None:
+        return None
+    letter, general, last = found
+    count = attempt.integer(last)
+    symbol = bound_index(attempt, letter, ONE, count)
+    with attempt.binding({letter: symbol}):
+        item = attempt.value(general)
+    if (rows if is_column else columns)(item) is not ONE:
+        raise attempt.conflict(lambda: f"{items[0].latex} and the blocks that dots leave out are too large")
+    unit = attempt.make("unit", count, symbol)
+    placed = item * (unit if is_column else unit.T) if is_scalar(item) else unit @ item if is_column else item @ unit.T
+    return attempt.make("sum", bind(symbol, placed))

@@ -159,6 +159,8 @@ def range_of(node: Node) -> tuple[Node, Node] | None:
     if node.kind is Kind.FENCE and node.text == "[]" and len(node.parts) == 1:
         return Node(Kind.NUMBER, "1"), node.parts[0]
     items = node.parts if node.kind is Kind.FENCE and node.text == "{}" else node.items
+    if items and len(items[-1].factors) == 2 and items[-1].parts[0].is_word(r"\dots"):  # `1, \dots n`
+        items = (*items[:-1], *items[-1].parts)
     if len(items) < 2 or not any(item.is_word(r"\dots") for item in items[-2:]):
         return None
     return items[0], EMPTY if items[-1].is_word(r"\dots") else items[-1]

@@ -225,6 +225,8 @@ class _Lexer:
             return after
         if words in (",", ".", ";"):
             return self._add(Class.MARK, words, place, after)
+        if self._follows_script_mark() and not _NAME.fullmatch(words):
+            return self._add(Class.WORD, "".join(filter(str.isalnum, words)), place, after)
         if f"{words} ".startswith(("is ", "has ")):
             return self._add(Class.SIGN, words.rstrip(".,"), place, after)
         if self.found and (whole := _SPLIT_WORDS.get((self._last_letter(), words))):
@@ -284,6 +286,10 @@ class _Lexer:
             return self._add(Class.SIGN, r"\ne" if following == "=" else rf"\not{following}", place, place + 2)
         if text == following == "." and place + 2 < stop and self._texts[place + 2] == ".":
             return self._add(Class.WORD, tex.DOTS, place, place + 3)
+        if text == "." and following == "*":  # As Julia and MATLAB have it.
+            return self._add(Class.MARK, r"\odot", place, place + 2)
+        if text == "." and following in ("(", r"\left") and self.found and self.found[-1].kind is Class.WORD:
+            return place + 1
         if text == "#" and following.isdigit():
             return self._add(Class.PLACE, following, place, place + 2)
         if text in _PLAIN:

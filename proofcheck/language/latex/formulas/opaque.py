@@ -29,28 +29,20 @@ def opaque_part(attempt: Attempt, factors: Sequence[Node], unreadable: Unreadabl
     is_allowed = not attempt.unfolding or factors[0].base.text in EXTREMES
     if unreadable.why is Why.BROKEN or unreadable.culprit or not length or not is_allowed:
         raise unreadable
-    last = factors[length - 1]
-    is_raised = last.base.kind is Kind.FENCE and factors[0].base.text not in _REACHING
-    above = last.above if is_raised and (length == 1 or last.below is EMPTY) else EMPTY
-    written = joined(Kind.PRODUCT, factors[:length])
-    whole = (
-        joined(Kind.PRODUCT, [*factors[: length - 1], scripted(last.base, last.below, EMPTY)])
-        if above.tokens
-        else written
-    )
-    if any(
-        part.text in _ANOTHER_EACH_TIME or (part.text in _NO_VALUES and part in whole.parts) for part in whole.walk()
-    ):
-        raise unreadable
-    return raised(
-        attempt, unknown_for(attempt, whole, written.latex, unreadable), above if above.tokens else EMPTY
-    ), length
+    *before, last = factors[:length]
+    latex = joined(Kind.PRODUCT, [*before, last]).latex
+    if last.base.kind is not Kind.FENCE or factors[0].base.text in _REACHING:
+        return unknown_for(attempt, joined(Kind.PRODUCT, [*before, last]), latex, unreadable), length
+    whole = joined(Kind.PRODUCT, [*before, scripted(last.base, last.below, EMPTY)])
+    return raised(attempt, unknown_for(attempt, whole, latex, unreadable), last.above), length
 
 
 def _length(factors: Sequence[Node]) -> int:
     """0 for what may be no value at all, such as an unknown command."""
     first, after = factors[0].base, factors[1] if len(factors) > 1 else EMPTY
     has_brackets = after.base.kind is Kind.FENCE and after.base.text in CALL_BRACKETS
+    if first.text in _ANOTHER_EACH_TIME:
+        return 0
     if first.text in _REACHING or (operator_of(factors[0], after) and not has_brackets):
         return len(factors) if after is not EMPTY else 0
     if first.kind is Kind.LETTER or (first.kind is Kind.WORD and first.text.isalnum()):

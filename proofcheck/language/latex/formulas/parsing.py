@@ -251,6 +251,12 @@ class _Parser:
         start, items = self._place, [self._script_item()]
         while self._takes(",", ";", "\\\\"):
             items.append(self._script_item())
+        if len(items) == 2 and items[0].text == items[1].text == r"\le" and items[0].parts[0].kind is Kind.NUMBER:
+            (low, first), (second, high) = items[0].parts, items[1].parts  # As in `1 \le i, j \le n`.
+            both = joined(Kind.LIST, [first, second])
+            return self._node(
+                Kind.CONNECTIVE, "and", [relation(low, r"\le", both), relation(both, r"\le", high)], start
+            )
         return self._several(Kind.LIST, items, start)
 
     def _script_item(self) -> Node:
@@ -262,6 +268,8 @@ class _Parser:
         if self._sees(*tex.INFIXES):  # As in `x^{\odot 2}` and `A_{\setminus i}`.
             mark = self._node(Kind.WORD, self._take().text.replace(r"\circ", r"\odot"), [], start)
             return self._node(Kind.PRODUCT, "", [mark, self._sum()], start)
+        if self._next.kind is Class.SIGN and after.kind is Class.NUMBER:  # As in `\mathbb{R}_{\ge 0}`.
+            return self._node(Kind.RELATION, self._take().text, [EMPTY, self._sum()], start)
         if self._takes(r"\substack"):
             return self._stacked_items()
         if self._next.kind is Class.TEXT:
@@ -316,6 +324,8 @@ class _Parser:
             return self._fence()
         if kind is Class.BEGIN:
             return self._nested(self._grid)
+        if self._takes("^"):
+            return self._nested(lambda: self._slanted_fraction(start))
         if self._sees(*tex.TIMES):
             return self._node(Kind.WORD, self._take().text, [], start)
         if kind is not Class.MARK or text not in _STARTS_A_FACTOR:
@@ -325,6 +335,14 @@ class _Parser:
         if text == "{" and node.kind in (Kind.LETTER, Kind.WORD):
             return self._node(node.kind, node.text, [], start)
         return node
+
+    def _slanted_fraction(self, start: int) -> Node:
+        """`{}^a/_b`, after its first mark."""
+        above = self._script()
+        is_braced = self._takes("{")
+        if not (self._takes("/") and (not is_braced or self._takes("}")) and self._takes("_")):
+            raise Unreadable(Why.BROKEN, "a superscript stands on nothing")
+        return self._node(Kind.FRACTION, "", [above, self._script()], start)
 
     def _group(self) -> Node:
         """After the opening brace."""
@@ -372,6 +390,8 @@ class _Parser:
         return parsed(inside)
 
     def _accented(self, accent: str, under: Node, start: int) -> Node:
+        if under.kind is Kind.GRID or under.kind is Kind.LIST:
+            return self._node(under.kind, "", [self._accented(accent, part, start) for part in under.parts], start)
         if under.base.kind is not Kind.LETTER:
             if accent == "underline":
                 return under

@@ -16,6 +16,7 @@ from proofcheck.language.latex.formulas.names import (
     name_of,
     split_superscript,
     stem_of,
+    without_bold,
 )
 from proofcheck.language.latex.formulas.survey import (
     USUAL_INDICES,
@@ -94,7 +95,7 @@ class Problem:
         meanings = _reachable([formula, *self.given], known.definitions)
         # A paper that spells out a projection or a proximal map means the usual one.
         meanings = [x for x in meanings if not (x.parameters and optimisation_in(x.definition.right))]
-        meanings = [x for x in meanings if not is_certain(x.definition.left.factors[0])]
+        meanings = [x for x in meanings if not is_certain(x.definition.left.factors[0]) and not _names_its_entries(x)]
         self.survey = merged(map(survey_of, [formula, *self.given, *[x.definition.right for x in meanings]]))
         self.as_hypotheses: dict[Node, Definition] = {}
         """The definitions that speak of members of a sequence, and so cannot be put in the place of a name."""
@@ -229,6 +230,16 @@ def _listed_in_conditions(formula: Node) -> set[str]:
     r"""The keys in `\mid x_0, \dots, x_t`."""
     lists = [part.parts[1].items for part in formula.walk() if part.kind is Kind.RELATION and part.text == r"\mid"]
     return {key_of(item) for items in lists if any(x.is_word(r"\dots") for x in items) for item in items}
+
+
+def _names_its_entries(meaning: Meaning) -> bool:
+    r"""As `x = (x_1, \dots, x_n)` does, which says nothing of x."""
+    left, right = meaning.definition.left, meaning.definition.right.base
+    if right.kind not in (Kind.FENCE, Kind.GRID) or left.kind is not Kind.LETTER:
+        return False
+    items = [item for part in right.parts for item in part.items if not item.is_word(r"\dots")]
+    own = (left.text, without_bold(left.text))
+    return len(items) > 1 and all(item.base.text in own and item.below is not EMPTY for item in items)
 
 
 def _is_minimiser(meaning: Meaning) -> bool:

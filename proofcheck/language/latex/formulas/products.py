@@ -10,6 +10,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, node, number
 from proofcheck.language.latex.formulas import calculus, chance, elementary, functions, vocabulary
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance_marks import MARKS, NORMAL, is_certain, operator_of
+from proofcheck.language.latex.formulas.dots import general_item
 from proofcheck.language.latex.formulas.extremes import extreme_value, is_extreme
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
@@ -138,7 +139,7 @@ def _of_chance(attempt: Attempt, factors: Sequence[Node]) -> Taken | None:
     if is_divided or (text in _DIVERGENCES and spelled(factor).removeprefix("D").removeprefix("d").upper() == "KL"):
         return with_scripts(attempt, chance.divergence(attempt, after.base), after), 2
     density = chance.normal_density(attempt, after.base) if text in NORMAL and factor.above is EMPTY else None
-    return density and (with_scripts(attempt, density, after), 2)
+    return (with_scripts(attempt, density, after), 2) if density else None
 
 
 def _by_kind(attempt: Attempt, factors: Sequence[Node]) -> Taken:
@@ -198,6 +199,8 @@ def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
         return over_index(attempt, factors)
     if word == r"\nabla":
         return calculus.nabla(attempt, factors)
+    if word == r"\partial" and (taken := calculus.partial_in_entry(attempt, factors)):
+        return taken
     if word == "ones":
         return _constant(attempt, "ones", factor), 1
     if word.isalnum() and (problem.is_known(name_of(factor) or word) or word in problem.by_stem):
@@ -257,7 +260,7 @@ def _operation(attempt: Attempt, factors: Sequence[Node], notations: Sequence[No
 
 
 def _diagonal_entries(attempt: Attempt, entries: Sequence[Node]) -> Node:
-    for entry in entries:
+    for entry in entries if not general_item(entries) else ():
         attempt.scalar(entry)
     return Node(Kind.GRID, "", tuple(Node(Kind.LIST, "", (entry,)) for entry in entries))
 

@@ -20,9 +20,10 @@ from proofcheck.language.latex.formulas.syntax import Node
 _AVERAGES = ("expectation", "variance", "covariance_of", "probability")
 _RANDOM = {"var": "random", "family": "random_family", "sequence": "random_sequence"}
 _DERIVATIVES = ("grad", "symmetric_grad", "hessian", "jacobian", "diff")
-_USUAL_CONSTANTS = frozenset(
-    ["alpha", "beta", "gamma", "eta", "kappa", "lam", "mu", "rho", "sigma", "tau", "c", "h", "C", "L"]
+_USUAL_NUMBERS = frozenset(
+    [*"chtCL", "alpha", "beta", "gamma", "delta", "epsilon", "eta", "kappa", "lam", "rho", "tau"]
 )
+_USUAL_CONSTANTS = frozenset(["a", "b", "mu", "sigma"])
 _MARKS_OF_CONSTANTS = frozenset(["star", "opt", "min", "max"])
 
 

@@ -10,6 +10,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance import LAWS, normal_law, stated_law
+from proofcheck.language.latex.formulas.chance_marks import is_event
 from proofcheck.language.latex.formulas.expressions import matching, spread
 from proofcheck.language.latex.formulas.extremes import for_all_that_meet, is_extreme, running
 from proofcheck.language.latex.formulas.functions import convex_set
@@ -43,6 +44,8 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
     if written.kind is Kind.QUANTIFIED:
         return _quantified(attempt, written)
     if written.kind is Kind.CONNECTIVE:
+        if written.text in ("and", "or") and not any(map(is_event, written.parts)) and written.tokens:  # `a \wedge b`
+            return attempt.make("minimum" if written.text == "and" else "maximum", *map(attempt.value, written.parts))
         parts = [attempt.value(part, "statement") for part in written.parts]
         if written.text == r"\impliedby":
             return node("implies", *parts[::-1])

@@ -69,6 +69,8 @@ class Survey:
     """The stems whose members are multiplied with dots between."""
     variables: set[str] = field(default_factory=set)
     """The letters that derivatives are taken in."""
+    ranges: set[str] = field(default_factory=set)
+    """The outline of each named set that an index runs through, and an empty text for any other range."""
     averages: set[str] = field(default_factory=set)
     """Its operators of probability."""
     drawn: set[str] = field(default_factory=set)
@@ -113,13 +115,19 @@ def is_over_values(operator: Node) -> bool:
     r"""Whether a maximum or a minimum runs over something other than an index, as `\min_{x \in C}` does."""
     first = next((part for part in operator.below.walk() if part.kind is Kind.LETTER), EMPTY)
     below = operator.below
-    is_counted = operator.above is not EMPTY or (below.kind is Kind.CONNECTIVE and below.letters & USUAL_INDICES)
-    is_counted = (
-        is_counted
-        or (below.text == r"\in" and range_of(below.parts[1]))
-        or (len(below.items) > 2 and below.items[0].text == "=")
-    )
+    is_listed = any(item.is_word(r"\dots") for item in below.items) and below.items[0].text == "="
+    is_counted = operator.above is not EMPTY or is_listed or (below.text == r"\in" and range_of(below.parts[1]))
+    is_counted = is_counted or (below.kind is Kind.CONNECTIVE and not below.letters.isdisjoint(USUAL_INDICES))
     return operator.base.text in ("max", "min") and not is_counted and first.text not in USUAL_INDICES
+
+
+def running_letters(operator: Node) -> list[str]:
+    below = operator.below
+    if below.kind is Kind.CONNECTIVE:
+        return [item.text for link in below.parts[:-1] for item in link.parts[1].items]
+    items = [item.parts[0] if item.kind is Kind.RELATION else item for item in below.items]
+    listed = next((k for k, item in enumerate(items) if item.kind is Kind.NUMBER or item.is_word(r"\dots")), len(items))
+    return list(dict.fromkeys(x.text for item in items[:listed] for x in item.factors if x.kind is Kind.LETTER))
 
 
 def _is_plainly_scalar(node: Node) -> bool:
@@ -240,6 +248,8 @@ class _Surveyor:
             is_entry = base.text in ("()", "[]") and factor.below is not EMPTY and is_arithmetic(factor.below)
             found.entries |= {x for x in factor.below.letters if is_entry and len(x) == 1 and x.islower()}
             self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
+        elif base.text == r"\partial" and factor.below.is_letter("i", "j", "k"):
+            found.entries.add(factor.below.text)
         elif base.text == r"\nabla":
             found.variables |= {r"\nabla", *[item.base.text for item in factor.below.items]}
             self.visit(factor.below, Want.ANYTHING)
@@ -284,11 +294,18 @@ class _Surveyor:
 
     def _range(self, operator: Node) -> None:
         below = operator.below
-        if below.kind is Kind.CONNECTIVE:
-            running = below.parts[0].parts[1].letters
-        else:
-            running = frozenset().union(
-                *[item.parts[0].letters if item.parts else item.letters for item in below.items]
-            )
+        running = set(running_letters(operator))
+        if below.kind is Kind.RELATION and below.parts[1].is_letter(*USUAL_INDICES) and below.text != "=":
+            self._found.subscripts |= below.letters  # In `j < i`, i is an index too.
+            running |= {"j"} & below.letters if below.parts[0].is_letter("i") else set()
         self._found.bound |= running
-        self._found.sizes |= (below.letters | operator.above.letters) - running
+        sets = [item.parts[1] for item in below.items if item.text == r"\in" and name_of(item.parts[1])]
+        self._found.sizes |= (_counts_in(below) | _counts_in(operator.above)) - running - set(map(name_of, sets))
+        self._found.ranges.add(sets[0].outline if sets else "")
+
+
+def _counts_in(end: Node) -> frozenset[str]:
+    """`n_A` is one size, and A is none."""
+    if end.below.letters and end.below.letters.isdisjoint(USUAL_INDICES) and (name := name_of(end)):
+        return frozenset([name])
+    return frozenset().union(*map(_counts_in, end.parts)) if end.parts else end.letters
