@@ -20,6 +20,7 @@ from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Wh
 AS_FUNCTION, AS_FACTOR, AS_LABEL = "a function", "a factor", "one quantity"
 _USUAL_FUNCTIONS = frozenset(["f", "g", "h", "F", "J", "ell", "phi", "varphi", "psi", "Phi", "Psi"])
 _ACTIVATIONS = frozenset(["sigma", "phi", "varphi", "psi"])
+_TIMES = frozenset(["t", "k", "s", "n", "tau"])
 _ENTRYWISE = "entrywise"
 _POINT = "point"
 _MOST_ARGUMENTS = 8
@@ -62,11 +63,14 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
     survey = problem.survey
     is_one_letter = len(arguments) == 1 and (name_of(arguments[0]) or arguments[0].kind is Kind.NUMBER)
     is_no_factor = bool(is_one_letter) or len(arguments) != 1
+    inside = {argument for own, argument in survey.calls if own == key}
+    is_no_factor = is_no_factor or (_is_next_time(arguments[0]) and _is_timed(attempt, key, inside))
     if name in attempt.bound or (problem.is_known(name) and not is_no_factor):
         return AS_FACTOR
-    inside = {argument for own, argument in survey.calls if own == key}
-    is_at_one_time = len(inside) == 1 and inside <= {"t", "k", "s", "n", "tau"}
+    is_at_one_time = len(inside) == 1 and inside <= _TIMES
     is_at_one_time = is_at_one_time and not survey.variables and inside.isdisjoint(attempt.bound)
+    is_at_one_time = is_at_one_time and all(inside.isdisjoint(x.parameters) for x in problem.by_name.values())
+    is_at_one_time = is_at_one_time and inside.isdisjoint(survey.bound)
     if is_at_one_time and letter.base.text not in _USUAL_FUNCTIONS:
         return AS_LABEL
     if name in problem.by_name:
@@ -82,6 +86,17 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
     return attempt.pick(
         ("brackets", key), options, f"{spelling(letter)} before brackets" if is_doubtful else "", price=3
     )
+
+
+def _is_next_time(argument: Node) -> bool:
+    """As `t + 1` is."""
+    return argument.kind is Kind.SUM and argument.parts[0].is_letter(*_TIMES) and len(argument.letters) == 1
+
+
+def _is_timed(attempt: Attempt, key: str, arguments: set[str]) -> bool:
+    """Whether `W(t + 1)` is an iterate: `W(t)` is there too, or W is a matrix, which no scalar is set after."""
+    declared = attempt.problem.declared(key)
+    return not arguments.isdisjoint(_TIMES) or bool(declared and declared.sort in (Sort.VECTOR, Sort.MATRIX))
 
 
 def applied(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> Term:

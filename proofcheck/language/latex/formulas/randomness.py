@@ -127,9 +127,11 @@ class Randomness:
         integrands = [part.args[0] for part in subterms(*self._relations) if part.op in (*_AVERAGES, *LAWS)]
         self._random.update(set(_symbols(*integrands)).intersection(varying) - coefficients)
         self._spread(varying)
-        for symbols in sorted(map(_symbols, integrands), key=len):
-            if self._random.isdisjoint(symbols):
-                self._random.update(set(symbols).intersection(varying) or set(symbols).intersection(free))
+        for integrand in sorted(integrands, key=lambda integrand: len(integrand.free)):
+            if self._random.isdisjoint(integrand.free):
+                inside = [x for x in _outside(integrand.args[1], through_averages=True) if x not in self._standing]
+                symbols = {owner(x) for x in inside if owner(x) in free or owner(x) in self._recurrent}
+                self._random.update({x for x in symbols if not self._looks_constant(x)} or symbols)
                 self._spread(varying)
         guessed = sorted(symbol.data for symbol in self._random - self._stated - self._recurrent)
         if guessed and len(self._random - self._recurrent - {self._past}) > 1:

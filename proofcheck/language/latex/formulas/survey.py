@@ -130,6 +130,13 @@ def running_letters(operator: Node) -> list[str]:
     return list(dict.fromkeys(x.text for item in items[:listed] for x in item.factors if x.kind is Kind.LETTER))
 
 
+def _is_at_a_time(letter: Node, brackets: Node) -> bool:
+    """As `x(t + 1)` and `x(0)` are."""
+    if letter.base.kind is not Kind.LETTER or not is_brackets(brackets) or len(brackets.base.parts) != 1:
+        return False
+    return is_arithmetic(brackets.base.parts[0]) and brackets.base.letters <= _STEPS
+
+
 def _is_plainly_scalar(node: Node) -> bool:
     base = node.base
     if base.kind is Kind.NUMBER:
@@ -195,7 +202,11 @@ class _Surveyor:
         for place, factor in enumerate(factors):
             before = factors[place - 1] if place else EMPTY
             after = factors[place + 1] if place + 1 < len(factors) else EMPTY
-            if transposed[place] or before.base.text.lower() in _OF_MATRICES:
+            if after is not EMPTY and transposed[place + 1] and _is_at_a_time(factor, after):
+                own = Want.ARRAY
+            elif transposed[place] and _is_at_a_time(before, factor):
+                own = Want.SCALAR
+            elif transposed[place] or before.base.text.lower() in _OF_MATRICES:
                 own = Want.ARRAY
             elif before.kind is Kind.SLASH:
                 own = Want.SCALAR
