@@ -25,6 +25,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.python.claims import Claim as PythonClaim
 from proofcheck.language.python.claims import collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
+from proofcheck.semantics.goal import speaks_of_chance
 
 _FRAMES_PER_LEVEL = 60
 """Python frames that an engine may need for each level of a term."""
@@ -95,7 +96,7 @@ def examine(
             wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
-                for line in wrong:
+                for line in (line for line in wrong if not speaks_of_chance(line.result.goal.statement)):
                     _add_hints(line, claim.names())
             result = _whole(claim, lines)
     except MemoryError:

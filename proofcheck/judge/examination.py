@@ -66,7 +66,10 @@ class Examination:
         if self.malformation:
             return Result(goal, *verdict(Evidence(self.findings, False, self.malformation)))
         if needs_outcomes(goal):
-            raise Unsupported("no engine tries distributions")
+            # Only a claim with random symbols loads the search for distributions.
+            from proofcheck.judge.chance import ChanceExamination
+
+            return ChanceExamination(self).result(task)
         if needs_models(goal):
             # Only a claim about functions or sets loads their models.
             from proofcheck.judge.functions import FunctionExamination

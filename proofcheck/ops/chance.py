@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.printing import places
 from proofcheck.core.terms import Term, node
-from proofcheck.ops.registry import implement
+from proofcheck.numbers.values import FALSE, SOUND, TRUE, UNABLE, Value
+from proofcheck.ops.registry import Evaluation, implement
 
 
 def _operator(word: str, brackets: str, arguments: str = "<0.1>") -> Callable[..., str]:
@@ -28,6 +31,15 @@ def _independent(*sources: Term) -> str:
     return r"r;<0> \perp\!\!\!\perp <1>" if len(sources) == 2 else rf"r;{_listed(*sources)} \text{{ are independent}}"
 
 
+def _indicator(evaluate: Evaluation, term: Term) -> Value:
+    """It has no known value where the event only agrees with its boundary to all digits."""
+    event = evaluate(term.args[0])
+    outcome = event.outcome()
+    state = np.where(outcome > TRUE, outcome, np.where((outcome == TRUE) | (outcome == FALSE), SOUND, UNABLE))
+    data = evaluate.system.integers(outcome == TRUE)[:, None, None]
+    return Value(data, state, cause=event.cause or "an event could not be settled") if state.any() else Value(data)
+
+
 implement("drawn", "<0>")
 implement("nth_random", "<0>_{<1>}")
 implement("jointly", lambda *sources: f"({_listed(*sources)})")
@@ -36,7 +48,7 @@ implement("expectation", _operator(r"\mathbb{E}", "[]"))
 implement("variance", _operator(r"\operatorname{Var}", "()"))
 implement("covariance_of", _covariance)
 implement("probability", _operator(r"\Pr", "()"))
-implement("indicator", r"\mathbf{1}\left\{<0>\right\}")
+implement("indicator", r"\mathbf{1}\left\{<0>\right\}", evaluate=_indicator, numpy="float(<0>)")
 implement("as_one", r"\left(<0>\right)")
 implement("converges", lambda *args: "r;" + _operator(r"\mathbb{E}", "[]")(*args) + r" \text{ converges}")
 implement("agrees", r"r;<0> \text{ agrees on } <1>")

@@ -23,7 +23,7 @@ from proofcheck.report.numpy_source import COMPARISONS, NumpySource
 from proofcheck.report.numpy_tables import TableSource
 from proofcheck.report.numpy_values import NumpyValues
 from proofcheck.semantics.cost import CostModel
-from proofcheck.semantics.goal import Goal, needs_models
+from proofcheck.semantics.goal import Goal, needs_models, needs_outcomes
 from proofcheck.semantics.models.stored import restored
 from proofcheck.semantics.models.translation import Modelled
 
@@ -51,6 +51,8 @@ class _WithModels(Goal):
 
 
 def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, str], claim_id: str = "") -> Snippet:
+    if needs_outcomes(goal):
+        return Snippet(_ONLY_VALUES, False)
     if needs_models(goal) and not counterexample.get("tables"):
         modelled, counterexample = restored(goal, counterexample)
         goal = _WithModels(modelled.goal.statement, modelled.goal.given, modelled=modelled)

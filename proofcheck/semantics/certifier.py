@@ -23,6 +23,7 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.indexwise import IndexwiseEvaluator
 from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.irrational import IrrationalEvaluator
+from proofcheck.semantics.outcomes.evaluation import OutcomeEvaluator
 from proofcheck.semantics.recurrences import Rolled, rolled
 from proofcheck.semantics.tables.evaluation import TableEvaluator
 
@@ -92,6 +93,9 @@ def evaluator_for(system: System, instances: Sequence[Instance]) -> Evaluator:
         return IrrationalEvaluator(system, first.sizes, first.as_batch(), first.irrational)
     entries = [_entries_for(system, instance) for instance in instances]
     values = {slot: system.lift(np.array([one[slot] for one in entries])) for slot in first.values}
+    if first.layout is not None:
+        assert all(instance.layout is first.layout for instance in instances), "a batch has one layout"
+        return OutcomeEvaluator(system, first.sizes, values, first.layout)
     if isinstance(system, Certified) and max(first.sizes.values(), default=0) > _LONGEST_LOOP:
         return IndexwiseEvaluator(system, first.sizes, values)
     return (Evaluator if system.noise is None else _SecondEvaluator)(system, first.sizes, values)
@@ -117,7 +121,7 @@ def _ranks(evaluate: Evaluator, row: int) -> tuple[tuple[Term, int], ...]:
 def rolled_forward(system: System, goal: Goal, instances: Sequence[Instance]) -> Rolled:
     """An evaluator at the instances, with the values that the goal's recurrences define where fractions fail."""
     evaluate = evaluator_for(system, instances)
-    are_plain = not any(instance.irrational or instance.tables for instance in instances)
+    are_plain = not any(instance.irrational or instance.tables or instance.layout for instance in instances)
     return (rolled(goal.recurrences, evaluate) if are_plain else None) or Rolled(evaluate, {})
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proofcheck.core.conditions import AT_ZERO
 from proofcheck.core.signature import lower, shape, unfold
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import Term
+from proofcheck.core.terms import ONE, Term
 from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
 from proofcheck.ops.sizes import Sizes, size_value
 from proofcheck.semantics.indexwise import can_batch
@@ -32,6 +32,8 @@ class _Generous(dict[str, int]):
 
 def _extent(symbol: Term) -> Term:
     """How many values a bound index takes, or about how many entries a bound matrix has."""
+    if symbol.op == "outcome":
+        return ONE  # The search for distributions counts their cells itself.
     return symbol.args[1] - symbol.args[0] + 1 if symbol.op == "index" else symbol.args[0] * symbol.args[-1]
 
 

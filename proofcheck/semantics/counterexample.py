@@ -20,6 +20,7 @@ from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance, slot_terms
 from proofcheck.semantics.irrational import IrrationalEvaluator
+from proofcheck.semantics.outcomes.reach import varies
 
 
 def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
         statement = goal.conclusion
         while statement.op == "implies":
             statement = statement.args[1]
-        if statement.op in SIGNS:
+        if statement.op in SIGNS and not varies(statement):
             left, right = (_matrix(evaluate, side) for side in statement.args)
             if left is not None and right is not None:
                 relation = SIGNS[statement.op]

@@ -12,7 +12,7 @@ from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.signature import FAMILIES, lower
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import is_random
+from proofcheck.core.symbols import OUTCOME, is_random
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
 from proofcheck.semantics.quantified import freed
@@ -72,6 +72,8 @@ class Goal(Sequent):
         if self.statement.op != "implies" or self.keeps_quantifiers:
             return self
         premise, rest = self.statement.args
+        if OUTCOME in premise.free:
+            return self  # As a hypothesis it would hold at every outcome.
         return Goal(rest, (*self.given, premise)).assuming_premises()
 
     def inlining_definitions(self) -> Goal:

@@ -21,6 +21,7 @@ from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import Point
 from proofcheck.ops.sizes import Sizes, size_value, slots_of
 from proofcheck.semantics.models.model import is_parameter
+from proofcheck.semantics.outcomes.layout import Layout
 from proofcheck.semantics.points import point_from_json, point_to_json
 from proofcheck.semantics.tables.interpolation import Table, table_from_json, table_to_json
 
@@ -40,6 +41,8 @@ class Instance:
     """The entries that are not rational. For those, `values` holds only a rational nearby."""
     tables: Mapping[str, Table] = field(default_factory=dict)
     """For unknown functions and sets, by names such as `"f"` and `"ell[2]"`."""
+    layout: Layout | None = None
+    """For random symbols: how the tables and probabilities among the values make a distribution."""
 
     @property
     def own_values(self) -> dict[str, Array]:

@@ -245,7 +245,7 @@ class Decider:
         while waiting and (missing := Deciding.MPMATH_INSTANCES - findings.mpmath) > 0:
             by_sizes = defaultdict(list)
             for place in waiting[:missing]:
-                by_sizes[tuple(held[place].sizes.items())].append(place)
+                by_sizes[held[place].layout, *held[place].sizes.items()].append(place)
             waiting = waiting[missing:]
             for group in by_sizes.values():
                 self.ask_mpmath([held[place] for place in group], [self._decisions[place] for place in group])

@@ -136,11 +136,11 @@ def _evolved(proposer: Proposer, batch: Batch, until_met: bool = False) -> Batch
         if low < (_TIED if until_met else _CLEAR_VIOLATION) or idle == Models.IDLE_GENERATIONS:
             break
         parents = np.resize(np.argsort(heights, kind="stable")[: Models.PARENTS], batch.count)
-        batch = batch.with_raws(_mutated(batch.raws, parents, proposer.rng)).screened(proposer.goal)
+        batch = batch.with_raws(mutated(batch.raws, parents, proposer.rng)).screened(proposer.goal)
     return batch
 
 
-def _mutated(raws: dict[str, Array], parents: Array, rng: Generator) -> dict[str, Array]:
+def mutated(raws: dict[str, Array], parents: Array, rng: Generator) -> dict[str, Array]:
     """The first rows are the parents themselves. Each other row has its own spread, and changes some of its entries."""
     count = len(parents)
     spread = np.where(np.arange(count) < Models.PARENTS, 0, rng.choice(_SPREADS, count))[:, None, None]

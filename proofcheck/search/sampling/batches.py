@@ -149,7 +149,7 @@ class Batch:
                 new, old = evaluate(term), values[symbol.data]
                 if new.data is not None and new.data.shape[1:] == old.shape[1:]:
                     kept = False if new.state is None else (new.state > DOUBTFUL)[:, None, None]
-                    data = new.data if system is FLOATS else _rounded(new.data, old, self.plan.exact_bits)
+                    data = new.data if system is FLOATS else rounded(new.data, old, self.plan.exact_bits)
                     values[symbol.data] = np.where(kept, old, data)
         return {name: values[name] for name in self.names}
 
@@ -189,7 +189,7 @@ class Batch:
         return total
 
 
-def _rounded(array: Array, otherwise: Array, exact_bits: int) -> Array:
+def rounded(array: Array, otherwise: Array, exact_bits: int) -> Array:
     """An irrational or very long entry gives the nearest float; whether that meets the hypotheses is checked."""
 
     def is_short(entry: object) -> bool:

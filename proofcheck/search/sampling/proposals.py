@@ -77,6 +77,7 @@ class Proposer:
         closed = []
         for statement in statements:
             bound = [symbol for symbol in free_symbols(statement) if symbol not in self.goal.symbols]
+            bound = [symbol for symbol in bound if symbol.op != "outcome"]
             if statement.op not in _GENERIC and not about_sizes(statement) and all(s.op == "index" for s in bound):
                 for index in reversed(bound):
                     statement = node("for_all", bind(index, statement))
