@@ -907,11 +907,6 @@ class Models:
     """Of the survey."""
     LONGEST_BUMPY_RUN = 3
     """Steps of a recurrence on a rational function that is no polynomial. Each makes the entries 8 times as long."""
-    LONGEST_EXACT_RUN, LONGEST_RUN = 40, 2_000
-    """Steps. The digits of the iterates grow with each, so beyond the first number a run is certified in balls. Beyond
-    the second it is not rolled forward at all."""
-    EXACT_BITS_IN_A_LONG_RUN, BITS_LOST_IN_A_STEP = 200, 4
-    """A longer fraction becomes a ball, whose radius grows at each step even where the iterates converge."""
     WIDTHS = (1, 2)
     HORIZONS = (1, 2, 3, 5, 8, 13, 21, 34)
     """The dimensions and horizons at which the margin is driven down. Most worst cases have one variable."""
@@ -962,6 +957,19 @@ class Outcomes:
     INSTANCES_BESIDE_A_PROOF = 12
     CELLS_FOR_MPMATH = 16
     """An instance with more is left to FLINT while there are others."""
+
+
+class Runs:
+    """Recurrences. The digits of their values grow with each step, so a long run is certified in balls."""
+
+    EXACT, EXACT_ON_A_MODEL, EXACT_IF_NOT_LINEAR = 1_000, 40, 8
+    """Steps that are not yet long. A step adds a few digits, or many, or doubles them."""
+    EXACT_BITS = 200
+    """In a long run, a longer fraction becomes a ball."""
+    BITS_LOST_IN_A_STEP = 4
+    """The radius of a ball grows even where the iterates converge."""
+    LONGEST_ON_A_MODEL = 2_000
+    """A longer one is not written out for a plan."""
 
 
 class Tables:

@@ -207,3 +207,15 @@ def test_a_long_run_is_refuted_and_replayed():
 
 def test_a_true_rate_of_a_long_run_is_tested():
     assert searched(*long_descent(4)).verdict == "tested"
+
+
+@pytest.mark.parametrize(
+    ("bound", "first", "step", "failing"),
+    [
+        (a[T] <= T / 2 + 2, 1, (1 + sqrt(1 + 4 * a[t] ** 2)) / 2, 107),
+        (a[T] * (T + 5) >= 1, Fraction(1, 2), a[t] - a[t] ** 2, 21),
+    ],
+)
+def test_a_recurrence_that_fractions_cannot_follow_is_refuted_late(bound, first, step, failing):
+    found = searched(bound, [a[0] == first, for_all(t, a[t + 1] == step)]).counterexample
+    assert found["sizes"]["T"] >= failing and "a[t + 1]" in found["defined"]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Certifying, Models
+from proofcheck.budgets import Certifying, Runs
 from proofcheck.core.terms import Term
 from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import Certified, certified, midpoint
@@ -127,7 +127,7 @@ def rolled_forward(system: System, goal: Goal, instances: Sequence[Instance]) ->
 
 def certified_at(goal: Goal, instance: Instance, digits: int) -> AbstractContextManager[Certified]:
     """With the bits to spare that a long run will lose."""
-    return certified(digits, Models.BITS_LOST_IN_A_STEP * goal.recurrences.long_run(instance.sizes))
+    return certified(digits, Runs.BITS_LOST_IN_A_STEP * goal.recurrences.long_run(instance.sizes))
 
 
 def _decide(system: System, goal: Goal, instances: Sequence[Instance], assuming: bool = False) -> list[Decision]:

@@ -1,4 +1,4 @@
-"""Recurrences that no short rational instance meets: those with irrational steps, and long runs on a model.
+"""Recurrences that no short rational instance meets: those with irrational steps, and those that run long.
 
 At an instance of such a goal, each value that an equation defines is computed anew, in balls. The equation then holds
 by construction, and the instance's own entry for it was only nearby.
@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from proofcheck.budgets import Models
+from proofcheck.budgets import Runs
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.logic import eq, for_all, statement
 from proofcheck.core.printing import text
-from proofcheck.core.symbols import depth_of
+from proofcheck.core.symbols import depth_of, owner
 from proofcheck.core.terms import Term, bind, free_symbols, subterms
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import SOUND, Array
@@ -53,13 +53,13 @@ class Recurrences(NamedTuple):
     """Those that define a value."""
     other_hypotheses: list[Term]
     are_irrational: bool = False
-    on_a_model: tuple[Term, ...] = ()
-    """The sequences, if the equations speak of the parameters of a model."""
+    sequences: tuple[Term, ...] = ()
+    longest_exact_run: int = 0
 
     def long_run(self, sizes: Sizes) -> int:
         """The number of steps, if that is too many for fractions; else 0."""
-        steps = max((size_value(depth_of(sequence), sizes) for sequence in self.on_a_model), default=0)
-        return steps if steps > Models.LONGEST_EXACT_RUN else 0
+        steps = max((size_value(depth_of(sequence), sizes) for sequence in self.sequences), default=0)
+        return steps if steps > self.longest_exact_run else 0
 
 
 def recurrences_in(hypotheses: list[Term]) -> Recurrences:
@@ -69,13 +69,27 @@ def recurrences_in(hypotheses: list[Term]) -> Recurrences:
     found = [recurrence for part in parts if (recurrence := _as_recurrence(part))]
     taken = {recurrence.hypothesis for recurrence in found}
     symbols = free_symbols(*[recurrence.hypothesis for recurrence in found])
-    has_a_model = any(is_parameter(symbol.data) for symbol in symbols)
     return Recurrences(
         found,
         [part for part in parts if part not in taken],
         any(may_be_irrational(recurrence.value) for recurrence in found),
-        tuple(symbol for symbol in symbols if symbol.op == "sequence" and has_a_model),
+        tuple(symbol for symbol in symbols if symbol.op == "sequence"),
+        _longest_exact_run(found, symbols),
     )
+
+
+def _longest_exact_run(equations: list[Recurrence], symbols: list[Term]) -> int:
+    computed = {owner(equation.target) for equation in equations if equation.over is not None}
+
+    def multiplies_digits(part: Term) -> bool:
+        moving = [not computed.isdisjoint(arg.free) for arg in part.args]
+        if part.op in ("mul", "matmul", "hadamard", "inner"):
+            return sum(moving) > 1
+        return moving[-1] if part.op == "div" else part.op in ("power", "inv", "reciprocal") and moving[0]
+
+    if any(map(multiplies_digits, subterms(*[equation.value for equation in equations]))):
+        return Runs.EXACT_IF_NOT_LINEAR
+    return Runs.EXACT_ON_A_MODEL if any(is_parameter(symbol.data) for symbol in symbols) else Runs.EXACT
 
 
 def _split(hypothesis: Term) -> list[Term]:
@@ -127,7 +141,7 @@ def rolled(recurrences: Recurrences, evaluate: Evaluator) -> Rolled | None:
 
 
 def _kept_short(entry: Any) -> Any:
-    return arb(entry) if isinstance(entry, fmpq) and entry.height_bits() > Models.EXACT_BITS_IN_A_LONG_RUN else entry
+    return arb(entry) if isinstance(entry, fmpq) and entry.height_bits() > Runs.EXACT_BITS else entry
 
 
 def _value(slot: str, recurrence: Recurrence, sizes: Sizes, known: Mapping[str, Array], old: Evaluator) -> Array | None:

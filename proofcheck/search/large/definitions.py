@@ -19,7 +19,7 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import has_matrices
 from proofcheck.core.terms import Term, subterms
 from proofcheck.numbers.certified import is_exact, midpoint
-from proofcheck.numbers.system import System, Unable
+from proofcheck.numbers.system import System, Unable, entrywise
 from proofcheck.numbers.values import DOUBTFUL, TRUE, Array
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Evaluator, is_one_matrix, slot_of
@@ -144,7 +144,17 @@ def _write(definition: Definition, rows: Array, evaluate: Evaluator) -> None:
     if place.dtype == object and not (
         is_exact(place) and all(entry.height_bits() <= Ladder.LONGEST_ENTRY_BITS for entry in place.flat)
     ):
-        raise Unable("a sequence of short rationals")
+        if not definition.is_equation:
+            raise Unable("a sequence of short rationals")
+        place[:] = entrywise(_nearby, place)
+
+
+def _nearby(entry: object) -> fmpq:
+    """The certifier computes the values of such an equation anew."""
+    try:
+        return rational(float(midpoint(entry)))
+    except OverflowError:
+        raise Unable("a number of that magnitude") from None
 
 
 def _place(target: Term, evaluate: Evaluator) -> Array | None:

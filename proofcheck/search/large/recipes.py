@@ -126,7 +126,7 @@ class Cook:
         return self._values(recipes, FLOATS, sizes, size)
 
     def instance(self, recipe: Recipe, sizes: dict[str, int], size: int) -> Instance | None:
-        """None if a recurrence leaves the rationals, or makes them too long."""
+        """None if an inequality leaves the rationals, or makes them too long. An equation's values may be rounded."""
         with certified(_DIGITS) as system:
             try:
                 return Instance(sizes, {slot: a[0] for slot, a in self._values([recipe], system, sizes, size).items()})

@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Models, Planning, Survey
+from proofcheck.budgets import Planning, Runs, Survey
 from proofcheck.core.conditions import conditions_of
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import zeros_like
@@ -136,10 +136,10 @@ class Proposer:
 
     def _plan(self, aims: list[Term], sizes: Sizes, drawn: set[str]) -> Plan:
         """Only a plan can run a method on a model, however many steps that takes."""
-        statements = self.grounded(aims, sizes, Models.LONGEST_RUN if self._has_models else Planning.LONGEST_RANGE)
+        statements = self.grounded(aims, sizes, Runs.LONGEST_ON_A_MODEL if self._has_models else Planning.LONGEST_RANGE)
         plan = self._planner()(drawn, self.rng)(statements) if statements else Plan()
         if self.goal.recurrences.long_run(sizes):
-            plan.exact_bits = Models.EXACT_BITS_IN_A_LONG_RUN
+            plan.exact_bits = Runs.EXACT_BITS
         return plan
 
     def _planner(self) -> type[Planner]:
