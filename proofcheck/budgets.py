@@ -109,6 +109,8 @@ class Hints:
     GLANCE_BATCHES = 10
     INSTANCES = 12
     """Then it must survive a short survey, and at last pass as a claim with this many instances."""
+    PROOFS = 2
+    """For mends that might fail at a longer horizon than was tried. One that is not proved may cost seconds."""
 
 
 class Links:
@@ -1048,7 +1050,7 @@ class ClassHints:
 
     WORK = 250_000
     """For a hypothesis, and again for an edit. One that fails where the claim did costs about a hundredth of it."""
-    EDITS = 24
+    EDITS = 32
     """Of each kind: other numbers, and slips such as a sign."""
     SETTINGS = 2
     """Those at which the claim fails worst are tried first on each mend."""

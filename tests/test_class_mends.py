@@ -46,3 +46,30 @@ def test_a_rate_gets_its_sharp_constant_for_every_horizon():
 def test_no_constant_is_offered_for_a_rate_of_the_wrong_order():
     given = [convex(f), smooth(f, 1), minimizer(best, f), for_all(t, x[t + 1] == x[t] - f.grad(x[t]))]
     assert hints(f(x[T]) - f(best) <= norm(x[0] - best) ** 2 / (8 * T * pc.sqrt(T)), given) == []
+
+
+def test_no_constant_is_offered_that_a_logarithm_overtakes():
+    """The last iterate of the subgradient method. With 2 for 1, it only fails later."""
+    g = pc.Sequence("g", T, n)
+    steps = [for_all(t, pc.subgradient(g[t], f, x[t])), for_all(t, x[t + 1] == x[t] - g[t])]
+    bound = f(x[T]) - f(best) <= norm(x[0] - best) ** 2 / (2 * T) + 1
+    assert hints(bound, [convex(f), pc.lipschitz(f, 1), minimizer(best, f), *steps]) == []
+
+
+def test_a_mend_sets_no_term_against_itself():
+    mu = pc.Scalar("mu")
+    shrinks = norm(y - f.grad(y) / L - best) <= (L - mu) / (L + mu) * norm(y - best)
+    found = hints(shrinks, [pc.strongly_convex(f, mu), smooth(f, L), minimizer(best, f), mu > 0])
+    assert found == ["holds as norm(y - f.grad(y) / L - best) <= (L - mu) / L * norm(y - best)"]
+
+
+def test_a_slip_inside_an_argument_is_mended():
+    phi, W = pc.Function("phi"), pc.Matrix("W", n, n)
+    (hint,) = hints(pc.jacobian(phi(W @ y), y) == pc.diag(phi.prime(phi(W @ y))) @ W, [])
+    assert hint.endswith("diag(phi.prime(W @ y)) @ W")
+
+
+def test_a_constant_that_is_best_only_in_the_limit():
+    a, S = pc.Sequence("a", T), pc.Sequence("S", T)
+    given = [S[0] == 0, for_all(t, S[t + 1] == S[t] + a[t]), for_all(t, a[t] > 0)]
+    assert hints(pc.Sum(a[t] / pc.sqrt(S[t + 1]), t) <= 1.5 * pc.sqrt(S[T]), given)[0].endswith("<= 2 * sqrt(S[T])")

@@ -34,6 +34,7 @@ class ClassMender:
         changes: dict[str, Any] = {"engines": ("test",), "instances": Hints.INSTANCES, "effort": 1}
         self.options = replace(failed.options, replay=(counterexample,), **changes)
         self.worst_cases = WorstCases(self.goal, failed.rng)
+        self._proofs_left = Hints.PROOFS * failed.options.effort
         self.mended: Term | None = None
         self.missing: tuple[Term, ...] = ()
 
@@ -53,9 +54,14 @@ class ClassMender:
     def _statements(self, boldly: bool) -> Iterator[Term]:
         statement = self.goal.statement
         changed = chain(
-            edits.numbers_changed(statement), edits.scalars_exchanged(self.goal), edits.halved_or_doubled(statement)
+            edits.constants_changed(statement),
+            edits.halved_or_doubled(statement),
+            edits.scalars_exchanged(self.goal),
+            edits.shortened(statement),
+            # What speaks only of inner products does not depend on the dimension.
+            () if self.worst_cases.is_linear else edits.times_a_size(self.goal),
         )
-        numbers = list(islice(dict.fromkeys(changed), ClassHints.EDITS))
+        numbers = list(islice(dict.fromkeys(map(edits.tidied, changed)), ClassHints.EDITS))
         plain = list(islice(edits.edits(self.goal, bold=False), ClassHints.EDITS))
         if statement.op in edits.ORDERS and self.worst_cases.is_linear:
             yield from self._sharpest_first([*numbers, *self.worst_cases.with_best_constant()])
@@ -68,16 +74,20 @@ class ClassMender:
 
     def _sharpest_first(self, statements: list[Term]) -> list[Term]:
         goals = [goal for new in statements if self._is_a_claim(goal := Goal(new, self.goal.given))]
-        ratios = {goal.statement: round(self.worst_cases.sharpness(goal), _SHARPNESS_DIGITS) for goal in goals}
+        ratios = {
+            goal.statement: [round(ratio, _SHARPNESS_DIGITS) for ratio in self.worst_cases.sharpness(goal)]
+            for goal in goals
+        }
         # Where the claim's own sides have no ratio, that of a mend does not measure its room either.
         least = _BLUNTEST if any(trend.fails for trend in self.worst_cases.trends) else 0
-        kept = [new for new, ratio in ratios.items() if least <= ratio <= 1]
-        return sorted(kept, key=lambda new: -ratios[new])
+        kept = [new for new, (largest, _) in ratios.items() if least <= largest <= 1]
+        return sorted(kept, key=ratios.__getitem__, reverse=True)
 
     def _is_a_claim(self, goal: Goal) -> bool:
         try:
             return (
                 goal != self.goal
+                and not edits.is_idle(goal.statement)
                 and not misshapen(goal, self.failed.rng)
                 and set(goal.symbols) == set(self.goal.symbols)
             )
@@ -89,12 +99,22 @@ class ClassMender:
         return next((goal for goal in affordable if self._is_a_claim(goal) and self._passes(goal)), None)
 
     def _passes(self, goal: Goal) -> bool:
-        match self.worst_cases.outlook(goal):
-            case Outlook.FAILS:
-                return False
-            case Outlook.HOLDS:
-                # No formula can be worse than the worst case. It remains to show that the mend is not vacuous.
-                found = witnesses(goal, self.failed.rng, self.options.digits, Hints.INSTANCES)
-                return len(found) == Hints.INSTANCES
+        outlook = self.worst_cases.outlook(goal)
+        if outlook is Outlook.FAILS:
+            return False
+        # No formula can be worse than the worst case. Then it only remains to show that the mend is not vacuous.
+        if not ((outlook is not Outlook.OPEN and self._has_tables(goal)) or self._is_tested(goal)):
+            return False
+        may_fail_later = outlook is Outlook.STILL_RISING or (outlook is Outlook.OPEN and edits.bounds_a_run(goal))
+        return not may_fail_later or self._is_proved(goal)
+
+    def _has_tables(self, goal: Goal) -> bool:
+        return len(witnesses(goal, self.failed.rng, self.options.digits, Hints.INSTANCES)) == Hints.INSTANCES
+
+    def _is_tested(self, goal: Goal) -> bool:
         examination = Examination(goal, self.options, self.failed.key, shrink=False)
         return examination.result().passed and not examination.findings.lacking
+
+    def _is_proved(self, goal: Goal) -> bool:
+        self._proofs_left -= 1
+        return self._proofs_left >= 0 and self.failed.proves(goal)

@@ -54,7 +54,7 @@ class Mender:
         malformation = self.failed.malformation
         if malformation is None:
             start = METER.work
-            edited = self._edited(self._statements())
+            edited = self._edited(self._statements()) or self._edited(self._proved_constants())
             if edited:
                 # With one hint in hand, the other gets only the work that is left.
                 self.budget -= METER.work - start
@@ -80,12 +80,19 @@ class Mender:
         yield from sorted(bold, key=lambda new: _length(new) >= self.length)
         yield from weaker
 
+    def _proved_constants(self) -> Iterator[Term]:
+        """The best constant of a run may show only in the limit, where no search finds it."""
+        changed = edits.constants_changed(self.goal.statement) if edits.bounds_a_run(self.goal) else []
+        goals = (Goal(edits.tidied(statement), self.goal.given) for statement in changed)
+        hopeful = islice(filter(self._survives, goals), Hints.PROOFS)
+        yield from (goal.statement for goal in hopeful if self.failed.proves(goal))
+
     def _edited(self, statements: Iterable[Term]) -> str | None:
         """The first that passes."""
         for statement in within(self.budget, statements):
             goal = Goal(statement, self.goal.given)
             METER.work += self.length
-            if goal in self._tried or _is_idle(statement) or statement.free != self.goal.statement.free:
+            if goal in self._tried or edits.is_idle(statement) or statement.free != self.goal.statement.free:
                 continue
             self._tried.add(goal)
             if not self._misfits(goal) and self._survives(goal) and self.passes(goal):
@@ -159,16 +166,6 @@ class Mender:
 
 def _length(term: Term) -> int:
     return sum(1 for _ in subterms(term))
-
-
-def _is_idle(statement: Term) -> bool:
-    """Whether an edit has set a term against itself."""
-    for part in subterms(statement):
-        if part.op in ("eq", "le", "ge", "within", "add"):
-            cores = [core for arg in part.args for _, core in edits.summands(arg) if core.free]
-            if len(cores) == 2 and cores[0] is cores[1]:
-                return True
-    return False
 
 
 def _leaves_freedom(findings: Findings) -> bool:

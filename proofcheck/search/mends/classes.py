@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 
 from proofcheck.core.meaning.arithmetic import zeros
 from proofcheck.core.meaning.functions import (
@@ -49,8 +50,16 @@ def missing_hypotheses(goal: Goal) -> Iterator[Term]:
         found += [make(function, constant) for make in makers for constant in scalars if constant not in taken]
     found += _feasible_points(goal, parts)
     found += [sign(scalar, 0) for scalar in scalars for sign in (ge, gt)]
+    sides = [symbol for symbol in goal.symbols if symbol.op == "dim" and symbol in _sides_of_matrices(goal)]
+    found += [le(first, second) for first, second in permutations(sides, 2)]
     closed = (_for_all_indices(statement, goal) for statement in found)
     return (statement for statement in dict.fromkeys(closed) if statement not in goal.hypotheses)
+
+
+def _sides_of_matrices(goal: Goal) -> set[Term]:
+    """Of those that are no vectors."""
+    shapes = [shape(symbol) for symbol in goal.symbols if symbol.op == "var"]
+    return {side for sides in shapes if ONE not in sides for side in sides}
 
 
 def _symbol(function: Term) -> Term:

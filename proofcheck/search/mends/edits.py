@@ -15,11 +15,12 @@ from proofcheck.core.meaning.logic import eq, ge, gt, le, ne, orthogonal, pd, ps
 from proofcheck.core.signature import OPS, Op, is_scalar, shape, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import Chain, Dim, depth_of, first_of, has_matrices, has_members, index, kind_of, member
-from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, fresh, node, number, subterms
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, fresh, node, number, rewrite, subterms
 from proofcheck.semantics.goal import Goal
 
 Rebuild = Callable[[Term], Term]
 ORDERS = ("le", "lt", "ge", "gt")
+_CALLS = ("applied", "applied_on_entries")
 _TAKE_ANY_SCALAR = {
     "add",
     "neg",
@@ -73,10 +74,10 @@ def _is_matrix_symbol(term: Term) -> bool:
 def _places(term: Term, rebuild: Rebuild, parent: str = "") -> Iterator[tuple[Term, Rebuild, str]]:
     """Each occurrence outside a derivative, the means to put something else there, and the operation above it."""
     yield term, rebuild, parent
-    is_opaque = OPS[term.op].lowered and term.op != "norm_2"
+    is_opaque = OPS[term.op].lowered and term.op not in ("norm_2", *_CALLS)
     if term.op in SYMBOLS or term.op in ("member", "width") or is_opaque or not term.free:
         return
-    for k in reversed(range(1 if term.op == "bind" else 0, len(term.args))):
+    for k in reversed(range(1 if term.op in ("bind", *_CALLS) else 0, len(term.args))):
 
         def put(new: Term, k: int = k) -> Term:
             if is_size(term.args[k]) and term.op not in _TAKE_ANY_SCALAR and not is_size(new):
@@ -182,6 +183,65 @@ def numbers_changed(hypothesis: Term) -> Iterator[Term]:
         if term.op == "number" and term.data:
             values = [term.data - 1, term.data + 1, term.data / 2, term.data * 2]
             yield from (put(number(value)) for value in [*values, round(term.data)] if value != term.data)
+
+
+def constants_changed(statement: Term) -> list[Term]:
+    """The least change of a factor or a summand first. An exponent stays, since another makes another result."""
+    found = []
+    for term, put, parent in islice(_places(statement, lambda new: new), Edits.PLACES):
+        if term.op == "number" and term.data and parent in ("add", "neg", "mul", "div", *ORDERS):
+            old = term.data
+            values = {old - 1, old + 1, old / 2, old * 2, Fraction(round(old))} - {old}
+            found += [((abs(new - old) / (abs(new) + abs(old)), new), put(number(new))) for new in values]
+    return [new for _, new in sorted(found, key=lambda pair: pair[0])]
+
+
+def shortened(statement: Term) -> Iterator[Term]:
+    """Without one of two scalar symbols in a sum, or with a function's argument in the place of its value."""
+    for term, put, _ in islice(_places(statement, lambda new: new), Edits.PLACES):
+        parts = [part for _, part in summands(term)] if term.op == "add" else []
+        if len(parts) == len(term.args) == 2 and all(_is_matrix_symbol(part) and is_scalar(part) for part in parts):
+            yield from map(put, term.args)
+        elif term.op in _CALLS and len(term.args) == 2 and shape(term) == shape(term.args[1]):
+            yield put(term.args[1])
+
+
+def times_a_size(goal: Goal) -> Iterator[Term]:
+    """A summand of a bound that holds only in one variable."""
+    sides = [side for symbol in goal.symbols if has_matrices(symbol) for side in kind_of(symbol).sides(symbol)]
+    for term, put, parent in islice(_places(goal.statement, lambda new: new), Edits.PLACES):
+        if parent in ("add", *ORDERS) and term.op in ("mul", "div") and is_scalar(term):
+            yield from (put(with_coefficient(size, term)) for size in dict.fromkeys(filter(_is_dim, sides)))
+
+
+def tidied(statement: Term) -> Term:
+    """Without the factors 1 and the summands 0 that an edit has left."""
+
+    def tidy(term: Term) -> Term:
+        neutral = {"mul": ONE, "div": ONE, "add": ZERO}.get(term.op)
+        if len(term.args) == 2 and term.args[1] is neutral:
+            return term.args[0]
+        return term.args[1] if len(term.args) == 2 and term.args[0] is neutral and term.op != "div" else term
+
+    return rewrite(statement, tidy)
+
+
+def bounds_a_run(goal: Goal) -> bool:
+    """For every number of steps. A larger constant then often just puts off the first failure."""
+    has_a_horizon = any(symbol.op == "sequence" and depth_of(symbol).free for symbol in goal.symbols)
+    return has_a_horizon and goal.statement.op in ORDERS
+
+
+def is_idle(statement: Term) -> bool:
+    """Whether an edit has set a term against itself."""
+    for part in subterms(statement):
+        if part.op == "div" and part.free and part.args[0] is part.args[1]:
+            return True
+        if part.op in ("eq", "le", "ge", "within", "add"):
+            cores = [core for arg in part.args for _, core in summands(arg) if core.free]
+            if len(cores) == 2 and cores[0] is cores[1]:
+                return True
+    return False
 
 
 def scalars_exchanged(goal: Goal) -> Iterator[Term]:

@@ -17,6 +17,8 @@ from proofcheck.semantics.goal import Goal
 
 _LIMIT_DENOMINATOR, _LIMIT_ERROR = 12, 0.01
 """A limit that is forecast from short horizons is taken for a fraction that is this plain and this near."""
+_NOISE, _CLEAR_EXCESS = 0.001, 0.1
+"""In a ratio that was measured, and in one that is forecast."""
 _RESCALINGS = (16, 1 / 16)
 
 
@@ -25,6 +27,8 @@ class Outlook(Enum):
     """A worst case breaks the mend, or is on course to at some horizon."""
     HOLDS = auto()
     """None does, and they range over its whole class."""
+    STILL_RISING = auto()
+    """None does. But the ratio of its sides still rises, and a logarithm would overtake any constant."""
     OPEN = auto()
 
 
@@ -44,10 +48,10 @@ class WorstCases:
             for factor in _RESCALINGS
         )
 
-    def sharpness(self, goal: Goal) -> float:
-        """The largest ratio of its sides where the claim is at its worst; 0 if there is none."""
+    def sharpness(self, goal: Goal) -> tuple[float, float]:
+        """The largest and the least ratio of its sides over the horizons, where the claim is at its worst."""
         trends = search_for(goal, self.rng).outlook(ClassHints.HORIZON_AT_A_GLANCE, only=self._hardest[:1])
-        return max((trend.supremum()[0] for trend in trends), default=0)
+        return max(((trend.supremum()[0], min(trend.ratios.values())) for trend in trends), default=(0, 0))
 
     def outlook(self, goal: Goal) -> Outlook:
         search = search_for(goal, self.rng)
@@ -59,16 +63,21 @@ class WorstCases:
         if not search.trends:  # No parameters met its hypotheses.
             return Outlook.FAILS
         longest = max(max(trend.ratios) for trend in search.trends)
-        if any(trend.fails or (max(trend.ratios) == longest and trend.may_cross) for trend in search.trends):
+        worst = max(trend.worst for trend in search.trends)
+        # Where both sides vanish, a ratio is the solver's noise.
+        followed = [trend for trend in search.trends if max(trend.ratios) == longest and trend.worst >= _NOISE * worst]
+        forecasts = [trend.supremum() for trend in followed]
+        if worst > 1 + _NOISE or any(estimate > 1 + _CLEAR_EXCESS for estimate, _ in forecasts):
             return Outlook.FAILS
+        if any(trend.may_cross for trend in followed) or any(_keeps_rising(*pair) for pair in forecasts):
+            return Outlook.STILL_RISING
         return Outlook.HOLDS if search.is_exhaustive else Outlook.OPEN
 
     def with_best_constant(self) -> Iterator[Term]:
         if not self.trends or not all(min(trend.ratios.values()) > 0 for trend in self.trends):
             return
         ratio, drift = max(trend.supremum() for trend in self.trends)
-        # An estimate that keeps rising belongs to a ratio that grows slowly and without bound, as a logarithm does.
-        if drift > _LIMIT_ERROR * ratio or (constant := constant_for(self.goal.statement, ratio)) is None:
+        if _keeps_rising(ratio, drift) or (constant := constant_for(self.goal.statement, ratio)) is None:
             return
         if ratio > self.trends[0].worst:
             plain = Fraction(constant.best).limit_denominator(_LIMIT_DENOMINATOR)
@@ -79,3 +88,8 @@ class WorstCases:
         # Where the parameters matter, digits would only describe the best of the settings that were drawn.
         if len(self.trends) == 1:
             yield rounded
+
+
+def _keeps_rising(estimate: float, drift: float) -> bool:
+    """Such an estimate of a limit may belong to a ratio that grows slowly and without bound."""
+    return drift > _LIMIT_ERROR * estimate
