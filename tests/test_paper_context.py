@@ -70,8 +70,8 @@ def test_words_about_a_matrix(words, expected):
         (r"Let $\varphi$ be convex, with minimizer $u$.", {"convex(varphi)", "minimizer(u, varphi)"}),
         (r"Let $\varphi$ be convex. Denote its minimiser by $u$.", {"convex(varphi)", "minimizer(u, varphi)"}),
         (r"Let $v$ be a subgradient of $\varphi$ at $u$.", {"subgradient(v, varphi, u)"}),
-        (r"Let $C$ be a convex set. Take any $u \in C$.", {"C.contains(u)"}),
-        (r"Consider every $u$ such that $\|u\| \le r$.", {"norm(u) <= r"}),
+        (r"Let $C$ be a convex set. Take any $u, v \in C$.", {"C.contains(u) & C.contains(v)"}),
+        (r"Consider every $u$ such that $\|u\| \le 3$.", {"norm(u) <= 3"}),
         (r"Let $u \in \arg\min_z \varphi(z)$.", {"minimizer(u, varphi)"}),
     ],
 )

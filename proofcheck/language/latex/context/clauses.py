@@ -58,7 +58,7 @@ _CUES = {
         Cue(Mood.DEFINE),
         r"""let|letting|defin(?:e|es|ed|ing)(?:\ (?:by|as))?|denot(?:e|es|ed|ing)(?:\ by)?|write|writing|put|set|take
         |abbreviat\w+|where|whereas|with|here|call|introduc\w+|consider|fix|choose|pick|given(?!\ by)|in\ terms\ of
-        |iterat(?:e|es|ion)|updates?|model|dynamics|recursion\ as|throughout|notation""",
+        |iterat(?:e|es|ion)|updates?|repeat|initiali[sz]\w+|model|dynamics|recursion\ as|throughout|notation""",
     ),
     "neutral": (Cue(), r"given\ by"),
     "restate": (Cue(), r"that\ is|i\.e\.|meaning|which\ means|in\ other\ words|in\ the\ sense"),
@@ -75,7 +75,16 @@ _AFTERTHOUGHT = re.compile(
 )
 _ONLY_FORMULAS = re.compile(r"(?:[\s,:(]|#\d+|and\b|that\b|also\b|both\b|we\b|from @|\(@\)|@)*")
 _GOES_ON = re.compile(r"(?:\band|\bby|\bas|\bis|\bare|\bbe|\bto|\bvia|\bform|:)\s*$")
-_SENSE_OF_A_WORD = re.compile(r"\b(?:is|are) (?:called|said)|\bwe (?:say|call)\b")
+_SENSE_OF_A_WORD = re.compile(
+    r"\b(?:is|are) (?:called|said)|\bwe (?:say|call)\b|\bfollowing (?:\w+ )?are equivalent"
+    r"|^(?:recall that )?an? (?:[\w-]+ ){1,3}#\d+ (?:is|has) [^,.]{1,50},? (?:if|iff|when|whenever)\b"
+)
+_HEDGE = re.compile(
+    r"\bwith (?:\w+ )?probability|\bw\.h\.p|\bon (?:the|this|that) event|\bfor some (?:\w+ ){0,3}#"
+    r"|\bthere (?:exists?\b|(?:is|are) [^.]*such that)"
+    r"|\b(?:sufficiently|approximately|roughly|asymptotically)\b|\b(?:large|small) enough"
+)
+_OF_A_CONDITION = re.compile(r"\b(?:that|which|to|must|should) $")
 
 
 @dataclass(eq=False)
@@ -90,6 +99,8 @@ class Clause:
     opens_sentence: bool = True
     before: Cue = field(default_factory=Cue)
     """The cue that it starts under."""
+    is_in_argument: bool = False
+    """Whether it is in a theorem or a proof, where "the iterates satisfy" claims something."""
 
     @cached_property
     def text(self) -> str:
@@ -109,7 +120,12 @@ class Clause:
         found = _AFTERTHOUGHT.match(self.text)
         return found is not None and (not self.opens_sentence or "here" in found[0])
 
-    @property
+    @cached_property
+    def hedge(self) -> Origin | None:
+        """Itself, if it says that its formulas hold only with some probability, or for some value of a letter."""
+        return self.origin if _HEDGE.search(self.text) else None
+
+    @cached_property
     def explains_a_word(self) -> bool:
         """As in "f is called convex if ...", which assumes nothing."""
         return bool(_SENSE_OF_A_WORD.search(self.text))
@@ -128,11 +144,21 @@ class Clause:
                 continue  # "Suppose that we have ..." still assumes.
             elif cue.word in _GIVE_A_REASON and not _STARTS_A_PHRASE.search(self.text[: match.start()]):
                 continue  # "We abbreviate it by ..." gives no reason.
-            elif ruling.mood is Mood.CLAIM and cue.word.startswith("satisf"):
-                continue  # "Then x satisfies ..." still claims.
+            elif cue.word.startswith("satisf") and self._concludes(match, ruling, found[-1]):
+                cue = Cue(Mood.CLAIM, "holds", is_lasting=True)
             ruling = cue if cue.is_lasting else ruling
             found.append((match.start(), match.end(), cue))
         return found
+
+    def _concludes(self, verb: re.Match[str], ruling: Cue, last: tuple[int, int, Cue]) -> bool:
+        """ "Then x satisfies" does, and "let x satisfy" and "an x that satisfies" do not."""
+        before = self.text[: verb.start()]
+        if verb[0] == "satisfying" or _OF_A_CONDITION.search(before):
+            return False
+        is_governed = (
+            last[2].word in ("let", "if", "when", "where", "whenever", "provided") and "," not in before[last[1] :]
+        )
+        return not is_governed and (ruling.mood is Mood.CLAIM or (self.is_in_argument and ruling.mood is Mood.NONE))
 
     def cue_at(self, place: int) -> Cue:
         """Of what stands there in the text. A claim reaches only the formulas that follow it at once."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 
 from proofcheck.language.latex.context.conditions import CLASSES, assumed, declared_by, definition, relations_of
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
+from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import is_definable, key, keys_in
 from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort, Unread, Why, chains_of, node_of_text, read
 from proofcheck.language.latex.model import Comment
@@ -15,7 +15,7 @@ _GIVEN = re.compile(r"\s*given\b")
 _SIGNS_OF_LATEX = re.compile(r"[\\^{$]|(?<![=<>!])=(?!=)")
 
 
-def facts_of(comment: Comment, letters: Collection[str]) -> list[Fact] | Unread:
+def facts_of(comment: Comment, memory: Memory) -> list[Fact] | Unread:
     """It is LaTeX if it has a backslash, a caret, a brace, a dollar or a single `=`, and else the claim language."""
     origin = Origin(f"% proofcheck: {comment.text.strip()}", comment.span)
     given = _GIVEN.match(comment.text)
@@ -29,7 +29,7 @@ def facts_of(comment: Comment, letters: Collection[str]) -> list[Fact] | Unread:
         plain = [own for chain in chains for own in chain.conditions if "all" not in own.lead]
         statements = [statement for chain in (*chains, *plain) for statement in relations_of(chain)]
     else:
-        whole = node_of_text(body, letters)
+        whole = node_of_text(body, memory.letters())
         statements = list(whole.items)
     if not statements:
         return Unread(Why.NO_STATEMENT, "it is none of skip, strict, a declaration and a hypothesis")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import (
@@ -29,7 +30,7 @@ from proofcheck.language.latex.formulas import (
     relation,
 )
 from proofcheck.language.latex.formulas.knowledge import is_interval, range_of, space_of
-from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES, is_brackets
 
 CLASSES = ("convex", "concave", "strongly_convex", "smooth", "lipschitz")
 _COUNTS = ("m", "n", "N", "T")
@@ -74,6 +75,44 @@ def is_bound(statement: Node) -> bool:
     return is_plain and statement.text in _STATING and statement.text not in EQUALS
 
 
+def is_sign_bound(statement: Node) -> bool:
+    r"""Whether it compares a letter with numbers only, as `t > 0`, `A \succ 0` and `p \in (0, 1)` do."""
+    return statement.kind is Kind.RELATION and is_bound(statement) and any(map(is_constant, statement.parts))
+
+
+def arbitrary(letters: Node, origin: Origin) -> Iterator[Fact]:
+    r"""For the `x, y` or the `x, y \in C` after "for all"."""
+    for letter in (letters.parts[0] if letters.kind is Kind.RELATION else letters).items:
+        if letter.kind is Kind.LETTER and letter.text not in USUAL_INDICES:
+            yield Fact(Role.ARBITRARY, frozenset([letter.text]), origin)
+
+
+def least_value(value: Node, function: Node, origin: Origin) -> list[Fact]:
+    below = replace(bounded_below(value, function, origin), is_naming=True)
+    return [below, Fact(Role.LEAST_VALUE, frozenset([key(function)]), origin, value)]
+
+
+def bounded_below(bound: Node, function: Node, origin: Origin) -> Fact:
+    statement = for_every_point(r"f(x) \ge c", f=function, c=bound)
+    return Fact(Role.HYPOTHESIS, keys_in(bound) or keys_in(function), origin, statement)
+
+
+def for_every_point(latex: str, **letters: Node) -> Node:
+    """A statement of ours, for all values of its x."""
+    point = Node(Kind.LETTER, "point")
+    return Node(Kind.QUANTIFIED, r"\forall", (point, filled(latex, x=point, **letters)))
+
+
+def minimised_in(side: Node) -> Node | None:
+    r"""The f of `\inf_x f(x)` and of `\min f`."""
+    operator, *rest = side.factors or (EMPTY,)
+    is_free = operator.below.kind is not Kind.RELATION or only_declares(operator.below)
+    if not (operator.base.is_word("min", "inf") and is_free and rest and is_name(rest[0])):
+        return None
+    is_applied = len(rest) == 2 and is_brackets(rest[1]) and all(x.kind is Kind.LETTER for x in rest[1].base.parts)
+    return rest[0] if is_applied or (len(rest) == 1 and operator.below is EMPTY) else None
+
+
 def definition(left: Node, right: Node, origin: Origin) -> Fact:
     subjects = frozenset([key(head_of(left))])
     equation = relation(left, "=", right)
@@ -102,6 +141,11 @@ def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> It
     """Without its declarations. `for_all` are the letters that the words or the display quantify."""
     if statement.kind is Kind.RELATION and only_declares(statement):
         return
+    if statement.kind is Kind.RELATION and any(x.is_word(r"\infty") for x in statement.parts):
+        return  # Whatever is checked is finite.
+    if classes := _classes(statement, origin):
+        yield from classes
+        return
     if minimiser := _minimiser(statement):
         statement = minimiser
     elif statement.kind is Kind.RELATION and statement.text not in _STATING and not statement.text.startswith("is "):
@@ -123,7 +167,33 @@ def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> It
         if bound & keys_in(statement) and not is_range and not bound <= USUAL_INDICES:
             statement = Node(Kind.QUANTIFIED, r"\forall", (letters, statement), statement.tokens)
             subjects = subjects - bound or keys_in(statement) - bound
-    yield Fact(Role.HYPOTHESIS, subjects, origin, statement)
+    is_naming = minimiser is not None or _is_subgradient(statement)
+    yield Fact(Role.HYPOTHESIS, subjects, origin, statement, is_naming=is_naming)
+
+
+def _is_subgradient(statement: Node) -> bool:
+    return statement.text == r"\in" and any(x.is_word(r"\partial") for x in statement.parts[1].factors[:1])
+
+
+def _classes(statement: Node, origin: Origin) -> list[Fact]:
+    r"""For `f \in C^2`, and for Nesterov's `\mathcal{F}_L^{1,1}` and `\mathcal{S}_{\mu,L}^{1,1}`."""
+    if statement.text != r"\in" or not is_name(function := statement.parts[0]) or not statement.parts[1].factors:
+        return []
+    space = statement.parts[1].factors[0]
+    letter, constants = space.base.text, space.below.items
+    is_lipschitz = [order.text for order in space.above.items] == ["1", "1"]
+    words: tuple[str, ...] = ()
+    if letter in ("F_cal", "S_cal") and len(constants) == 2 and all(map(is_name, constants)):
+        words = ("strongly_convex", "smooth")
+    elif letter in ("F_cal", "C_cal", "C") and is_lipschitz and len(constants) == 1:
+        words = ("smooth",)
+    elif letter not in ("C", "C_cal") or constants or space.above.text not in ("1", "2", "3", r"\infty"):
+        return []
+    statements = [call(word, function, constant) for word, constant in zip(words, constants, strict=True)]
+    statements += [call("convex", function)] if letter == "F_cal" and len(words) == 1 else []
+    subjects = frozenset([key(function)])
+    declared = Fact(Role.DECLARATION, subjects, origin, declared=Declared(Sort.FUNCTION), name=key(function))
+    return [declared, *[Fact(Role.HYPOTHESIS, subjects, origin, own) for own in statements]]
 
 
 def _minimiser(statement: Node) -> Node | None:

@@ -24,8 +24,14 @@ class Role(Enum):
     """A statement that is made and not assumed, such as an earlier link. It can only keep a link from failing."""
     ARBITRARY = auto()
     """The letter may be anything, as after "for all"."""
+    LEAST_VALUE = auto()
+    """The node names the least value of the function that is the subject."""
+    LEAST_POINT = auto()
+    """The node says which point minimises the function that is the subject."""
     RANDOM = auto()
     FIXED = auto()
+    FIXED_START = auto()
+    """One member of a sequence is deterministic."""
     HISTORY = auto()
     """What `E_t` or a filtration is conditional on. The node lists the letter that numbers it, and then that."""
 
@@ -40,6 +46,8 @@ class Frame:
     """A numbered assumption holds from there on, except in a theorem that cites other ones."""
     is_public: bool = False
     """What a theorem or a definition defines may be used in later sections, unlike the letters of a proof."""
+    is_example: bool = False
+    """Nothing of it is inherited."""
     is_binding: bool = False
     """What comments say ends with it, and is never inherited."""
 
@@ -61,9 +69,11 @@ class Fact:
     """The statement; for a definition, the equation."""
     declared: Declared | None = None
     name: str = ""
-    """What it declares, or the slot that it defines."""
+    """What it declares or calls deterministic, or the slot that it defines."""
     definition: Definition | None = None
     link: Link | None = None
+    source: Fact | None = None
+    """The hypothesis that it follows from, beside which it is not needed."""
     is_fresh: bool = False
     """Whether it brings its letter in anew, as "let x be" does, so that what was said of it before ends."""
     is_choice: bool = False
@@ -72,6 +82,8 @@ class Fact:
     """Whether it holds only for a moment, as after "taking z = x" or "if t > 1"."""
     is_naming: bool = False
     """Whether a hypothesis or a doubt says what its letter stands for, and so lasts as a definition does."""
+    is_of_the_setup: bool = False
+    """Whether it stands in a section that sets up the paper."""
     is_pointwise: bool = False
     """Whether a hypothesis is about one value of its index, as that of an induction is."""
 

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from proofcheck.core.printing import text
+from proofcheck.language.latex.context.chance import defined_history, drawn
 from proofcheck.language.latex.context.clauses import Cue, Mood, cue_of
 from proofcheck.language.latex.context.conditions import (
+    CLASSES,
+    EQUALS,
+    arbitrary,
     assumed,
     declared_by,
     definition,
     is_minimiser,
+    least_value,
+    minimised_in,
     only_declares,
     relations_of,
     subjects_of,
@@ -25,9 +31,11 @@ from proofcheck.language.latex.context.mentions import (
     is_definable,
     is_differential,
     is_name,
+    is_recurrence,
     key,
     keys_in,
     parameters_of,
+    replaced,
 )
 from proofcheck.language.latex.context.paper import Link, NotRead, Paper, Taken, Trial, fits, trials_of
 from proofcheck.language.latex.context.roles import Part, Place, part_of
@@ -35,9 +43,13 @@ from proofcheck.language.latex.context.selection import reached, setting_of, sha
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Sign, Sort, Unread, Why, name_of, relation
 from proofcheck.language.latex.formulas.names import without_bold
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES, survey_of
+from proofcheck.language.latex.formulas.syntax import joined
 from proofcheck.language.latex.model import as_written
 
 _ARROWS = (r"\implies", r"\iff")
+_NAMING = ("defin", "denot", "writ", "abbreviat", "where", "here", "call", "introduc", "notation", "put")
+_CHOOSING = ("with", "set", "take", "choose", "pick", "fix")
 _GUESSES_WORTH_KEEPING = (Sort.VECTOR, Sort.ROW, Sort.MATRIX)
 
 
@@ -57,6 +69,7 @@ class Intake:
     """What it has given, each with its row."""
     is_accounted_for: bool = False
     """Whether it has given a link, context or a reason for having none."""
+    _links: list[Link] = field(default_factory=list)
 
     def take(self, chains: Sequence[Chain]) -> None:
         """What follows "where" is taken first."""
@@ -68,14 +81,33 @@ class Intake:
             cue = cue_of(chain.lead, self.place.cue)
             leads_on = position + 1 < len(chains) and chains[position + 1].lead in _ARROWS
             premise = self._chain(chain, replace(self.place, cue=cue), premise, leads_on)
+        if self._links:
+            self._respell(chains)
+
+    def _respell(self, chains: Sequence[Chain]) -> None:
+        """A letter that is defined for a display which has it only in another font is likely to be meant there."""
+        lately, self.memory.lately_defined = self.memory.lately_defined, []
+        used = {name for chain in chains for side in chain.sides for name in keys_in(side)}
+        letters = [fact.node.parts[0] for fact in lately if fact.sentence == self.memory.sentence]
+        for meant in (x for x in letters if x.kind is Kind.LETTER and x.text not in used):
+            for link in self._links:
+                stem = meant.text.partition("_")[0]
+                for name in sorted(x for x in link.formula.letters if x.partition("_")[0] == stem):
+                    link.respellings.append((replaced(link.formula, {name: meant}), meant.latex))
 
     def _chain(self, chain: Chain, place: Place, premise: Node = EMPTY, leads_on: bool = False) -> Node:
         """Gives its last relation, if an arrow after it could take that as a premise."""
-        relations = relations_of(chain)
+        chain = _without_dots(chain)
         for side in chain.sides:
             self._braces(side)
+        if objective := _objective(chain):
+            chain, place = objective, replace(place, cue=Cue(Mood.DEFINE, "define"))
+        relations = relations_of(chain)
         quantified = [x for own in chain.conditions if own.lead.endswith(("all", "every", "any")) for x in _runs(own)]
         place = replace(place, for_all=(*place.for_all, *quantified))
+        for letters in quantified if chain.signs else ():
+            for fact in arbitrary(letters, Origin(_written(letters), chain.signs[0].token.span)):
+                self.keep(fact, Cue())
         conditions = self._conditions(chain)
         last, previous = EMPTY, None
         for position, (statement, sign) in enumerate(zip(relations, chain.signs, strict=False)):
@@ -86,6 +118,13 @@ class Intake:
                 if is_definable(statement.parts[0]) and statement.text == "=":
                     self._add(definition(statement.parts[0], statement.parts[1], origin), sign, place)
                 return statement
+            if statement.text in EQUALS and (
+                history := defined_history(statement.parts[0], statement.parts[1], origin)
+            ):
+                self._add(history, sign, place)
+                if place.is_display:
+                    self._list(Part.RECALLED, EMPTY, EMPTY, statement, origin)
+                continue
             part = part_of(relations, position, place, self.memory)
             link = None
             if part in (Part.LINK, Part.TENTATIVE_LINK):
@@ -149,18 +188,54 @@ class Intake:
         is_definition = part in (Part.DEFINES_LEFT, Part.DEFINES_RIGHT)
         if place.is_display:
             self._list(part, left, right, statement, origin)
-        if is_definition:
-            fact = definition(left, right, origin)
-            (own,) = fact.subjects
-            is_free = own in self.memory.seen and not self.memory.definitions(own)
-            is_value = is_name(right) or is_constant(right)
-            is_local = place.cue.is_passing and is_free or is_value and place.cue.mood is not Mood.DEFINE
-            fact.is_special_case = is_local or (is_value and is_free) or is_differential(left)
-            fact.is_fresh = any(earlier.name == fact.name == own for earlier in self.memory.definitions(own))
-            self._add(fact, sign, place)
+        facts: Iterable[Fact] = ()
+        if is_definition and is_name(left) and (function := minimised_in(right)):
+            facts = least_value(left, function, origin)
+        elif is_definition:
+            facts = [self._definition(left, right, statement, origin, place)]
+        elif statement.text == r"\sim":
+            facts = drawn(statement, origin, f"{self.nearby_words} {''.join(x.text for x in sign.note).lower()}")
         elif part is Part.ASSUMED:
-            for fact in assumed(statement, origin, place.for_all):
-                self._add(fact, sign, place)
+            facts = assumed(statement, origin, place.for_all or self._any_point(statement, place))
+        for fact in facts:
+            self._add(fact, sign, place)
+
+    def _definition(self, left: Node, right: Node, statement: Node, origin: Origin, place: Place) -> Fact:
+        """It names something, or gives a free letter a value for a while, or only for a moment."""
+        memory, cue = self.memory, place.cue
+        fact = definition(left, right, origin)
+        (own,) = fact.subjects
+        earlier = memory.definitions(own)
+        is_free = own in memory.seen and not earlier
+        is_value = is_name(right) or is_constant(right)
+        is_local = cue.is_passing and is_free or is_value and cue.mood is not Mood.DEFINE
+        is_start = left.below.kind is Kind.NUMBER and not cue.is_passing
+        fact.is_special_case = (is_local or (is_value and is_free)) and not is_start or is_differential(left)
+        is_named = statement.text != "=" or cue.word.startswith(_NAMING)
+        was_free = memory.was_mentioned(own) and all(x.is_choice for x in earlier) and head_of(left).kind is Kind.LETTER
+        is_chosen = cue.word in _CHOOSING or cue.mood is Mood.ASSUME or is_constant(right) and not is_start
+        fact.is_choice = not is_recurrence(left) and (
+            (is_chosen and statement.text == "=" and (was_free or cue.word != "with" or place.in_theorem or is_value))
+            or (was_free and not is_named and (not place.is_display or self._is_any_function(own)))
+        )
+        fact.is_fresh = not fact.is_choice and any(x.name == fact.name == own for x in earlier)
+        return fact
+
+    def _is_any_function(self, name: str) -> bool:
+        """Whether the text has spoken of it as any member of a class."""
+        classes = [fact for fact in self.memory.recent(Role.HYPOTHESIS, name) if fact.node.text in CLASSES]
+        return bool(classes) and classes[-1].section != self.memory.section
+
+    def _any_point(self, statement: Node, place: Place) -> list[Node]:
+        r"""A numbered assumption such as `\|\nabla f(x)\| \le G` is meant for all x."""
+        if not place.in_assumption or statement.text not in INEQUALITIES:
+            return []
+        points = sorted({letter for _, letter in survey_of(statement).calls} - {""})
+        return [
+            Node(Kind.LETTER, name)
+            for name in points
+            if name not in USUAL_INDICES and not self.memory.definitions(name)
+        ]
 
     def _list(self, part: Part, left: Node, right: Node, statement: Node, origin: Origin) -> None:
         """A display that is context is listed with its reading, or with the reason why it has none."""
@@ -187,6 +262,8 @@ class Intake:
         if sign.row in self.rows_with_reasons:
             margin = Origin("the note in the margin", sign.token.span)
             setting = replace(setting, doubts=(Fact(Role.DOUBT, frozenset(), margin), *setting.doubts))
+        if hedge := self.place.hedge:
+            setting = replace(setting, doubts=(Fact(Role.DOUBT, frozenset(), hedge), *setting.doubts))
         link = None
         if isinstance(found, Unread):
             if self.place.is_display:
@@ -196,6 +273,7 @@ class Intake:
             link = Link(sign.token, formula, setting, found, self.is_strict, is_asserted)
             link.cited, link.nearby_words = cited, self.nearby_words
             self.paper.links.append(link)
+            self._links.append(link)
             if fits(found):
                 guessed = found[0].reading.guessed
                 self.memory.usual |= {name: sort for name, sort in guessed.items() if sort in _GUESSES_WORTH_KEEPING}
@@ -203,6 +281,33 @@ class Intake:
             fact.link = link
             self._add(fact, sign, self.place)
         return link
+
+
+def _without_dots(chain: Chain) -> Chain:
+    r"""`a_1 \le \dots \le a_n` says at least that `a_1 \le a_n`."""
+    dots = [k for k, side in enumerate(chain.sides[1:-1], 1) if side.is_word(r"\dots")]
+    if not dots or any(chain.signs[k - 1].text != chain.signs[k].text for k in dots):
+        return chain
+    sides = [side for k, side in enumerate(chain.sides) if k not in dots]
+    return replace(chain, sides=sides, signs=[sign for k, sign in enumerate(chain.signs) if k not in dots])
+
+
+def _objective(chain: Chain) -> Chain | None:
+    r"""The definition within `\min_x F(x) := ...` or `\min_x \{ F(x) = ... \}`."""
+    operator, *rest = chain.sides[0].factors or (EMPTY,)
+    if not (operator.base.is_word("min", "max", "minimize", "maximize", "minimise", "inf") and rest):
+        return None
+    inner = rest[0].parts[0] if len(rest) == 1 and rest[0].kind is Kind.FENCE and rest[0].parts else EMPTY
+    if inner.kind is Kind.RELATION and not chain.signs:
+        place = inner.parts[0].tokens[-1:] or inner.tokens
+        chain = replace(chain, sides=list(inner.parts), signs=[Sign(inner.text, place[0], 0)])
+    else:
+        chain = replace(chain, sides=[joined(Kind.PRODUCT, rest), *chain.sides[1:]])
+    if not (chain.signs and chain.signs[0].text in ("=", ":=") and is_definable(chain.sides[0])):
+        return None
+    variables, value = parameters_of(chain.sides[0]), chain.sides[1]
+    is_formula = variables and not any(x.base.is_word("min", "max", "inf") for x in value.factors[:1])
+    return chain if is_formula and all(keys_in(x) <= keys_in(value) for x in variables) else None
 
 
 def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setting, list[Trial] | Unread]:

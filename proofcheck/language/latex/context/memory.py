@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from proofcheck.language.latex.context.conditions import CLASSES, is_bound
+from proofcheck.language.latex.context.conditions import CLASSES, is_bound, is_sign_bound
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
 from proofcheck.language.latex.context.mentions import family, keys_in, parameters_of
 from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort
@@ -21,15 +21,19 @@ _FRONT_MATTER = -1
 class Memory:
     def __init__(self) -> None:
         self.sentence = self.paragraph = self.section = self.topic = self._count = 0
-        self.cited: list[Fact] = []
+        self.cited: dict[Fact, None] = {}
         """What the paragraph at hand refers to. It is in force whatever its scope."""
         self.assumptions_cited: set[Frame] = set()
+        self.skipped = range(0)
+        """In a proof that was put off, the sentences since its theorem. What other sections assume there ends."""
         self.prime_is_transpose = False
         self.usual: dict[str, Sort] = {}
         self.seen: set[str] = set()
         """The keys of the letters that have occurred in this section."""
-        self.mentioned: set[str] = set()
-        """And of those that have occurred in this chapter."""
+        self.brought_in: dict[str, tuple[int, int]] = {}
+        """For each letter of this chapter, the section and the sentence that first had it, or brought it in again."""
+        self.lately_defined: list[Fact] = []
+        """The definitions since the last display."""
         self.sizes: dict[str, Fact] = {}
         """The letters that the shapes of this section are stated with."""
         self._sections_around: list[int] = []
@@ -46,7 +50,7 @@ class Memory:
             facts[:] = [fact for fact in facts if fact.frame and fact.frame.is_binding and fact.frame.is_open]
         self._endings.clear()
         self._declared_in = defaultdict(dict, {own: self._still_declared(own) for own in self._declared_in})
-        self.mentioned = set()
+        self.brought_in = {}
 
     def _still_declared(self, own: str) -> dict[str, None]:
         return {name: None for name in self._declared_in[own] if self._about[Role.DECLARATION, f"={name}"]}
@@ -57,12 +61,37 @@ class Memory:
         self.topic += is_topic
         self.usual, self.seen, self.sizes = {}, set(), {}
 
+    def start_paragraph(self) -> None:
+        self.paragraph += 1
+        self.cited = {}
+
     def end_section(self) -> None:
         self.section = self._sections_around.pop()
 
     def see(self, formula: Node) -> None:
         self.seen |= keys_in(formula)
-        self.mentioned |= keys_in(formula)
+        for name in keys_in(formula):
+            self.brought_in.setdefault(name, (self.section, self.sentence))
+
+    def is_new(self, letters: Iterable[str]) -> bool:
+        """Whether one of them was brought in by this section."""
+        return any(name not in self.brought_in or self.brought_in[name][0] == self.section for name in letters)
+
+    def was_mentioned(self, name: str) -> bool:
+        """Before the sentence at hand."""
+        return name in self.brought_in and self.brought_in[name][1] < self.sentence
+
+    def knows_more_than(self, fact: Fact) -> bool:
+        """Whether it declares less than is known already, as "the matrix A" does after its shape was given."""
+        if fact.declared is None or fact.declared.sides or fact.declared.values:
+            return False
+        known = self.declaration(fact.name)
+        if known is None or known.declared is None or (fact.is_fresh and known.paragraph != self.paragraph):
+            return False
+        kinds = {known.declared.sort, fact.declared.sort}
+        if kinds == {Sort.MATRIX, Sort.SQUARE}:
+            return bool(known.declared.sides) or known.declared.sort is Sort.SQUARE
+        return len(kinds) == 1 or self.is_near(known)
 
     def add(self, fact: Fact, frame: Frame) -> None:
         self._count += 1
@@ -71,8 +100,12 @@ class Memory:
         self._said_in[frame].append(fact)
         for subject in fact.subjects:
             self._about[fact.role, subject].append(fact)
-            if fact.is_fresh or _introduces(fact) or _restricts(fact):
+            if fact.is_fresh or fact.role is Role.ARBITRARY or _introduces(fact) or _restricts(fact):
                 self._endings[subject].append(fact)
+            if fact.is_fresh and frame.is_running_text:
+                self.brought_in[subject] = (self.section, self.sentence)
+        if fact.role is Role.DEFINITION:
+            self.lately_defined.append(fact)
         if fact.role is Role.DECLARATION:
             self._about[Role.DECLARATION, f"={fact.name}"].append(fact)
             self._declared_in[family(fact.name)][fact.name] = None
@@ -85,8 +118,10 @@ class Memory:
 
     def repeat(self, facts: Iterable[Fact], frame: Frame) -> None:
         """As if they were said again here, as the hypotheses of a theorem are where its proof is put off."""
+        self.sentence += 1
         for fact in sorted(dict.fromkeys(facts), key=lambda fact: fact.order):
-            self.add(replace(fact, is_fresh=False, is_special_case=False), frame)
+            if not (fact.frame and fact.frame.is_binding) and fact.role is not Role.ARBITRARY:
+                self.add(replace(fact, is_fresh=False, is_special_case=False), frame)
 
     def said_in(self, frame: Frame) -> list[Fact]:
         return list(self._said_in.get(frame, ()))
@@ -114,6 +149,14 @@ class Memory:
         is_here = fact.section == self.section or fact.section in self._sections_around
         return self._is_open(fact) and (is_here or not fact.frame.is_running_text or fact in self.cited)
 
+    def may_be_stale(self, fact: Fact) -> bool:
+        """Whether it may be of another use of its letter. The only definition that the setup gives is not."""
+        if fact.definition and fact.is_of_the_setup:
+            others = [x for subject in fact.subjects for x in self.recent(Role.DEFINITION, subject)]
+            if all(x.name != fact.name or x.is_special_case or x.node.outline == fact.node.outline for x in others):
+                return False
+        return not self.is_near(fact)
+
     def _is_superseded(self, fact: Fact) -> bool:
         assert fact.frame is not None
         if fact.frame.is_binding or (fact.frame.is_assumption and self._is_open(fact)) or fact in self.cited:
@@ -130,7 +173,7 @@ class Memory:
     def _outlives_its_scope(self, fact: Fact) -> bool:
         """A shape or a name does, to the end of the section. That of a theorem or a definition does for good."""
         assert fact.frame is not None
-        if fact.is_special_case or fact.is_choice or fact.frame.is_binding:
+        if fact.is_special_case or fact.is_choice or fact.frame.is_binding or fact.frame.is_example:
             return False
         return fact.section == self.section or fact.frame.is_public
 
@@ -163,7 +206,11 @@ class Memory:
         return len(rivals - {best.topic}) > 1
 
     def hypotheses(self, subject: str) -> list[Fact]:
-        return [x for x in self.in_force(Role.HYPOTHESIS, subject) if self.is_near(x) or x.is_naming or _travels(x)]
+        return [
+            fact
+            for fact in self.in_force(Role.HYPOTHESIS, subject)
+            if self.is_near(fact) or fact.is_naming or (_travels(fact) and fact.sentence not in self.skipped)
+        ]
 
     def in_force(self, role: Role, subject: str) -> list[Fact]:
         facts = self.recent(role, subject)
@@ -192,9 +239,15 @@ def _ends(later: Fact, fact: Fact) -> bool:
         return True  # "For any step size below 1/L" ends a choice, and one case ends another.
     if later.paragraph <= fact.paragraph:
         return False
-    if later.role in (Role.ARBITRARY, Role.HYPOTHESIS):
+    if later.role is Role.ARBITRARY:
         if later.is_fresh:
-            return fact.role is not Role.DECLARATION
+            return fact.role is not Role.DECLARATION and not fact.is_naming
+        is_of_this_argument = bool(fact.frame and fact.frame.is_open and not fact.frame.is_running_text)
+        is_restriction = (
+            fact.role is Role.HYPOTHESIS and fact.node.kind is Kind.RELATION and not is_sign_bound(fact.node)
+        )
+        return not is_of_this_argument and (is_restriction or fact.role is Role.DEFINITION or fact.is_naming)
+    if later.role is Role.HYPOTHESIS:
         # A class ends only a formula for its function, from another section.
         is_formula = fact.definition is not None and bool(parameters_of(fact.definition.left))
         return is_formula and _introduces(later) and later.section != fact.section
@@ -222,8 +275,8 @@ def _restricts(fact: Fact) -> bool:
     """Whether it says anew where its letter lies. That a letter is positive fits any choice of it."""
     if fact.role not in (Role.HYPOTHESIS, Role.DEFINITION) or fact.node.kind is not Kind.RELATION:
         return False
-    is_range = fact.role is Role.HYPOTHESIS and is_bound(fact.node) and "0" not in [x.text for x in fact.node.parts]
-    return fact.is_special_case or is_range
+    is_range = fact.role is Role.HYPOTHESIS and is_bound(fact.node) and not is_sign_bound(fact.node)
+    return fact.is_special_case or (is_range and not fact.source)
 
 
 def _travels(hypothesis: Fact) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from proofcheck.language.latex.formulas import EMPTY, Kind, Node, can_be_defined, name_of, node_of
@@ -19,8 +19,8 @@ _STEPS = USUAL_INDICES | {"n", "m", "r"}
 """The letters that may count the steps of a recurrence."""
 _ENTRY_INDICES = frozenset(["i", "j", "k", "l"])
 _OF_CHANCE = frozenset(["E_bb", "E_bf", "E_sf", "P_bb", "V_bb", "E", "Pr", "Prob", "Var", "var", "Cov", "cov"])
-LAWS = ("gaussian", "rademacher")
-_OF_DEPENDENCE = ("independent", "iid")
+LAWS = ("gaussian", "standard_normal", "rademacher")
+_OF_DEPENDENCE = ("independent", "independent_members", "iid")
 
 
 @memoised
@@ -93,6 +93,12 @@ def speaks_of_chance(formula: Node) -> bool:
         for part in formula.walk()
         for first, second in zip(part.factors, part.factors[1:], strict=False)
     )
+
+
+def outside_of_means(formula: Node) -> frozenset[str]:
+    """The keys of its letters, but for those of the terms that take an expectation, a variance or a probability."""
+    terms = formula.parts if formula.kind is Kind.SUM else (formula,)
+    return frozenset().union(*[keys_in(term) for term in terms if not speaks_of_chance(term)])
 
 
 def states_a_law(statement: Node) -> bool:
@@ -172,6 +178,11 @@ def slot(left: Node) -> str:
     return key(head) if is_general and key(head).endswith("_") else name_of(head) or key(head)
 
 
+def positions_in(letter: Node) -> list[Node]:
+    """What numbers it, if anything does."""
+    return positions_of(letter) if key(letter).endswith("_") else []
+
+
 def is_recurrence(left: Node) -> bool:
     head = head_of(left)
     return any(map(is_stepped, [head.below, head.above, iterate_in(head.above) or EMPTY]))
@@ -218,10 +229,10 @@ def _template(latex: str) -> Node:
 
 def filled(latex: str, **letters: Node) -> Node:
     """A formula of ours with the author's formulas in the place of some letters."""
+    return replaced(_template(latex), letters)
 
-    def fill(node: Node) -> Node:
-        if node.kind is Kind.LETTER and node.text in letters:
-            return letters[node.text]
-        return Node(node.kind, node.text, tuple(map(fill, node.parts))) if node.parts else node
 
-    return fill(_template(latex))
+def replaced(node: Node, letters: Mapping[str, Node]) -> Node:
+    if node.kind is Kind.LETTER:
+        return letters.get(node.text, node)
+    return Node(node.kind, node.text, tuple(replaced(part, letters) for part in node.parts)) if node.parts else node

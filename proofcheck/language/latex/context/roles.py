@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from proofcheck.language.latex.context.clauses import Cue, Mood
 from proofcheck.language.latex.context.conditions import EQUALS, is_argmin, is_bound, is_minimiser, only_declares
+from proofcheck.language.latex.context.facts import Origin
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import (
     head_of,
@@ -25,7 +26,8 @@ from proofcheck.language.latex.context.mentions import (
     slot,
 )
 from proofcheck.language.latex.context.selection import primitives, reached
-from proofcheck.language.latex.formulas import Kind, Node, Sort
+from proofcheck.language.latex.context.sentences import members_of
+from proofcheck.language.latex.formulas import Kind, Node, Sort, can_be_defined
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 
@@ -54,6 +56,8 @@ class Place:
     """In the statement of a theorem, a lemma or their like."""
     in_assumption: bool = False
     for_all: Sequence[Node] = field(default_factory=tuple)
+    hedge: Origin | None = None
+    """The words by which it holds only with some probability, or for some value of a letter."""
 
 
 def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memory) -> Part:
@@ -62,12 +66,17 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     left, right = statement.parts
     if only_declares(statement) or is_minimiser(statement):
         return Part.ASSUMED
+    if statement.text == r"\sim" and mood is not Mood.CLAIM and all(map(is_name, members_of(left))):
+        return Part.ASSUMED
     if statement.text in EQUALS and is_argmin(right) and notations_for(head_of(left)):
         return Part.RECALLED
     if statement.text in EQUALS and (part := _defining(relations, position, place, memory)):
         return part
     if statement.text in (":=", "=:"):
-        return Part.RECALLED if is_operator(left.factors[0] if left.factors else left) else Part.ASSUMED
+        is_notation = left.base.kind is Kind.FENCE and left.base.text not in ("()", "[]")
+        return Part.RECALLED if is_notation or is_operator(left.factors[0] if left.factors else left) else Part.ASSUMED
+    if place.in_theorem and place.hedge and place.cue.word == "such that" and not is_bound(statement):
+        return Part.TENTATIVE_LINK  # "Then there is a constant such that" must not be assumed in the proof.
     is_assumed = place.in_assumption or mood is Mood.ASSUME
     if not place.is_display:
         return _inline(statement, place)
@@ -91,7 +100,8 @@ def _inline(statement: Node, place: Place) -> Part:
     if mood is Mood.CLAIM:
         if place.cue.word in ("since", "because") and is_bound(statement) and is_constant(statement.parts[1]):
             return Part.ASSUMED
-        return Part.LINK if place.in_theorem else Part.ASIDE
+        is_range = statement.text == r"\in" and all(x.kind is Kind.LETTER for x in statement.parts[0].items)
+        return Part.LINK if place.in_theorem and not is_range else Part.ASSUMED if place.in_theorem else Part.ASIDE
     if is_bound(statement) or statement.text == r"\sim":
         return Part.ASSUMED
     if mood is Mood.DEFINE:
@@ -104,7 +114,11 @@ def _defining(relations: Sequence[Node], position: int, place: Place, memory: Me
     left, right = statement.parts
     if statement.text == "=:" or (statement.text == ":=" and not is_definable(left)):
         return Part.DEFINES_RIGHT if is_definable(right) else None
-    may_define = is_definable(left) and (position == 0 or statement.text == ":=")
+    is_new_function = bool(parameters_of(left)) and can_be_defined(left) and is_name(head_of(left))
+    is_new_function = is_new_function and place.cue.mood is Mood.DEFINE and not memory.was_mentioned(key(head_of(left)))
+    may_define = (is_definable(left) or (is_new_function and _are_used(parameters_of(left), right))) and (
+        position == 0 or statement.text == ":="
+    )
     if may_define and not _mentions_itself(left, right, memory):
         return Part.DEFINES_LEFT if statement.text == ":=" else _for_a_name(relations, place, memory)
     if position == 0 and is_recurrence(left) and left.base.kind is Kind.LETTER and not is_name(left):
@@ -115,6 +129,10 @@ def _defining(relations: Sequence[Node], position: int, place: Place, memory: Me
         if is_new and own not in reached(memory, left) and not own.endswith("_") and position > 0:
             return Part.DEFINES_RIGHT
     return None
+
+
+def _are_used(parameters: Sequence[Node], right: Node) -> bool:
+    return all(keys_in(parameter) & keys_in(right) for parameter in parameters)
 
 
 def _mentions_itself(left: Node, right: Node, memory: Memory) -> bool:
@@ -161,8 +179,11 @@ def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part
         return Part.RECALLED if is_recalled and place.is_display else Part.DEFINES_LEFT
     old = reached(memory, earlier.node) | USUAL_INDICES | {name for x in parameters_of(left) for name in keys_in(x)}
     has_new_letters = any(not _is_among(name, old) for name in primitives(memory, right))
-    if not memory.is_near(earlier) and (has_new_letters or (mood is Mood.NONE and len(relations) == 1)):
+    is_alone = mood is Mood.NONE and len(relations) == 1
+    if not memory.is_near(earlier) and (has_new_letters or is_alone):
         return Part.DEFINES_LEFT
+    if is_alone and has_new_letters and (is_recurrence(left) or earlier.is_choice):
+        return Part.DEFINES_LEFT  # Another method, or another value.
     is_plain = mood is Mood.CLAIM or len(relations) > 1 or not has_new_letters
     return link if is_plain or link is Part.ASIDE else Part.TENTATIVE_LINK
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+from proofcheck.language.latex.context.conditions import is_bound
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import (
@@ -13,18 +15,23 @@ from proofcheck.language.latex.context.mentions import (
     free_in,
     is_constant,
     is_name,
+    is_zero,
     keys_in,
+    outside_of_means,
     owners,
     parameters_of,
     speaks_of_chance,
     states_a_law,
 )
 from proofcheck.language.latex.context.setting import Setting
-from proofcheck.language.latex.formulas import Kind, Node, Sort, call
+from proofcheck.language.latex.formulas import EMPTY, Kind, Node, Sort, call
+from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 
 _MOST_HYPOTHESES = 16
 _MOST_ASIDES = 5
 _MOST_LETTERS = 80
+_FEW_LETTERS = 2
+_COUNTERS = USUAL_INDICES | {"d", "m", "n", "N", "T"}
 _STRONGER = {"symmetric": ("psd", "pd"), "psd": ("pd",), "invertible": ("pd",)}
 
 
@@ -47,7 +54,7 @@ def setting_of(memory: Memory, formula: Node, conditions: Sequence[Fact] = ()) -
     return Setting(
         facts=(*[fact for fact in facts if fact not in surplus], *conditions),
         letters=frozenset(letters),
-        inherited=frozenset(fact for fact in facts if not memory.is_near(fact)),
+        inherited=frozenset(filter(memory.may_be_stale, facts)),
         doubts=(*surplus, *reach.doubts()),
         asides=_asides(memory, letters, facts),
         usual={name: sort for name, sort in memory.usual.items() if family(name) in families},
@@ -63,10 +70,11 @@ def shapes_for(memory: Memory, formula: Node) -> Setting:
     return Setting(tuple(facts), usual=memory.usual, prime_is_transpose=memory.prime_is_transpose).without_hypotheses()
 
 
-def facts_about(memory: Memory, formulas: Sequence[Node]) -> list[Fact]:
-    """All that is in force about their letters."""
-    reach = _Reach(memory, with_hypotheses=True, with_chance=True).follow(formulas)
-    return [*reach.facts, *reach.declarations(), *reach.of_chance(), *reach.doubts()]
+def facts_about(memory: Memory, said: Sequence[Fact]) -> list[Fact]:
+    """Those that are context, and all else that is in force about their letters."""
+    reach = _Reach(memory, with_hypotheses=True, with_chance=True).follow([fact.node for fact in said])
+    own = [fact for fact in said if fact.role is not Role.ASIDE]
+    return [*own, *reach.facts, *reach.waiting, *reach.declarations(), *reach.of_chance(), *reach.doubts()]
 
 
 def reached(memory: Memory, formula: Node) -> set[str]:
@@ -91,6 +99,8 @@ class _Reach:
     written: set[str] = field(default_factory=set)
     """Those of the letters that occur as they are, and not only as the owner of an entry."""
     facts: dict[Fact, None] = field(default_factory=dict)
+    waiting: dict[Fact, None] = field(default_factory=dict)
+    """The hypotheses about those letters that do not restrict them, as far as is known yet."""
     _entries: set[str] = field(default_factory=set)
     _defined: set[str] = field(default_factory=set)
     _laws: list[Fact] = field(default_factory=list)
@@ -103,7 +113,38 @@ class _Reach:
             if name not in self.letters:
                 self.letters.add(name)
                 pending += self._next_from(name)
+            if not pending and self.waiting:
+                pending += self._admitted()
         return self
+
+    def _admitted(self) -> list[str]:
+        """Takes in the hypotheses that bear on the letters, and gives the letters that they lead to."""
+        lacks = {fact: self._lacking(fact) for fact in self.waiting}
+        counts = Counter(name for fact, names in lacks.items() for name in [*names] * _weight(fact))
+        admitted = [fact for fact, names in lacks.items() if all(counts[name] > 1 for name in names)]
+        for fact in admitted:
+            self.facts[fact] = self.waiting.pop(fact)
+        return [name for fact in admitted for name in self._letters_of(fact.node)]
+
+    def _lacking(self, hypothesis: Fact) -> set[str]:
+        r"""The letters by whose choice it could be met whatever the others are, as `\|x\| \le R` can by that of R."""
+        statement, memory = hypothesis.node, self.memory
+        if statement.kind is Kind.CALL:
+            statement = statement.parts[1] if statement.text in ("minimizer", "subgradient") else EMPTY
+        others = {x for x in free_in(statement) - self.letters - _COUNTERS if not memory.definitions(x)}
+        others = {x for x in others if self.letters.isdisjoint([*owners(x), f"{x}_"])}
+        if statement.text == "=" or speaks_of_chance(statement):
+            return others if len(others) > _FEW_LETTERS else set()
+        if statement.kind is Kind.RELATION and is_bound(statement) and statement.text != r"\in":
+            return {name for name in others if hypothesis.source or not memory.hypotheses(name)}
+        return {name for name in others if not any(self._ties(name, x.node) for x in memory.hypotheses(name))}
+
+    def _ties(self, name: str, statement: Node) -> bool:
+        """Whether it bounds that letter by the letters at hand, or by a number other than 0."""
+        is_bound_of_it = (
+            statement.kind is Kind.RELATION and is_bound(statement) and not any(map(is_zero, statement.parts))
+        )
+        return is_bound_of_it and keys_in(statement) - {name} <= self.letters
 
     def _letters_of(self, formula: Node, is_definition: bool = False) -> list[str]:
         letters = free_in(formula)
@@ -124,7 +165,8 @@ class _Reach:
             found.append(declared)
         for fact in memory.hypotheses(name) if self.with_hypotheses else ():
             if self.with_chance or not speaks_of_chance(fact.node):
-                found.append(fact)
+                if fact not in self.facts:
+                    self.waiting[fact] = None
             elif states_a_law(fact.node):
                 self._laws.append(fact)
         self.facts.update(dict.fromkeys(found))
@@ -148,13 +190,31 @@ class _Reach:
     def of_chance(self) -> list[Fact]:
         names = sorted(self.letters)
         found = [self.memory.latest(name, Role.RANDOM, Role.FIXED) for name in names]
-        found += [self.memory.latest(name, Role.HISTORY) for name in names]
-        return [fact for fact in found if fact]
+        found += [self.memory.latest(name, Role.FIXED_START) for name in names]
+        for name in ("E_", *names):
+            if history := self.memory.latest(name, Role.HISTORY):
+                found += [history, *[self.memory.latest(own, Role.HISTORY) for own in sorted(keys_in(history.node))]]
+        stated = [fact for fact in found if fact]
+        return [*stated, *self._spread({x for fact in stated if fact.role is Role.RANDOM for x in fact.subjects})]
+
+    def _spread(self, random: set[str]) -> Iterator[Fact]:
+        """What is defined by something random is random, as the iterates of SGD are."""
+        waiting = [fact for fact in self.facts if fact.definition and fact.subjects.isdisjoint(random)]
+        while reached := [x for x in waiting if x.definition and outside_of_means(x.definition.right) & random]:
+            for fact in reached:
+                random |= fact.subjects
+                waiting.remove(fact)
+                yield replace(fact, role=Role.RANDOM, node=EMPTY, definition=None)
 
     def doubts(self) -> list[Fact]:
         """The latest first, and one for each sentence."""
         found = [x for name in sorted(self.letters - self._defined) for x in self.memory.in_force(Role.DOUBT, name)]
         return sorted({x.origin: x for x in (*found, *self._laws)}.values(), key=lambda fact: -fact.order)
+
+
+def _weight(hypothesis: Fact) -> int:
+    r"""`x, y \in C` is as good as two."""
+    return len(hypothesis.node.parts[0].items) if hypothesis.node.kind is Kind.RELATION else 1
 
 
 def _is_only_a_size(memory: Memory, name: str, letters: Collection[str]) -> bool:
@@ -170,7 +230,7 @@ def _asides(memory: Memory, letters: set[str], in_force: Sequence[Fact]) -> tupl
         for name in letters
         for role in (Role.ASIDE, Role.HYPOTHESIS, Role.DEFINITION)
         for fact in memory.recent(role, name)
-        if fact.section == memory.section or role is Role.HYPOTHESIS or fact.definition
+        if fact.section == memory.section or (role is Role.HYPOTHESIS and not fact.source) or fact.definition
     }
     cited = set(memory.cited)
     found.update(fact for fact in cited if fact.role is Role.ASIDE and fact.subjects & letters)
@@ -194,10 +254,11 @@ def _without_weaker(facts: list[Fact]) -> list[Fact]:
     """A hypothesis is given once, and a definite matrix is not called symmetric too."""
     latest = {fact.node.outline: fact for fact in facts if fact.role is Role.HYPOTHESIS}
 
-    def is_implied(node: Node) -> bool:
+    def is_implied(fact: Fact) -> bool:
+        node = fact.node
+        if fact.source and fact.source.node.outline in latest:
+            return True
         stronger = _STRONGER.get(node.text, ()) if node.kind is Kind.CALL else ()
         return any(call(word, *node.parts).outline in latest for word in stronger)
 
-    return [
-        x for x in facts if x.role is not Role.HYPOTHESIS or (latest[x.node.outline] is x and not is_implied(x.node))
-    ]
+    return [x for x in facts if x.role is not Role.HYPOTHESIS or (latest[x.node.outline] is x and not is_implied(x))]

@@ -10,7 +10,7 @@ from proofcheck.language.latex.context.mentions import head_of, is_recurrence, k
 from proofcheck.language.latex.formulas import Definition, Known, Node, Reading, Sort, Unread, read
 from proofcheck.language.latex.formulas.reading import MOST_READINGS
 
-_DESCRIBING = (Role.DECLARATION, Role.RANDOM, Role.FIXED, Role.HISTORY)
+_DESCRIBING = (Role.DECLARATION, Role.RANDOM, Role.FIXED, Role.FIXED_START, Role.HISTORY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Setting:
             self.usual,
             self.prime_is_transpose,
             random=frozenset(name for fact in facts if fact.role is Role.RANDOM for name in fact.subjects),
-            fixed=frozenset(name for fact in facts if fact.role is Role.FIXED for name in fact.subjects),
+            fixed=frozenset(fact.name for fact in facts if fact.role in (Role.FIXED, Role.FIXED_START)),
             history={name: fact.node.parts for fact in facts if fact.role is Role.HISTORY for name in fact.subjects},
             pointwise=frozenset(fact.node for fact in facts if fact.is_pointwise),
         )

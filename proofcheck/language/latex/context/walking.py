@@ -3,32 +3,39 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.language.latex.context import comments
+from proofcheck.language.latex.context.blocks import FOR_ALL, Block, afterthoughts, blocks_of, lead_of, quantified
+from proofcheck.language.latex.context.citations import Citations, Theorem
 from proofcheck.language.latex.context.clauses import FORMULA, Clause, Cue, Mood, clauses_of
+from proofcheck.language.latex.context.conditions import arbitrary
+from proofcheck.language.latex.context.consequences import consequences_of
 from proofcheck.language.latex.context.descriptions import PRIME_IS_TRANSPOSE, Describer, is_introduction
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
 from proofcheck.language.latex.context.intake import Intake
+from proofcheck.language.latex.context.lifetimes import Heading, Lifetime, heading_of, lifetime_of
 from proofcheck.language.latex.context.memory import Memory
-from proofcheck.language.latex.context.mentions import is_name
-from proofcheck.language.latex.context.paper import Link, NotRead, Paper
+from proofcheck.language.latex.context.paper import NotRead, Paper
 from proofcheck.language.latex.context.roles import Place
-from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Sort, Unread, chains_of
-from proofcheck.language.latex.model import Comment, Display, Document, Prose, Scope, ScopeKind, as_expanded
-
-Block = Scope | Clause | Display | Comment
+from proofcheck.language.latex.context.selection import facts_about
+from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Unread, chains_of
+from proofcheck.language.latex.model import Comment, Display, Document, Scope, ScopeKind, as_expanded
 
 _ASSUMPTIONS = ("assumption", "condition", "hypothesis", "assumptions", "setting", "axiom")
 _RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "observation")
 _NEW_LETTERS = ("part", "chapter")
+_SMALL_HEADINGS = ("paragraph", "subparagraph")
 _STANDS_ALONE = re.compile(r"(?:problem|exercise|question|homework) *(?:$|[\d:(.])")
-_FOR_ALL = re.compile(r"\b(?:all|every|any|each) (?:[a-z]+ ){0,2}(#\d+(?:(?:,| and|, and) #\d+)*)")
-_SAME_HYPOTHESES = re.compile(r"\b(?:assumptions|conditions|hypotheses|setting|notation|as) (?:of|in|from) \w* ?@")
+_OF_A_PROOF = re.compile(r"\bproofs? (?:of|for)\b")
 _RELATION_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|in|succ|prec)")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref *\{([^}]*)\}")
+_EVERY_STEP = re.compile(r"\b(?:all|every|any|each|always)\b")
+_LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
+_NARROWING = ("such that", "with", "satisfying", "if")
+"""After "for all x", they say which x are meant."""
+_RECALLING = ("since", "because", "recall", "using", "use", "used", "by", "fact")
 
 
 def find_links(document: Document) -> Paper:
@@ -41,33 +48,28 @@ def find_links(document: Document) -> Paper:
 @dataclass
 class _Surroundings:
     frame: Frame
-    """Where what is said here holds."""
+    """Where what is said here holds, at the most."""
+    section: Frame = field(default_factory=lambda: Frame(is_running_text=True))
     comments: Frame = field(default_factory=lambda: Frame(is_binding=True))
+    heading: Heading = Heading.OTHER
     in_theorem: bool = False
+    in_proof: bool = False
     in_assumption: bool = False
     explains_words: bool = False
-    """In a definition, whose conditions are not assumed."""
+    """In a definition or a list of equivalent conditions, which are neither assumed nor claimed."""
     is_strict: bool = False
     cue: Cue = field(default_factory=Cue)
     """Of the words that lead to it, for an item of a list."""
 
 
-@dataclass
-class _Theorem:
-    frame: Frame
-    links: list[Link]
-    assumptions: set[Frame]
-
-
 class _Walker:
     def __init__(self) -> None:
         self.paper, self._memory = Paper(), Memory()
+        self._citations = Citations(self._memory)
         self._here = _Surroundings(Frame())
         self._paragraph = Frame()
-        self._theorems: dict[str, _Theorem] = {}
-        self._unproved: _Theorem | None = None
+        self._unproved: Theorem | None = None
         """The latest theorem, until its proof comes."""
-        self._labelled: dict[str, list[Fact]] = defaultdict(list)
         self._last_side = self._last_function = EMPTY
         self._last_class: Clause | None = None
         """The latest one that gave a class in words, which a display after "that is" only spells out."""
@@ -76,96 +78,123 @@ class _Walker:
     def scope(self, scope: Scope, here: _Surroundings) -> None:
         outer, self._here = self._here, here
         self._start_paragraph()
-        blocks = list(_blocks(scope))
-        _set_cues(blocks, here.cue)
+        blocks = blocks_of(scope, here.cue, here.in_theorem or here.in_proof)
         done: set[int] = set()
-        for position, block in enumerate(blocks):
-            if position not in done:
-                self._block(block, blocks, position, done)
+        for position in range(len(blocks)):
+            self._block(blocks, position, done)
         here.comments.is_open = False
         self._start_paragraph()
         self._here = outer
 
-    def _block(self, block: Block, blocks: Sequence[Block], position: int, done: set[int]) -> None:
+    def _block(self, blocks: Sequence[Block], position: int, done: set[int]) -> None:
+        if position in done:
+            return
         done.add(position)
-        before = next(
-            (x for x in reversed(blocks[max(position - 3, 0) : position]) if not isinstance(x, Comment)), None
-        )
-        lead = before if isinstance(before, Clause) else None
+        block = blocks[position]
         if isinstance(block, Comment):
             self._comment(block)
         elif isinstance(block, Clause):
             self._clause(block)
         elif isinstance(block, Scope):
-            self._nested(block, _cue_before(blocks, position))
+            self._nested(block, lead_of(blocks, position))
         else:
             is_skipped, self._is_skipping = self._is_skipping, False
-            afterthoughts = _afterthoughts(blocks, position)
-            for later in afterthoughts:
-                if later not in done:
-                    self._block(blocks[later], blocks, later, done)
-            after = [x for x in blocks[position + 1 : position + 2] if isinstance(x, Clause)]
-            if is_skipped:
-                self.paper.unread.append(NotRead(block.span, "a comment says to skip it"))
+            for later in afterthoughts(blocks, position):
+                self._block(blocks, later, done)
+            after = next((x for x in blocks[position + 1 : position + 2] if isinstance(x, Clause)), None)
+            if is_skipped or block.problem:
+                self.paper.unread.append(NotRead(block.span, block.problem or "a comment says to skip it"))
             else:
-                cue = _cue_before(blocks, position, self._here.cue)
-                self._display(block, cue, [*([lead] if lead else []), *after])
+                self._display(block, lead_of(blocks, position), after)
 
     def _start_paragraph(self) -> None:
         self._paragraph.is_open, self._paragraph = False, Frame()
-        self._memory.paragraph += 1
-        self._memory.cited = []
+        self._memory.start_paragraph()
 
-    def _nested(self, scope: Scope, cue: Cue) -> None:
+    def _nested(self, scope: Scope, lead: Clause | None) -> None:
         here = replace(self._here, comments=Frame(is_binding=True), cue=Cue())
+        cue = lead.last_cue if lead else Cue()
         if scope.kind is ScopeKind.SECTION:
-            title = "".join(clause.text for clause in clauses_of(scope.title)) if scope.title else ""
-            if scope.name in _NEW_LETTERS or _STANDS_ALONE.match(title):
-                self._memory.forget()
-            is_section = scope.name not in ("paragraph", "subparagraph") and here.frame.is_running_text
-            if is_section:
-                self._memory.start_section(is_topic=not scope.name.startswith("sub"))
-            self.scope(scope, here)
-            if is_section:
-                self._memory.end_section()
+            self._section(scope, here)
+        elif scope.name == "algorithm":
+            self._algorithm(scope, here)
         elif scope.kind is ScopeKind.THEOREM:
             self._theorem(scope, here)
         elif scope.kind is ScopeKind.PROOF:
-            self._proof(scope, here)
+            self._proof(scope, here, self._cited_in_title(scope) or self._unproved, Frame())
         elif here.in_assumption or cue.mood in (Mood.ASSUME, Mood.DEFINE) and cue.word in _LEAD_TO_HYPOTHESES:
             self.scope(scope, replace(here, cue=cue))
         else:
             frame = Frame()
+            here.explains_words |= bool(lead and lead.explains_a_word)
             self.scope(scope, replace(here, frame=frame, cue=cue if cue.mood is Mood.CLAIM else Cue()))
             frame.is_open = False
+
+    def _section(self, scope: Scope, here: _Surroundings) -> None:
+        title = "".join(clause.text for clause in clauses_of(scope.title)) if scope.title else ""
+        if scope.name in _NEW_LETTERS or _STANDS_ALONE.match(title):
+            self._memory.forget()
+        is_section = scope.name not in _SMALL_HEADINGS and here.frame.is_running_text
+        here.heading = heading_of(title, here.heading)
+        is_stretch = is_section or here.heading is not self._here.heading
+        here.section = Frame(is_running_text=True) if is_stretch else here.section
+        if is_section:
+            self._memory.start_section(is_topic=not scope.name.startswith("sub"))
+        if theorem := _OF_A_PROOF.search(title) and self._cited_in_title(scope):
+            self._proof(scope, here, theorem, Frame(is_public=True))
+        else:
+            self.scope(scope, here)
+        here.section.is_open = not is_stretch
+        if is_section:
+            self._memory.end_section()
+
+    def _cited_in_title(self, scope: Scope) -> Theorem | None:
+        clauses = clauses_of(scope.title) if scope.title else ()
+        cited = (theorem for clause in clauses for theorem in self._citations.theorems(clause.labels, clause.text))
+        return next((theorem for theorem in cited if not theorem.frame.is_assumption), None)
+
+    def _algorithm(self, scope: Scope, here: _Surroundings) -> None:
+        """Its updates hold from there on as if the text had them, and again wherever it is cited."""
+        box = Theorem(Frame(), scope.name)
+        self.scope(scope, replace(here, frame=box.frame, cue=Cue(Mood.DEFINE, "define")))
+        box.frame.is_open = False
+        self._memory.repeat(self._memory.said_in(box.frame), here.frame)
+        self._citations.add(box, scope)
 
     def _theorem(self, scope: Scope, here: _Surroundings) -> None:
         memory, is_assumption = self._memory, scope.name in _ASSUMPTIONS
         is_public = is_assumption or scope.name in (*_RESULTS, "definition", "notation")
         outer, count = memory.assumptions_cited, len(self.paper.links)
-        theorem = _Theorem(Frame(is_assumption=is_assumption, is_public=is_public), [], set(outer))
+        frame = Frame(is_assumption=is_assumption, is_public=is_public, is_example=scope.name == "example")
+        theorem = Theorem(frame, scope.name, set(outer))
         memory.assumptions_cited = theorem.assumptions
-        here = replace(here, frame=theorem.frame, in_theorem=scope.name in _RESULTS, in_assumption=is_assumption)
-        self.scope(scope, replace(here, explains_words=scope.name == "definition"))
-        theorem.frame.is_open, memory.assumptions_cited = False, outer
-        theorem.links = self.paper.links[count:]
-        self._theorems |= dict.fromkeys(scope.labels, theorem)
-        self._unproved = None if is_assumption else theorem
+        here = replace(here, frame=frame, in_theorem=scope.name in _RESULTS, in_assumption=is_assumption)
+        self.scope(scope, replace(here, in_proof=False, explains_words=scope.name == "definition"))
+        if here.in_theorem:
+            theorem.context = facts_about(memory, memory.said_in(frame))
+        frame.is_open, memory.assumptions_cited = False, outer
+        theorem.links, theorem.section, theorem.sentence = self.paper.links[count:], memory.section, memory.sentence
+        self._citations.add(theorem, scope)
+        if scope.name not in (*_ASSUMPTIONS, "remark"):
+            self._unproved = theorem
 
-    def _proof(self, scope: Scope, here: _Surroundings) -> None:
-        labels = [label for clause in clauses_of(scope.title) for label in clause.labels] if scope.title else []
-        theorem = next((self._theorems[label] for label in labels if label in self._theorems), self._unproved)
-        theorem = theorem or _Theorem(Frame(is_open=False), [], set())
-        self._unproved = None
-        memory, frame = self._memory, Frame()
+    def _proof(self, scope: Scope, here: _Surroundings, theorem: Theorem | None, frame: Frame) -> None:
+        memory = self._memory
+        theorem = theorem or Theorem(Frame(is_open=False))
         outer, was_open = memory.assumptions_cited, theorem.frame.is_open
         theorem.frame.is_open, memory.assumptions_cited = True, theorem.assumptions or outer
+        skipped = memory.skipped
+        if theorem.context and (theorem is not self._unproved or theorem.section != memory.section):
+            memory.skipped = range(theorem.sentence + 1, memory.sentence + 1)
+            memory.repeat(theorem.context, frame)
+        self._unproved = None
         for link in theorem.links:
             link.is_being_proved = True
-        self.scope(scope, replace(here, frame=frame, in_theorem=False, in_assumption=False))
+        self.scope(scope, replace(here, frame=frame, in_theorem=False, in_assumption=False, in_proof=True))
         for link in theorem.links:
             link.is_being_proved = False
         frame.is_open, theorem.frame.is_open, memory.assumptions_cited = False, was_open, outer
+        memory.skipped = skipped
 
     def _comment(self, comment: Comment) -> None:
         word = comment.text.strip()
@@ -173,62 +202,47 @@ class _Walker:
             self._is_skipping = True
         elif word == "strict":
             self._here.is_strict = True
-        elif isinstance(facts := comments.facts_of(comment, self._memory.letters()), Unread):
+        elif isinstance(facts := comments.facts_of(comment, self._memory), Unread):
             self.paper.unread.append(NotRead(comment.span, f"the comment cannot be read: {facts.reason}"))
         else:
             for fact in facts:
-                if not self._is_known(fact):
+                if not self._memory.knows_more_than(fact):
                     self._memory.add(fact, self._here.comments)
 
-    def _is_known(self, fact: Fact) -> bool:
-        """Whether it declares less than is known already, as "the matrix A" does after its shape was given."""
-        if fact.declared is None or fact.declared.sides or fact.declared.values:
-            return False
-        known = self._memory.declaration(fact.name)
-        if known is None or known.declared is None:
-            return False
-        if fact.is_fresh and known.paragraph != self._memory.paragraph:
-            return False
-        kinds = {known.declared.sort, fact.declared.sort}
-        if kinds == {Sort.MATRIX, Sort.SQUARE}:
-            return bool(known.declared.sides) or known.declared.sort is Sort.SQUARE
-        return len(kinds) == 1 or self._memory.is_near(known)
-
-    def _keep(self, fact: Fact, cue: Cue) -> None:
-        here = self._here
-        if self._is_known(fact):
+    def _keep(self, fact: Fact, cue: Cue, words: str) -> None:
+        """`words` are those of its sentence."""
+        here, memory = self._here, self._memory
+        if memory.knows_more_than(fact):
             return
-        is_passing = fact.is_special_case or (cue.is_passing and fact.role is Role.HYPOTHESIS)
-        is_in_statement = here.in_theorem or here.in_assumption
-        self._memory.add(fact, self._paragraph if is_passing and not is_in_statement else here.frame)
-
-    def _cite(self, labels: Sequence[str], words: str) -> None:
-        for label in labels:
-            self._memory.cited += self._labelled.get(label, [])
-            theorem = self._theorems.get(label)
-            if theorem and theorem.frame.is_assumption and self._here.in_theorem:
-                self._memory.assumptions_cited.add(theorem.frame)
-            elif theorem and theorem.frame.is_assumption and self._memory.assumptions_cited:
-                self._memory.cited += self._memory.said_in(theorem.frame)
-            elif theorem and _SAME_HYPOTHESES.search(words):
-                for fact in self._memory.said_in(theorem.frame):
-                    if fact.role is not Role.ASIDE:
-                        self._memory.add(replace(fact), self._here.frame)
-                self._memory.assumptions_cited |= theorem.assumptions if self._here.in_theorem else set()
-            elif theorem:
-                self._memory.cited += [fact for fact in self._memory.said_in(theorem.frame) if fact.link]
+        lifetime = lifetime_of(fact, cue, words, here.heading, memory.is_new(fact.subjects))
+        if here.in_theorem or here.in_assumption:
+            frame = here.frame
+        elif lifetime is Lifetime.PARAGRAPH:
+            frame = self._paragraph
+        else:
+            frame = here.section if lifetime is Lifetime.SECTION and here.frame.is_running_text else here.frame
+        if fact.role is Role.HYPOTHESIS and fact.node.kind is Kind.RELATION and cue.mood is Mood.ASSUME:
+            # Otherwise the step of an induction would follow from its hypothesis at once.
+            is_of_one_step = here.in_proof or "induct" in words or (cue.is_passing and cue.word != "for")
+            fact.is_pointwise |= is_of_one_step and not (here.in_assumption or _EVERY_STEP.search(words))
+        fact.is_of_the_setup = here.heading is Heading.SETUP and here.frame.is_running_text
+        for own in (fact, *consequences_of(fact, memory)):
+            memory.add(own, frame)
 
     def _clause(self, clause: Clause) -> None:
         here, memory = self._here, self._memory
         if clause.opens_paragraph and clause.opens_sentence:
             self._start_paragraph()
         memory.sentence += clause.opens_sentence
-        self._cite(clause.labels, clause.text)
-        memory.prime_is_transpose |= bool(PRIME_IS_TRANSPOSE.search(clause.text))
+        self._citations.cite(clause.labels, clause.text, here.frame, here.in_theorem)
+        memory.prime_is_transpose |= "transpos" in clause.text and bool(PRIME_IS_TRANSPOSE.search(clause.text))
         if not clause.formulas:
             return
+        for_all = quantified([clause])
+        for fact in (fact for letters in for_all for fact in arbitrary(letters, clause.origin)):
+            self._keep(fact, Cue(), clause.text)
         for mark in FORMULA.finditer(clause.text):
-            self._inline(clause, mark)
+            self._inline(clause, mark, for_all)
         describer = Describer(clause, memory, self._last_function)
         for said in describer.said():
             fact, cue = said.fact, clause.cue_at(said.place)
@@ -236,32 +250,36 @@ class _Walker:
             is_concluded |= said.is_predicate and here.in_theorem and cue.mood is Mood.NONE
             if fact.role is Role.HYPOTHESIS and (clause.explains_a_word or is_concluded and not here.in_assumption):
                 fact.role = Role.ASIDE
-            self._keep(fact, cue)
+            if fact.role in (Role.DECLARATION, Role.ASIDE) or not clause.explains_a_word:
+                self._keep(fact, cue if cue.mood is not Mood.NONE else Cue(Mood.DEFINE), clause.text)
             if fact.node.kind is Kind.CALL:
                 self._last_class = clause
         self._last_function = describer.last_function
 
-    def _inline(self, clause: Clause, mark: re.Match[str]) -> None:
+    def _inline(self, clause: Clause, mark: re.Match[str], for_all: Sequence[Node]) -> None:
         chains = clause.chains[int(mark[1])]
-        cue = clause.cue_at(mark.start())
-        if clause.explains_a_word and cue.is_passing:
+        if not any(chain.signs for chain in chains):
+            for side in (side for chain in chains for side in chain.sides):
+                self._memory.see(side)
             return
-        is_fresh = is_introduction(clause.text[: mark.start()])
+        here, cue, before = self._here, clause.cue_at(mark.start()), clause.text[: mark.start()]
+        if (clause.explains_a_word and cue.is_passing) or (here.explains_words and here.in_theorem):
+            return
+        is_fresh = is_introduction(before)
 
         def keep(fact: Fact, own: Cue) -> None:
             fact.is_fresh |= is_fresh and fact.role is Role.DECLARATION
-            self._keep(fact, own)
+            if is_fresh and fact.role is Role.HYPOTHESIS and fact.node.text == r"\in":
+                for free in arbitrary(fact.node, fact.origin):
+                    self._keep(free, own, clause.text)
+            self._keep(fact, own, clause.text)
 
-        here = self._here
-        narrows = cue.word in _NARROWING and bool(_FOR_ALL.search(clause.text[: mark.start()]))
-        place = Place(cue, False, here.in_theorem, here.in_assumption, [] if narrows else _quantified([clause]))
+        narrows = cue.word in _NARROWING and bool(FOR_ALL.search(before))
+        place = Place(cue, False, here.in_theorem, here.in_assumption, [] if narrows else for_all, clause.hedge)
         Intake(self._memory, self.paper, keep, place, here.is_strict, clause.text).take(chains)
 
-    def _display(self, display: Display, cue: Cue, around: Sequence[Clause]) -> None:
+    def _display(self, display: Display, lead: Clause | None, after: Clause | None) -> None:
         here = self._here
-        if display.problem:
-            self.paper.unread.append(NotRead(display.span, display.problem))
-            return
         for clause in (x for row in display.rows if row.intertext for x in clauses_of(row.intertext)):
             clause.opens_paragraph = False
             self._clause(clause)
@@ -270,109 +288,37 @@ class _Walker:
             chains[0].sides[0] = self._last_side
         self._last_side = chains[-1].sides[-1] if chains else EMPTY
         notes = _notes(chains)
-        self._cite([label.strip() for labels in _REFERENCE.findall(notes) for label in labels.split(",")], "")
+        labels = [label.strip() for labels in _REFERENCE.findall(notes) for label in labels.split(",")]
+        self._citations.cite(labels, "", here.frame, in_theorem=False)
+        cue = lead.last_cue if lead else here.cue
         if here.in_theorem and cue.mood is Mood.NONE:
             cue = Cue(Mood.CLAIM)
-        explains = here.explains_words or any(clause.explains_a_word for clause in around[:1])
+        explains = here.explains_words or bool(lead and lead.explains_a_word)
         if explains and cue.mood is not Mood.DEFINE:
             cue = Cue(Mood.ASSUME, is_passing=True)
+        restates_class = cue.word == "that is" and self._last_class is lead
+        own = [
+            *([lead] if lead and not lead.ends_sentence else []),
+            *([after] if after and after.is_afterthought else []),
+        ]
+        sentence = " ".join(clause.text for clause in own)
 
-        restates_class = cue.word == "that is" and self._last_class in around[:1]
-
-        def keep(fact: Fact, own: Cue) -> None:
+        def keep(fact: Fact, cue: Cue) -> None:
             fact.role = Role.ASIDE if explains and fact.role is Role.HYPOTHESIS else fact.role
             if not (restates_class and fact.role is Role.HYPOTHESIS):
-                self._keep(fact, own)
+                self._keep(fact, cue, sentence)
 
-        own = [
-            x
-            for x in around
-            if x.is_afterthought or not (x.ends_sentence or x.span.first_line > display.span.first_line)
-        ]
-        words = " ".join([*[clause.text for clause in around], notes.lower(), *[row.number for row in display.rows]])
-        place = Place(cue, True, here.in_theorem, here.in_assumption, _quantified(own))
-        intake = Intake(
-            self._memory, self.paper, keep, place, here.is_strict, words, _rows_with_reasons(display, chains)
-        )
+        around = [clause.text for clause in (lead, after) if clause]
+        words = " ".join([*around, notes.lower(), *[row.number for row in display.rows]])
+        hedge = next((clause.hedge for clause in own if clause.hedge), None)
+        place = Place(cue, True, here.in_theorem, here.in_assumption, quantified(own), hedge)
+        reasons = _rows_with_reasons(display, chains)
+        intake = Intake(self._memory, self.paper, keep, place, here.is_strict, words, reasons)
         intake.take(chains)
         if not intake.is_accounted_for:
             self.paper.unread.append(NotRead(display.span, _why_no_relation(chains)))
-        for row in display.rows:
-            for label in row.labels:
-                self._labelled[label] = [fact for _, fact in intake.facts]
-
-
-_LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
-_NARROWING = ("such that", "with", "satisfying", "if")
-"""After "for all x", they say which x are meant."""
-_RECALLING = ("since", "because", "recall", "using", "use", "used", "by", "fact")
-
-
-def _blocks(scope: Scope) -> Iterator[Block]:
-    for child in scope.children:
-        yield from clauses_of(child) if isinstance(child, Prose) else [child]
-
-
-def _set_cues(blocks: Sequence[Block], first: Cue) -> None:
-    """A sentence may run on through its displays, and keeps its cue then."""
-    cue, runs_on = first, first.mood is not Mood.NONE
-    for block in blocks:
-        if isinstance(block, Clause):
-            start = block.written.lstrip(" ,(")[:1]
-            block.opens_sentence = not runs_on or (start.isupper() and block is not blocks[0])
-            block.before = Cue() if block.opens_sentence else cue
-            cue, runs_on = block.last_cue, not block.ends_sentence
-        elif isinstance(block, Display):
-            tokens = block.rows[-1].tokens if block.rows else ()
-            runs_on = not tokens or tokens[-1].text != "."
-        elif isinstance(block, Scope):
-            cue, runs_on = Cue(), False
-
-
-def _cue_before(blocks: Sequence[Block], position: int, first: Cue | None = None) -> Cue:
-    """The items of a list share the words before it, and so do displays that follow each other."""
-    for earlier in range(position - 1, max(position - _LONGEST_LIST, -1), -1):
-        block = blocks[earlier]
-        if isinstance(block, Clause):
-            return block.last_cue
-        if isinstance(block, Scope) and block.kind is not ScopeKind.ITEM:
-            return Cue()
-    return first or Cue()
-
-
-_LONGEST_LIST = 20
-
-
-def _afterthoughts(blocks: Sequence[Block], position: int) -> list[int]:
-    """The places of what explains a display after it: "where ...", with the displays and the list that it leads to."""
-    found: list[int] = []
-    for later in range(position + 1, min(position + _LONGEST_LIST, len(blocks))):
-        block = blocks[later]
-        if isinstance(block, Clause):
-            goes_on = bool(found) and not block.opens_sentence and block.text.lstrip(" ,").startswith("and")
-            if not (goes_on or (block.is_afterthought and not found)):
-                break
-        elif (
-            isinstance(block, Comment)
-            or not found
-            or _cue_before(blocks, later).mood is not Mood.DEFINE
-            or isinstance(block, Scope)
-            and block.kind is not ScopeKind.ITEM
-        ):
-            break
-        found.append(later)
-    return found
-
-
-def _quantified(clauses: Sequence[Clause]) -> list[Node]:
-    r"""The letters after "for all", each list alone or with its set, as in `x, y \in C`."""
-    found = []
-    for clause in clauses:
-        for marks in _FOR_ALL.findall(clause.text):
-            for chain in (x for number in FORMULA.findall(marks) for x in clause.chains[int(number)][:1]):
-                if chain.sides[0].items and all(map(is_name, chain.sides[0].items)):
-                    found.append(chain.links()[0] if chain.signs else chain.sides[0])
-    return found
+        for label in (label for row in display.rows for label in row.labels):
+            self._citations.equations[label] = [fact for _, fact in intake.facts]
 
 
 def _notes(chains: Sequence[Chain]) -> str:

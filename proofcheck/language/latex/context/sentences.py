@@ -1,0 +1,77 @@
+"""A clause as the readers of its words see it: marks for formulas, and the letters that those present."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from proofcheck.language.latex.context.clauses import Clause
+from proofcheck.language.latex.context.facts import Fact, Role
+from proofcheck.language.latex.context.memory import Memory
+from proofcheck.language.latex.context.mentions import head_of, is_name, key, keys_in
+from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, name_of
+from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed
+from proofcheck.language.latex.formulas.syntax import scripted
+
+DENIAL = re.compile(r"\b(?:not|no|never|nothing|neither|necessarily|whether)\b|n't")
+
+
+@dataclass(frozen=True)
+class Said:
+    fact: Fact
+    place: int
+    """Where its subject stands in the clause."""
+    is_predicate: bool = False
+    """Whether it is stated with a verb, and so may be a conclusion."""
+
+
+class Sentence:
+    def __init__(self, clause: Clause, memory: Memory, last_function: Node) -> None:
+        self.clause, self.memory, self.text = clause, memory, clause.text
+        self.last_function = last_function
+        """What "it" and "the minimiser" refer to."""
+        self.explained: set[str] = set()
+        """The letters whose description was understood, so that it leaves no doubt."""
+
+    def letters(self, number: str | None) -> list[Node]:
+        r"""Those that a formula presents: both of `x, y \in C`, the middle of `0 < t \le 1`, and `\{x_i\}`."""
+        found = []
+        for chain in self.clause.chains[int(number)][:1] if number else ():
+            side = next((side for side in chain.sides if keys_in(side)), EMPTY)
+            for item in members_of(side):
+                item = scripted(item.base, item.below, EMPTY) if is_transposed(item) else head_of(item)
+                found += [item] if is_name(item) else []
+        return found
+
+    def value(self, number: str) -> Node:
+        """The `L` of `L > 0`, or a whole expression."""
+        sides = [side for chain in self.clause.chains[int(number)][:1] for side in chain.sides]
+        return next((side for side in sides if keys_in(side)), sides[0]) if sides else EMPTY
+
+    def hypothesis(self, statement: Node, subject: Node, is_naming: bool = False) -> Fact:
+        subjects = keys_in(subject) - subject.below.letters
+        return Fact(Role.HYPOTHESIS, subjects, self.clause.origin, statement, is_naming=is_naming)
+
+    def about(self, letter: Node, role: Role) -> Fact:
+        return Fact(role, frozenset([key(letter)]), self.clause.origin)
+
+    def declarations(self, letter: Node, declared: Declared) -> Iterator[Fact]:
+        """A numbered letter speaks for all members."""
+        own = key(letter)
+        for name in dict.fromkeys([name_of(letter) or own, own]):
+            if name != own or letter.below.kind is not Kind.NUMBER or declared.sort in (Sort.ROWS, Sort.COLUMNS):
+                yield Fact(Role.DECLARATION, frozenset([own]), self.clause.origin, declared=declared, name=name)
+
+
+def members_of(side: Node) -> tuple[Node, ...]:
+    r"""The items of a list, with one `x_i` for all of `x_1, \dots, x_n`, of `\{x_i\}_{i=1}^n` and of `(x_i)_i`."""
+    is_family = side.base.text == "{}" or (is_brackets(side) and side.below is not EMPTY)
+    items = side.base.parts if side.base.kind is Kind.FENCE and is_family else side.items
+    if len(items) > 1 and any(item.is_word(r"\dots") for item in items) and key(items[0]).endswith("_"):
+        first = items[0]
+        index = Node(Kind.LETTER, "i")
+        if first.below is not EMPTY:
+            return (scripted(first.base, index, first.above),)
+        return (scripted(first.base, EMPTY, Node(Kind.FENCE, "()", (index,))),)
+    return items
