@@ -1045,6 +1045,18 @@ class Rates:
     """Multiplications that take the time out of the denominators of a claim."""
 
 
+class Processes:
+    """Proving a claim about expectations on one path, and averaging the proof."""
+
+    SHARE = 0.8
+    """Of the work that is left."""
+    SHARE_OF_RECOGNITION = 0.3
+    DEEPEST_DEFINITIONS = 4
+    """How many equations are put into each other to see that a member is known."""
+    MOST_FACTORS = 14
+    """The known vectors that the noise is said to be orthogonal to."""
+
+
 class ClassHints:
     """Looking for the mend of a refuted claim about an unknown function."""
 

@@ -27,7 +27,7 @@ def is_chain(term: Term) -> bool:
 
 def has_sequences(symbols: frozenset[Term]) -> bool:
     """Whether one of them is a sequence, so that the claim may have a horizon."""
-    return any(symbol.op == "sequence" for symbol in symbols)
+    return any(symbol.op in ("sequence", "random_sequence") for symbol in symbols)
 
 
 def has_no_value(term: Term) -> bool:

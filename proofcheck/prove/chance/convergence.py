@@ -7,10 +7,10 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from proofcheck.budgets import Moments
-from proofcheck.core.kernel.formulas import eq, le, not_, same
+from proofcheck.core.kernel.formulas import FALSE, eq, le, not_, same
 from proofcheck.core.kernel.words import SCALAR, Monomial, spelling
 from proofcheck.core.meaning.chance import NOTHING, as_one
-from proofcheck.core.terms import ONE, Term, instantiate
+from proofcheck.core.terms import ONE, Term, free_symbols, instantiate, subterms
 from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.domination import (
     Product,
@@ -38,7 +38,8 @@ from proofcheck.prove.chance.linear import (
 )
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, degree, highest_degree, indexed_parts
-from proofcheck.prove.facts import Fact, by_cases, combined
+from proofcheck.prove.facts import Fact, absurd, by_cases, by_sizes, combined
+from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import inner, power, trace
 from proofcheck.prove.polynomials import only_monomial, ratio, same_value, scaled
 from proofcheck.prove.scope import Scope
@@ -63,7 +64,7 @@ def _search(chance: Chance, integral: Integral) -> Fact | None:
     chance.scope.spend(Moments.PRICE_OF_A_STEP)
     if not integral.varies(integral.body):
         return by_form(chance, integral, integral.body)
-    if fact := as_written(chance, integral):
+    if fact := _in_an_empty_range(chance, integral) or as_written(chance, integral):
         return fact
     if found := linearised(chance, integral):
         return found.convergence
@@ -74,6 +75,16 @@ def _search(chance: Chance, integral: Integral) -> Fact | None:
         same_body = combined(eq(integral.body, plain.body), equation.gap)
         return fact and equal_integrands(chance, integral, same_body).back.applied(fact)
     return next(filter(None, (rule(chance, integral) for rule in RULES)), None)
+
+
+def _in_an_empty_range(chance: Chance, integral: Integral) -> Fact | None:
+    """At such an index anything holds, and a recurrence would be unrolled without end."""
+    for index in filter(is_index, free_symbols(integral.body)):
+        low, high = index.args
+        if (excess := chance.algebra.sizes.canonical(low - high)).op == "number" and excess.data > 0:
+            in_range = by_sizes(le(low, index)).gap + by_sizes(le(index, high)).gap
+            return absurd(integral.convergence, combined(FALSE, in_range + excess))
+    return None
 
 
 def _written(chance: Chance, integral: Integral) -> list[Fact]:
@@ -219,7 +230,7 @@ def _as_product(chance: Chance, integral: Integral) -> Fact | None:
     return None
 
 
-def _as_length(chance: Chance, integral: Integral) -> tuple[Term, int] | None:
+def as_length(chance: Chance, integral: Integral) -> tuple[Term, int] | None:
     """The letter and the exponent, if the body in normal form is the second or fourth power of its length."""
     monomial = only_monomial(chance.algebra.normal(integral.body))
     if monomial is None or monomial.word or monomial.bound or len(monomial.scalars) != 1:
@@ -237,7 +248,7 @@ def _length(vector: Term, exponent: int) -> Term:
 
 def _near_a_given(chance: Chance, integral: Integral) -> Fact | None:
     """A power of the length of a letter, from that of a sum in which the letter stands."""
-    algebra, found = chance.algebra, _as_length(chance, integral)
+    algebra, found = chance.algebra, as_length(chance, integral)
     for given in _givens(chance, integral) if found else ():
         other = as_power_of_length(chance, given.body)
         if found is None or other is None or other[1] != found[1]:
@@ -271,7 +282,7 @@ def _by_tower(chance: Chance, integral: Integral) -> Fact | None:
 
 def _square_of_a_conditional_mean(chance: Chance, integral: Integral) -> Fact | None:
     """It is at most the conditional mean of the square."""
-    found = _as_length(chance, integral)
+    found = as_length(chance, integral)
     if found is None or found[1] != 2 or found[0].op != "expectation":
         return None
     mean, within = found[0], chance.opened(*found[0].args)
@@ -284,11 +295,21 @@ def _square_of_a_conditional_mean(chance: Chance, integral: Integral) -> Fact | 
     return below(chance, integral, bound, square_of(chance, mean), above.gap + passed.equation.gap)
 
 
+def _of_unknown_functions(chance: Chance, integral: Integral) -> Fact | None:
+    if all(part.op not in ("call", "project", "prox") for part in subterms(integral.body)):
+        return None
+    # It is slow to load, and most claims have no use for it.
+    from proofcheck.prove.chance.processes.integrability import by_classes
+
+    return by_classes(chance, integral)
+
+
 RULES: list[Callable[[Chance, Integral], Fact | None]] = [
     _as_part_of_a_given,
     _by_tower,
     _by_independence,
     _from_another_member,
+    _of_unknown_functions,
     _near_a_given,
     _as_product,
     _by_coincidence,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from proofcheck.core.kernel.formulas import is_negation
+from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
@@ -43,7 +44,19 @@ def show(chance: Chance, goal: Term) -> Fact | None:
         return fact and supposing(goal.args[0], fact)
     if fact := chance.shown(goal):
         return fact
-    return next(filter(None, (method(chance, goal) for method in METHODS)), None)
+    methods = [_by_paths, *METHODS] if _is_about_a_process(goal) else METHODS
+    return next(filter(None, (method(chance, goal) for method in methods)), None)
+
+
+def _is_about_a_process(goal: Term) -> bool:
+    return any(symbol.op == "random_sequence" or has_model(symbol) for symbol in goal.free)
+
+
+def _by_paths(chance: Chance, goal: Term) -> Fact | None:
+    # It is slow to load, and most claims have no use for it.
+    from proofcheck.prove.chance.processes.method import by_paths
+
+    return by_paths(chance, goal)
 
 
 def by_expanding(chance: Chance, goal: Term, facts: Sequence[Fact] = (), effort: Effort = Effort.ALL) -> Fact | None:

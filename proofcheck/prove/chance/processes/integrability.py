@@ -1,0 +1,240 @@
+"""The convergence of expectations that have unknown functions, projections or the iterates of a recurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterator
+from functools import partial
+
+from proofcheck.core.kernel.formulas import eq, gap, le, lt
+from proofcheck.core.meaning.chance import NOTHING, as_one
+from proofcheck.core.signature import shape
+from proofcheck.core.symbols import depth_of
+from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.prove.chance.bounded import square_of
+from proofcheck.prove.chance.convergence import as_length
+from proofcheck.prove.chance.domination import below, by_form, by_minkowski
+from proofcheck.prove.chance.linear import equal_integrands
+from proofcheck.prove.chance.processes.history import Recurrences, at_position, position_of
+from proofcheck.prove.chance.processes.means import reciprocal
+from proofcheck.prove.chance.schemas import schemas_of
+from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.terms import Integral, has_expectation
+from proofcheck.prove.classes.hypotheses import Hypotheses
+from proofcheck.prove.classes.lengths import root_of
+from proofcheck.prove.facts import Fact, combined, inside
+from proofcheck.prove.notation import inner, zeros
+from proofcheck.prove.polynomials import coefficient_of, same_value
+
+
+def with_runs(chance: Chance, recurrences: Recurrences) -> Chance:
+    """Knowing that the iterates have second moments; or, from a start that has none, that their values converge."""
+    states = recurrences.states()
+    if not states:
+        return chance
+    last, outcome = depth_of(states[0].args[0].args[0]), recurrences.outcome
+    functions = [fact.formula.args[0] for fact in chance.facts if fact.formula.op == "smooth"]
+    for body in [lambda draw: inner(draw, draw), *[partial(node, "call", function) for function in functions]]:
+
+        def holds(draw: Term, body: Callable[[Term], Term] = body) -> Term:
+            return Integral(outcome, body(draw), NOTHING).convergence
+
+        def show(
+            inner: Chance, draw: Term, earlier: dict[Term, Fact], holds: Callable[[Term], Term] = holds
+        ) -> Fact | None:
+            with inner.scope.tentatively():
+                return inner.shown(holds(draw))
+            return None
+
+        runs = chance.remembered(
+            ("runs", holds(states[0])), partial(recurrences.by_induction, chance, last, holds, show)
+        )
+        if runs:
+            wiser = chance.with_symbol(outcome)
+            for run in runs.values():
+                wiser.take(run)
+            # Unrolling these recurrences would now only make each integrand longer.
+            if body(states[0]).op == "inner":
+                wiser.schemas = [schema for schema in wiser.schemas if not _defines(schema.body, runs)]
+            return wiser
+    return chance
+
+
+def _defines(formula: Term, sequences: Container[Term]) -> bool:
+    sides = [side.args[0] for side in formula.args if formula.op == "eq" and side.op == "drawn"]
+    return not has_expectation(formula) and any(side.op == "nth_random" and side.args[0] in sequences for side in sides)
+
+
+def by_classes(chance: Chance, integral: Integral) -> Fact | None:
+    """For a body in normal form that has an unknown function or a projection."""
+    return next(filter(None, (rule(chance, integral) for rule in (_by_growth, _by_models, _as_conditional_mean))), None)
+
+
+def _classes(chance: Chance, application: Term) -> Hypotheses:
+    """The classes of the function that the term applies."""
+    facts = [fact for fact in chance.fixed_facts() if not fact.formula.free.isdisjoint(application.args[0].free)]
+    probe = application.with_args(application.args[0], *[zeros(*shape(arg)) for arg in application.args[1:]])
+    scope = chance.plain_scope(symbols=probe.free)
+    return chance.remembered(("classes", probe), partial(Hypotheses, scope, probe, facts))
+
+
+def _origin(point: Term) -> Term:
+    return zeros(*shape(point))
+
+
+def _at(application: Term, point: Term) -> Term:
+    return application.with_args(application.args[0], point, *application.args[2:])
+
+
+def _by_growth(chance: Chance, integral: Integral) -> Fact | None:
+    """The squared length of a gradient, a projection or another map that grows no faster than its argument."""
+    found = as_length(chance, integral)
+    if found is None or found[1] != 2 or found[0].op not in ("call", "project", "prox"):
+        return None
+    image = found[0]
+    if integral.varies(_at(image, ZERO)):
+        return None
+    for vector, bound in _square_bounds(chance, image):
+        length = integral.of(inner(vector, vector))
+        larger = chance.converges(integral.of(bound.formula.args[1]))
+        finite = larger and below(chance, length, larger, square_of(chance, vector), bound.gap)
+        if finite:
+            return (
+                by_form(chance, integral, as_one(length.body), finite)
+                if vector is image
+                else by_minkowski(chance, integral, image, vector, finite, 2)
+            )
+    return None
+
+
+def _square_bounds(chance: Chance, image: Term) -> Iterator[tuple[Term, Fact]]:
+    """The image, or that less the image of the origin, with a bound on its squared length."""
+    scope, (function, point, *step), classes = chance.scope, image.args, _classes(chance, image)
+    origin = _origin(point)
+    change = image - _at(image, origin)
+    nonexpansive, slack = le(inner(change, change), inner(point, point)), square_of(chance, point - change)
+    if image.op == "project":
+        there, back = (scope.theorem("projection", *pair, function) for pair in ((point, origin), (origin, point)))
+        yield change, combined(nonexpansive, 2 * (there.gap + back.gap) + slack)
+    elif image.op == "prox":
+        if (there := _proximal(chance, image, _at(image, origin))) and (
+            back := _proximal(chance, _at(image, origin), image)
+        ):
+            yield change, combined(nonexpansive, 2 * (there.gap + back.gap) + slack)
+    elif not step:
+        if function.op == "gradient_of":
+            own = function.args[0]
+            for lipschitz in classes.having(own, "lipschitz"):
+                for slopes in classes.having(own, "differentiable")[:1]:
+                    yield (
+                        image,
+                        scope.theorem("gradient_bound", lipschitz.formula.args[1], point, own).applied(
+                            lipschitz, slopes
+                        ),
+                    )
+        for lipschitz in classes.having(function, "lipschitz"):
+            constant = lipschitz.formula.args[1]
+            lengths = scope.theorem("definition", lipschitz.formula).part(0).applied(lipschitz).at(point).at(origin)
+            (small, sign), (large, _) = (root_of(scope, each).parts() for each in (change, point - origin))
+            witness = lengths.gap * (lengths.gap + 2 * sign.gap) + small.gap - constant * constant * large.gap
+            yield change, combined(le(inner(change, change), constant * constant * inner(point, point)), witness)
+
+
+def _proximal(chance: Chance, step: Term, other: Term) -> Fact | None:
+    """The inequality that a proximal step has with another point."""
+    function, start, length = step.args
+    convex = _classes(chance, step).having(function, "convex")[:1]
+    return chance.concluded("prox", start, other, length, function, having=convex)
+
+
+def _by_models(chance: Chance, integral: Integral) -> Fact | None:
+    """The value of a function, between a model below it and one above it that both converge."""
+    value = integral.body
+    if value.op != "call" or len(value.args) != 2 or shape(value) != (ONE, ONE) or integral.varies(value.args[0]):
+        return None
+    ends: dict[int, tuple[Term, Fact, Fact]] = {}
+    for model in _models(chance, integral):
+        sign = coefficient_of(chance.algebra, gap(model.formula), value)
+        if sign.op == "number" and abs(sign.data) == 1 and sign.data not in ends:
+            end = chance.algebra.tidy(value - sign * gap(model.formula))
+            if finite := chance.converges(integral.of(end)):
+                ends[int(sign.data)] = end, model, finite
+        if len(ends) == 2:
+            (low, above, first), (high, under, second) = ends[1], ends[-1]
+            width = by_form(chance, integral.of(high - low), as_one(high) - as_one(low), first, second)
+            excess = width and below(chance, integral.of(value - low), width, above.gap, under.gap)
+            return excess and by_form(chance, integral, as_one(value - low) + as_one(low), excess, first)
+    return None
+
+
+def _models(chance: Chance, integral: Integral) -> Iterator[Fact]:
+    """Inequalities that have the value with the factor 1 or -1."""
+    scope, value = chance.scope, integral.body
+    (function, point), classes = value.args, _classes(chance, value)
+    origin = _origin(point)
+    for smooth in classes.having(function, "smooth"):
+        for anchor in [origin, *_earlier(chance, integral)]:
+            yield from (
+                scope.theorem("smooth_model", smooth.formula.args[1], anchor, point, smooth.formula.args[0])
+                .applied(smooth)
+                .parts()
+            )
+    for convex in classes.moduli(function)[:1]:
+        own, modulus = convex.formula.args
+        yield scope.theorem("subgradient_model", origin, point, modulus, own).applied(convex)
+        for slopes in classes.having(function, "differentiable")[:1]:
+            yield scope.theorem("lower_model", point, origin, modulus, own).applied(convex, slopes)
+    if point.op == "prox" and point.args[0] is function:
+        yield from _proximal_model(chance, point, origin)
+    about_points = [
+        schema
+        for fact in chance.facts
+        for schema in schemas_of(fact)
+        if schema.quantifies("var") and schema.body.op == "le" and not function.free.isdisjoint(schema.body.free)
+    ]
+    for schema in about_points:
+        for at in (origin, point):
+            for values in schema.matches(chance.algebra, value, {"outcome": integral.outcome, "var": at}):
+                if fact := schema.at(chance.algebra, values, chance.shown):
+                    yield fact
+
+
+def _earlier(chance: Chance, integral: Integral) -> Iterator[Term]:
+    """The member before the point, if the value there is assumed to converge, as in the step of an induction."""
+    function, point = integral.body.args
+    if (
+        point.op == "drawn"
+        and (position := position_of(point)) is not None
+        and chance.algebra.sizes.rising(ONE, position)
+    ):
+        yield at_position(point, position - 1)
+
+
+def _proximal_model(chance: Chance, step: Term, other: Term) -> Iterator[Fact]:
+    """The same inequality, divided by the length of the step."""
+    function, start, length = step.args
+    if (fact := _proximal(chance, step, other)) and (positive := chance.shown(lt(0, length))):
+        sign, cancels = reciprocal(chance.scope.context, length, positive.gap)
+        rise = node("call", function, other) - node("call", function, step)
+        yield combined(le(inner(start - step, other - step) / length, rise), sign * fact.gap - cancels * rise)
+
+
+def _as_conditional_mean(chance: Chance, integral: Integral) -> Fact | None:
+    """The squared length of what a hypothesis says is a conditional expectation."""
+    found = as_length(chance, integral)
+    equations = [schema for schema in chance.schemas if schema.body.op == "eq" and has_expectation(schema.body)]
+    for fact in chance.instances(equations, found[0], outcome=integral.outcome) if found and found[1] == 2 else ():
+        for mean, side in (fact.formula.args, fact.formula.args[::-1]):
+            if (
+                found
+                and mean.op == "expectation"
+                and side.op != "expectation"
+                and same_value(chance.algebra, side, found[0])
+            ):
+                if finite := chance.converges(integral.of(inner(mean, mean))):
+                    squares = inside(lambda vector: inner(vector, vector), fact, shape(mean))
+                    same = combined(
+                        eq(inner(mean, mean), integral.body),
+                        squares.gap if mean is fact.formula.args[0] else -squares.gap,
+                    )
+                    return equal_integrands(chance, integral, same).forth.applied(finite)
+    return None

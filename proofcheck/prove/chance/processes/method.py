@@ -1,0 +1,117 @@
+"""The method as a whole: erase the expectations, prove the goal on a path, and average the proof."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from proofcheck.budgets import Processes
+from proofcheck.core.kernel.formulas import all_of, for_all, gap
+from proofcheck.core.meaning.chance import NOTHING
+from proofcheck.core.signature import shape
+from proofcheck.core.terms import ZERO, Term, bind, subterms
+from proofcheck.prove.chance.processes.averaging import Averager
+from proofcheck.prove.chance.processes.history import moved
+from proofcheck.prove.chance.processes.hypotheses import COMPARISONS, MeanFact, Path
+from proofcheck.prove.chance.processes.integrability import with_runs
+from proofcheck.prove.chance.processes.means import Moment, as_expectation
+from proofcheck.prove.chance.processes.noise import usable_means
+from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.classes.hypotheses import has_unknowns
+from proofcheck.prove.classes.recognition import recognised
+from proofcheck.prove.facts import Fact, assumed, combined, inside
+from proofcheck.prove.rates.method import by_rate
+from proofcheck.prove.rates.steps import show_step
+from proofcheck.prove.rates.timeline import horizon_of, replaced
+from proofcheck.prove.scope import Scope
+
+
+def by_paths(chance: Chance, goal: Term) -> Fact | None:
+    """A comparison, from a proof on each path that is linear in what holds only in the mean."""
+    if goal.op not in COMPARISONS:
+        return None
+    return chance.scope.with_share(Processes.SHARE, lambda: _checked(chance, goal))
+
+
+def _checked(chance: Chance, goal: Term) -> Fact | None:
+    """The proof on a path may use a fact in a way that cannot be averaged. Then other methods get their turn."""
+    fact = _shown(Path(chance, goal), goal)
+    if fact is not None:
+        chance.scope.context.proves(fact.proof)
+    return fact
+
+
+def _shown(path: Path, goal: Term) -> Fact | None:
+    chance = path.chance
+    informations = [part.args[1] for part in subterms(goal) if part.op == "expectation" and part.free <= goal.free]
+    known = min(informations, key=lambda each: each is NOTHING, default=NOTHING)
+    moment = path.moment(goal) or Moment(goal, known, known)
+    wanted, known = moment.on_path(path.outcome), moment.known
+    is_sure = known is NOTHING and any(symbol.op == "outcome" for symbol in goal.free)
+    means = [] if is_sure else list(usable_means(path, wanted, known))
+    scope, assumptions = _on_a_path(path, means, wanted)
+    found = _on_this_path(scope, path.erased(wanted))
+    if found is None:
+        return None
+    if is_sure:
+        outcome = next(symbol for symbol in goal.free if symbol.op == "outcome")
+        return combined(goal, moved(Fact(wanted, path.stand_ins.restored(found.proof)), {path.outcome: outcome}).gap)
+    if known is NOTHING:
+        chance = with_runs(chance, path.recurrences)
+    mean = Averager(path, known, chance, scope.context, dict(assumptions)).fact(found.proof)
+    if path.outcome not in wanted.free:
+        return combined(goal, mean.gap)
+    return combined(goal, mean.part(1).gap - as_expectation(chance, path.recurrences, moment).equation.gap)
+
+
+def _on_a_path(path: Path, means: list[MeanFact], goal: Term) -> tuple[Scope, dict[Term, MeanFact]]:
+    """A scope that assumes all facts of the stand-ins, and which of its assumptions hold only in the mean."""
+    outer, sure, assumptions = path.chance.scope, list[Term](), dict[Term, MeanFact]()
+    for fact in path.sure:
+        with outer.tentatively():
+            sure.append(path.erased(fact.formula))
+            path.stand_ins.assume(sure[-1], fact.proof)
+    for mean in means:
+        with outer.tentatively():
+            formula = path.erased(mean.moment.on_path(path.outcome))
+            for index in reversed(mean.indices):
+                formula = for_all(bind(index, formula))
+            assumptions.setdefault(formula, mean)
+    target, formulas = path.erased(goal), [*sure, *assumptions]
+    fixed = [
+        symbol for symbol in outer.symbols if symbol.op not in ("outcome", "random", "random_family", "random_sequence")
+    ]
+    symbols = frozenset({*fixed, *path.stand_ins.meanings})
+    given = [*path.chance.fixed_facts(), *map(assumed, formulas)]
+    return Scope(outer.search, outer.context.assuming(all_of(*formulas)), symbols, given, [target]), assumptions
+
+
+def _on_this_path(scope: Scope, goal: Term) -> Fact | None:
+    if has_unknowns(scope):
+        scope.known.given += scope.with_share(Processes.SHARE_OF_RECOGNITION, lambda: recognised(scope, goal)) or []
+    if horizon_of(scope, goal) is None:
+        return show_step(scope, goal)
+    steps, wanted = list[Fact](), goal
+    for start in _starts(scope, goal):
+        steps.append(inside(partial(_with, gap(wanted), start.formula.args[0]), start, shape(start.formula.args[0])))
+        wanted = _with(wanted, *start.formula.args)
+    fact = by_rate(scope, wanted)
+    return fact and combined(goal, sum((step.gap for step in steps), fact.gap))
+
+
+def _starts(scope: Scope, goal: Term) -> list[Fact]:
+    """That a symbol of the goal is a first member. A potential is guessed from what the goal says of those."""
+    found = []
+    for fact in [fact for fact in scope.known.given if fact.formula.op == "eq"]:
+        for symbol, member in (fact.formula.args, fact.formula.args[::-1]):
+            if symbol.op == "var" and symbol in goal.free and member.op == "member" and member.args[1] is ZERO:
+                found.append(
+                    combined(
+                        fact.formula.with_args(symbol, member),
+                        fact.gap if symbol is fact.formula.args[0] else -fact.gap,
+                    )
+                )
+    return found
+
+
+def _with(term: Term, part: Term, value: Term) -> Term:
+    return replaced(term, {part: value})
