@@ -51,7 +51,7 @@ class _Parts(NamedTuple):
 
 
 class Averager:
-    """For the proofs at one place. Its methods take terms about the stand-ins, and give facts about the claim's terms."""
+    """For the proofs at one place. It takes terms about the stand-ins, and gives facts about the claim's own."""
 
     def __init__(
         self, path: Path, known: Term, chance: Chance, context: Context, means: dict[Term, MeanFact | Fact]

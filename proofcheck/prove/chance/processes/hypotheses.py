@@ -70,7 +70,7 @@ class Path:
         )
 
     def moment(self, relation: Term) -> Moment | None:
-        """The relation as a moment, if it is linear in an expectation that is no symbol. A conditional one goes first."""
+        """The relation as a moment, if it is linear in an expectation that is no symbol; a conditional one first."""
         found: list[Term] = []
 
         def note(mean: Term) -> Term:

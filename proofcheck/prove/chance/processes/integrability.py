@@ -221,20 +221,14 @@ def _proximal_model(chance: Chance, step: Term, other: Term) -> Iterator[Fact]:
 def _as_conditional_mean(chance: Chance, integral: Integral) -> Fact | None:
     """The squared length of what a hypothesis says is a conditional expectation."""
     found = as_length(chance, integral)
+    if found is None or found[1] != 2:
+        return None
     equations = [schema for schema in chance.schemas if schema.body.op == "eq" and has_expectation(schema.body)]
-    for fact in chance.instances(equations, found[0], outcome=integral.outcome) if found and found[1] == 2 else ():
-        for mean, side in (fact.formula.args, fact.formula.args[::-1]):
-            if (
-                found
-                and mean.op == "expectation"
-                and side.op != "expectation"
-                and same_value(chance.algebra, side, found[0])
-            ):
-                if finite := chance.converges(integral.of(inner(mean, mean))):
-                    squares = inside(lambda vector: inner(vector, vector), fact, shape(mean))
-                    same = combined(
-                        eq(inner(mean, mean), integral.body),
-                        squares.gap if mean is fact.formula.args[0] else -squares.gap,
-                    )
-                    return equal_integrands(chance, integral, same).forth.applied(finite)
+    for fact in chance.instances(equations, found[0], outcome=integral.outcome):
+        for sign, (mean, side) in ((1, fact.formula.args), (-1, fact.formula.args[::-1])):
+            is_match = mean.op == "expectation" and side.op != mean.op and same_value(chance.algebra, side, found[0])
+            if is_match and (finite := chance.converges(integral.of(inner(mean, mean)))):
+                squares = inside(lambda vector: inner(vector, vector), fact, shape(mean))
+                same = combined(eq(inner(mean, mean), integral.body), sign * squares.gap)
+                return equal_integrands(chance, integral, same).forth.applied(finite)
     return None
