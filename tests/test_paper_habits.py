@@ -1,7 +1,7 @@
 """Habits of real papers in their macros and environments."""
 
 import pytest
-from papers import expansion, notices, outline, paper, prose
+from papers import expansion, notices, outline, paper, prose, rows
 
 from proofcheck.language.latex.reading import document_of
 
@@ -12,6 +12,9 @@ from proofcheck.language.latex.reading import document_of
         (r"\renewcommand\stackrel[2]{\mathop{#2}\limits^{#1}}", r"a \stackrel{1}= b", r"a\stackrel{1}=b"),
         (r"\def\by#1#2{\smashoperator[l]{\mathop{#2}^{#1}}}", r"a \by{1}{\le} b", r"a\overset{1}{\le}b"),
         ("", r"\mathop{\rm tr}^2 A", r"\mathop{\rm tr}^2A"),
+        ("", r"\arraycolsep=1.5pt \begingroup a \endgroup = \text{\small $b$}", r"a={b}"),
+        ("", r"a = \replaced{b}{c} \deleted{+ d} \tikzmarkend{e}", r"a=b"),
+        ("", r"\begin{multlined}[t][5cm] a = \\ = b \times \\ \times c \end{multlined}", r"a \\ =b \\ \times c"),
         ("", r"a \buildrel 1 \over = b", r"a\overset{1}{=}b"),
         ("", r"a \mkern-\thinmuskip \cancel{b} \cancelto{0}{c}", r"a\,bc"),
         (r"\def\up#1#2{\raisebox{1pt}{$#1#2$}}\def\T{^{\mathpalette\up\intercal}}", r"A\T", r"A^\top"),
@@ -20,6 +23,19 @@ from proofcheck.language.latex.reading import document_of
 )
 def test_decoration_is_seen_through(preamble, formula, expected):
     assert expansion(preamble, formula) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (r"So \begin{center} $a = b$. \end{center} holds", ["a=b"]),
+        ("So\n\n$a = b$\n\nholds", ["a=b"]),
+        (r"\begin{dmath}[compact] a = b \end{dmath}", ["a=b"]),
+        ("So $a = b$\n\n$c$", []),
+    ],
+)
+def test_what_counts_as_a_display(body, expected):
+    assert rows(document_of(paper(body))) == expected
 
 
 def test_a_glossary_gives_its_symbols():

@@ -42,7 +42,11 @@ class LinkChecker:
             left -= answer.work
             return answer.result
 
-        return judge_link(link, examined, self.glance)
+        try:
+            return judge_link(link, examined, self.glance)
+        except Exception as error:
+            claim, reason = link.plain[0].claim, f"judging it broke, which is a fault of proofcheck: {error!r}"
+            return Outcome("fail" if link.is_strict else "open", claim, Result(claim.goal, "undecided", reason))
 
     def glance(self, claim: Claim, hints: bool = True) -> Result:
         options = replace(self._options, hints=hints, engines=("test",), instances=Links.INSTANCES_OF_A_GLANCE)

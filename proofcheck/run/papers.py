@@ -73,6 +73,7 @@ class LoadedPaper:
         claim = link.claims[0]
         result = Result(claim.goal, "undecided", reason, seconds=seconds)
         record = self._record(job, link, claim, result, "fail" if link.is_strict else "open")
+        record["context"] = _context(link.used)
         return Checked(record, python=_python(claim, record) if job.as_python else "")
 
     def first_reading(self, job: Job) -> Claim:
@@ -89,7 +90,7 @@ class LoadedPaper:
     def _record(self, job: Job, link: links.Link, claim: Claim, result: Result, status: str) -> Record:
         entry = job.entry
         record = claim_record(claim, result, id=entry.id, name=entry.name, file=link.sign.file, status=status, ids={})
-        own = {"reading": record["statement"]["text"], "context": _context(link.used)}
+        own = {"reading": record["statement"]["text"], "context": []}
         return as_link(record, entry) | own
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.printing import text
 from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
@@ -35,7 +36,16 @@ def standing_excuse(link: Link, trial: Trial) -> str:
         return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
     if not link.is_asserted and not (link.is_step and link.formula.text == "="):
         return _MAY_BE_NO_CLAIM
-    return ""
+    return unresolved(trial) if _has_a_lone_letter(trial) else ""
+
+
+def _has_a_lone_letter(trial: Trial) -> bool:
+    """One that stands once, and in no hypothesis, cannot cancel, whatever sign or number is changed."""
+    goal = trial.reading.goal
+    if any(part.op in DERIVATIVES for part in subterms(goal.statement)):
+        return False
+    counts = Counter(symbol for symbol, _ in _letters(goal.statement))
+    return any(counts[x] == 1 and not any(x in given.free for given in goal.given) for x in goal.statement.free)
 
 
 @dataclass

@@ -21,7 +21,7 @@ from proofcheck.language.latex.model import (
     Words,
 )
 from proofcheck.language.latex.structure.assignments import as_definition
-from proofcheck.language.latex.structure.displays import RowReader, tidied
+from proofcheck.language.latex.structure.displays import RowReader, lone_formula, tidied
 from proofcheck.language.latex.structure.enclosed import Enclosed, enclosed
 from proofcheck.language.latex.structure.prose import Gatherer, span_of
 from proofcheck.language.latex.structure.scopes import Tree
@@ -167,7 +167,8 @@ class Builder:
 
     def _close_prose(self) -> None:
         if prose := self._prose.take():
-            self._tree.add(prose)
+            may_be_a_display = not self._tree.is_in_algorithm and self._tree.innermost.kind is not ScopeKind.ITEM
+            self._tree.add((may_be_a_display and lone_formula(prose)) or prose)
 
     def _close_paragraph(self) -> None:
         self._close_prose()
@@ -212,6 +213,8 @@ class Builder:
         if name in vocabulary.ALGORITHMS:
             self._algorithm(environment, token)
             return
+        if name == "center":
+            self._close_prose()
         if name == "subequations":
             expander.numbering.start_subequations()
         option = stream.optional(token)
@@ -267,6 +270,8 @@ class Builder:
         if environment.rstrip("*") in vocabulary.DISPLAYS:
             raise Broken(f"{token.text} closes nothing")
         self._expander.close_group()
+        if environment == "center":
+            self._close_prose()
         if environment == "subequations":
             self._expander.numbering.end_subequations()
         if self._tree.holds(environment):
@@ -299,8 +304,9 @@ class Builder:
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:
         self._close_prose()
-        if environment.rstrip("*") in vocabulary.TAKES_COLUMNS:
+        if environment.rstrip("*") in vocabulary.TAKES_COLUMNS | vocabulary.TAKES_OPTIONS:
             self._stream.optional(opening)
+        if environment.rstrip("*") in vocabulary.TAKES_COLUMNS:
             self._stream.optional(opening, "{", "}")
         found = enclosed(self._expander, opening, closing)
         for token in found.tokens:

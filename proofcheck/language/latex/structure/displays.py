@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from proofcheck.language.latex.limits import Broken
-from proofcheck.language.latex.model import Prose, Row, Token, Tokens
+from proofcheck.language.latex.model import Display, Formula, Prose, Row, Token, Tokens, Words
 from proofcheck.language.latex.structure.symbols import without_unicode
 from proofcheck.language.latex.tex import vocabulary
 from proofcheck.language.latex.tex.lexing import COMMENT, PARAGRAPH, joined, texts_of
@@ -17,6 +17,9 @@ from proofcheck.language.latex.tex.stream import Level, Stream
 
 _TEXT = frozenset(texts_of(r"\text\textrm\textnormal\textit\textbf\textsf\texttt\textup\textsc\emph\mbox\hbox\fbox"))
 _SKIP = re.compile(r"-?[0-9. ]*(pt|mm|cm|em|ex|in|\\[a-z]+)")
+_LEFT_OUT = frozenset([PARAGRAPH, *texts_of(r"\relax\begingroup\endgroup")])
+_SIGNS = frozenset(texts_of(r"=<>\le\leq\ge\geq\preceq\succeq"))
+_LAYOUT = (" ", "&", "\\quad", "\\qquad", "\\,", "\\;")
 _LONGEST_OPTION = 16
 _BRACES = {"{": 1, "}": -1}
 
@@ -35,9 +38,19 @@ def tidied(tokens: Sequence[Token], keeps_spaces: bool = False) -> Tokens:
             text_depth = 1
         elif text == " " and not keeps_spaces:
             continue
-        if len(text) == 1 or not (text in (PARAGRAPH, "\\relax") or text.startswith(COMMENT)):
+        if len(text) == 1 or not (text in _LEFT_OUT or text.startswith(COMMENT)):
             kept.append(token)
     return tuple(kept)
+
+
+def lone_formula(prose: Prose) -> Display | None:
+    """A relation that has a paragraph or a centred line to itself is a display, though it has single dollars."""
+    formula, *rest = prose.pieces
+    if not isinstance(formula, Formula) or not all(isinstance(x, Words) and not x.text.strip(" .,;") for x in rest):
+        return None
+    texts = {token.text for token in formula.tokens}
+    is_one_row = not any(vocabulary.opened(text) in vocabulary.ROWS_WITHIN for text in texts)
+    return Display((Row(formula.tokens),), formula.span, "displaymath") if is_one_row and texts & _SIGNS else None
 
 
 def _closing(opening: str) -> str:
@@ -52,6 +65,14 @@ def _unbraced(tokens: Sequence[Token]) -> Sequence[Token]:
     whole = tokens[visible[0] : visible[-1] + 1]
     depths = list(accumulate(_BRACES.get(token.text, 0) for token in whole))
     return whole[1:-1] if all(depths[:-1]) and not depths[-1] else tokens
+
+
+def _drop_repeated_sign(above: list[Token], below: Sequence[Token]) -> None:
+    """Some authors end a row with the sign that starts the next."""
+    last = next((token for token in reversed(above) if token.text not in _LAYOUT), None)
+    first = next((token for token in below if token.text not in _LAYOUT), None)
+    if last and first and last.text == first.text and last.text in _SIGNS | {"\\times", "\\cdot"}:
+        above[:] = [token for token in above if token is not last]
 
 
 @dataclass
@@ -121,6 +142,8 @@ class RowReader:
             return
         self._open.append((token, True))
         self._skip_option(re.compile("[tbc]"))
+        if name == "multlined":
+            self._skip_option(_SKIP)
         if name in vocabulary.TAKES_COLUMNS:
             self._stream.argument(token)
 
@@ -172,6 +195,8 @@ class RowReader:
             last = drafts.pop()
             drafts[-1].labels += last.labels
             drafts[-1].tag = drafts[-1].tag or last.tag
+        for above, below in pairwise(drafts):
+            _drop_repeated_sign(above.tokens, below.tokens)
         shared = _Draft()
         for draft in drafts:
             shared.labels += draft.labels

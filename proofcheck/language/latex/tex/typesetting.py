@@ -48,6 +48,14 @@ def _bare_space(expander: Expander, call: Token) -> Token:
     return call
 
 
+def _length_setting(expander: Expander, call: Token) -> Token | None:
+    r"""As in `\arraycolsep=2pt`."""
+    if not expander.stream.take("="):
+        return call
+    _bare_space(expander, call)
+    return None
+
+
 def _with_arguments(count: int) -> Primitive:
     r"""In `\frac\a\b`, each macro is one argument, however many tokens it becomes."""
 
@@ -74,14 +82,15 @@ def _box(expander: Expander, call: Token) -> Token | None:
     r"""A box of text that holds just one formula, as in `\resizebox{..}{..}{$ x $}`, is that formula."""
     stream = expander.stream
     content = stream.optional(call, "{", "}") if stream.in_formula else None
+    box = "\\text" if call.text == "\\text" else "\\mbox"
     if content is None:
-        return call._replace(text="\\mbox")
+        return call._replace(text=box)
     call = whole_call(stream, call)
     dollars = [place for place, token in enumerate(content) if token.text in ("$", "\\(", "\\)")]
     around = {token.text for token in content[: dollars[0]] + content[dollars[-1] + 1 :]} if dollars else set()
     if len(dollars) != 2 or not around <= _ONLY_LOOKS:
         stream.put_back([*placed("{", call), *content, *placed("}", call)])
-        return call._replace(text="\\mbox")
+        return call._replace(text=box)
     formula = content[dollars[0] + 1 : dollars[1]]
     if "\\boldmath" in around:
         formula = [*placed(("\\boldsymbol", "{"), call), *formula, *placed("}", call)]
@@ -113,12 +122,15 @@ def _set_counter(expander: Expander, call: Token) -> None:
         expander.numbering.values[counter] = int(value)
 
 
+_LENGTHS = r"\arraycolsep\thinmuskip\medmuskip\thickmuskip\jot\abovedisplayskip\belowdisplayskip\nulldelimiterspace"
 _ONE_ARGUMENT = (
     r"\sqrt\hat\bar\tilde\dot\ddot\vec\check\widehat\widetilde\overline\mathbf\boldsymbol\bm\mathrm\mathcal\mathbb"
 )
 
 PRIMITIVES: dict[str, Primitive] = {
     **dict.fromkeys(("\\mbox", "\\hbox", "\\fbox", _SCALED), _box),
+    "\\text": _box,
+    **dict.fromkeys(texts_of(_LENGTHS), _length_setting),
     "\\mathop": _operator,
     "\\setcounter": _set_counter,
     **dict.fromkeys(texts_of(r"\hspace\mspace"), _braced_space),

@@ -12,10 +12,13 @@ REFERENCES = frozenset(
 ITEMS = frozenset({"\\item"})
 
 ONE_NUMBER = frozenset({"equation", "multline", "dmath", "numcases", "subnumcases", "mini", "maxi", "argmini"})
-NUMBERED_ROWS = frozenset({"align", "alignat", "flalign", "xalignat", "gather", "eqnarray", "IEEEeqnarray", "empheq"})
+NUMBERED_ROWS = frozenset(
+    "align alignat flalign xalignat talign gather eqnarray IEEEeqnarray empheq DispWithArrows".split()
+)
 DISPLAYS = ONE_NUMBER | NUMBERED_ROWS | {"displaymath"}
 ROWS_WITHIN = frozenset({"aligned", "alignedat", "split", "gathered", "multlined", "lgathered"})
 TAKES_COLUMNS = frozenset({"alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "empheq"})
+TAKES_OPTIONS = frozenset({"dmath", "DispWithArrows"})
 PICTURES = frozenset({"tikzpicture", "tikzcd", "picture", "pgfpicture", "circuitikz", "pspicture", "thebibliography"})
 PICTURE_FILES = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".pdf_t", ".pstex_t", ".pdftex_t")
 ALGORITHMS = frozenset({"algorithm", "algorithm2e", "algorithmic"})
