@@ -80,8 +80,12 @@ class _Walker:
         self._start_paragraph()
         blocks = blocks_of(scope, here.cue, here.in_theorem or here.in_proof)
         done: set[int] = set()
-        for position in range(len(blocks)):
-            self._block(blocks, position, done)
+        for position, block in enumerate(blocks):
+            try:
+                self._block(blocks, position, done)
+            except Exception as error:  # It costs this block, and not the paper.
+                reason = f"reading it broke, which is a fault of proofcheck: {error!r}"
+                self.paper.unread.append(NotRead(block.span, reason))
         here.comments.is_open = False
         self._start_paragraph()
         self._here = outer
