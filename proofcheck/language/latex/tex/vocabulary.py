@@ -12,9 +12,8 @@ REFERENCES = frozenset(
 ITEMS = frozenset({"\\item"})
 
 ONE_NUMBER = frozenset({"equation", "multline", "dmath", "numcases", "subnumcases", "mini", "maxi", "argmini"})
-NUMBERED_ROWS = frozenset(
-    "align alignat flalign xalignat talign gather eqnarray IEEEeqnarray empheq DispWithArrows".split()
-)
+_ALIGNS = frozenset({"align", "alignat", "flalign", "xalignat", "talign"})
+NUMBERED_ROWS = _ALIGNS | {"gather", "eqnarray", "IEEEeqnarray", "empheq", "DispWithArrows"}
 DISPLAYS = ONE_NUMBER | NUMBERED_ROWS | {"displaymath"}
 ROWS_WITHIN = frozenset({"aligned", "alignedat", "split", "gathered", "multlined", "lgathered"})
 TAKES_COLUMNS = frozenset({"alignat", "xalignat", "alignedat", "array", "IEEEeqnarray", "empheq"})
