@@ -1179,5 +1179,25 @@ class Moments:
     """Groups of sources that one of two independent factors may have, plus one. Each subset is tried."""
     HIGHEST_DEGREE = 8
     """Of an atom that is written as a product in every way, to show that it converges."""
+    MOST_EVENTS = 4
+    """Simple events to split on. Each doubles the cases."""
+    MOST_WRITTEN = 12
+    """Expectations of a claim that suggest inequalities between moments. Pairs and triples of them are tried."""
+    SHARE_OF_AN_EQUATION = 0.6
+    """For expanding an equation and the plain prover. Inequalities between moments seldom help it."""
+    SHARE_OF_A_TRY = 0.06
+    """For a short search of the plain prover. There is one after each kind of inequality between moments."""
+    SHARE_IN_EARNEST = 0.6
+    """For its full search, with all those inequalities. Only that for the relation between the integrands follows."""
+    SHARE_OF_LIFTING = 0.6
+    """For each form of that relation."""
+    DEEPEST_LIFTING = 3
+    """Outcomes that are open at a time. The integrands of conditional expectations have expectations in turn."""
+    SHARE_OF_A_SOURCE = 0.25
+    """To find the inequalities of one kind."""
+    SHARE_OF_A_FACT = 0.3
+    """Of that, for one of them."""
+    SHARE_OF_A_DIRECTION = 0.5
+    """Of that, to show that a function is above its tangent; below is tried next."""
     SHARE_OF_A_BOUND = 0.03
     """To show that one random letter is bounded."""

@@ -10,7 +10,8 @@ from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import eq, gap, le
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ONE, Term
-from proofcheck.prove.chance.pointwise import between_zero_and_one, scope_at
+from proofcheck.prove.chance.events import between_zero_and_one
+from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
 from proofcheck.prove.facts import Fact, combined

@@ -19,6 +19,7 @@ from proofcheck.prove.chance.domination import (
     by_form,
     by_minkowski,
     by_two_squares,
+    from_higher_power,
     products,
 )
 from proofcheck.prove.chance.independence import (
@@ -41,7 +42,7 @@ from proofcheck.prove.chance.terms import Integral, degree, highest_degree, inde
 from proofcheck.prove.facts import Fact, absurd, by_cases, by_sizes, combined
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import inner, power, trace
-from proofcheck.prove.polynomials import only_monomial, ratio, same_value, scaled
+from proofcheck.prove.polynomials import is_scalar, only_monomial, ratio, same_value, scaled
 from proofcheck.prove.scope import Scope
 
 
@@ -108,6 +109,8 @@ def as_power_of_length(chance: Chance, body: Term) -> tuple[Term, int] | None:
         if base.op in ("fro", "abs"):
             return base.args[0], exponent
         return (base, exponent) if chance.algebra.shape(base) == SCALAR else None
+    if body.op == "loop" and len(body.args) == 2 and body.args[0] is body.args[1].T:
+        return body.args[1], 2
     if body.op in ("inner", "mul", "matmul") and chance.algebra.shape(body) == SCALAR:
         left, right = body.args
         return (right, 2) if same_value(chance.algebra, left.T if body.op == "matmul" else left, right) else None
@@ -149,6 +152,11 @@ def _with_lower_powers(chance: Chance, integral: Integral, given: Given) -> list
     if body.op == "matmul" and ONE not in algebra.shape(body) and same_value(algebra, body.args[0].T, body.args[1]):
         length = inner(body.args[0], body.args[0])
         return derived(length, lambda lower, fact: by_form(chance, lower, trace(as_one(body)), fact))
+    if body.op == "power" and body.args[1].op == "number" and body.args[1].data > 2 and is_scalar(algebra, body):
+        base, count = body.args[0], int(body.args[1].data)
+        if base.op == "fro" and count % 2 == 0:
+            base, count = inner(base.args[0], base.args[0]), count // 2
+        return derived(power(algebra.tidy(base), count - 1), partial(from_higher_power, chance))
     return [given]
 
 
@@ -217,15 +225,19 @@ def _as_product(chance: Chance, integral: Integral) -> Fact | None:
     monomial = only_monomial(poly)
     if monomial is None or monomial.bound or poly.terms[monomial] != 1:
         return None
-    if degree(monomial, integral.outcome) > Moments.HIGHEST_DEGREE:
+    if (own_degree := degree(monomial, integral.outcome)) > Moments.HIGHEST_DEGREE:
+        return None
+    if not all(integral.varies(atom) for atom, _ in monomial.scalars):
         return None
     ways = list(products(chance, monomial, poly.rows))
     if fact := next(filter(None, (by_bounded_factor(chance, integral, way) for way in ways)), None):
         return fact
     degrees = [highest_degree(algebra.normal(given.body), integral.outcome) for given in _givens(chance, integral)]
+    # A square is not compared with other squares of its own degree, of which there is no end.
+    least = own_degree + any(same_value(algebra, way.left.T, way.right) for way in ways)
     for way in ways:
         needed = 2 * max(highest_degree(algebra.normal(factor), integral.outcome) for factor in way[:2])
-        if needed <= max([2, *degrees]) and (fact := by_two_squares(chance, integral, way)):
+        if least <= needed <= max([2, *degrees]) and (fact := by_two_squares(chance, integral, way)):
             return fact
     return None
 

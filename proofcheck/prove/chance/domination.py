@@ -9,12 +9,12 @@ from typing import NamedTuple
 from proofcheck.core.kernel.formulas import le, psd
 from proofcheck.core.kernel.words import SCALAR, Monomial
 from proofcheck.core.meaning.chance import as_one
-from proofcheck.core.terms import ONE, Term, substitute
+from proofcheck.core.terms import ONE, Term, instantiate, node, substitute
 from proofcheck.prove.chance.bounded import bounded, square_of
 from proofcheck.prove.chance.linear import by_linearity
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
-from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.facts import Fact, combined, total
 from proofcheck.prove.notation import eye, inner, power, sandwich, trace
 from proofcheck.prove.polynomials import base_and_count, product_of, scalar_product
 
@@ -130,3 +130,13 @@ def by_minkowski(
         difference = inner(near, near) - inner(rest, rest)
         size, slack = size * size, slack * (slack + 2 * size) + 4 * sandwich(difference, ONE)
     return below(chance, integral, bound, size, slack)
+
+
+def from_higher_power(chance: Chance, integral: Integral, higher: Fact) -> Fact | None:
+    """The body is a power of a scalar, and the next higher one converges. Beside 1, that is the longer."""
+    base, exponent = integral.body.args
+    bound = sum_converges(
+        chance, integral, node("above", ONE, as_one(instantiate(higher.formula.args[0], integral.outcome))), higher
+    )
+    squares = [sandwich((base * base - 1) * power(base, lower), ONE) for lower in range(int(exponent.data))]
+    return bound and dominated(chance, integral, bound, total([*squares, sandwich(base, ONE)]))

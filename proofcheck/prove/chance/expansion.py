@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +20,15 @@ from proofcheck.prove.chance.independence import (
     open_coincidence,
     without_information,
 )
-from proofcheck.prove.chance.linear import by_linearity, chained, equal_integrands, is_known, linearised, prepared
+from proofcheck.prove.chance.linear import (
+    by_linearity,
+    chained,
+    change_of_gap,
+    equal_integrands,
+    is_known,
+    linearised,
+    prepared,
+)
 from proofcheck.prove.chance.schemas import Schema
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix, opened_trace, splits
@@ -30,9 +38,11 @@ from proofcheck.prove.chance.terms import (
     drawn_sources,
     has_expectation,
     is_about_chance,
+    outside_binders,
     random_symbols,
+    replaced,
 )
-from proofcheck.prove.facts import Fact, assumed, both, by_cases, combined, generalised, inside, supposing, total
+from proofcheck.prove.facts import Fact, assumed, both, by_cases, combined, generalised, inside, supposing
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import sum_over, trace, zeros
 from proofcheck.prove.polynomials import only_monomial, only_word, same_value
@@ -62,28 +72,11 @@ def _continued(chance: Chance, equation: Fact) -> Fact:
     return equation if rest is None else chained(equation, rest)
 
 
-def _outermost(term: Term) -> Iterator[Term]:
-    """The expectations, and the sums with some, that are under no binder."""
-    for arg in term.args:
-        if arg.op in ("expectation", "sum"):
-            yield from [arg] * has_expectation(arg)
-        elif arg.op != "bind" and has_expectation(arg):
-            yield from _outermost(arg)
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term is old:
-        return new
-    if term.op in ("bind", "expectation", "sum") or not has_expectation(term):
-        return term
-    return term.with_args(*[_replaced(arg, old, new) for arg in term.args])
-
-
 def _of_parts(chance: Chance, term: Term) -> Fact | None:
     steps, current = list[Fact](), term
-    for part in dict.fromkeys(_outermost(term)):
+    for part in outside_binders(term, "expectation", "sum"):
         if fact := expanded(chance, part):
-            step = inside(partial(_replaced, current, part), fact, chance.algebra.shape(part))
+            step = inside(partial(replaced, current, part), fact, chance.algebra.shape(part))
             steps.append(step)
             current = step.formula.args[1]
     return chained(*steps) if steps else None
@@ -284,8 +277,7 @@ def _of_relation(chance: Chance, formula: Term) -> Equivalent:
     if not any(sides):
         return Equivalent(formula, _unchanged, _unchanged)
     new = formula.with_args(*[value_of(chance, side) for side in formula.args])
-    signs = {"eq": (1, -1), "le": (-1, 1), "lt": (-1, 1)}.get(formula.op, (1,))
-    change = total([fact.gap if sign > 0 else -fact.gap for fact, sign in zip(sides, signs, strict=True) if fact])
+    change = change_of_gap(formula, sides)
     return Equivalent(
         new, lambda fact: combined(new, fact.gap - change), lambda fact: combined(formula, fact.gap + change)
     )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from proofcheck.core.kernel.formulas import RELATIONS, eq, is_negation
 from proofcheck.core.meaning.chance import NOTHING, as_one
-from proofcheck.core.terms import Term, apart
+from proofcheck.core.terms import Term, apart, fingerprint
 from proofcheck.prove.chance.expansion import expanded_fact
 from proofcheck.prove.chance.linear import averaged, by_linearity
 from proofcheck.prove.chance.space import Chance
@@ -16,16 +17,23 @@ from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposi
 from proofcheck.prove.polynomials import same_value
 
 
-def expanded_hypotheses(chance: Chance, goal: Term) -> list[Fact]:
-    """What holds at every outcome is taken at that of the goal, if it has one, and is averaged."""
-    facts = [fact for fact in chance.facts if is_about_chance(fact.formula) and not _is_sure(fact.formula)]
-    for outcome in [symbol for symbol in goal.free if symbol.op == "outcome"]:
-        facts += chance.at_outcome(outcome)
-    outcome = chance.new_outcome(goal)
-    for fact in chance.at_outcome(outcome):
-        facts += _averages(chance, Integral(outcome, fact.formula, NOTHING), fact)
-    found = [expanded_fact(chance, fact) for fact in facts]
+def expanded_hypotheses(chance: Chance, goal: Term, more: Sequence[Fact] = ()) -> list[Fact]:
+    """With some more facts. What holds at every outcome is averaged, and taken at that of the goal."""
+    outcomes = sorted((symbol for symbol in goal.free if symbol.op == "outcome"), key=fingerprint)
+    found: list[Fact] = []
+    for fact in [*[fact for fact in chance.facts if is_about_chance(fact.formula)], *more]:
+        key = "expanded", fact.formula, len(chance.definitions), *outcomes
+        found += chance.remembered(key, partial(_expanded_forms, chance, fact, outcomes))
     return found + _symmetries(chance, goal)
+
+
+def _expanded_forms(chance: Chance, fact: Fact, outcomes: list[Term]) -> list[Fact]:
+    facts = [fact]
+    if _is_sure(fact.formula):
+        new = chance.new_outcome(*outcomes)
+        facts = [fact.at(outcome) for outcome in outcomes]
+        facts += _averages(chance, Integral(new, fact.formula, NOTHING), fact.at(new))
+    return [expanded_fact(chance, each) for each in facts]
 
 
 def _is_sure(formula: Term) -> bool:

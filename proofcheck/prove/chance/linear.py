@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import eq, gap
 from proofcheck.core.kernel.sources import Use, contained, known_sources
 from proofcheck.core.kernel.words import Monomial, Number, Poly, spelling
-from proofcheck.core.meaning.chance import NOTHING, agrees, as_one, leaves
-from proofcheck.core.terms import ZERO, Rejected, Term, bind, node
+from proofcheck.core.meaning.chance import agrees, as_one, leaves
+from proofcheck.core.terms import ZERO, Rejected, Term, bind, node, rewrite
 from proofcheck.prove.chance.pointwise import simplified
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import Split, finest_split, splits, upright
@@ -69,7 +70,7 @@ def by_linearity(
 
 
 def is_known(chance: Chance, source: Term, known: Term) -> bool:
-    if known is NOTHING:
+    if known.op != "knowing":
         return False
     try:
         premises = contained(map(Use, leaves(source)), known_sources(known))
@@ -82,7 +83,7 @@ def known_taken_out(chance: Chance, integral: Integral) -> Fact | None:
     """That the body equals the one which draws what is known at the outcome where it is known; None if that is the
     same body. The proof assumes that the two outcomes agree."""
     outcome, body, known = integral
-    if known is NOTHING:
+    if known.op != "knowing":
         return None
     marker, marked = node("outcome", data="(known outcome)"), dict[Term, Term]()
 
@@ -185,7 +186,7 @@ def _as_multiple(chance: Chance, integral: Integral, term: Term) -> Term | None:
     return scaled(lead, as_one(atom)) if chance.converges(integral.of(atom)) else None
 
 
-def averaged(chance: Chance, integral: Integral, relation: Fact) -> Fact | None:
+def averaged(chance: Chance, integral: Integral, relation: Fact, *having: Fact) -> Fact | None:
     """From a relation at the integral's outcome: the same relation between the expectations, if they converge.
 
     The proof of the relation may assume that the outcome agrees with what is known.
@@ -194,9 +195,35 @@ def averaged(chance: Chance, integral: Integral, relation: Fact) -> Fact | None:
     if formula.op == "eq":
         return equal_integrands(chance, integral, relation).equation
     everywhere = chance.everywhere(integral, relation)
-    if fact := chance.concluded("averaging", bind(integral.outcome, formula), integral.known, having=[everywhere]):
+    if fact := chance.concluded(
+        "averaging", bind(integral.outcome, formula), integral.known, having=[everywhere, *having]
+    ):
         return fact
     if formula.op not in ("le", "lt") or not all(map(integral.varies, formula.args)):
         return None
     # The difference may converge although the sides do not.
     return averaged(chance, integral, combined(formula.with_args(ZERO, gap(formula)), relation.gap))
+
+
+def averaged_through(chance: Chance, integral: Integral, relation: Fact) -> Fact | None:
+    """The same, and the expectation passes through each side as far as its parts `as_one`."""
+    sides = [by_linearity(chance, integral.of(side), side) for side in relation.formula.args]
+    passed = [side for side in sides if side is not None]
+    if len(passed) < len(sides):
+        return None
+    mean = averaged(chance, integral, relation, *[side.convergence for side in passed])
+    if mean is None:
+        return None
+    change = change_of_gap(relation.formula, [side.equation for side in passed])
+    return combined(relation.formula.with_args(*[side.value for side in passed]), mean.gap - change)
+
+
+def change_of_gap(relation: Term, equations: Sequence[Fact | None]) -> Term:
+    """With an equation for some of its sides: a witness for its gap less that of the relation between their values."""
+    signs = {"eq": (1, -1), "le": (-1, 1), "lt": (-1, 1)}.get(relation.op, (1,))
+    return total([fact.gap if sign > 0 else -fact.gap for fact, sign in zip(equations, signs, strict=True) if fact])
+
+
+def unwrapped(term: Term) -> Term:
+    """Without the marks `as_one`."""
+    return rewrite(term, lambda part: part.args[0] if part.op == "as_one" else part)

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from proofcheck.core.kernel.formulas import is_negation
+from proofcheck.budgets import Moments
+from proofcheck.core.kernel.formulas import RELATIONS, is_negation
+from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
-from proofcheck.prove.chance.expansion import equivalent, expanded_fact
-from proofcheck.prove.chance.hypotheses import expanded_hypotheses
-from proofcheck.prove.chance.letters import show_plainly
+from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
+from proofcheck.prove.chance.jensen import defining_bounds, lengths, models, tangents
+from proofcheck.prove.chance.lifting import by_conditioning, by_lifting, with_moments_for_bounds
 from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.squares import geometric_means, inner_products, ranges, signs, variances
+from proofcheck.prove.chance.tails import cells, markov, second_moments
+from proofcheck.prove.chance.terms import atoms_in, has_expectation
+from proofcheck.prove.chance.written import Source, Written
 from proofcheck.prove.facts import Fact, both, generalised, supposing
 from proofcheck.prove.scope import Effort, Scope
 
@@ -59,12 +66,68 @@ def _by_paths(chance: Chance, goal: Term) -> Fact | None:
     return by_paths(chance, goal)
 
 
-def by_expanding(chance: Chance, goal: Term, facts: Sequence[Fact] = (), effort: Effort = Effort.ALL) -> Fact | None:
-    """Expand the goal, the hypotheses and these further facts, and leave the rest to the plain prover."""
-    wanted = equivalent(chance, goal)
-    known = [expanded_fact(chance, fact) for fact in facts]
-    fact = show_plainly(chance, wanted.formula, [*expanded_hypotheses(chance, goal), *known], effort)
-    return fact and wanted.back(fact)
+def _by_atoms(chance: Chance, goal: Term) -> Fact | None:
+    """Expanding is enough for most equations. A goal without expectations has no other way."""
+    if not has_expectation(goal):
+        return at_one_outcome(chance, goal, effort=Effort.ALL)
+    if goal.op == "eq":
+        return chance.scope.with_share(Moments.SHARE_OF_AN_EQUATION, partial(by_expanding, chance, goal))
+    return _briefly(chance, goal)
 
 
-METHODS: list[Callable[[Chance, Term], Fact | None]] = [by_expanding]
+def _briefly(chance: Chance, goal: Term, facts: Sequence[Fact] = ()) -> Fact | None:
+    return chance.scope.with_share(Moments.SHARE_OF_A_TRY, partial(by_expanding, chance, goal, facts, Effort.TRY))
+
+
+def _written(chance: Chance, goal: Term) -> Written:
+    return chance.remembered(("written", goal), partial(Written, chance, goal))
+
+
+def _by_facts(sources: Sequence[Source], chance: Chance, goal: Term) -> Fact | None:
+    """With the inequalities between moments that these sources give, and all that were found before."""
+    written, found = _written(chance, goal), list[Fact]()
+    for source in sources:
+        found += chance.scope.with_share(Moments.SHARE_OF_A_SOURCE, partial(written.facts_from, source)) or []
+    return _briefly(chance, goal, written.facts) if found else None
+
+
+def _in_earnest(chance: Chance, goal: Term) -> Fact | None:
+    attempt = partial(by_expanding, chance, goal, _written(chance, goal).facts)
+    return chance.scope.with_share(Moments.SHARE_IN_EARNEST, attempt)
+
+
+def _by_integrands(effort: Effort, chance: Chance, goal: Term) -> Fact | None:
+    """As it stands, in two stages, and with moments in the place of their bounds."""
+    if goal.op not in RELATIONS:
+        return None
+    share = Moments.SHARE_OF_LIFTING if effort is Effort.ALL else Moments.SHARE_OF_A_TRY
+    for stronger in dict.fromkeys([goal, with_moments_for_bounds(chance, goal)]):
+        for lift in (by_lifting, by_conditioning):
+            if fact := chance.scope.with_share(share, partial(lift, chance, stronger, partial(_pointwise, effort))):
+                return fact if stronger is goal else by_expanding(chance, goal, [fact])
+    return None
+
+
+def _pointwise(effort: Effort, chance: Chance, goal: Term) -> Fact | None:
+    """The relation between integrands may have conditional expectations, and then it is a goal like any other."""
+    is_nested = any(atom.args[1] is not NOTHING for atom in atoms_in(goal))
+    if fact := at_one_outcome(chance, goal, effort=Effort.TRY if is_nested else effort):
+        return fact
+    return (
+        show(chance, goal) if is_nested and effort is Effort.ALL and _depth(chance) < Moments.DEEPEST_LIFTING else None
+    )
+
+
+def _depth(chance: Chance) -> int:
+    return sum(symbol.op == "outcome" for symbol in chance.scope.symbols)
+
+
+METHODS: list[Callable[[Chance, Term], Fact | None]] = [
+    _by_atoms,
+    partial(_by_facts, (signs, variances, ranges, cells, lengths, models)),
+    partial(_by_integrands, Effort.TRY),
+    partial(_by_facts, (markov, inner_products, geometric_means, tangents)),
+    partial(_by_facts, (second_moments, defining_bounds)),
+    _in_earnest,
+    partial(_by_integrands, Effort.ALL),
+]

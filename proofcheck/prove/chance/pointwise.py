@@ -1,14 +1,15 @@
-"""What holds at one outcome: rewriting an integrand, and the facts about indicators."""
+"""What holds at one outcome, and rewriting an integrand by that."""
 
 from __future__ import annotations
 
-from proofcheck.core.kernel.formulas import eq, le, not_
+from proofcheck.core.kernel.formulas import eq
 from proofcheck.core.kernel.words import Monomial, Poly
+from proofcheck.core.meaning.chance import indicator
 from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.prove.chance.events import as_polynomial, by_connectives, idempotent, simple_events
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
-from proofcheck.prove.facts import Fact, assumed, by_cases, combined
-from proofcheck.prove.notation import sandwich
+from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.polynomials import only_monomial
 from proofcheck.prove.scope import Scope
 
@@ -28,7 +29,10 @@ def scope_at(chance: Chance, integral: Integral) -> Scope:
                 pending.append(value)
     for part in subterms(body):
         if part.op == "indicator" and part.free <= body.free and scope.first_time(part):
-            scope.add(idempotent(scope, part))
+            if _is_compound(part):
+                scope.define(part, by_connectives(scope, eq(part, as_polynomial(part.args[0]))))
+            for event in simple_events(part.args[0]):
+                scope.add(idempotent(scope, indicator(event)))
     return scope
 
 
@@ -62,26 +66,13 @@ def simplified(chance: Chance, integral: Integral) -> Fact | None:
 
 
 def _may_shorten(monomial: Monomial, outcome: Term) -> bool:
-    """Whether it has the square of a root or of an indicator, or a random denominator beside another factor."""
+    """Whether it has a squared root or indicator, a compound event, or a denominator beside another factor."""
     varying = [(atom, exponent) for atom, exponent in monomial.scalars if outcome in atom.free]
     if any(atom.op in _SIMPLER_WHEN_SQUARED and exponent > 1 for atom, exponent in varying):
         return True
-    return len(varying) > 1 and any(atom.op == "inv" for atom, _ in varying)
+    return any(_is_compound(atom) or (atom.op == "inv" and len(varying) > 1) for atom, _ in varying)
 
 
-def idempotent(scope: Scope, indicator: Term) -> Fact:
-    """An indicator is its own square."""
-    (event,) = indicator.args
-    if_true, if_false = scope.theorem("indicator", event).parts()
-    goal = eq(indicator * indicator, indicator)
-    is_one, is_zero = if_true.applied(assumed(event)), if_false.applied(assumed(not_(event)))
-    return by_cases(event, combined(goal, indicator * is_one.gap), combined(goal, (indicator - 1) * is_zero.gap))
-
-
-def between_zero_and_one(own_square: Fact) -> tuple[Fact, Fact]:
-    """From `d * d == d`, that `0 <= d` and that `d <= 1`."""
-    d = own_square.formula.args[1]
-    return (
-        combined(le(0, d), sandwich(d, ONE) - own_square.gap),
-        combined(le(d, 1), sandwich(1 - d, ONE) - own_square.gap),
-    )
+def _is_compound(atom: Term) -> bool:
+    """Whether it is an indicator that is a polynomial in those of simpler events."""
+    return atom.op == "indicator" and simple_events(atom.args[0]) != [atom.args[0]]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import NamedTuple
 
+from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.meaning.chance import converges, expectation
-from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import Term, bind, memoised, subterms
 
@@ -78,7 +79,7 @@ def degree(monomial: Monomial, outcome: Term) -> int:
     count = sum(outcome in letter.free for letter in monomial.word)
     for atom, exponent in monomial.scalars:
         letters = atom.args if atom.op == "loop" else (atom,)
-        count += sum(outcome in letter.free for letter in letters) * (1 if atom.op == "exp" else int(exponent))
+        count += sum(outcome in letter.free for letter in letters) * ceil(abs(exponent))
     return count
 
 
@@ -89,6 +90,47 @@ def highest_degree(poly: Poly, outcome: Term) -> int:
 @memoised
 def blurred(term: Term) -> str:
     """Its text without outcomes and positions: a key to sort by that is the same for each member of a family."""
-    if is_size(term) or term.op == "outcome":
+    if term.op in ("index", "outcome"):
         return ""
-    return str(term.data) if term.data is not None else f"{term.op}({','.join(map(blurred, term.args))})"
+    args = term.args[:1] if term.op in (*INDEXED, "unit") else term.args
+    return str(term.data) if term.data is not None else f"{term.op}({','.join(map(blurred, args))})"
+
+
+def outside_binders(term: Term, *ops: str) -> list[Term]:
+    """The outermost parts with one of these operations that are under no binder."""
+    found: dict[Term, None] = {}
+    seen: set[Term] = set()
+
+    def visit(part: Term) -> None:
+        if part.op in ops:
+            found[part] = None
+        elif part.op != "bind" and part not in seen:
+            seen.add(part)
+            for arg in part.args:
+                visit(arg)
+
+    visit(term)
+    return list(found)
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """With the new term wherever the old one is under no binder."""
+    done = {old: new}
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            is_out_of_reach = part.op == "bind" or part.depth <= old.depth
+            done[part] = part if is_out_of_reach else part.with_args(*map(visit, part.args))
+        return done[part]
+
+    return visit(term)
+
+
+def atoms_in(*terms: Term) -> list[Term]:
+    """The expectations, also those under binders and inside others."""
+    return [part for part in subterms(*terms) if part.op == "expectation"]
+
+
+def kinds_of_atoms(algebra: Algebra, *terms: Term) -> set[str]:
+    """Which expectations the terms have, whatever their positions and outcomes, and however they are written."""
+    return {blurred(algebra.tidy(atom)) for atom in atoms_in(*terms)}

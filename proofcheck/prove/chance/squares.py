@@ -1,0 +1,165 @@
+"""Inequalities between moments that come from squares: signs, variances, and the Cauchy-Schwarz inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from proofcheck.core.kernel.formulas import gap, le, lt, psd
+from proofcheck.core.meaning.chance import as_one
+from proofcheck.core.terms import ONE, Term, fresh, instantiate, node, subterms
+from proofcheck.prove.chance.bounded import bounded, interval, square_of
+from proofcheck.prove.chance.convergence import as_power_of_length
+from proofcheck.prove.chance.events import by_connectives
+from proofcheck.prove.chance.expansion import value_of
+from proofcheck.prove.chance.linear import averaged_through
+from proofcheck.prove.chance.pointwise import scope_at
+from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.splitting import is_matrix
+from proofcheck.prove.chance.terms import Integral, random_symbols
+from proofcheck.prove.chance.written import Written
+from proofcheck.prove.facts import Fact, combined, generalised
+from proofcheck.prove.notation import eye, inner, sandwich
+from proofcheck.prove.polynomials import is_scalar, same_shape, same_value
+
+
+def sign_at_outcome(chance: Chance, integral: Integral) -> Fact | None:
+    """That the body is nonnegative or semidefinite, if a look shows it; that it is positive, if it shows that."""
+    algebra, body = chance.algebra, integral.body
+    rows, columns = algebra.shape(body)
+    if body.op == "indicator":
+        return by_connectives(chance.scope, le(0, body))
+    if body.op == "matmul" and rows is not ONE and same_value(algebra, body.args[0].T, body.args[1]):
+        return combined(psd(body), sandwich(body.args[1], eye(algebra.shape(body.args[1])[0])))
+    if rows is not columns:
+        return None
+    scope = scope_at(chance, integral)
+    return scope.show(psd(body)) if rows is not ONE else scope.show(lt(0, body)) or scope.show(le(0, body))
+
+
+def signs(written: Written) -> Iterator[Fact]:
+    for integral in dict.fromkeys([*written.integrals, *written.atoms]):
+        yield from written.mean_of(integral, sign_at_outcome(written.chance, integral))
+
+
+def _roots(written: Written, integrals: list[Integral]) -> list[Integral]:
+    """For each integrand that is written as a square, what is squared."""
+    chance, found = written.chance, list[Integral]()
+    for integral in integrals:
+        body = integral.body
+        if power := as_power_of_length(chance, body):
+            found.append(integral.of(power[0] if power[1] == 2 else inner(power[0], power[0])))
+        elif body.op == "matmul" and same_value(chance.algebra, body.args[0].T, body.args[1]):
+            found.append(integral.of(body.args[0]))
+    return found
+
+
+def _distinct(chance: Chance, integrals: list[Integral]) -> list[Integral]:
+    return list({chance.algebra.tidy(each.term): each for each in integrals[::-1]}.values())[::-1]
+
+
+def variances(written: Written) -> Iterator[Fact]:
+    """The square of a mean is at most the mean of the square, also in the Loewner order."""
+    chance, everything = written.chance, [*written.integrals, *written.atoms]
+    for integral in _distinct(chance, _roots(written, everything) + everything):
+        body, (rows, columns) = integral.body, chance.algebra.shape(integral.body)
+        if any(part.op == "indicator" for part in subterms(body)):
+            continue
+        if not chance.converges(integral) or not chance.algebra.normal(value_of(chance, integral.term)).terms:
+            continue
+        mean, once = integral.term, as_one(body)
+        if written.is_relevant(integral.of(inner(body, body))):
+            tangent = le(2 * inner(mean, once) - inner(mean, mean), as_one(inner(body, body)))
+            yield from filter(
+                None, [averaged_through(chance, integral, combined(tangent, square_of(chance, body - mean)))]
+            )
+        for side, centre, part in [(body, mean, once)] * (columns is not ONE) + [(body.T, mean.T, once.T)] * (
+            rows is not ONE
+        ):
+            if any(is_matrix(chance.algebra, each.body) for each in everything) and written.is_relevant(
+                integral.of(side.T @ side)
+            ):
+                spread = psd(as_one(side.T @ side) - centre.T @ part - part.T @ centre + centre.T @ centre)
+                witness = sandwich(side - centre, eye(chance.algebra.shape(side)[0]))
+                yield from filter(None, [averaged_through(chance, integral, combined(spread, witness))])
+
+
+def ranges(written: Written) -> Iterator[Fact]:
+    """A scalar between two ends gives a product that is nonnegative, and a bound on a length one on its square."""
+    for root in _roots(written, written.atoms):
+        yield from written.mean_of(root, bounded(written.chance, root))
+    for integral in _distinct(written.chance, [*written.integrals, *written.atoms, *_roots(written, written.atoms)]):
+        ends = interval(written.chance, integral) if is_scalar(written.chance.algebra, integral.body) else None
+        if ends and written.is_relevant(integral.of(integral.body * integral.body)):
+            product = le(0, gap(ends[0].formula) * gap(ends[1].formula))
+            yield from written.mean_of(integral, combined(product, ends[0].gap * ends[1].gap))
+
+
+def by_cauchy_schwarz(chance: Chance, integral: Integral, first: Fact, second: Fact, product: Fact) -> Fact | None:
+    """From `0 <= a`, `0 <= b` and `p * p <= a * b` at the outcome, for the body p: the last between the means."""
+    scope, p, (a, b) = chance.scope, integral.body, (fact.formula.args[1] for fact in (first, second))
+    mean, (mean_a, mean_b) = integral.term, (integral.of(each).term for each in (a, b))
+    r = fresh(node("var", ONE, ONE, data="r"), mean, mean_a, mean_b, *scope.symbols)
+    step = r * mean
+    theorem = scope.theorem("squares", 2 * step * as_one(p), step * step * as_one(a) + as_one(b))
+    premises = theorem.formula.args[0].args
+    pointwise = theorem.applied(
+        combined(premises[0], sandwich(step, ONE) * first.gap + second.gap),
+        combined(premises[1], sandwich(step * step * a - b, ONE) + 4 * (sandwich(step, ONE) * product.gap)),
+    )
+    quadratic = averaged_through(chance, integral, pointwise)
+    sign = averaged_through(chance, integral, combined(le(0, as_one(a)), first.gap))
+    if quadratic is None or sign is None:
+        return None
+    parabola = scope.theorem("parabola", mean * mean, mean_b / 2, mean_a)
+    at_r = instantiate(parabola.formula.args[0].args[1].args[0], r)
+    nonnegative = combined(parabola.formula.args[0].args[0], sign.gap)
+    bound = parabola.applied(nonnegative, generalised(r, combined(at_r, Fraction(1, 2) * quadratic.gap)))
+    return combined(le(mean * mean, mean_a * mean_b), bound.gap)
+
+
+def _square(chance: Chance, root: Term) -> Fact:
+    return combined(le(0, inner(root, root)), square_of(chance, root))
+
+
+def _pointwise_cauchy_schwarz(chance: Chance, left: Term, right: Term) -> Fact:
+    identity, value = eye(chance.algebra.shape(left)[0]), inner(left, right)
+    theorem = chance.scope.theorem("cauchy_schwarz", identity, left, right).applied(combined(psd(identity), identity))
+    return combined(le(value * value, inner(left, left) * inner(right, right)), theorem.gap)
+
+
+def inner_products(written: Written) -> Iterator[Fact]:
+    """For each two things that are squared, whose mean product the claim has."""
+    chance = written.chance
+    roots = _distinct(chance, _roots(written, written.integrals))
+    for first, second in combinations(roots if len(roots) > 1 else _roots(written, written.atoms), 2):
+        u, v = first.body, second.body
+        if (
+            first.known is second.known
+            and same_shape(chance.algebra, u, v)
+            and written.is_relevant(first.of(inner(u, v)))
+        ):
+            squares = _square(chance, u), _square(chance, v), _pointwise_cauchy_schwarz(chance, u, v)
+            yield from filter(None, [by_cauchy_schwarz(chance, first.of(inner(u, v)), *squares)])
+
+
+def geometric_means(written: Written) -> Iterator[Fact]:
+    """For an integrand, or 1, whose square is evidently at most the product of two others."""
+    chance = written.chance
+    scalars = [each for each in written.integrals if is_scalar(chance.algebra, each.body)]
+    signed = [
+        (each, fact) for each in scalars if each.body.op != "indicator" and (fact := sign_at_outcome(chance, each))
+    ]
+    for (first, a), (second, b) in combinations(signed, 2):
+        symbols = random_symbols(first.body) | random_symbols(second.body)
+        middles = [each for each in scalars if each not in (first, second) and random_symbols(each.body) == symbols]
+        for middle in [*middles, first.of(ONE)] if first.known is second.known else ():
+            relation = le(middle.body * middle.body, first.body * second.body)
+            scope = scope_at(chance, first.of(gap(relation)))
+            roots = [root.body for root in _roots(written, [first, second])]
+            if len(roots) == 2 and same_shape(chance.algebra, *roots):
+                scope.add(_pointwise_cauchy_schwarz(chance, *roots))
+            if middle.known is first.known and (product := scope.show(relation)):
+                weak = [combined(le(0, each.body), fact.gap) for each, fact in ((first, a), (second, b))]
+                yield from filter(None, [by_cauchy_schwarz(chance, middle, weak[0], weak[1], product)])

@@ -1,0 +1,136 @@
+"""Bounds on probabilities: Markov's inequality for functions that the claim suggests, and the second moment method."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from proofcheck.budgets import Moments
+from proofcheck.core.kernel.formulas import gap, le
+from proofcheck.core.meaning.chance import indicator
+from proofcheck.core.terms import ONE, ZERO, Term
+from proofcheck.prove.chance.events import by_connectives, simple_events
+from proofcheck.prove.chance.expansion import value_of
+from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
+from proofcheck.prove.chance.linear import averaged
+from proofcheck.prove.chance.squares import by_cauchy_schwarz, signs
+from proofcheck.prove.chance.terms import Integral, replaced
+from proofcheck.prove.chance.written import Written
+from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.notation import power, sandwich
+from proofcheck.prove.polynomials import is_scalar, scalar_product
+from proofcheck.prove.scope import Effort
+
+
+class Tail(NamedTuple):
+    """An event on which a random value is at least a fixed level. The integral's body is its indicator."""
+
+    integral: Integral
+    value: Term
+    level: Term
+
+
+def _events(written: Written) -> list[Integral]:
+    """The indicator of each simple event."""
+    indicators = [each for each in written.integrals if each.body.op == "indicator"]
+    found = [each.of(indicator(event)) for each in indicators for event in simple_events(each.body.args[0])]
+    return list(dict.fromkeys(found))
+
+
+def cells(written: Written) -> Iterator[Fact]:
+    """Each way in which the simple events can turn out has a probability, which is 0 if they cannot."""
+    chance, events = written.chance, _events(written)
+    for known in dict.fromkeys(each.known for each in events):
+        own = [each for each in events if each.known is known][: Moments.MOST_EVENTS]
+        for factors in product(*[(each.body, 1 - each.body) for each in own]):
+            cell = scalar_product(factors)
+            yield from written.mean_of(own[0], by_connectives(chance.scope, le(0, cell)))
+            yield from written.within_share(partial(_averaged_if_sure, written, own[0], le(cell, 0)))
+
+
+def _averaged_if_sure(written: Written, integral: Integral, relation: Term, *facts: Fact) -> list[Fact]:
+    return written.mean_of(integral, at_one_outcome(written.chance, relation, facts))
+
+
+def tails(written: Written) -> Iterator[Tail]:
+    """Each comparison with a fixed side, and its denial."""
+    for integral in _events(written):
+        event = integral.body.args[0]
+        if event.op not in ("le", "eq") or not is_scalar(written.chance.algebra, event.args[0]):
+            continue
+        low, high = event.args
+        if integral.varies(low) and integral.varies(high):
+            low, high = ZERO, high - low
+        otherwise = integral.of(integral.body if event.op == "eq" else 1 - integral.body)
+        if integral.varies(high):
+            yield from (Tail(integral, high, low), Tail(otherwise, -high, -low))
+        else:
+            yield from (Tail(otherwise, low, high), Tail(integral, -low, -high))
+
+
+def markov(written: Written) -> Iterator[Fact]:
+    """If a nonnegative integrand is above a level on an event, its mean is above the level times the probability."""
+    chance = written.chance
+    for tail in tails(written):
+        seen = set[Term]()
+        for function, level in _functions(written, tail):
+            integral = tail.integral.of(function)
+            if integral.varies(level) or not written.is_relevant(integral):
+                continue
+            if (key := chance.algebra.tidy(value_of(chance, integral.term) - level)) not in seen:
+                seen.add(key)
+                bound = le(level * tail.integral.body, function)
+                yield from written.within_share(partial(_averaged_if_sure, written, integral, bound))
+
+
+def _functions(written: Written, tail: Tail) -> Iterator[tuple[Term, Term]]:
+    """Functions of the value, each with what it comes to at the level."""
+    chance, (integral, value, level) = written.chance, tail
+    is_length = value.op in ("abs", "fro")
+    if value.op == "neg" and value.args[0].op in ("abs", "fro"):
+        return
+    for other in written.integrals:
+        if other.known is integral.known and other.body.op != "indicator" and is_scalar(chance.algebra, other.body):
+            yield other.body, replaced(other.body, value, level)
+    shifts = [ZERO]
+    if not is_length and chance.converges(integral.of(value)):
+        shifts.append(-integral.of(value).term)
+    for fact in chance.surely(value, integral.outcome):
+        if fact.formula.op in ("le", "lt") and not integral.varies(
+            shift := chance.algebra.tidy(gap(fact.formula) - value)
+        ):
+            shifts.append(shift)
+    for shift, exponent in product(shifts, (1, 2, 4)):
+        shifted = value if shift is ZERO else value + shift
+        if shifted.op == "abs" and exponent > 1:
+            shifted = shifted.args[0]
+        yield (shifted, level + shift) if exponent == 1 else (power(shifted, exponent), power(level + shift, exponent))
+
+
+def second_moments(written: Written) -> Iterator[Fact]:
+    """An excess over the level has a positive mean only if the event is likely enough: by Cauchy-Schwarz, the square
+    of its mean on the event is at most its second moment times the probability."""
+    for tail in tails(written):
+        excess = tail.value - tail.level
+        if tail.value.op not in ("abs", "fro") and written.is_relevant(tail.integral.of(excess * excess)):
+            yield from written.within_share(partial(_second_moment, written, tail.integral, excess))
+
+
+def _second_moment(written: Written, event: Integral, excess: Term) -> list[Fact]:
+    chance, on_event = written.chance, event.of(excess * event.body)
+    scope, mean = chance.scope, event.of(excess).term
+    moments = [*signs(written)]
+    nonnegative = by_expanding(chance, le(0, mean), moments, Effort.TRY)
+    above = nonnegative and at_one_outcome(chance, le(excess, on_event.body))
+    larger = above and averaged(chance, event, above)
+    if nonnegative is None or larger is None:
+        return []
+    square = combined(le(0, excess * excess), sandwich(excess, ONE))
+    pointwise = by_connectives(scope, le(on_event.body * on_event.body, (excess * excess) * event.body))
+    bound = by_cauchy_schwarz(chance, on_event, square, by_connectives(scope, le(0, event.body)), pointwise)
+    if bound is None:
+        return []
+    witness = bound.gap + larger.gap * (larger.gap + 2 * nonnegative.gap)
+    return [combined(le(mean * mean, bound.formula.args[1]), witness)]

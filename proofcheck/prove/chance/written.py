@@ -1,0 +1,73 @@
+"""The expectations that a claim writes. They suggest which inequalities between moments to take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from proofcheck.budgets import Moments
+from proofcheck.core.terms import Term, instantiate
+from proofcheck.prove.chance.expansion import value_of
+from proofcheck.prove.chance.linear import averaged
+from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.terms import Integral, atoms_in, blurred, kinds_of_atoms
+from proofcheck.prove.facts import Fact, generalised
+
+
+class Written:
+    def __init__(self, chance: Chance, goal: Term) -> None:
+        self.chance, self.goal = chance, goal
+        terms = atoms_in(goal, *[fact.formula for fact in chance.facts])
+        self.outcome = chance.new_outcome(*terms)
+        usable = [term for term in terms if all(_may_stay_free(chance, symbol) for symbol in term.free)]
+        self.integrals = self._opened(usable)
+        """As they are written, those of the goal first."""
+        atoms = atoms_in(*[chance.algebra.tidy(value_of(chance, each.term)) for each in self.integrals])
+        self.atoms = self._opened(atoms)
+        self._present = kinds_of_atoms(chance.algebra, *[each.term for each in self.atoms])
+        self.facts: list[Fact] = []
+        """The inequalities between moments that have been found."""
+
+    def facts_from(self, source: Source) -> list[Fact]:
+        """Take in what the source gives, for all indices and outcomes, and return that."""
+        chance, before = self.chance, len(self.facts)
+        assumed = [symbol for assumption in chance.scope.context.assumptions for symbol in assumption.free]
+        fixed = {symbol for symbol in self.goal.free | chance.scope.symbols if symbol.op != "outcome"}.union(assumed)
+        for fact in source(self):
+            closed = fact
+            for symbol in sorted(
+                fact.formula.free - fixed, key=lambda symbol: (symbol.op == "outcome", -len(symbol.free), symbol.data)
+            ):
+                closed = generalised(symbol, closed)
+            self.facts.append(closed)
+        return self.facts[before:]
+
+    def _opened(self, terms: Iterable[Term]) -> list[Integral]:
+        distinct: dict[Term, Integral] = {}
+        for term in terms:
+            with self.chance.scope.tentatively():
+                body = instantiate(term.args[0], self.outcome)
+                distinct.setdefault(self.chance.algebra.tidy(term), Integral(self.outcome, body, term.args[1]))
+        return list(distinct.values())[: Moments.MOST_WRITTEN]
+
+    def is_relevant(self, integral: Integral) -> bool:
+        """Whether it converges, and expands into atoms that the claim has, or into plain means."""
+        if not self.chance.converges(integral):
+            return False
+        atoms = atoms_in(self.chance.algebra.tidy(value_of(self.chance, integral.term)))
+        return all(blurred(atom) in self._present or atom.args[0].args[1].op == "drawn" for atom in atoms)
+
+    def mean_of(self, integral: Integral, relation: Fact | None) -> list[Fact]:
+        """The relation between the expectations, if there is one at the outcome and they converge."""
+        fact = relation and averaged(self.chance, integral, relation)
+        return [] if fact is None else [fact]
+
+    def within_share(self, attempt: Callable[[], list[Fact]]) -> list[Fact]:
+        return self.chance.scope.with_share(Moments.SHARE_OF_A_FACT, attempt) or []
+
+
+Source = Callable[[Written], Iterable[Fact]]
+
+
+def _may_stay_free(chance: Chance, symbol: Term) -> bool:
+    """Facts about an expectation are made general in its indices and outcomes, and not in a quantified matrix."""
+    return symbol in chance.scope.symbols or symbol.op in ("index", "outcome")
