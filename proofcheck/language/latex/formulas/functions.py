@@ -21,6 +21,7 @@ AS_FUNCTION, AS_FACTOR, AS_LABEL = "a function", "a factor", "one quantity"
 _USUAL_FUNCTIONS = frozenset(["f", "g", "h", "F", "J", "ell", "phi", "varphi", "psi", "Phi", "Psi"])
 _ACTIVATIONS = frozenset(["sigma", "phi", "varphi", "psi"])
 _TIMES = frozenset(["t", "k", "s", "n", "tau"])
+_PATHS = frozenset("euvwxyz")
 _ENTRYWISE = "entrywise"
 _POINT = "point"
 _MOST_ARGUMENTS = 8
@@ -261,19 +262,8 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
     if stated:
         values = sides_of(attempt, stated.sort, stated.sides)
     else:
-        options: list[Sort | str] = [Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]
-        if (
-            key in attempt.problem.survey.arrays
-            or "_bf" in base
-            or takes == [(ONE, ONE)]
-            and base not in _USUAL_FUNCTIONS
-        ):
-            is_scalar_first = "_bf" not in base and key not in attempt.problem.survey.arrays and not is_capital(base)
-            options.sort(
-                key=lambda sort: (
-                    sort is not (Sort.SCALAR if is_scalar_first else Sort.MATRIX if is_capital(base) else Sort.VECTOR)
-                )
-            )
+        first = _likeliest_values(attempt, letter, is_of_scalar=takes == [(ONE, ONE)])
+        options: list[Sort | str] = list(dict.fromkeys([first, Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]))
         if len(takes) == 1 and takes != [(ONE, ONE)]:
             options.insert(0 if base == "sigma" else 1 if base in _ACTIVATIONS else len(options), _ENTRYWISE)
         picked = attempt.pick(("values", key), options, price=5)
@@ -281,6 +271,14 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
             return [ONE] * 4
         values = sides_of(attempt, picked, ())
     return [*values, *[size for sides in takes for size in sides]]
+
+
+def _likeliest_values(attempt: Attempt, letter: Node, is_of_scalar: bool) -> Sort:
+    base, arrays = letter.base.text, attempt.problem.survey.arrays
+    is_a_path = is_of_scalar and base not in _USUAL_FUNCTIONS and (is_capital(base) or (base in _PATHS and arrays))
+    if is_a_path or "_bf" in base or key_of(letter) in arrays - attempt.problem.survey.gradients:
+        return Sort.MATRIX if is_capital(base) else Sort.VECTOR
+    return Sort.SCALAR
 
 
 def at_one_time(attempt: Attempt, letter: Node) -> Term:

@@ -69,6 +69,8 @@ class Survey:
     """The stems whose members are multiplied with dots between."""
     variables: set[str] = field(default_factory=set)
     """The letters that derivatives are taken in."""
+    gradients: set[str] = field(default_factory=set)
+    """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
     """The outline of each named set that an index runs through, and an empty text for any other range."""
     averages: set[str] = field(default_factory=set)
@@ -263,6 +265,7 @@ class _Surveyor:
             found.entries.add(factor.below.text)
         elif base.text == r"\nabla":
             found.variables |= {r"\nabla", *[item.base.text for item in factor.below.items]}
+            found.gradients.add(key_of(after))
             self.visit(factor.below, Want.ANYTHING)
 
     def _steps(self, below: Node) -> None:

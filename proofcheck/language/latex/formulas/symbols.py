@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import Shape
 from proofcheck.core.symbols import index, var
 from proofcheck.core.terms import ONE, Term, node
 from proofcheck.language.latex.formulas.attempt import Attempt
-from proofcheck.language.latex.formulas.knowledge import Sort
+from proofcheck.language.latex.formulas.knowledge import Declared, Sort
 from proofcheck.language.latex.formulas.names import (
     is_capital,
     is_set_as_array,
@@ -104,7 +105,7 @@ def chain_of(attempt: Attempt, key: str) -> Term:
 
 def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tuple[Sort, tuple[Node, ...]]:
     problem = attempt.problem
-    declared = problem.declared(name, key if key.endswith("_") else name)
+    declared = problem.declared(name, key if key.endswith("_") else name) or _of_first_member(attempt, key)
     if may_count and name in problem.sizes and (declared is None or declared.sort is Sort.SCALAR):
         return Sort.SIZE, ()
     if declared:
@@ -118,11 +119,32 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
     ):
         return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
     sorts = _likely_sorts(attempt, name, key, may_count)
-    attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=2 if sorts[0] is Sort.MATRIX else 1)
+    attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=_price(attempt, name, key, sorts[0]))
     may_be_time = name == "t" and sort is Sort.SCALAR and name in survey.exponents
     if may_be_time and attempt.pick("t", ["any number", "a count of steps"], "the exponent t") != "any number":
         return Sort.SIZE, ()
     return sort, ()
+
+
+def _of_first_member(attempt: Attempt, key: str) -> Declared | None:
+    """The iterates are shaped like their start."""
+    declared = attempt.problem.declared(f"{key}0", f"{key}1") if key.endswith("_") else None
+    return declared if declared and declared.sort is Sort.VECTOR else None
+
+
+def _price(attempt: Attempt, name: str, key: str, likeliest: Sort) -> int:
+    """Of taking a letter for something else. With scalars for arrays nearly anything fits, and says less."""
+    if likeliest in _ARRAYS and (is_set_as_array(name) or key in attempt.problem.survey.arrays):
+        return 3
+    return 2 if likeliest is Sort.MATRIX else 1
+
+
+def _sort_taken_by_function(attempt: Attempt, name: str) -> Sort | None:
+    """If the letter is the argument of a function that has been applied already."""
+    for function in sorted(key for key, inside in attempt.problem.survey.calls if inside == name):
+        if (found := attempt.symbols.get(f"{function}()")) and len(takes := argument_shapes(found[0])) == 1:
+            return Sort.SCALAR if takes[0] == (ONE, ONE) else Sort.VECTOR if takes[0][1] is ONE else Sort.MATRIX
+    return None
 
 
 def _counts_iterates(attempt: Attempt, name: str) -> bool:
@@ -139,6 +161,7 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
     usual = problem.known.usual.get(name) or problem.known.usual.get(key)
+    usual = _sort_taken_by_function(attempt, name) or usual
     if key in survey.arrays or is_set_as_array(name):
         others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
         return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
