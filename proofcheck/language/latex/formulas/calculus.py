@@ -82,7 +82,7 @@ def partial_in_entry(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, i
     if operator.below is EMPTY or operator.above is not EMPTY or len(factors) < 2:
         return None
     if not operator.below.is_letter("i", "j", "k"):
-        return nabla(attempt, factors)
+        return nabla(attempt, factors) if operator.below.letters.isdisjoint("ij") else None
     if len(factors) < 3 or not is_brackets(factors[2]):
         return None
     gradient, taken = nabla(attempt, [operator.base, factors[1], factors[2].base])

@@ -128,7 +128,13 @@ def space_of(node: Node) -> Declared | None:
     sides = sides_of(node.below if node.above.is_word("+", "++") else node.above)
     if base in _SPACES and len(sides) <= 2:
         return Declared((Sort.SCALAR, Sort.VECTOR, Sort.MATRIX)[len(sides)], sides)
-    if base in _SYMMETRIC and sides and not any(part.kind is Kind.NEGATED for part in node.above.parts):
+    is_smoothness = node.above.kind is Kind.LIST  # As in `\mathcal{S}^{1,1}_L`.
+    if (
+        base in _SYMMETRIC
+        and sides
+        and not is_smoothness
+        and not any(part.kind is Kind.NEGATED for part in node.above.parts)
+    ):
         return Declared(Sort.MATRIX, (sides[0], sides[0]))
     if base in _INTEGERS and base[0] == "N" and not sides:
         return Declared(Sort.SIZE)

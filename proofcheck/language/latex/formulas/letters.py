@@ -23,9 +23,9 @@ from proofcheck.language.latex.formulas.names import (
 )
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.superscripts import AS_NAME
-from proofcheck.language.latex.formulas.survey import key_of
+from proofcheck.language.latex.formulas.survey import key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import IDENTITIES, chain_of, is_identity, member, side, symbol
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, memoised, scripted
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised, scripted
 
 AS_ENTRY = "an entry"
 _MOST_UNFOLDINGS = 24
@@ -158,6 +158,8 @@ def _numbered(attempt: Attempt, letter: Node, name: str) -> Term | None:
         return line
     if declared is None and (entry := _entry(attempt, letter, positions, terms)):
         return entry
+    if entry := _entry_of_member(attempt, letter, positions, terms):
+        return entry
     if key in problem.numbered or any(SERIAL in symbol.data for term in terms for symbol in term.free):
         return _member(attempt, letter, key, terms)
     name = _name_at(letter, terms)
@@ -240,9 +242,44 @@ def _owner(attempt: Attempt, letter: Node, count: int) -> Node | None:
         if declared and declared.sort not in ((Sort.VECTOR, Sort.ROW), (Sort.MATRIX, Sort.SQUARE))[count - 1]:
             continue
         is_there = name in attempt.bound or name in problem.by_name or key_of(owner) in problem.survey.stems
+        if not declared and _is_no_array(attempt, name, key_of(letter)):
+            continue
         if declared or (is_there and is_capital(name) == (count == 2)):
             return owner
     return None
+
+
+def _is_no_array(attempt: Attempt, name: str, key: str) -> bool:
+    r"""As in `\gamma \mu + \mu_k` in a denominator, and in `x = (x_1 + x_2) / 2`."""
+    survey, meaning = attempt.problem.survey, attempt.problem.by_name.get(name)
+    if meaning and meaning.definition.right.base.kind not in (Kind.GRID, Kind.FENCE):
+        return key in survey_of(meaning.definition.right).stems
+    return name in survey.scalars - survey.arrays and name not in attempt.bound and len(name) > 1
+
+
+def _entry_of_member(attempt: Attempt, letter: Node, positions: list[Node], terms: list[Term]) -> Term | None:
+    """`x_{t,i}` and `x_t^{(i)}` beside a vector `x_t`, and `w^{(i)}` beside a vector w."""
+    problem, key = attempt.problem, key_of(letter)
+    is_raised = bool(iterate_in(split_superscript(letter.above)[1]))
+    marks = joined(Kind.PRODUCT, letter.above.factors[:-1]) if is_raised else letter.above
+    if len(positions) == 1:
+        whole = scripted(letter.base, EMPTY, marks)
+        is_there = name_of(whole) in attempt.bound or key_of(whole) in problem.survey.stems
+        options = [AS_ENTRY, AS_NAME] if key in problem.survey.scalars - problem.survey.arrays else [AS_NAME, AS_ENTRY]
+        if not (is_raised and is_there) or attempt.pick(("raised", key), options) == AS_NAME:
+            return None
+        return _entry_of(attempt, letter_value(attempt, whole), terms)
+    declared = problem.declared(key)
+    is_vector = declared.sort is Sort.VECTOR if declared else key in problem.survey.numbered_once
+    if len(positions) != 2 or not is_vector or (is_capital(key) and not declared):
+        return None
+    if attempt.pick(("entry of a member", key), [AS_ENTRY, AS_NAME]) == AS_NAME:
+        return None
+    is_first = positions[0].letters <= {"i", "j"} and not positions[1].letters <= {"i", "j"}
+    if is_first and is_raised:
+        return _entry_of(attempt, letter_value(attempt, scripted(letter.base, EMPTY, letter.above)), terms[:1])
+    whole = scripted(letter.base, positions[is_first], marks)
+    return _entry_of(attempt, letter_value(attempt, whole), [terms[not is_first]])
 
 
 def _entry(attempt: Attempt, letter: Node, positions: list[Node], terms: list[Term]) -> Term | None:
@@ -254,7 +291,11 @@ def _entry(attempt: Attempt, letter: Node, positions: list[Node], terms: list[Te
     is_array = key in survey.arrays or (len(terms) == 1 and "_bf" in key)
     if key in survey.arrays and len(terms) == 1:
         return None
-    is_time = not positions[0].letters.isdisjoint("ktsT") and owner.base is letter.base and key not in survey.scalars
+    is_time = (
+        not positions[0].letters.isdisjoint({*"ktsT", *survey.stepped - {"i", "j"}})
+        and owner.base is letter.base
+        and key not in survey.scalars
+    )
     options = [AS_NAME, AS_ENTRY] if is_array or is_time else [AS_ENTRY, AS_NAME]
     doubt = f"the subscript of {letter.base.latex}" if options[0] == AS_NAME else ""
     if attempt.pick(("subscript", key, len(terms)), options, doubt) == AS_NAME:

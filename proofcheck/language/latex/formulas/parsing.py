@@ -24,6 +24,7 @@ _SCRIPT_MARKS = ("_", "^", "'")
 _SIGNS_AS_SCRIPTS = {"+", "-", *tex.INFIXES, *tex.TIMES}
 _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖", ".": "|", "⌊": "⌋", "⌈": "⌉"}
 _DIVIDERS = (r"\mid", r"\parallel")
+_LARGE_OPERATORS = (r"\sum", r"\prod", "min", "max", "inf", "sup", "argmin", "argmax")
 _PRIME = r"\prime"
 
 
@@ -173,6 +174,9 @@ class _Parser:
                 operands = self._factors()
                 negated = [self._node(Kind.NEGATED, "", [joined(Kind.PRODUCT, operands)], place)]
                 factors += negated if is_negative else [joined(Kind.PRODUCT, operands)] if mark == "/" else operands
+            elif self._sees("-") and factors[-1].below is not EMPTY and factors[-1].base.is_word(*_LARGE_OPERATORS):
+                self._take()
+                factors.append(self._node(Kind.NEGATED, "", [self._nested(self._product)], place))
             elif self._is_at_bar_of_evaluation():
                 whole = self._several(Kind.PRODUCT, factors, start)
                 self._take()

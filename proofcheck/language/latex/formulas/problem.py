@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -29,6 +29,7 @@ from proofcheck.language.latex.formulas.survey import (
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised, relation
 
 _OF_ARRAYS = ("‖‖", "⟨⟩", r"\nabla")
+_NUMBERS = (Sort.SCALAR, Sort.SIZE, Sort.INDEX)
 _USUAL_LAST_POSITIONS = frozenset(["m", "n", "H", "K", "N", "T"])
 
 
@@ -97,6 +98,8 @@ class Problem:
         meanings = [x for x in meanings if not (x.parameters and optimisation_in(x.definition.right))]
         meanings = [x for x in meanings if not is_certain(x.definition.left.factors[0]) and not _names_its_entries(x)]
         self.survey = merged(map(survey_of, [formula, *self.given, *[x.definition.right for x in meanings]]))
+        self._valued = {meaning.name for meaning in meanings}
+        self._forget_misdeclared()
         self.as_hypotheses: dict[Node, Definition] = {}
         """The definitions that speak of members of a sequence, and so cannot be put in the place of a name."""
         self._assume([meaning for meaning in meanings if meaning.is_recurrence or _is_minimiser(meaning)])
@@ -108,6 +111,13 @@ class Problem:
         self.by_name = {meaning.name: meaning for meaning in kept}
         self.defined_letters = {meaning.definition.left.factors[0].base.text for meaning in kept}
         self.by_stem = {meaning.stem: meaning for meaning in kept if meaning.positions}
+
+    def _forget_misdeclared(self) -> None:
+        """A letter that counts here is not the vector or the function that it is elsewhere."""
+        counting = self.survey.stepped.union(self.survey.bound & USUAL_INDICES, self.survey.sizes)
+        declared = self.known.declared
+        if wrong := {name for name in counting & declared.keys() if declared[name].sort not in _NUMBERS}:
+            self.known = replace(self.known, declared={x: declared[x] for x in declared if x not in wrong})
 
     def _assume(self, meanings: list[Meaning]) -> None:
         for meaning in meanings:
@@ -213,7 +223,8 @@ class Problem:
         if is_counted or self._is_declared(letter, Sort.INDEX):
             return True
         is_usual = letter in USUAL_INDICES or letter in _USUAL_LAST_POSITIONS or letter in self.survey.stepped
-        return is_usual and letter not in self.known.declared and letter not in self.survey.variables
+        is_other = letter in self.known.declared or letter in self.survey.variables
+        return is_usual and not is_other and (letter not in self._valued or letter in _USUAL_LAST_POSITIONS)
 
     def is_position(self, script: Node) -> bool:
         return script is not EMPTY and is_arithmetic(script) and all(map(self.is_integer, script.letters))

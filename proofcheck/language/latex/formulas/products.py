@@ -270,6 +270,8 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
     if not rest or rest[0].kind in _MARKS:
         return (), EMPTY, 0
     first, label = rest[0], operator.base.latex
+    if len(rest) > 1 and operator_of(first, rest[1]):
+        return [joined(Kind.PRODUCT, rest)], EMPTY, len(rest)
     if first.base.kind is Kind.WORD or first.base.kind is Kind.FRACTION and calculus.is_derivative(first.base):
         length = _unit_length(attempt, rest)
         return [joined(Kind.PRODUCT, rest[:length])], EMPTY, length

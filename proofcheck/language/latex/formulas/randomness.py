@@ -130,7 +130,8 @@ class Randomness:
         for integrand in sorted(integrands, key=lambda integrand: len(integrand.free)):
             if self._random.isdisjoint(integrand.free):
                 inside = [x for x in _outside(integrand.args[1], through_averages=True) if x not in self._standing]
-                symbols = {owner(x) for x in inside if owner(x) in free or owner(x) in self._recurrent}
+                symbols = {owner(x) for x in inside if owner(x) in free or x.op == "member"}
+                symbols = {x for x in symbols if not self._is_stated_fixed(x)}
                 self._random.update({x for x in symbols if not self._looks_constant(x)} or symbols)
                 self._spread(varying)
         guessed = sorted(symbol.data for symbol in self._random - self._stated - self._recurrent)
@@ -153,7 +154,7 @@ class Randomness:
         """What is random and stands outside a plain expectation, as in `E f(x_{t+1}) <= f(x_t)`, is known in it."""
         plain = [part for part in subterms(relation) if part.op in _AVERAGES and part.args[-1] is NOTHING]
         standing = [x for x in _outside(relation) if owner(x) in self._random] if plain else []
-        starts = [x for x in standing if x.op == "member" and x.args[1].op == "number" and owner(x) in self._recurrent]
+        starts = [x for x in standing if x.op == "member" and x.args[1].op == "number" and owner(x).op == "sequence"]
         self._starts |= dict.fromkeys(starts)
         standing = [x for x in standing if x not in starts]
         is_centred = any(

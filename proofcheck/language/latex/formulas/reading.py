@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 
 from proofcheck.core.signature import Unsupported
+from proofcheck.core.symbols import OUTCOME
 from proofcheck.core.terms import Rejected, Term, bind, node
 from proofcheck.language.inference.forms import without_unknowns
 from proofcheck.language.inference.ranges import OutOfRange
@@ -30,7 +31,7 @@ from proofcheck.language.latex.formulas.vocabulary import BEYOND
 from proofcheck.semantics.goal import Goal
 
 MOST_READINGS = 6
-_MOST_HYPOTHESES_LEFT_OUT = _MOST_DEFINITIONS_LEFT_OUT = 4
+_MOST_HYPOTHESES_LEFT_OUT = _MOST_CULPRITS = 4
 _NEVER_READ = frozenset([r"\int", "lim"])
 """The commonest reasons for no reading, which it takes no search to find."""
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
@@ -53,7 +54,7 @@ def read(
 
 
 def _without_culprits(formula: Node, known: Known, sort: str, most: int) -> list[Reading] | Unread:
-    """A letter whose definition cannot be read is an unknown."""
+    """A letter is an unknown if its definition cannot be read, or if it is declared as what it cannot be here."""
     for word in _NEVER_READ & survey_of(formula).words:
         if sum(part.is_word(word) for part in formula.walk()) == 1:
             return Unread(Why.BEYOND, f"it has {BEYOND[word]}")
@@ -62,10 +63,14 @@ def _without_culprits(formula: Node, known: Known, sort: str, most: int) -> list
         try:
             return _readings(formula, known, sort, most, caveats)
         except Unreadable as unreadable:
-            if not isinstance(unreadable.culprit, Definition) or len(caveats) >= _MOST_DEFINITIONS_LEFT_OUT:
-                return Unread(unreadable.why, unreadable.reason)
-            name = unreadable.culprit.left.outline
-            known = replace(known, definitions=[x for x in known.definitions if x.left.outline != name])
+            culprit = unreadable.culprit
+            if isinstance(culprit, Definition) and len(caveats) < _MOST_CULPRITS:
+                kept = [x for x in known.definitions if x.left.outline != culprit.left.outline]
+                known = replace(known, definitions=kept)
+            elif culprit in known.declared and len(caveats) < _MOST_CULPRITS:
+                known = replace(known, declared={name: x for name, x in known.declared.items() if name != culprit})
+            else:
+                return Unread(unreadable.why, caveats[0] if caveats and culprit else unreadable.reason)
             caveats.append(unreadable.reason)
 
 
@@ -208,6 +213,8 @@ class _Reader(Attempt):
             left_out |= {written: unknown for written, term in hypotheses.items() if chance.is_idle(term)}
             hypotheses = {written: chance(term) for written, term in hypotheses.items() if written not in left_out}
             statement = chance(statement)
+            if self.extremes and any(OUTCOME in chance(finished(term)).free for term in self.assumed):
+                idle = "it has the minimum or maximum of something random"
             implied = [*map(chance, implied), *chance.starts()]
             caveats += chance.caveats
             final = lambda term: chance.part(finished(term))  # noqa: E731

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from proofcheck.language.latex.formulas.chance_marks import FILTRATIONS, MARKS, NORMAL, operator_of
+from proofcheck.language.latex.formulas.dots import general_item
 from proofcheck.language.latex.formulas.knowledge import range_of
 from proofcheck.language.latex.formulas.names import (
     INCREMENTS,
@@ -69,6 +70,8 @@ class Survey:
     """The stems whose members are multiplied with dots between."""
     variables: set[str] = field(default_factory=set)
     """The letters that derivatives are taken in."""
+    numbered_once: set[str] = field(default_factory=set)
+    """The stems that occur with one position alone."""
     gradients: set[str] = field(default_factory=set)
     """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
@@ -120,7 +123,7 @@ def is_over_values(operator: Node) -> bool:
     is_listed = any(item.is_word(r"\dots") for item in below.items) and below.items[0].text == "="
     is_counted = operator.above is not EMPTY or is_listed or (below.text == r"\in" and range_of(below.parts[1]))
     is_counted = is_counted or (below.kind is Kind.CONNECTIVE and not below.letters.isdisjoint(USUAL_INDICES))
-    return operator.base.text in ("max", "min") and not is_counted and first.text not in USUAL_INDICES
+    return operator.base.text in ("max", "min") and not is_counted and first.text not in _STEPS
 
 
 def running_letters(operator: Node) -> list[str]:
@@ -168,6 +171,10 @@ class _Surveyor:
                 self.visit(node.parts[1], Want.ANYTHING)
             case Kind.RELATION | Kind.SUM:
                 self._all(node.parts, Want.SCALAR if any(map(_is_plainly_scalar, node.parts)) else want)
+            case Kind.FENCE | Kind.GRID if found := general_item([x for part in node.parts for x in part.items]):
+                self._found.bound.add(found[0])
+                self._found.sizes |= _counts_in(found[2])
+                self.visit(found[1], Want.ANYTHING)
             case Kind.FENCE:
                 self._found.words.add(node.text)
                 self._all(node.parts, {"‖‖": Want.ARRAY, "⟨⟩": Want.ARRAY, "||": Want.ANYTHING}.get(node.text, want))
@@ -290,6 +297,9 @@ class _Surveyor:
                 found.positions |= {(f"{stem_of(factor)}_", letter) for letter in position.letters}
                 found.subscripts |= position.letters if position is not exponent else set()
                 found.stepped |= position.letters if position.kind is Kind.SUM and position is not exponent else set()
+        has_subscript = factor.below.kind in (Kind.LETTER, Kind.SUM) and is_arithmetic(factor.below)
+        if has_subscript != bool(iterate_in(exponent)) and (has_subscript or factor.below is EMPTY):
+            found.numbered_once.add(key)
         if is_brackets(after):
             inside = after.base.parts
             label = factor.below

@@ -46,7 +46,8 @@ def _new_symbol(attempt: Attempt, name: str, key: str) -> Term:
     if sort is Sort.INDEX:
         return new_index(attempt, name, name)
     if sort in (Sort.FUNCTION, Sort.SET, Sort.ROWS, Sort.COLUMNS):
-        raise Unreadable(Why.BEYOND, f"{attempt.spellings.get(name, name)} is no value, and stands where one is needed")
+        reason = f"{attempt.spellings.get(name, name)} is no value, and stands where one is needed"
+        raise Unreadable(Why.BEYOND, reason, name if name in attempt.problem.known.declared else key)
     return var(name, *sides_of(attempt, sort, sides))
 
 

@@ -31,7 +31,7 @@ class Why(StrEnum):
 
 class Unreadable(Exception):
     def __init__(self, why: Why, reason: str, culprit: object = None) -> None:
-        """`culprit` is a definition without which there may be a reading."""
+        """`culprit` is a definition, or the name of a declaration, without which there may be a reading."""
         super().__init__(reason)
         self.why, self.reason, self.culprit = why, reason, culprit
 
