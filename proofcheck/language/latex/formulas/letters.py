@@ -270,7 +270,8 @@ def _entry_of_member(attempt: Attempt, letter: Node, positions: list[Node], term
             return None
         return _entry_of(attempt, letter_value(attempt, whole), terms)
     declared = problem.declared(key)
-    is_vector = declared.sort is Sort.VECTOR if declared else key in problem.survey.numbered_once
+    is_used_so = key in problem.survey.numbered_once and (key in problem.survey.arrays or is_set_as_array(key))
+    is_vector = declared.sort is Sort.VECTOR if declared else is_used_so
     if len(positions) != 2 or not is_vector or (is_capital(key) and not declared):
         return None
     if attempt.pick(("entry of a member", key), [AS_ENTRY, AS_NAME]) == AS_NAME:
