@@ -17,7 +17,7 @@ _WITH_A_CONSTANT = ("smooth", "strongly_convex", "lipschitz")
 def consequences_of(fact: Fact, memory: Memory) -> Iterator[Fact]:
     statement = fact.node
     if fact.role is Role.LEAST_VALUE:
-        yield from _attained(fact, memory.latest(*fact.subjects, Role.LEAST_POINT))
+        yield from _attained(fact, memory.latest(min(fact.subjects), Role.LEAST_POINT))
     if fact.role is not Role.HYPOTHESIS or statement.kind is not Kind.CALL:
         return
     if statement.text in _WITH_A_CONSTANT and is_name(statement.parts[1]):

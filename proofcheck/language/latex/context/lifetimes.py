@@ -21,9 +21,15 @@ class Lifetime(Enum):
 class Heading(Enum):
     """What a section is for, as far as its title tells."""
 
+    NONE = auto()
+    """The text before the first section."""
     OTHER = auto()
     SETUP = auto()
     ILLUSTRATION = auto()
+
+    @property
+    def sets_up(self) -> bool:
+        return self in (Heading.NONE, Heading.SETUP)
 
 
 _SETUP = re.compile(
@@ -43,7 +49,9 @@ _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|as an example|e\.g\.|toy|t
 def heading_of(title: str, around: Heading) -> Heading:
     if _ILLUSTRATION.search(title):
         return Heading.ILLUSTRATION
-    return Heading.SETUP if _SETUP.search(title) and around is Heading.OTHER else around
+    if around in (Heading.NONE, Heading.OTHER):
+        return Heading.SETUP if _SETUP.search(title) else Heading.OTHER
+    return around
 
 
 def lifetime_of(fact: Fact, cue: Cue, words: str, heading: Heading, is_of_new_letter: bool) -> Lifetime:
@@ -62,9 +70,9 @@ def lifetime_of(fact: Fact, cue: Cue, words: str, heading: Heading, is_of_new_le
     if _THROUGHOUT.search(words):
         return Lifetime.ONWARDS
     if fact.definition:
-        is_general = heading is Heading.SETUP and not is_constant(fact.definition.right)
+        is_general = heading.sets_up and not is_constant(fact.definition.right)
     elif fact.role is Role.HYPOTHESIS:
-        is_general = heading is Heading.SETUP or fact.is_naming or is_sign_bound(fact.node)
+        is_general = heading.sets_up or fact.is_naming or is_sign_bound(fact.node)
         is_general |= is_of_new_letter and not _FOR_A_WHILE.search(words)
     else:
         is_general = fact.role is Role.DOUBT and is_of_new_letter

@@ -51,7 +51,7 @@ class _Surroundings:
     """Where what is said here holds, at the most."""
     section: Frame = field(default_factory=lambda: Frame(is_running_text=True))
     comments: Frame = field(default_factory=lambda: Frame(is_binding=True))
-    heading: Heading = Heading.OTHER
+    heading: Heading = Heading.NONE
     in_theorem: bool = False
     in_proof: bool = False
     in_assumption: bool = False
@@ -229,7 +229,7 @@ class _Walker:
             # Otherwise the step of an induction would follow from its hypothesis at once.
             is_of_one_step = here.in_proof or "induct" in words or (cue.is_passing and cue.word != "for")
             fact.is_pointwise |= is_of_one_step and not (here.in_assumption or _EVERY_STEP.search(words))
-        fact.is_of_the_setup = here.heading is Heading.SETUP and here.frame.is_running_text
+        fact.is_of_the_setup = here.heading.sets_up and here.frame.is_running_text
         for own in (fact, *consequences_of(fact, memory)):
             memory.add(own, frame)
 
