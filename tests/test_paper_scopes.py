@@ -159,3 +159,35 @@ def test_the_ends_of_a_spectrum():
 def test_a_letter_that_is_defined_for_a_display_may_be_meant_in_it():
     (link,) = found(r"We get \[ M + N = P \] with \[ \mathcal{P} = N + M \]").links
     assert [spelling for _, spelling in link.respellings] == [r"\mathcal{P}"]
+
+
+@pytest.mark.parametrize("words", ["Take a convex set containing $M$.", "Here $N$ is a symmetric matrix, $M$ is any."])
+def test_words_before_a_letter_may_be_about_something_else(words):
+    assert hypotheses(words + OF_A_MATRIX) == set()
+
+
+@pytest.mark.parametrize("words", [r"Let $u_1, \dots, u_k$ be the iterates of the method.", r"Let $u_0 \in \R^q$."])
+def test_a_theorem_that_names_the_iterates_keeps_their_recurrence(words):
+    body = (
+        rf"Let \[ u_{{k+1}} = 2 u_k . \] \section{{Two}} \begin{{lemma}} {words} Then \[ \|u_{{k+1}}\| \ge \|u_k\| \]"
+    )
+    assert len(hypotheses(body + r"\end{lemma}")) == 1
+
+
+@pytest.mark.parametrize(
+    ("after", "is_kept"),
+    [
+        ("This lemma has a use.", True),
+        (r"\begin{corollary} Keep the same assumptions.", True),
+        (r"\begin{corollary} Here is more. \end{corollary} \begin{proof} We apply Lemma \ref{l}.", False),
+    ],
+)
+def test_text_may_go_on_under_the_hypotheses_of_a_lemma(after, is_kept):
+    lemma = r"\begin{lemma}\label{l} Let $M$ be symmetric. \end{lemma} "
+    assert hypotheses(lemma + after + OF_A_MATRIX) == ({"symmetric(M)"} if is_kept else set())
+
+
+def test_a_common_letter_loses_its_meaning_in_a_long_text():
+    later = r"\section{More} Words. " * 8 + r"Then \[ c + 1 \ge c \]"
+    assert statements(r"\section{One} Define $c = a^2$." + later) == ["c + 1 >= c"]
+    assert statements(r"\section{Notation} Define $c = a^2$." + later) == ["a ** 2 + 1 >= a ** 2"]

@@ -20,6 +20,11 @@ _RANGE = re.compile(r"[@\d]\)? ?(?:-+|–|—|to|through) ?\(?[@\d]")
 _SAME_HYPOTHESES = re.compile(
     r"\b(?:assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|as) (?:of|in|from|as in) \w* ?[@\d]"
 )
+_SAME_AS_BEFORE = re.compile(
+    r"\b(?:same (?:assumptions|conditions|hypotheses|setting|set-?up)(?! as in \w* ?[@\d])"
+    r"|(?:of|in) the (?:previous|preceding|above|last) (?:lemma|theorem|proposition))"
+)
+_THE_LAST_RESULT = re.compile(r"\b(?:this|the|above|previous|preceding|last) (?:lemma|theorem|proposition)\b(?! [@\d])")
 
 
 @dataclass(eq=False)
@@ -43,6 +48,7 @@ class Citations:
         self._memory = memory
         self._theorems: dict[str, Theorem] = {}
         self._assumptions: list[Theorem] = []
+        self._latest: Theorem | None = None
         self.equations: dict[str, list[Fact]] = defaultdict(list)
         """What each labelled display has given."""
 
@@ -50,6 +56,8 @@ class Citations:
         self._theorems |= dict.fromkeys([*scope.labels, f"{scope.name} {scope.number.lower()}"], theorem)
         if theorem.frame.is_assumption:
             self._assumptions.append(theorem)
+        elif theorem.context:
+            self._latest = theorem
 
     def theorems(self, labels: Sequence[str], words: str) -> list[Theorem]:
         """By a label or by a typed number. A range of assumptions has those between its ends too."""
@@ -61,16 +69,18 @@ class Citations:
         """What a theorem cites holds in it and its proof. Elsewhere it holds for the paragraph."""
         memory = self._memory
         facts = [fact for label in labels for fact in self.equations.get(label, ())]
-        for theorem in self.theorems(labels, words):
+        is_implicit = self._latest is not None and (_SAME_AS_BEFORE if in_theorem else _THE_LAST_RESULT).search(words)
+        for theorem in [*self.theorems(labels, words), *([self._latest] if self._latest and is_implicit else [])]:
             if theorem.frame.is_assumption and in_theorem:
                 memory.assumptions_cited.add(theorem.frame)
             elif theorem.frame.is_assumption or theorem.name in ("algorithm", "definition"):
                 facts += memory.said_in(theorem.frame)
-            elif _SAME_HYPOTHESES.search(words):
+            elif _SAME_HYPOTHESES.search(words) or (in_theorem and is_implicit):
                 memory.repeat(theorem.context, frame)
                 memory.assumptions_cited |= theorem.assumptions if in_theorem else set()
             else:
-                facts += [fact for fact in memory.said_in(theorem.frame) if fact.link]
+                # A proof has to meet the hypotheses of what it cites. The running text goes on under them.
+                facts += [fact for fact in memory.said_in(theorem.frame) if fact.link or frame.is_running_text]
         memory.cited.update(dict.fromkeys(facts))
         if in_theorem:
             memory.repeat([fact for fact in facts if fact.role is not Role.ASIDE], frame)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from proofcheck.language.latex.context import chance
 from proofcheck.language.latex.context.clauses import FORMULA
 from proofcheck.language.latex.context.facts import Fact, Role
-from proofcheck.language.latex.context.mentions import filled, key, keys_in
+from proofcheck.language.latex.context.mentions import filled, is_step, key, keys_in
 from proofcheck.language.latex.context.phrases import CONSTANT, WITH_CONSTANT, phrases_in
 from proofcheck.language.latex.context.sentences import DENIAL, Said, Sentence
 from proofcheck.language.latex.formulas import EMPTY, Declared, Node, Sort, call
@@ -96,6 +96,9 @@ _POSITIVE = re.compile(r"\b(?:step[- ]?(?:sizes?|lengths?)|learning rates?|stand
 """No author says that these are positive."""
 _ANY = re.compile(r"\b(?:general|arbitrary|no longer|not necessarily|need not|non-?(?:convex|symmetric|smooth))\b")
 """They end what was assumed of a letter."""
+_REFERS_BACK = re.compile(r"[^#.;]*\b(?:as (?:in|above|before)|(?:defined|given) (?:in|by|above)|(?:in|from|of) \(?@)")
+_ENDS_NO_DESCRIPTION = re.compile(r"(?:(?<!mapp)(?<!embedd)(?<!weight)ing|\b(?:has|have|gives|yields|and)) $")
+"""In "a convex set containing x", nothing is said of x."""
 _SHAPE = re.compile(r"(?:^|\b(?:an?|size|shape|dimensions?|real|symmetric|definite) )#(\d+)")
 PRIME_IS_TRANSPOSE = re.compile(r"\b(?:prime|apostrophe)s?\b.{0,40}transpos|transpos.{0,40}\bprime")
 
@@ -110,6 +113,10 @@ class Describer(Sentence):
     def _about(self, match: re.Match[str]) -> Iterator[Said]:
         before, after = self.text[: match.start()], self.text[match.end() :]
         attributes = _ATTRIBUTES.search(before[-_LONGEST_ATTRIBUTES:])
+        if _ENDS_NO_DESCRIPTION.search(before[-_LONGEST_ATTRIBUTES:]) or (
+            before.endswith(", ") and after[:1] not in ",."
+        ):
+            attributes = None
         verb = _VERB.match(after)
         is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not _NAMING.search(before)
         predicate = _END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0] if verb and not is_object else ""
@@ -126,7 +133,9 @@ class Describer(Sentence):
                 for words, is_predicate in ((attributes[0] if attributes else "", False), (predicate, True)):
                     for fact in self._facts(letter, words.strip()) if words else ():
                         is_new_thing = not is_predicate or words.startswith(("a ", "an ", "any ", "the "))
-                        fact.is_fresh |= fact.role is not Role.HYPOTHESIS and is_new_thing and is_introduction(before)
+                        fact.is_fresh |= (
+                            fact.role is not Role.HYPOTHESIS and is_new_thing and is_introduction(before, after)
+                        )
                         yield Said(fact, match.start(), is_predicate)
             value = self.value(number)
             if value.factors[:1] and value.factors[0].is_word(r"\nabla") and len(value.factors) > 1:
@@ -181,6 +190,8 @@ class Describer(Sentence):
         if _POSITIVE.search(words) and letter.above is EMPTY:
             yield self.hypothesis(filled("X > 0", X=letter), letter)
         is_of_something = re.search(r"\bof (?:\w+ ){0,3}#", whole) and not statements
+        if any(fact.definition and is_step(fact.definition) for fact in self.memory.definitions(key(letter))):
+            return  # "The iterates of the method" are what their recurrence says.
         if is_of_something or _RESTRICTIONS.search(chance.UNDERSTOOD.sub("", words)):
             yield self.about(letter, Role.DOUBT)
 
@@ -195,10 +206,10 @@ class Describer(Sentence):
                 self.last_function = letter
 
 
-def is_introduction(before: str) -> bool:
-    return bool(_INTRODUCTION.search(before[-_LONGEST_ATTRIBUTES:]) or _NAMING.search(before)) and not _ADDITION.search(
-        before
-    )
+def is_introduction(before: str, after: str) -> bool:
+    """Whether the words around a letter bring it in anew."""
+    is_brought_in = _INTRODUCTION.search(before[-_LONGEST_ATTRIBUTES:]) or _NAMING.search(before)
+    return bool(is_brought_in) and not _ADDITION.search(before) and not _REFERS_BACK.match(after)
 
 
 def _suits(meaning: str, letter: Node, noun: Sort | None) -> bool:

@@ -83,7 +83,7 @@ class Fact:
     is_naming: bool = False
     """Whether a hypothesis or a doubt says what its letter stands for, and so lasts as a definition does."""
     is_of_the_setup: bool = False
-    """Whether it stands in a section that sets up the paper."""
+    """Whether it is said for the whole paper, as in an early section on the setting."""
     is_pointwise: bool = False
     """Whether a hypothesis is about one value of its index, as that of an induction is."""
 

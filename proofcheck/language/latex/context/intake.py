@@ -31,6 +31,7 @@ from proofcheck.language.latex.context.mentions import (
     is_definable,
     is_differential,
     is_name,
+    is_order_of_magnitude,
     is_recurrence,
     key,
     keys_in,
@@ -327,6 +328,8 @@ def _aside(statement: Node, origin: Origin) -> Fact | None:
     left, right = statement.parts
     if statement.text in (r"\to", r"\mapsto", ":") or EMPTY in statement.parts and statement.text == "=":
         return None
+    if is_order_of_magnitude(right):
+        return Fact(Role.DOUBT, keys_in(left), origin) if is_name(left) else None
     if statement.text == "=" and is_definable(left):
         fact = definition(left, right, origin)
         if fact.subjects.isdisjoint(keys_in(right)) or fact.name.endswith("_"):

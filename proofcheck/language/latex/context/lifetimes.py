@@ -34,13 +34,15 @@ class Heading(Enum):
 
 _SETUP = re.compile(
     r"\b(?:prelim\w+|set-?ups?|settings?|notations?|problem|background|models?|assumptions?|formulation|framework"
-    r"|definitions|conventions|algorithms?|methods?)\b"
+    r"|definitions|conventions)\b|^(?:the |our |proposed )*(?:algorithms?|methods?)$"
 )
 _ILLUSTRATION = re.compile(r"\b(?:experiment\w*|simulations?|numerical \w+|empirical \w+s|examples?|related work)\b")
 _THROUGHOUT = re.compile(
     r"\b(?:throughout|from (?:now|here) on|henceforth|hereafter|in what follows|in the sequel|always|standing"
     r"|(?:this|the) (?:paper|appendix|note|notes|work|chapter)|the (?:rest|remainder))\b"
 )
+_LAST_SETUP = 4
+_POINTS = frozenset(["x", "y", "z", "u", "v", "w"])
 _THIS_SECTION = re.compile(r"\b(?:this|the) (?:sub)?section\b")
 _FOR_A_WHILE = re.compile(r"\b(?:now|the moment|first|next|special case|further|in addition|additionally)\b")
 _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|as an example|e\.g\.|toy|to illustrate)|^\W*example\b|\?\W*$")
@@ -52,6 +54,11 @@ def heading_of(title: str, around: Heading) -> Heading:
     if around in (Heading.NONE, Heading.OTHER):
         return Heading.SETUP if _SETUP.search(title) else Heading.OTHER
     return around
+
+
+def is_of_the_setup(words: str, heading: Heading, topic: int) -> bool:
+    """Whether it is said for the whole paper. `topic` counts the sections of the highest rank in this chapter."""
+    return (heading.sets_up and topic <= _LAST_SETUP) or bool(_THROUGHOUT.search(words))
 
 
 def lifetime_of(fact: Fact, cue: Cue, words: str, heading: Heading, is_of_new_letter: bool) -> Lifetime:
@@ -73,7 +80,8 @@ def lifetime_of(fact: Fact, cue: Cue, words: str, heading: Heading, is_of_new_le
         is_general = heading.sets_up and not is_constant(fact.definition.right)
     elif fact.role is Role.HYPOTHESIS:
         is_general = heading.sets_up or fact.is_naming or is_sign_bound(fact.node)
-        is_general |= is_of_new_letter and not _FOR_A_WHILE.search(words)
+        is_of_a_point = fact.node.text == r"\in" and not is_sign_bound(fact.node) and fact.subjects <= _POINTS
+        is_general |= is_of_new_letter and not (is_of_a_point or _FOR_A_WHILE.search(words))
     else:
         is_general = fact.role is Role.DOUBT and is_of_new_letter
     return Lifetime.ONWARDS if is_general else Lifetime.SECTION

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from proofcheck.language.latex.context.conditions import CLASSES, is_bound, is_sign_bound
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
-from proofcheck.language.latex.context.mentions import family, keys_in, parameters_of
+from proofcheck.language.latex.context.mentions import family, is_step, keys_in, parameters_of
 from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort
+from proofcheck.language.latex.formulas.names import without_bold
 
 _LOOK_BACK = 24
 """So many facts of each role are kept in view for each letter, which keeps the work linear."""
 _FEW_LETTERS = 2
+_TOPICS_OF_A_NAME = 6
+_TOPICS_OF_A_HYPOTHESIS = 3
 _FRONT_MATTER = -1
 """What is said before the first section is not said for any one of them."""
 
@@ -37,7 +41,7 @@ class Memory:
         self.sizes: dict[str, Fact] = {}
         """The letters that the shapes of this section are stated with."""
         self._sections_around: list[int] = []
-        self._sections = 0
+        self._sections = self._first_topic = 0
         self._about: dict[tuple[Role, str], list[Fact]] = defaultdict(list)
         self._endings: dict[str, list[Fact]] = defaultdict(list)
         """The facts that may end earlier ones about a letter."""
@@ -50,7 +54,7 @@ class Memory:
             facts[:] = [fact for fact in facts if fact.frame and fact.frame.is_binding and fact.frame.is_open]
         self._endings.clear()
         self._declared_in = defaultdict(dict, {own: self._still_declared(own) for own in self._declared_in})
-        self.brought_in = {}
+        self.brought_in, self._first_topic = {}, self.topic
 
     def _still_declared(self, own: str) -> dict[str, None]:
         return {name: None for name in self._declared_in[own] if self._about[Role.DECLARATION, f"={name}"]}
@@ -60,6 +64,10 @@ class Memory:
         self.section = self._sections = self._sections + 1
         self.topic += is_topic
         self.usual, self.seen, self.sizes = {}, set(), {}
+
+    @property
+    def topic_of_chapter(self) -> int:
+        return self.topic - self._first_topic
 
     def start_paragraph(self) -> None:
         self.paragraph += 1
@@ -100,7 +108,7 @@ class Memory:
         self._said_in[frame].append(fact)
         for subject in fact.subjects:
             self._about[fact.role, subject].append(fact)
-            if fact.is_fresh or fact.role is Role.ARBITRARY or _introduces(fact) or _restricts(fact):
+            if fact.is_fresh or fact.is_naming or fact.role is Role.ARBITRARY or _introduces(fact) or _restricts(fact):
                 self._endings[subject].append(fact)
             if fact.is_fresh and frame.is_running_text:
                 self.brought_in[subject] = (self.section, self.sentence)
@@ -161,6 +169,8 @@ class Memory:
         assert fact.frame is not None
         if fact.frame.is_binding or (fact.frame.is_assumption and self._is_open(fact)) or fact in self.cited:
             return False
+        if self.topic - fact.topic > _topics_reached(fact):
+            return True
         is_open = self._is_open(fact)
         for subject in fact.subjects:
             for later in reversed(self._endings.get(subject, ())[-_LOOK_BACK:]):
@@ -233,12 +243,24 @@ class Memory:
         return any(fact.definition and parameters_of(fact.definition.left) for fact in self.definitions(name))
 
 
+def _topics_reached(fact: Fact) -> float:
+    """How many later sections it lasts through. A long text uses its common letters for ever new things."""
+    is_common = all("_" not in without_bold(name).removesuffix("_star").rstrip("_") for name in fact.subjects)
+    if fact.is_of_the_setup or not is_common or fact.role in (Role.DECLARATION, Role.HISTORY):
+        return math.inf
+    return _TOPICS_OF_A_NAME if fact.definition or fact.is_naming else _TOPICS_OF_A_HYPOTHESIS
+
+
 def _ends(later: Fact, fact: Fact) -> bool:
     """Whether a later fact about one of its letters puts an end to it."""
     if _restricts(later) and (fact.is_choice or (fact.is_special_case and later.is_special_case)):
         return True  # "For any step size below 1/L" ends a choice, and one case ends another.
     if later.paragraph <= fact.paragraph:
         return False
+    if fact.definition and is_step(fact.definition) and later.role is not Role.DEFINITION:
+        return False  # "Let x_k be the iterates" and "let x_0 be any vector" speak of the same sequence.
+    if later.role is Role.HYPOTHESIS and later.is_naming:
+        return fact.role is Role.DEFINITION and fact.name in later.subjects and later.section != fact.section
     if later.role is Role.ARBITRARY:
         if later.is_fresh:
             return fact.role is not Role.DECLARATION and not fact.is_naming

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from proofcheck.language.latex.formulas import EMPTY, Kind, Node, can_be_defined, name_of, node_of
+from proofcheck.language.latex.formulas import EMPTY, Definition, Kind, Node, can_be_defined, name_of, node_of
 from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.problem import positions_of
@@ -186,6 +186,11 @@ def positions_in(letter: Node) -> list[Node]:
 def is_recurrence(left: Node) -> bool:
     head = head_of(left)
     return any(map(is_stepped, [head.below, head.above, iterate_in(head.above) or EMPTY]))
+
+
+def is_step(definition: Definition) -> bool:
+    """Whether it is a recurrence, which is read as a hypothesis."""
+    return is_recurrence(definition.left) or key(head_of(definition.left)) in keys_in(definition.right)
 
 
 def is_constant(node: Node) -> bool:

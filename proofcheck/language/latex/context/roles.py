@@ -17,7 +17,9 @@ from proofcheck.language.latex.context.mentions import (
     is_differential,
     is_name,
     is_operator,
+    is_order_of_magnitude,
     is_recurrence,
+    is_step,
     is_zero,
     key,
     keys_in,
@@ -27,7 +29,7 @@ from proofcheck.language.latex.context.mentions import (
 )
 from proofcheck.language.latex.context.selection import primitives, reached
 from proofcheck.language.latex.context.sentences import members_of
-from proofcheck.language.latex.formulas import Kind, Node, Sort, can_be_defined
+from proofcheck.language.latex.formulas import Definition, Kind, Node, Sort, can_be_defined
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 
@@ -58,6 +60,8 @@ class Place:
     for_all: Sequence[Node] = field(default_factory=tuple)
     hedge: Origin | None = None
     """The words by which it holds only with some probability, or for some value of a letter."""
+    in_argument: bool = False
+    """In a theorem or a proof."""
 
 
 def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memory) -> Part:
@@ -66,6 +70,8 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     left, right = statement.parts
     if only_declares(statement) or is_minimiser(statement):
         return Part.ASSUMED
+    if is_order_of_magnitude(right):
+        return Part.LINK if place.is_display else Part.ASIDE
     if statement.text == r"\sim" and mood is not Mood.CLAIM and all(map(is_name, members_of(left))):
         return Part.ASSUMED
     if statement.text in EQUALS and is_argmin(right) and notations_for(head_of(left)):
@@ -158,7 +164,8 @@ def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part
     meanings = memory.definitions(own)
     earlier = next((fact for fact in meanings if fact.name == slot(left)), None)
     if earlier is None and mood is Mood.CLAIM:
-        earlier = next((fact for fact in meanings if fact.name == own), None)
+        earlier = next((fact for fact in meanings if fact.name == own and memory.is_near(fact)), None)
+        earlier = earlier or next((x for x in meanings if x.name == own and left.below.kind is not Kind.NUMBER), None)
     if earlier is None or earlier.definition is None:
         is_constrained = any(x.node.text in ("=", "minimizer") for x in memory.hypotheses(own) if memory.is_near(x))
         declared = memory.declaration(own)
@@ -182,8 +189,10 @@ def _for_a_name(relations: Sequence[Node], place: Place, memory: Memory) -> Part
     is_alone = mood is Mood.NONE and len(relations) == 1
     if not memory.is_near(earlier) and (has_new_letters or is_alone):
         return Part.DEFINES_LEFT
-    if is_alone and has_new_letters and (is_recurrence(left) or earlier.is_choice):
-        return Part.DEFINES_LEFT  # Another method, or another value.
+    is_update = is_step(Definition(left, right))
+    is_another = has_new_letters and is_alone and (is_update or earlier.is_choice)
+    if is_another or (is_update and len(relations) == 1 and not memory.is_near(earlier) and not place.in_argument):
+        return Part.DEFINES_LEFT
     is_plain = mood is Mood.CLAIM or len(relations) > 1 or not has_new_letters
     return link if is_plain or link is Part.ASIDE else Part.TENTATIVE_LINK
 

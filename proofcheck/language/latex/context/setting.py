@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.language.latex.context.facts import Fact, Role
-from proofcheck.language.latex.context.mentions import head_of, is_recurrence, key, keys_in
-from proofcheck.language.latex.formulas import Definition, Known, Node, Reading, Sort, Unread, read
+from proofcheck.language.latex.context.mentions import is_recurrence, is_step, keys_in
+from proofcheck.language.latex.formulas import Known, Node, Reading, Sort, Unread, read
 from proofcheck.language.latex.formulas.reading import MOST_READINGS
 
 _DESCRIBING = (Role.DECLARATION, Role.RANDOM, Role.FIXED, Role.FIXED_START, Role.HISTORY)
@@ -48,7 +48,7 @@ class Setting:
         kept = [
             fact
             for fact in self.facts
-            if fact.role is not Role.HYPOTHESIS and not (fact.definition and _steps(fact.definition))
+            if fact.role is not Role.HYPOTHESIS and not (fact.definition and is_step(fact.definition))
         ]
         return self if len(kept) == len(self.facts) else replace(self, facts=tuple(kept))
 
@@ -57,7 +57,7 @@ class Setting:
 
         Recurrences are dear to check, and what is inherited may be of another use of a letter.
         """
-        recurrences = [fact for fact in self.facts if fact.definition and _steps(fact.definition)]
+        recurrences = [fact for fact in self.facts if fact.definition and is_step(fact.definition)]
         stale = [fact for fact in self.facts if fact in self.inherited and fact.definition and fact not in recurrences]
         if recurrences and not any(is_recurrence(part) for part in formula.walk() if part.parts):
             yield self._reaching(formula, without=recurrences)
@@ -104,8 +104,3 @@ class Setting:
             or (fact.definition in reading.definitions)
             or (fact.role in _DESCRIBING and fact.subjects & self.letters)
         ]
-
-
-def _steps(definition: Definition) -> bool:
-    """Whether it is a recurrence, which is read as a hypothesis."""
-    return is_recurrence(definition.left) or key(head_of(definition.left)) in keys_in(definition.right)

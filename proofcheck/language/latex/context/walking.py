@@ -15,7 +15,7 @@ from proofcheck.language.latex.context.consequences import consequences_of
 from proofcheck.language.latex.context.descriptions import PRIME_IS_TRANSPOSE, Describer, is_introduction
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
 from proofcheck.language.latex.context.intake import Intake
-from proofcheck.language.latex.context.lifetimes import Heading, Lifetime, heading_of, lifetime_of
+from proofcheck.language.latex.context.lifetimes import Heading, Lifetime, heading_of, is_of_the_setup, lifetime_of
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.paper import NotRead, Paper
 from proofcheck.language.latex.context.roles import Place
@@ -229,7 +229,9 @@ class _Walker:
             # Otherwise the step of an induction would follow from its hypothesis at once.
             is_of_one_step = here.in_proof or "induct" in words or (cue.is_passing and cue.word != "for")
             fact.is_pointwise |= is_of_one_step and not (here.in_assumption or _EVERY_STEP.search(words))
-        fact.is_of_the_setup = here.heading.sets_up and here.frame.is_running_text
+        fact.is_of_the_setup = here.frame.is_running_text and is_of_the_setup(
+            words, here.heading, memory.topic_of_chapter
+        )
         for own in (fact, *consequences_of(fact, memory)):
             memory.add(own, frame)
 
@@ -269,7 +271,7 @@ class _Walker:
         here, cue, before = self._here, clause.cue_at(mark.start()), clause.text[: mark.start()]
         if (clause.explains_a_word and cue.is_passing) or (here.explains_words and here.in_theorem):
             return
-        is_fresh = is_introduction(before)
+        is_fresh = is_introduction(before, clause.text[mark.end() :])
 
         def keep(fact: Fact, own: Cue) -> None:
             fact.is_fresh |= is_fresh and fact.role is Role.DECLARATION
@@ -279,7 +281,15 @@ class _Walker:
             self._keep(fact, own, clause.text)
 
         narrows = cue.word in _NARROWING and bool(FOR_ALL.search(before))
-        place = Place(cue, False, here.in_theorem, here.in_assumption, [] if narrows else for_all, clause.hedge)
+        place = Place(
+            cue,
+            False,
+            here.in_theorem,
+            here.in_assumption,
+            [] if narrows else for_all,
+            clause.hedge,
+            clause.is_in_argument,
+        )
         Intake(self._memory, self.paper, keep, place, here.is_strict, clause.text).take(chains)
 
     def _display(self, display: Display, lead: Clause | None, after: Clause | None) -> None:
@@ -315,7 +325,9 @@ class _Walker:
         around = [clause.text for clause in (lead, after) if clause]
         words = " ".join([*around, notes.lower(), *[row.number for row in display.rows]])
         hedge = next((clause.hedge for clause in own if clause.hedge), None)
-        place = Place(cue, True, here.in_theorem, here.in_assumption, quantified(own), hedge)
+        place = Place(
+            cue, True, here.in_theorem, here.in_assumption, quantified(own), hedge, here.in_theorem or here.in_proof
+        )
         reasons = _rows_with_reasons(display, chains)
         intake = Intake(self._memory, self.paper, keep, place, here.is_strict, words, reasons)
         intake.take(chains)
