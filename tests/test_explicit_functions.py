@@ -219,3 +219,9 @@ def test_a_true_rate_of_a_long_run_is_tested():
 def test_a_recurrence_that_fractions_cannot_follow_is_refuted_late(bound, first, step, failing):
     found = searched(bound, [a[0] == first, for_all(t, a[t + 1] == step)]).counterexample
     assert found["sizes"]["T"] >= failing and "a[t + 1]" in found["defined"]
+
+
+def test_an_open_hypothesis_is_reported_without_the_parameters_of_a_model():
+    bounded = for_all(y, norm(f.hessian(y), 2) <= L + s * norm(f.grad(y)))
+    result = searched(f(x - f.grad(x) / L) <= f(x), [L > 0, s > 0, bounded])
+    assert result.verdict == "undecided" and "·" not in result.reason

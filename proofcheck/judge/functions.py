@@ -210,7 +210,7 @@ class FunctionExamination:
         full = [part for part in tested if not any(doubt.concern is Concern.HOLLOW for doubt in part.doubts)]
         for doubt in (doubt for part in parts for doubt in part.doubts):
             if doubt.concern is not Concern.HOLLOW or not full:
-                findings.doubts.append(doubt)
+                findings.doubts.append(_without_parameters(doubt))
         findings.held = [instance for part in tested for instance in part.held]
         findings.mpmath = sum(part.mpmath for part in parts)
         findings.lacking = min((part.lacking for part in full), key=len, default=[])
@@ -263,6 +263,14 @@ class FunctionExamination:
 
 def _is_of_a_model(term: Term) -> bool:
     return any(map(is_parameter, names_in(term))) or any(part.op == "steer" for part in subterms(term))
+
+
+def _without_parameters(doubt: Doubt) -> Doubt:
+    """They mean nothing to a reader."""
+    if doubt.concern is not Concern.UNCERTIFIED_VIOLATION or SEPARATOR not in doubt.sentence:
+        return doubt
+    sentence = "the statement fails for an explicit function, and whether that meets the hypotheses is not settled"
+    return Doubt(doubt.concern, sentence)
 
 
 def _in_the_claims_names(sentence: str) -> str:

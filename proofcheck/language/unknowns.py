@@ -139,6 +139,7 @@ class Maps(_Unknown):
         return (self[position] for position in range(1, int(count.data) + 1))
 
 
+@written('Function("f", n)')
 def Function(name: str, *arguments: Any, out: Any = 1, count: Any = None, **unknown: Any) -> Any:
     """Any function that is finite on the whole space: of a scalar, or of vectors and matrices of these shapes."""
     name = symbol_name(name)

@@ -18,6 +18,7 @@ from proofcheck.search.hypotheses.forms import atoms, is_grounded
 from proofcheck.search.hypotheses.isolation import Update, isolate
 from proofcheck.search.hypotheses.plans import Plan, Planner
 from proofcheck.search.large.definitions import solutions
+from proofcheck.semantics.conditions import may_be_irrational
 from proofcheck.semantics.evaluator import is_one_matrix
 from proofcheck.semantics.models.model import always_true, is_parameter
 
@@ -105,7 +106,8 @@ class RollingPlanner(Planner):
                 wanted = self.moved_inside(side, bound, side is low, atom.op == "lt")
             else:
                 # One symbol may bound many terms, so it only ever gives way.
-                edge = self.just_inside(bound, side is low)
+                is_reachable = atom.op == "le" and not may_be_irrational(atom)
+                edge = bound if is_reachable else self.just_inside(bound, side is low)
                 wanted = (minimum if side is low else maximum)(side, edge)
             if updates := isolate(side, wanted, {symbol}, self.rng):
                 return _Step(updates, is_bound=True)
