@@ -173,6 +173,14 @@ MEANINGS = {
         else expm(p.item() * spectral(a, log))
     ),
     "lyapunov": lyapunov,
+    "eigenvalues": lambda a: np.linalg.eigvalsh((a + a.T) / 2)[::-1, None],
+    "singular_values": lambda a: singular_values(a)[:, None],
+    "eigenbasis": lambda a, guide: np.linalg.eigh((a + a.T) / 2)[1][:, ::-1],
+    "left_factor": lambda a, guide: np.linalg.svd(a, full_matrices=False)[0],
+    "right_factor": lambda a, guide: np.linalg.svd(a, full_matrices=False)[2].T,
+    "tril": np.tril,
+    "cholesky": lambda a: np.linalg.cholesky(a) if (snapped(np.linalg.eigvalsh(a)) > 0).all() else 0 * a,
+    "norm_p": lambda x, p: (np.abs(x) ** p.item()).sum() ** (1 / p.item()) if p.item() >= 1 else 0,
 }
 
 

@@ -91,11 +91,12 @@ class Trial:
 
     def law(self):
         groups = chance.independent(*self.sources(), self.source())
-        return self.pick(chance.iid(F), chance.independent_members(F), groups)
+        both = node("and", chance.independent(self.pick(X, V, chance.jointly(X, V)), F), chance.iid(F))
+        return self.pick(chance.iid(F), chance.independent_members(F), groups, both)
 
     def arguments(self, name):
         law = self.law()
-        first, second = (self.integrand(only_members=law.op != "independent") for _ in range(2))
+        first, second = (self.integrand(only_members=law.op in ("iid", "independent_members")) for _ in range(2))
         a, b, z, vector = self.scalar(1), self.scalar(1), var("z", ONE, ONE), drawn(V, OUTCOME)
         relation = self.pick(eq(a, b), le(a, b), lt(a, b), eq(a, substitute(a, {OUTCOME: HERE})), psd(a * A @ A.T))
         return {

@@ -24,6 +24,10 @@ INTEGRANDS = {
     "tilted": (z**3 * exp(z / 2 - z**2 / 3), lambda t: t**3 * np.exp(t / 2 - t**2 / 3)),
     "cut": (z**2 * pc.relu(2 * z - 1) ** 2, lambda t: t**2 * max(2 * t - 1, 0) ** 2),
     "both": (abs(1 - z) * exp(z) + pc.sign(z), lambda t: abs(1 - t) * np.exp(t) + np.sign(t)),
+    "events": (
+        z * pc.indicator(z > 0.5) + 2 * pc.indicator(abs(z) >= 1) + 4 * pc.indicator(~(abs(z) > 0.5)),
+        lambda t: t * (t > 0.5) + 2 * (abs(t) >= 1) + 4 * (abs(t) <= 0.5),
+    ),
     "root": (sqrt(normal_density(z, 1, 2)) / 2**z, lambda t: np.sqrt(density(t, 1, 2)) / 2**t),
     "log": (log(3 * normal_density(z, 1, 2)) ** 2, lambda t: np.log(3 * density(t, 1, 2)) ** 2),
 }
@@ -35,7 +39,7 @@ def test_a_closed_form_agrees_with_quadrature(name):
     for mean, variance in ((0.25, 1.5), (0.5, 0), (0, 0)):
         value = plain(mean)
         if variance:
-            value = quad(lambda t: plain(t) * density(t, mean, variance), -20, 20, points=[0, 0.5, 1])[0]  # noqa: B023
+            value = quad(lambda t: plain(t) * density(t, mean, variance), -20, 20, points=[-1, -0.5, 0, 0.5, 1])[0]  # noqa: B023
         error = Expect(ours, z, mean, variance) - Fraction(float(value))
         assert check(abs(error) <= 1e-7, engines="test", hints=False).verdict == "tested"
 
@@ -71,6 +75,12 @@ def test_a_closed_form_agrees_with_quadrature(name):
 def test_an_identity_is_proved_and_its_near_miss_refuted(left, right, near_miss, given):
     assert check(left == right, given=given).verdict == "proved"
     assert check(left == near_miss, given=given, hints=False).verdict == "refuted"
+
+
+def test_the_probability_of_a_half_space():
+    chance = Expect(pc.indicator(z >= c), z, c, v)
+    assert check(chance == 1 / 2, given=[v > 0]).verdict == "proved"
+    assert check(chance == 1 / 2, given=[v >= 0], hints=False).verdict == "refuted"
 
 
 def test_a_form_without_variance_is_not_passed_over():

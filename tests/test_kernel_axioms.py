@@ -19,6 +19,7 @@ from proofcheck.lemmas.scripts import lemmas
 # The others are tried in test_function_axioms.py and test_chance_axioms.py.
 LATER = " ".join(LATER_AXIOMS.values()).split()
 NAMES = [name for name in (*AXIOMS, *lemmas()) if not is_about_functions(name) and name not in LATER]
+NAMES += LATER_AXIOMS["factor_axioms"].split()
 TEMPLATES = [name for name in NAMES if isinstance(theorem(name).statement, Term)]
 
 
@@ -63,7 +64,7 @@ def instance_of_template(name, rng):
             sizes[symbol] = int(rng.integers(-2, 5) if signed else rng.choice([0, 1, 1, 2, 2, 2, 3, 3]))
     for symbol in parameters:
         if symbol.op == "var":
-            shape = [sizes[side] for side in symbol.args]
+            shape = [World(0, sizes).size(side) for side in symbol.args]
             args.append(node("var", *map(number, shape), data=symbol.data))
             values[args[-1]] = matrix(rng, shape, list(values.values()))
         else:

@@ -52,7 +52,7 @@ SLIPS = [
     (lambda: pc.trace(W), "W[i]"),
     (lambda: pc.eye(n / 2), "integer"),
     (lambda: pc.sigma(A, pc.rank(A)), "sizes and indices"),
-    (lambda: pc.norm(x, 3), '1, 2, "inf"'),
+    (lambda: pc.norm(x, "max"), '"inf", "nuc"'),
     (lambda: pc.grad(pc.trace(A), A.T), "in a symbol"),
     (lambda: pc.diff(pc.trace(A), A), "needs a direction"),
     (lambda: pc.col(A) < pc.col(B), "contained in"),

@@ -81,6 +81,10 @@ ORACLES = {
     "sqrtm": (any_shape.map(gram), pc.sqrtm, lambda s: spectral(np.sqrt, s)),
     "logm": (any_shape.map(lambda a: gram(a, 1)), pc.logm, lambda s: spectral(np.log, s)),
     "real_power": (any_shape.map(lambda a: gram(a, 1)), lambda s: s**-0.3, lambda s: spectral(lambda v: v**-0.3, s)),
+    "triangles": (any_shape, lambda a: pc.tril(a) + 2 * pc.triu(a), lambda a: np.tril(a) + 2 * np.triu(a)),
+    "p_norm": (any_shape, lambda a: pc.norm(pc.vec(a), 2.5), lambda a: np.linalg.norm(a.ravel(), 2.5)),
+    "cholesky": (any_shape.map(lambda a: gram(a, 1)), pc.cholesky, np.linalg.cholesky),
+    "qr": (square.filter(is_invertible), lambda a: abs(pc.qr(a)[0]), lambda a: abs(np.linalg.qr(a).Q)),
     "lyapunov": (square, lambda a: pc.lyapunov(a / 9, a), lambda a: scipy.linalg.solve_discrete_lyapunov(a / 9, a)),
 }
 

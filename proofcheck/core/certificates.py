@@ -1,5 +1,6 @@
 """Certificates: a claim as it was written and a proof of it, their stored form, and their acceptance."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from proofcheck.core.elaboration import formula_of
@@ -23,16 +24,20 @@ class Certificate(NamedTuple):
 def replay(certificate: Certificate) -> Context:
     """Raises `Rejected` unless the proof, and each lemma that it cites, shows the claim. The formula is made anew."""
     try:
-        formula = formula_of(certificate.goal)
+        context = _checked(*certificate)
     except Unsupported as error:
         raise Rejected(str(error)) from None
-    try:
-        context = check(formula, certificate.proof)
-    except AnotherStatement:
-        # A stored proof may show the claim from fewer side conditions.
-        context = check(formula_of(certificate.goal, with_derivatives=False), certificate.proof)
     confirm(context.cited)
     return context
+
+
+def _checked(goal: Sequent, proof: Term) -> Context:
+    """A stored proof may show the claim from less than the kernel is told."""
+    with suppress(AnotherStatement, Unsupported):
+        return check(formula_of(goal), proof)
+    with suppress(AnotherStatement):
+        return check(formula_of(goal, with_balls=False), proof)
+    return check(formula_of(goal, with_derivatives=False, with_balls=False), proof)
 
 
 def verify(certificate: Certificate) -> str:

@@ -15,9 +15,9 @@ from proofcheck.core.kernel.formulas import le, lt, nonzero, not_, or_
 from proofcheck.core.kernel.size_solver import SizeSolver, clause_of
 from proofcheck.core.lowering import Sequent, completed, resized
 from proofcheck.core.meaning.logic import GUARDS, SIGNS
-from proofcheck.core.signature import OPS, Unsupported, lower, rows, shape, unfold
+from proofcheck.core.signature import OPS, Unsupported, lower, shape, unfold
 from proofcheck.core.sizes import known_nonnegative, same_size
-from proofcheck.core.symbols import OUTCOME, index, is_random, kind_of
+from proofcheck.core.symbols import KINDS, OUTCOME, index, kind_of
 from proofcheck.core.terms import ONE, SYMBOLS, Term, bind, free_symbols, memoised, names_in, node, subterms
 from proofcheck.core.terms import unused
 
@@ -69,16 +69,31 @@ _OF_ENTRIES: dict[str, Callable[[Term], Term]] = {
 _WORK_ON_A_RANGE = 100_000
 """Far more than a claim needs. Past it, a certificate is refused."""
 OPAQUE = frozenset({"least_nearby", "greatest_nearby", "no_extremum"})
-"""Statements about which the kernel knows nothing, not even where they are defined."""
+"""Until `by_balls` has opened these, the kernel knows nothing of them, not even where they are defined."""
+_BEYOND_THE_KERNEL = {
+    "exchanged": "a derivative passes under the expectation of a polynomial, and may not under this one",
+    "of_order": "the kernel knows an order only as a conclusion of its own",
+    **dict.fromkeys(("sup", "inf"), "an extremum may be infinite, so it is a whole side of a relation"),
+}
 
 
-def formula_of(goal: Sequent, *, with_derivatives: bool = True) -> Term:
+def formula_of(goal: Sequent, *, with_derivatives: bool = True, with_balls: bool = True) -> Term:
     """A formula that holds for all values only if the claim is well formed and true. Raises `Unsupported`.
 
     Without `with_derivatives` it is no weaker: a derivative under a quantifier of a hypothesis is not assumed to exist.
+    Nor is it without `with_balls`: then nothing is known of a local extremum.
     """
     written = [resized(part) for part in (*goal.given, goal.statement)]
     statement, given = completed(lower(written[-1]), [lower(hypothesis) for hypothesis in written[:-1]])
+    words = {part.op for part in subterms(statement, *given)}
+    if "of_order" in words:
+        from proofcheck.core.meaning.orders import by_taylor
+
+        statement = by_taylor(statement)
+    if with_balls and words & OPAQUE:
+        from proofcheck.core.meaning.landscape import by_balls
+
+        statement, *given = map(by_balls, (statement, *given))
     sides = [side for symbol in free_symbols(statement, *given) for side in kind_of(symbol).sides(symbol)]
     known = [le(0, side) for side in sides if not known_nonnegative(side)]
     for hypothesis in given:
@@ -86,7 +101,7 @@ def formula_of(goal: Sequent, *, with_derivatives: bool = True) -> Term:
         known += _almost_surely([*true.conditions, true.formula])
     for hypothesis in given if with_derivatives else ():
         known += _derivatives_exist(hypothesis)
-    if any(part.op == "outcome" or is_random(part) for part in subterms(statement, *given)):
+    if any(word == "outcome" or (word in KINDS and KINDS[word].is_random) for word in words):
         from proofcheck.core.convergence import convergence
 
         known += convergence([*given, statement])
@@ -239,12 +254,14 @@ def translated(term: Term) -> Term:
     op, args = term.op, term.args
     if op in SYMBOLS or op in OPAQUE:
         return term
-    if op == "exchanged":
-        raise Unsupported("a derivative passes under the expectation of a polynomial, and may not under this one")
+    if op in _BEYOND_THE_KERNEL:
+        raise Unsupported(_BEYOND_THE_KERNEL[op])
     if op in GUARDS or op in AT_ZERO:
         return translated(args[0])
     if op in ("within", "same_space"):
-        return _within(*args) if op == "within" else all_of(_within(*args), _within(*args[::-1]))
+        from proofcheck.core.meaning.subspaces import as_equations
+
+        return as_equations(term, translated)
     if op in _OF_ENTRIES:
         return _every_entry(args[0], _OF_ENTRIES[op])
     if op == "invertible":
@@ -267,26 +284,6 @@ def _every_entry(matrix: Term, statement: Callable[[Term], Term]) -> Term:
     for place in reversed(places):
         formula = formula if place is ONE else for_all(bind(place, formula))
     return formula
-
-
-def _spanning(space: Term) -> tuple[Term, bool]:
-    """A matrix, and whether the space is the complement of the span of its columns."""
-    if space.op == "perp":
-        matrix, complement = _spanning(space.args[0])
-        return matrix, not complement
-    matrix = translated(space.args[0])
-    return matrix if space.op == "col" else matrix.T, space.op == "null"
-
-
-def _within(small: Term, large: Term) -> Term:
-    """Inclusion as an equation: M pinv(M) projects on the columns of M."""
-    (a, outside_a), (b, outside_b) = _spanning(small), _spanning(large)
-    if outside_a and outside_b:
-        return eq(a @ node("pinv", a) @ b, b)
-    if outside_a:
-        rest = node("eye", rows(small)) - a @ node("pinv", a)
-        return eq(b @ node("pinv", b) @ rest, rest)
-    return eq(b.T @ a, 0 * (b.T @ a)) if outside_b else eq(b @ node("pinv", b) @ a, a)
 
 
 # Conditions.

@@ -8,6 +8,9 @@ from proofcheck.core.signature import Unsupported, is_scalar
 from proofcheck.core.sizes import is_size, known_nonnegative
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, fresh, memoised, node, substitute, subterms
 
+CHOICES = ("basis_choice", "free_choice")
+"""The operations of `meaning.bases` that stand for a symbol of their own."""
+
 
 @dataclass(frozen=True)
 class Sequent:
@@ -63,7 +66,7 @@ def completed(conclusion: Term, hypotheses: list[Term]) -> tuple[Term, list[Term
     """For lowered statements, an equivalent claim with a symbol for each choice of basis, and with real powers
     wherever the base is known to be positive. Raises `Unsupported`."""
     parts = list(subterms(conclusion, *hypotheses))
-    if not any(part.op in ("basis_choice", "any_power") for part in parts):
+    if not any(part.op in (*CHOICES, "any_power") for part in parts):
         return conclusion, hypotheses
     from proofcheck.core.meaning.bases import turns
 

@@ -27,7 +27,11 @@ FAMILIES = {
     "substitution": "subs",
     "spectra": """eigenvalue eigenvalues eigenvectors sigma singular_values lambda_max lambda_min sigma_max sigma_min
         spectral_radius polar symmetric_change top_left""",
-    "bases": "left_singular basis_choice chosen",
+    "bases": "left_singular basis_choice free_choice chosen",
+    "factors": """eigenbasis left_factor right_factor eigh_vectors eigh_values svd_left svd_values svd_right
+        tril triu cholesky qr_triangle qr_basis norm_p""",
+    "extrema": "sup inf bounded approached",
+    "orders": "order_equation of_order",
     "norms": "norm_1 norm_2 norm_inf norm_nuclear",
     "matrix_functions": "real_power any_power nearest_integer whole logm sqrtm expm expm_slope lyapunov",
     "subspaces": "col row null perp within same_space",
@@ -41,11 +45,12 @@ FAMILIES = {
         applied applied_on_entries call call_on_entries differentiable convex concave strongly_convex smooth lipschitz
         subgradient minimizer minimizer_over contains project prox some_subgradient""",
     "landscape": """critical local_minimum local_maximum global_minimum saddle path
-        least_nearby greatest_nearby least_anywhere no_extremum""",
+        least_nearby greatest_nearby least_anywhere no_extremum least_in_a_ball""",
 }
 """The modules of `meaning` that load when one of their operations is first met, so that a certificate trusts only
 the families that it uses."""
 _FAMILY_OF = {name: family for family, names in FAMILIES.items() for name in names.split()}
+_COMPARISONS = frozenset({"eq", "ne", "le", "lt", "ge", "gt"})
 
 
 class _Signature(dict[str, "Op"]):
@@ -104,6 +109,8 @@ class Op:
     """The same in other operations. It stands in for every rule that the record leaves out."""
     lowered: bool = False
     """Whether `lower` replaces it by its definition, as it must where substitution would change the meaning."""
+    compared: Callable[[Term], Term] | None = None
+    """For a value that may be infinite: from a lowered relation that it is a side of, to the same without it."""
     primitive: bool = False
     """Whether, though it has a definition, it reaches the kernel as it is and has only its own side conditions."""
     in_entries: Rule | None = None
@@ -218,7 +225,9 @@ def lower(term: Term) -> Term:
     """The same without derivatives, `subs`, `Expect` and notation. Substitution in it is safe."""
     if OPS[term.op].lowered:
         return lower(unfold(term))
-    return term.with_args(*[lower(arg) for arg in term.args])
+    term = term.with_args(*[lower(arg) for arg in term.args])
+    rules = [OPS[side.op].compared for side in term.args] if term.op in _COMPARISONS else []
+    return next((rule(term) for rule in rules if rule), term)
 
 
 def _shape_of_body(symbol: Term, body: Term) -> Shape:

@@ -120,6 +120,12 @@ def Prob(event: Any, *, given: Any = ()) -> Expr:
     return Expr(chance.probability(bind(OUTCOME, statement_term(event, "the event of Prob")), _known(given)))
 
 
+@written("indicator(p)")
+def indicator(event: Any) -> Expr:
+    """1 where the statement holds, and 0 where it fails."""
+    return Expr(chance.indicator(statement_term(event, "the event of indicator")))
+
+
 def _members(value: Any, word: str) -> Term:
     if isinstance(value, Wrapped) and has_members(value.term):
         raise Slip(f"{word} is said of random members; declare {value} with random=True")

@@ -159,10 +159,16 @@ def constant(entries: Any) -> Expr:
 
 @written("norm(x), or norm(A, 2)")
 def norm(a: Any, ord: Any = None) -> Expr:
-    """Euclidean or Frobenius; or with NumPy's meaning for `ord` 1, 2, "inf" and "nuc"."""
-    if not (ord is None or isinstance(ord, str) or is_number(ord)) or ord not in _NORMS:
-        raise Slip(f'the order of a norm is 1, 2, "inf", "nuc" or "fro", not {ord!r}; write others with Sum and abs')
-    return Expr(node(_NORMS[ord], term_of(a)))
+    """Euclidean or Frobenius; or with NumPy's meaning for `ord` 1, 2, "inf" and "nuc", and for a vector any p >= 1."""
+    matrix = term_of(a)
+    if (ord is None or isinstance(ord, str) or is_number(ord)) and ord in _NORMS:
+        return Expr(node(_NORMS[ord], matrix))
+    is_exponent = (isinstance(ord, Expr) and is_scalar(ord.term)) or (is_number(ord) and ord >= 1)
+    if not is_exponent:
+        raise Slip(f'the order of a norm is a scalar from 1, "inf", "nuc" or "fro", not {ord!r}')
+    if shape(matrix)[1] is not ONE:
+        raise Slip(f'a matrix has the norms 1, 2, "inf", "nuc" and "fro"; entry by entry, write norm(vec({a}), {ord})')
+    return Expr(node("norm_p", matrix, term_of(ord)))
 
 
 def block(lines: Any) -> Expr:

@@ -52,6 +52,11 @@ class Floats(System):
         values, vectors = np.linalg.eigh(symmetric)
         return values[:, ::-1, None], vectors[:, :, ::-1]
 
+    def right_singular(self, matrices: Array) -> tuple[Array, Array]:
+        """Squaring the matrix would lose the small ones."""
+        _, values, vectors = np.linalg.svd(matrices, full_matrices=False)
+        return values[:, :, None], vectors.swapaxes(1, 2)
+
     def spectral_radius(self, matrices: Array) -> Array:
         return np.abs(np.linalg.eigvals(matrices)).max(axis=1)[:, None, None]
 

@@ -90,6 +90,11 @@ class System:
         """The eigenvalues, and an orthogonal matrix with the eigenvectors as its columns."""
         raise Unable("eigenvalues")
 
+    def right_singular(self, matrices: Array) -> tuple[Array, Array]:
+        """A column that falls and ties as the singular values do, and as many right singular vectors."""
+        values, vectors = self.eigh(self.matmul(transposed(matrices), matrices))
+        return values[:, : matrices.shape[1]], vectors[:, :, : matrices.shape[1]]
+
     def spectral_radius(self, matrices: Array) -> Array:
         raise Unable("a spectral radius")
 

@@ -42,7 +42,7 @@ _function("tanh")
 _function(
     "erfc",
     r"\operatorname{erfc}\left(<0>\right)",
-    numpy="def erfc(a):\n    import math\n\n    return np.vectorize(math.erfc)(a)",
+    numpy="def erfc(a):\n    import math\n    return np.vectorize(math.erfc)(a)",
 )
 _function("abs", r"\left|<0>\right|", reads=[Spelling("|<0>|", is_array, rank=2)], irrational=False, magnitude=carried)
 implement("reciprocal", r"e;\frac{1}{<0>}", value=lambda system, a: system.scalar(1) / a, numpy="p;1 / <0:u>")

@@ -17,6 +17,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, bind, instantiate, names_in, 
 AXIOMS: dict[str, Theorem] = {}
 LATER_AXIOMS = {
     "function_axioms": "definition slope jacobian_slope integral subgradient projection prox",
+    "factor_axioms": "eigh svd cholesky norm_p",
     "chance_axioms": "linearity averaging domination known tower tonelli factoring irrelevant identical indicator",
     "law_axioms": "moments signs",
 }

@@ -1,14 +1,16 @@
 """Which random symbols a term draws from, and the premises under which sources contain each other or lie apart."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from itertools import permutations
 from typing import NamedTuple
 
-from proofcheck.core.kernel.formulas import FALSE, TRUE, all_of, eq, for_all, le, lt, not_, or_
+from proofcheck.core.kernel.formulas import FALSE, TRUE, all_of, conjuncts, eq, for_all, le, lt, not_, or_
 from proofcheck.core.meaning.chance import NOTHING, leaves
 from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import Term, apart, bind, require
+
+_OF_MEMBERS = ("independent_members", "iid")
 
 
 class Use(NamedTuple):
@@ -53,10 +55,22 @@ def contained(used: Iterable[Use], sources: list[Term]) -> list[Term]:
 
 
 def separated(law: Term, left: list[Use], right: list[Use]) -> list[Term]:
-    """Premises under which the law makes all on the left independent of all on the right. Their indices must differ."""
-    require(law.op in ("independent", "independent_members", "iid"), "a statement says nothing of independence")
-    lie_apart: Callable[[Term, Term, Term], Term] = _in_two_groups if law.op == "independent" else _other_members
-    return _needed(_at_each(a.indices + b.indices, lie_apart(law, a.source, b.source)) for a in left for b in right)
+    """Premises under which the law makes all on the left independent of all on the right. Their indices must differ.
+
+    The law may be a conjunction: `independent(...)`, and then that the members of some of its families are.
+    """
+    first, *finer = conjuncts(law)
+    require(first.op in ("independent", *_OF_MEMBERS), "a statement says nothing of independence")
+    for other in finer:
+        splits_a_group = first.op == "independent" and other.op in _OF_MEMBERS and other.args[0] in leaves(*first.args)
+        require(splits_a_group, "a further law must be about the members of a family that the first one names")
+
+    def lie_apart(a: Term, b: Term) -> Term:
+        return _any_of(
+            (_other_members if each.op in _OF_MEMBERS else _in_two_groups)(each, a, b) for each in (first, *finer)
+        )
+
+    return _needed(_at_each(a.indices + b.indices, lie_apart(a.source, b.source)) for a in left for b in right)
 
 
 def _owner(source: Term) -> Term:

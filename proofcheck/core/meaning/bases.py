@@ -1,5 +1,6 @@
 """Bases that are not unique. A claim must hold for each choice, and one expression has one choice throughout."""
 
+from proofcheck.core.lowering import CHOICES
 from proofcheck.core.meaning.indexed import over
 from proofcheck.core.meaning.logic import for_all, orthogonal
 from proofcheck.core.meaning.spectra import top_left
@@ -18,6 +19,8 @@ left_singular = Op(
 )
 basis_choice = Op("basis_choice", "matrix size", internal=True, shape=lambda a, count: (count, count))
 """That turn. Once all substitutions are made, `turns` gives each expression a symbol of its own for it."""
+free_choice = Op("free_choice", "matrix size size", internal=True, shape=lambda a, height, width: (height, width))
+"""The same for the guide of a factor, which may be any matrix."""
 chosen = Op("chosen", "variable", internal=True, shape=like_first, define=lambda turn: turn)
 """Such a symbol, which the user did not write."""
 
@@ -50,27 +53,27 @@ def _patterns_under_binders(choices: dict[Term, Term], parts: list[Term]) -> set
         for choice in (part for part in subterms(binder) if part in choices and binder.args[0] in part.free):
             pattern = _pattern(choices[choice])
             if pattern is None or binder.args[0] in pattern[0].free:
-                raise Unsupported("under a sum or a quantifier, left_singular may vary only through one member F[i]")
+                raise Unsupported(
+                    "under a sum or a quantifier, a basis or a factor may vary only through one member F[i]"
+                )
             patterns.add(pattern[0])
     return patterns
 
 
-def _orthogonal_symbol(key: Term, like: Term | None, taken: list[Term]) -> tuple[Term, Term]:
+def _symbol_for(key: Term, like: Term | None, taken: list[Term]) -> tuple[Term, Term]:
     """A new matrix, or a family numbered like another, whose name no symbol has; and that it is orthogonal."""
-    name, count = f"basis_{fingerprint(top_left(*key.args))[:6]}", key.args[1]
+    name, sides = f"basis_{fingerprint(top_left(*key.args))[:6]}", (key.args[1], key.args[-1])
     if like is None:
-        matrix = fresh(var(name, count, count), *taken)
+        matrix = fresh(var(name, *sides), *taken)
         return matrix, orthogonal(matrix)
-    family = fresh(
-        node("sequence" if like.op == "sequence" else "family", depth_of(like), count, count, data=name), *taken
-    )
+    family = fresh(node("sequence" if like.op == "sequence" else "family", depth_of(like), *sides, data=name), *taken)
     return family, for_all(over("l", first_of(like), depth_of(like), lambda at: orthogonal(member(family, at)), *taken))
 
 
 def turns(parts: list[Term]) -> tuple[dict[Term, Term], list[Term]]:
-    """For each choice among all the parts of a claim, a matrix that only the same expression shares; and that these
-    are orthogonal. Under a sum, the expression is another at each index, and so gets a family."""
-    choices = {part: _spelled_alike(part) for part in parts if part.op == "basis_choice"}
+    """For each choice among all the parts of a claim, a matrix that only the same expression shares; and that the
+    turns are orthogonal. Under a sum, the expression is another at each index, and so gets a family."""
+    choices = {part: _spelled_alike(part) for part in parts if part.op in CHOICES}
     patterns, taken = _patterns_under_binders(choices, parts), [part for part in parts if part.op in SYMBOLS]
     symbols: dict[Term, tuple[Term, Term]] = {}
     found = {}
@@ -78,7 +81,7 @@ def turns(parts: list[Term]) -> tuple[dict[Term, Term], list[Term]]:
         pattern = _pattern(key)
         key, varying = pattern if pattern and pattern[0] in patterns else (key, None)
         if key not in symbols:
-            symbols[key] = _orthogonal_symbol(key, varying and varying.args[0], taken)
+            symbols[key] = _symbol_for(key, varying and varying.args[0], taken)
             taken.append(symbols[key][0])
         found[choice] = chosen(member(symbols[key][0], varying.args[1]) if varying else symbols[key][0])
-    return found, [orthogonality for _, orthogonality in symbols.values()]
+    return found, [orthogonality for key, (_, orthogonality) in symbols.items() if key.op == "basis_choice"]

@@ -29,6 +29,8 @@ def degree(term: Term, symbol: Term) -> int | None:
     def by_rule(current: Term) -> int | None:
         if current.op in ("bind", "member"):
             return visit(current.args[1] if current.op == "bind" else current.args[0])
+        if current.op == "indicator":
+            return None
         op, places = OPS[current.op], varying_places(current, symbol)
         factors = _factor_count(current)
         if not (factors is not None or op.additive or all(k in op.linear for k in places)):

@@ -224,7 +224,7 @@ class Splitter:
 
     def _of_event(self, event: Term, whole: Term) -> list[Piece]:
         if event.op == "le":
-            return self._at_most(*event.args, whole)
+            return self._at_most(event.args[0], event.args[1], whole)
         if event.op == "lt" or event.op == "not" or is_negation(event):
             opposite = node("le", *event.args[::-1]) if event.op == "lt" else event.args[0]
             return [Piece(ONE), *_scaled(self._of_event(opposite, whole), -ONE)]

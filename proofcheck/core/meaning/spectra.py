@@ -1,8 +1,10 @@
 """Eigenvalues, singular values and singular vectors."""
 
+from collections.abc import Callable
+
 from proofcheck.core.meaning.algebra import adjugate, full_rank, inv, least_side
-from proofcheck.core.meaning.arithmetic import eye, inner, trace
-from proofcheck.core.meaning.entrywise import minimum, sqrt
+from proofcheck.core.meaning.arithmetic import basis, eye, inner, summed_over, trace
+from proofcheck.core.meaning.entrywise import sqrt
 from proofcheck.core.meaning.logic import cases, ge, gt, guard, symmetric
 from proofcheck.core.meaning.structure import above, commutation, entry, kron
 from proofcheck.core.signature import Op, between, columns, like_first, rough_kink, rows, scalar, shape, square
@@ -34,10 +36,17 @@ def _gap(a: Term, count: Term) -> list[Term]:
     return [gt(entry(squares, count, 1), entry(squares, count + 1, 1))]
 
 
-eigenvalues = Op("eigenvalues", internal=True, shape=lambda s: (rows(s), ONE))
+def _column_of(name: str, entry_name: str, length: Callable[[Term], Term]) -> Op:
+    def in_entries(a: Term) -> Term:
+        return summed_over((length(a),), lambda i: node(entry_name, a, i) * basis(i), a)
+
+    return Op(name, internal=True, shape=lambda a: (length(a), ONE), in_entries=in_entries)
+
+
+eigenvalues = _column_of("eigenvalues", "eigenvalue", rows)
 eigenvectors = Op("eigenvectors", internal=True, shape=like_first, fits=square)
 """Some orthonormal eigenvectors of the symmetric part, in the order of the eigenvalues. Only proofs have it."""
-singular_values = Op("singular_values", internal=True, shape=lambda a: (minimum(*shape(a)), ONE))
+singular_values = _column_of("singular_values", "sigma", least_side)
 symmetric_change = guard(
     "symmetric_change", requires=lambda change: [symmetric(change)], adjoint={0: lambda gradient, change: gradient}
 )

@@ -29,6 +29,7 @@ from proofcheck.prove.chance.independence import (
     open_coincidence,
     without_information,
 )
+from proofcheck.prove.chance.laws import convergence_by_law, signs
 from proofcheck.prove.chance.linear import (
     averaged,
     by_linearity,
@@ -57,7 +58,8 @@ def chance_of(scope: Scope) -> Chance:
     """For the facts that the scope is given."""
     chance = Chance(scope, _search)
     for fact in scope.known.given:
-        chance.take(fact)
+        for each in (fact, *signs(scope, fact)):
+            chance.take(each)
     return chance
 
 
@@ -317,6 +319,7 @@ def _of_unknown_functions(chance: Chance, integral: Integral) -> Fact | None:
 
 
 RULES: list[Callable[[Chance, Integral], Fact | None]] = [
+    convergence_by_law,
     _as_part_of_a_given,
     _by_tower,
     _by_independence,

@@ -20,6 +20,7 @@ from proofcheck.prove.chance.independence import (
     open_coincidence,
     without_information,
 )
+from proofcheck.prove.chance.laws import value_by_law
 from proofcheck.prove.chance.linear import (
     by_linearity,
     chained,
@@ -234,6 +235,7 @@ def _in_two_stages(chance: Chance, integral: Integral) -> Fact | None:
 
 
 ATOM_RULES: list[Callable[[Chance, Integral], Fact | None]] = [
+    value_by_law,
     _by_definition,
     _by_tower,
     _by_independence,

@@ -13,7 +13,16 @@ from proofcheck.prove.classes.membership import describe_hessian
 from proofcheck.prove.facts import Fact, combined, inside
 from proofcheck.prove.polynomials import is_scalar, length
 from proofcheck.prove.scope import Scope
-from proofcheck.prove.theories import determinants, indices, inverses, matrix_functions, ranks, scalars, spectra
+from proofcheck.prove.theories import (
+    determinants,
+    factorisations,
+    indices,
+    inverses,
+    matrix_functions,
+    ranks,
+    scalars,
+    spectra,
+)
 
 _DESCRIBERS: dict[str, Callable[..., None]] = {
     # Each gets the scope, the letter, and the letter's arguments.
@@ -41,6 +50,10 @@ _DESCRIBERS: dict[str, Callable[..., None]] = {
     "expm_slope": matrix_functions.describe_derivative,
     "loop": matrix_functions.describe_trace,
     "lyapunov": matrix_functions.describe_lyapunov,
+    "eigenbasis": factorisations.describe_eigenbasis,
+    "left_factor": factorisations.describe_singular_factor,
+    "right_factor": factorisations.describe_singular_factor,
+    "cholesky": factorisations.describe_cholesky,
     "polar": spectra.describe_polar,
     "norm_nuclear": spectra.describe_nuclear_norm,
     "top_left": spectra.describe_singular_vectors,
