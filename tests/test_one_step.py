@@ -127,6 +127,10 @@ TRUE = {
         y == C.project(step(x)),
         *[eta > 0, minimizer(y, function_of(z, inner(f.grad(x), z) + square(z - x) / (2 * eta)), over=C)],
     ),
+    "a mean of gradients": (
+        norm(Mean(losses[i].grad(x) - losses[i].grad(y), i)) <= L * norm(x - y),
+        for_all(i, smooth(losses[i], L)),
+    ),
     "a step size": (
         eta * (1 - a) >= L * eta**2 * (1 + b) / 2 + c * mu * eta**2,
         *[eta > 0, mu > 0, mu <= L, a >= 0, a < 1, b >= 0, b <= 1, c >= 0, c <= 1, eta <= (1 - a) / (2 * L)],

@@ -40,6 +40,7 @@ from proofcheck.prove.entry import prove
 
 n, T = dims("n T")
 t, k, j = Index("t", 0, T - 1), Index("k", 1, T), Index("j", 0, T)
+inside = Index("inside", 1, T - 1)
 a, d, e = Sequence("a", T), Sequence("d", T), Sequence("e", T)
 x, y, g = Sequence("x", T, n), Sequence("y", T, n), Sequence("g", T, n)
 P, A = Sequence("P", T, n, n), Matrix("A", n, n)
@@ -112,6 +113,10 @@ TRUE = {
     "inexact": (
         norm(x[T] - best) <= G**T * R + b / (1 - G),
         [lipschitz(F, G), G < 1, F(best) == best, for_all(t, (norm(g[t]) <= b) & (x[t + 1] == F(x[t]) + g[t]))],
+    ),
+    "two steps back": (
+        a[T] <= 2**T,
+        [a[0] <= 1, a[1] <= 2, for_all(inside, a[inside + 1] <= a[inside] + 2 * a[inside - 1])],
     ),
     "geometric": (Sum(q**t, t) <= 1 / (1 - q), [q >= 0, q < 1]),
     "anchored": (

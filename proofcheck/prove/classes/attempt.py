@@ -88,6 +88,9 @@ class Attempt:
         squared = {fact: norms.squared(fact)[:1] for fact in rooted}
         plain = [each for fact in facts for each in squared.get(fact, [fact])]
         goal, conclude = norms.squared_goal(self._goal) or (self._goal, lambda fact: fact)
+        # Squaring may bring out new parameters, as the N of a mean inside a norm.
+        for relation in (goal, *[fact.formula for fact in plain]):
+            self._reader.form(gap(relation))
         region.settle()
         plain += region.laws
         if weights := list(self._weights()):

@@ -146,11 +146,22 @@ class Region:
         raise NeedsCase(le(0, atom.args[0]))
 
     def _describe_power(self, atom: Term, base: Polynomial) -> None:
+        for other in self.reader.parameters[: self._described]:
+            if other.op == "power" and other.args[0] is atom.args[0]:
+                self._relate_powers(atom, other)
+                self._relate_powers(other, atom)
         for name, strict in (("power_pd", True), ("power_psd", False)):
             if witness := self.shown(base, strict=strict):
                 rule = self.scope.theorem(name, *atom.args)
                 self.take(rule.applied(combined(rule.formula.args[0], witness)))
                 return
+
+    def _relate_powers(self, lower: Term, higher: Term) -> None:
+        """The normal form may leave both `q ** (t - 2)` and `q ** (t - 1)`."""
+        if self.scope.sizes.canonical(higher.args[1] - lower.args[1]) is ONE:
+            law = self.scope.conclude("power_sum", *lower.args, ONE)
+            if law and law not in self._equations:
+                self.take(law)
 
     def _solve(self, equation: Row) -> None:
         """For a parameter in which it is linear, with the simplest coefficient that has a sign."""

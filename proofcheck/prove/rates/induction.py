@@ -12,11 +12,11 @@ from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, Term, bind, fresh, node, number, substitute, subterms
 from proofcheck.prove.classes.atoms import products
-from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, supposing
 from proofcheck.prove.polynomials import scalar_product
 from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.steps import like, show_at, show_sign, show_step, sign_of_sum
-from proofcheck.prove.rates.timeline import FOLDS, Timeline, last_index, members, mentions
+from proofcheck.prove.rates.timeline import FOLDS, Timeline, last_index, members, mentions, offset_of
 
 Step = Callable[[Term, Term, Term], Fact | None]
 """From an index, a formula one step before it and the formula at it: a proof of the last that may assume the other."""
@@ -58,6 +58,30 @@ def stays_nonnegative(timeline: Timeline, margin: Term, earliest: int = 0) -> Fa
 def always_holds(timeline: Timeline, relation: Term) -> Fact | None:
     """That any relation in time holds at the horizon, by an induction on it as it stands."""
     return _at_horizon(timeline, relation, partial(plain_step, timeline), 0)
+
+
+def by_two_steps(timeline: Timeline, goal: Term) -> Fact | None:
+    """For a recurrence that looks two steps back: an induction on the goal at two times in a row."""
+    spans = [
+        {offset_of(member.args[1], index) for member in members(fact.formula)} - {None}
+        for index, fact in timeline.about_each_step()
+    ]
+    if timeline.first or not timeline.scope.sizes.rising(ONE, timeline.horizon) or max(map(len, spans), default=0) < 3:
+        return None
+    relation = timeline.in_time(goal)
+    first = at_start(timeline, relation, 0)
+    second = first and at_start(timeline, relation, 1)
+    if first is None or second is None:
+        return None
+
+    def step(time: Term, before: Term, after: Term) -> Fact | None:
+        shown = plain_step(timeline, time, before, after.args[1])
+        return shown and both(combined(after.args[0], assumed(before).part(1).gap), shown)
+
+    pair = all_of(timeline.at(relation, timeline.now - 1), relation)
+    base = both(combined(timeline.at(pair, ONE).args[0], first.gap), second)
+    fact = always(timeline, pair, 1, base, step)
+    return fact and combined(goal, fact.at(timeline.horizon).part(1).gap)
 
 
 def _at_horizon(timeline: Timeline, relation: Term, step: Step, earliest: int) -> Fact | None:

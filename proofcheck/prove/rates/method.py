@@ -20,7 +20,7 @@ from proofcheck.prove.polynomials import is_scalar, written_summands
 from proofcheck.prove.rates.accuracy import rates_behind, without_logarithms
 from proofcheck.prove.rates.averages import jensen
 from proofcheck.prove.rates.extremes import by_best_step, by_each_term, by_least_square
-from proofcheck.prove.rates.induction import always_holds, stays_nonnegative
+from proofcheck.prove.rates.induction import always_holds, by_two_steps, stays_nonnegative
 from proofcheck.prove.rates.invariants import add_invariants
 from proofcheck.prove.rates.margins import Margin
 from proofcheck.prove.rates.searching import fitted_reserves
@@ -70,7 +70,8 @@ def _without_the_past(timeline: Timeline, goal: Term) -> Fact | None:
 
 def _by_induction(timeline: Timeline, goal: Term) -> Fact | None:
     add_invariants(timeline)
-    return _inequality(timeline, goal) if goal.op == "le" else _as_it_stands(timeline, goal)
+    fact = _inequality(timeline, goal) if goal.op == "le" else _as_it_stands(timeline, goal)
+    return fact or by_two_steps(timeline, goal)
 
 
 def _by_sign_of_base(timeline: Timeline, goal: Term) -> Fact | None:
