@@ -22,13 +22,15 @@ from proofcheck.semantics.goal import about_sizes
 
 _MAY_BE_NO_CLAIM = "it does not hold in general, and may be a condition or a new definition"
 _WORDS_FOR_A_PROPERTY = re.compile(r"symmetr|commut|orthogonal|orthonormal|definite|diagonal|scalar")
+_FEW_HYPOTHESES = 5
+"""Under more, the mends of a bound take many seconds to seek, and seldom tell."""
 _LONGEST_QUOTATION = 100
 _MOST_LETTERS = 100_000
 """With its definitions written out, a statement can be exponentially long."""
 
 
 def standing_excuse(link: Link, trial: Trial) -> str:
-    """One that holds whatever would mend the link, so that no mend need be sought."""
+    """One that no mend is likely to overturn, so that none need be sought."""
     reading = trial.reading
     declared = {name for fact in trial.setting.facts for name in fact.subjects}
     letters = {symbol.data for symbol in reading.goal.statement.free if not is_size(symbol)}
@@ -36,7 +38,8 @@ def standing_excuse(link: Link, trial: Trial) -> str:
         return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
     if not link.is_asserted and not (link.is_step and link.formula.text == "="):
         return _MAY_BE_NO_CLAIM
-    return unresolved(trial) if _has_a_lone_letter(trial) else ""
+    is_dear_bound = link.formula.text != "=" and len(reading.goal.given) > _FEW_HYPOTHESES
+    return unresolved(trial) if is_dear_bound or _has_a_lone_letter(trial) else ""
 
 
 def _has_a_lone_letter(trial: Trial) -> bool:

@@ -10,9 +10,10 @@ from proofcheck.core.sizes import is_size
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.excuses import Refutation, conditions, quoted, standing_excuse, unresolved
 from proofcheck.language.latex.context.facts import Fact, Origin
+from proofcheck.language.latex.context.mentions import filled
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
 from proofcheck.language.latex.context.setting import Setting
-from proofcheck.language.latex.formulas import Node, Unread, mended
+from proofcheck.language.latex.formulas import Node, Unread, mended, relation
 
 _WRONG = ("refuted", "malformed")
 _NEAREST = 2
@@ -170,16 +171,24 @@ class _Judge:
         return False
 
     def _respelled(self) -> tuple[str, str] | None:
-        """The reason and the mend, if it holds with a letter in another font, alone or by the equation before it."""
-        link = self._link
-        before = [aside for aside in link.setting.asides[:1] if aside.node.text == "="]
-        for formula, letter in link.respellings:
-            for aside in (None, *before):
-                for trial in self._read(formula, link.setting.assuming(aside) if aside else link.setting):
-                    result = self._glance(trial.claim, hints=aside is not None)
-                    if result.passed or result.missing:
-                        how = f"follows from line {aside.origin.span.first_line}" if aside else "holds"
-                        condition = f" if {conditions(trial, result.missing)}" if result.missing else ""
-                        reason = f"{letter} is defined and not used, and with it the link {how}{condition}"
-                        return reason, mended(trial.reading, trial.reading.goal.statement)
+        """The reason and the mend, if with a letter in another font it holds, or restates the equation before it."""
+        for formula, letter in self._link.respellings:
+            for trial in self._read(formula, self._link.setting):
+                mend = mended(trial.reading, trial.reading.goal.statement)
+                if self._holds([trial]):
+                    return f"{letter} is defined and not used, and with it the link holds", mend
+                if restated := self._restated(formula):
+                    return f"{letter} is defined and not used, and with it the link {restated}", mend
         return None
+
+    def _restated(self, formula: Node) -> str:
+        """Words that say so, if its sides differ by as much as those of the equation before it."""
+        setting = self._link.setting
+        for aside in [x for x in setting.asides[:1] if x.node.text == formula.text == "="]:
+            gaps = [filled("(a) - (b)", a=equation.parts[0], b=equation.parts[1]) for equation in (formula, aside.node)]
+            for trial in self._read(relation(gaps[0], "=", gaps[1]), setting):
+                result = self._glance(trial.claim)
+                if result.passed or result.missing:
+                    condition = f" if {conditions(trial, result.missing)}" if result.missing else ""
+                    return f"restates line {aside.origin.span.first_line}{condition}"
+        return ""
