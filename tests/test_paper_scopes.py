@@ -158,7 +158,7 @@ def test_the_ends_of_a_spectrum():
 
 def test_a_letter_that_is_defined_for_a_display_may_be_meant_in_it():
     (link,) = found(r"We get \[ M + N = P \] with \[ \mathcal{P} = N + M \]").links
-    assert [spelling for _, spelling in link.respellings] == [r"\mathcal{P}"]
+    assert [spelling for _, spelling, _ in link.respellings] == [r"\mathcal{P}"]
 
 
 @pytest.mark.parametrize("words", ["Take a convex set containing $M$.", "Here $N$ is a symmetric matrix, $M$ is any."])

@@ -1,24 +1,28 @@
 """When a link passes, fails or stays open."""
 
-from functools import cache
+from dataclasses import replace
 
 import pytest
 from papers import paper
 
-from proofcheck.judge.checking import examine
+from proofcheck.budgets import Links
+from proofcheck.judge.links import LinkChecker
 from proofcheck.judge.result import Options
-from proofcheck.language.latex.context.status import judge_link
-from proofcheck.language.latex.context.walking import find_links
+from proofcheck.language.latex.context import walking
+from proofcheck.language.latex.links import find_links
 from proofcheck.language.latex.reading import document_of
 
+QUICK = Options(engines=("test",), instances=6)
+CHECKER = LinkChecker(QUICK)
+SQUARE = r"Expanding, \[ \|u - v\|^2 = \|u\|^2 - 2 u^\top v + \|v\|^2 . \]"
 
-@cache
-def examined(claim, hints=True):
-    return examine(claim, Options(hints=hints, engines=("test",), instances=6))
+
+def links(body):
+    return find_links(document_of(paper(body))).links
 
 
 def outcomes(body):
-    return [judge_link(link, examined) for link in find_links(document_of(paper(body))).links]
+    return [CHECKER.outcome(link) for link in links(body)]
 
 
 def test_a_slip_fails_with_its_mend():
@@ -65,3 +69,43 @@ def test_a_side_that_the_chain_holds_without_is_wrong_even_with_no_mend():
     assert first.status == "fail"
     assert not first.mend
     assert second.status == "open"
+
+
+def test_a_letter_in_the_wrong_font_is_found_in_an_equation_that_restates_another():
+    body = r"""We find \[ x^2 + 2bx + \mathbf{c} = 0 \] or alternatively \[ (x + b)^2 + FONT{c} = 0 \]
+    with \[ \mathcal{c} = \mathbf{c} - b^2 . \]"""
+    first, second = outcomes(r"Let $x, b, \mathbf{c} \in \mathbb{R}$. " + body.replace("FONT", r"\mathbf"))
+    assert (first.status, second.status) == ("open", "fail")
+    assert r"\mathcal{c}" in second.mend and "restates line 3" in second.reason
+
+
+def test_a_sign_under_a_norm_fails_a_bound_though_something_is_unresolved():
+    words = r"Let $u, v \in \mathbb{R}^n$, and assume $u \approx v$. Then"
+    wrong = r"\[ \|u - v\|^2 \le \|u + v\|^2 + \|u\|^2 \]"
+    assert [outcome.status for outcome in outcomes(words + wrong)] == ["fail"]
+    assert [outcome.status for outcome in outcomes(words + r"\[ \|u - v\|^2 \le \|u\|^2 + \|v\|^2 \]")] == ["open"]
+
+
+def test_a_reading_with_an_idle_mark_does_not_pass():
+    (link,) = links(SQUARE)
+    link.plain = link.trials = [x._replace(reading=replace(x.reading, idle="a mark is idle")) for x in link.plain]
+    outcome = CHECKER.outcome(link)
+    assert (outcome.status, outcome.reason) == ("open", "a mark is idle")
+
+
+def test_a_link_that_takes_too_much_work_is_open(monkeypatch):
+    assert outcomes(SQUARE)[0].status == "pass"
+    monkeypatch.setattr(Links, "WORK", 10)
+    outcome = LinkChecker(QUICK).outcome(links(SQUARE)[0])
+    assert outcome.status == "open" and "--effort" in outcome.result.reason
+
+
+def test_a_fault_of_the_reader_costs_one_display(monkeypatch):
+    def chains_of(display):
+        return 1 / 0 if display.span.first_line == 3 else working(display)
+
+    working = walking.chains_of
+    monkeypatch.setattr(walking, "chains_of", chains_of)
+    found = find_links(document_of(paper(f"{SQUARE}\n{SQUARE}")))
+    assert [link.sign.line for link in found.links] == [4]
+    assert "ZeroDivisionError" in found.unread[0].reason

@@ -79,10 +79,12 @@ def examine(
     key: str = "",
     proofs: Proofs | None = None,
     before_hints: Callable[[Result], None] = lambda result: None,
+    shrink: bool = True,
 ) -> Result:
     """The key seeds the search. Claims that are given the same `proofs` share the work on their lemmas.
 
     `before_hints` is given the result once its verdict stands, if hints are still to be looked for.
+    Without `shrink`, a counterexample is left as it was found.
     A fault of ours gives `undecided`, never an exception and never a pass.
     """
     start = perf_counter()
@@ -92,7 +94,7 @@ def examine(
 
     try:
         with working():
-            lines = _lines(claim, options, key, proofs or Proofs())
+            lines = _lines(claim, options, key, proofs or Proofs(), shrink)
             wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
@@ -111,12 +113,12 @@ class _Line(NamedTuple):
     result: Result
 
 
-def _lines(claim: Claim, options: Options, key: str, proofs: Proofs) -> list[_Line]:
+def _lines(claim: Claim, options: Options, key: str, proofs: Proofs, shrink: bool) -> list[_Line]:
     """The statement alone, or each line of its `Steps`."""
     lines = []
     for place, task in enumerate(tasks(claim)):
         own_key = f"{key}/{place}" if claim.goal.lines() else key
-        examination = Examination(task.goal, options, own_key, claim.instances, claim.probability, proofs=proofs)
+        examination = Examination(task.goal, options, own_key, claim.instances, claim.probability, shrink, proofs)
         lines.append(_Line(examination, examination.result(task)))
     return lines
 

@@ -58,6 +58,7 @@ class LinkChecker:
             start, results = METER.work, [Result(claim.goal, "undecided", _TOO_DEAR)]
             # A refutation stands if the work runs out in the search for its hints.
             with suppress(OutOfWork), at_most(work * options.effort):
-                results.append(examine(claim, options, proofs=self._proofs, before_hints=results.append))
+                # Only a link that may fail gets hints, and only its counterexample need be plain.
+                results.append(examine(claim, options, "", self._proofs, results.append, shrink=options.hints))
             self._answers[key] = _Answer(results[-1], METER.work - start)
         return self._answers[key]

@@ -147,10 +147,9 @@ def conditions(trial: Trial, hypotheses: Sequence[Term]) -> str:
 
 def _changes_an_array(statement: Term, mend: Term) -> bool:
     """Whether it is a bound on a scalar, and the edit lies in a vector or a matrix, as a sign under a norm does."""
-    old = set(subterms(statement))
-    edited = next((part for part in subterms(mend) if part not in old), mend)
+    edited = set(subterms(statement)) ^ set(subterms(mend))
     is_bound = statement.op in ("le", "lt", "ge", "gt") and is_scalar(statement.args[0])
-    return is_bound and sort_of(edited) == "matrix" and not is_scalar(edited)
+    return is_bound and any(sort_of(part) == "matrix" and not is_scalar(part) for part in edited)
 
 
 def _has_scalar(symbols: Sequence[Term]) -> bool:

@@ -94,7 +94,8 @@ class Intake:
             for link in self._links:
                 stem = meant.text.partition("_")[0]
                 for name in sorted(x for x in link.formula.letters if x.partition("_")[0] == stem):
-                    link.respellings.append((replaced(link.formula, {name: meant}), meant.latex))
+                    formula = replaced(link.formula, {name: meant})
+                    link.respellings.append((formula, meant.latex, setting_of(self.memory, formula)))
 
     def _chain(self, chain: Chain, place: Place, premise: Node = EMPTY, leads_on: bool = False) -> Node:
         """Gives its last relation, if an arrow after it could take that as a premise."""

@@ -59,9 +59,9 @@ class Link:
     """While the paper is read: whether this is inside the proof of the theorem that states it."""
     bridges: list[Node] = field(default_factory=list)
     """The equations that leap over one of its two sides, from the side before that to the side after it."""
-    respellings: list[tuple[Node, str]] = field(default_factory=list)
-    """The formula with a letter in another font, and that letter's LaTeX, if the text defines it for this display and
-    the display does not use it."""
+    respellings: list[tuple[Node, str, Setting]] = field(default_factory=list)
+    """The formula with a letter in another font, that letter's LaTeX and the formula's context, if the text defines the
+    letter for this display and the display does not use it."""
     cited: tuple[Link, ...] = ()
     nearby_words: str = ""
 

@@ -172,19 +172,18 @@ class _Judge:
 
     def _respelled(self) -> tuple[str, str] | None:
         """The reason and the mend, if with a letter in another font it holds, or restates the equation before it."""
-        for formula, letter in self._link.respellings:
-            for trial in self._read(formula, self._link.setting):
+        for formula, letter, setting in self._link.respellings:
+            for trial in self._read(formula, setting):
                 mend = mended(trial.reading, trial.reading.goal.statement)
                 if self._holds([trial]):
                     return f"{letter} is defined and not used, and with it the link holds", mend
-                if restated := self._restated(formula):
+                if restated := self._restated(formula, setting):
                     return f"{letter} is defined and not used, and with it the link {restated}", mend
         return None
 
-    def _restated(self, formula: Node) -> str:
+    def _restated(self, formula: Node, setting: Setting) -> str:
         """Words that say so, if its sides differ by as much as those of the equation before it."""
-        setting = self._link.setting
-        for aside in [x for x in setting.asides[:1] if x.node.text == formula.text == "="]:
+        for aside in [x for x in self._link.setting.asides[:1] if x.node.text == formula.text == "="]:
             gaps = [filled("(a) - (b)", a=equation.parts[0], b=equation.parts[1]) for equation in (formula, aside.node)]
             for trial in self._read(relation(gaps[0], "=", gaps[1]), setting):
                 result = self._glance(trial.claim)
