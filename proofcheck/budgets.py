@@ -1179,6 +1179,16 @@ class Moments:
     """Groups of sources that one of two independent factors may have, plus one. Each subset is tried."""
     HIGHEST_DEGREE = 8
     """Of an atom that is written as a product in every way, to show that it converges."""
+    DEEPEST_CONVERGENCE = 24
+    """Expectations whose convergence waits for that of another. A rule may bring in a larger one without end."""
+    MOST_KEPT = 4
+    """Sets of fixed letters that an atom may keep, where it does not converge without them."""
+    MOST_ELIMINATED = 3
+    """Moments that are replaced by their bounds, one after another. Each has a few bounds, and all are tried."""
+    SHARE_OF_ELIMINATION = 0.4
+    """For that, before the plain prover's own search."""
+    SHARE_OF_A_REST = 0.3
+    """Of that, to show what one choice of bounds leaves."""
     MOST_EVENTS = 4
     """Simple events to split on. Each doubles the cases."""
     MOST_WRITTEN = 12

@@ -16,6 +16,7 @@ from proofcheck.prove.chance.domination import (
     Product,
     below,
     by_bounded_factor,
+    by_equal_length,
     by_form,
     by_minkowski,
     by_two_squares,
@@ -42,7 +43,7 @@ from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, degree, highest_degree, indexed_parts
 from proofcheck.prove.facts import Fact, absurd, by_cases, by_sizes, combined
 from proofcheck.prove.kinds import is_index
-from proofcheck.prove.notation import inner, power, trace
+from proofcheck.prove.notation import fro, inner, power, trace
 from proofcheck.prove.polynomials import is_scalar, only_monomial, ratio, same_value, scaled
 from proofcheck.prove.scope import Scope
 
@@ -154,6 +155,8 @@ def _with_lower_powers(chance: Chance, integral: Integral, given: Given) -> list
     if body.op == "matmul" and ONE not in algebra.shape(body) and same_value(algebra, body.args[0].T, body.args[1]):
         length = inner(body.args[0], body.args[0])
         return derived(length, lambda lower, fact: by_form(chance, lower, trace(as_one(body)), fact))
+    if body.op in ("fro", "abs") and (body.op == "fro" or is_scalar(algebra, body)):
+        return derived(body.args[0], partial(by_equal_length, chance))
     if body.op == "power" and body.args[1].op == "number" and body.args[1].data > 2 and is_scalar(algebra, body):
         base, count = body.args[0], int(body.args[1].data)
         if base.op == "fro" and count % 2 == 0:
@@ -301,12 +304,25 @@ def _square_of_a_conditional_mean(chance: Chance, integral: Integral) -> Fact | 
         return None
     mean, within = found[0], chance.opened(*found[0].args)
     square, tangent = inner(within.body, within.body), 2 * inner(mean, as_one(within.body)) - inner(mean, mean)
-    bound = chance.converges(integral.of(within.of(square).term))
+    bound = _by_tower(chance, integral.of(within.of(square).term))
     above = bound and averaged(chance, within, combined(le(tangent, square), square_of(chance, within.body - mean)))
     passed = above and by_linearity(chance, within.of(tangent), tangent)
     if not (bound and above and passed):
         return None
     return below(chance, integral, bound, square_of(chance, mean), above.gap + passed.equation.gap)
+
+
+def _as_length_of_a_mean(chance: Chance, integral: Integral) -> Fact | None:
+    """An absolute value or a length converges with what it measures."""
+    body = integral.body
+    measured = [body.args[0]] if body.op == "abs" else []
+    if body.op == "sqrt":
+        formulas = [fact.formula for fact in chance.surely(body, integral.outcome)]
+        measured = [part.args[0] for part in subterms(*formulas) if part.op == "fro" and part.free <= body.free]
+        measured += [body.args[0].args[-1]] if body.args[0].op == "loop" else []
+        measured = [each for each in measured if same_value(chance.algebra, fro(each), body)]
+    bound = next(filter(None, (chance.converges(integral.of(each)) for each in measured)), None)
+    return bound and by_equal_length(chance, integral, bound)
 
 
 def _of_unknown_functions(chance: Chance, integral: Integral) -> Fact | None:
@@ -326,6 +342,7 @@ RULES: list[Callable[[Chance, Integral], Fact | None]] = [
     _from_another_member,
     _of_unknown_functions,
     _near_a_given,
+    _as_length_of_a_mean,
     _as_product,
     _by_coincidence,
     _square_of_a_conditional_mean,

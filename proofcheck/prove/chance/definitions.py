@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.core.kernel.formulas import eq, extent, gap, is_negation
+from proofcheck.core.kernel.formulas import eq, extent, gap
 from proofcheck.core.kernel.words import Poly, upright
-from proofcheck.core.terms import Term, apart, subterms
+from proofcheck.core.terms import Term, subterms
 from proofcheck.prove.chance.expansion import expanded_fact
 from proofcheck.prove.chance.schemas import schemas_of
-from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import blurred, has_expectation, highest_degree, is_about_chance
-from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.chance.space import Chance, under_quantifiers
+from proofcheck.prove.chance.terms import blurred, has_expectation, highest_degree
+from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.polynomials import ratio, scaled
 
 
@@ -20,27 +20,14 @@ def solve_hypotheses(chance: Chance) -> None:
     equations = [fact for fact in chance.facts if has_expectation(fact.formula)]
     for fact in sorted(equations, key=lambda fact: extent(fact.formula)):
         with chance.scope.tentatively():
-            for definition in _solved(chance, fact):
+            for definition in under_quantifiers(chance, fact, _solved):
                 chance.definitions += schemas_of(definition)
                 chance.values.clear()
 
 
 def _solved(chance: Chance, fact: Fact) -> Iterator[Fact]:
-    """Each equation in the fact that can be solved, under its quantifiers and premises."""
-    formula = fact.formula
-    if not has_expectation(formula):
-        return
-    if formula.op == "and":
-        for part in fact.parts():
-            yield from _solved(chance, part)
-    elif formula.op == "for_all" and formula.args[0].args[0].op != "var":
-        symbol, _ = apart(formula.args[0], *chance.scope.context.assumptions, *chance.scope.symbols)
-        yield from (generalised(symbol, each) for each in _solved(chance, fact.at(symbol)))
-    elif formula.op == "implies" and not is_negation(formula) and not is_about_chance(premise := formula.args[0]):
-        yield from (
-            supposing(premise, each) for each in _solved(chance.assuming(premise), fact.applied(assumed(premise)))
-        )
-    elif formula.op == "eq" and (definition := _for_highest_atom(chance, expanded_fact(chance, fact))):
+    is_equation = fact.formula.op == "eq" and has_expectation(fact.formula)
+    if is_equation and (definition := _for_highest_atom(chance, expanded_fact(chance, fact))):
         yield definition
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import product as choices
 from typing import NamedTuple
 
-from proofcheck.core.kernel.formulas import le, psd
+from proofcheck.core.kernel.formulas import gap, le, psd
 from proofcheck.core.kernel.words import SCALAR, Monomial
 from proofcheck.core.meaning.chance import as_one
 from proofcheck.core.terms import ONE, Term, instantiate, node, substitute
 from proofcheck.prove.chance.bounded import bounded, square_of
 from proofcheck.prove.chance.linear import by_linearity
+from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
 from proofcheck.prove.facts import Fact, combined, total
@@ -140,3 +141,11 @@ def from_higher_power(chance: Chance, integral: Integral, higher: Fact) -> Fact 
     )
     squares = [sandwich((base * base - 1) * power(base, lower), ONE) for lower in range(int(exponent.data))]
     return bound and dominated(chance, integral, bound, total([*squares, sandwich(base, ONE)]))
+
+
+def by_equal_length(chance: Chance, integral: Integral, bound: Fact) -> Fact | None:
+    """`bound` says that an integrand converges which a look shows to be no shorter than the body."""
+    other = instantiate(bound.formula.args[0], integral.outcome)
+    relation = le(inner(integral.body, integral.body), inner(other, other))
+    shorter = scope_at(chance, integral.of(gap(relation))).show(relation)
+    return shorter and dominated(chance, integral, bound, shorter.gap)

@@ -8,10 +8,10 @@ from functools import partial
 from proofcheck.core.kernel.formulas import FALSE, eq, gap, le, not_
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import ONE, ZERO, Term
+from proofcheck.core.terms import ONE, ZERO, Term, apart, node
 from proofcheck.prove.chance.terms import outside_binders, replaced
 from proofcheck.prove.facts import Fact, absurd, assumed, both, by_cases, combined, inside, refuted, supposing, total
-from proofcheck.prove.notation import sandwich
+from proofcheck.prove.notation import sandwich, sum_over
 from proofcheck.prove.polynomials import scalar_product
 from proofcheck.prove.scope import Scope
 
@@ -118,3 +118,10 @@ def between_zero_and_one(own_square: Fact) -> tuple[Fact, Fact]:
         combined(le(0, d), sandwich(d, ONE) - own_square.gap),
         combined(le(d, 1), sandwich(1 - d, ONE) - own_square.gap),
     )
+
+
+def term_below_sum(signs: Fact, *positions: Term) -> Term:
+    """From the signs of all terms: a witness for their sum less the terms at these positions, which must differ."""
+    index, _ = apart(signs.formula.args[0], *positions)
+    left_out = [sandwich(1 - node("delta", index - position), ONE) for position in positions]
+    return sum_over(index, scalar_product([*left_out, signs.at(index).gap]))

@@ -35,6 +35,7 @@ from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix, opened_trace, splits
 from proofcheck.prove.chance.terms import (
     Integral,
+    atoms_in,
     degree,
     drawn_sources,
     has_expectation,
@@ -217,16 +218,26 @@ def informations(chance: Chance, term: Term) -> list[tuple[Term, ...]]:
     return list(found)
 
 
+def _all_but_one_group(chance: Chance, integral: Integral) -> list[tuple[Term, ...]]:
+    """For a sum whose terms do not converge one by one, independence is used by conditioning."""
+    if len(chance.algebra.normal(integral.body).terms) < 2:
+        return []
+    laws = [law.formula.args for law in chance.laws(integral.body) if law.formula.op == "independent"]
+    return [groups[:place] + groups[place + 1 :] for groups in laws for place in range(len(groups))]
+
+
 def _in_two_stages(chance: Chance, integral: Integral) -> Fact | None:
     """By the tower rule, through what the claim conditions on, if the first stage simplifies."""
     outcome, body, known = integral
-    for sources in informations(chance, body):
+    written = informations(chance, body)
+    for sources in [*written, *_all_but_one_group(chance, integral)]:
         finer = knowing(outcome, *sources)
         if all(is_known(chance, source, finer) for source in drawn_sources(body, outcome)):
             continue
         if all(is_known(chance, source, known) for source in sources):
             continue
-        if expanded(chance, expectation(integral.integrand, finer)) is None:
+        first = expanded(chance, expectation(integral.integrand, finer))
+        if first is None or (sources not in written and any(map(integral.varies, atoms_in(first.formula.args[1])))):
             continue
         if fact := chance.concluded("tower", integral.integrand, known, *sources):
             chance.note(fact.part(0))

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from proofcheck.core.kernel.formulas import RELATIONS, eq, is_negation
+from proofcheck.core.kernel.formulas import RELATIONS, eq
 from proofcheck.core.meaning.chance import NOTHING, as_one
-from proofcheck.core.terms import Term, apart, fingerprint
+from proofcheck.core.terms import Term, fingerprint
 from proofcheck.prove.chance.expansion import expanded_fact
 from proofcheck.prove.chance.linear import averaged, by_linearity
-from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.space import Chance, under_quantifiers
 from proofcheck.prove.chance.splitting import is_matrix
 from proofcheck.prove.chance.terms import Integral, is_about_chance
-from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.facts import Fact, combined, generalised
 from proofcheck.prove.polynomials import same_value
 
 
@@ -32,7 +32,7 @@ def _expanded_forms(chance: Chance, fact: Fact, outcomes: list[Term]) -> list[Fa
     if _is_sure(fact.formula):
         new = chance.new_outcome(*outcomes)
         facts = [fact.at(outcome) for outcome in outcomes]
-        facts += _averages(chance, Integral(new, fact.formula, NOTHING), fact.at(new))
+        facts += under_quantifiers(chance, fact.at(new), partial(_average, new))
     return [expanded_fact(chance, each) for each in facts]
 
 
@@ -40,19 +40,8 @@ def _is_sure(formula: Term) -> bool:
     return formula.op == "for_all" and formula.args[0].args[0].op == "outcome"
 
 
-def _averages(chance: Chance, integral: Integral, fact: Fact) -> Iterator[Fact]:
-    """Each relation in a fact at the integral's outcome, between the expectations."""
-    formula = fact.formula
-    if formula.op == "and":
-        for part in fact.parts():
-            yield from _averages(chance, integral, part)
-    elif formula.op == "for_all" and formula.args[0].args[0].op == "index":
-        index, _ = apart(formula.args[0], *chance.scope.context.assumptions, *chance.scope.symbols)
-        yield from (generalised(index, each) for each in _averages(chance, integral, fact.at(index)))
-    elif formula.op == "implies" and not is_negation(formula) and not is_about_chance(premise := formula.args[0]):
-        inner = _averages(chance.assuming(premise), integral, fact.applied(assumed(premise)))
-        yield from (supposing(premise, each) for each in inner)
-    elif formula.op in RELATIONS and (mean := averaged(chance, integral, fact)):
+def _average(outcome: Term, chance: Chance, fact: Fact) -> Iterator[Fact]:
+    if fact.formula.op in RELATIONS and (mean := averaged(chance, Integral(outcome, fact.formula, NOTHING), fact)):
         yield mean
 
 

@@ -7,8 +7,7 @@ from functools import partial
 
 from proofcheck.budgets import Moments
 from proofcheck.core.elaboration import translated
-from proofcheck.core.kernel.formulas import gap, le, psd
-from proofcheck.core.kernel.words import UNIT
+from proofcheck.core.kernel.formulas import le, psd
 from proofcheck.core.meaning.chance import as_one
 from proofcheck.core.meaning.derivatives import derivative
 from proofcheck.core.signature import OPS, Unsupported, lower
@@ -24,7 +23,7 @@ from proofcheck.prove.chance.written import Written
 from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
 from proofcheck.prove.facts import Fact, combined, total
 from proofcheck.prove.notation import fro, inner, sandwich
-from proofcheck.prove.polynomials import is_scalar, only_monomial
+from proofcheck.prove.polynomials import is_scalar
 from proofcheck.prove.scope import Effort
 from proofcheck.prove.theories.bounds import gather_bounds
 
@@ -98,7 +97,7 @@ def _by_tangent(written: Written, integral: Integral, arguments: tuple[Term, ...
         fact for each in arguments for fact in written.mean_of(integral, sign_at_outcome(chance, integral.of(each)))
     ]
     for relation in (le(tangent, as_one(integral.body)), le(as_one(integral.body), tangent))[
-        :: _direction(written, integral)
+        :: written.wants(integral) or 1
     ]:
         fact = chance.scope.with_share(
             Moments.SHARE_OF_A_DIRECTION, partial(at_one_outcome, chance, unwrapped(relation), domain, Effort.ALL)
@@ -106,14 +105,6 @@ def _by_tangent(written: Written, integral: Integral, arguments: tuple[Term, ...
         if fact and (mean := averaged_through(chance, integral, combined(relation, fact.gap))):
             return [*domain, mean]
     return []
-
-
-def _direction(written: Written, integral: Integral) -> int:
-    """-1 if the goal seems to want the expectation small, and else 1."""
-    algebra, goal = written.chance.algebra, written.goal
-    if goal.op not in ("le", "lt"):
-        return 1
-    return -1 if algebra.normal(gap(goal)).terms.get(only_monomial(algebra.normal(integral.term)) or UNIT, 0) < 0 else 1
 
 
 def lengths(written: Written) -> Iterator[Fact]:

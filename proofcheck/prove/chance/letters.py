@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import RELATIONS, all_of, gap, same
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
-from proofcheck.core.kernel.words import said_symmetric
+from proofcheck.core.kernel.words import SCALAR, said_symmetric
 from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import (
     ONE,
@@ -24,6 +26,7 @@ from proofcheck.core.terms import (
     subterms,
     unused,
 )
+from proofcheck.prove.chance.elimination import by_elimination
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix
 from proofcheck.prove.chance.terms import INDEXED, LAWS_OF_INDEPENDENCE, indexed_parts, is_about_chance
@@ -31,6 +34,7 @@ from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, s
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.scope import Effort, Scope
 
+_PREFIX = "moment "
 _LETTERED = ("expectation", "drawn", "indicator")
 
 
@@ -40,7 +44,7 @@ class Letters:
     def __init__(self, chance: Chance, *formulas: Term) -> None:
         self.chance = chance
         self._free = chance.scope.symbols.union(*[formula.free for formula in formulas])
-        self._names = unused("moment ", names_in(*self._free))
+        self._names = unused(_PREFIX, names_in(*self._free))
         positions = [part.args[1] for part in subterms(*formulas) if part.op in INDEXED and is_about_chance(part)]
         self._has_families = any(is_index(symbol) for position in positions for symbol in position.free)
         self.values: dict[Term, Term] = {}
@@ -115,7 +119,14 @@ class Letters:
 
 def show_plainly(chance: Chance, goal: Term, facts: Sequence[Fact], effort: Effort = Effort.ALL) -> Fact | None:
     """The goal from the facts and the hypotheses that are not about chance, with no use of what an expectation is."""
-    return with_letters(chance, goal, facts, lambda scope, plain: scope.show(plain, effort))
+
+    def method(scope: Scope, plain: Term) -> Fact | None:
+        moments = [symbol for symbol in scope.symbols if symbol.data.startswith(_PREFIX) and symbol.args == SCALAR]
+        moments.sort(key=lambda symbol: int(symbol.data.removeprefix(_PREFIX)))
+        attempt = partial(by_elimination, scope, plain, moments)
+        return scope.show(plain) or scope.with_share(Moments.SHARE_OF_ELIMINATION, attempt) or scope.show(plain, effort)
+
+    return with_letters(chance, goal, facts, method)
 
 
 def with_letters(
@@ -126,7 +137,7 @@ def with_letters(
     parts = [part for fact in [*chance.fixed_facts(), *facts] for part in fact.parts()]
     parts = [part for part in parts if not _says_nothing(chance, part.formula)]
     letters = Letters(chance, goal, *[part.formula for part in parts])
-    premises, wanted = {letters.plain(part.formula): part for part in parts}, letters.plain(goal)
+    wanted, premises = letters.plain(goal), {letters.plain(part.formula): part for part in parts}
     symbols = wanted.free.union(*[premise.free for premise in premises])
     context = Context((), Algebra((), outer.search.meter)).assuming(all_of(*premises))
     shown = method(Scope(outer.search, context, symbols, list(map(assumed, premises)), [wanted]), wanted)

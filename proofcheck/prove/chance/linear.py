@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import eq, gap
 from proofcheck.core.kernel.sources import Use, contained, known_sources
+from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import Monomial, Number, Poly, spelling
+from proofcheck.core.kernel.words import upright as upright_letter
 from proofcheck.core.meaning.chance import agrees, as_one, leaves
 from proofcheck.core.terms import ZERO, Rejected, Term, bind, node, rewrite
 from proofcheck.prove.chance.pointwise import simplified
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import Split, finest_split, splits, upright
-from proofcheck.prove.chance.terms import Integral
+from proofcheck.prove.chance.terms import Integral, degree, has_expectation
 from proofcheck.prove.facts import Fact, assumed, combined, total
 from proofcheck.prove.notation import sum_over, zeros
 from proofcheck.prove.polynomials import ratio, scaled, zero_like
@@ -132,7 +136,7 @@ def linearised(chance: Chance, integral: Integral) -> Evaluated | None:
         if not integral.varies(whole):
             parts.append(scaled(value, whole))
             continue
-        ways = splits(algebra, monomial, poly.rows, integral.varies)
+        ways = _ways_to_split(chance, integral, monomial, poly.rows)
         if split := next((way for way in ways if chance.converges(integral.of(way.atom))), None):
             parts.append(scaled(value, _summed(monomial, split)))
         else:
@@ -143,6 +147,36 @@ def linearised(chance: Chance, integral: Integral) -> Evaluated | None:
             return None
         parts += grouped
     return by_linearity(chance, integral, total(parts) if parts else zero_like(poly), why=prepared(chance, integral))
+
+
+def _ways_to_split(chance: Chance, integral: Integral, monomial: Monomial, rows: Term) -> Iterator[Split]:
+    """`H @ x` may converge although x does not, so an atom may keep the fixed letters that a written integrand has."""
+    algebra = chance.algebra
+    yield from splits(algebra, monomial, rows, integral.varies)
+    own = _fixed_letters(monomial, integral)
+    for kept in chance.remembered("fixed letters", partial(_written_fixed_letters, chance)) if own else ():
+        if kept <= own:
+
+            def is_inside(term: Term, kept: frozenset[Term] = kept) -> bool:
+                return integral.varies(term) or upright_letter(term) in kept
+
+            yield next(splits(algebra, monomial, rows, is_inside))
+
+
+def _fixed_letters(monomial: Monomial, integral: Integral) -> frozenset[Term]:
+    letters = map(upright_letter, letters_of(monomial))
+    return frozenset(letter for letter in letters if not integral.varies(letter) and not has_expectation(letter))
+
+
+def _written_fixed_letters(chance: Chance) -> list[frozenset[Term]]:
+    """Those of each monomial that varies in a written integrand, the fewest first."""
+    found: dict[frozenset[Term], None] = {}
+    for schema in chance.convergent:
+        integral = chance.opened(schema.body.args[0])
+        with chance.scope.tentatively():
+            varying = [m for m in chance.algebra.normal(integral.body).terms if degree(m, integral.outcome)]
+            found |= dict.fromkeys(_fixed_letters(monomial, integral) for monomial in varying)
+    return sorted(filter(None, found), key=len)[: Moments.MOST_KEPT]
 
 
 def _summed(monomial: Monomial, split: Split) -> Term:

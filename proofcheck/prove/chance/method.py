@@ -6,19 +6,30 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from proofcheck.budgets import Moments
-from proofcheck.core.kernel.formulas import RELATIONS, is_negation
+from proofcheck.core.kernel.formulas import RELATIONS, is_negation, le
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
+from proofcheck.prove.chance.exponents import at_best_exponents
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
 from proofcheck.prove.chance.jensen import defining_bounds, lengths, models, tangents
 from proofcheck.prove.chance.lifting import by_conditioning, by_lifting, with_moments_for_bounds
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.squares import geometric_means, inner_products, ranges, signs, variances
+from proofcheck.prove.chance.squares import (
+    geometric_means,
+    inner_products,
+    members,
+    ranges,
+    regressions,
+    signs,
+    variances,
+)
 from proofcheck.prove.chance.tails import cells, markov, second_moments
 from proofcheck.prove.chance.terms import atoms_in, has_expectation
+from proofcheck.prove.chance.unions import unions
+from proofcheck.prove.chance.weights import take_consequences
 from proofcheck.prove.chance.written import Source, Written
 from proofcheck.prove.facts import Fact, both, generalised, supposing
 from proofcheck.prove.scope import Effort, Scope
@@ -27,6 +38,7 @@ from proofcheck.prove.scope import Effort, Scope
 def show_random(scope: Scope, goal: Term) -> Fact | None:
     """A proof of the conclusion of a claim, from the facts that the scope is given."""
     chance = chance_of(scope)
+    take_consequences(chance)
     solve_hypotheses(chance)
     return show(chance, goal)
 
@@ -122,12 +134,29 @@ def _depth(chance: Chance) -> int:
     return sum(symbol.op == "outcome" for symbol in chance.scope.symbols)
 
 
+def _by_two_sides(chance: Chance, goal: Term) -> Fact | None:
+    """A bound on an absolute value is two bounds, each of which may be linear in its expectations."""
+    if goal.op != "le" or goal.args[0].op != "abs" or not has_expectation(goal.args[0]):
+        return None
+    (value,), limit = goal.args[0].args, goal.args[1]
+    above = _by_integrands(Effort.ALL, chance, le(value, limit))
+    below = above and _by_integrands(Effort.ALL, chance, le(-value, limit))
+    return above and below and by_expanding(chance, goal, [above, below])
+
+
+def _by_chernoff(chance: Chance, goal: Term) -> Fact | None:
+    inner = at_best_exponents(_written(chance, goal))
+    return inner and _by_facts((cells, markov), inner, goal)
+
+
 METHODS: list[Callable[[Chance, Term], Fact | None]] = [
     _by_atoms,
-    partial(_by_facts, (signs, variances, ranges, cells, lengths, models)),
+    partial(_by_facts, (signs, variances, ranges, cells, unions, markov, lengths, models)),
     partial(_by_integrands, Effort.TRY),
-    partial(_by_facts, (markov, inner_products, geometric_means, tangents)),
-    partial(_by_facts, (second_moments, defining_bounds)),
+    _by_chernoff,
+    partial(_by_facts, (inner_products, geometric_means, members, regressions, tangents, second_moments)),
+    partial(_by_facts, (defining_bounds,)),
     _in_earnest,
+    _by_two_sides,
     partial(_by_integrands, Effort.ALL),
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, is_negation, same
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.meaning.chance import NOTHING, agrees
@@ -39,6 +40,7 @@ class Chance:
         """What `expansion` has made of each expectation. A new definition clears it."""
         self._memo: dict[Hashable, Any] = {}
         self._converging: dict[Integral, Fact] = {}
+        self._waiting = 0
         self._failed: dict[Integral, int | None] = {}
         """How much was known when the search failed, or None while it runs."""
 
@@ -55,17 +57,17 @@ class Chance:
         """With one more assumption, which must not be about the outcome of an integral."""
 
         def made() -> Chance:
-            inner = self._copy(self.scope.assuming(formula))
+            inner = self.copy(self.scope.assuming(formula))
             inner.take(assumed(formula))
             return inner
 
         return self.remembered(("assuming", formula, len(self.definitions), len(self.facts)), made)
 
     def with_symbol(self, symbol: Term) -> Chance:
-        return self._copy(self.scope.with_symbol(symbol))
+        return self.copy(self.scope.with_symbol(symbol))
 
-    def _copy(self, scope: Scope) -> Chance:
-        inner = Chance(scope, self._search)
+    def copy(self, scope: Scope | None = None) -> Chance:
+        inner = Chance(scope or self.scope, self._search)
         inner.facts, inner.schemas = self.facts[:], self.schemas[:]
         inner.convergent, inner.definitions = self.convergent[:], self.definitions[:]
         return inner
@@ -139,12 +141,16 @@ class Chance:
             return self._converging[integral]
         if self._failed.get(integral, -1) in (None, self._amount_known()):
             return None
+        if self._waiting > Moments.DEEPEST_CONVERGENCE:
+            return None
         self._failed[integral] = None
+        self._waiting += 1
         fact = None
         try:
             with self.scope.tentatively():
                 fact = self._search(self, integral)
         finally:
+            self._waiting -= 1
             self._failed[integral] = self._amount_known()
         if fact is not None:
             self._converging[integral] = fact
@@ -207,3 +213,19 @@ class Chance:
                 premises.append(fact)
             return rule.applied(*premises)
         return None
+
+
+def under_quantifiers(chance: Chance, fact: Fact, method: Callable[[Chance, Fact], Iterable[Fact]]) -> Iterator[Fact]:
+    """What the method makes of each part of a fact, for all its indices and outcomes, and under its fixed premises."""
+    formula = fact.formula
+    if formula.op == "and":
+        for part in fact.parts():
+            yield from under_quantifiers(chance, part, method)
+    elif formula.op == "for_all" and formula.args[0].args[0].op in ("index", "outcome"):
+        symbol, _ = apart(formula.args[0], *chance.scope.context.assumptions, *chance.scope.symbols)
+        yield from (generalised(symbol, each) for each in under_quantifiers(chance, fact.at(symbol), method))
+    elif formula.op == "implies" and not is_negation(formula) and not is_about_chance(premise := formula.args[0]):
+        found = under_quantifiers(chance.assuming(premise), fact.applied(assumed(premise)), method)
+        yield from (supposing(premise, each) for each in found)
+    else:
+        yield from method(chance, fact)

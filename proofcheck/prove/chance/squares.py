@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 
 from proofcheck.core.kernel.formulas import gap, le, lt, psd
 from proofcheck.core.meaning.chance import as_one
-from proofcheck.core.terms import ONE, Term, fresh, instantiate, node, subterms
+from proofcheck.core.terms import ONE, Term, apart, fresh, instantiate, node, subterms
 from proofcheck.prove.chance.bounded import bounded, interval, square_of
 from proofcheck.prove.chance.convergence import as_power_of_length
 from proofcheck.prove.chance.events import by_connectives
@@ -17,10 +17,10 @@ from proofcheck.prove.chance.linear import averaged_through
 from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix
-from proofcheck.prove.chance.terms import Integral, random_symbols
+from proofcheck.prove.chance.terms import Integral, outside_binders, random_symbols
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, combined, generalised
-from proofcheck.prove.notation import eye, inner, sandwich
+from proofcheck.prove.notation import eye, inner, sandwich, sqrt, sum_over
 from proofcheck.prove.polynomials import is_scalar, same_shape, same_value
 
 
@@ -141,7 +141,26 @@ def inner_products(written: Written) -> Iterator[Fact]:
             and written.is_relevant(first.of(inner(u, v)))
         ):
             squares = _square(chance, u), _square(chance, v), _pointwise_cauchy_schwarz(chance, u, v)
-            yield from filter(None, [by_cauchy_schwarz(chance, first.of(inner(u, v)), *squares)])
+            if fact := by_cauchy_schwarz(chance, first.of(inner(u, v)), *squares):
+                yield fact
+                if any(part.op == "sqrt" for part in subterms(written.goal)):
+                    yield from _with_roots(written, first, fact, squares[:2])
+
+
+def _with_roots(written: Written, integral: Integral, squared: Fact, signs: Sequence[Fact]) -> Iterator[Fact]:
+    """From `p * p <= a * b`, that p and -p are at most `sqrt(a) * sqrt(b)`."""
+    scope, p, (a, b) = written.chance.scope, squared.formula.args[0].args[0], squared.formula.args[1].args
+    means = [
+        averaged_through(written.chance, integral, combined(le(0, as_one(each.formula.args[1])), each.gap))
+        for each in signs
+    ]
+    if means[0] and means[1]:
+        first, second = (scope.theorem("sqrt", mean.formula.args[1]).applied(mean) for mean in means if mean)
+        for side in (p, -p):
+            theorem = scope.theorem("squares", side, sqrt(a) * sqrt(b))
+            sign, order = theorem.formula.args[0].args
+            witness = squared.gap + first.part(0).gap * b + sqrt(a) * sqrt(a) * second.part(0).gap
+            yield theorem.applied(combined(sign, first.part(1).gap * second.part(1).gap), combined(order, witness))
 
 
 def geometric_means(written: Written) -> Iterator[Fact]:
@@ -163,3 +182,32 @@ def geometric_means(written: Written) -> Iterator[Fact]:
             if middle.known is first.known and (product := scope.show(relation)):
                 weak = [combined(le(0, each.body), fact.gap) for each, fact in ((first, a), (second, b))]
                 yield from filter(None, [by_cauchy_schwarz(chance, middle, weak[0], weak[1], product)])
+
+
+def members(written: Written) -> Iterator[Fact]:
+    """The square of a sum is at most the count times the sum of the squares."""
+    chance = written.chance
+    for root in _roots(written, written.integrals):
+        for whole in outside_binders(root.body, "sum"):
+            i, first = apart(whole.args[0], root.body, *chance.scope.symbols)
+            j = fresh(i, i, root.body, *chance.scope.symbols)
+            count, second = i.args[1] - i.args[0] + 1, instantiate(whole.args[0], j)
+            if root.varies(whole) and not chance.laws(whole):
+                relation = le(inner(whole, whole), count * sum_over(i, inner(first, first)))
+                witness = Fraction(1, 2) * sum_over(i, sum_over(j, square_of(chance, first - second)))
+                if chance.algebra.sizes.nonnegative(count):
+                    yield from written.mean_of(root, combined(relation, witness))
+
+
+def regressions(written: Written) -> Iterator[Fact]:
+    """What is left of one vector after its best linear prediction from another has a semidefinite second moment."""
+    chance, inverses = written.chance, [part for part in subterms(written.goal) if part.op == "inv"]
+    for first, second in permutations(_distinct(chance, _roots(written, written.integrals)), 2):
+        u, v = first.body, second.body
+        if first.known is not second.known or any(chance.algebra.shape(each)[1] is not ONE for each in (u, v)):
+            continue
+        moment = value_of(chance, second.of(v @ v.T).term)
+        for inverse in [each for each in inverses if is_matrix(chance.algebra, each)]:
+            if same_value(chance.algebra, value_of(chance, inverse.args[0]), moment):
+                rest = u - first.of(u @ v.T).term @ inverse @ v
+                yield from written.mean_of(first, combined(psd(rest @ rest.T), sandwich(rest.T, ONE)))

@@ -10,17 +10,18 @@ from typing import NamedTuple
 from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import gap, le
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import ONE, ZERO, Term
+from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.chance.events import by_connectives, simple_events
 from proofcheck.prove.chance.expansion import value_of
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
 from proofcheck.prove.chance.linear import averaged
+from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.squares import by_cauchy_schwarz, signs
-from proofcheck.prove.chance.terms import Integral, replaced
+from proofcheck.prove.chance.terms import Integral, outside_binders, replaced
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.notation import power, sandwich
-from proofcheck.prove.polynomials import is_scalar, scalar_product
+from proofcheck.prove.notation import exp, power, sandwich
+from proofcheck.prove.polynomials import coefficient_of, is_scalar, scalar_product
 from proofcheck.prove.scope import Effort
 
 
@@ -32,22 +33,31 @@ class Tail(NamedTuple):
     level: Term
 
 
-def _events(written: Written) -> list[Integral]:
-    """The indicator of each simple event."""
-    indicators = [each for each in written.integrals if each.body.op == "indicator"]
-    found = [each.of(indicator(event)) for each in indicators for event in simple_events(each.body.args[0])]
+def simple_indicators(written: Written) -> list[Integral]:
+    """Those of the simple events. Beside an exponential, a bound on an absolute value counts as two more."""
+    has_exponential = any(each.body.op == "exp" for each in written.integrals) or any(
+        part.op == "exp" for part in subterms(written.goal)
+    )
+    found: list[Integral] = []
+    for each in written.integrals:
+        for event in simple_events(each.body.args[0]) if each.body.op == "indicator" else ():
+            found.append(each.of(indicator(event)))
+            for side in event.args if has_exponential and event.op == "le" else ():
+                if side.op == "abs" and each.varies(side):
+                    found += [each.of(indicator(replaced(event, side, t))) for t in (side.args[0], -side.args[0])]
     return list(dict.fromkeys(found))
 
 
 def cells(written: Written) -> Iterator[Fact]:
     """Each way in which the simple events can turn out has a probability, which is 0 if they cannot."""
-    chance, events = written.chance, _events(written)
+    chance, events = written.chance, simple_indicators(written)
     for known in dict.fromkeys(each.known for each in events):
         own = [each for each in events if each.known is known][: Moments.MOST_EVENTS]
         for factors in product(*[(each.body, 1 - each.body) for each in own]):
             cell = scalar_product(factors)
             yield from written.mean_of(own[0], by_connectives(chance.scope, le(0, cell)))
-            yield from written.within_share(partial(_averaged_if_sure, written, own[0], le(cell, 0)))
+            if len(own) > 1 or chance.surely(cell, written.outcome):
+                yield from written.within_share(partial(_averaged_if_sure, written, own[0], le(cell, 0)))
 
 
 def _averaged_if_sure(written: Written, integral: Integral, relation: Term, *facts: Fact) -> list[Fact]:
@@ -56,7 +66,7 @@ def _averaged_if_sure(written: Written, integral: Integral, relation: Term, *fac
 
 def tails(written: Written) -> Iterator[Tail]:
     """Each comparison with a fixed side, and its denial."""
-    for integral in _events(written):
+    for integral in simple_indicators(written):
         event = integral.body.args[0]
         if event.op not in ("le", "eq") or not is_scalar(written.chance.algebra, event.args[0]):
             continue
@@ -75,14 +85,33 @@ def markov(written: Written) -> Iterator[Fact]:
     chance = written.chance
     for tail in tails(written):
         seen = set[Term]()
-        for function, level in _functions(written, tail):
+        for function, level in _functions(written, tail) if written.wants(tail.integral) <= 0 else ():
             integral = tail.integral.of(function)
             if integral.varies(level) or not written.is_relevant(integral):
                 continue
             if (key := chance.algebra.tidy(value_of(chance, integral.term) - level)) not in seen:
                 seen.add(key)
-                bound = le(level * tail.integral.body, function)
-                yield from written.within_share(partial(_averaged_if_sure, written, integral, bound))
+                yield from written.within_share(partial(_markov, written, tail.integral, function, level))
+
+
+def _markov(written: Written, event: Integral, function: Term, level: Term) -> list[Fact]:
+    if function.op != "exp":
+        return _averaged_if_sure(written, event, le(level * event.body, function))
+    # With the level inside the exponent, the tangent at 0 shows it.
+    excess = function.args[0] - level.args[0]
+    return _averaged_if_sure(written, event, le(event.body, exp(excess)), written.chance.scope.theorem("exp", excess))
+
+
+def _at_level(chance: Chance, function: Integral, tail: Tail) -> Term:
+    """The body with the level for the value. In an exponent, one random symbol is solved for."""
+    body, algebra = function.body, chance.algebra
+    if body.op != "exp":
+        return replaced(body, tail.value, tail.level)
+    for symbol in outside_binders(tail.value, "drawn"):
+        slope = coefficient_of(algebra, tail.value, algebra.tidy(symbol))
+        if slope.op == "number" and slope.data:
+            return exp(algebra.tidy(replaced(body.args[0], symbol, symbol - (tail.value - tail.level) / slope)))
+    return replaced(body, tail.value, tail.level)
 
 
 def _functions(written: Written, tail: Tail) -> Iterator[tuple[Term, Term]]:
@@ -93,7 +122,7 @@ def _functions(written: Written, tail: Tail) -> Iterator[tuple[Term, Term]]:
         return
     for other in written.integrals:
         if other.known is integral.known and other.body.op != "indicator" and is_scalar(chance.algebra, other.body):
-            yield other.body, replaced(other.body, value, level)
+            yield other.body, _at_level(chance, other, tail)
     shifts = [ZERO]
     if not is_length and chance.converges(integral.of(value)):
         shifts.append(-integral.of(value).term)
@@ -114,7 +143,7 @@ def second_moments(written: Written) -> Iterator[Fact]:
     of its mean on the event is at most its second moment times the probability."""
     for tail in tails(written):
         excess = tail.value - tail.level
-        if tail.value.op not in ("abs", "fro") and written.is_relevant(tail.integral.of(excess * excess)):
+        if written.wants(tail.integral) >= 0 and written.is_relevant(tail.integral.of(excess * excess)):
             yield from written.within_share(partial(_second_moment, written, tail.integral, excess))
 
 

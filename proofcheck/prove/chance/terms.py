@@ -132,5 +132,5 @@ def atoms_in(*terms: Term) -> list[Term]:
 
 
 def kinds_of_atoms(algebra: Algebra, *terms: Term) -> set[str]:
-    """Which expectations the terms have, whatever their positions and outcomes, and however they are written."""
-    return {blurred(algebra.tidy(atom)) for atom in atoms_in(*terms)}
+    """Which expectations the terms have, whatever their positions and what is known, and however they are written."""
+    return {blurred(algebra.tidy_any(atom.args[0])) for atom in atoms_in(*terms)}

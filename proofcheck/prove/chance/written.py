@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from proofcheck.budgets import Moments
+from proofcheck.core.kernel.formulas import gap
+from proofcheck.core.kernel.words import UNIT
+from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.terms import Term, instantiate
 from proofcheck.prove.chance.expansion import value_of
 from proofcheck.prove.chance.linear import averaged
@@ -19,8 +22,11 @@ class Written:
         terms = atoms_in(goal, *[fact.formula for fact in chance.facts])
         self.outcome = chance.new_outcome(*terms)
         usable = [term for term in terms if all(_may_stay_free(chance, symbol) for symbol in term.free)]
+        sure = [fact.formula for fact in chance.at_outcome(self.outcome) if fact.formula.op in ("le", "lt")]
+        sides = [Integral(self.outcome, side, NOTHING) for formula in sure for side in formula.args]
+        usable += [side.term for side in sides if side.varies(side.body) and chance.converges(side)]
         self.integrals = self._opened(usable)
-        """As they are written, those of the goal first."""
+        """As they are written, those of the goal first; then the sides of what holds at every outcome."""
         atoms = atoms_in(*[chance.algebra.tidy(value_of(chance, each.term)) for each in self.integrals])
         self.atoms = self._opened(atoms)
         self._present = kinds_of_atoms(chance.algebra, *[each.term for each in self.atoms])
@@ -54,7 +60,16 @@ class Written:
         if not self.chance.converges(integral):
             return False
         atoms = atoms_in(self.chance.algebra.tidy(value_of(self.chance, integral.term)))
-        return all(blurred(atom) in self._present or atom.args[0].args[1].op == "drawn" for atom in atoms)
+        return all(blurred(atom.args[0]) in self._present or atom.args[0].args[1].op == "drawn" for atom in atoms)
+
+    def wants(self, integral: Integral) -> int:
+        """1 if the goal gains from a larger expectation, -1 if from a smaller one, and 0 if that is not evident."""
+        algebra = self.chance.algebra
+        if self.goal.op not in ("le", "lt"):
+            return 0
+        goal, own = (algebra.normal(value_of(self.chance, term)).terms for term in (gap(self.goal), integral.term))
+        signs = {goal[monomial] * value > 0 for monomial, value in own.items() if monomial in goal and monomial != UNIT}
+        return 0 if len(signs) != 1 else 1 if True in signs else -1
 
     def mean_of(self, integral: Integral, relation: Fact | None) -> list[Fact]:
         """The relation between the expectations, if there is one at the outcome and they converge."""
