@@ -86,6 +86,13 @@ def test_a_sign_under_a_norm_fails_a_bound_though_something_is_unresolved():
     assert [outcome.status for outcome in outcomes(words + r"\[ \|u - v\|^2 \le \|u\|^2 + \|v\|^2 \]")] == ["open"]
 
 
+def test_an_equation_of_the_text_is_written_in_but_never_checks_itself():
+    words = r"Let $M, P \in \mathbb{R}^{n \times n}$. Hence $M = P P^\top$, and so"
+    (outcome,) = outcomes(words + r"\[ \operatorname{tr}(M) = \|P\|_F^2 \]")
+    assert outcome.status == "pass" and r"M = P P^\top" in [origin.text for origin in outcome.used]
+    assert "pass" not in [x.status for x in outcomes(words + r"\[ (P P^\top)^\top = M \]")]
+
+
 def test_a_reading_with_an_idle_mark_does_not_pass():
     (link,) = links(SQUARE)
     link.plain = link.trials = [x._replace(reading=replace(x.reading, idle="a mark is idle")) for x in link.plain]

@@ -9,7 +9,7 @@ from typing import Any, Literal, Protocol
 from proofcheck.core.sizes import is_size
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.excuses import Refutation, conditions, quoted, standing_excuse, unresolved
-from proofcheck.language.latex.context.facts import Fact, Origin
+from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import filled
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
 from proofcheck.language.latex.context.setting import Setting
@@ -120,6 +120,10 @@ class _Judge:
             if not (excuse or result.mended is not None or refutation.is_bridged) and self._unsettled(self._asides()):
                 excuse = "it is refuted, no small edit mends it, and it may rest on earlier statements together"
         if aside := self._aside_that_helps(thoroughly=not excuse):
+            if self._is_written_in(aside) and (
+                own := self._passing(self._read(link.formula, link.setting.assuming(aside)))
+            ):
+                return self._outcome("pass", own)
             where = f"line {aside.origin.span.first_line}"
             what = f"the link of {where}, which does not pass" if aside.link else f"{quoted(aside)}, not assumed here"
             comment = "" if aside.link or not aside.node.tokens else f"given {aside.origin.text}"
@@ -148,6 +152,14 @@ class _Judge:
             if self._unsettled([aside]) and self._holds(x for x in trials if x.claim.goal != link.claims[0].goal):
                 return aside
         return None
+
+    def _is_written_in(self, aside: Fact) -> bool:
+        """Whether the text has just said what a letter equals, and the link is no other form of that equation."""
+        link = self._link
+        if aside.link or aside.role is not Role.ASIDE or aside.definition is None:
+            return False
+        stands_alone = any(side.outline == aside.definition.left.outline for side in link.formula.parts)
+        return aside in link.setting.asides[:_NEAREST] and not stands_alone
 
     def _unsettled(self, asides: Iterable[Fact]) -> bool:
         """Whether one of them is no link that holds."""
