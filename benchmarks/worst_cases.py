@@ -1,6 +1,6 @@
 """proofcheck beside PEPit on gradient descent, and the cost of testing at a long horizon, on one core.
 
-Usage: python benchmarks/worst_cases.py [rate] [constants] [horizons]
+Usage: python benchmarks/worst_cases.py [rate] [constants]
 PEPit is no dependency: install it first, with `pip install PEPit`.
 Each measurement is CPU time in a forked process, after the imports. For the rate, the least of three is kept.
 """
@@ -24,7 +24,6 @@ import proofcheck as pc
 PEER_STEPS = 20
 SOLVERS = ("SCS", "CLARABEL")
 """PEPit's choice when MOSEK is absent, and the solver that proofcheck uses."""
-HORIZONS = (10, 100)
 
 
 def load_everything():
@@ -91,13 +90,6 @@ def constants():
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def horizons():
-    print("| steps | verdict | s |\n| --- | --- | --- |")
-    for steps in HORIZONS:
-        verdict, seconds = run(ours, steps, None, "test")
-        print(f"| {steps} | {verdict} | {seconds:.2f} |", flush=True)
-
-
 def run(job, *arguments):
     """In a copy of this process, so that no job profits from what another has cached."""
     with ProcessPoolExecutor(1, get_context("fork")) as pool:
@@ -106,7 +98,7 @@ def run(job, *arguments):
 
 def main(names):
     load_everything()
-    parts = {part.__name__: part for part in (rate, constants, horizons)}
+    parts = {part.__name__: part for part in (rate, constants)}
     for name in names or parts:
         parts[name]()
         print()
