@@ -39,6 +39,8 @@ class Attempt(ABC):
         self.unfolding: list[Definition] = []
         self.used: dict[Definition, None] = {}
         self.guessed: dict[str, Sort] = {}
+        self.flattened: list[str] = []
+        """The letters that are used as vectors or matrices, and fit only as scalars."""
         self.parts: dict[str, Term] = {}
         self.spellings: dict[str, str] = {}
         self.places: dict[Node, Term] = {}

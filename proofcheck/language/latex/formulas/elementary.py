@@ -59,6 +59,8 @@ def other_norm(attempt: Attempt, factor: Node) -> Term:
         raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
     vectors: Sequence[Term] = [attempt.value(part) for part in fence.parts]
     form = attempt.make("inner", vectors[0], product(attempt, [attempt.value(below), vectors[-1]]))
+    if fence.text == "⟨⟩" or below.letters.isdisjoint(attempt.problem.survey.stems):
+        attempt.caveats[f"the subscript of {factor.latex} is taken for the matrix of a quadratic form"] = None
     if fence.text == "⟨⟩":
         return raised(attempt, form, factor.above)
     return form if factor.above.text == "2" else raised(attempt, attempt.make("sqrt", form), factor.above)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofcheck.core.signature import is_scalar
-from proofcheck.core.terms import Term, subterms
+from proofcheck.core.terms import Term, names_in, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 
@@ -12,6 +12,9 @@ _OF_MATRICES = {"transpose": "a transpose", "trace": "a trace", "det": "a determ
 
 def idle_mark(attempt: Attempt, statement: Term) -> str:
     """A mark of matrices that stands on letters which are all scalars, and only by a guess."""
+    for name in attempt.flattened:
+        if name in names_in(statement):
+            return f"{attempt.spellings.get(name, name)} is used as a vector or a matrix, and fits only as a scalar"
     guessed = {name for name, sort in attempt.guessed.items() if sort is Sort.SCALAR}
     for part in subterms(statement) if guessed else ():
         if part.op in _OF_MATRICES and is_scalar(part.args[0]):

@@ -14,7 +14,7 @@ from proofcheck.language.latex.formulas.dots import general_item
 from proofcheck.language.latex.formulas.extremes import extreme_value, is_extreme
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
-from proofcheck.language.latex.formulas.letters import letter_value
+from proofcheck.language.latex.formulas.letters import letter_value, part_of
 from proofcheck.language.latex.formulas.names import INCREMENTS, is_upright, name_of, spelled, stem_of
 from proofcheck.language.latex.formulas.notations import (
     CALL_BRACKETS,
@@ -33,7 +33,7 @@ from proofcheck.language.latex.formulas.operations import (
     with_scripts,
 )
 from proofcheck.language.latex.formulas.superscripts import head_of, is_increment
-from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed, key_of, survey_of
+from proofcheck.language.latex.formulas.survey import is_bracketed_index, is_brackets, is_transposed, key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import side
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 from proofcheck.language.slips import MOST_DIGITS
@@ -327,7 +327,7 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     if base not in _SPECIAL_LETTERS and not notations_for(factor):
         return _named(attempt, factors)
     is_known = base in attempt.bound or problem.is_known(base) or problem.is_known(name_of(factor) or "")
-    if not is_known and (what := _beyond(factor, after)):
+    if (not is_known or (base in _ORDERS and base not in problem.survey.uncalled)) and (what := _beyond(factor, after)):
         raise Unreadable(Why.BEYOND, f"it has {what}")
     if not is_known and (taken := calculus.by_letter(attempt, factors)):
         return taken
@@ -411,7 +411,18 @@ def _named(attempt: Attempt, factors: Sequence[Node]) -> Taken:
                 functions.applied(attempt, letter, arguments) if is_applied else functions.at_one_time(attempt, letter)
             )
             return with_scripts(attempt, raised(attempt, term, operation), factors[1]), 2
-    return raised(attempt, letter_value(attempt, letter), operation), 1
+    term = raised(attempt, letter_value(attempt, letter), operation)
+    if len(factors) > 1 and _is_position_in_brackets(attempt, factors[1]):
+        if is_scalar(term):
+            raise attempt.conflict(lambda: f"{letter.latex} is a scalar, and has no entry {factors[1].latex}")
+        position = joined(Kind.LIST, factors[1].base.parts)
+        return raised(attempt, part_of(attempt, term, position), factors[1].above), 2
+    return term, 1
+
+
+def _is_position_in_brackets(attempt: Attempt, factor: Node) -> bool:
+    """As in `x[i]` and `A[i, j]`."""
+    return is_bracketed_index(factor) and all(map(attempt.problem.is_position, factor.base.parts))
 
 
 def _primes(attempt: Attempt, factor: Node) -> int:

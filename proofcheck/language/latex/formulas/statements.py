@@ -19,7 +19,7 @@ from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, rang
 from proofcheck.language.latex.formulas.names import name_of
 from proofcheck.language.latex.formulas.operations import arguments_of, by_notation, like
 from proofcheck.language.latex.formulas.problem import optimisation_in
-from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES, running_letters
 from proofcheck.language.latex.formulas.symbols import new_index, sides_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
 
@@ -50,6 +50,7 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
         if written.text == r"\impliedby":
             return node("implies", *parts[::-1])
         return all_of(parts) if written.text == "and" else node(_CONNECTIVES[written.text], *parts)
+    written = _with_whole_objectives(written)
     left, right = written.parts
     if left.kind is Kind.LIST or (right.kind is Kind.LIST and not range_of(right)):
         lefts, rights = ([item for item in side.items if not item.is_word(r"\dots")] for side in (left, right))
@@ -66,6 +67,19 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
     return _relation(attempt, written)
 
 
+def _with_whole_objectives(written: Node) -> Node:
+    r"""A side such as `\min_x f(x) + g(x)` is one minimum, if its last summand has the variable."""
+    sides = list(written.parts)
+    for place, side in enumerate(sides):
+        first = side.parts[0].factors if side.kind is Kind.SUM else ()
+        if len(first) < 2 or not is_extreme(first[0]) or side.parts[-1].letters.isdisjoint(running_letters(first[0])):
+            continue
+        if not any(is_extreme(part) for summand in side.parts[1:] for part in summand.walk()):
+            body = joined(Kind.SUM, [joined(Kind.PRODUCT, first[1:]), *side.parts[1:]])
+            sides[place] = joined(Kind.PRODUCT, [first[0], Node(Kind.FENCE, "[]", (body,), body.tokens)])
+    return written if tuple(sides) == written.parts else relation(sides[0], written.text, sides[1])
+
+
 def all_of(statements: list[Term]) -> Term:
     return reduce(OPS["and"], [statement for statement in statements if statement is not TRUE] or [TRUE])
 
@@ -78,6 +92,8 @@ def _relation(attempt: Attempt, written: Node) -> Term:
         return normal_law(attempt, left, right)
     if Kind.CASES in (left.kind, right.kind):
         return _by_cases(attempt, written)
+    if sign in ("=", r"\le", r"\ge") and (pointwise := _between_extremes(attempt, written)):
+        return pointwise
     if sign in (r"\le", r"\ge") and (bound := _bound_on_extreme(attempt, written)):
         return bound
     if sign == "=" and range_of(right) or sign == ":":
@@ -115,6 +131,21 @@ def _by_cases(attempt: Attempt, written: Node) -> Term:
     return all_of(
         [node("implies", x, attempt.value(link, "statement")) for x, link in zip(conditions, links, strict=False)]
     )
+
+
+def _between_extremes(attempt: Attempt, written: Node) -> Term | None:
+    """Two extremes over the same values are related if their objectives are, at each of those."""
+    left, right = (side.factors for side in written.parts)
+    if min(len(left), len(right)) < 2 or not is_extreme(left[0]) or left[0].outline != right[0].outline:
+        return None
+    options = ["at each point", "between the extremes"]
+    if attempt.pick("extremes", options, f"the relation of {left[0].latex}") != options[0]:
+        return None
+    objectives = [joined(Kind.PRODUCT, side[1:]) for side in (left, right)]
+    attempt.caveats[f"{left[0].latex} may hold by more than its objectives at each point"] = None
+    with running(attempt, left[0], objectives[0]) as (symbol, constraints):
+        related = attempt.value(relation(objectives[0], written.text, objectives[1]), "statement")
+    return for_all_that_meet(symbol, constraints, related)
 
 
 def _bound_on_extreme(attempt: Attempt, written: Node) -> Term | None:

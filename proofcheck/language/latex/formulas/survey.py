@@ -72,6 +72,8 @@ class Survey:
     """The letters that derivatives are taken in."""
     numbered_once: set[str] = field(default_factory=set)
     """The stems that occur with one position alone."""
+    forms: set[str] = field(default_factory=set)
+    """The capitals that stand as A does in `x^T A y`."""
     gradients: set[str] = field(default_factory=set)
     """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
@@ -116,6 +118,11 @@ def is_brackets(factor: Node) -> bool:
     return factor.base.kind is Kind.FENCE and factor.base.text == "()"
 
 
+def is_bracketed_index(factor: Node) -> bool:
+    base = factor.base
+    return base.kind is Kind.FENCE and base.text == "[]" and all(part.is_letter("i", "j") for part in base.parts)
+
+
 def is_over_values(operator: Node) -> bool:
     r"""Whether a maximum or a minimum runs over something other than an index, as `\min_{x \in C}` does."""
     first = next((part for part in operator.below.walk() if part.kind is Kind.LETTER), EMPTY)
@@ -140,6 +147,10 @@ def _is_at_a_time(letter: Node, brackets: Node) -> bool:
     if letter.base.kind is not Kind.LETTER or not is_brackets(brackets) or len(brackets.base.parts) != 1:
         return False
     return is_arithmetic(brackets.base.parts[0]) and brackets.base.letters <= _STEPS
+
+
+def _is_capital_letter(factor: Node) -> bool:
+    return factor.base.kind is Kind.LETTER and is_capital(factor.base.text)
 
 
 def _is_plainly_scalar(node: Node) -> bool:
@@ -217,6 +228,9 @@ class _Surveyor:
                 own = Want.SCALAR
             elif transposed[place] or before.base.text.lower() in _OF_MATRICES:
                 own = Want.ARRAY
+            elif place and transposed[place - 1] and after.base.kind is Kind.LETTER and _is_capital_letter(factor):
+                self._found.forms.add(key_of(factor))
+                own = Want.ANYTHING
             elif before.kind is Kind.SLASH:
                 own = Want.SCALAR
             elif before.base.text in MARKS and operator_of(before, factor):
@@ -265,6 +279,8 @@ class _Surveyor:
         if base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum()):
             self._letter(factor, exponent, want, after)
         elif base.kind is not Kind.WORD:
+            if base.text == "‖‖" and factor.below.text in ("F", "op"):
+                found.words.add("F")
             is_entry = base.text in ("()", "[]") and factor.below is not EMPTY and is_arithmetic(factor.below)
             found.entries |= {x for x in factor.below.letters if is_entry and len(x) == 1 and x.islower()}
             self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
@@ -300,6 +316,9 @@ class _Surveyor:
         has_subscript = factor.below.kind in (Kind.LETTER, Kind.SUM) and is_arithmetic(factor.below)
         if has_subscript != bool(iterate_in(exponent)) and (has_subscript or factor.below is EMPTY):
             found.numbered_once.add(key)
+        if is_bracketed_index(after):
+            found.arrays.add(key)
+            found.entries |= after.base.letters
         if is_brackets(after):
             inside = after.base.parts
             label = factor.below

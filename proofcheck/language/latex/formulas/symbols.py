@@ -23,6 +23,7 @@ IDENTITIES = ("I", "I_bf", "I_bb", "I_sf", "Id")
 USUAL_SIZES = frozenset("mn")
 WIDTHS = ".width"
 _USUAL_VECTORS, _USUAL_EXPONENTS = frozenset("abeghpqruvwxyz"), frozenset("ijklKNT")
+_USUAL_RANDOM = frozenset("MWXYZ")
 _ARRAYS = (Sort.VECTOR, Sort.MATRIX, Sort.ROW)
 
 
@@ -121,6 +122,11 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
     sorts = _likely_sorts(attempt, name, key, may_count)
     attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=_price(attempt, name, key, sorts[0]))
+    is_shown_as_array = (
+        key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.known.usual
+    )
+    if sorts[0] in _ARRAYS and sort not in _ARRAYS and is_shown_as_array:
+        attempt.flattened.append(name)
     may_be_time = name == "t" and sort is Sort.SCALAR and name in survey.exponents
     if may_be_time and attempt.pick("t", ["any number", "a count of steps"], "the exponent t") != "any number":
         return Sort.SIZE, ()
@@ -158,7 +164,8 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     """Capitals are matrices and small Latin letters vectors, unless their use or an earlier formula shows otherwise."""
     problem = attempt.problem
     survey, letter = problem.survey, name.split("_")[0]
-    array = Sort.MATRIX if letter.istitle() else Sort.VECTOR
+    is_random_vector = survey.averages and letter in _USUAL_RANDOM and not _is_shown_as_matrix(attempt, key)
+    array = Sort.MATRIX if letter.istitle() and not is_random_vector else Sort.VECTOR
     is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
     usual = problem.known.usual.get(name) or problem.known.usual.get(key)
@@ -176,6 +183,11 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     else:
         first = array if _looks_like_array(attempt, name, letter) else number
     return list(dict.fromkeys([number if first is Sort.SCALAR else first, array, number, *_ARRAYS]))
+
+
+def _is_shown_as_matrix(attempt: Attempt, key: str) -> bool:
+    survey = attempt.problem.survey
+    return key in survey.forms or not survey.words.isdisjoint(["tr", "Tr", "trace", "det", "rank", "F"])
 
 
 def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
