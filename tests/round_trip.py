@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import canonical, is_size
+from proofcheck.core.symbols import OUTCOME, is_random
 from proofcheck.core.terms import ONE, SYMBOLS, subterms
 from proofcheck.display.latex import Typesetter
 from proofcheck.language.latex.formulas import Declared, Known, Sort, Unread, name_of, node_of, read
@@ -24,13 +25,13 @@ def declared(symbol, setter):
 
     name = name_of(node(setter(symbol)))
     match symbol.op:
-        case "var":
+        case "var" | "random":
             return {name: array(0, 1)}
         case "dim":
             return {name: Declared(Sort.SIZE)}
         case "index":
             return {name: Declared(Sort.INDEX, tuple(sides))}
-        case "family" | "sequence":
+        case "family" | "sequence" | "random_family" | "random_sequence":
             return {f"{name}_": array(1, 2)}
         case "set":
             return {name: Declared(Sort.SET, array(0, 1).sides)}
@@ -44,9 +45,13 @@ def declared(symbol, setter):
 def read_back(term):
     """The LaTeX, and the outline of each reading or else why there is none."""
     setter, known = Typesetter(), {}
+    random = set()
     for symbol in subterms(term):
-        known |= declared(symbol, setter) if symbol.op in SYMBOLS else {}
-    found = read(node(setter(term)), Known(known), sort_of(term))
+        own = declared(symbol, setter) if symbol.op in SYMBOLS and symbol is not OUTCOME else {}
+        known |= own
+        random.update(own if is_random(symbol) else ())
+    context = Known(known, random=frozenset(random), fixed=frozenset(known.keys() - random))
+    found = read(node(setter(term)), context, sort_of(term))
     return setter(term), found.reason if isinstance(found, Unread) else [outline(x.goal.statement) for x in found]
 
 
@@ -54,8 +59,12 @@ def outline(term, bound=()):
     """The same for terms that differ only in how sums and products are grouped, which print does not show."""
     if term in bound:
         return "bound", bound.index(term)
-    if term.op in SYMBOLS or (term.op == "member" and term.free.isdisjoint(bound)):
+    if term is OUTCOME:
+        return "outcome"
+    if term.op in SYMBOLS or (term.op in ("member", "nth_random", "nth_function") and term.free.isdisjoint(bound)):
         return name_of(node(Typesetter()(term))).rstrip("_")
+    if term.op == "drawn" or (term.op == "bind" and term.args[0] is OUTCOME):
+        return outline(term.args[term.op == "bind"], bound)
     if term.op == "bind":
         ends = [outline(end, bound) for end in term.args[0].args] if term.args[0].op == "index" else []
         return "bind", ends, outline(term.args[1], (*bound, term.args[0]))
@@ -68,7 +77,7 @@ def outline(term, bound=()):
         return "and", [inner for part in parts for inner in (part[1] if part[0] == "and" else [part])]
     if term.op in ("eye", "zeros", "ones"):
         return term.op
-    name = {"any_power": "power", "real_power": "power"}.get(term.op, term.op)
+    name = {"nth_random": "member", "any_power": "power", "real_power": "power"}.get(term.op, term.op)
     return name, [outline(arg, bound) for arg in term.args[term.op == "unit" :]]
 
 

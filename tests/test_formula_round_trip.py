@@ -6,20 +6,20 @@ import pytest
 from every_operation import EXPRESSIONS, QUANTIFIED, STATEMENTS
 from round_trip import outline, read_back
 
+import proofcheck as pc
 from proofcheck.core.terms import subterms
 from proofcheck.run.loading import Loader
 
 LIBRARY = Path(__file__).parent.parent / "identities"
-NOT_READ = {"named", "named_statement", "expect", "width", "min_width", "witnessed", "path", "subs", "nth_function"}
-"""Their notation is the user's own, is random, is carried out in print, or needs more than a formula carries."""
+NOT_READ = {"named", "named_statement", "width", "min_width", "witnessed", "path", "subs"}
+"""Their notation is the user's own, is carried out in print, or needs more than a formula carries."""
 
 
 def is_read(term):
     parts = list(subterms(term))
     in_several = any(part.op == "saddle" and (len(part.args) > 2 or part.args[1].op == "chain") for part in parts)
     in_any_member = term.op == "grad" and term.args[1].op == "member" and term.args[0].op == "inner"
-    applies_a_map = any(part.op == "applied" and part.args[0].op == "function_of" for part in parts)
-    return not (in_several or in_any_member or applies_a_map) and NOT_READ.isdisjoint(part.op for part in parts)
+    return not (in_several or in_any_member) and NOT_READ.isdisjoint(part.op for part in parts)
 
 
 @pytest.mark.parametrize("written", [x for x in EXPRESSIONS + STATEMENTS + QUANTIFIED if is_read(x.term)], ids=repr)
@@ -35,3 +35,25 @@ def test_the_library_is_read_back(path):
         for term in filter(is_read, (claim.goal.statement, *claim.goal.given)):
             latex, readings = read_back(term)
             assert not isinstance(readings, str) and outline(term) in readings, latex
+
+
+def of_functions_and_chance():
+    n, k = pc.dims("n k")
+    x, y, s, S = pc.Vector("x", n), pc.Vector("y", n), pc.Scalar("s"), pc.Matrix("S", n, n)
+    i, f, F = pc.Index("i", 1, k), pc.Function("f", n, count=k), pc.Function("F", n, out=n)
+    square, cube = pc.function_of(x, pc.norm(x) ** 2), pc.function_of(s, s**3)
+    X, Y, u = pc.Scalar("X", random=True), pc.Scalar("Y", random=True), pc.Vector("u", n, random=True)
+    z, G = pc.Family("z", k, n, random=True), pc.Matrix("G", n, n, random=True)
+    return [
+        *[square(y), cube(S), f[i](x), f[1].grad(x), pc.Sum(f[i](x), i), pc.for_all(i, pc.convex(f[i])), F.jacobian(x)],
+        *[pc.Expect(X * Y), pc.Expect(X) ** 2, pc.Expect(X, given=[Y, u]), pc.Expect(z[i], given=z.upto(i - 1))],
+        *[pc.Var(X, given=[Y]), pc.Cov(u), pc.Cov(u, G @ u), pc.Prob(abs(X) > s), pc.Prob((X > 0) & (Y > 0), given=u)],
+        *[pc.independent(X, Y), pc.independent(X, Y, u), pc.independent([X, Y], z), pc.independent(z), pc.iid(z)],
+        *[pc.gaussian(u, x, S), pc.gaussian(G), pc.rademacher(u), pc.normal_density(x, y, S)],
+        *[pc.distribution(x), pc.entropy(x), pc.kl(x, y)],
+    ]
+
+
+@pytest.mark.parametrize("written", of_functions_and_chance(), ids=repr)
+def test_functions_and_random_quantities_are_read_back(written):
+    test_every_operation_is_read_back(written)

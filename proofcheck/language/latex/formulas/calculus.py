@@ -48,7 +48,9 @@ def nabla(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int]:
             )
         return _in_layout(attempt, body, variable)
 
-    if not variables:
+    if len(variables) == 1 and variables[0].kind is Kind.NUMBER:
+        term, taken = _in_numbered_argument(attempt, rest, variables[0], derivative)
+    elif not variables:
         term, taken = _of_function(attempt, rest, derivative, is_second)
     else:
         term, taken = _in_variable(attempt, rest, variables[0], derivative, [_FIRST, _WHOLE])
@@ -87,6 +89,18 @@ def partial_in_entry(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, i
         return None
     gradient, taken = nabla(attempt, [operator.base, factors[1], factors[2].base])
     return raised(attempt, part_of(attempt, gradient, operator.below), factors[2].above), taken
+
+
+def _in_numbered_argument(
+    attempt: Attempt, rest: Sequence[Node], number: Node, derivative: Derivative
+) -> tuple[Term, int]:
+    r"""`\nabla_2 f(x, y)`."""
+    arguments = rest[1].base.parts if len(rest) > 1 and is_brackets(rest[1]) else ()
+    if number.text not in map(str, range(1, len(arguments) + 1)):
+        raise Unreadable(Why.UNRESOLVED, f"a derivative is taken in argument {number.text}, and there is none")
+    place = int(number.text) - 1
+    term = _through_stand_in(attempt, rest[0], arguments, place, attempt.value(arguments[place]), derivative)
+    return with_scripts(attempt, term, rest[1]), 2
 
 
 def _in_first_argument(attempt: Attempt, letter: Node, brackets: Node, derivative: Derivative) -> Term:
@@ -255,6 +269,11 @@ def by_letter(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int] | N
     operator, variable, rest = factors[0], factors[0].below, factors[1:]
     if not operator.base.is_letter("D", "J") or not name_of(variable) or attempt.problem.is_position(variable):
         return None
+    if operator.base.text == "J" and is_function(attempt, variable) and rest and is_brackets(rest[0]):
+        points = [attempt.value(part) for part in rest[0].base.parts]
+        jacobian = attempt.make("jacobian_of", function_term(attempt, variable, points[0]), ONE)
+        term = raised(attempt, call(attempt, jacobian, points), operator.above)
+        return with_scripts(attempt, term, rest[0]), 2
     if not any(variable.base.text in factor.letters for factor in rest):
         return None
     if operator.base.text == "J":

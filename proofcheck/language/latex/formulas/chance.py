@@ -20,11 +20,19 @@ from proofcheck.language.latex.formulas.superscripts import head_of
 from proofcheck.language.latex.formulas.survey import is_transposed, key_of
 from proofcheck.language.latex.formulas.symbols import member
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
-from proofcheck.language.latex.formulas.vocabulary import DOTS
+from proofcheck.language.latex.formulas.vocabulary import DOTS, INDEPENDENT
 
 PAST = "F_past_"
 """The name of a sequence that stands for all that is known at each step, where the paper does not say what that is."""
 LAWS = ("gaussian", "standard_normal", "rademacher", "independent", "independent_members", "iid")
+LAWS_BY_SIGN = {
+    INDEPENDENT: "independent",
+    "are independent": "independent",
+    "has independent members": "independent_members",
+    "has i.i.d. members": "iid",
+    "has independent standard normal entries": "standard_normal",
+    "has independent Rademacher entries": "rademacher",
+}
 _OF_EXPECTATIONS = "E_"
 _SAMPLE_INDICES = ("i", "j")
 _RESULT, _OPERAND = "the result", "the argument"
@@ -155,6 +163,9 @@ def _sources(attempt: Attempt, written: Node, is_all_up_to_it: bool) -> list[Ter
         return _history(attempt, key_of(written), attempt.integer(below))
     if below.text == ":" and below.parts or below.kind is Kind.FENCE and below.text == "[]":  # `x_{1:t}`, `x_{[t]}`
         return [_up_to(attempt, f"{stem_of(written)}_", attempt.integer(below.parts[-1]))]
+    name, declared = name_of(written), attempt.problem.known.declared
+    if written.kind is Kind.LETTER and f"{name}_" in declared and name not in declared:
+        return [member(attempt, f"{name}_", ONE).args[0]]
     letter = head_of(attempt, written).letter if name_of(written.base) else written
     if is_all_up_to_it and name_of(letter) and len(positions := positions_of(letter)) == 1:
         return [_up_to(attempt, key_of(letter), attempt.integer(positions[0]))]
@@ -242,8 +253,8 @@ def normal_law(attempt: Attempt, left: Node, law: Node) -> Term:
 def stated_law(attempt: Attempt, name: str, arguments: Sequence[Node]) -> Term:
     """One of `LAWS`."""
     attempt.mentions_chance = True
-    if name == "independent" and len(arguments) > 1:
-        return node(name, *[source for written in arguments for source in _sources(attempt, written, False)])
+    if name == "independent" and len(arguments) > 1 and not any(x.is_word(DOTS) for x in arguments):
+        return node(name, *[_together(attempt, written) for written in arguments])
     if name in ("independent", "independent_members", "iid"):
         key = f"{stem_of(arguments[0])}_"
         return node("iid" if name == "iid" else "independent_members", member(attempt, key, ONE).args[0])
@@ -251,6 +262,13 @@ def stated_law(attempt: Attempt, name: str, arguments: Sequence[Node]) -> Term:
     if len(arguments) == 1:
         return node("rademacher" if name == "rademacher" else "standard_normal", bind(OUTCOME, value))
     return attempt.make("gaussian", bind(OUTCOME, value), *_parameters(attempt, value, arguments[1:]))
+
+
+def _together(attempt: Attempt, written: Node) -> Term:
+    """One source, or several in brackets."""
+    items = written.parts if written.kind is Kind.FENCE else [written]
+    sources = [source for item in items for source in _sources(attempt, item, False)]
+    return jointly(*sources) if len(sources) > 1 else sources[0]
 
 
 def normal_density(attempt: Attempt, brackets: Node) -> Term | None:

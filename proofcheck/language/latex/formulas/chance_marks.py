@@ -26,7 +26,7 @@ def operator_of(factor: Node, after: Node) -> str:
     """The name of the operation, or an empty text. `after` is the next factor."""
     text = factor.base.text
     if text in _CERTAIN:
-        return _CERTAIN[text]
+        return _CERTAIN[text] if text not in ("var", "cov") or after.base.text in ("()", "[]") else ""
     if text in _EXPECTATIONS:
         return "expectation" if after is not EMPTY and _is_expectation(factor, after) else ""
     if text in _PROBABILITIES and is_event(after.base):

@@ -166,6 +166,16 @@ def _applied_throughout(attempt: Attempt, written: Node) -> Node:
     return written
 
 
+def is_map(written: Node) -> bool:
+    return written.text == "()" and len(written.parts) == 1 and written.parts[0].text == r"\mapsto"
+
+
+def applied_map(attempt: Attempt, written: Node, point: Term) -> Term:
+    options = ["to the whole", _ENTRYWISE]
+    is_whole = is_scalar(point) or attempt.pick(("applied", written), options, "a map on a matrix") != _ENTRYWISE
+    return call(attempt, function_term(attempt, written, point if is_whole else ONE), [point])
+
+
 def function_term(attempt: Attempt, written: Node, like: Term | None) -> Term:
     """A function's letter, a sum of such, or a map such as `x \\mapsto f(Ax)`."""
     if written.kind is Kind.FENCE and written.text == "()" and len(written.parts) == 1:

@@ -227,7 +227,7 @@ class _Lexer:
             return self._add(Class.MARK, words, place, after)
         if self._follows_script_mark() and not _NAME.fullmatch(words):
             return self._add(Class.WORD, "".join(filter(str.isalnum, words)), place, after)
-        if f"{words} ".startswith(("is ", "has ")):
+        if f"{words} ".startswith(("is ", "has ", "are ")):
             return self._add(Class.SIGN, words.rstrip(".,"), place, after)
         if self.found and (whole := _SPLIT_WORDS.get((self._last_letter(), words))):
             braces = [self.found.pop() for _ in range(len("{V}"))]
@@ -280,6 +280,11 @@ class _Lexer:
         following = self._texts[place + 1] if place + 1 < stop else ""
         if text in tex.SIZES:
             return self._sized(place, following)
+        if text == r"\perp" and self.found and self.found[-1][:2] == (Class.WORD, text):
+            self.found[-1] = Lexeme(
+                Class.SIGN, tex.INDEPENDENT, self.found[-1].tokens + self._tokens[place : place + 1]
+            )
+            return place + 1
         if (text, following) in _TWO_SIGNS:
             return self._add(Class.SIGN, _TWO_SIGNS[text, following], place, place + 2)
         if text == r"\not" and following in tex.SIGNS:

@@ -153,6 +153,8 @@ def _by_kind(attempt: Attempt, factors: Sequence[Node]) -> Taken:
             return _number(attempt, factor), 1
         case Kind.FRACTION if calculus.is_derivative(base):
             return calculus.quotient_derivative(attempt, factors)
+        case Kind.FENCE if functions.is_map(base) and len(factors) > 1 and is_brackets(factors[1]):
+            return with_scripts(attempt, _applied_map(attempt, factor, factors[1].base), factors[1]), 2
         case Kind.FENCE if base.text not in CALL_BRACKETS:
             return _single(attempt, factor), 1
         case Kind.ROOT if base.parts[1] is EMPTY and factor.below is EMPTY:
@@ -160,6 +162,16 @@ def _by_kind(attempt: Attempt, factors: Sequence[Node]) -> Taken:
         case Kind.TIMES | Kind.SLASH:
             raise Unreadable(Why.BROKEN, f"{base.text} lacks an operand")
     return with_scripts(attempt, attempt.value(base, "matrix|subspace"), factor), 1
+
+
+def _applied_map(attempt: Attempt, written: Node, brackets: Node) -> Term:
+    r"""`(x \mapsto e)(y)`, and its derivatives with primes."""
+    marks = written.above.factors
+    if len(brackets.parts) != 1 or written.below is not EMPTY or not all(mark.is_word(r"\prime") for mark in marks):
+        raise Unreadable(Why.BEYOND, f"{written.latex} is not read with these scripts and arguments")
+    if marks:
+        return calculus.primed(attempt, written.base, len(marks), brackets.parts[0])
+    return functions.applied_map(attempt, written, attempt.value(brackets.parts[0]))
 
 
 def _number(attempt: Attempt, factor: Node) -> Term:

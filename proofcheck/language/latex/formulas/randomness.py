@@ -100,7 +100,9 @@ class Randomness:
 
     def _stated_random(self, parts: list[Term]) -> set[Term]:
         sources = [x for part in parts if part.op == "knowing" for x in leaves(*part.args[1:])]
-        sources += [x for part in parts if part.op in ("independent", "independent_members", "iid") for x in part.args]
+        sources += [
+            x for part in parts if part.op in ("independent", "independent_members", "iid") for x in leaves(*part.args)
+        ]
         found = {source.args[0] if source.op in ("upto", "member") else source for source in sources}
         found.update(*[_symbols(part.args[0]) for part in parts if part.op in LAWS and _is_one_symbol(part.args[0])])
         for symbol in _symbols(*self._relations):
@@ -218,6 +220,8 @@ class Randomness:
     # The conversion.
 
     def _source(self, term: Term) -> Term:
+        if term.op == "jointly":
+            return term.with_args(*map(self._source, term.args))
         if term.op in _RANDOM:
             return node(_RANDOM[term.op], *term.args, data=term.data)
         return (nth_random if term.op == "member" else lambda *args: term.with_args(*args))(

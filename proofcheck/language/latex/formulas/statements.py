@@ -9,7 +9,7 @@ from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
-from proofcheck.language.latex.formulas.chance import LAWS, normal_law, stated_law
+from proofcheck.language.latex.formulas.chance import LAWS, LAWS_BY_SIGN, normal_law, stated_law
 from proofcheck.language.latex.formulas.chance_marks import is_event
 from proofcheck.language.latex.formulas.expressions import matching, spread
 from proofcheck.language.latex.formulas.extremes import for_all_that_meet, is_extreme, running
@@ -50,6 +50,8 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
         if written.text == r"\impliedby":
             return node("implies", *parts[::-1])
         return all_of(parts) if written.text == "and" else node(_CONNECTIVES[written.text], *parts)
+    if written.text in LAWS_BY_SIGN:
+        return stated_law(attempt, LAWS_BY_SIGN[written.text], [x for side in written.parts for x in side.items])
     written = _with_whole_objectives(written)
     left, right = written.parts
     if left.kind is Kind.LIST or (right.kind is Kind.LIST and not range_of(right)):

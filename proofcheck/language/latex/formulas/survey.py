@@ -195,6 +195,9 @@ class _Surveyor:
                     self._found.variables |= {factor.base.text for factor in node.parts[1].factors}
                 self.visit(node.parts[0], Want.ANYTHING if is_derivative else want)
                 self.visit(node.parts[1], Want.ANYTHING if is_derivative else Want.SCALAR)
+            case Kind.QUANTIFIED if node.parts[0].text == r"\in" and range_of(node.parts[0].parts[1]):
+                self._found.bound |= node.parts[0].parts[0].letters
+                self._all(node.parts, Want.ANYTHING)
             case Kind.LAYERS:
                 self._found.chains.add(key_of(node.parts[0]))
                 self._all(node.parts, Want.ARRAY)

@@ -77,6 +77,7 @@ GRIDS = _spellings(
 
 CASES = ("cases", "dcases", "rcases")
 
+INDEPENDENT = r"\perp\!\!\!\perp"
 SIGNS = _spellings(
     {
         "=": "=",
