@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from proofcheck.core.signature import columns, is_scalar, rows
+from proofcheck.core.signature import columns, is_scalar
 from proofcheck.core.symbols import index
-from proofcheck.core.terms import ONE, Term, bind, node, number
+from proofcheck.core.terms import ONE, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import is_capital
-from proofcheck.language.latex.formulas.operations import power, product, quotient, raised
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
+from proofcheck.language.latex.formulas.operations import product, raised
+from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why
 
 
 def _cosh(x: Term) -> Term:
@@ -50,10 +51,10 @@ def binomial(attempt: Attempt, above: Node, below: Node) -> Term:
 
 
 def other_norm(attempt: Attempt, factor: Node) -> Term:
-    r"""`\|x\|_A` is the root of `\langle x, x \rangle_A`, which is `x^T A x`. `\|x\|_p` is that of a sum of powers."""
+    r"""`\|x\|_A` is the root of `\langle x, x \rangle_A`, which is `x^T A x`. `\|x\|_p` is the p-norm."""
     fence, below = factor.base, factor.below
     order = below.below if below.base.is_letter("ell") else below
-    if fence.text == "‖‖" and len(fence.parts) == 1 and (order.kind is Kind.NUMBER or order.is_letter("p", "q")):
+    if fence.text == "‖‖" and len(fence.parts) == 1 and (order.kind is Kind.NUMBER or _is_order(attempt, order)):
         return _p_norm(attempt, attempt.value(fence.parts[0]), order, factor.above)
     if len(fence.parts) != {"‖‖": 1, "⟨⟩": 2}.get(fence.text) or not _is_weight(below):
         raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
@@ -64,6 +65,12 @@ def other_norm(attempt: Attempt, factor: Node) -> Term:
     if fence.text == "⟨⟩":
         return raised(attempt, form, factor.above)
     return form if factor.above.text == "2" else raised(attempt, attempt.make("sqrt", form), factor.above)
+
+
+def _is_order(attempt: Attempt, below: Node) -> bool:
+    declared = attempt.problem.declared(below.text)
+    is_number = declared is not None and declared.sort in (Sort.SCALAR, Sort.SIZE) and below.text not in ("t", "k")
+    return below.is_letter("p", "q") or below.kind is Kind.FRACTION or is_number
 
 
 def _is_weight(below: Node) -> bool:
@@ -83,8 +90,4 @@ def _p_norm(attempt: Attempt, x: Term, written: Node, above: Node) -> Term:
         raise Unreadable(Why.BEYOND, f"the norm of order {written.latex} is read for vectors and from order 1")
     if p.op != "number":
         attempt.assumed[node("ge", p, ONE)] = None
-    k = index(attempt.unique("i"), ONE, rows(x))
-    total = attempt.make("sum", bind(k, power(attempt, node("abs", node("entry", x, k, ONE)), p)))
-    if above is not EMPTY and above.outline == written.outline:
-        return total
-    return raised(attempt, power(attempt, total, quotient(attempt, number(1), p)), above)
+    return raised(attempt, attempt.make("norm_p", x, p), above)

@@ -23,6 +23,8 @@ Head = tuple[Kind, str]
 _PLACE = re.compile(r"<(\d)(?::\w)?>")
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|.")
 _SOURCE = Source("<notation>", "")
+_READ_BY_HAND = ("norm_p", "indicator", "kl", "normal_density")
+"""Their templates would take in more than they mean, or less than papers write."""
 CALL_BRACKETS = ("()", "[]", "{}")
 
 
@@ -86,7 +88,7 @@ def _has_places(pattern: Node) -> bool:
 def _all_notations() -> Iterator[Notation]:
     for name in dict.fromkeys([*OPS, *" ".join(FAMILIES.values()).split()]):
         op, record = OPS[name], IMPLEMENTATIONS[name]
-        if op.internal or name in SYMBOLS or ":" in op.takes or not (op.takes or record.latex):
+        if op.internal or name in _READ_BY_HAND or name in SYMBOLS or ":" in op.takes or not (op.takes or record.latex):
             continue
         count = len([sort for sort in op.takes.split() if not sort.endswith("*")])
         as_call = rf"\operatorname{{{name.replace('_', '')}}}({places(node(name, *[ONE] * count))})"

@@ -370,7 +370,7 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
     problem, key = attempt.problem, key_of(factor)
     found = [own for own, _, _ in notations_headed_by(factor)]
     found = [own for own in found if own.operands is None or (is_brackets(after) and own.operands.kind is Kind.FENCE)]
-    if not found or factor.base.text in ("I", "J", "N_cal"):
+    if not found or factor.base.text in ("I", "J"):
         return []
     if factor.base.text == "H" and not is_upright(factor) and not after.base.parts[0].is_letter("p", "q"):
         return []
