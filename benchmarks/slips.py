@@ -1,8 +1,9 @@
-"""How the links of real papers fare, and how many slips are caught that are planted in those that pass.
+"""How the displays of real papers fare, and how many slips are caught that are planted in the links that pass.
 
-Usage: python benchmarks/slips.py LINKS MAIN.tex ...   (so many links of each paper are drawn, with a fixed seed)
+Usage: python benchmarks/slips.py DISPLAYS MAIN.tex ...   (so many displays of each paper are drawn, with a fixed seed)
 
-Each alarm on a paper as it stands is printed, to be read by eye, and so is each planted slip that raises none.
+It prints the statuses of each display's links. Each alarm on a paper as it stands is printed, to be read by eye, and so
+is each planted slip that raises none.
 """
 
 import random
@@ -74,23 +75,31 @@ def show(label, link, outcome):
     print(f"{label} {link.sign.span}: {statement[:300]} | {outcome.reason[:150]} | {outcome.mend}", flush=True)
 
 
+def drawn(document, count):
+    displays = document.displays()
+    return random.Random(0).sample(displays, min(count, len(displays)))
+
+
 def measure(path, count):
     document, rng, checker = read_document(path), random.Random(0), LinkChecker(Options())
-    links = find_links(document).links
+    links = {id(link.sign): link for link in find_links(document).links}
     own, of_slips, seconds = Counter(), Counter(), 0
-    for link in rng.sample(links, min(count, len(links))):
+    for display in drawn(document, count):
         start = time.process_time()
-        outcome = checker.outcome(link)
+        inside = [links[id(token)] for row in display.rows for token in row.tokens if id(token) in links]
+        outcomes = {link: checker.outcome(link) for link in inside}
         seconds += time.process_time() - start
-        own[outcome.status] += 1
-        if outcome.status == "fail":
-            show("alarm", link, outcome)
-        if outcome.status == "pass" and (found := with_slip(link, rng)):
-            kind, wrong = found
-            outcome = checker.outcome(wrong)
-            of_slips[outcome.status] += 1
-            if outcome.status != "fail":
-                show(f"planted {kind}, {outcome.status}", wrong, outcome)
+        own.update(outcome.status for outcome in outcomes.values())
+        print(f"display {display.span}:", *[outcome.status for outcome in outcomes.values()], flush=True)
+        for link, outcome in outcomes.items():
+            if outcome.status == "fail":
+                show("alarm", link, outcome)
+            if outcome.status == "pass" and (found := with_slip(link, rng)):
+                kind, wrong = found
+                of_slip = checker.outcome(wrong)
+                of_slips[of_slip.status] += 1
+                if of_slip.status != "fail":
+                    show(f"planted {kind}, {of_slip.status}", wrong, of_slip)
     sizes = f"{len(document.displays())} displays, {len(links)} links"
     print(f"{path}: {sizes}; drawn: {dict(own)} in {seconds:.0f} s of CPU; planted: {dict(of_slips)}", flush=True)
 

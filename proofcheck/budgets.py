@@ -116,7 +116,7 @@ class Hints:
 class Links:
     """Checking the links of a paper, which are many, and of which most need several claims."""
 
-    WORK = 600_000
+    WORK = 400_000
     """In the units of the evaluator, for one reading. Once a link has used that much, it begins no further one."""
     WORK_OF_A_GLANCE = 150_000
     INSTANCES_OF_A_GLANCE = 6

@@ -66,7 +66,7 @@ class Refutation:
         link, trial, result = self.link, self.trial, self.result
         condition = conditions(trial, result.missing)
         if trial.reading.misfit or result.verdict == "malformed":
-            if result.mended is None or _undescribed(trial) or has_derivative(link.formula):
+            if result.mended is None or _undescribed(trial) or self._may_be_a_layout():
                 return f"it holds if {condition}" if condition else f"it is malformed as it is read: {result.reason}"
             return unresolved(trial) or self._inherited()
         if result.missing and not (result.mended is not None and self._is_far_fetched()):
@@ -93,6 +93,15 @@ class Refutation:
         is_reordered = Counter(symbol for symbol, _ in old) == Counter(symbol for symbol, _ in new)
         return old == new or (is_reordered and statement.op == "eq" and not self.trial.setting.doubts)
 
+    def _may_be_a_layout(self) -> bool:
+        """Of derivatives, which is a convention. No layout turns just one letter of a product around."""
+        statement = self.trial.reading.goal.statement
+        if not has_derivative(self.link.formula):
+            return False
+        old, new = _letters(statement.args[-1]), _letters(self.result.mended.args[-1])
+        turns_one = len(old) == len(new) > 1 and sum(x != y for x, y in zip(old, new, strict=True)) == 1
+        return not turns_one or any(part.op in DERIVATIVES for part in subterms(statement.args[-1]))
+
     def _gives_a_new_value(self) -> bool:
         """Whether it is a lone equation for a letter whose definition is from elsewhere."""
         left = self.link.formula.parts[0]
@@ -104,7 +113,9 @@ class Refutation:
         return [fact for fact in setting.used_by(self.trial.reading) if fact.definition and fact in setting.inherited]
 
     def _inherited(self) -> str:
-        for fact in self._inherited_definitions():
+        """A step of a calculation seldom brings in a new use of a letter."""
+        is_calculation = self.link.is_step and self.link.formula.text == "="
+        for fact in [] if is_calculation else self._inherited_definitions():
             return f"it is refuted with {quoted(fact)}, which may not be meant here"
         return ""
 

@@ -149,7 +149,7 @@ class _Judge:
             if aside.node.outline == link.formula.outline and not aside.link:
                 continue
             trials = self._read(link.formula, link.setting.assuming(aside))
-            if self._unsettled([aside]) and self._holds(x for x in trials if x.claim.goal != link.claims[0].goal):
+            if self._holds(x for x in trials if x.claim.goal != link.claims[0].goal) and self._unsettled([aside]):
                 return aside
         return None
 
