@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/worst_cases.py [rate] [constants]
 PEPit is no dependency: install it first, with `pip install PEPit`.
-Each measurement is CPU time in a forked process, after the imports. For the rate, the least of three is kept.
+Each measurement is CPU time in a forked process, after the imports. For the rate, the least of five is kept.
 """
 
 import os
@@ -24,13 +24,14 @@ import proofcheck as pc
 PEER_STEPS = 20
 SOLVERS = ("SCS", "CLARABEL")
 """PEPit's choice when MOSEK is absent, and the solver that proofcheck uses."""
+RUNS = 5
 
 
 def load_everything():
     """Both tools load their solvers on first use, and that is no part of the comparison."""
     for name in ("cvxpy", "clarabel", "scipy.sparse", "scipy.optimize", "sympy"):
         import_module(name)
-    for package in ("judge", "prove", "search"):
+    for package in ("certificates", "core", "display", "judge", "language", "prove", "search"):
         for module in walk_packages(import_module(f"proofcheck.{package}").__path__, f"proofcheck.{package}."):
             import_module(module.name)
 
@@ -71,12 +72,15 @@ def ours(steps, share, engines):
 
 def rate():
     print("| job | answer | s |\n| --- | --- | --- |")
+    peers = []
     for solver in SOLVERS:
-        worst, seconds = min((run(peer, PEER_STEPS, solver) for _ in range(3)), key=lambda found: found[1])
+        worst, seconds = min((run(peer, PEER_STEPS, solver) for _ in range(RUNS)), key=lambda found: found[1])
+        peers.append(seconds)
         print(f"| PEPit with {solver}: {PEER_STEPS} steps, L = 1, step 1 | {worst:.8f} | {seconds:.2f} |", flush=True)
     for engines in ("prove", "prove derive test"):
-        verdict, seconds = min((run(ours, None, None, engines) for _ in range(3)), key=lambda found: found[1])
+        verdict, seconds = min((run(ours, None, None, engines) for _ in range(RUNS)), key=lambda found: found[1])
         print(f"| proofcheck ({engines}): all T, L and steps up to 1 / L | {verdict} | {seconds:.2f} |", flush=True)
+    print(f"\nThe whole check takes {seconds / min(peers):.2f} of the time of the faster PEPit.")
 
 
 def constants():
