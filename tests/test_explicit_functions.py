@@ -25,6 +25,7 @@ descent = for_all(t, run[t + 1] == run[t] - f.grad(run[t]) / L)
 monotone = for_all(x, for_all(y, inner(F(x) - F(y), x - y) >= 0))
 lasso = function_of(y, f(y) + s * norm(y, 1))
 dominated = [for_all(y, norm(f.grad(y)) ** 2 >= 2 * mu * (f(y) - f(best))), minimizer(best, f), mu > 0]
+increasing = for_all([L, mu], implies(L <= mu, phi(L) <= phi(mu)))
 both = function_of(y, f(y) + h(y))
 
 
@@ -58,6 +59,7 @@ FALSE = {
     ),
     "nor is that of a sum": (both((x + best) / 2) <= both(x), [smooth(f, L), convex(h), minimizer(best, both)]),
     "a wide matrix": (strongly_convex(function_of(w, f(A @ w)), mu * sigma_min(A) ** 2), [strongly_convex(f, mu)]),
+    "increasing is not affine": (phi(s) + phi(-s) == 2 * phi(0), [increasing]),
     "a bound below": (f(x) >= 1, [for_all(y, f(y) >= 0)]),
 }
 
@@ -79,6 +81,7 @@ TRUE = {
     "a monotone map": (inner(F(g), g - best) >= 0, [monotone, F(best) == 0]),
     "a class of a quadratic": (psd(S + S.T), [convex(function_of(x, x.T @ S @ x))]),
     "gradient dominance": (implies(f.grad(x) == 0, f(x) == f(best)), dominated),
+    "an increasing function": (phi(s) <= phi(abs(s)), [increasing]),
     "a class in a premise": (iff(minimizer(x, f), f.grad(x) == 0), [convex(f)]),
 }
 

@@ -125,6 +125,27 @@ def _bound_everywhere(statement: Term) -> tuple[Term, Term, Term] | None:
     return symbols[0], low, high
 
 
+def _monotone_by_its_slope(statement: Term) -> Term:
+    """`phi.prime(a) >= 0` for `implies(a <= b, phi(a) <= phi(b))` at all scalars, and the reverse; else the statement.
+
+    Every model is continuous and has finitely many kinks, so that suffices.
+    """
+    symbols, body = quantified_matrices(statement)
+    if len(symbols) != 2 or body.op != "implies" or not all(map(is_scalar, symbols)):
+        return statement
+    premise, result = body.args
+    if premise.op not in ("le", "lt", "ge", "gt") or result.op not in ("le", "ge") or set(premise.args) != set(symbols):
+        return statement
+    a, b = premise.args if premise.op in ("le", "lt") else premise.args[::-1]
+    low, high = result.args if result.op == "le" else result.args[::-1]
+    if low.op != "call" or len(low.args) != 2 or (function := low.args[0]).op != "function" or not is_scalar(low):
+        return statement
+    if {low, high} != {call(function, a), call(function, b)}:
+        return statement
+    slope = call(gradient_of(function, 1), a)
+    return for_all(bind(a, le(ZERO, slope) if low.args[1] is a else le(slope, ZERO)))
+
+
 def _is_called_at(term: Term, y: Term) -> bool:
     return term.op == "call" and term.args[1:] == (y,) and y not in term.args[0].free
 
@@ -229,6 +250,7 @@ class Modelled:
         return self._assumed_for_all(statement) if op == "for_all" else self.opened(statement)
 
     def _assumed_for_all(self, statement: Term) -> Term:
+        statement = _monotone_by_its_slope(statement)
         symbol, body = statement.args[0].args
         if symbol.op == "index":
             return for_all(bind(symbol, self._assumed(body)))
