@@ -95,9 +95,9 @@ class Recurrences:
                     found[_owner(side)] = side
         return list(found.values())
 
-    def by_induction(self, chance: Chance, last: Term, holds: Property, show: Prover) -> dict[Term, Fact]:
+    def by_induction(self, chance: Chance, states: list[Term], last: Term, holds: Property, show: Prover) -> dict[Term, Fact]:
         """For the states whose first members have the property, that all members up to the last position have it."""
-        first = {state: fact for state in self.states() if (fact := show(chance, at_position(state, ZERO), {}))}
+        first = {state: fact for state in states if (fact := show(chance, at_position(state, ZERO), {}))}
         if not first:
             return {}
         later = fresh(node("index", ZERO + 1, last, data="~s"), *chance.scope.symbols)
@@ -163,7 +163,7 @@ class Settled:
             equation = of_draw(tidy_draw(draw))
             if equation is None:
                 return None
-            steps.append(inside(partial(_with, current, draw), equation, shape(draw)))
+            steps.append(inside(partial(with_value, current, draw), equation, shape(draw)))
             current = steps[-1].formula.args[1]
         rest = self._by_axiom(chance, current) if steps else None
         return rest and combined(self._is_settled(term), total([step.gap for step in (*steps, rest)]))
@@ -190,13 +190,13 @@ class Settled:
         position = position_of(draw)
         if position is not None and position.free and _owner(draw) in map(_owner, self._recurrences.states()):
             if position not in self._runs:
-                self._runs[position] = self._recurrences.by_induction(
-                    self._chance, position, self._is_settled, self._of_draw
+                self._runs[position] = self._recurrences.by_induction(self._chance, self._recurrences.states(), position, self._is_settled, self._of_draw
                 )
             if run := self._runs[position].get(_owner(draw)):
                 return run.at(position)
         return self._by_definition(self._chance, draw, partial(self._of_any_draw, depth=depth - 1)) if depth else None
 
 
-def _with(term: Term, part: Term, value: Term) -> Term:
+def with_value(term: Term, part: Term, value: Term) -> Term:
+    """The term with the value in the place of that part."""
     return replaced(term, {part: value})

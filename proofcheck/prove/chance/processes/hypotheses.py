@@ -8,8 +8,10 @@ from typing import NamedTuple
 from proofcheck.core.kernel.formulas import eq
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.symbols import depth_of, first_of
-from proofcheck.core.terms import Term, fresh, instantiate, node, substitute
+from proofcheck.core.terms import Term, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.chance.linear import multiplied_out
+from proofcheck.prove.chance.processes.consequences import Indexed, at_any_index, at_every_member, of_laws, over_a_batch
+from proofcheck.prove.chance.processes.oracles import at_calls
 from proofcheck.prove.chance.processes.history import Recurrences, moved
 from proofcheck.prove.chance.processes.means import Moment, opened, with_linear_parts
 from proofcheck.prove.chance.processes.standins import StandIns
@@ -42,12 +44,7 @@ class Path:
         self.stand_ins = StandIns(chance.scope, self.outcome)
         self.sure: list[Fact] = []
         """What holds at the outcome. The expectations in it are symbols on the path."""
-        relations: list[tuple[tuple[Term, ...], Fact]] = []
-        for fact in [fact for fact in chance.facts if is_about_chance(fact.formula)]:
-            for part in self._parts(fact):
-                own = [each for schema in schemas_of(part) for each in self._instances(schema)]
-                relations += own
-                self.sure += [] if own else [part]
+        relations = self._relations(goal)
         self.recurrences = Recurrences(self.sure, self.outcome)
         # An expectation that must be a symbol anywhere is one everywhere, so those are found first.
         for relation in [goal, *[fact.formula for _, fact in relations], *[fact.formula for fact in self.sure]]:
@@ -94,16 +91,20 @@ class Path:
             return fact.at(self.outcome).parts()
         return [] if any(symbol.op == "outcome" for symbol in fact.formula.free) else [fact]
 
-    def _instances(self, schema: Schema) -> Iterator[tuple[tuple[Term, ...], Fact]]:
-        """A comparison of expectations with its indices left free, if it is about no other symbols."""
-        if schema.body.op not in COMPARISONS or not has_expectation(schema.body):
-            return
-        values: dict[Term, Term] = {}
-        for symbol in filter(is_index, schema.symbols):
-            index = node("index", *[substitute(end, values) for end in symbol.args], data="~i")
-            values[symbol] = fresh(index, *self.chance.scope.symbols, *values.values())
-        if len(values) == len(schema.symbols) and (fact := schema.at(self.chance.algebra, values, self.chance.shown)):
-            yield tuple(values.values()), fact
+    def _relations(self, goal: Term) -> list[Indexed]:
+        """The comparisons of expectations at the outcome. The other hypotheses are sure."""
+        chance, found, at_points = self.chance, list[Indexed](), list[Schema]()
+        for part in [part for fact in chance.facts if is_about_chance(fact.formula) for part in self._parts(fact)]:
+            own = [each for each in schemas_of(part) if each.body.op in COMPARISONS and has_expectation(each.body)]
+            instances = list(filter(None, [at_any_index(chance, schema) for schema in own]))
+            found += instances
+            at_points += [schema for schema in own if schema.quantifies("var")]
+            self.sure += [] if instances else [part]
+        formulas = [goal, *[fact.formula for fact in self.sure if not has_expectation(fact.formula)]]
+        found += [each for schema in at_points for each in at_calls(chance, schema, formulas, self.outcome)]
+        found = [at_every_member(chance, relation) for relation in (*found, *of_laws(chance))]
+        batches = [part.args[0].args[0] for part in subterms(*formulas) if _is_batch(part)]
+        return found + [each for relation in found for each in over_a_batch(chance, relation, batches)]
 
     def _of_symbols(self) -> Iterator[MeanFact]:
         """An expectation that is a symbol equals its integrand in the mean. That may bring in further symbols."""
@@ -124,7 +125,7 @@ class Path:
         """The expectation at an index of each range that it may be defined on, the widest first."""
         if meaning.op == "expectation":
             yield (), meaning
-        elif meaning.op == "bind":
+        elif meaning.op == "bind" and meaning.args[1].op == "expectation":
             first, last = first_of(symbol), depth_of(symbol)
             for ends in ((first, last), (first, last - 1), (first + 1, last)):
                 index = fresh(
@@ -132,3 +133,7 @@ class Path:
                     *self.chance.scope.symbols,
                 )
                 yield (index,), instantiate(meaning, index)
+
+
+def _is_batch(term: Term) -> bool:
+    return term.op == "sum" and any(symbol.op == "random_family" for symbol in term.free)

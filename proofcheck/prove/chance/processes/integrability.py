@@ -14,7 +14,7 @@ from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.convergence import as_length
 from proofcheck.prove.chance.domination import below, by_form, by_minkowski
 from proofcheck.prove.chance.linear import equal_integrands
-from proofcheck.prove.chance.processes.history import Recurrences, at_position, position_of
+from proofcheck.prove.chance.processes.history import Property, Recurrences, at_position, draws, position_of
 from proofcheck.prove.chance.processes.means import reciprocal
 from proofcheck.prove.chance.schemas import schemas_of
 from proofcheck.prove.chance.space import Chance
@@ -26,37 +26,39 @@ from proofcheck.prove.notation import inner, zeros
 from proofcheck.prove.polynomials import coefficient_of, same_value
 
 
-def with_runs(chance: Chance, recurrences: Recurrences) -> Chance:
-    """Knowing that the iterates have second moments; or, from a start that has none, that their values converge."""
-    states = recurrences.states()
-    if not states:
+def with_runs(chance: Chance, recurrences: Recurrences, goal: Term) -> Chance:
+    """Knowing that the iterates have second moments; or else that their values, or they themselves, converge."""
+    outcome, defined = recurrences.outcome, recurrences.states()
+    states = defined or [draw for draw in draws(goal, outcome) if draw.args[0].op == "nth_random"][:1]
+    if not states or (sequence := states[0].args[0].args[0]).op != "random_sequence":
         return chance
-    last, outcome = depth_of(states[0].args[0].args[0]), recurrences.outcome
     functions = [fact.formula.args[0] for fact in chance.facts if fact.formula.op == "smooth"]
-    for body in [lambda draw: inner(draw, draw), *[partial(node, "call", function) for function in functions]]:
-
-        def holds(draw: Term, body: Callable[[Term], Term] = body) -> Term:
-            return Integral(outcome, body(draw), NOTHING).convergence
-
-        def show(
-            inner: Chance, draw: Term, earlier: dict[Term, Fact], holds: Callable[[Term], Term] = holds
-        ) -> Fact | None:
-            with inner.scope.tentatively():
-                return inner.shown(holds(draw))
-            return None
-
-        runs = chance.remembered(
-            ("runs", holds(states[0])), partial(recurrences.by_induction, chance, last, holds, show)
-        )
-        if runs:
+    bodies: list[Callable[[Term], Term]] = [_square, *[partial(node, "call", each) for each in functions], as_one]
+    for body in bodies:
+        holds = partial(_converges, outcome, body)
+        if runs := recurrences.by_induction(chance, states, depth_of(sequence), holds, partial(_shown, holds)):
             wiser = chance.with_symbol(outcome)
             for run in runs.values():
                 wiser.take(run)
             # Unrolling these recurrences would now only make each integrand longer.
-            if body(states[0]).op == "inner":
+            if body is _square:
                 wiser.schemas = [schema for schema in wiser.schemas if not _defines(schema.body, runs)]
             return wiser
     return chance
+
+
+def _square(draw: Term) -> Term:
+    return inner(draw, draw)
+
+
+def _converges(outcome: Term, body: Callable[[Term], Term], draw: Term) -> Term:
+    return Integral(outcome, body(draw), NOTHING).convergence
+
+
+def _shown(holds: Property, chance: Chance, draw: Term, earlier: dict[Term, Fact]) -> Fact | None:
+    with chance.scope.tentatively():
+        return chance.shown(holds(draw))
+    return None
 
 
 def _defines(formula: Term, sequences: Container[Term]) -> bool:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from proofcheck.core.kernel.formulas import all_of, eq, gap, pd
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.meaning.chance import NOTHING, as_one, expectation
 from proofcheck.core.signature import OPS, sort_of
-from proofcheck.core.terms import Rejected, Term, bind, instantiate, node, rewrite, substitute
+from proofcheck.core.terms import Rejected, Term, bind, instantiate, node, rewrite, substitute, subterms
 from proofcheck.prove.chance.linear import Evaluated, by_linearity, chained, equal_integrands
 from proofcheck.prove.chance.processes.history import Recurrences, Settled, moved
 from proofcheck.prove.chance.space import Chance
@@ -81,7 +81,7 @@ def as_expectation(chance: Chance, recurrences: Recurrences, moment: Moment) -> 
     """That the gap on the path converges, and that its expectation is the gap of the relation as it is written."""
     outcome, known = recurrences.outcome, moment.known
     integral = Integral(outcome, substitute(gap(moment.inlined), {_AVERAGED: outcome}), moment.written)
-    convergence, equation = needed(by_linearity(chance, integral, integral.body))
+    convergence, equation = needed(by_linearity(chance, integral, integral.body, *_at_frozen_points(chance, integral)))
     integral = integral._replace(known=known)
     if moment.law is not None:
         rule = chance.concluded("irrelevant", moment.law.formula, integral.integrand, known, having=[moment.law])
@@ -92,6 +92,13 @@ def as_expectation(chance: Chance, recurrences: Recurrences, moment: Moment) -> 
     same = combined(eq(gap(moment.on_path(outcome)), integral.body), moved(settled, {_AVERAGED: outcome}).gap)
     equal = equal_integrands(chance, integral, same)
     return Evaluated(equal.back.applied(convergence), chained(equal.equation, equation))
+
+
+def _at_frozen_points(chance: Chance, integral: Integral) -> Iterator[Fact]:
+    """The facts on convergence that are about every point, at the arguments of the body's functions."""
+    for call in [part for part in subterms(integral.body) if part.op == "call" and integral.varies(part)]:
+        for point in [arg for arg in call.args[1:] if not integral.varies(arg) and arg.free <= integral.body.free]:
+            yield from chance.instances([each for each in chance.convergent if each.quantifies("var")], call, var=point)
 
 
 def in_the_mean(chance: Chance, relation: Term, like_this: Integral) -> Term:

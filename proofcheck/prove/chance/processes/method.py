@@ -10,18 +10,19 @@ from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.signature import shape
 from proofcheck.core.terms import ZERO, Term, bind, subterms
 from proofcheck.prove.chance.processes.averaging import Averager
-from proofcheck.prove.chance.processes.history import moved
+from proofcheck.prove.chance.processes.history import moved, with_value
 from proofcheck.prove.chance.processes.hypotheses import COMPARISONS, MeanFact, Path
 from proofcheck.prove.chance.processes.integrability import with_runs
 from proofcheck.prove.chance.processes.means import Moment, as_expectation
 from proofcheck.prove.chance.processes.noise import usable_means
+from proofcheck.prove.chance.processes.sums import running_sums
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.classes.recognition import recognised
 from proofcheck.prove.facts import Fact, assumed, combined, inside
 from proofcheck.prove.rates.method import by_rate
 from proofcheck.prove.rates.steps import show_step
-from proofcheck.prove.rates.timeline import horizon_of, replaced
+from proofcheck.prove.rates.timeline import horizon_of, members
 from proofcheck.prove.scope import Scope
 
 
@@ -47,6 +48,7 @@ def _shown(path: Path, goal: Term) -> Fact | None:
     moment = path.moment(goal) or Moment(goal, known, known)
     wanted, known = moment.on_path(path.outcome), moment.known
     is_sure = known is NOTHING and any(symbol.op == "outcome" for symbol in goal.free)
+    path.sure += running_sums(chance, path.stand_ins, wanted, path.outcome)
     means = [] if is_sure else list(usable_means(path, wanted, known))
     scope, assumptions = _on_a_path(path, means, wanted)
     found = _on_this_path(scope, path.erased(wanted))
@@ -56,7 +58,7 @@ def _shown(path: Path, goal: Term) -> Fact | None:
         outcome = next(symbol for symbol in goal.free if symbol.op == "outcome")
         return combined(goal, moved(Fact(wanted, path.stand_ins.restored(found.proof)), {path.outcome: outcome}).gap)
     if known is NOTHING:
-        chance = with_runs(chance, path.recurrences)
+        chance = with_runs(chance, path.recurrences, wanted)
     mean = Averager(path, known, chance, scope.context, dict(assumptions)).fact(found.proof)
     if path.outcome not in wanted.free:
         return combined(goal, mean.gap)
@@ -90,12 +92,23 @@ def _on_this_path(scope: Scope, goal: Term) -> Fact | None:
         scope.known.given += scope.with_share(Processes.SHARE_OF_RECOGNITION, lambda: recognised(scope, goal)) or []
     if horizon_of(scope, goal) is None:
         return show_step(scope, goal)
-    steps, wanted = list[Fact](), goal
+    wanted, difference = goal, ZERO * gap(goal)
     for start in _starts(scope, goal):
-        steps.append(inside(partial(_with, gap(wanted), start.formula.args[0]), start, shape(start.formula.args[0])))
-        wanted = _with(wanted, *start.formula.args)
+        symbol, member = start.formula.args
+        scope.known.given[:] = [_at_first_member(fact, start) for fact in scope.known.given]
+        difference += inside(partial(with_value, gap(wanted), symbol), start, shape(symbol)).gap
+        wanted = with_value(wanted, symbol, member)
     fact = by_rate(scope, wanted)
-    return fact and combined(goal, sum((step.gap for step in steps), fact.gap))
+    return fact and combined(goal, fact.gap + difference)
+
+
+def _at_first_member(fact: Fact, start: Fact) -> Fact:
+    """A comparison of fixed scalars, with the first member in the place of its value."""
+    formula, (symbol, member) = fact.formula, start.formula.args
+    if formula.op not in COMPARISONS or symbol not in formula.free or members(formula):
+        return fact
+    same = inside(partial(with_value, gap(formula), symbol), start, shape(symbol))
+    return combined(with_value(formula, symbol, member), fact.gap - same.gap)
 
 
 def _starts(scope: Scope, goal: Term) -> list[Fact]:
@@ -111,7 +124,3 @@ def _starts(scope: Scope, goal: Term) -> list[Fact]:
                     )
                 )
     return found
-
-
-def _with(term: Term, part: Term, value: Term) -> Term:
-    return replaced(term, {part: value})

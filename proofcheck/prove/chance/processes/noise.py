@@ -10,14 +10,16 @@ from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.meaning.chance import NOTHING, knowing, leaves, upto
 from proofcheck.core.signature import shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.terms import ZERO, Term, bind, node, substitute, subterms
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node, substitute, subterms
 from proofcheck.prove.chance.processes.history import Settled
 from proofcheck.prove.chance.processes.hypotheses import MeanFact, Path
 from proofcheck.prove.chance.processes.means import Moment
-from proofcheck.prove.chance.terms import drawn_sources, highest_degree
+from proofcheck.prove.chance.processes.oracles import converges_on_the_path
+from proofcheck.prove.classes.hypotheses import closed
+from proofcheck.prove.chance.terms import drawn_sources, has_expectation, highest_degree
 from proofcheck.prove.facts import combined
 from proofcheck.prove.kinds import is_free_size, is_index
-from proofcheck.prove.notation import inner, trace
+from proofcheck.prove.notation import eye, inner, trace
 from proofcheck.prove.rates.timeline import last_index, mentions
 
 _VECTORS = ("var", "member", "drawn", "call", "project", "prox", "sum", "matmul", "expectation")
@@ -25,10 +27,14 @@ _VECTORS = ("var", "member", "drawn", "call", "project", "prox", "sum", "matmul"
 
 def usable_means(path: Path, goal: Term, known: Term) -> Iterator[MeanFact]:
     """The facts in the mean for a goal on the path. The prover may square an equation, so it gets only products."""
-    is_linear = _is_linear(path, gap(goal))
+    is_linear = _is_linear(path, gap(goal)) and not has_expectation(goal)
     for written in path.means:
         for each in _with_independence(path, written, known):
             relation = each.moment.on_path(path.outcome)
+            if each.moment.law and path.outer in each.fact.formula.free:
+                with path.chance.scope.tentatively():
+                    if fact := converges_on_the_path(path.chance, path.recurrences, each.moment, each.fact):
+                        path.chance.take(closed(each.indices, fact))
             is_noise = shape(gap(relation)) != SCALAR or _is_linear(path, gap(relation))
             if relation.op != "eq" or is_linear or not is_noise:
                 yield each
@@ -74,9 +80,11 @@ def _products(path: Path, mean: MeanFact, goal: Term) -> Iterator[MeanFact]:
     residual = gap(moment.inlined)
     settled = Settled.of(chance, path.recurrences, moment.known)
     found: dict[Term, None] = {}
-    for choices in _factors(path, mean, goal):
+    identity = [[eye(shape(residual)[0])]] if ONE not in shape(residual) else []
+    for choices in [*identity, *_factors(path, mean, goal)]:
         for factor in choices:
             with chance.scope.tentatively():
+                factor = path.stand_ins.restored(path.erased(factor))
                 tidy = chance.algebra.tidy(factor)
                 if chance.algebra.shape(factor) != chance.algebra.shape(residual) or tidy in found:
                     break
@@ -99,8 +107,11 @@ def _factors(path: Path, mean: MeanFact, goal: Term) -> Iterator[list[Term]]:
     fixed = [fact.formula for fact in path.chance.fixed_facts()]
     means = [each.moment.on_path(path.outcome) for each in path.means]
     formulas = [goal, *means, *[fact.formula for fact in path.sure if not _is_start(fact.formula)], *fixed]
+    # A first member stands for its value, unless the goal compares later members with that.
+    idle = {side for fact in path.sure if _is_start(fact.formula) for side in fact.formula.args if side.op == "var"}
+    idle -= {symbol for part in subterms(goal) if part.op == "add" and shape(part) == wanted != SCALAR and path.outcome in part.free for symbol in part.free}
     smooth = [formula.args[0] for formula in fixed if formula.op in ("smooth", "differentiable")]
-    parts = list(_outside_expectations(formulas))
+    parts = [part for part in _outside_averages(formulas) if part.free.isdisjoint(idle)]
     parts += [_gradient(part) for part in parts if part.op == "call" and part.args[0] in smooth and len(part.args) == 2]
     allowed = scope.symbols | {path.outcome}
     for part in parts:
@@ -124,7 +135,7 @@ def _is_added_to_random(path: Path, scalar: Term, formulas: list[Term]) -> bool:
 
 
 def _gradient(value: Term) -> Term:
-    return node("call", node("gradient_of", value.args[0], node("number", data=ZERO.data + 1)), value.args[1])
+    return node("call", node("gradient_of", value.args[0], ONE), value.args[1])
 
 
 def _is_start(formula: Term) -> bool:
@@ -134,12 +145,14 @@ def _is_start(formula: Term) -> bool:
     )
 
 
-def _outside_expectations(terms: list[Term]) -> Iterator[Term]:
+def _outside_averages(terms: list[Term]) -> Iterator[Term]:
+    """The subterms, but for those of an expectation, and for a value at an average of the iterates."""
     seen: set[Term] = set()
     pending = terms[::-1]
     while pending:
         term = pending.pop()
-        if term not in seen:
+        is_at_average = term.op == "call" and any(part.op == "sum" and _times_in(part) for part in subterms(term))
+        if term not in seen and not is_at_average:
             seen.add(term)
             yield term
             pending += [] if term.op == "expectation" else term.args[::-1]

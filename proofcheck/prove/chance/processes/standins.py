@@ -5,6 +5,7 @@ from __future__ import annotations
 from proofcheck.core.kernel.formulas import same
 from proofcheck.core.meaning.chance import drawn, nth_random
 from proofcheck.core.signature import shape
+from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import depth_of
 from proofcheck.core.terms import (
     Rejected,
@@ -48,6 +49,9 @@ class StandIns:
         def by_form(part: Term) -> Term:
             if part.op == "expectation":
                 return self._for_expectation(part)
+            if part.op == "sum" and (symbol := self._known_as(_first_terms(part))):
+                low, high = part.args[0].args[0].args
+                return node("member", symbol, canonical(high - low + 1))
             if part.op == "as_one":
                 return visit(part.args[0])
             if part.op == "drawn":
@@ -76,6 +80,12 @@ class StandIns:
     def is_random(self, term: Term) -> bool:
         """Whether a term about stand-ins depends on the path."""
         return self._outcome in self.restored(term).free
+
+    def name_sum(self, whole: Term, length: Term) -> Term:
+        """Let a sequence stand for the sum of its first terms. This is that sum, as a binder over their number."""
+        pattern = _first_terms(whole)
+        self.meanings[node("sequence", length, *shape(whole), data=next(self._names))] = pattern
+        return pattern
 
     def has_symbol(self, expectation: Term) -> bool:
         return self._known_as(self._pattern(expectation)[0]) is not None
@@ -127,6 +137,12 @@ class StandIns:
         if len(indices) == 1 and any(part.op == "nth_random" for part in subterms(expectation)):
             return bind(_POSITION, substitute(expectation, {indices[0]: _POSITION})), indices[0]
         return expectation, None
+
+
+def _first_terms(whole: Term) -> Term:
+    index = whole.args[0].args[0]
+    shorter = index.with_args(index.args[0], index.args[0] - 1 + _POSITION)
+    return bind(_POSITION, node("sum", bind(shorter, instantiate(whole.args[0], shorter))))
 
 
 def _moved(part: Term, position: Term) -> Term:
