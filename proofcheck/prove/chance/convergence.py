@@ -239,7 +239,7 @@ def _as_product(chance: Chance, integral: Integral) -> Fact | None:
         return fact
     degrees = [highest_degree(algebra.normal(given.body), integral.outcome) for given in _givens(chance, integral)]
     # A square is not compared with other squares of its own degree, of which there is no end.
-    least = own_degree + any(same_value(algebra, way.left.T, way.right) for way in ways)
+    least = own_degree + (poly.shape == SCALAR and any(same_value(algebra, way.left.T, way.right) for way in ways))
     for way in ways:
         needed = 2 * max(highest_degree(algebra.normal(factor), integral.outcome) for factor in way[:2])
         if least <= needed <= max([2, *degrees]) and (fact := by_two_squares(chance, integral, way)):
