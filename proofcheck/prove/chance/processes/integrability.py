@@ -9,11 +9,11 @@ from proofcheck.core.kernel.formulas import eq, gap, le, lt
 from proofcheck.core.meaning.chance import NOTHING, as_one
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import depth_of
-from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, node, substitute
 from proofcheck.prove.chance.bounded import square_of
-from proofcheck.prove.chance.convergence import as_length
+from proofcheck.prove.chance.convergence import as_length, as_power_of_length
 from proofcheck.prove.chance.domination import below, by_form, by_minkowski
-from proofcheck.prove.chance.linear import equal_integrands
+from proofcheck.prove.chance.linear import by_linearity, equal_integrands
 from proofcheck.prove.chance.processes.history import Property, Recurrences, at_position, draws, position_of
 from proofcheck.prove.chance.processes.means import reciprocal
 from proofcheck.prove.chance.schemas import schemas_of
@@ -21,8 +21,8 @@ from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, has_expectation
 from proofcheck.prove.classes.hypotheses import Hypotheses
 from proofcheck.prove.classes.lengths import root_of
-from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.notation import inner, zeros
+from proofcheck.prove.facts import Fact, combined, generalised, inside
+from proofcheck.prove.notation import inner, sandwich, sum_over, zeros
 from proofcheck.prove.polynomials import coefficient_of, same_value
 
 
@@ -44,7 +44,40 @@ def with_runs(chance: Chance, recurrences: Recurrences, goal: Term) -> Chance:
             if body is _square:
                 wiser.schemas = [schema for schema in wiser.schemas if not _defines(schema.body, runs)]
             return wiser
+        if body is _square:
+            chance = chance.with_symbol(outcome)
+            for fact in list(_terms_of_sums(chance, outcome)):
+                chance.take(fact)
     return chance
+
+
+def _terms_of_sums(chance: Chance, outcome: Term) -> Iterator[Fact]:
+    """That each square converges, if the claim writes the expectation of their sum or their mean."""
+    for schema in [schema for schema in chance.convergent if [symbol.op for symbol in schema.symbols] == ["information"]]:
+        written = instantiate(schema.body.args[0], outcome)
+        whole = written.args[0] if written.op == "div" else written
+        if whole.op != "sum" or not (finite := schema.at(chance.algebra, {schema.symbols[0]: NOTHING}, chance.shown)):
+            continue
+        index, body = apart(whole.args[0], *chance.scope.symbols)
+        own, found = fresh(index, index, *chance.scope.symbols), as_power_of_length(chance, body)
+        integral = Integral(outcome, whole, NOTHING)
+        total = finite if whole is written else _without_divisor(chance, integral, finite)
+        if found and found[1] == 2 and total:
+            others = sum_over(index, sandwich(1 - node("delta", index - own), square_of(chance, found[0])))
+            term, sign = (substitute(each, {index: own}) for each in (body, square_of(chance, found[0])))
+            if fact := below(chance, integral.of(term), total, sign, others):
+                yield generalised(own, fact)
+
+
+def _without_divisor(chance: Chance, integral: Integral, quotient: Fact) -> Fact | None:
+    """That the body converges, from that of its quotient by something fixed."""
+    written = instantiate(quotient.formula.args[0], integral.outcome)
+    divisor = written.args[1]
+    if integral.varies(divisor) or not (cancels := chance.concluded("inverse", divisor)):
+        return None
+    same = combined(eq(integral.body, divisor * written), -(cancels.part(0).gap * integral.body))
+    found = by_linearity(chance, integral, divisor * as_one(written), quotient, why=same)
+    return found and found.convergence
 
 
 def _square(draw: Term) -> Term:
@@ -174,7 +207,7 @@ def _models(chance: Chance, integral: Integral) -> Iterator[Fact]:
     (function, point), classes = value.args, _classes(chance, value)
     origin = _origin(point)
     for smooth in classes.having(function, "smooth"):
-        for anchor in [origin, *_earlier(chance, integral)]:
+        for anchor in _anchors(integral):
             yield from (
                 scope.theorem("smooth_model", smooth.formula.args[1], anchor, point, smooth.formula.args[0])
                 .applied(smooth)
@@ -200,15 +233,11 @@ def _models(chance: Chance, integral: Integral) -> Iterator[Fact]:
                     yield fact
 
 
-def _earlier(chance: Chance, integral: Integral) -> Iterator[Term]:
-    """The member before the point, if the value there is assumed to converge, as in the step of an induction."""
-    function, point = integral.body.args
-    if (
-        point.op == "drawn"
-        and (position := position_of(point)) is not None
-        and chance.algebra.sizes.rising(ONE, position)
-    ):
-        yield at_position(point, position - 1)
+def _anchors(integral: Integral) -> list[Term]:
+    """The origin; and the members that the point is a step away from, whose values may be known to converge."""
+    point = integral.body.args[1]
+    near = [draw for draw in draws(point, integral.outcome) if draw is not point and shape(draw) == shape(point)]
+    return [_origin(point), *near]
 
 
 def _proximal_model(chance: Chance, step: Term, other: Term) -> Iterator[Fact]:

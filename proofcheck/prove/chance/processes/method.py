@@ -20,9 +20,10 @@ from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.classes.recognition import recognised
 from proofcheck.prove.facts import Fact, assumed, combined, inside
+from proofcheck.prove.kinds import has_sequences
 from proofcheck.prove.rates.method import by_rate
-from proofcheck.prove.rates.steps import show_step
-from proofcheck.prove.rates.timeline import horizon_of, members
+from proofcheck.prove.rates.steps import show_at, show_step
+from proofcheck.prove.rates.timeline import Timeline, horizon_of, members
 from proofcheck.prove.scope import Scope
 
 
@@ -30,7 +31,12 @@ def by_paths(chance: Chance, goal: Term) -> Fact | None:
     """A comparison, from a proof on each path that is linear in what holds only in the mean."""
     if goal.op not in COMPARISONS:
         return None
-    return chance.scope.with_share(Processes.SHARE, lambda: _checked(chance, goal))
+    scope = chance.scope
+    fact = scope.with_share(Processes.SHARE, lambda: _checked(chance, goal))
+    if fact is None and has_sequences(goal.free):
+        # The other methods would only spend the larger budget in vain.
+        scope.spend(max(scope.search.meter.left - Processes.WORK_AFTERWARDS, 0))
+    return fact
 
 
 def _checked(chance: Chance, goal: Term) -> Fact | None:
@@ -90,7 +96,8 @@ def _on_a_path(path: Path, means: list[MeanFact], goal: Term) -> tuple[Scope, di
 def _on_this_path(scope: Scope, goal: Term) -> Fact | None:
     if has_unknowns(scope):
         scope.known.given += scope.with_share(Processes.SHARE_OF_RECOGNITION, lambda: recognised(scope, goal)) or []
-    if horizon_of(scope, goal) is None:
+    horizon = horizon_of(scope, goal) if has_sequences(scope.symbols) else None
+    if horizon is None:
         return show_step(scope, goal)
     wanted, difference = goal, ZERO * gap(goal)
     for start in _starts(scope, goal):
@@ -98,7 +105,7 @@ def _on_this_path(scope: Scope, goal: Term) -> Fact | None:
         scope.known.given[:] = [_at_first_member(fact, start) for fact in scope.known.given]
         difference += inside(partial(with_value, gap(wanted), symbol), start, shape(symbol)).gap
         wanted = with_value(wanted, symbol, member)
-    fact = by_rate(scope, wanted)
+    fact = by_rate(scope, wanted) or show_at(Timeline(scope, wanted, horizon), horizon, wanted)
     return fact and combined(goal, fact.gap + difference)
 
 

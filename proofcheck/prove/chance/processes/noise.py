@@ -17,7 +17,7 @@ from proofcheck.prove.chance.processes.means import Moment
 from proofcheck.prove.chance.processes.oracles import converges_on_the_path
 from proofcheck.prove.classes.hypotheses import closed
 from proofcheck.prove.chance.terms import drawn_sources, has_expectation, highest_degree
-from proofcheck.prove.facts import combined
+from proofcheck.prove.facts import both, combined
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.notation import eye, inner, trace
 from proofcheck.prove.rates.timeline import last_index, mentions
@@ -57,7 +57,9 @@ def _with_independence(path: Path, mean: MeanFact, known: Term) -> Iterator[Mean
     sources = [source for outcome in outcomes for source in drawn_sources(moment.inlined, outcome)]
     needs_past = moment.inlined.op == "eq" or known is not NOTHING or path.outer in moment.inlined.free
     found = []
-    for law in chance.laws(moment.inlined) if moment.written is NOTHING and needs_past else ():
+    laws = chance.laws(moment.inlined) if moment.written is NOTHING and needs_past else []
+    groups = [law for law in laws if law.formula.op == "independent"]
+    for law in [*[both(group, law) for group in groups for law in laws if law not in groups], *laws]:
         others = _independent_of(law.formula, sources)
         past = knowing(path.outer, *others) if others else None
         integrand = bind(next(iter(outcomes)), gap(moment.inlined))
@@ -68,6 +70,8 @@ def _with_independence(path: Path, mean: MeanFact, known: Term) -> Iterator[Mean
 
 def _independent_of(law: Term, sources: list[Term]) -> list[Term]:
     """The members before the sources; or the groups that have none of their symbols, or only earlier members."""
+    if law.op == "and":
+        return [source for part in law.args for source in _independent_of(part, sources)]
     if law.op != "independent":
         own = [source for source in sources if source.op == "nth_random"]
         return [upto(law.args[0], canonical(own[0].args[1] - 1))] if own else []
