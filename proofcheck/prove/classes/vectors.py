@@ -12,7 +12,7 @@ from proofcheck.core.kernel.words import SCALAR, upright
 from proofcheck.core.terms import ONE, Term, instantiate, subterms
 from proofcheck.prove.classes.rows import Key, Reader
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.notation import eye, inner, sandwich, trace
+from proofcheck.prove.notation import eye, inner, sandwich, sum_over, trace
 from proofcheck.prove.polynomials import Shape, only_word, product_of, rotations
 from proofcheck.prove.scope import Scope
 
@@ -26,6 +26,8 @@ def vectors_in(reader: Reader, scope: Scope, formulas: list[Term]) -> dict[Shape
             found[SCALAR] |= {Key((atom,)): None for atom in key.atoms}
         elif len(key.atoms) == 1 and key.atoms[0].op == "loop":
             vectors += _halves(scope.algebra, key.atoms[0])
+        elif len(key.atoms) == 1 and key.atoms[0].op == "sum":
+            vectors += _summed_halves(key.atoms[0])
     for term in dict.fromkeys([*vectors, *gaps]):
         if (shape := scope.algebra.shape(term)) != SCALAR:
             found.setdefault(shape, {}).update(dict.fromkeys(reader.form(term)))
@@ -56,6 +58,18 @@ def _halves(algebra: Algebra, loop: Term) -> Iterator[Term]:
         end = product_of(turn[half:])
         if half and turn[-1].op != "transpose" and only_word(algebra.normal(end.T)) == turn[:half]:
             yield end
+
+
+def _summed_halves(whole: Term) -> Iterator[Term]:
+    """The two sums of which a double sum is the inner product."""
+    indices, body = list[Term](), whole
+    while body.op == "sum":
+        index, body = body.args[0].args
+        indices.append(index)
+    for letter in body.args if body.op == "loop" and len(body.args) == len(indices) == 2 else ():
+        own = [index for index in indices if index in letter.free]
+        if len(own) == 1 and own[0].free.isdisjoint(set(indices) - set(own)):
+            yield sum_over(own[0], upright(letter))
 
 
 def weighted_squares(scope: Scope, reader: Reader, weights: Sequence[Fact], formulas: list[Term]) -> Iterator[Fact]:

@@ -12,9 +12,9 @@ from proofcheck.core.meaning.chance import NOTHING, expectation
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import Term, bind, fresh, instantiate, node, substitute, subterms
+from proofcheck.prove.chance.finishing import by_expanding
 from proofcheck.prove.chance.independence import identical_member
 from proofcheck.prove.chance.independence import moved as between_members
-from proofcheck.prove.chance.method import by_expanding
 from proofcheck.prove.chance.processes.history import with_value
 from proofcheck.prove.chance.processes.means import with_linear_parts
 from proofcheck.prove.chance.schemas import Schema
@@ -97,7 +97,9 @@ def over_a_batch(chance: Chance, relation: Indexed, ranges: list[Term]) -> Itera
         yield Indexed((), combined(formula.with_args(*sides), sum_over(index, each.gap)))
         if formula.op == "eq" and (deviation := _deviation(each.formula)):
             outcome, vector = deviation.args
-            whole, part = (expectation(bind(outcome, power(fro(term), 2)), NOTHING) for term in (sum_over(index, vector), vector))
+            whole, part = (
+                expectation(bind(outcome, power(fro(term), 2)), NOTHING) for term in (sum_over(index, vector), vector)
+            )
             if fact := by_expanding(chance, eq(whole, sum_over(index, part)), effort=Effort.TRY):
                 yield Indexed((), fact)
 
@@ -108,4 +110,8 @@ def _deviation(equation: Term) -> Term | None:
     means = [part for part in subterms(equation) if part.op == "expectation"]
     body = with_linear_parts(gap(equation), lambda mean: instantiate(mean.args[0], outcome))
     is_square = any(part.op in ("power", "inner") and outcome in part.free for part in subterms(body))
-    return None if len(means) != 1 or means[0].args[1] is not NOTHING or has_expectation(body) or is_square else bind(outcome, body)
+    return (
+        None
+        if len(means) != 1 or means[0].args[1] is not NOTHING or has_expectation(body) or is_square
+        else bind(outcome, body)
+    )

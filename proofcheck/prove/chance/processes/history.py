@@ -95,7 +95,9 @@ class Recurrences:
                     found[_owner(side)] = side
         return list(found.values())
 
-    def by_induction(self, chance: Chance, states: list[Term], last: Term, holds: Property, show: Prover) -> dict[Term, Fact]:
+    def by_induction(
+        self, chance: Chance, states: list[Term], last: Term, holds: Property, show: Prover
+    ) -> dict[Term, Fact]:
         """For the states whose first members have the property, that all members up to the last position have it."""
         first = {state: fact for state in states if (fact := show(chance, at_position(state, ZERO), {}))}
         if not first:
@@ -190,7 +192,8 @@ class Settled:
         position = position_of(draw)
         if position is not None and position.free and _owner(draw) in map(_owner, self._recurrences.states()):
             if position not in self._runs:
-                self._runs[position] = self._recurrences.by_induction(self._chance, self._recurrences.states(), position, self._is_settled, self._of_draw
+                self._runs[position] = self._recurrences.by_induction(
+                    self._chance, self._recurrences.states(), position, self._is_settled, self._of_draw
                 )
             if run := self._runs[position].get(_owner(draw)):
                 return run.at(position)

@@ -11,16 +11,15 @@ from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import Term, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.chance.linear import multiplied_out
 from proofcheck.prove.chance.processes.consequences import Indexed, at_any_index, at_every_member, of_laws, over_a_batch
-from proofcheck.prove.chance.processes.oracles import at_calls
 from proofcheck.prove.chance.processes.history import Recurrences, moved
 from proofcheck.prove.chance.processes.means import Moment, opened, with_linear_parts
+from proofcheck.prove.chance.processes.oracles import at_calls
 from proofcheck.prove.chance.processes.standins import StandIns
 from proofcheck.prove.chance.schemas import Schema, schemas_of
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import has_expectation, is_about_chance
 from proofcheck.prove.classes.hypotheses import closed
 from proofcheck.prove.facts import Fact
-from proofcheck.prove.kinds import is_index
 
 COMPARISONS = ("eq", "le", "lt")
 

@@ -13,8 +13,9 @@ from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, no
 from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.convergence import as_length, as_power_of_length
 from proofcheck.prove.chance.domination import below, by_form, by_minkowski
+from proofcheck.prove.chance.events import term_below_sum
 from proofcheck.prove.chance.linear import by_linearity, equal_integrands
-from proofcheck.prove.chance.processes.history import Property, Recurrences, at_position, draws, position_of
+from proofcheck.prove.chance.processes.history import Property, Recurrences, draws
 from proofcheck.prove.chance.processes.means import reciprocal
 from proofcheck.prove.chance.schemas import schemas_of
 from proofcheck.prove.chance.space import Chance
@@ -22,7 +23,7 @@ from proofcheck.prove.chance.terms import Integral, has_expectation
 from proofcheck.prove.classes.hypotheses import Hypotheses
 from proofcheck.prove.classes.lengths import root_of
 from proofcheck.prove.facts import Fact, combined, generalised, inside
-from proofcheck.prove.notation import inner, sandwich, sum_over, zeros
+from proofcheck.prove.notation import inner, zeros
 from proofcheck.prove.polynomials import coefficient_of, same_value
 
 
@@ -53,7 +54,9 @@ def with_runs(chance: Chance, recurrences: Recurrences, goal: Term) -> Chance:
 
 def _terms_of_sums(chance: Chance, outcome: Term) -> Iterator[Fact]:
     """That each square converges, if the claim writes the expectation of their sum or their mean."""
-    for schema in [schema for schema in chance.convergent if [symbol.op for symbol in schema.symbols] == ["information"]]:
+    for schema in [
+        schema for schema in chance.convergent if [symbol.op for symbol in schema.symbols] == ["information"]
+    ]:
         written = instantiate(schema.body.args[0], outcome)
         whole = written.args[0] if written.op == "div" else written
         if whole.op != "sum" or not (finite := schema.at(chance.algebra, {schema.symbols[0]: NOTHING}, chance.shown)):
@@ -63,9 +66,9 @@ def _terms_of_sums(chance: Chance, outcome: Term) -> Iterator[Fact]:
         integral = Integral(outcome, whole, NOTHING)
         total = finite if whole is written else _without_divisor(chance, integral, finite)
         if found and found[1] == 2 and total:
-            others = sum_over(index, sandwich(1 - node("delta", index - own), square_of(chance, found[0])))
-            term, sign = (substitute(each, {index: own}) for each in (body, square_of(chance, found[0])))
-            if fact := below(chance, integral.of(term), total, sign, others):
+            signs = generalised(index, combined(le(0, body), square_of(chance, found[0])))
+            term = integral.of(substitute(body, {index: own}))
+            if fact := below(chance, term, total, signs.at(own).gap, term_below_sum(signs, own)):
                 yield generalised(own, fact)
 
 

@@ -15,8 +15,8 @@ from proofcheck.prove.chance.processes.history import Settled
 from proofcheck.prove.chance.processes.hypotheses import MeanFact, Path
 from proofcheck.prove.chance.processes.means import Moment
 from proofcheck.prove.chance.processes.oracles import converges_on_the_path
-from proofcheck.prove.classes.hypotheses import closed
 from proofcheck.prove.chance.terms import drawn_sources, has_expectation, highest_degree
+from proofcheck.prove.classes.hypotheses import closed
 from proofcheck.prove.facts import both, combined
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.notation import eye, inner, trace
@@ -113,7 +113,12 @@ def _factors(path: Path, mean: MeanFact, goal: Term) -> Iterator[list[Term]]:
     formulas = [goal, *means, *[fact.formula for fact in path.sure if not _is_start(fact.formula)], *fixed]
     # A first member stands for its value, unless the goal compares later members with that.
     idle = {side for fact in path.sure if _is_start(fact.formula) for side in fact.formula.args if side.op == "var"}
-    idle -= {symbol for part in subterms(goal) if part.op == "add" and shape(part) == wanted != SCALAR and path.outcome in part.free for symbol in part.free}
+    idle -= {
+        symbol
+        for part in subterms(goal)
+        if part.op == "add" and shape(part) == wanted != SCALAR and path.outcome in part.free
+        for symbol in part.free
+    }
     smooth = [formula.args[0] for formula in fixed if formula.op in ("smooth", "differentiable")]
     parts = [part for part in _outside_averages(formulas) if part.free.isdisjoint(idle)]
     parts += [_gradient(part) for part in parts if part.op == "call" and part.args[0] in smooth and len(part.args) == 2]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.core.kernel.formulas import eq, gap, le
-from proofcheck.core.meaning.chance import NOTHING, as_one, expectation
-from proofcheck.core.terms import ZERO, Term, bind, free_symbols, fresh, node, substitute, subterms
+from proofcheck.core.kernel.formulas import gap, le
+from proofcheck.core.meaning.chance import NOTHING, as_one
+from proofcheck.core.terms import ZERO, Term, free_symbols, fresh, node, substitute, subterms
 from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.convergence import as_power_of_length
 from proofcheck.prove.chance.domination import below, by_form
-from proofcheck.prove.chance.linear import equal_integrands
 from proofcheck.prove.chance.processes.consequences import Indexed
 from proofcheck.prove.chance.processes.history import Recurrences
 from proofcheck.prove.chance.processes.means import Moment, as_expectation, needed, opened, sign_of_mean
@@ -29,7 +28,9 @@ def at_calls(chance: Chance, schema: Schema, formulas: list[Term], outcome: Term
     own = [call for call in own if any(symbol.op == "outcome" for symbol in call.free)]
     calls = [part for part in subterms(*formulas) if own and part.op == "call" and part.args[0] is own[0].args[0]]
     for call in dict.fromkeys(_with_own_symbols(chance, call, outcome) for call in calls):
-        indices = tuple(symbol for symbol in free_symbols(call) if is_index(symbol) and symbol not in chance.scope.symbols)
+        indices = tuple(
+            symbol for symbol in free_symbols(call) if is_index(symbol) and symbol not in chance.scope.symbols
+        )
         point = call.args[own[0].args.index(points[0])]
         if point.free <= chance.scope.symbols | {outcome, *indices}:
             for values in schema.matches(chance.algebra, call, {"var": point}):
@@ -46,7 +47,7 @@ def _with_own_symbols(chance: Chance, call: Term, outcome: Term) -> Term:
 
 
 def converges_on_the_path(chance: Chance, recurrences: Recurrences, moment: Moment, bound: Fact) -> Fact | None:
-    """From a bound on a mean square at a frozen point: that the square converges at the moving one, if the bound does."""
+    """From a bound on a mean square at a frozen point: that it converges at the moving one, if the bound does."""
     mean, limit = bound.formula.args
     if bound.formula.op != "le" or mean.op != "expectation" or moment.known is NOTHING:
         return None

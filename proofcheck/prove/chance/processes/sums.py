@@ -26,7 +26,9 @@ def running_sums(chance: Chance, stand_ins: StandIns, goal: Term, outcome: Term)
             with chance.scope.tentatively():
                 last = chance.algebra.tidy(instantiate(whole.args[0], canonical(low + index)))
                 first_terms = stand_ins.name_sum(whole, length)
-                empty, before, after = (instantiate(first_terms, count) for count in (ZERO, index, canonical(index + 1)))
+                empty, before, after = (
+                    instantiate(first_terms, count) for count in (ZERO, index, canonical(index + 1))
+                )
                 start, step = (written_out(chance.scope, *pair, []) for pair in ((empty, ZERO), (after, index)))
                 yield combined(eq(empty, zeros(*shape(whole))), start.gap)
                 yield generalised(index, combined(eq(after, before + last), step.gap))
