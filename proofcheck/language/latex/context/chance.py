@@ -100,6 +100,8 @@ def _law(sentence: Sentence, letter: Node, words: str, sort: Sort | None) -> Ite
     stated = _MEAN.search(words) or _UNBIASED.search(words)
     mean = _stated(sentence, stated[1]) if stated else Node(Kind.NUMBER, "0") if _ZERO_MEAN.search(words) else None
     found = _SPREAD.search(words)
+    for number in filter(None, (stated and stated[1], found and found[2])):
+        sentence.explained |= keys_in(sentence.value(number))
     is_matrix = bool(found and (found[1] or found[3]))
     spread = found and (_stated(sentence, found[2]) if found[2] else filled("I" if is_matrix else "1"))
     if _ENTRIES.search(words) or (sort is Sort.VECTOR and not is_matrix):

@@ -99,6 +99,7 @@ _ANY = re.compile(r"\b(?:general|arbitrary|no longer|not necessarily|need not|no
 _REFERS_BACK = re.compile(r"[^#.;]*\b(?:as (?:in|above|before)|(?:defined|given) (?:in|by|above)|(?:in|from|of) \(?@)")
 _ENDS_NO_DESCRIPTION = re.compile(r"(?:(?<!mapp)(?<!embedd)(?<!weight)ing|\b(?:has|have|gives|yields|and)) $")
 """In "a convex set containing x", nothing is said of x."""
+_NOUN_BEFORE_COMMA = re.compile(r"\b(?:matrix|vector|function|scalar|size|rate), $")
 _SHAPE = re.compile(r"(?:^|\b(?:an?|size|shape|dimensions?|real|symmetric|definite) )#(\d+)")
 PRIME_IS_TRANSPOSE = re.compile(r"\b(?:prime|apostrophe)s?\b.{0,40}transpos|transpos.{0,40}\bprime")
 
@@ -114,7 +115,7 @@ class Describer(Sentence):
         before, after = self.text[: match.start()], self.text[match.end() :]
         attributes = _ATTRIBUTES.search(before[-_LONGEST_ATTRIBUTES:])
         if _ENDS_NO_DESCRIPTION.search(before[-_LONGEST_ATTRIBUTES:]) or (
-            before.endswith(", ") and after[:1] not in ",."
+            before.endswith(", ") and not (after[:1] in ",." and _NOUN_BEFORE_COMMA.search(before))
         ):
             attributes = None
         verb = _VERB.match(after)

@@ -158,8 +158,12 @@ class Memory:
         return self._is_open(fact) and (is_here or not fact.frame.is_running_text or fact in self.cited)
 
     def may_be_stale(self, fact: Fact) -> bool:
-        """Whether it may be of another use of its letter. The only definition that the setup gives is not."""
-        if fact.definition and fact.is_of_the_setup:
+        """Whether it may be of another use of its letter.
+
+        The only definition that the running text gives is not, if it is from the setup or this section, or of a rare name.
+        """
+        is_running_text = fact.frame is not None and fact.frame.is_running_text and fact.frame.is_open
+        if fact.definition and is_running_text and (fact.topic == self.topic or _topics_reached(fact) == math.inf):
             others = [x for subject in fact.subjects for x in self.recent(Role.DEFINITION, subject)]
             if all(x.name != fact.name or x.is_special_case or x.node.outline == fact.node.outline for x in others):
                 return False

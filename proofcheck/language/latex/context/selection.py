@@ -204,7 +204,8 @@ class _Reach:
             for fact in reached:
                 random |= fact.subjects
                 waiting.remove(fact)
-                yield replace(fact, role=Role.RANDOM, node=EMPTY, definition=None)
+                if fact.name.endswith("_"):  # Other names are written out, and may be of a fixed start alone.
+                    yield replace(fact, role=Role.RANDOM, node=EMPTY, definition=None)
 
     def doubts(self) -> list[Fact]:
         """The latest first, and one for each sentence."""
