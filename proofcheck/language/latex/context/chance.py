@@ -50,7 +50,7 @@ def is_about_chance(words: str) -> bool:
 def described(sentence: Sentence, letters: Sequence[Node], words: str, sort: Sort | None) -> Iterator[Fact]:
     """`words` are all that the sentence says of these letters."""
     if _FIXED.search(words):
-        yield from (_fixed(letter, sentence.clause.origin) for letter in letters)
+        yield from (fixed(letter, sentence.clause.origin) for letter in letters)
         return
     words = DENIAL.split(words, maxsplit=1)[0]
     is_random = bool(_RANDOM.search(words) or (re.search(_NORMAL, words) and "function" not in words))
@@ -59,7 +59,7 @@ def described(sentence: Sentence, letters: Sequence[Node], words: str, sort: Sor
         if not is_random:
             return
     for letter in letters:
-        yield sentence.about(letter, Role.RANDOM)
+        yield random(letter, sentence.clause.origin)
         for statement in (*_dependence(sentence, letter, words), *_law(sentence, letter, words, sort)):
             yield sentence.hypothesis(statement, letter)
     if len(letters) > 1 and not _ENTRIES.search(words) and (_INDEPENDENT.search(words) or re.search(_IID, words)):
@@ -67,7 +67,11 @@ def described(sentence: Sentence, letters: Sequence[Node], words: str, sort: Sor
         yield sentence.hypothesis(together, together)
 
 
-def _fixed(letter: Node, origin: Origin) -> Fact:
+def random(letter: Node, origin: Origin) -> Fact:
+    return Fact(Role.RANDOM, frozenset([key(letter)]), origin)
+
+
+def fixed(letter: Node, origin: Origin) -> Fact:
     """A fixed start says nothing of the later members."""
     is_start = any(position.kind is Kind.NUMBER for position in positions_in(letter))
     role, name = (Role.FIXED_START, name_of(letter) or "") if is_start else (Role.FIXED, key(letter))
@@ -153,8 +157,11 @@ def history(name: Node, lists: Sequence[Node], origin: Origin) -> Fact | None:
     return Fact(Role.HISTORY, frozenset([own]), origin, Node(Kind.LIST, "", (name.below, *given.values())))
 
 
-def defined_history(left: Node, right: Node, origin: Origin) -> Fact | None:
+def defined_history(statement: Node, origin: Origin) -> Fact | None:
     r"""From `F_t = \sigma(w_0, \dots, w_t)` or `E_t[\cdot] = E[\cdot \mid F_t]`, in their fonts."""
+    if statement.text not in ("=", ":="):
+        return None
+    left, right = statement.parts
     if not (left.factors and len(right.factors) == 2 and right.factors[1].kind is Kind.FENCE):
         return None
     name, (operator, inside) = left.factors[0], right.factors
@@ -175,7 +182,7 @@ def drawn(statement: Node, origin: Origin, words: str) -> Iterator[Fact]:
         if is_independent and positions_in(letter):
             is_same = statement.parts[1].letters.isdisjoint(letter.below.letters)
             statements.append(call("iid" if is_same else "independent_members", letter))
-        yield Fact(Role.RANDOM, frozenset([key(letter)]), origin)
+        yield random(letter, origin)
         yield from (Fact(Role.HYPOTHESIS, frozenset([key(letter)]), origin, own) for own in statements)
     if is_independent and len(letters) > 1:
         yield Fact(Role.HYPOTHESIS, frozenset(map(key, letters)), origin, call("independent", *letters))

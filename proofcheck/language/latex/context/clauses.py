@@ -47,7 +47,7 @@ _CUES = {
     "assume": (
         Cue(Mood.ASSUME, is_lasting=True),
         r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?|required|impose
-        |constraints?|conditions?|hypothesis|chosen\ so\ that|ensures?|must|solv(?:es|e)|solutions?\ (?:of|to)
+        |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must|solv(?:es|e)|solutions?\ (?:of|to)
         |(?:set|sets|setting|equat\w+)\ [^.]{0,40}to\ (?:zero|\#\d+(?=[\ ,:]*$))""",
     ),
     "case": (
@@ -84,6 +84,7 @@ _HEDGE = re.compile(
     r"|\bthere (?:exists?\b|(?:is|are) [^.]*such that)"
     r"|\b(?:sufficiently|approximately|roughly|asymptotically)\b|\b(?:large|small) enough"
 )
+_MAIN_CLAUSE = re.compile(r"(?:,|^) *(?:we|it|one|the following(?: \w+)?) (?:\w+ )?$")
 _OF_A_CONDITION = re.compile(r"\b(?:that|which|to|must|should) $")
 
 
@@ -140,7 +141,7 @@ class Clause:
                 earlier = [own for _, _, own in found if own.mood is not Mood.NONE]
                 is_assumed = bool(earlier) and ruling.mood is not Mood.CLAIM
                 cue = Cue(Mood.ASSUME if is_assumed else Mood.CLAIM, "that is", is_lasting=True)
-            elif ruling.mood is Mood.ASSUME and cue.mood is Mood.CLAIM and cue.word not in _TURNS:
+            elif ruling.mood is Mood.ASSUME and cue.mood is Mood.CLAIM and not self._turns(match, ruling):
                 continue  # "Suppose that we have ..." still assumes.
             elif cue.word in _GIVE_A_REASON and not _STARTS_A_PHRASE.search(self.text[: match.start()]):
                 continue  # "We abbreviate it by ..." gives no reason.
@@ -149,6 +150,13 @@ class Clause:
             ruling = cue if cue.is_lasting else ruling
             found.append((match.start(), match.end(), cue))
         return found
+
+    def _turns(self, verb: re.Match[str], ruling: Cue) -> bool:
+        """ "For x such that ..., we have" ends what is assumed, and "suppose that for all x, we have" does not."""
+        is_main_clause = _MAIN_CLAUSE.search(self.text[: verb.start()]) and not ruling.word.startswith(
+            ("assum", "supp")
+        )
+        return verb[0] in _TURNS or bool(is_main_clause)
 
     def _concludes(self, verb: re.Match[str], ruling: Cue, last: tuple[int, int, Cue]) -> bool:
         """ "Then x satisfies" does, and "let x satisfy" and "an x that satisfies" do not."""

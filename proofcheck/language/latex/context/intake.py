@@ -11,7 +11,6 @@ from proofcheck.language.latex.context.chance import defined_history, drawn
 from proofcheck.language.latex.context.clauses import Cue, Mood, cue_of
 from proofcheck.language.latex.context.conditions import (
     CLASSES,
-    EQUALS,
     arbitrary,
     assumed,
     declared_by,
@@ -120,9 +119,7 @@ class Intake:
                 if is_definable(statement.parts[0]) and statement.text == "=":
                     self._add(definition(statement.parts[0], statement.parts[1], origin), sign, place)
                 return statement
-            if statement.text in EQUALS and (
-                history := defined_history(statement.parts[0], statement.parts[1], origin)
-            ):
+            if history := defined_history(statement, origin):
                 self._add(history, sign, place)
                 if place.is_display:
                     self._list(Part.RECALLED, EMPTY, EMPTY, statement, origin)

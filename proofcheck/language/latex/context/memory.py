@@ -160,7 +160,7 @@ class Memory:
     def may_be_stale(self, fact: Fact) -> bool:
         """Whether it may be of another use of its letter.
 
-        The only definition that the running text gives is not, if it is from the setup or this section, or of a rare name.
+        The only definition in the running text is not, if it is from the setup or this section, or of a rare name.
         """
         is_running_text = fact.frame is not None and fact.frame.is_running_text and fact.frame.is_open
         if fact.definition and is_running_text and (fact.topic == self.topic or _topics_reached(fact) == math.inf):

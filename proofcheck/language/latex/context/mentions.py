@@ -19,8 +19,8 @@ _STEPS = USUAL_INDICES | {"n", "m", "r"}
 """The letters that may count the steps of a recurrence."""
 _ENTRY_INDICES = frozenset(["i", "j", "k", "l"])
 _OF_CHANCE = frozenset(["E_bb", "E_bf", "E_sf", "P_bb", "V_bb", "E", "Pr", "Prob", "Var", "var", "Cov", "cov"])
-LAWS = ("gaussian", "standard_normal", "rademacher")
-_OF_DEPENDENCE = ("independent", "independent_members", "iid")
+_LAWS = ("gaussian", "standard_normal", "rademacher")
+OF_DISTRIBUTIONS = (*_LAWS, "independent", "independent_members", "iid")
 
 
 @memoised
@@ -84,7 +84,7 @@ def entries_in(formula: Node) -> frozenset[str]:
 @memoised
 def speaks_of_chance(formula: Node) -> bool:
     """Whether it has an expectation, a variance or a probability, or says how something is distributed."""
-    if states_a_law(formula) or (formula.kind is Kind.CALL and formula.text in _OF_DEPENDENCE):
+    if states_a_law(formula) or (formula.kind is Kind.CALL and formula.text in OF_DISTRIBUTIONS):
         return True
     if not _OF_CHANCE.isdisjoint((formula.letters - {"E"}) | survey_of(formula).words):
         return True
@@ -102,7 +102,7 @@ def outside_of_means(formula: Node) -> frozenset[str]:
 
 
 def states_a_law(statement: Node) -> bool:
-    return statement.text in LAWS if statement.kind is Kind.CALL else statement.text == r"\sim"
+    return statement.text in _LAWS if statement.kind is Kind.CALL else statement.text == r"\sim"
 
 
 def has_dots(formula: Node) -> bool:

@@ -129,6 +129,8 @@ class _Reach:
     def _lacking(self, hypothesis: Fact) -> set[str]:
         r"""The letters by whose choice it could be met whatever the others are, as `\|x\| \le R` can by that of R."""
         statement, memory = hypothesis.node, self.memory
+        if hypothesis.frame and hypothesis.frame.is_binding:
+            return set()  # A comment is taken at its word.
         if statement.kind is Kind.CALL:
             statement = statement.parts[1] if statement.text in ("minimizer", "subgradient") else EMPTY
         others = {x for x in free_in(statement) - self.letters - _COUNTERS if not memory.definitions(x)}

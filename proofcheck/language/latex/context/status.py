@@ -11,6 +11,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.excuses import Refutation, conditions, quoted, standing_excuse, unresolved
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import filled
+from proofcheck.language.latex.context.offers import comment_for_aside, comment_for_hypotheses
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import Node, Unread, mended, relation
@@ -126,12 +127,13 @@ class _Judge:
                 return self._outcome("pass", own)
             where = f"line {aside.origin.span.first_line}"
             what = f"the link of {where}, which does not pass" if aside.link else f"{quoted(aside)}, not assumed here"
-            comment = "" if aside.link or not aside.node.tokens else f"given {aside.origin.text}"
+            comment = "" if aside.link else comment_for_aside(link, aside)
             return self._outcome("open", trial, result=result, reason=f"it holds only by {what}", comment=comment)
         if not result.missing and (respelled := self._respelled()):
             return self._outcome("fail", trial, result=result, reason=respelled[0], mend=respelled[1])
         mend = mended(trial.reading, result.mended) if result.mended is not None else ""
-        comment = f"given {conditions(trial, result.missing)}" if result.missing and (excuse or link.is_strict) else ""
+        is_wanted = result.missing and (excuse or link.is_strict)
+        comment = comment_for_hypotheses(link, trial, result.missing) if is_wanted else ""
         return self._outcome(
             "open" if excuse else "fail", trial, result=result, reason=excuse, mend=mend, comment=comment
         )

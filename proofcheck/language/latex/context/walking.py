@@ -109,7 +109,7 @@ class _Walker:
             if is_skipped or block.problem:
                 self.paper.unread.append(NotRead(block.span, block.problem or "a comment says to skip it"))
             else:
-                self._display(block, lead_of(blocks, position), after)
+                self._display(block, lead_of(blocks, position), after, is_last=len(done) == len(blocks))
 
     def _start_paragraph(self) -> None:
         self._paragraph.is_open, self._paragraph = False, Frame()
@@ -206,7 +206,7 @@ class _Walker:
             self._is_skipping = True
         elif word == "strict":
             self._here.is_strict = True
-        elif isinstance(facts := comments.facts_of(comment, self._memory), Unread):
+        elif isinstance(facts := comments.facts_of(comment, self._memory.letters()), Unread):
             self.paper.unread.append(NotRead(comment.span, f"the comment cannot be read: {facts.reason}"))
         else:
             for fact in facts:
@@ -292,7 +292,7 @@ class _Walker:
         )
         Intake(self._memory, self.paper, keep, place, here.is_strict, clause.text).take(chains)
 
-    def _display(self, display: Display, lead: Clause | None, after: Clause | None) -> None:
+    def _display(self, display: Display, lead: Clause | None, after: Clause | None, is_last: bool) -> None:
         here = self._here
         for clause in (x for row in display.rows if row.intertext for x in clauses_of(row.intertext)):
             clause.opens_paragraph = False
@@ -305,7 +305,8 @@ class _Walker:
         labels = [label.strip() for labels in _REFERENCE.findall(notes) for label in labels.split(",")]
         self._citations.cite(labels, "", here.frame, in_theorem=False)
         cue = lead.last_cue if lead else here.cue
-        if here.in_theorem and cue.mood is Mood.NONE:
+        is_conclusion = is_last and cue.mood is Mood.ASSUME and not cue.is_passing and cue.word != "such that"
+        if here.in_theorem and (cue.mood is Mood.NONE or (is_conclusion and not here.cue.word)):
             cue = Cue(Mood.CLAIM)
         explains = here.explains_words or bool(lead and lead.explains_a_word)
         if explains and cue.mood is not Mood.DEFINE:
