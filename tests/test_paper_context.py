@@ -176,7 +176,7 @@ def test_rows_of_a_matrix():
     assert set(shapes(body)) == {"M"}
 
 
-@pytest.mark.parametrize("comment", [r"given M \succ 0", "given pd(M)", r"$M \succ 0$"])
+@pytest.mark.parametrize("comment", [r"given M \succ 0", "given pd(M)", "given pd(M), pd(N)", r"$M \succ 0$"])
 def test_a_comment_holds_to_the_end_of_its_scope(comment):
     first = f"\\section{{One}}\n% proofcheck: {comment}\n{OF_A_MATRIX}"
     assert hypotheses(first) == {"pd(M)"}

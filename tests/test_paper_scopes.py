@@ -135,6 +135,9 @@ def test_the_least_value_of_a_function(words):
     [
         (r"Take $\varphi \in \mathcal{F}_M^{1,1}$.", {"convex(varphi)", "smooth(varphi, M)"}),
         (r"Take $\varphi \in C^2(\R^k)$ with $M$-Lipschitz gradient.", {"smooth(varphi, M)"}),
+        (r"Let $\varphi$ be a function. We assume the objective is convex.", {"convex(varphi)"}),
+        (r"By the $M$-smoothness of $\varphi$ we are done.", {"smooth(varphi, M)"}),
+        (r"Let $\varphi$ be $M$-smooth. By the convexity of $\varphi$ we are done.", {"smooth(varphi, M)"}),
         (r"Let $3$ be an upper bound on the distance $\|u - v\|$.", {"norm(u - v) <= 3"}),
         (r"A function $\varphi$ is $M$-smooth if its slope changes slowly.", set()),
         (
@@ -145,6 +148,26 @@ def test_the_least_value_of_a_function(words):
 )
 def test_more_words_about_a_function(words, expected):
     assert hypotheses(words + OF_A_FUNCTION) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Let $M$ be an orthogonal projection matrix.", {"M.T @ M == M"}),
+        ("Let $M$ be a diagonal matrix with positive entries.", {"M == diag(diagonal(M))", "pd(M)"}),
+        ("Let $M$ be lower triangular.", {"M == tril(M)"}),
+        ("Both $M$ and $N$ are invertible and symmetric, respectively.", {"invertible(M)"}),
+        ("Let $M$ have eigenvalues in $[1, 2]$.", {"psd(M - 1 * eye(n))", "psd(2 * eye(n) - M)"}),
+        ("Let $x$ and $y$ be orthonormal.", {"x.T @ y == 0", "norm(x) == 1", "norm(y) == 1"}),
+    ],
+)
+def test_more_words_about_a_matrix(words, expected):
+    assert hypotheses(words + OF_A_MATRIX) == expected
+
+
+def test_a_strongly_convex_function_is_lipschitz_only_where_it_is_used():
+    given = hypotheses(r"Let $\varphi$ be $m$-strongly convex and $G$-Lipschitz." + OF_A_FUNCTION)
+    assert given == {"strongly_convex(varphi, m)", "norm(varphi.grad(u)) <= G"}
 
 
 def test_a_step_size_is_positive():

@@ -116,3 +116,18 @@ def test_a_fault_of_the_reader_costs_one_display(monkeypatch):
     found = find_links(document_of(paper(f"{SQUARE}\n{SQUARE}")))
     assert [link.sign.line for link in found.links] == [4]
     assert "ZeroDivisionError" in found.unread[0].reason
+
+
+@pytest.mark.parametrize(
+    ("before", "display"),
+    [
+        (r"\begin{lemma} Let $2a > b$. \end{lemma}", r"|2a - b| = 2a - b"),
+        (r"\begin{lemma} Let $\mathbf{M}^*$ be symmetric. \end{lemma}", r"(\mathbf{M}^*)^\top u = \mathbf{M}^* u"),
+        (r"\begin{example} Let $c = ab$. \end{example}", r"c + 1 = ba + 1"),
+        ("", r"\sqrt{\lambda^2} = \lambda"),
+    ],
+)
+def test_the_comment_that_is_offered_settles_its_link(before, display):
+    (outcome,) = outcomes(f"{before} So \\[ {display} \\]")
+    assert outcome.status == "open"
+    assert outcomes(f"{before}\n% proofcheck: {outcome.comment}\nSo \\[ {display} \\]")[0].status == "pass"

@@ -47,7 +47,8 @@ _CUES = {
     "assume": (
         Cue(Mood.ASSUME, is_lasting=True),
         r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?|required|impose
-        |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must|solv(?:es|e)|solutions?\ (?:of|to)
+        |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must
+        |solv(?:es|e)|solutions?\ (?:of|to)
         |(?:set|sets|setting|equat\w+)\ [^.]{0,40}to\ (?:zero|\#\d+(?=[\ ,:]*$))""",
     ),
     "case": (
@@ -85,6 +86,9 @@ _HEDGE = re.compile(
     r"|\b(?:sufficiently|approximately|roughly|asymptotically)\b|\b(?:large|small) enough"
 )
 _MAIN_CLAUSE = re.compile(r"(?:,|^) *(?:we|it|one|the following(?: \w+)?) (?:\w+ )?$")
+_PROPERTY = re.compile(
+    r"\b(?:is|are|has|have) [^,]*\b(?:unbiased|smooth|convex|lipschitz|bounded|uncorrelated|normali[sz]ed|mean|white)\b"
+)
 _OF_A_CONDITION = re.compile(r"\b(?:that|which|to|must|should) $")
 
 
@@ -139,7 +143,8 @@ class Clause:
             cue = _CUES[kind][0]._replace(word=match[0])
             if kind == "restate":
                 earlier = [own for _, _, own in found if own.mood is not Mood.NONE]
-                is_assumed = bool(earlier) and ruling.mood is not Mood.CLAIM
+                spells_out = not self.is_in_argument and _PROPERTY.search(self.text[: match.start()])
+                is_assumed = bool(earlier or spells_out) and ruling.mood is not Mood.CLAIM
                 cue = Cue(Mood.ASSUME if is_assumed else Mood.CLAIM, "that is", is_lasting=True)
             elif ruling.mood is Mood.ASSUME and cue.mood is Mood.CLAIM and not self._turns(match, ruling):
                 continue  # "Suppose that we have ..." still assumes.
@@ -198,7 +203,7 @@ class Clause:
         if cue.is_passing:
             is_spent |= cue.word == "for" or "," in rest or len(rest.split()) > _LONGEST_CONDITION
         if cue.word in ("with", "where") and cue is not self.before:
-            is_spent |= "," in rest
+            is_spent |= "," in rest or (bool(FORMULA.search(rest)) and rest.rstrip().endswith(":"))
         return self.ruling_cue(len(self.text)) if is_spent else cue
 
     @cached_property

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.language.latex.context.conditions import definition
+from proofcheck.language.latex.context.conditions import CLASSES, definition
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import filled, is_name, key, keys_in
-from proofcheck.language.latex.formulas import Kind, Node
+from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort
 
 _WITH_A_CONSTANT = ("smooth", "strongly_convex", "lipschitz")
 
@@ -20,6 +20,12 @@ def consequences_of(fact: Fact, memory: Memory) -> Iterator[Fact]:
         yield from _attained(fact, memory.latest(min(fact.subjects), Role.LEAST_POINT))
     if fact.role is not Role.HYPOTHESIS or statement.kind is not Kind.CALL:
         return
+    if (
+        statement.text in CLASSES
+        and is_name(statement.parts[0])
+        and not memory.is_function(name := key(statement.parts[0]))
+    ):
+        yield Fact(Role.DECLARATION, frozenset([name]), fact.origin, declared=Declared(Sort.FUNCTION), name=name)
     if statement.text in _WITH_A_CONSTANT and is_name(statement.parts[1]):
         yield from _of_constants(fact, memory)
     if statement.text == "minimizer" and is_name(function := statement.parts[1]):

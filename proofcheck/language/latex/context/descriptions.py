@@ -5,30 +5,44 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from proofcheck.language.latex.context import chance
+from proofcheck.language.latex.context.adjectives import (
+    CLASSES,
+    POSITIVE,
+    PROPERTY_PATTERNS,
+    RESTRICTIONS,
+    SORT_PATTERNS,
+    statement_of,
+    suits,
+)
 from proofcheck.language.latex.context.clauses import FORMULA
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.mentions import filled, is_step, key, keys_in
-from proofcheck.language.latex.context.phrases import CONSTANT, WITH_CONSTANT, phrases_in
+from proofcheck.language.latex.context.phrases import phrases_in
 from proofcheck.language.latex.context.sentences import DENIAL, Said, Sentence
-from proofcheck.language.latex.formulas import EMPTY, Declared, Node, Sort, call
+from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call
 from proofcheck.language.latex.formulas.knowledge import sides_of
+from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.notations import notations_for
 
 _LIST = r"#\d+(?:(?:, #\d+)*,? and #\d+(?![\d-]| ?th\b)|(?:, #\d+)+(?= (?:are|be)\b))?"
 _SUBJECTS = re.compile(rf"{_LIST}(?![\d-])")
 _VERB = re.compile(
     r"(?:,? (?:(?:which|that) )?(?:is|are|be|being|to be|denotes?|has|have|as)\b"
-    r"|,? (?=an? )| (?=the |with |having |i\.?i\.?d|drawn |sampled |independent))"
+    r"|,? (?=an? )| (?=the |with |having |i\.?i\.?d|drawn |sampled |independent"
+    r"|from (?:the |an? )?(?:standard|rademacher)))"
     r"(?: ?(?:both|all|also|assumed|taken|supposed|known|to be|further|now|still)\b)* ?"
 )
 _END_OF_PREDICATE = re.compile(
-    rf"(?<!\bi)(?<!\.i)(?<!\.d)\.|[;:]|\b(?:then|so|if|iff|when|where|since|because|let|we|it|but|while|such|meaning|that|which)\b"
-    rf"|(?:,|\band\b) (?:the \w+ )?(?:{_LIST}(?![\d-])(?! (?:strongly|smooth|lipschitz))|the )|, and an? "
+    r"(?<!\bi)(?<!\.i)(?<!\.d)\.|[;:]"
+    r"|\b(?:then|so|if|iff|when|where|since|because|let|we|it|but|while|such|meaning|that|which)\b"
+    rf"|(?<!s #\d )(?:,|\band\b) (?:the \w+ )?(?:{_LIST}(?![\d-])(?! (?:strongly|smooth|lipschitz))|the )|, and an? "
 )
 _SMALL_WORDS = """of for in with from on at to by over under as is are be and or that then if let where since given
-    suppose assume than between into about via when but so we not a an the any some every all each two both its this"""
+    suppose assume than between into about via when but so we not a an the any some every all each two both its this
+    onto upon within without against through along across like"""
 _PREPOSITION = re.compile(r"\b(?:of|for|in|with|from|on|at|to|by|over|under|between|into|whose|along)\b|\((?!#)")
 _ATTRIBUTES = re.compile(
     rf"(?:(?:#\d+-\w+|i\.i\.d\.|(?!(?:{'|'.join(_SMALL_WORDS.split())})\b)[a-z][\w-]*|#\d+(?= (?:\w+ ){{0,3}}matri))"
@@ -39,67 +53,14 @@ _INTRODUCTION = re.compile(r"\b(?:let|for (?:all|any|every|each)|given|consider|
 _NAMING = re.compile(r"\bdenote (?:by |by .* and by )$")
 _ADDITION = re.compile(r"\b(?:in addition|additionally|further|furthermore|moreover|also|still|same)\b")
 
-_CLASSES = (
-    ("smooth", rf"{CONSTANT}(?:smooth|lipschitz[- ](?:continuous )?(?:gradients?|smooth)|gradient[- ]lipschitz)"),
-    ("smooth", rf"(?:smooth|lipschitz[- ](?:continuous )?gradients?){WITH_CONSTANT}"),
-    ("strongly_convex", rf"{CONSTANT}strongly[- ]convex"),
-    ("strongly_convex", rf"strongly[- ]convex{WITH_CONSTANT}"),
-    ("lipschitz", rf"{CONSTANT}lipschitz"),
-    ("lipschitz", rf"lipschitz{WITH_CONSTANT}"),
-)
-_PROPERTIES = {
-    # The first that matches a word takes it. Each gives the letter's sort, and a word of the language or a formula.
-    r"(?:positive|non-?negative)[- ]semi[- ]?definite|non-?negative[- ]definite|s?psd|p\.s\.d": (Sort.SQUARE, "psd"),
-    r"positive[- ]definite|s?pd": (Sort.SQUARE, "pd"),
-    r"negative[- ]semi[- ]?definite": (Sort.SQUARE, r"X \preceq 0"),
-    r"negative[- ]definite": (Sort.SQUARE, r"X \prec 0"),
-    r"(?:skew|anti)[- ]?symmetric": (Sort.SQUARE, r"X^\top = -X"),
-    r"symmetric|hermitian": (Sort.SQUARE, "symmetric"),
-    r"(?<!cross-)(?<!cross )covariances?": (None, "psd"),
-    r"invertible|non-?singular": (None, "invertible"),
-    r"orthonormal columns": (Sort.MATRIX, r"X^\top X = I"),
-    r"orthonormal rows": (Sort.MATRIX, r"X X^\top = I"),
-    r"(?:orthogonal|unitary|rotation)(?= matri| *$|,| and)": (None, "orthogonal"),
-    r"full[- ](?:column |row )?rank": (Sort.MATRIX, "full_rank"),
-    r"idempotent": (Sort.SQUARE, "X X = X"),
-    r"unit(?:[- ]norm|[- ]length)?(?= vectors?\b)|unit[- ](?:norm|length)": (Sort.VECTOR, r"\|X\| = 1"),
-    r"non-?zero": (None, r"X \ne 0"),
-    r"zero(?= matri| vector| *$)": (None, "X = 0"),
-    r"(?<!quasi-)(?<!non-)(?<!log-)convex(?! (?:combination|hull|conjugate))": (Sort.FUNCTION, "convex"),
-    r"(?<!quasi-)(?<!non-)(?<!log-)concave": (Sort.FUNCTION, "concave"),
-    r"non-?negative": (None, r"X \ge 0"),
-    r"(?<!non-)positive": (None, "X > 0"),
-}
-_PROPERTY_PATTERNS = [(re.compile(rf"\b(?:{words})\b"), *meaning) for words, meaning in _PROPERTIES.items()]
-_SORTS = {
-    r"identity": Sort.IDENTITY,
-    r"all[- ]ones?|ones vector": Sort.ONES,
-    r"functions?|differentiable": Sort.FUNCTION,
-    r"row vectors?": Sort.ROW,
-    r"vectors?": Sort.VECTOR,
-    r"square(?= matri| *$|,| and)": Sort.SQUARE,
-    r"matrix|matrices": Sort.MATRIX,
-    r"scalars?|real numbers?|step[- ]?sizes?|learning rates?": Sort.SCALAR,
-}
-_SORT_PATTERNS = [(re.compile(rf"\b(?:{words})\b"), sort) for words, sort in _SORTS.items()]
-_RESTRICTIONS = re.compile(
-    r"\b(?:\w*diagonal|triangular|eigen\w*|singular|ortho\w+|optim\w+|minimi\w+|maximi\w+|minimum|maximum|solution"
-    r"|stochastic|project\w+|unit|normali[sz]\w+|lipschitz|smooth|strongly|strictly|independent|gaussian|random|basis"
-    r"|permutation|stationary|critical|fixed point|equilibrium|subgradient|hessian|inverse"
-    r"|root|factor\w*|decomposition|mean|average|variance|centered|centred|probabilit\w+|distribution|density|binary"
-    r"|indicator|one-hot|bounded|sufficiently|enough|smallest|largest|generated|residual"
-    r"|linear|affine|quadratic|monotone|increasing|decreasing|commut\w+|zero|rank|norm|sum|product|kernel|gram"
-    r"|laplacian|precision|toeplitz|circulant|stable|feasible|complex|integer|cross-covariance"
-    r"|column(?! vector)|row(?! vector))\b"
-)
-_POSITIVE = re.compile(r"\b(?:step[- ]?(?:sizes?|lengths?)|learning rates?|standard deviation|temperature|radius)$")
-"""No author says that these are positive."""
 _ANY = re.compile(r"\b(?:general|arbitrary|no longer|not necessarily|need not|non-?(?:convex|symmetric|smooth))\b")
 """They end what was assumed of a letter."""
 _REFERS_BACK = re.compile(r"[^#.;]*\b(?:as (?:in|above|before)|(?:defined|given) (?:in|by|above)|(?:in|from|of) \(?@)")
 _ENDS_NO_DESCRIPTION = re.compile(r"(?:(?<!mapp)(?<!embedd)(?<!weight)ing|\b(?:has|have|gives|yields|and)) $")
 """In "a convex set containing x", nothing is said of x."""
 _NOUN_BEFORE_COMMA = re.compile(r"\b(?:matrix|vector|function|scalar|size|rate), $")
+_ORTHOGONAL = re.compile(r"\bortho(normal|gonal)\b(?! to)")
+OBJECTIVE = re.compile(r"\b(?:the|our) (?:objective|loss|cost)(?: function)? (?:is|be|to be) ")
 _SHAPE = re.compile(r"(?:^|\b(?:an?|size|shape|dimensions?|real|symmetric|definite) )#(\d+)")
 PRIME_IS_TRANSPOSE = re.compile(r"\b(?:prime|apostrophe)s?\b.{0,40}transpos|transpos.{0,40}\bprime")
 
@@ -107,7 +68,7 @@ PRIME_IS_TRANSPOSE = re.compile(r"\b(?:prime|apostrophe)s?\b.{0,40}transpos|tran
 class Describer(Sentence):
     def said(self) -> Iterator[Said]:
         plain = [said for match in _SUBJECTS.finditer(self.text) for said in self._about(match)]
-        special = [*phrases_in(self), *chance.histories(self)]
+        special = [*phrases_in(self), *chance.histories(self), *self._of_the_objective()]
         yield from (x for x in plain if x.fact.role is not Role.DOUBT or not x.fact.subjects <= self.explained)
         yield from special
 
@@ -122,37 +83,53 @@ class Describer(Sentence):
         is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not _NAMING.search(before)
         predicate = _END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0] if verb and not is_object else ""
         numbers = FORMULA.findall(match[0])
-        words = f"{attributes[0] if attributes else ''} {predicate}"
-        if chance.is_about_chance(words):
-            sort = next((sort for pattern, sort in _SORT_PATTERNS if pattern.search(words)), None)
+        together = f"{attributes[0] if attributes else ''} {predicate}"
+        if of_chance := chance.words_about(attributes[0] if attributes else "", predicate):
+            sort = next((sort for pattern, sort in SORT_PATTERNS if pattern.search(together)), None)
             letters = [x for number in numbers for x in self.letters(number) if not self.memory.is_function(key(x))]
-            yield from (Said(fact, match.start()) for fact in chance.described(self, letters, words, sort))
-        for number in numbers:
+            yield from (Said(fact, match.start()) for fact in chance.described(self, letters, of_chance, sort))
+        for number, own in zip(numbers, _respectively(predicate, len(numbers)), strict=True):
             for letter in self.letters(number):
                 if self.memory.is_function(key(letter)) or self._declares_function(number):
                     self.last_function = letter
-                for words, is_predicate in ((attributes[0] if attributes else "", False), (predicate, True)):
+                for words, is_predicate in ((attributes[0] if attributes else "", False), (own, True)):
                     for fact in self._facts(letter, words.strip()) if words else ():
-                        is_new_thing = not is_predicate or words.startswith(("a ", "an ", "any ", "the "))
-                        fact.is_fresh |= (
-                            fact.role is not Role.HYPOTHESIS and is_new_thing and is_introduction(before, after)
-                        )
+                        is_new = not is_predicate or words.startswith(("a ", "an ", "any ", "the "))
+                        fact.is_fresh |= fact.role is not Role.HYPOTHESIS and is_new and is_introduction(before, after)
                         yield Said(fact, match.start(), is_predicate)
-            value = self.value(number)
-            if value.factors[:1] and value.factors[0].is_word(r"\nabla") and len(value.factors) > 1:
-                for word, pattern in _CLASSES:
-                    if word == "lipschitz" and (found := re.search(pattern, predicate)):
-                        statement = call("smooth", value.factors[1], self.value(found[1]))
-                        yield Said(self.hypothesis(statement, value.factors[1]), match.start(), True)
-            elif not self.letters(number) and predicate and not DENIAL.search(predicate):
-                yield from (Said(x, match.start(), True) for x in self._of_expression(value, predicate))
+            if own and not self.letters(number) and not DENIAL.search(own):
+                yield from (Said(fact, match.start(), True) for fact in self._of_expression(self.value(number), own))
+        if "ortho" in together and (said := _ORTHOGONAL.search(DENIAL.split(together)[0])):
+            vectors = [letter for number in numbers for letter in self.letters(number)]
+            yield from (Said(fact, match.start(), True) for fact in self._orthogonal(vectors, said[1] == "normal"))
+
+    def _orthogonal(self, vectors: list[Node], are_units: bool) -> Iterator[Fact]:
+        """Of vectors that are named one by one."""
+        if len(vectors) > 1 and not any(is_capital(key(vector)) for vector in vectors):
+            self.explained.update(map(key, vectors))
+            statements = [filled(r"u^\top v = 0", u=u, v=v) for u, v in combinations(vectors, 2)]
+            statements += [filled(r"\|u\| = 1", u=u) for u in vectors if are_units]
+            yield from (self.hypothesis(statement, statement) for statement in statements)
+
+    def _of_the_objective(self) -> Iterator[Said]:
+        """ "The objective is convex" has no letter."""
+        for match in OBJECTIVE.finditer(self.text):
+            function = filled("f") if self.last_function is EMPTY else self.last_function
+            for fact in self._facts(function, _END_OF_PREDICATE.split(self.text[match.end() :], maxsplit=1)[0]):
+                if fact.role is Role.HYPOTHESIS and fact.node.kind is Kind.CALL:
+                    yield Said(fact, match.start(), True)
 
     def _declares_function(self, number: str) -> bool:
         return any(sign.text == ":" for chain in self.clause.chains[int(number)] for sign in chain.signs)
 
     def _of_expression(self, value: Node, words: str) -> Iterator[Fact]:
-        """As in "where X^T X is invertible"."""
-        for pattern, sort, meaning in _PROPERTY_PATTERNS:
+        """As in "where X^T X is invertible", and "the gradient of f is L-Lipschitz" with a nabla."""
+        if len(value.factors) > 1 and value.factors[0].is_word(r"\nabla"):
+            for word, wording in CLASSES:
+                if word == "lipschitz" and (found := re.search(wording, words)):
+                    yield self.hypothesis(call("smooth", value.factors[1], self.value(found[1])), value.factors[1])
+            return
+        for pattern, sort, meaning in PROPERTY_PATTERNS:
             if meaning.isidentifier() and sort is not Sort.FUNCTION and keys_in(value) and pattern.search(words):
                 yield self.hypothesis(call(meaning, value), value)
                 return
@@ -162,10 +139,10 @@ class Describer(Sentence):
             yield replace(self.about(letter, Role.ARBITRARY), is_fresh=True)
         if denial := DENIAL.search(words):
             words = words[: denial.start()]
-        if notations_for(letter) and re.search(r"project|proximal", words):
+        if notations_for(letter) and re.search(r"project(?!or|ion matri)|proximal", words):
             return  # The language has it under that name.
         statements, sorts = [], []
-        for word, wording in _CLASSES:
+        for word, wording in CLASSES:
             if found := re.search(wording, words):
                 statements.append(call(word, letter, self.value(found[1])))
                 sorts.append(Sort.FUNCTION)
@@ -174,26 +151,28 @@ class Describer(Sentence):
         tail = re.search(r"\b(?:with|of) ((?:orthonormal|full|unit)\b.*)", words)
         words = _PREPOSITION.split(words, maxsplit=1)[0].strip() + (f", {tail[1]}" if tail else "")
         noun = Sort.ONES if re.search(r"vector of (?:all )?ones", whole) else None
-        noun = noun or next((sort for pattern, sort in _SORT_PATTERNS if pattern.search(words)), None)
+        noun = noun or next((sort for pattern, sort in SORT_PATTERNS if pattern.search(words)), None)
         is_set = bool(re.search(r"\b(?:sub)?sets?\b|\b(?:domain|body|cone|region|closed|compact)\b", words))
         is_set |= key(letter).endswith("_cal") or key(letter) == "Omega"
         is_function = noun is Sort.FUNCTION or bool(statements) or self.memory.is_function(key(letter))
         if is_set and not is_function and "convex" in words:
             yield from self.declarations(letter, Declared(Sort.SET))
             return
-        for pattern, sort, meaning in _PROPERTY_PATTERNS:
-            if pattern.search(words) and _suits(meaning, letter, noun):
+        for pattern, sort, meaning in PROPERTY_PATTERNS:
+            if pattern.search(words) and suits(meaning, letter, noun):
                 words = pattern.sub("", words)
-                statements.append(call(meaning, letter) if meaning.isidentifier() else filled(meaning, X=letter))
+                statements.append(statement_of(meaning, letter))
                 sorts += [sort] if sort else []
+        if re.search(r"diagonal.* positive (?:diagonal )?(?:entries|elements)", whole):
+            statements.append(call("pd", letter))
         yield from self._shapes(letter, [*sorts, *([noun] if noun else [])], whole)
         yield from (self.hypothesis(statement, letter) for statement in statements)
-        if _POSITIVE.search(words) and letter.above is EMPTY:
+        if POSITIVE.search(words) and letter.above is EMPTY:
             yield self.hypothesis(filled("X > 0", X=letter), letter)
-        is_of_something = re.search(r"\bof (?:\w+ ){0,3}#", whole) and not statements
+        is_of_something = re.search(r"\bof (?:\w+ ){0,3}#", chance.UNDERSTOOD.sub("", whole)) and not statements
         if any(fact.definition and is_step(fact.definition) for fact in self.memory.definitions(key(letter))):
             return  # "The iterates of the method" are what their recurrence says.
-        if is_of_something or _RESTRICTIONS.search(chance.UNDERSTOOD.sub("", words)):
+        if is_of_something or RESTRICTIONS.search(chance.UNDERSTOOD.sub("", words)):
             yield self.about(letter, Role.DOUBT)
 
     def _shapes(self, letter: Node, sorts: list[Sort], words: str) -> Iterator[Fact]:
@@ -207,17 +186,13 @@ class Describer(Sentence):
                 self.last_function = letter
 
 
+def _respectively(predicate: str, count: int) -> list[str]:
+    """The words for each of so many subjects."""
+    parts = re.split(r",? and |, ", re.sub(r",? respectively.*", "", predicate))
+    return parts if "respectively" in predicate and len(parts) == count else [predicate] * count
+
+
 def is_introduction(before: str, after: str) -> bool:
     """Whether the words around a letter bring it in anew."""
     is_brought_in = _INTRODUCTION.search(before[-_LONGEST_ATTRIBUTES:]) or _NAMING.search(before)
     return bool(is_brought_in) and not _ADDITION.search(before) and not _REFERS_BACK.match(after)
-
-
-def _suits(meaning: str, letter: Node, noun: Sort | None) -> bool:
-    """Orthogonal vectors are no orthogonal matrices, and a positive matrix may be meant in two ways."""
-    is_capital = key(letter)[:1].isupper()
-    if meaning in ("orthogonal", "invertible", "psd", "symmetric"):
-        return noun in (Sort.MATRIX, Sort.SQUARE) or (noun is None and is_capital)
-    if meaning in ("X > 0", r"X \ge 0"):
-        return noun in (None, Sort.SCALAR)
-    return noun is not Sort.FUNCTION or meaning in ("convex", "concave")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 
 from proofcheck.language.latex.formulas import EMPTY, Definition, Kind, Node, can_be_defined, name_of, node_of
+from proofcheck.language.latex.formulas.chance_marks import is_certain, operator_of
 from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.problem import positions_of
@@ -14,11 +16,11 @@ from proofcheck.language.latex.formulas.syntax import joined, memoised, scripted
 from proofcheck.language.latex.reading import tokens_of
 
 _CONSTANTS = frozenset(["I", "I_", "I_bf", "I_bf_", "I_bb", "R_bb", "N_bb", "Z_bb", "S_bb", "ones", "ones_"])
+_OF_CHANCE = frozenset(["E_bb", "E_bb_", "P_bb", "V_bb"])
 _MAY_OPERATE = ("_prime", "_dagger", "_plus", "_star")
 _STEPS = USUAL_INDICES | {"n", "m", "r"}
 """The letters that may count the steps of a recurrence."""
 _ENTRY_INDICES = frozenset(["i", "j", "k", "l"])
-_OF_CHANCE = frozenset(["E_bb", "E_bf", "E_sf", "P_bb", "V_bb", "E", "Pr", "Prob", "Var", "var", "Cov", "cov"])
 _LAWS = ("gaussian", "standard_normal", "rademacher")
 OF_DISTRIBUTIONS = (*_LAWS, "independent", "independent_members", "iid")
 
@@ -48,7 +50,8 @@ def _is_letter(node: Node) -> bool:
 
 
 def is_operator(node: Node) -> bool:
-    return node.base.kind is Kind.WORD and (bool(notations_for(node)) or node.base.text in _OPERATORS)
+    is_word = node.base.kind is Kind.WORD and (bool(notations_for(node)) or node.base.text in _OPERATORS)
+    return is_word or is_certain(node)
 
 
 _OPERATORS = frozenset(["min", "max", "arg", "argmin", "argmax", "sup", "inf", "lim", "T", "d"])
@@ -57,7 +60,7 @@ _OPERATORS = frozenset(["min", "max", "arg", "argmin", "argmax", "sup", "inf", "
 @memoised
 def keys_in(formula: Node) -> frozenset[str]:
     """Those of all its letters. Where a mark may be an operation, as in `C'`, both readings are among them."""
-    return frozenset(_keys(formula)) - _CONSTANTS
+    return frozenset(_keys(formula)) - _CONSTANTS - _OF_CHANCE
 
 
 @memoised
@@ -86,12 +89,10 @@ def speaks_of_chance(formula: Node) -> bool:
     """Whether it has an expectation, a variance or a probability, or says how something is distributed."""
     if states_a_law(formula) or (formula.kind is Kind.CALL and formula.text in OF_DISTRIBUTIONS):
         return True
-    if not _OF_CHANCE.isdisjoint((formula.letters - {"E"}) | survey_of(formula).words):
-        return True
-    return "E" in formula.letters and any(
-        first.base.is_letter("E") and second.base.text == "[]"
+    return any(
+        operator_of(first, second) not in ("", "indicator")
         for part in formula.walk()
-        for first, second in zip(part.factors, part.factors[1:], strict=False)
+        for first, second in pairwise(part.parts if part.kind is Kind.PRODUCT else ())
     )
 
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from proofcheck.language.latex.context.conditions import bounded_below, for_every_point, least_value
+from proofcheck.language.latex.context.adjectives import CLASSES, CONSTANT, DIAGONAL, WITH_CONSTANT, statement_of
+from proofcheck.language.latex.context.conditions import bounded_below, definition, for_every_point, least_value
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.mentions import filled, is_name, key, keys_in
 from proofcheck.language.latex.context.sentences import DENIAL, Said, Sentence
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call, relation
-from proofcheck.language.latex.formulas.survey import is_transposed
+from proofcheck.language.latex.formulas.knowledge import is_interval
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, is_transposed
 
-CONSTANT = r"#(\d+)[- ]+"
-WITH_CONSTANT = r"[^#]{0,40}?(?:constant|parameter|modulus|coefficient) #(\d+)"
 _IS = r",? (?:is |be |denotes? |for )?"
 _MINIMUM = (
     r"(?:(?:global|unique) )*(?:minimi[sz]er|optimi[sz]er|minimum|optimum|(?:optimal|minimum) (?:point|solution))"
@@ -45,6 +45,20 @@ _EXTREMES = (
 _BOTH_EXTREMES = re.compile(
     r"#(\d+) and #(\d+) (?:are|be|denote) the (smallest|largest) and (?:the )?\w+ "
     r"(eigenvalue|singular value)s? of #(\d+)"
+)
+_SPECTRUM = re.compile(r"#(\d+)[^#.]*\b(?:eigenvalues|spectrum) (?:\w+ ){0,2}in #(\d+)")
+_SPECTRUM_OF = re.compile(r"\b(?:eigenvalues|spectrum) of #(\d+) (?:\w+ ){0,2}in #(\d+)")
+_SORTED = (
+    re.compile(
+        r"#(?P<values>\d+) (?:are|be|denote) the (?P<of>eigenvalue|singular value)s of (?:\w+ ){0,4}#(?P<matrix>\d+)"
+    ),
+    re.compile(r"#(?P<matrix>\d+)[^#.]*\b(?:with|has) (?P<of>eigenvalue|singular value)s #(?P<values>\d+)"),
+)
+_PROJECTION = re.compile(
+    rf"#(\d+){_IS}the (?:euclidean |orthogonal )?projection (?:operator )?on(?:to)? (?:\w+ ){{0,3}}#(\d+)"
+)
+_CITED_CLASS = re.compile(
+    r"\b(?:by|from|using) (?:the )?((?:#\d+[- ]+)?(?:strong )?(?:convexity|smoothness)) of #(\d+)"
 )
 _FACTORS = re.compile(r"\bsvd\b|singular[- ]value decomposition|(?P<eigen>eigen(?:value)?[- ]?|spectral )decomposition")
 _LINES = (
@@ -135,16 +149,58 @@ def _extremes(sentence: Sentence) -> Found:
         ends = ("smallest", "largest")[:: 1 if both[3] == "smallest" else -1]
         found += [(both.start(), both[k], end, both[4], both[5]) for k, end in zip((1, 2), ends, strict=True)]
     for place, number, end, kind, matrix in found:
-        word = ("lambda" if kind == "eigenvalue" else "sigma") + (
-            "_min" if end.startswith(("s", "le", "mi")) else "_max"
-        )
         if is_name(value := sentence.value(number)) and value.below.text not in ("min", "max"):
             sentence.explained.add(key(value))
-            yield place, sentence.hypothesis(relation(value, "=", call(word, sentence.value(matrix))), value, True)
+            yield place, _extreme(sentence, value, end.startswith(("s", "le", "mi")), kind, matrix)
+    for match in _matches(sentence, *_SORTED):
+        for chain in sentence.clause.chains[int(match["values"])][:1]:
+            ends = [side for side in chain.sides if is_name(side)]
+            if len(ends) > 1 and chain.signs[0].text in INEQUALITIES:
+                is_rising = chain.signs[0].text in ("<", r"\le")
+                for value, is_least in ((ends[0], is_rising), (ends[-1], not is_rising)):
+                    yield match.start(), _extreme(sentence, value, is_least, match["of"], match["matrix"])
+
+
+def _extreme(sentence: Sentence, value: Node, is_least: bool, kind: str, matrix: str) -> Fact:
+    word = ("lambda" if kind == "eigenvalue" else "sigma") + ("_min" if is_least else "_max")
+    return sentence.hypothesis(relation(value, "=", call(word, sentence.value(matrix))), value, is_naming=True)
+
+
+def _spectra(sentence: Sentence) -> Found:
+    for match in _matches(sentence, _SPECTRUM, _SPECTRUM_OF):
+        interval = sentence.value(match[2])
+        for matrix in sentence.letters(match[1]) if is_interval(interval) else ():
+            for meaning, end in zip((r"X \succeq c I", r"X \preceq c I"), interval.parts, strict=True):
+                yield match.start(), sentence.hypothesis(filled(meaning, X=matrix, c=end), matrix)
+
+
+def _projections(sentence: Sentence) -> Found:
+    """A name that does not show the set."""
+    for match in _matches(sentence, _PROJECTION):
+        for name, home in zip(sentence.letters(match[1]), sentence.letters(match[2]), strict=False):
+            declared = sentence.memory.declaration(key(home))
+            is_convex = "convex" in sentence.text or (declared and declared.declared == Declared(Sort.SET))
+            if name.below is EMPTY and is_convex:
+                sentence.explained.add(key(name))
+                point = Node(Kind.LETTER, "point")
+                left, right = filled("P(x)", P=name, x=point), filled(r"\Pi_C(x)", C=home, x=point)
+                yield match.start(), definition(left, right, sentence.clause.origin)
+
+
+def _cited_classes(sentence: Sentence) -> Found:
+    """ "By the convexity of f" counts only if nothing else is known of f. It may claim what was never assumed."""
+    for match in _matches(sentence, _CITED_CLASS):
+        for function in sentence.letters(match[2]):
+            facts = [*sentence.memory.hypotheses(key(function)), *sentence.memory.definitions(key(function))]
+            if not facts and match[1] == "convexity":
+                yield match.start(), sentence.hypothesis(call("convex", function), function)
+            for word, wording in () if facts else CLASSES:
+                if found := re.search(wording, match[1]):
+                    yield match.start(), sentence.hypothesis(call(word, function, sentence.value(found[1])), function)
 
 
 def _factors(sentence: Sentence) -> Found:
-    r"""The outer factors of `U \Sigma V^\top`. That the middle one is diagonal stays a doubt."""
+    r"""The factors of `U \Sigma V^\top`. The order and the signs within the middle one stay a doubt."""
     is_eigen = any(match["eigen"] for match in _matches(sentence, _FACTORS))
     for side in (side for chains in sentence.clause.chains for chain in chains for side in chain.sides[1:]):
         if len(side.factors) == 3 and is_transposed(side.factors[2]) and is_name(side.factors[0]):
@@ -153,6 +209,7 @@ def _factors(sentence: Sentence) -> Found:
                 statement = call("orthogonal", outer) if is_eigen else filled(r"X^\top X = I", X=outer)
                 yield 0, sentence.hypothesis(statement, outer, is_naming=True)
             if is_name(middle):
+                yield 0, sentence.hypothesis(statement_of(DIAGONAL, middle), middle, is_naming=True)
                 yield 0, sentence.about(middle, Role.DOUBT)
 
 
@@ -215,6 +272,9 @@ _READERS = [
         ("eigenvector", _eigenvectors),
         ("eigenvalue|singular value", _extremes),
         (_FACTORS.pattern, _factors),
+        ("eigenvalues|spectrum", _spectra),
+        ("projection", _projections),
+        ("convexity|smoothness", _cited_classes),
         ("row|column", _lines),
         ("gradient|bounded", _of_the_function),
         ("bound|at most", _upper_bounds),

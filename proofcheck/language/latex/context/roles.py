@@ -26,6 +26,7 @@ from proofcheck.language.latex.context.mentions import (
     owners,
     parameters_of,
     slot,
+    speaks_of_chance,
 )
 from proofcheck.language.latex.context.selection import primitives, reached
 from proofcheck.language.latex.context.sentences import members_of
@@ -96,6 +97,7 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     if mood is Mood.DEFINE and len(relations) == 1 and place.cue.word in ("where", "with", "let"):
         return Part.TENTATIVE_LINK
     is_to_be_solved = statement.text == "=" and (is_zero(left) or is_zero(right))
+    is_to_be_solved &= not (place.in_theorem or speaks_of_chance(statement))
     return Part.TENTATIVE_LINK if is_to_be_solved or is_assumed else Part.LINK
 
 

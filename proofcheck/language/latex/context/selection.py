@@ -12,10 +12,13 @@ from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import (
     entries_in,
     family,
+    filled,
     free_in,
     is_constant,
     is_name,
+    is_recurrence,
     is_zero,
+    key,
     keys_in,
     outside_of_means,
     owners,
@@ -24,8 +27,9 @@ from proofcheck.language.latex.context.mentions import (
     states_a_law,
 )
 from proofcheck.language.latex.context.setting import Setting
-from proofcheck.language.latex.formulas import EMPTY, Kind, Node, Sort, call
+from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
+from proofcheck.language.latex.formulas.syntax import scripted
 
 _MOST_HYPOTHESES = 16
 _MOST_ASIDES = 5
@@ -49,7 +53,9 @@ def setting_of(memory: Memory, formula: Node, conditions: Sequence[Fact] = ()) -
     chance = reach.of_chance() if is_about_chance else []
     found = dict.fromkeys([*reach.facts, *declarations, *hypotheses_on_sizes, *sizes, *chance])
     facts = _without_weaker(sorted(found, key=lambda fact: fact.order))
+    facts = [own for fact in facts for own in _consistent(fact, facts, formula)]
     surplus = [fact for fact in facts if fact.role is Role.HYPOTHESIS][:-_MOST_HYPOTHESES]
+    surplus += [fact for fact in facts if fact.role is Role.DOUBT]
     families = set(map(family, letters))
     return Setting(
         facts=(*[fact for fact in facts if fact not in surplus], *conditions),
@@ -197,7 +203,17 @@ class _Reach:
             if history := self.memory.latest(name, Role.HISTORY):
                 found += [history, *[self.memory.latest(own, Role.HISTORY) for own in sorted(keys_in(history.node))]]
         stated = [fact for fact in found if fact]
-        return [*stated, *self._spread({x for fact in stated if fact.role is Role.RANDOM for x in fact.subjects})]
+        random = {name for fact in stated if fact.role is Role.RANDOM for name in fact.subjects}
+        return [*[self._with_iterates(x) if x.role is Role.HISTORY else x for x in stated], *self._spread(random)]
+
+    def _with_iterates(self, history: Fact) -> Fact:
+        """Who knows the noise up to `g_{t-1}` knows the iterate `x_t`, whatever the start."""
+        counter, *given = history.node.parts
+        noise = {key(x) for x in given if x.below.kind is Kind.SUM and x.below.parts[-1].kind is Kind.NEGATED}
+        updates = [x.definition for x in self.facts if x.definition and is_recurrence(x.definition.left)]
+        iterates = [scripted(x.left.base, counter, EMPTY) for x in updates if noise & reached(self.memory, x.right)]
+        new = [x for x in iterates if key(x) not in map(key, given)]
+        return replace(history, node=Node(Kind.LIST, "", (counter, *given, *new))) if new else history
 
     def _spread(self, random: set[str]) -> Iterator[Fact]:
         """What is defined by something random is random, as the iterates of SGD are."""
@@ -209,10 +225,35 @@ class _Reach:
                 if fact.name.endswith("_"):  # Other names are written out, and may be of a fixed start alone.
                     yield replace(fact, role=Role.RANDOM, node=EMPTY, definition=None)
 
+    def _is_any_set(self, home: Node) -> bool:
+        """Whether it is any convex set. That a letter lies in a set of which nothing is known may say much."""
+        declaration = self.memory.declaration(key(home))
+        return declaration is not None and declaration.declared == Declared(Sort.SET)
+
     def doubts(self) -> list[Fact]:
         """The latest first, and one for each sentence."""
         found = [x for name in sorted(self.letters - self._defined) for x in self.memory.in_force(Role.DOUBT, name)]
+        found += [
+            fact for fact in self.waiting if fact.node.text == r"\in" and not self._is_any_set(fact.node.parts[1])
+        ]
         return sorted({x.origin: x for x in (*found, *self._laws)}.values(), key=lambda fact: -fact.order)
+
+
+def _consistent(fact: Fact, facts: Sequence[Fact], formula: Node) -> list[Fact]:
+    """No strongly convex function is Lipschitz everywhere. It is then meant where the formula takes gradients."""
+    if fact.node.text != "lipschitz" or not any(
+        x.node.text == "strongly_convex" and x.subjects == fact.subjects for x in facts
+    ):
+        return [fact]
+    function, constant = fact.node.parts
+    arguments = {
+        brackets.base.outline: brackets.base
+        for part in formula.walk()
+        for nabla, name, brackets in zip(part.factors, part.factors[1:], part.factors[2:], strict=False)
+        if nabla.is_word(r"\nabla") and name.outline == function.outline
+    }
+    bounds = [filled(r"\|\nabla f x\| \le c", f=function, x=x, c=constant) for x in arguments.values()]
+    return [replace(fact, node=bound) for bound in bounds] or [replace(fact, role=Role.DOUBT)]
 
 
 def _weight(hypothesis: Fact) -> int:

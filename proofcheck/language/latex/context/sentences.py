@@ -66,7 +66,7 @@ class Sentence:
 
 def members_of(side: Node) -> tuple[Node, ...]:
     r"""The items of a list, with one `x_i` for all of `x_1, \dots, x_n`, of `\{x_i\}_{i=1}^n` and of `(x_i)_i`."""
-    is_family = side.base.text == "{}" or (is_brackets(side) and side.below is not EMPTY)
+    is_family = side.base.text == "{}" or (is_brackets(side) and all(x.below is not EMPTY for x in side.base.parts))
     items = side.base.parts if side.base.kind is Kind.FENCE and is_family else side.items
     if len(items) > 1 and any(item.is_word(r"\dots") for item in items) and key(items[0]).endswith("_"):
         first = items[0]

@@ -12,7 +12,7 @@ from proofcheck.language.latex.context.citations import Citations, Theorem
 from proofcheck.language.latex.context.clauses import FORMULA, Clause, Cue, Mood, clauses_of
 from proofcheck.language.latex.context.conditions import arbitrary
 from proofcheck.language.latex.context.consequences import consequences_of
-from proofcheck.language.latex.context.descriptions import PRIME_IS_TRANSPOSE, Describer, is_introduction
+from proofcheck.language.latex.context.descriptions import OBJECTIVE, PRIME_IS_TRANSPOSE, Describer, is_introduction
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
 from proofcheck.language.latex.context.intake import Intake
 from proofcheck.language.latex.context.lifetimes import Heading, Lifetime, heading_of, is_of_the_setup, lifetime_of
@@ -32,6 +32,7 @@ _OF_A_PROOF = re.compile(r"\bproofs? (?:of|for)\b")
 _RELATION_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|in|succ|prec)")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref *\{([^}]*)\}")
 _EVERY_STEP = re.compile(r"\b(?:all|every|any|each|always)\b")
+_INDUCTION = re.compile(r"\binduct|\bup to\b")
 _LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
 _NARROWING = ("such that", "with", "satisfying", "if")
 """After "for all x", they say which x are meant."""
@@ -227,8 +228,8 @@ class _Walker:
             frame = here.section if lifetime is Lifetime.SECTION and here.frame.is_running_text else here.frame
         if fact.role is Role.HYPOTHESIS and fact.node.kind is Kind.RELATION and cue.mood is Mood.ASSUME:
             # Otherwise the step of an induction would follow from its hypothesis at once.
-            is_of_one_step = here.in_proof or "induct" in words or (cue.is_passing and cue.word != "for")
-            fact.is_pointwise |= is_of_one_step and not (here.in_assumption or _EVERY_STEP.search(words))
+            is_of_one_step = (here.in_proof or cue.is_passing and cue.word != "for") and not _EVERY_STEP.search(words)
+            fact.is_pointwise |= (is_of_one_step or bool(_INDUCTION.search(words))) and not here.in_assumption
         fact.is_of_the_setup = here.frame.is_running_text and is_of_the_setup(
             words, here.heading, memory.topic_of_chapter
         )
@@ -242,7 +243,7 @@ class _Walker:
         memory.sentence += clause.opens_sentence
         self._citations.cite(clause.labels, clause.text, here.frame, here.in_theorem)
         memory.prime_is_transpose |= "transpos" in clause.text and bool(PRIME_IS_TRANSPOSE.search(clause.text))
-        if not clause.formulas:
+        if not (clause.formulas or OBJECTIVE.search(clause.text)):
             return
         for_all = quantified([clause])
         for fact in (fact for letters in for_all for fact in arbitrary(letters, clause.origin)):

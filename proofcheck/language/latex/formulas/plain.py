@@ -23,6 +23,8 @@ _SIGNS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: 
 _NORMS = {None: "fro", "fro": "fro", 1: "norm_1", 2: "norm_2", "inf": "norm_inf", "nuc": "norm_nuclear"}
 _CONNECTIVES = {"implies": r"\implies", "iff": r"\iff"}
 _QUANTIFIERS = {"for_all": r"\forall", "exists": r"\exists"}
+_OF_CHANCE = {"Expect": Node(Kind.LETTER, "E_bb"), "Prob": Node(Kind.LETTER, "P_bb")}
+_OF_CHANCE |= {word: Node(Kind.WORD, word) for word in ("Var", "Cov")}
 _NABLA = Node(Kind.WORD, r"\nabla")
 
 
@@ -53,6 +55,13 @@ class _Translator:
                 return Node(Kind.LETTER, self._bold.get(name, name))
             case ast.Constant(int() | float() as value) if not isinstance(value, bool) and abs(value) < float("inf"):
                 return Node(Kind.NUMBER, str(value))
+            case ast.Tuple(items) | ast.List(items):
+                return joined(Kind.LIST, [self.node(item) for item in items])
+            case ast.Call(ast.Name(word), [_, *_] as operands, keywords) if word in _OF_CHANCE:
+                inside = [self.node(operand) for operand in operands]
+                for keyword in keywords:
+                    inside[-1] = relation(inside[-1], r"\mid", self.node(keyword.value))
+                return Node(Kind.PRODUCT, "", (_OF_CHANCE[word], Node(Kind.FENCE, "[]", tuple(inside))))
             case ast.UnaryOp(ast.USub(), operand):
                 return Node(Kind.NEGATED, "", (self.node(operand),))
             case ast.UnaryOp(ast.Invert(), operand):
