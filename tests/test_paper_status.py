@@ -93,6 +93,12 @@ def test_an_equation_of_the_text_is_written_in_but_never_checks_itself():
     assert "pass" not in [x.status for x in outcomes(words + r"\[ (P P^\top)^\top = M \]")]
 
 
+def test_hypotheses_about_other_letters_do_not_keep_a_link_from_passing():
+    (outcome,) = outcomes(r"Assume $a > 1$, $a < b$ and $b < 0$. Then \[ a \le a^2 \]")
+    assert outcome.status == "pass"
+    assert [origin.text for origin in outcome.used] == ["a > 1"]
+
+
 def test_a_reading_with_an_idle_mark_does_not_pass():
     (link,) = links(SQUARE)
     link.plain = link.trials = [x._replace(reading=replace(x.reading, idle="a mark is idle")) for x in link.plain]

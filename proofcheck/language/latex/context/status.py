@@ -76,6 +76,7 @@ class _Judge:
         yield from link.plain[:1]
         for setting in link.setting.lighter(link.formula):
             yield from self._read(link.formula, setting)
+        yield from _with_own_hypotheses(link.trials[0])
         yield from link.trials
 
     def _other_ways(self, undecided: Trial) -> Iterator[Trial]:
@@ -205,3 +206,14 @@ class _Judge:
                     condition = f" if {conditions(trial, result.missing)}" if result.missing else ""
                     return f"restates line {aside.origin.span.first_line}{condition}"
         return ""
+
+
+def _with_own_hypotheses(trial: Trial) -> Iterator[Trial]:
+    """With only those that bring in no further letter, if that leaves out several. They are seldom needed."""
+    goal = trial.reading.goal
+    kept = tuple(given for given in goal.given if all(map(is_size, given.free - goal.statement.free)))
+    if kept and len(goal.given) - len(kept) > 1:
+        goal = replace(goal, given=kept)
+        hypotheses = {written: term for written, term in trial.reading.hypotheses.items() if term in kept}
+        reading = replace(trial.reading, goal=goal, hypotheses=hypotheses)
+        yield Trial(trial.setting, reading, replace(trial.claim, goal=goal))
