@@ -21,6 +21,7 @@ _HOMES = {
     "language.chance": """Cov Expect Prob Var distribution entropy erf erfc gaussian iid independent indicator kl
         normal_cdf normal_density rademacher""",
     "language.factors": "cholesky eigh qr svd tril triu",
+    "language.extrema": "Inf O Sup",
     "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
     "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
     "language.conversion": "from_latex from_sympy to_sympy",

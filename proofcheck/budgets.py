@@ -825,6 +825,24 @@ class Series:
     """Tried first along a curve where high orders are dear. Most curves show their trend by then."""
     ROOTS = (1, 2, 4)
     """A series along a curve is tried in t, and then in these roots of t, which serve two nested square roots."""
+    REMAINDER_ORDER = 10
+    """Of the series of a remainder at a kink. A quotient loses some terms."""
+
+
+class Suprema:
+    """Whether a supremum reaches a level, at one instance."""
+
+    PROBES = 16
+    STEPS = 60
+    """Of the optimiser, from each of three starts."""
+    GRIDS = 8
+    """In one variable, each 16 times finer than the last."""
+    TOLERANCE = 1e-7
+    SCALE_OF_ZERO = 1e-2
+    """A value counts as a tie with the level within that share of it; for the level 0, of this."""
+    LARGEST_MULTIPLIER = 1e4
+    REFINEMENTS = 24
+    """Each narrows the range of the multiplier to a quarter."""
 
 
 class Minima:

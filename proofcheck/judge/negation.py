@@ -14,7 +14,7 @@ from proofcheck.budgets import Deciding
 from proofcheck.core.meaning.logic import and_, implies, not_
 from proofcheck.core.meaning.structure import block
 from proofcheck.core.signature import is_scalar
-from proofcheck.core.terms import Term, bind, node, number, rewrite, substitute, subterms
+from proofcheck.core.terms import ZERO, Term, bind, node, number, rewrite, substitute, subterms
 from proofcheck.judge.proving import Proves
 from proofcheck.numbers.values import Array
 from proofcheck.search.hypotheses.grounding import OutOfReach, ground
@@ -23,6 +23,9 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance
 
 _OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "ne": "eq"}
+_QUANTIFIERS = ("exists", "for_all", "approached")
+_MARGIN = Fraction(1, 64)
+"""A supremum is shown to stay below a level by this share of it."""
 
 
 class Refutation(NamedTuple):
@@ -34,7 +37,7 @@ class Refutation(NamedTuple):
 def refutation(goal: Goal, unsettled: list[Instance], digits: int, proves: Proves) -> Refutation | None:
     """At one of the instances that meet the hypotheses and leave the statement open."""
     statement = rewrite(goal.conclusion, _without_witness)
-    if not any(part.op in ("exists", "for_all") and part.args[0].args[0].op != "index" for part in subterms(statement)):
+    if not any(part.op in _QUANTIFIERS and part.args[0].args[0].op != "index" for part in subterms(statement)):
         return None
     plain = Goal(statement, tuple(goal.hypotheses), keeps_quantifiers=True)
     still_open = []
@@ -65,6 +68,9 @@ def _denials(statement: Term) -> Iterator[Term]:
     elif op == "exists":
         symbol, body = args[0].args
         yield from (node("for_all", bind(symbol, denial)) for denial in _denials(body))
+    elif op == "approached":
+        lower_level = args[2] - _MARGIN * node("abs", args[2])
+        yield and_(node("ne", args[2], ZERO), node("bounded", args[0], args[1], lower_level))
     elif op == "implies":
         yield from (and_(args[0], denial) for denial in _denials(args[1]))
     elif op == "and":

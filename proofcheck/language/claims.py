@@ -7,6 +7,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from proofcheck.core.meaning.extrema import EXTREMA
+from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.printing import text
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import is_random, kind_of
@@ -61,6 +63,7 @@ class Claim:
         self._refuse_namesakes()
         self._refuse_loose_indices()
         self._refuse_foreign_values()
+        self._refuse_arithmetic_on_extrema()
 
     @property
     def file(self) -> str:
@@ -104,6 +107,21 @@ class Claim:
                         f"{symbol.data}; write for_all({symbol.data}, {text(hypothesis)})",
                         self.span,
                     )
+
+    def _refuse_arithmetic_on_extrema(self) -> None:
+        """An extremum is a side of a relation, or the whole value of another. `subs` and a name change nothing."""
+        extrema: set[Term] = set()
+        for part in subterms(self.goal.statement, *self.goal.given):
+            inside = [arg for arg in part.args if arg in extrema]
+            is_wrapper = part.op in ("subs", "named", "bind") and inside == [part.args[int(part.op == "bind")]]
+            if part.op in EXTREMA or is_wrapper:
+                extrema.add(part)
+            elif inside and part.op not in SIGNS:
+                raise Slip(
+                    f"{text(inside[0])} may be infinite, so it must be a whole side of a relation; "
+                    "move the rest inside it, or to the other side",
+                    self.span,
+                )
 
     def _refuse_foreign_values(self) -> None:
         own = free_symbols(self.goal.statement, *self.goal.given)

@@ -77,6 +77,8 @@ def term_of(value: Any) -> Term:
         return number(exact(value))
     if isinstance(value, Statement | bool):
         raise Slip(f"{value} is a statement where an expression is needed; put each side of & and | in brackets")
+    if isinstance(value, Inexact):
+        raise Slip(f"{value} is only added to a side of an equation, as in a == b + O(eps ** 2); multiply it out")
     if isinstance(value, Subspace):
         raise Slip(f"{value} is a subspace where a matrix is needed; compare subspaces with == and <=")
     if isinstance(value, Wrapped) and sort_of(value.term) in ("function", "functions"):
@@ -179,6 +181,9 @@ def _raised(base: Term, exponent: Term) -> Term:
 
 
 def relation(name: str, left: Any, right: Any) -> Statement:
+    for side in (left, right):
+        if isinstance(side, Inexact):
+            return side.related(name, left, right)
     if isinstance(left, Subspace) or isinstance(right, Subspace):
         return _between_subspaces(name, left, right)
     first, second = term_of(left), term_of(right)
@@ -238,6 +243,13 @@ class Subspace(Compared):
     """A subspace, to compare with `==` and `<=`."""
 
 
+class Inexact(Compared):
+    """An expression with a remainder `O(...)`. It takes over the operators of an expression beside it."""
+
+    def related(self, name: str, left: Any, right: Any) -> Statement:
+        raise NotImplementedError
+
+
 class Expr(Compared):
     """A real matrix. A vector is n x 1, and a scalar 1 x 1."""
 
@@ -251,13 +263,13 @@ class Expr(Compared):
         return height, width
 
     def __add__(self, other: Any) -> Expr:
-        return Expr(_plus(self.term, term_of(other)))
+        return NotImplemented if isinstance(other, Inexact) else Expr(_plus(self.term, term_of(other)))
 
     def __radd__(self, other: Any) -> Expr:
         return Expr(_plus(term_of(other), self.term))
 
     def __sub__(self, other: Any) -> Expr:
-        return Expr(_plus(self.term, -term_of(other)))
+        return NotImplemented if isinstance(other, Inexact) else Expr(_plus(self.term, -term_of(other)))
 
     def __rsub__(self, other: Any) -> Expr:
         return Expr(_plus(term_of(other), -self.term))

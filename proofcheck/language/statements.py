@@ -42,6 +42,8 @@ def Steps(*parts: Any) -> Statement:
     if model is not None:
         sides = [Expr(shaped_like(side, model)) if is_number(side) else side for side in sides]
     lines = [relation(_SIGNS[sign], *pair).term for sign, *pair in zip(signs, sides, sides[1:], strict=False)]
+    if any(line.op == "order_equation" for line in lines):
+        raise Slip("a step with O(...) is a claim of its own; join several with &")
     try:
         overall([line.op for line in lines])
     except ValueError:

@@ -15,7 +15,7 @@ from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import OUTCOME, is_random
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, memoised, node, subterms
 from proofcheck.semantics.conditions import may_be_irrational, side_conditions
-from proofcheck.semantics.quantified import freed
+from proofcheck.semantics.quantified import along_lines, freed
 from proofcheck.semantics.recurrences import Recurrences, recurrences_in
 
 _CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff"})
@@ -33,6 +33,7 @@ class Goal(Sequent):
         if not self.keeps_quantifiers:
             conclusion, hypotheses = freed(conclusion, hypotheses)
         conclusion, hypotheses = completed(conclusion, hypotheses)
+        conclusion = along_lines(conclusion, [part for hypothesis in hypotheses for part in conjuncts(hypothesis)])
         return conclusion, [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
 
     @property

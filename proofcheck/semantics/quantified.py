@@ -6,13 +6,15 @@ say no more than their bodies; negation swaps the two. The rest are settled at e
 
 from __future__ import annotations
 
+from proofcheck.core.kernel.formulas import all_of
 from proofcheck.core.meaning.algebra import smoothed
 from proofcheck.core.meaning.isometry import keeps_length
 from proofcheck.core.meaning.logic import and_, implies, not_
-from proofcheck.core.signature import lower, unfold
+from proofcheck.core.signature import Unsupported, lower, unfold
 from proofcheck.core.sizes import is_size, known_nonnegative
 from proofcheck.core.symbols import var
-from proofcheck.core.terms import Term, apart, fresh, rewrite, subterms
+from proofcheck.core.terms import Term, apart, bind, fresh, rewrite, subterms
+from proofcheck.ops.extrema import along_a_line
 from proofcheck.ops.landscape import stationary_at
 
 _EXTREMA = frozenset({"least_nearby", "greatest_nearby", "least_anywhere"})
@@ -26,7 +28,7 @@ _SMOOTH = frozenset(
 
 def _has_quantifier(statement: Term) -> bool:
     return any(
-        part.op in ("least_anywhere", "rip")
+        part.op in ("least_anywhere", "rip", "bounded")
         or (part.op in ("for_all", "exists", "witnessed") and part.args[0].args[0].op != "index")
         for part in subterms(statement)
     )
@@ -67,7 +69,7 @@ class _Opener:
             family, order, delta = args
             left, right = self._factor("X_left", family.args[1], order), self._factor("X_right", order, family.args[2])
             return keeps_length(family, left @ right, delta)
-        elif concluded and op in ("rip", "least_anywhere"):
+        elif concluded and op in ("rip", "least_anywhere", "bounded"):
             return self.opened(lower(unfold(statement)), concluded)
         return statement
 
@@ -86,6 +88,25 @@ def _with_equations(hypothesis: Term) -> Term:
     if not all(part.op in _SMOOTH for part in moving):
         return hypothesis
     return and_(stationary_at(*hypothesis.args), hypothesis)
+
+
+def along_lines(conclusion: Term, hypotheses: list[Term]) -> Term:
+    """With each order taken along the line from 0 to the small symbol. Raises `Unsupported` for one that is not
+    concluded outright."""
+
+    def on_a_line(part: Term) -> Term:
+        if part.op != "of_order":
+            return part.with_args(*map(on_a_line, part.args)) if part.op == "and" else part
+        small = part.args[2]
+        if small.op != "var":
+            raise Unsupported("subs gives a value to the small symbol of an order")
+        about_it = all_of(*[hypothesis for hypothesis in hypotheses if small in hypothesis.free])
+        return along_a_line(*part.args, bind(small, about_it))
+
+    conclusion = on_a_line(conclusion)
+    if any(part.op == "of_order" for part in subterms(conclusion, *hypotheses)):
+        raise Unsupported("an equation with O(...) can be checked only as a conclusion; assume a bound with a constant")
+    return conclusion
 
 
 def freed(conclusion: Term, hypotheses: list[Term]) -> tuple[Term, list[Term]]:

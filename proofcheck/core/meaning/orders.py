@@ -4,11 +4,11 @@ meet the hypotheses, all else fixed. So it is about the hypotheses too, and stan
 from fractions import Fraction
 from math import ceil
 
-from proofcheck.core.meaning.arithmetic import zeros_like
+from proofcheck.core.meaning.arithmetic import is_zero, zeros_like
 from proofcheck.core.meaning.calculus import HIGHEST_ORDER, derivative_at_zero, direction_like, keeping_domain
 from proofcheck.core.meaning.derivatives import derivative
 from proofcheck.core.meaning.extrema import fixed_parts
-from proofcheck.core.meaning.logic import after, eq, every, statement
+from proofcheck.core.meaning.logic import eq, every, statement
 from proofcheck.core.signature import Unsupported, alike, is_scalar, lower, scalars
 from proofcheck.core.symbols import has_matrices, has_model, is_random
 from proofcheck.core.terms import Term, bind, instantiate, substitute
@@ -36,30 +36,37 @@ def exponent_of(order: Term, small: Term) -> Fraction | None:
     return None
 
 
-def by_taylor(conclusion: Term) -> Term:
-    """A lowered conclusion that implies this one. By Taylor's theorem, a remainder with k continuous derivatives at 0
-    has the order k along the directions in which the lower ones vanish. Raises `Unsupported`."""
-    if conclusion.op == "and":
-        return conclusion.with_args(*map(by_taylor, conclusion.args))
-    if conclusion.op != "of_order":
-        return conclusion
-    remainder, order, small = conclusion.args
+def taylor_coefficients(statement: Term) -> list[Term]:
+    """For `of_order`: closed forms that are all defined and 0 only if it holds. Raises `Unsupported`.
+
+    By Taylor's theorem, a remainder with k continuous derivatives at 0 has the order k in the directions in which the
+    lower ones vanish.
+    """
+    remainder, order, small = statement.args[:3]
     is_free = small.op == "var" and small not in remainder.free | order.free
     exponent = exponent_of(instantiate(order, small), small) if is_free else None
     if exponent is None or not 0 < exponent <= HIGHEST_ORDER:
         raise Unsupported(f"the kernel knows the orders that are a power of a length, up to {HIGHEST_ORDER}")
-    current = instantiate(remainder, small)
-    direction, zero = direction_like(small, current), zeros_like(current)
-    defined_zero = keeping_domain(zero, *dict.fromkeys(fixed_parts(current, small)))
-    equations = []
-    for k in range(ceil(exponent) + 1):
-        at_zero = substitute(
-            current if k < exponent else after(zero, current), {small: zeros_like(small), direction: small}
-        )
-        # As for any derivative at a kink, that the closed form is defined must be shown, and is not assumed.
-        equations.append(eq(derivative_at_zero(at_zero, remainder, k), defined_zero))
-        current = keeping_domain(derivative(current, small, direction), current) if k < exponent else current
-    return every(equations)
+    derivatives = [instantiate(remainder, small)]
+    direction = direction_like(small, *derivatives)
+    for _ in range(ceil(exponent)):
+        derivatives.append(keeping_domain(derivative(derivatives[-1], small, direction), derivatives[-1]))
+    derivatives[-1] = keeping_domain(zeros_like(remainder), derivatives[-1])
+    return [substitute(each, {small: zeros_like(small), direction: small}) for each in derivatives]
+
+
+def by_taylor(conclusion: Term) -> Term:
+    """A lowered conclusion that implies this one. Raises `Unsupported`."""
+    if conclusion.op == "and":
+        return conclusion.with_args(*map(by_taylor, conclusion.args))
+    if conclusion.op != "of_order":
+        return conclusion
+    remainder = conclusion.args[0]
+    zero = keeping_domain(zeros_like(remainder), *dict.fromkeys(fixed_parts(remainder.args[1], remainder.args[0])))
+    # As for a derivative at a kink, that a closed form is defined must be shown, and is not assumed.
+    return every(
+        eq(derivative_at_zero(each, remainder, k), zero) for k, each in enumerate(taylor_coefficients(conclusion))
+    )
 
 
 def _has_one_symbol(a: Term, b: Term, order: Term) -> bool:
@@ -70,7 +77,7 @@ def _of_order(a: Term, b: Term, order: Term) -> Term:
     if not _has_one_symbol(a, b, order):
         raise Unsupported("an order has one scalar or matrix symbol, which is the small one")
     (small,) = small_symbols(order)
-    return of_order(bind(small, lower(a - b)), bind(small, lower(order)), small)
+    return of_order(bind(small, lower(a if is_zero(b) else a - b)), bind(small, lower(order)), small)
 
 
 order_equation = statement(

@@ -96,18 +96,18 @@ def always(space: Space, statement: Term, wanted: bool = True, off_origin: bool 
         return True
     entries = space.polynomials(high - low)
     if entries is None and never_negative(space, high):
-        entries = space.polynomials(_squared(high) - _squared(low))
+        entries = space.polynomials(squared(high) - squared(low))
     if entries is None:
         return False
     return _positive(entries[0], space.count, off_origin) if strict else is_nonnegative(entries[0])
 
 
-def _squared(term: Term) -> Term:
+def squared(term: Term) -> Term:
     """Without the roots of norms."""
     if term.op in ("fro", "abs"):
         return inner(term.args[0], term.args[0])
     if term.op in ("mul", "div"):
-        return term.with_args(*map(_squared, term.args))
+        return term.with_args(*map(squared, term.args))
     return term * term
 
 
@@ -153,7 +153,7 @@ def _relations(space: Space, statement: Term) -> Iterator[tuple[str, list[Polyno
         series = space.expand(high - low, 2)
         if series is None and statement.op != "eq":
             # Norms have a kink at the origin, and their squares have none.
-            series = space.expand(_squared(high) - _squared(low), 2)
+            series = space.expand(squared(high) - squared(low), 2)
         if series is not None and series.entries:
             yield statement.op, series.entries
 
