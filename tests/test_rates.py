@@ -118,6 +118,10 @@ TRUE = {
         a[T] <= 2**T,
         [a[0] <= 1, a[1] <= 2, for_all(inside, a[inside + 1] <= a[inside] + 2 * a[inside - 1])],
     ),
+    "a geometric sum of errors": (
+        a[T] <= q**T * a[0] + b * Sum(q**t, t),
+        [q >= 0, for_all(t, a[t + 1] <= q * a[t] + b)],
+    ),
     "geometric": (Sum(q**t, t) <= 1 / (1 - q), [q >= 0, q < 1]),
     "anchored": (
         norm(F(x[T]) - x[T]) ** 2 <= 4 * R**2 / (T + 1) ** 2,

@@ -15,16 +15,16 @@ from proofcheck.prove.rates.timeline import FOLDS, last_index, members, mentions
 from proofcheck.prove.scope import Scope
 
 
-def written_out(scope: Scope, term: Term, time: Term, kept: list[Term]) -> Fact:
+def written_out(scope: Scope, term: Term, time: Term, kept: list[Term], *, mirrored: bool = False) -> Fact:
     """That the term equals one in which each fold up to that time has lost its last term, and short ones are gone.
 
-    The subterms in `kept` are left alone.
+    The subterms in `kept` are left alone. If it is mirrored, a sum without members loses its first term instead.
     """
     equations, current = list[Fact](), term
     pending = _folds(term, kept)
     while pending:
         fold = pending.pop()
-        if fold not in _folds(current, kept) or not (equation := _opened(scope, fold, time)):
+        if fold not in _folds(current, kept) or not (equation := _opened(scope, fold, time, mirrored)):
             continue
         step = inside(partial(_with, current, fold, kept), equation, scope.algebra.shape(fold))
         equations.append(step)
@@ -49,7 +49,7 @@ def _length(fold: Term) -> Term:
     return canonical(high - low + 1)
 
 
-def _opened(scope: Scope, fold: Term, time: Term) -> Fact | None:
+def _opened(scope: Scope, fold: Term, time: Term, mirrored: bool) -> Fact | None:
     """The equation that shortens a fold, if it is short or ends at that time."""
     length = _length(fold)
     if length.op == "number" and length.data <= 0:
@@ -60,15 +60,16 @@ def _opened(scope: Scope, fold: Term, time: Term) -> Fact | None:
     ends_now = time.op == "index" and mentions(canonical(last_index(fold)), time)
     if not (is_short or ends_now):
         return None
-    last = scope.conclude("last_term", _forwards(scope, fold))
+    last = scope.conclude("last_term", _forwards(scope, fold, mirrored))
     return last and combined(eq(fold, last.formula.args[1]), last.gap)
 
 
-def _forwards(scope: Scope, fold: Term) -> Term:
+def _forwards(scope: Scope, fold: Term, mirrored: bool) -> Term:
     """The normal form may count a convolution backwards. Then its last term would be about the first step."""
     index, body = apart(fold.args[0], *scope.symbols)
     positions = [member.args[1] for member in members(body) if mentions(member.args[1], index)]
-    if fold.op != "sum" or not positions or any(mentions(canonical(each + index), index) for each in positions):
+    runs_back = all(not mentions(canonical(each + index), index) for each in positions) if positions else mirrored
+    if fold.op != "sum" or not runs_back:
         return fold
     forwards = sum_over(index, substitute(body, {index: index.args[0] + index.args[1] - index}))
     return forwards if same_value(scope.algebra, fold, forwards) else fold

@@ -120,7 +120,7 @@ def _as_written_out(timeline: Timeline, time: Term, relation: Term, show: Callab
 
 def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | None:
     """The margin is at least a multiple of the one before; or else it follows with that one as a hypothesis."""
-    opened = written_out(timeline.scope, after.args[1], time, timeline.summaries)
+    opened = _opened_margin(timeline, time, before.args[1], after.args[1])
     old, new = before.args[1], opened.formula.args[1]
     has_past = any(_past(timeline, time, new))
     factor = cancelling_factor(timeline, time, old, new) if has_past else None
@@ -133,6 +133,19 @@ def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | N
         goal = le(0, timeline.tidy(new))
         shown = show_step(timeline.around(time, old, new).assuming(before), goal)
     return None if shown is None else combined(after, shown.gap + opened.gap)
+
+
+def _opened_margin(timeline: Timeline, time: Term, old: Term, new: Term) -> Fact:
+    """The new margin with its sums split. A geometric one is a multiple of the one before, but for its first term."""
+    plain = written_out(timeline.scope, new, time, timeline.summaries)
+    if all(part.op != "power" or not mentions(part.args[1], time) for part in subterms(new)):
+        return plain
+
+    def past_left(opened: Fact) -> _Past:
+        return min(_past(timeline, time, opened.formula.args[1] - factor * old) for factor in _factors(time, old))
+
+    mirrored = written_out(timeline.scope, new, time, timeline.summaries, mirrored=True)
+    return plain if mirrored.formula is plain.formula else min(plain, mirrored, key=past_left)
 
 
 def _by_sums_as_weights(timeline: Timeline, time: Term, old: Term, new: Term) -> Fact | None:
