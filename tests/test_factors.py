@@ -5,6 +5,7 @@ import pytest
 
 import proofcheck as pc
 from proofcheck import check, cholesky, diag, eigh, eye, norm, pd, qr, svd, symmetric, tril, triu
+from proofcheck.display.counterexamples import in_one_line
 from proofcheck.numbers import factorisations
 from proofcheck.numbers.floats import FLOATS
 
@@ -44,6 +45,11 @@ def test_what_defines_a_factor_is_proved(statement, given):
 )
 def test_a_sign_a_tie_or_a_null_space_refutes(statement, given):
     assert check(statement, given=given, hints=False).verdict == "refuted"
+
+
+def test_a_counterexample_shows_the_factor_that_was_chosen():
+    found = check(Q[1, 1] >= 0, given=[symmetric(S)], hints=False).counterexample
+    assert in_one_line(found) == "n = 1, S = 0, Q of eigh(S) = -1"
 
 
 def test_one_expression_has_one_choice_also_after_subs():

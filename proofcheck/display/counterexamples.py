@@ -33,7 +33,7 @@ def in_one_line(found: Stored) -> str:
     assigned = [f"{name} = {size}" for name, size in few(found["sizes"]).items()]
     for slot, rows in as_text(found).items():
         written = rows[0][0] if _is_scalar(rows) else f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]"
-        whole = found["values"][slot]
+        whole = _shown_values(found)[slot]
         short = len(written) <= _LONGEST_IN_LINE and not _is_large(whole)
         assigned.append(f"{slot} = {written if short else f'({len(whole)} x {len(whole[0])}, in the report)'}")
     for name, formula in zip(few(found.get("functions", {})), formulas_as_text(found), strict=True):
@@ -42,16 +42,26 @@ def in_one_line(found: Stored) -> str:
     return ", ".join([*assigned, *[f"{name} = (a table of {len(table['rows'])} rows)" for name, table in tables]])
 
 
+def _shown_values(found: Stored) -> dict[str, Rows]:
+    """A matrix that only picks among the factors of another is shown as the factors that it picks."""
+    factors = found.get("factors", {})
+    return {
+        name: rows
+        for slot, own in few(found["values"]).items()
+        for name, rows in factors.get(slot, {slot: own}).items()
+    }
+
+
 def as_text(found: Stored) -> dict[str, Rows]:
     """The matrices that are shown, by slot."""
     exact = _closed_forms(found, latex=False)
-    return {slot: _cut(rows, _text_entry, exact[slot], _TEXT_GAPS) for slot, rows in few(found["values"]).items()}
+    return {slot: _cut(rows, _text_entry, exact[slot], _TEXT_GAPS) for slot, rows in _shown_values(found).items()}
 
 
 def as_latex(found: Stored) -> dict[str, str]:
     """A formula for each size and each matrix that is shown."""
     exact = _closed_forms(found, latex=True)
-    cells = {slot: _cut(rows, _latex_entry, exact[slot], _LATEX_GAPS) for slot, rows in few(found["values"]).items()}
+    cells = {slot: _cut(rows, _latex_entry, exact[slot], _LATEX_GAPS) for slot, rows in _shown_values(found).items()}
     values = {slot: matrix_latex(rows, typeset=True) for slot, rows in cells.items()}
     functions = {name: _formula_as_latex(model) for name, model in few(found.get("functions", {})).items()}
     return (

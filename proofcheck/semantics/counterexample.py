@@ -8,7 +8,7 @@ from typing import Any
 from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.printing import text
 from proofcheck.core.signature import lower
-from proofcheck.core.terms import Term
+from proofcheck.core.terms import Term, subterms
 from proofcheck.numbers.certified import Certified, is_exact
 from proofcheck.numbers.exact import balls_of
 from proofcheck.numbers.reals import simplified
@@ -21,6 +21,13 @@ from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.instance import Instance, slot_terms
 from proofcheck.semantics.irrational import IrrationalEvaluator
 from proofcheck.semantics.outcomes.reach import varies
+
+_FACTOR_NAMES = {
+    "left_factor": "U of svd({})",
+    "right_factor": "V of svd({})",
+    "eigenbasis": "Q of eigh({})",
+    "matmul": "left_singular of {}",
+}
 
 
 def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
@@ -42,6 +49,9 @@ def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
             if not is_exact(value):
                 found.setdefault("defined", {})[symbol.data] = text(definition)
             evaluate = evaluate.binding({symbol.data: value[None]})
+        for slot, name, factor in _chosen_factors(goal):
+            if (value := _matrix(evaluate, factor)) is not None:
+                found.setdefault("factors", {}).setdefault(slot, {})[name] = _as_text(system, value)
         statement = goal.conclusion
         while statement.op == "implies":
             statement = statement.args[1]
@@ -57,6 +67,15 @@ def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
                 if is_exact(left) and is_exact(right) and not isinstance(instance.irrational, BoxedPoint):
                     found["arithmetic"] = "exact"
     return found
+
+
+def _chosen_factors(goal: Goal) -> Iterator[tuple[str, str, Term]]:
+    """Each factor that is not unique, after the slot of the matrix that picks it and a name for a reader."""
+    for part in subterms(goal.conclusion, *goal.hypotheses):
+        picker = part.args[-1].args[0] if part.args and part.args[-1].op == "chosen" else None
+        if picker is not None and picker.op == "var" and part.free <= set(goal.symbols):
+            matrix = part.args[0].args[0] if part.op == "matmul" else part.args[0]
+            yield picker.data, _FACTOR_NAMES[part.op].format(text(matrix)), part
 
 
 def _definitions(goal: Goal, instance: Instance) -> Iterator[tuple[Term, Term]]:
