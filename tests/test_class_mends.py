@@ -73,3 +73,7 @@ def test_a_constant_that_is_best_only_in_the_limit():
     a, S = pc.Sequence("a", T), pc.Sequence("S", T)
     given = [S[0] == 0, for_all(t, S[t + 1] == S[t] + a[t]), for_all(t, a[t] > 0)]
     assert hints(pc.Sum(a[t] / pc.sqrt(S[t + 1]), t) <= 1.5 * pc.sqrt(S[T]), given)[0].endswith("<= 2 * sqrt(S[T])")
+
+
+def test_no_hint_leaves_only_affine_functions():
+    assert "holds if convex(f)" not in hints(f(y + z) <= f(y) + f(z), [pc.concave(f), f(0) >= 0])

@@ -36,7 +36,9 @@ def missing_hypotheses(goal: Goal) -> Iterator[Term]:
     steps = _step_sizes(parts)
     classes = [part for part in parts if part.op in ("smooth", "strongly_convex", "lipschitz")]
 
-    found = [convex(function) for function in functions if is_scalar(function)]
+    # One that is concave too would be affine.
+    concave = {_symbol(part.args[0]) for part in subterms(*goal.given) if part.op == "concave"}
+    found = [convex(function) for function in functions if is_scalar(function) and _symbol(function) not in concave]
     # A step that an equation sets is not the reader's to choose.
     defined = {side for hypothesis in goal.hypotheses if hypothesis.op == "eq" for side in hypothesis.args}
     found += _bounds_on_steps([step for step in steps if step not in defined], classes)
