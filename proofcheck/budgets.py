@@ -1203,7 +1203,7 @@ class Moments:
     """Expectations whose convergence waits for that of another. A rule may bring in a larger one without end."""
     MOST_KEPT = 4
     """Sets of fixed letters that an atom may keep, where it does not converge without them."""
-    MOST_ELIMINATED = 3
+    MOST_ELIMINATED = 5
     """Moments that are replaced by their bounds, one after another. Each has a few bounds, and all are tried."""
     SHARE_OF_ELIMINATION = 0.4
     """For that, before the plain prover's own search."""
@@ -1219,6 +1219,8 @@ class Moments:
     """For a short search of the plain prover. There is one after each kind of inequality between moments."""
     SHARE_IN_EARNEST = 0.6
     """For its full search, with all those inequalities. Only that for the relation between the integrands follows."""
+    SHARE_WITHOUT_CENTRING = 0.4
+    """For the goal with a second moment in the place of a variance."""
     SHARE_OF_LIFTING = 0.6
     """For each form of that relation."""
     DEEPEST_LIFTING = 3

@@ -47,7 +47,8 @@ def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence
     if has_sequences(formula.free):
         budget = Rates.WORK
     root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
-    outcome = _outcome(root, lambda: _show_claim(root, formula, facts, citations))
+    method = _show_random_claim if has_chance(formula) else _show_claim
+    outcome = _outcome(root, lambda: method(root, formula, facts, citations))
     if outcome.fact is None:
         return outcome
     return replace(outcome, certificate=encode(Certificate(goal, outcome.fact.proof)))
@@ -91,11 +92,6 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Seque
             scope.known.given += instances(scope, lemma, formula, as_it_stands=lemmas_as_they_stand)
         for citation in citations:
             scope.known.given += cited_instances(scope, citation, formula)
-        if has_chance(formula):
-            # It loads only for such claims.
-            from proofcheck.prove.chance.method import show_random
-
-            return show_random(scope, wanted)
         if has_unknowns(scope):
             # It is slow to load, and most claims have no use for it.
             from proofcheck.prove.classes.recognition import recognised
@@ -110,6 +106,21 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Seque
     if fact is None:
         fact = attempt(lemmas_as_they_stand=False)
     return None if fact is None else supposing(known, fact)
+
+
+def _show_random_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Sequence[Citation]) -> Fact | None:
+    """The same for a claim about random quantities. The lemmas without any serve each plain goal that it leads to."""
+    # It loads only for such claims.
+    from proofcheck.prove.chance.method import show_random
+
+    def plain_lemmas(scope: Scope, goal: Term) -> list[Fact]:
+        found = [instances(scope, lemma, goal, as_it_stands=False) for lemma in lemmas if not has_chance(lemma.formula)]
+        found += [cited_instances(scope, citation, goal) for citation in citations]
+        return [fact for facts in found for fact in facts]
+
+    random = [lemma for lemma in lemmas if has_chance(lemma.formula)]
+    fact = show_random(root.assuming(formula.args[0]), formula, random, plain_lemmas)
+    return None if fact is None else supposing(formula.args[0], fact)
 
 
 def _outcome(root: Scope, attempt: Callable[[], Fact | None]) -> Outcome:

@@ -52,6 +52,10 @@ def _bounds(chance: Chance, scope: Scope, integral: Integral) -> Iterator[Fact]:
         is_scalar_bound = fact.formula.op in ("le", "lt", "eq") and chance.algebra.shape(gap(fact.formula)) == SCALAR
         if is_scalar_bound and not integral.varies(limit := fact.formula.args[1]):
             limits += [limit, limit * limit]
+            measure = fact.formula.args[0]
+            sign = scope.show(le(0, measure)) if measure.op in ("fro", "abs") and fact.formula.op != "eq" else None
+            if sign and (shorter := scope.show(le(length, measure * measure))):
+                yield combined(le(length, limit * limit), shorter.gap + fact.gap * (fact.gap + 2 * sign.gap))
     for effort, limit in product((Effort.LOOK, Effort.TRY), limits):
         if shown := scope.with_share(Moments.SHARE_OF_A_BOUND, partial(scope.show, le(length, limit), effort)):
             yield shown

@@ -94,7 +94,7 @@ def _in_an_empty_range(chance: Chance, integral: Integral) -> Fact | None:
 def _written(chance: Chance, integral: Integral) -> list[Fact]:
     """The facts on convergence under this information that are about the body's symbols and members."""
     known = integral.known
-    kinds = {"information": known} if known is NOTHING else {"information": known, "outcome": known.args[0]}
+    kinds = {"information": known, "outcome": known.args[0]} if known.op == "knowing" else {"information": known}
     facts = chance.instances(chance.convergent, integral.term, **kinds)
     return [fact for fact in facts if chance.algebra.tidy_any(fact.formula.args[1]) is chance.algebra.tidy_any(known)]
 

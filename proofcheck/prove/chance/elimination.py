@@ -11,6 +11,7 @@ from proofcheck.core.terms import Term
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.polynomials import coefficient_of
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.squares.weights import linear_witness
 
 
 def by_elimination(scope: Scope, goal: Term, moments: Sequence[Term]) -> Fact | None:
@@ -27,6 +28,8 @@ def _nonnegative(scope: Scope, poly: Poly, moments: Sequence[Term], depth: int) 
     value = scope.algebra.term(reduced.poly)
     if fact := scope.show(le(0, value)):
         return fact.gap + reduced.witness
+    if reduced.poly.terms and (linear := linear_witness(scope, reduced.poly, strict=False)):
+        return linear + reduced.witness
     for moment in moments if depth else ():
         others = [other for other in moments if other is not moment]
         for factor, multiple, rest in _without(scope, value, moment):

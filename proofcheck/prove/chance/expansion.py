@@ -218,23 +218,27 @@ def informations(chance: Chance, term: Term) -> list[tuple[Term, ...]]:
     return list(found)
 
 
-def _all_but_one_group(chance: Chance, integral: Integral) -> list[tuple[Term, ...]]:
-    """For a sum whose terms do not converge one by one, independence is used by conditioning."""
-    if len(chance.algebra.normal(integral.body).terms) < 2:
-        return []
-    laws = [law.formula.args for law in chance.laws(integral.body) if law.formula.op == "independent"]
-    return [groups[:place] + groups[place + 1 :] for groups in laws for place in range(len(groups))]
+def _all_but_one_source(chance: Chance, integral: Integral) -> list[tuple[Term, ...]]:
+    """Where independent factors interleave, or do not converge by themselves, independence is used by conditioning."""
+    sources = tuple(drawn_sources(integral.body, integral.outcome))
+    laws = chance.laws(integral.body) if len(sources) > 1 and integral.known is NOTHING else []
+    groups = [law.formula.args for law in laws if law.formula.op == "independent"]
+    if laws and all(source.free <= integral.body.free for source in sources):
+        groups.insert(0, sources)
+    return list(dict.fromkeys(each[:place] + each[place + 1 :] for each in groups for place in range(len(each))))
 
 
 def _in_two_stages(chance: Chance, integral: Integral) -> Fact | None:
     """By the tower rule, through what the claim conditions on, if the first stage simplifies."""
     outcome, body, known = integral
     written = informations(chance, body)
-    for sources in [*written, *_all_but_one_group(chance, integral)]:
+    for sources in [*written, *_all_but_one_source(chance, integral)]:
         finer = knowing(outcome, *sources)
         if all(is_known(chance, source, finer) for source in drawn_sources(body, outcome)):
             continue
         if all(is_known(chance, source, known) for source in sources):
+            continue
+        if not all(is_known(chance, source, finer) for source in known.args[1:]):
             continue
         first = expanded(chance, expectation(integral.integrand, finer))
         if first is None or (sources not in written and any(map(integral.varies, atoms_in(first.formula.args[1])))):

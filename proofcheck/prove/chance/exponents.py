@@ -9,7 +9,7 @@ from proofcheck.core.terms import ONE, Term, instantiate, substitute
 from proofcheck.prove.chance.finishing import by_expanding
 from proofcheck.prove.chance.schemas import Schema
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.tails import tails
+from proofcheck.prove.chance.tails import one_sided, tails
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact
 from proofcheck.prove.polynomials import coefficient_of
@@ -50,7 +50,7 @@ def _best_exponents(written: Written, schema: Schema) -> Iterator[Term]:
         return
     quantity, linear = (coefficient_of(algebra, each.args[0], s) for each in (integrand, bound))
     quadratic = substitute(bound.args[0], {s: ONE}) - linear
-    for tail in tails(written):
+    for tail in [side for each in tails(written) if written.wants(each.integral) <= 0 for side in one_sided(each)]:
         for sign in (1, -1):
             if not tail.integral.varies(level := algebra.tidy(quantity - sign * (tail.value - tail.level))):
                 yield algebra.tidy((level - linear) / (2 * algebra.tidy(quadratic)))

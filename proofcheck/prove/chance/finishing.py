@@ -21,6 +21,7 @@ def by_expanding(chance: Chance, goal: Term, facts: Sequence[Fact] = (), effort:
     """From the hypotheses and these further facts."""
     wanted = equivalent(chance, goal)
     known = expanded_hypotheses(chance, goal, facts)
+    known += [chance.scope.theorem("indicator", *each.args) for each in indicators_in(wanted.formula)]
     fact = show_plainly(chance, wanted.formula, known, effort)
     return fact and wanted.back(fact)
 

@@ -10,11 +10,14 @@ from proofcheck.core.meaning.chance import NOTHING, as_one
 from proofcheck.core.terms import Term, fingerprint
 from proofcheck.prove.chance.expansion import expanded_fact
 from proofcheck.prove.chance.linear import averaged, by_linearity
+from proofcheck.prove.chance.schemas import generalised_over
 from proofcheck.prove.chance.space import Chance, under_quantifiers
 from proofcheck.prove.chance.splitting import is_matrix
 from proofcheck.prove.chance.terms import Integral, is_about_chance
-from proofcheck.prove.facts import Fact, combined, generalised
-from proofcheck.prove.polynomials import same_value
+from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.kinds import is_index
+from proofcheck.prove.notation import trace
+from proofcheck.prove.polynomials import is_square, only_monomial, same_value
 
 
 def expanded_hypotheses(chance: Chance, goal: Term, more: Sequence[Fact] = ()) -> list[Fact]:
@@ -24,7 +27,7 @@ def expanded_hypotheses(chance: Chance, goal: Term, more: Sequence[Fact] = ()) -
     for fact in [*[fact for fact in chance.facts if is_about_chance(fact.formula)], *more]:
         key = "expanded", fact.formula, len(chance.definitions), *outcomes
         found += chance.remembered(key, partial(_expanded_forms, chance, fact, outcomes))
-    return found + _symmetries(chance, goal)
+    return found + _of_matrix_atoms(chance, goal)
 
 
 def _expanded_forms(chance: Chance, fact: Fact, outcomes: list[Term]) -> list[Fact]:
@@ -45,17 +48,27 @@ def _average(outcome: Term, chance: Chance, fact: Fact) -> Iterator[Fact]:
         yield mean
 
 
-def _symmetries(chance: Chance, goal: Term) -> list[Fact]:
-    """That the mean of a symmetric matrix is symmetric, for each that was expanded."""
-    algebra, found = chance.algebra, list[Fact]()
-    for term in [term for term in chance.values if term.op == "expectation" and is_matrix(algebra, term)]:
-        integral = chance.opened(*term.args)
-        if not same_value(algebra, integral.body, integral.body.T) or len(algebra.normal(integral.body).terms) > 1:
-            continue
-        if flipped := by_linearity(chance, integral, as_one(integral.body).T):
-            fact = expanded_fact(chance, combined(eq(term, term.T), flipped.equation.gap))
-            unbound = term.free - chance.scope.symbols - goal.free
-            for symbol in sorted(unbound, key=lambda symbol: (-len(symbol.free), symbol.data)):
-                fact = generalised(symbol, fact)
-            found += [fact] * all(symbol.op == "index" for symbol in unbound)
+def _of_matrix_atoms(chance: Chance, goal: Term) -> list[Fact]:
+    """For each square one that was expanded: its trace is the mean trace, and it is symmetric if its body is."""
+    found: list[Fact] = []
+    for term in [term for term in chance.values if term.op == "expectation" and is_matrix(chance.algebra, term)]:
+        unbound = term.free - chance.scope.symbols - goal.free
+        if is_square(chance.algebra, term) and all(map(is_index, unbound)):
+            for fact in chance.remembered(
+                ("matrix atom", term, len(chance.definitions)), partial(_laws_of, chance, term)
+            ):
+                found.append(generalised_over(unbound, fact))
     return found
+
+
+def _laws_of(chance: Chance, term: Term) -> list[Fact]:
+    algebra, integral, found = chance.algebra, chance.opened(*term.args), list[Fact]()
+    if algebra.tidy(integral.body) is not integral.body or only_monomial(algebra.normal(integral.body)) is None:
+        return []
+    whole, scalar = as_one(integral.body), integral.of(algebra.tidy(trace(integral.body)))
+    if same_value(algebra, whole, whole.T) and (flipped := by_linearity(chance, integral, whole.T)):
+        found.append(combined(eq(term, term.T), flipped.equation.gap))
+    is_met = any(each.op == "expectation" and same_value(algebra, each, scalar.term) for each in chance.values)
+    if is_met and (traced := by_linearity(chance, scalar, trace(whole))):
+        found.append(traced.equation)
+    return [expanded_fact(chance, fact) for fact in found]

@@ -84,7 +84,7 @@ def _as_product(chance: Chance, split: Split) -> tuple[Term, Term, bool] | None:
 
 def without_information(chance: Chance, integral: Integral) -> Equal | None:
     """The conditional expectation is the plain one, if the body is independent of what is known."""
-    for law in chance.laws(integral.body) if integral.known is not NOTHING else ():
+    for law in chance.laws(integral.body) if integral.known.op == "knowing" else ():
         if fact := chance.concluded("irrelevant", law.formula, integral.integrand, integral.known, having=[law]):
             equation, back, forth = fact.parts()
             return Equal(equation, forth, back)

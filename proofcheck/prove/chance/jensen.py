@@ -27,6 +27,8 @@ from proofcheck.prove.polynomials import is_scalar
 from proofcheck.prove.scope import Effort
 from proofcheck.prove.theories.bounds import gather_bounds
 
+_WITHOUT_A_SLOPE = ("call", "indicator", "fro", "abs", "maximum", "minimum", "sigma")
+"""Other methods deal with these."""
 _BOUNDED_LETTERS = ("abs", "sqrt", "max", "eigenvalue", "sigma", "sin", "cos", "exp", "log")
 
 
@@ -75,11 +77,7 @@ def _by_tangent(written: Written, integral: Integral, arguments: tuple[Term, ...
     function = integral.body
     for argument, hole in sorted(zip(arguments, holes, strict=True), key=lambda pair: -pair[0].depth):
         function = replaced(function, argument, hole)
-    if (
-        not arguments
-        or integral.varies(function)
-        or any(part.op in ("call", "indicator") for part in subterms(function))
-    ):
+    if not arguments or integral.varies(function) or any(part.op in _WITHOUT_A_SLOPE for part in subterms(function)):
         return []
     if not all(chance.converges(integral.of(each)) for each in arguments):
         return []

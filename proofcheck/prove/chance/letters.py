@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from proofcheck.budgets import Moments
-from proofcheck.core.kernel.formulas import RELATIONS, all_of, gap, same
+from proofcheck.core.kernel.formulas import RELATIONS, all_of, gap, implies, same
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
@@ -140,7 +140,9 @@ def with_letters(
     wanted, premises = letters.plain(goal), {letters.plain(part.formula): part for part in parts}
     symbols = wanted.free.union(*[premise.free for premise in premises])
     context = Context((), Algebra((), outer.search.meter)).assuming(all_of(*premises))
-    shown = method(Scope(outer.search, context, symbols, list(map(assumed, premises)), [wanted]), wanted)
+    scope = Scope(outer.search, context, symbols, list(map(assumed, premises)), [wanted])
+    scope.known.given += chance.plain_lemmas(scope, implies(all_of(*premises), wanted))
+    shown = method(scope, wanted)
     if shown is None:
         return None
     steps = set(subterms(shown.proof))

@@ -16,7 +16,7 @@ from proofcheck.core.meaning.chance import agrees, as_one, leaves
 from proofcheck.core.terms import ZERO, Rejected, Term, bind, node, rewrite
 from proofcheck.prove.chance.pointwise import simplified
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.splitting import Split, finest_split, splits, upright
+from proofcheck.prove.chance.splitting import Split, Varies, finest_split, is_matrix, splits, upright
 from proofcheck.prove.chance.terms import Integral, degree, has_expectation
 from proofcheck.prove.facts import Fact, assumed, combined, total
 from proofcheck.prove.notation import sum_over, zeros
@@ -154,13 +154,13 @@ def _ways_to_split(chance: Chance, integral: Integral, monomial: Monomial, rows:
     algebra = chance.algebra
     yield from splits(algebra, monomial, rows, integral.varies)
     own = _fixed_letters(monomial, integral)
-    for kept in chance.remembered("fixed letters", partial(_written_fixed_letters, chance)) if own else ():
+    for kept in _written_fixed_letters(chance) if own else ():
         if kept <= own:
+            yield next(splits(algebra, monomial, rows, partial(_is_inside, integral, kept)))
 
-            def is_inside(term: Term, kept: frozenset[Term] = kept) -> bool:
-                return integral.varies(term) or upright_letter(term) in kept
 
-            yield next(splits(algebra, monomial, rows, is_inside))
+def _is_inside(integral: Integral, kept: frozenset[Term], letter: Term) -> bool:
+    return integral.varies(letter) or upright_letter(letter) in kept
 
 
 def _fixed_letters(monomial: Monomial, integral: Integral) -> frozenset[Term]:
@@ -170,13 +170,17 @@ def _fixed_letters(monomial: Monomial, integral: Integral) -> frozenset[Term]:
 
 def _written_fixed_letters(chance: Chance) -> list[frozenset[Term]]:
     """Those of each monomial that varies in a written integrand, the fewest first."""
-    found: dict[frozenset[Term], None] = {}
-    for schema in chance.convergent:
-        integral = chance.opened(schema.body.args[0])
-        with chance.scope.tentatively():
-            varying = [m for m in chance.algebra.normal(integral.body).terms if degree(m, integral.outcome)]
-            found |= dict.fromkeys(_fixed_letters(monomial, integral) for monomial in varying)
-    return sorted(filter(None, found), key=len)[: Moments.MOST_KEPT]
+
+    def compute() -> list[frozenset[Term]]:
+        found: dict[frozenset[Term], None] = {}
+        for schema in chance.convergent:
+            integral = chance.opened(schema.body.args[0])
+            with chance.scope.tentatively():
+                varying = [m for m in chance.algebra.normal(integral.body).terms if degree(m, integral.outcome)]
+                found |= dict.fromkeys(_fixed_letters(monomial, integral) for monomial in varying)
+        return sorted(filter(None, found), key=len)[: Moments.MOST_KEPT]
+
+    return chance.remembered("fixed letters", compute)
 
 
 def _summed(monomial: Monomial, split: Split) -> Term:
@@ -188,26 +192,30 @@ def _summed(monomial: Monomial, split: Split) -> Term:
 
 def _in_groups(chance: Chance, integral: Integral, rest: Poly) -> list[Term] | None:
     """Monomials under one linear map are added up to one atom. What still does not converge is the last atom."""
-    algebra, groups = chance.algebra, dict[Term, list[tuple[Monomial, Split]]]()
-    left = dict(rest.terms)
-    for monomial in rest.terms:
-        body = monomial._replace(bound=())
-        split = finest_split(algebra, body, rest.rows, integral.varies)
-        split = split or list(splits(algebra, body, rest.rows, integral.varies))[-1]
-        if algebra.shape(split.atom)[0].op == "number":
-            split = upright(algebra, split)
-        if split.form.free.isdisjoint(monomial.bound):
-            groups.setdefault(algebra.tidy(split.form), []).append((monomial, split))
-    parts = []
-    for members in groups.values():
-        atoms = [scaled(rest.terms[m], _summed(m, split._replace(form=split.hole))) for m, split in members]
-        if part := _as_multiple(chance, integral, total(atoms)):
-            parts.append(members[0][1].filled(part))
-            left = {monomial: value for monomial, value in left.items() if monomial not in dict(members)}
+    parts, left = list[Term](), dict(rest.terms)
+    for kept in [frozenset[Term](), *_written_fixed_letters(chance)]:
+        for members in _groups(chance, Poly(left, *rest.shape), partial(_is_inside, integral, kept)):
+            atoms = [scaled(left[m], _summed(m, split._replace(form=split.hole))) for m, split in members.items()]
+            if part := _as_multiple(chance, integral, total(atoms)):
+                parts.append(next(iter(members.values())).filled(part))
+                left = {monomial: value for monomial, value in left.items() if monomial not in members}
     if not left:
         return parts
-    last = _as_multiple(chance, integral, algebra.term(Poly(left, *rest.shape)))
+    last = _as_multiple(chance, integral, chance.algebra.term(Poly(left, *rest.shape)))
     return None if last is None else [*parts, last]
+
+
+def _groups(chance: Chance, poly: Poly, is_inside: Varies) -> list[dict[Monomial, Split]]:
+    algebra, groups = chance.algebra, dict[Term, dict[Monomial, Split]]()
+    for monomial in poly.terms:
+        split = finest_split(algebra, monomial, poly.rows, is_inside) or next(
+            splits(algebra, monomial, poly.rows, is_inside)
+        )
+        if not is_matrix(algebra, split.atom):
+            split = upright(algebra, split)
+        if split.form.free.isdisjoint(monomial.bound):
+            groups.setdefault(algebra.tidy(split.form), {})[monomial] = split
+    return list(groups.values())
 
 
 def _as_multiple(chance: Chance, integral: Integral, term: Term) -> Term | None:

@@ -8,15 +8,17 @@ from functools import partial
 from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation, le
 from proofcheck.core.meaning.chance import NOTHING
-from proofcheck.core.symbols import has_model
+from proofcheck.core.symbols import OUTCOME, has_model
 from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
 from proofcheck.prove.chance.exponents import at_best_exponents
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
 from proofcheck.prove.chance.jensen import defining_bounds, lengths, models, tangents
+from proofcheck.prove.chance.lemmas import instances_of
 from proofcheck.prove.chance.lifting import by_conditioning, by_lifting, with_moments_for_bounds
-from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.schemas import generalised_over
+from proofcheck.prove.chance.space import Chance, PlainLemmas
 from proofcheck.prove.chance.squares import (
     geometric_means,
     inner_products,
@@ -25,9 +27,10 @@ from proofcheck.prove.chance.squares import (
     regressions,
     signs,
     variances,
+    without_centres,
 )
-from proofcheck.prove.chance.tails import cells, markov, second_moments
-from proofcheck.prove.chance.terms import atoms_in, has_expectation
+from proofcheck.prove.chance.tails import cells, chernoff, markov, second_moments
+from proofcheck.prove.chance.terms import atoms_in, has_expectation, replaced
 from proofcheck.prove.chance.unions import unions
 from proofcheck.prove.chance.weights import take_consequences
 from proofcheck.prove.chance.written import Source, Written
@@ -35,16 +38,28 @@ from proofcheck.prove.facts import Fact, both, generalised, supposing
 from proofcheck.prove.scope import Effort, Scope
 
 
-def show_random(scope: Scope, goal: Term) -> Fact | None:
-    """A proof of the conclusion of a claim, from the facts that the scope is given."""
+def show_random(scope: Scope, claim: Term, lemmas: Sequence[Fact], plain_lemmas: PlainLemmas) -> Fact | None:
+    """A proof of the conclusion of a claim, from the facts that the scope is given and lemmas on random quantities."""
     chance = chance_of(scope)
+    chance.plain_lemmas = plain_lemmas
     take_consequences(chance)
     solve_hypotheses(chance)
-    return show(chance, goal)
+    for lemma in lemmas:
+        for instance in instances_of(chance, lemma, claim):
+            premise = scope.with_share(Moments.SHARE_OF_A_TRY, partial(show, chance, instance.formula.args[0]))
+            if premise is not None:
+                chance.take(
+                    generalised_over(instance.formula.free - (scope.symbols - {OUTCOME}), instance.applied(premise))
+                )
+    if lemmas:
+        solve_hypotheses(chance)
+    return show(chance, claim.args[1])
 
 
 def show(chance: Chance, goal: Term) -> Fact | None:
     """Take connectives apart, and try each method on what is left."""
+    if fact := chance.as_given(goal):
+        return fact
     if goal.op == "and":
         facts: list[Fact] = []
         for part in goal.args:
@@ -61,9 +76,11 @@ def show(chance: Chance, goal: Term) -> Fact | None:
         solve_hypotheses(inner)
         fact = show(inner, goal.args[1])
         return fact and supposing(goal.args[0], fact)
+    if goal.op == "converges":
+        return chance.shown(goal)
     if fact := chance.shown(goal):
         return fact
-    methods = [_by_paths, *METHODS] if _is_about_a_process(goal) else METHODS
+    methods = [_briefly, _by_paths, *METHODS] if _is_about_a_process(goal) else METHODS
     return next(filter(None, (method(chance, goal) for method in methods)), None)
 
 
@@ -144,18 +161,29 @@ def _by_two_sides(chance: Chance, goal: Term) -> Fact | None:
     return above and below and by_expanding(chance, goal, [above, below])
 
 
+def _without_centring(chance: Chance, goal: Term) -> Fact | None:
+    """A variance is at most the second moment, which is often the simpler to bound."""
+    written = _written(chance, goal)
+    for mean, uncentred, square in without_centres(written):
+        attempt = partial(by_expanding, chance, replaced(goal, mean, uncentred))
+        if fact := chance.scope.with_share(Moments.SHARE_WITHOUT_CENTRING, attempt):
+            return by_expanding(chance, goal, [fact, square])
+    return None
+
+
 def _by_chernoff(chance: Chance, goal: Term) -> Fact | None:
     inner = at_best_exponents(_written(chance, goal))
-    return inner and _by_facts((cells, markov), inner, goal)
+    return inner and _by_facts((chernoff,), inner, goal)
 
 
 METHODS: list[Callable[[Chance, Term], Fact | None]] = [
     _by_atoms,
-    partial(_by_facts, (signs, variances, ranges, cells, unions, markov, lengths, models)),
+    partial(_by_facts, (signs, variances, ranges, cells, unions, markov, chernoff, lengths, models)),
     partial(_by_integrands, Effort.TRY),
     _by_chernoff,
-    partial(_by_facts, (inner_products, geometric_means, members, regressions, tangents, second_moments)),
-    partial(_by_facts, (defining_bounds,)),
+    partial(_by_facts, (inner_products, geometric_means, members, regressions, defining_bounds, second_moments)),
+    partial(_by_facts, (tangents,)),
+    _without_centring,
     _in_earnest,
     _by_two_sides,
     partial(_by_integrands, Effort.ALL),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from proofcheck.core.kernel.formulas import is_negation
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.terms import Term, fingerprint, instantiate, node, subterms
 from proofcheck.prove.chance.terms import INDEXED, indexed_parts
-from proofcheck.prove.facts import Fact
+from proofcheck.prove.facts import Fact, generalised
 from proofcheck.prove.kinds import is_index
 
 Step = Term | int | None
@@ -95,3 +95,10 @@ def schemas_of(fact: Fact) -> Iterator[Schema]:
             yield Schema(fact, path, formula)
 
     return visit(fact.formula, ())
+
+
+def generalised_over(symbols: Iterable[Term], fact: Fact) -> Fact:
+    """For all values of these indices and outcomes. Outcomes go outermost, as in a hypothesis."""
+    for symbol in sorted(symbols, key=lambda symbol: (symbol.op == "outcome", -len(symbol.free), symbol.data)):
+        fact = generalised(symbol, fact)
+    return fact

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from proofcheck.budgets import Moments
-from proofcheck.core.kernel.formulas import FALSE, RELATIONS, is_negation, same
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, Exhausted, is_negation, same
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.meaning.chance import NOTHING, agrees
 from proofcheck.core.terms import Term, apart, instantiate, names_in, node, unused
-from proofcheck.prove.chance.schemas import Schema, schemas_of
+from proofcheck.prove.chance.schemas import Schema, generalised_over, schemas_of
 from proofcheck.prove.chance.terms import (
     LAWS_OF_INDEPENDENCE,
     Integral,
@@ -22,6 +23,8 @@ from proofcheck.prove.facts import Fact, absurd, assumed, both, by_sizes, genera
 from proofcheck.prove.scope import Scope
 
 Result = TypeVar("Result")
+PlainLemmas = Callable[[Scope, Term], list[Fact]]
+"""Gives what a claim names in `uses` that is not about chance, at the terms of a formula that is not either."""
 
 
 class Chance:
@@ -38,11 +41,14 @@ class Chance:
         """Equations that are solved for an atom."""
         self.values: dict[Term, Fact | None] = {}
         """What `expansion` has made of each expectation. A new definition clears it."""
+        self.plain_lemmas: PlainLemmas = lambda scope, formula: []
         self._memo: dict[Hashable, Any] = {}
         self._converging: dict[Integral, Fact] = {}
         self._waiting = 0
-        self._failed: dict[Integral, int | None] = {}
-        """How much was known when the search failed, or None while it runs."""
+        self._failed: dict[Integral, bool] = {}
+        """In their order, each with whether it was asked for again."""
+        self._failures_stand_for = 0
+        """The length of `convergent` when they failed."""
 
     def take(self, fact: Fact) -> None:
         """Take in a hypothesis."""
@@ -68,7 +74,7 @@ class Chance:
 
     def copy(self, scope: Scope | None = None) -> Chance:
         inner = Chance(scope or self.scope, self._search)
-        inner.facts, inner.schemas = self.facts[:], self.schemas[:]
+        inner.facts, inner.schemas, inner.plain_lemmas = self.facts[:], self.schemas[:], self.plain_lemmas
         inner.convergent, inner.definitions = self.convergent[:], self.definitions[:]
         return inner
 
@@ -136,34 +142,35 @@ class Chance:
     # Premises.
 
     def converges(self, integral: Integral) -> Fact | None:
-        """A proof that it converges. A failure is remembered until something more is known to converge."""
-        if integral in self._converging:
-            return self._converging[integral]
-        if self._failed.get(integral, -1) in (None, self._amount_known()):
+        """A proof that it converges. One that is being looked for counts as a failure meanwhile."""
+        if integral in self._converging or self._waiting > Moments.DEEPEST_CONVERGENCE:
+            return self._converging.get(integral)
+        if self._failures_stand_for != len(self.convergent) and not self._waiting:
+            self._failures_stand_for, self._failed = len(self.convergent), {}
+        if integral in self._failed:
+            self._failed[integral] = True
             return None
-        if self._waiting > Moments.DEEPEST_CONVERGENCE:
-            return None
-        self._failed[integral] = None
+        earlier, fact = len(self._failed), None
+        self._failed[integral] = False
         self._waiting += 1
-        fact = None
         try:
             with self.scope.tentatively():
                 fact = self._search(self, integral)
+        except Exhausted:
+            self._failed = dict(islice(self._failed.items(), earlier))
+            raise
         finally:
             self._waiting -= 1
-            self._failed[integral] = self._amount_known()
         if fact is not None:
             self._converging[integral] = fact
+            if self._failed.pop(integral):
+                # What failed in the meantime may have failed for want of this.
+                self._failed = dict(islice(self._failed.items(), earlier))
         return fact
-
-    def _amount_known(self) -> int:
-        return len(self._converging) + len(self.convergent)
 
     def note(self, convergence: Fact) -> None:
         """Take in that an expectation converges, as if the claim had written it."""
-        fact = convergence
-        for symbol in sorted(convergence.formula.free - self.scope.symbols, key=lambda s: (-len(s.free), s.data)):
-            fact = generalised(symbol, fact)
+        fact = generalised_over(convergence.formula.free - self.scope.symbols, convergence)
         if fact.proof.free <= self.scope.symbols and self.scope.first_time("noted", fact.formula):
             self.convergent += schemas_of(fact)
 
@@ -188,10 +195,14 @@ class Chance:
             return fact and generalised(symbol, fact)
         if formula.op == "implies" and formula.args[1] is not FALSE:
             return self._either(*formula.args)
-        known = next((fact for fact in self.facts if fact.formula is formula), None)
+        known = self.as_given(formula)
         if known or is_about_chance(formula):
             return known
         return self.remembered("plain scope", self.plain_scope).show(formula)
+
+    def as_given(self, formula: Term) -> Fact | None:
+        facts = [*self.facts, *[schema.fact for schema in self.convergent]]
+        return next((fact for fact in facts if fact.formula is formula), None)
 
     def _either(self, premise: Term, conclusion: Term) -> Fact | None:
         if fact := self.shown(conclusion):

@@ -8,6 +8,7 @@ from itertools import combinations, permutations
 
 from proofcheck.core.kernel.formulas import gap, le, lt, psd
 from proofcheck.core.meaning.chance import as_one
+from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import ONE, Term, apart, fresh, instantiate, node, subterms
 from proofcheck.prove.chance.bounded import bounded, interval, square_of
 from proofcheck.prove.chance.convergence import as_power_of_length
@@ -17,7 +18,7 @@ from proofcheck.prove.chance.linear import averaged_through
 from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import is_matrix
-from proofcheck.prove.chance.terms import Integral, outside_binders, random_symbols
+from proofcheck.prove.chance.terms import Integral, degree, outside_binders, random_symbols
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, combined, generalised
 from proofcheck.prove.notation import eye, inner, sandwich, sqrt, sum_over
@@ -99,7 +100,7 @@ def ranges(written: Written) -> Iterator[Fact]:
 def by_cauchy_schwarz(chance: Chance, integral: Integral, first: Fact, second: Fact, product: Fact) -> Fact | None:
     """From `0 <= a`, `0 <= b` and `p * p <= a * b` at the outcome, for the body p: the last between the means."""
     scope, p, (a, b) = chance.scope, integral.body, (fact.formula.args[1] for fact in (first, second))
-    mean, (mean_a, mean_b) = integral.term, (integral.of(each).term for each in (a, b))
+    mean, mean_a, mean_b = (integral.of(each).term if integral.varies(each) else each for each in (p, a, b))
     r = fresh(node("var", ONE, ONE, data="r"), mean, mean_a, mean_b, *scope.symbols)
     step = r * mean
     theorem = scope.theorem("squares", 2 * step * as_one(p), step * step * as_one(a) + as_one(b))
@@ -209,5 +210,26 @@ def regressions(written: Written) -> Iterator[Fact]:
         moment = value_of(chance, second.of(v @ v.T).term)
         for inverse in [each for each in inverses if is_matrix(chance.algebra, each)]:
             if same_value(chance.algebra, value_of(chance, inverse.args[0]), moment):
-                rest = u - first.of(u @ v.T).term @ inverse @ v
-                yield from written.mean_of(first, combined(psd(rest @ rest.T), sandwich(rest.T, ONE)))
+                gain = first.of(u @ v.T).term @ inverse
+                cross = gain @ as_one(v @ u.T)
+                left = psd(as_one(u @ u.T) - cross - cross.T + gain @ as_one(v @ v.T) @ gain.T)
+                yield from filter(
+                    None, [averaged_through(chance, first, combined(left, sandwich((u - gain @ v).T, ONE)))]
+                )
+
+
+def without_centres(written: Written) -> Iterator[tuple[Term, Term, Fact]]:
+    """For each mean square in the goal of a sum with fixed terms: the mean square without those terms, and that the
+    square of their sum is nonnegative."""
+    chance = written.chance
+    for mean in outside_binders(written.goal, "expectation") if written.goal.op == "le" else ():
+        integral = chance.opened(*mean.args)
+        power = as_power_of_length(chance, integral.body)
+        if power is None or power[1] != 2 or written.wants(integral) > 0:
+            continue
+        poly = chance.algebra.normal(power[0])
+        centre = chance.algebra.term(
+            poly._replace(terms={m: c for m, c in poly.terms.items() if not degree(m, integral.outcome)})
+        )
+        if chance.algebra.normal(centre).terms and any(map(has_model, power[0].free)):
+            yield mean, integral.of(inner(power[0] - centre, power[0] - centre)).term, _square(chance, centre)

@@ -9,19 +9,21 @@ from typing import NamedTuple
 
 from proofcheck.budgets import Moments
 from proofcheck.core.kernel.formulas import gap, le
+from proofcheck.core.kernel.law_axioms import LAWS
+from proofcheck.core.kernel.words import Poly, power_term
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import ONE, ZERO, Term, subterms
-from proofcheck.prove.chance.events import by_connectives, simple_events
+from proofcheck.core.terms import ONE, ZERO, Term, number, subterms
+from proofcheck.prove.chance.events import by_connectives, by_truth_table, simple_events
 from proofcheck.prove.chance.expansion import value_of
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
 from proofcheck.prove.chance.linear import averaged
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.squares import by_cauchy_schwarz, signs
-from proofcheck.prove.chance.terms import Integral, outside_binders, replaced
+from proofcheck.prove.chance.terms import Integral, degree, replaced
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import exp, power, sandwich
-from proofcheck.prove.polynomials import coefficient_of, is_scalar, scalar_product
+from proofcheck.prove.polynomials import is_scalar, scalar_product
 from proofcheck.prove.scope import Effort
 
 
@@ -34,17 +36,9 @@ class Tail(NamedTuple):
 
 
 def simple_indicators(written: Written) -> list[Integral]:
-    """Those of the simple events. Beside an exponential, a bound on an absolute value counts as two more."""
-    has_exponential = any(each.body.op == "exp" for each in written.integrals) or any(
-        part.op == "exp" for part in subterms(written.goal)
-    )
-    found: list[Integral] = []
-    for each in written.integrals:
-        for event in simple_events(each.body.args[0]) if each.body.op == "indicator" else ():
-            found.append(each.of(indicator(event)))
-            for side in event.args if has_exponential and event.op == "le" else ():
-                if side.op == "abs" and each.varies(side):
-                    found += [each.of(indicator(replaced(event, side, t))) for t in (side.args[0], -side.args[0])]
+    """Those of the simple events that the claim's events are made of."""
+    indicators = [each for each in written.integrals if each.body.op == "indicator"]
+    found = [each.of(indicator(event)) for each in indicators for event in simple_events(each.body.args[0])]
     return list(dict.fromkeys(found))
 
 
@@ -80,6 +74,76 @@ def tails(written: Written) -> Iterator[Tail]:
             yield from (Tail(otherwise, low, high), Tail(integral, -low, -high))
 
 
+def one_sided(tail: Tail) -> list[Tail]:
+    """The tail of an absolute value lies within the two of its argument. Any other is left as it is."""
+    if tail.value.op != "abs":
+        return [tail]
+    (value,), level = tail.value.args, tail.level
+    return [Tail(tail.integral.of(indicator(le(level, side))), side, level) for side in (value, -value)]
+
+
+def chernoff(written: Written) -> Iterator[Fact]:
+    """Markov's inequality for each exponential that the claim writes, or that a known distribution suggests."""
+    exponentials = [each for each in written.integrals if each.body.op == "exp"]
+    has_law = any(schema.body.op in LAWS for schema in written.chance.schemas)
+    is_wanted = has_law and any(part.op == "exp" for part in subterms(written.goal))
+    for tail in tails(written) if exponentials or is_wanted else ():
+        if written.wants(tail.integral) > 0:
+            continue
+        sides = one_sided(tail)
+        for side, each in product(dict.fromkeys([*sides, tail]), exponentials):
+            if each.known is side.integral.known:
+                yield from written.within_share(partial(_by_exponential, written, side, each.body.args[0]))
+        for side in sides if is_wanted else ():
+            yield from written.within_share(partial(_by_exponential, written, side, _gaussian_exponent(written, side)))
+        if len(sides) > 1:
+            bound = le(tail.integral.body, sides[0].integral.body + sides[1].integral.body)
+            yield from written.within_share(partial(_averaged_if_sure, written, tail.integral, bound))
+
+
+def _gaussian_exponent(written: Written, tail: Tail) -> Term:
+    """The best one, if the value is Gaussian."""
+    mean = tail.integral.of(tail.value).term
+    variance = tail.integral.of(power(tail.value - mean, 2)).term
+    return written.chance.algebra.tidy(value_of(written.chance, (tail.level - mean) / variance)) * tail.value
+
+
+def _by_exponential(written: Written, tail: Tail, exponent: Term) -> list[Fact]:
+    """If the exponent is a nonnegative multiple of the value, up to something fixed."""
+    chance, algebra, event = written.chance, written.chance.algebra, tail.integral
+    own, other = (_varying_part(chance, event, term) for term in (tail.value, exponent))
+    if not own.terms or not other.terms:
+        return []
+    rate = algebra.tidy(_fixed_factor(chance, event, other) / _fixed_factor(chance, event, own))
+    excess = rate * (tail.value - tail.level)
+    if event.varies(algebra.tidy(excess - exponent)) or not (
+        sign := by_expanding(chance, le(0, rate), effort=Effort.TRY)
+    ):
+        return []
+    positive, tangent = chance.scope.theorem("exp", excess).parts()
+
+    def leaf(relation: Term, cases: list[Fact]) -> Fact | None:
+        if not algebra.normal(relation.args[0]).terms:
+            return combined(relation, positive.gap)
+        beyond = at_one_outcome(chance, le(tail.level, tail.value), cases, Effort.LOOK)
+        return beyond and combined(relation, tangent.gap + sign.gap * beyond.gap)
+
+    return written.mean_of(event, by_truth_table(chance.scope, le(event.body, exp(excess)), leaf))
+
+
+def _varying_part(chance: Chance, integral: Integral, scalar: Term) -> Poly:
+    terms = chance.algebra.normal(scalar).terms
+    return Poly({monomial: value for monomial, value in terms.items() if degree(monomial, integral.outcome)})
+
+
+def _fixed_factor(chance: Chance, integral: Integral, poly: Poly) -> Term:
+    """The fixed part of what its monomials have in common."""
+    lead, common, _ = chance.algebra.content(poly.terms)
+    return scalar_product(
+        [number(lead), *[power_term(*pair) for pair in common.scalars if not integral.varies(pair[0])]]
+    )
+
+
 def markov(written: Written) -> Iterator[Fact]:
     """If a nonnegative integrand is above a level on an event, its mean is above the level times the probability."""
     chance = written.chance
@@ -91,27 +155,9 @@ def markov(written: Written) -> Iterator[Fact]:
                 continue
             if (key := chance.algebra.tidy(value_of(chance, integral.term) - level)) not in seen:
                 seen.add(key)
-                yield from written.within_share(partial(_markov, written, tail.integral, function, level))
-
-
-def _markov(written: Written, event: Integral, function: Term, level: Term) -> list[Fact]:
-    if function.op != "exp":
-        return _averaged_if_sure(written, event, le(level * event.body, function))
-    # With the level inside the exponent, the tangent at 0 shows it.
-    excess = function.args[0] - level.args[0]
-    return _averaged_if_sure(written, event, le(event.body, exp(excess)), written.chance.scope.theorem("exp", excess))
-
-
-def _at_level(chance: Chance, function: Integral, tail: Tail) -> Term:
-    """The body with the level for the value. In an exponent, one random symbol is solved for."""
-    body, algebra = function.body, chance.algebra
-    if body.op != "exp":
-        return replaced(body, tail.value, tail.level)
-    for symbol in outside_binders(tail.value, "drawn"):
-        slope = coefficient_of(algebra, tail.value, algebra.tidy(symbol))
-        if slope.op == "number" and slope.data:
-            return exp(algebra.tidy(replaced(body.args[0], symbol, symbol - (tail.value - tail.level) / slope)))
-    return replaced(body, tail.value, tail.level)
+                yield from written.within_share(
+                    partial(_averaged_if_sure, written, integral, le(level * tail.integral.body, function))
+                )
 
 
 def _functions(written: Written, tail: Tail) -> Iterator[tuple[Term, Term]]:
@@ -121,8 +167,12 @@ def _functions(written: Written, tail: Tail) -> Iterator[tuple[Term, Term]]:
     if value.op == "neg" and value.args[0].op in ("abs", "fro"):
         return
     for other in written.integrals:
-        if other.known is integral.known and other.body.op != "indicator" and is_scalar(chance.algebra, other.body):
-            yield other.body, _at_level(chance, other, tail)
+        if (
+            other.known is integral.known
+            and other.body.op not in ("indicator", "exp")
+            and is_scalar(chance.algebra, other.body)
+        ):
+            yield other.body, replaced(other.body, value, level)
     shifts = [ZERO]
     if not is_length and chance.converges(integral.of(value)):
         shifts.append(-integral.of(value).term)

@@ -12,11 +12,12 @@ from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance, under_quantifiers
 from proofcheck.prove.chance.terms import Integral, has_expectation
 from proofcheck.prove.facts import Fact, assumed, by_cases, combined, generalised, supposing
+from proofcheck.prove.notation import inner, ones, trace
 from proofcheck.prove.polynomials import is_scalar
 
 
 def take_consequences(chance: Chance) -> None:
-    for method in (_alternatives, _exclusive):
+    for method in (_alternatives, _exclusive, _squared_length):
         outcome = chance.new_outcome()
         for fact in chance.at_outcome(outcome):
             if not has_expectation(fact.formula):
@@ -71,3 +72,18 @@ def _exclusive(chance: Chance, integral: Integral, fact: Fact) -> Iterator[Fact]
     above = combined(le(0, product), signs.at(i).gap * signs.at(j).gap)
     vanishes = chance.scope.theorem("antisymmetry", product, ZERO).applied(below, above)
     yield generalised(i, generalised(j, supposing(not_(eq(i, j)), vanishes)))
+
+
+def _squared_length(chance: Chance, integral: Integral, fact: Fact) -> Iterator[Fact]:
+    """From the squares of the entries."""
+
+    def summed(chance: Chance, fact: Fact) -> Iterator[Fact]:
+        if (
+            fact.formula.op == "eq"
+            and (left := fact.formula.args[0]).op == "hadamard"
+            and not is_scalar(chance.algebra, left)
+        ):
+            every = ones(*chance.algebra.shape(left))
+            yield combined(eq(inner(*left.args), inner(every, fact.formula.args[1])), trace(every.T @ fact.gap))
+
+    return under_quantifiers(chance, fact, summed)

@@ -11,9 +11,10 @@ from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.terms import Term, instantiate
 from proofcheck.prove.chance.expansion import value_of
 from proofcheck.prove.chance.linear import averaged
+from proofcheck.prove.chance.schemas import generalised_over
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, atoms_in, blurred, kinds_of_atoms
-from proofcheck.prove.facts import Fact, generalised
+from proofcheck.prove.facts import Fact
 
 
 class Written:
@@ -39,12 +40,7 @@ class Written:
         assumed = [symbol for assumption in chance.scope.context.assumptions for symbol in assumption.free]
         fixed = {symbol for symbol in self.goal.free | chance.scope.symbols if symbol.op != "outcome"}.union(assumed)
         for fact in source(self):
-            closed = fact
-            for symbol in sorted(
-                fact.formula.free - fixed, key=lambda symbol: (symbol.op == "outcome", -len(symbol.free), symbol.data)
-            ):
-                closed = generalised(symbol, closed)
-            self.facts.append(closed)
+            self.facts.append(generalised_over(fact.formula.free - fixed, fact))
         return self.facts[before:]
 
     def _opened(self, terms: Iterable[Term]) -> list[Integral]:

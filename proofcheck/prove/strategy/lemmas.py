@@ -43,7 +43,7 @@ def instances(scope: Scope, lemma: Fact, claim: Term, *, as_it_stands: bool) -> 
     most = LemmaMatching.MOST_INSTANCES
     if as_it_stands:
         most = 1 if lemma.formula.free <= scope.symbols else LemmaMatching.INSTANCES_AT_FIRST
-    matches = [{}, *_matches(scope, _patterns(lemma.formula), claim, {})]
+    matches = [{}, *best_matches(scope, lemma.formula, claim)]
 
     def first(count: int, points: list[Term]) -> list[Fact]:
         found: dict[Term, Fact] = {}
@@ -118,6 +118,11 @@ def cited_instances(scope: Scope, citation: Citation, claim: Term) -> list[Fact]
                     fact = generalised(index, fact)
                 found.setdefault(fact.formula, fact)
     return list(found.values())
+
+
+def best_matches(scope: Scope, lemma: Term, claim: Term) -> list[Values]:
+    """Values for the symbols of a lemma's formula that make its terms those of the claim; the best first."""
+    return _matches(scope, _patterns(lemma), claim, {})
 
 
 def _matches(scope: Scope, patterns: list[Term], claim: Term, given: Values) -> list[Values]:
