@@ -17,7 +17,7 @@ Option = TypeVar("Option", bound=Hashable)
 
 _MOST_ATTEMPTS = 60
 _MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART = 6
-_MOST_IDLE_STEPS = 500
+_MOST_IDLE_STEPS = 250
 """How many parts may be built by attempts that get no further than an earlier one."""
 _MOST_ATTEMPTS_FOR_A_DOUBT = 4
 

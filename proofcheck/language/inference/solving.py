@@ -38,6 +38,11 @@ class Solution:
         self._is_unknown.add(unknown)
         return unknown
 
+    @property
+    def count(self) -> int:
+        """Of the unknowns so far."""
+        return len(self._unknowns)
+
     def is_free(self, size: Term) -> bool:
         return size in self._is_unknown and size not in self._values
 

@@ -57,6 +57,7 @@ class Attempt(ABC):
         """What the subscripts of expectations say that their letters are drawn from."""
         self.keys: dict[str, str] = {}
         """From the name of a symbol to its key in the survey."""
+        self._letters: dict[str, tuple[Term, list[Hashable]]] = {}
         self._serial = 0
 
     @abstractmethod
@@ -143,6 +144,18 @@ class Attempt(ABC):
             term = make()
             self.symbols[name] = term, list(dict.fromkeys(trail[start:]))
         return self.symbols[name][0]
+
+    def repeated(self, letter: Node, read: Callable[[Attempt, Node], Term]) -> Term:
+        """A letter of the formula with its scripts, which is read once however often it stands there."""
+        trail = self.choices.trail
+        if known := self._letters.get(letter.outline):
+            trail += known[1]
+            return known[0]
+        start, unknowns = len(trail), self.solution.count
+        term = read(self, letter)
+        if self.hypothesis is None and (term.op == "var" or self.solution.count == unknowns):
+            self._letters[letter.outline] = term, trail[start:]
+        return term
 
     def unknown(self) -> Term:
         return self.solution.new_unknown()

@@ -397,6 +397,13 @@ def increment(attempt: Attempt, prefix: Node, changed: Node) -> Term:
     )
     if prefix.text == "d" and term.op != "var":
         term = differential(attempt, term, changed)
+    elif term.op == "member" and term.args[0].op == "sequence":
+        changes = node("sequence", *term.args[0].args, data=f"{prefix.text}{term.args[0].data}")
+        attempt.spellings.setdefault(changes.data, f"{prefix.latex} {letter.base.latex}")
+        attempt.ranges.members.append((changes, term.args[1]))
+        term = attempt.make("member", changes, term.args[1])
+    elif any(symbol.op == "index" for symbol in term.free):
+        raise Unreadable(Why.BEYOND, f"{prefix.latex} stands before a part of an array")
     else:
         attempt.spellings.setdefault(name, f"{prefix.latex} {spelling(letter)}")
         term = var(name, *shape(term))

@@ -13,6 +13,7 @@ from proofcheck.language.latex.model import Display, Tokens
 
 _OPERATORS = {"+", "-", "/", *tex.TIMES, *tex.INFIXES}
 _PUNCTUATION = (",", ";", ".")
+_OPERANDS = (Class.LETTER, Class.NUMBER, Class.WORD)
 _ROW_BREAK = "\\\\"
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
 
@@ -34,7 +35,7 @@ def node_of(tokens: Tokens) -> Node:
 
 
 def _is_mark(lexeme: Lexeme, *marks: str) -> bool:
-    return lexeme.kind is Class.MARK and lexeme.text in marks
+    return lexeme.text in marks and lexeme.kind is Class.MARK
 
 
 @dataclass
@@ -63,6 +64,9 @@ def _pieces(found: Sequence[Lexeme]) -> Iterator[_Piece]:
     brackets = groups = 0
     for place, lexeme in enumerate(found):
         kind, text = lexeme[:2]
+        if kind in _OPERANDS and piece.lexemes:
+            piece.lexemes.append(lexeme)
+            continue
         following = found[place + 1] if place + 1 < len(found) else lexeme
         is_layout = not groups and _is_mark(lexeme, "&", _ROW_BREAK)
         if is_layout:

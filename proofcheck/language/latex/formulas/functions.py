@@ -285,7 +285,11 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
 
 def _likeliest_values(attempt: Attempt, letter: Node, is_of_scalar: bool) -> Sort:
     base, arrays = letter.base.text, attempt.problem.survey.arrays
-    is_a_path = is_of_scalar and base not in _USUAL_FUNCTIONS and (is_capital(base) or (base in _PATHS and arrays))
+    is_a_path = (
+        is_of_scalar
+        and base not in _USUAL_FUNCTIONS
+        and ((is_capital(base) and "_cal" not in base) or (base in _PATHS and arrays))
+    )
     if is_a_path or "_bf" in base or key_of(letter) in arrays - attempt.problem.survey.gradients:
         return Sort.MATRIX if is_capital(base) else Sort.VECTOR
     return Sort.SCALAR

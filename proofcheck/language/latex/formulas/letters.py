@@ -28,6 +28,7 @@ from proofcheck.language.latex.formulas.symbols import IDENTITIES, chain_of, is_
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised, scripted
 
 AS_ENTRY = "an entry"
+_STEPS = frozenset("knstT")
 _MOST_UNFOLDINGS = 24
 
 
@@ -292,11 +293,9 @@ def _entry(attempt: Attempt, letter: Node, positions: list[Node], terms: list[Te
     is_array = key in survey.arrays or (len(terms) == 1 and "_bf" in key)
     if key in survey.arrays and len(terms) == 1:
         return None
-    is_time = (
-        not positions[0].letters.isdisjoint({*"ktsT", *survey.stepped - {"i", "j"}})
-        and owner.base is letter.base
-        and key not in survey.scalars
-    )
+    steps = positions[0].letters or {own for stem, own in survey.positions if stem == key}
+    is_time = positions[0].text == "0" or not _STEPS.union(survey.stepped - {"i", "j"}).isdisjoint(steps)
+    is_time = is_time and owner.base is letter.base and (key not in survey.scalars or positions[0].text == "0")
     options = [AS_NAME, AS_ENTRY] if is_array or is_time else [AS_ENTRY, AS_NAME]
     doubt = f"the subscript of {letter.base.latex}" if options[0] == AS_NAME else ""
     if attempt.pick(("subscript", key, len(terms)), options, doubt) == AS_NAME:

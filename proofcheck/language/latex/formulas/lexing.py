@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import string
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.model import Tokens
 
 
-class Class(Enum):
+class Class(IntEnum):
     NUMBER = auto()
     LETTER = auto()
     WORD = auto()

@@ -25,6 +25,7 @@ _SIGNS_AS_SCRIPTS = {"+", "-", *tex.INFIXES, *tex.TIMES}
 _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖", ".": "|", "⌊": "⌋", "⌈": "⌉"}
 _DIVIDERS = (r"\mid", r"\parallel")
 _LARGE_OPERATORS = (r"\sum", r"\prod", "min", "max", "inf", "sup", "argmin", "argmax")
+_BETWEEN_FACTORS = {(Class.WORD, r"\ast"), *[(Class.MARK, mark) for mark in ("/", *tex.TIMES)]}
 _PRIME = r"\prime"
 
 
@@ -76,16 +77,16 @@ class _Parser:
         return taken
 
     def _sees(self, *marks: str) -> bool:
-        return self._next.kind is Class.MARK and self._next.text in marks
+        return self._next.text in marks and self._next.kind is Class.MARK
 
     def _takes(self, *marks: str) -> bool:
-        return self._sees(*marks) and bool(self._take())
+        return self._next.text in marks and self._next.kind is Class.MARK and bool(self._take())
 
     def _node(self, kind: Kind, text: str, parts: Sequence[Node], start: int) -> Node:
         return Node(kind, text, tuple(parts), self._tokens[self._offsets[start] : self._offsets[self._place]])
 
     def _several(self, kind: Kind, parts: list[Node], start: int) -> Node:
-        parts = filled_in(kind, parts) if kind is not Kind.LIST else parts
+        parts = filled_in(kind, parts) if len(parts) > 2 and kind is not Kind.LIST else parts
         return parts[0] if len(parts) == 1 else self._node(kind, "", parts, start)
 
     def _unexpected(self) -> Unreadable:
@@ -157,7 +158,7 @@ class _Parser:
             is_negative ^= self._take().text == "-"
         operand_start, operand = self._place, self._product()
         for _ in range(DEEPEST_BRACKETS):
-            if not self._sees(*tex.INFIXES):
+            if self._next.text not in tex.INFIXES:
                 break
             operand = self._node(Kind.INFIX, self._take().text, [operand, self._product()], operand_start)
         return self._node(Kind.NEGATED, "", [operand], start) if is_negative else operand
@@ -166,7 +167,7 @@ class _Parser:
         start, factors = self._place, self._factors()
         while True:
             place = self._place
-            if self._sees("/", *tex.TIMES) or self._next[:2] == (Class.WORD, r"\ast"):
+            if self._next[:2] in _BETWEEN_FACTORS:
                 mark = self._take().text
                 factors.append(self._node(Kind.SLASH if mark == "/" else Kind.TIMES, mark, [], place))
                 place = self._place
@@ -247,8 +248,18 @@ class _Parser:
             return self._node(Kind.WORD, self._take().text, [], start)
         if not self._takes("{"):
             return self._atom()
+        if lone := self._lone_atom():
+            return lone
         node = EMPTY if self._sees("}") else self._nested(self._script_items)
         self._close_brace()
+        return node
+
+    def _lone_atom(self) -> Node | None:
+        """Most braces hold one letter or digit, which needs no descent. It takes the closing brace too."""
+        if self._next.kind not in _ATOMS or self._lexemes[self._place + 1][:2] != (Class.MARK, "}"):
+            return None
+        node = self._atom()
+        self._take()
         return node
 
     def _script_items(self) -> Node:
@@ -350,6 +361,8 @@ class _Parser:
 
     def _group(self) -> Node:
         """After the opening brace."""
+        if lone := self._lone_atom():
+            return lone
         start, node = self._place, self._divided()
         if self._sees(r"\over", r"\choose"):
             kind = Kind.FRACTION if self._take().text == r"\over" else Kind.BINOMIAL

@@ -115,12 +115,26 @@ def _dot_product(attempt: Attempt, terms: list[Term], mark: Node, rest: Sequence
 
 def _first(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     """The first factor, with those that it applies to."""
+    if _is_lone_letter(attempt, factors):
+        return attempt.repeated(factors[0], _lone_letter), 1
     try:
         if len(factors) > 1 and factors[1].is_word("!"):
             return elementary.factorial(attempt, attempt.integer(factors[0])), 2
         return (factors[0].base.text in _OF_CHANCE and _of_chance(attempt, factors)) or _by_kind(attempt, factors)
     except Unreadable as unreadable:
         return opaque_part(attempt, factors, unreadable)
+
+
+def _is_lone_letter(attempt: Attempt, factors: Sequence[Node]) -> bool:
+    """Whether it means the same wherever it stands in the formula, and applies to nothing."""
+    base = factors[0].base
+    if base.kind is not Kind.LETTER or base.text in _OF_CHANCE or base.text in _SPECIAL_LETTERS or attempt.bound:
+        return False
+    return len(factors) == 1 or (factors[1].base.text not in (*CALL_BRACKETS, "!") and base.text != "e")
+
+
+def _lone_letter(attempt: Attempt, factor: Node) -> Term:
+    return _letter(attempt, [factor])[0]
 
 
 def _of_chance(attempt: Attempt, factors: Sequence[Node]) -> Taken | None:
@@ -179,7 +193,7 @@ def _number(attempt: Attempt, factor: Node) -> Term:
     if len(digits) > MOST_DIGITS:
         raise Unreadable(Why.BEYOND, f"a number has more than {MOST_DIGITS} digits")
     if factor.below is EMPTY:
-        return raised(attempt, number(Fraction(digits)), factor.above)
+        return raised(attempt, number(int(digits) if digits.isdigit() else Fraction(digits)), factor.above)
     if digits not in ("0", "1"):
         raise Unreadable(Why.BEYOND, f"the subscript of {factor.latex} has no meaning here")
     return _constant(attempt, "zeros" if digits == "0" else "ones", factor)

@@ -92,7 +92,10 @@ def survey_of(node: Node) -> Survey:
 
 
 def merged(surveys: Iterable[Survey]) -> Survey:
-    return Survey(*[set().union(*sets) for sets in zip(*[vars(survey).values() for survey in surveys], strict=True)])
+    first, *others = surveys
+    if not others:
+        return first
+    return Survey(*map(set.union, vars(first).values(), *[vars(survey).values() for survey in others]))
 
 
 @memoised

@@ -24,6 +24,7 @@ USUAL_SIZES = frozenset("mn")
 WIDTHS = ".width"
 _USUAL_VECTORS, _USUAL_EXPONENTS = frozenset("abeghpqruvwxyz"), frozenset("ijklKNT")
 _USUAL_RANDOM = frozenset("MWXYZ")
+_USUAL_BOUNDS = ("L", "R")
 _ARRAYS = (Sort.VECTOR, Sort.MATRIX, Sort.ROW)
 
 
@@ -169,6 +170,7 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
     usual = problem.known.usual.get(name) or problem.known.usual.get(key)
+    usual = None if usual is Sort.MATRIX and not letter.istitle() else usual
     usual = _sort_taken_by_function(attempt, name) or usual
     if key in survey.arrays or is_set_as_array(name):
         others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
@@ -192,6 +194,8 @@ def _is_shown_as_matrix(attempt: Attempt, key: str) -> bool:
 
 def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
     problem, survey = attempt.problem, attempt.problem.survey
+    if name in _USUAL_BOUNDS and name not in survey.forms and not survey.words.isdisjoint(["‖‖", r"\nabla"]):
+        return False
     if letter.istitle():
         return not problem.has_scalar_capitals or len(letter) > 1 or "_cal" in name
     if letter in _USUAL_VECTORS and any(letter == inside and own[0] in "fghF" for own, inside in survey.calls):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
-from functools import wraps
+from enum import IntEnum, StrEnum, auto
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from proofcheck.language.latex.model import Token, Tokens, as_expanded
@@ -36,7 +36,7 @@ class Unreadable(Exception):
         self.why, self.reason, self.culprit = why, reason, culprit
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     """The kinds of node, with what each has in its `text` and its `parts`."""
 
     EMPTY = auto()
@@ -87,15 +87,19 @@ class Kind(Enum):
     """A word of the claim language with its arguments, as `call` makes it. No LaTeX parses to it."""
 
 
+# A member of an enum is slow to look up, and a paper has very many nodes.
+_EMPTY, _SCRIPTED, _PRODUCT, _LIST = Kind.EMPTY, Kind.SCRIPTED, Kind.PRODUCT, Kind.LIST
+
+
 def memoised(function: Callable[[Node], T]) -> Callable[[Node], T]:
     """Keeps a function's answer on the node. A node is read again for each link that has it in its context."""
 
     @wraps(function)
     def lookup(node: Node) -> T:
-        try:
-            answer: T = node.memo[function]
-        except KeyError:
-            answer = node.memo[function] = function(node)
+        memo = node.memo
+        if function not in memo:
+            memo[function] = function(node)
+        answer: T = memo[function]
         return answer
 
     return lookup
@@ -104,7 +108,6 @@ def memoised(function: Callable[[Node], T]) -> Callable[[Node], T]:
 class Node:
     """It is never changed. `base` is itself without its scripts, which are `below` and `above`."""
 
-    __slots__ = ("__weakref__", "above", "base", "below", "kind", "memo", "parts", "text", "tokens")
     base: Node
     below: Node
     above: Node
@@ -113,47 +116,39 @@ class Node:
         """`tokens` are those that it was read from."""
         self.kind, self.text, self.parts, self.tokens = kind, text, parts, tokens
         self.memo: dict[object, Any] = {}
-        if kind is Kind.SCRIPTED:
+        if kind is _SCRIPTED:
             self.base, self.below, self.above = parts
         else:
             self.base = self
-            self.below = self.above = self if kind is Kind.EMPTY else EMPTY
+            self.below = self.above = self if kind is _EMPTY else EMPTY
+        alone = () if kind is _EMPTY else (self,)
+        self.factors: tuple[Node, ...] = parts if kind is _PRODUCT else alone
+        self.items: tuple[Node, ...] = parts if kind is _LIST else alone
 
     def __repr__(self) -> str:
         return f"Node({self.kind.name}, {self.text!r}, {list(self.parts)})"
 
-    @property
-    @memoised
+    @cached_property
     def outline(self) -> str:
         """The same for two nodes that differ only in spacing, braces and the size of brackets."""
-        return f"{self.kind.value}:{self.text}({','.join([part.outline for part in self.parts])})"
+        return f"{self.kind:d}:{self.text}({','.join([part.outline for part in self.parts])})"
 
-    @property
-    @memoised
+    @cached_property
     def letters(self) -> frozenset[str]:
         """The names of all its letters, without their scripts, and with the letters in those."""
         if self.kind is Kind.LETTER:
             return frozenset([self.text])
         return frozenset().union(*[part.letters for part in self.parts])
 
-    @property
-    @memoised
+    @cached_property
     def latex(self) -> str:
         return as_expanded(self.tokens) or self.text
 
-    @property
-    def factors(self) -> tuple[Node, ...]:
-        return self.parts if self.kind is Kind.PRODUCT else () if self is EMPTY else (self,)
-
-    @property
-    def items(self) -> tuple[Node, ...]:
-        return self.parts if self.kind is Kind.LIST else () if self is EMPTY else (self,)
-
     def is_word(self, *texts: str) -> bool:
-        return self.kind is Kind.WORD and self.text in texts
+        return self.text in texts and self.kind is Kind.WORD
 
     def is_letter(self, *names: str) -> bool:
-        return self.kind is Kind.LETTER and self.text in names
+        return self.text in names and self.kind is Kind.LETTER
 
     def walk(self) -> Iterator[Node]:
         """Itself and all inside it, in reading order."""
