@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from papers import paper
 
-from proofcheck.budgets import Links
+from proofcheck.budgets.links import Links
 from proofcheck.judge.links import LinkChecker
 from proofcheck.judge.result import Options
 from proofcheck.language.latex.context import walking

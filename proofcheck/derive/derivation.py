@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from proofcheck.budgets import Derivation
+from proofcheck.budgets.evidence import Derivation
 from proofcheck.core.signature import rows
 from proofcheck.core.terms import Term, node, subterms
 from proofcheck.derive.differentiation import Differentiator, Underivable

@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 from sympy.polys.groebnertools import spoly
 
-from proofcheck.budgets import Derivation
+from proofcheck.budgets.evidence import Derivation
 from proofcheck.derive.fractions import Polynomials
 
 

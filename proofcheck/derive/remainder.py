@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb
 
-from proofcheck.budgets import Deciding
+from proofcheck.budgets.evidence import Deciding
 from proofcheck.derive.differentiation import Differentiator
 from proofcheck.derive.fractions import Quotient
 from proofcheck.numbers.certified import certified

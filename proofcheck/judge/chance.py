@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from proofcheck.budgets import Deciding, Outcomes
+from proofcheck.budgets.evidence import Deciding
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.signature import Unsupported
 from proofcheck.display.latex import latex
 from proofcheck.judge.examination import Examination, is_ordered

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from proofcheck.budgets import ClassHints, Hints
+from proofcheck.budgets.hints import ClassHints, Hints
 from proofcheck.core.printing import text
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Term

@@ -9,7 +9,8 @@ from zlib import crc32
 
 import numpy as np
 
-from proofcheck.budgets import Coverage, Deciding, Survey
+from proofcheck.budgets.evidence import Coverage, Deciding
+from proofcheck.budgets.search import Survey
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import subterms
 from proofcheck.derive import may_be_derived

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from proofcheck.budgets import Deciding, Models
+from proofcheck.budgets.evidence import Deciding
+from proofcheck.budgets.functions import Models
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Term, names_in, subterms
 from proofcheck.derive import may_be_derived

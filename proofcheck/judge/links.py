@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from proofcheck.budgets import Links
+from proofcheck.budgets.links import Links
 from proofcheck.judge.checking import examine
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Options, Result

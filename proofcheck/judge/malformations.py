@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from proofcheck.budgets import Coverage
+from proofcheck.budgets.evidence import Coverage
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.lowering import Reshaped, resized
 from proofcheck.core.meaning.logic import eq, ge, le

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from proofcheck.budgets import Hints
+from proofcheck.budgets.hints import Hints
 from proofcheck.core.printing import text
 from proofcheck.core.signature import Unsupported, lower
 from proofcheck.core.terms import Term, subterms

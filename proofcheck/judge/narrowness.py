@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from proofcheck.budgets import Models
+from proofcheck.budgets.functions import Models
 from proofcheck.core.meaning.arithmetic import ones
 from proofcheck.core.meaning.logic import eq
 from proofcheck.core.printing import text

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from proofcheck.budgets import Deciding
+from proofcheck.budgets.evidence import Deciding
 from proofcheck.core.meaning.logic import and_, implies, not_
 from proofcheck.core.meaning.structure import block
 from proofcheck.core.signature import is_scalar

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Isometry
+from proofcheck.budgets.analysis import Isometry
 from proofcheck.core.meaning.isometry import keeps_length, measured_symbol
 from proofcheck.core.meaning.logic import le, not_
 from proofcheck.core.symbols import depth_of

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from proofcheck.budgets import ForAll
+from proofcheck.budgets.analysis import ForAll
 from proofcheck.core.conditions import AT_ZERO, conditions_of, is_total
 from proofcheck.core.meaning.logic import for_all, not_
 from proofcheck.core.signature import lower, unfold

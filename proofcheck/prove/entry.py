@@ -6,7 +6,9 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.budgets import Moments, OneStep, ProofShares, Prover, Rates
+from proofcheck.budgets.chance import Moments
+from proofcheck.budgets.functions import OneStep, Rates
+from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation

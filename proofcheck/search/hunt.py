@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Confirming, Ladder, Pursuit, Survey
+from proofcheck.budgets.evidence import Confirming
+from proofcheck.budgets.search import Ladder, Pursuit, Survey
 from proofcheck.core.symbols import has_matrices
 from proofcheck.numbers.meter import within
 from proofcheck.search.evidence.deciding import Decider

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Certifying, Runs
+from proofcheck.budgets.evidence import Certifying
+from proofcheck.budgets.functions import Runs
 from proofcheck.core.terms import Term
 from proofcheck.numbers import values as truth
 from proofcheck.numbers.certified import Certified, certified, midpoint

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from proofcheck.budgets import Runs
+from proofcheck.budgets.functions import Runs
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.logic import eq, for_all, statement
 from proofcheck.core.printing import text

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from proofcheck.budgets import Minima
+from proofcheck.budgets.analysis import Minima
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.calculus import direction_like
 from proofcheck.core.meaning.logic import GUARDS, entries_nonnegative, eq

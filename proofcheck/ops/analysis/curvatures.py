@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from proofcheck.budgets import Minima
+from proofcheck.budgets.analysis import Minima
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, Array

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from proofcheck.budgets import Series
+from proofcheck.budgets.analysis import Series
 from proofcheck.core.terms import Term
 from proofcheck.numbers.forms import zeros
 from proofcheck.numbers.jets.one_sided import FractionalPower, OneSidedRing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Kinks, Series
+from proofcheck.budgets.analysis import Kinks, Series
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import largest
 from proofcheck.numbers.values import SOUND, UNABLE, UNDEFINED, Array, Value

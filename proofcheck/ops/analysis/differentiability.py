@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Kinks, Series
+from proofcheck.budgets.analysis import Kinks, Series
 from proofcheck.core.meaning.structure import above
 from proofcheck.core.terms import Term, substitute
 from proofcheck.numbers.forms import identity, zeros

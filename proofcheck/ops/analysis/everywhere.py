@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import ForAll
+from proofcheck.budgets.analysis import ForAll
 from proofcheck.core.meaning.algebra import det
 from proofcheck.core.meaning.arithmetic import inner, is_zero
 from proofcheck.core.meaning.logic import eq, not_

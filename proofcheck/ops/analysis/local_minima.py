@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Minima
+from proofcheck.budgets.analysis import Minima
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import negative_direction, quadratic_form, rounded, zeros

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Suprema
+from proofcheck.budgets.analysis import Suprema
 from proofcheck.core.meaning.spectra import lambda_min
 from proofcheck.core.signature import OPS, lower, unfold
 from proofcheck.core.symbols import is_size_symbol

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Kinks
+from proofcheck.budgets.analysis import Kinks
 from proofcheck.numbers.forms import null_space, rounded, zeros
 from proofcheck.numbers.values import Array
 

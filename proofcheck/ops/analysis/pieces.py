@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly
 
-from proofcheck.budgets import ForAll, Series
+from proofcheck.budgets.analysis import ForAll, Series
 from proofcheck.core.meaning.entrywise import abs_
 from proofcheck.core.meaning.structure import entry
 from proofcheck.core.signature import shape

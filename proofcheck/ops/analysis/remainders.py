@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Series
+from proofcheck.budgets.analysis import Series
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.entrywise import fro
 from proofcheck.core.meaning.logic import eq

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Series
+from proofcheck.budgets.analysis import Series
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term

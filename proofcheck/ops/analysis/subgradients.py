@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Kinks
+from proofcheck.budgets.analysis import Kinks
 from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import is_exact, midpoint
 from proofcheck.numbers.forms import (

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from proofcheck.budgets import Suprema
+from proofcheck.budgets.analysis import Suprema
 from proofcheck.core.kernel.formulas import TRUE as NO_CONDITION
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.calculus import grad

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Minima
+from proofcheck.budgets.analysis import Minima
 from proofcheck.core.meaning.calculus import grad
 from proofcheck.core.signature import Unsupported, lower
 from proofcheck.core.terms import Term

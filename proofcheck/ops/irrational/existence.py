@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from proofcheck.budgets import Irrational
+from proofcheck.budgets.evidence import Irrational
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import TRUE

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import eq, gap, le
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ONE, Term

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import FALSE, eq, le, not_, same
 from proofcheck.core.kernel.words import SCALAR, Monomial, spelling
 from proofcheck.core.meaning.chance import NOTHING, as_one

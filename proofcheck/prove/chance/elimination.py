@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap, le, lt
 from proofcheck.core.kernel.words import SCALAR, Poly
 from proofcheck.core.terms import Term

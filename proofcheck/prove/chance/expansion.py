@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import RELATIONS, all_of, eq, for_all, implies, not_
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.meaning.chance import NOTHING, as_one, expectation, knowing

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, le, not_
 from proofcheck.core.terms import Term
 from proofcheck.prove.chance.events import by_truth_table, indicators_in, simple_events

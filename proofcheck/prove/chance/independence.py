@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import eq
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import SCALAR, Monomial, power_term

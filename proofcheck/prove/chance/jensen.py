@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.elaboration import translated
 from proofcheck.core.kernel.formulas import le, psd
 from proofcheck.core.meaning.chance import as_one

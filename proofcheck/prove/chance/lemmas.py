@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.budgets import LemmaMatching
+from proofcheck.budgets.prover import LemmaMatching
 from proofcheck.core.meaning.chance import substituted_textually
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.symbols import OUTCOME

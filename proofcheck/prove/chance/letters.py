@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import RELATIONS, all_of, gap, implies, same
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import Context

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import eq, gap
 from proofcheck.core.kernel.sources import Use, contained, known_sources
 from proofcheck.core.kernel.sums import letters_of

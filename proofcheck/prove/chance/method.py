@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation, le
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.symbols import OUTCOME, has_model

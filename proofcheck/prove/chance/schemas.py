@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import is_negation
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.terms import Term, fingerprint, instantiate, node, subterms

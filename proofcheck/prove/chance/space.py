@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, Exhausted, is_negation, same
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.meaning.chance import NOTHING, agrees

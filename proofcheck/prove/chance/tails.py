@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap, le
 from proofcheck.core.kernel.law_axioms import LAWS
 from proofcheck.core.kernel.words import Poly, power_term

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from proofcheck.budgets import Moments
+from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap
 from proofcheck.core.kernel.words import UNIT
 from proofcheck.core.meaning.chance import NOTHING

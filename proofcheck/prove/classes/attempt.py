@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import gap, le, lt
 from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.prove.classes.atoms import Roles

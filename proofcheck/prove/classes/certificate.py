@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import extent, gap
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ZERO, Term, node, number

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import RELATIONS, gap, is_negation, same
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.symbols import kind_of

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import combinations, permutations
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import RELATIONS, gap, le, lt
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import SCALAR

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.terms import Term
 from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
 from proofcheck.prove.facts import Fact

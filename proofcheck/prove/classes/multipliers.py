@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.prove.classes.program import RIGHT, Condition, Program
 from proofcheck.prove.classes.region import Region
 from proofcheck.prove.classes.rows import (

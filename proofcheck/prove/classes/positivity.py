@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq_mat
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.terms import ONE, ZERO, Term, number
 from proofcheck.prove.classes.rows import UNITY, Polynomial, fraction, times, variables_of
 from proofcheck.prove.facts import total

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.prove.classes.rows import Form, Key, Polynomial
 from proofcheck.prove.classes.sampling import Samples
 from proofcheck.prove.squares.floats import Floats

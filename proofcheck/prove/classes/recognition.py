@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import TRUE, gap, le
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.signature import shape, sort_of

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import Number, power_term
 from proofcheck.core.terms import ONE, ZERO, Term, fingerprint, node, number

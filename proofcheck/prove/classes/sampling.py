@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.prove.classes.rows import VARIABLES, Polynomial, by_powers, fraction, variables_of
 from proofcheck.prove.squares.floats import Floats
 

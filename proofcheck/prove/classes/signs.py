@@ -6,7 +6,7 @@ from functools import reduce
 from math import prod
 from typing import TYPE_CHECKING
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.terms import ONE, Term, number
 from proofcheck.prove.classes.positivity import ONE_BOUND, Bound, as_quotient

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import FALSE, gap, le, lt, not_
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, node, subterms

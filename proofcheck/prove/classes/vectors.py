@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from proofcheck.budgets import OneStep
+from proofcheck.budgets.functions import OneStep
 from proofcheck.core.kernel.formulas import gap, le
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import SCALAR, upright

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import Prover
+from proofcheck.budgets.prover import Prover
 from proofcheck.core.kernel.formulas import FALSE, is_negation, le, not_
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.sizes import EXTREMES, is_size

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import Prover
+from proofcheck.budgets.prover import Prover
 from proofcheck.core.kernel.formulas import FALSE, conjuncts, le, lt
 from proofcheck.core.kernel.words import SCALAR, UNIT
 from proofcheck.core.terms import ONE

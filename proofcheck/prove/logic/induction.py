@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import Prover
+from proofcheck.budgets.prover import Prover
 from proofcheck.core.kernel.formulas import all_of, for_all, implies, le
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node, substitute, subterms

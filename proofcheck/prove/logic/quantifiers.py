@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from proofcheck.budgets import ProofShares, Prover
+from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, is_negation, not_
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import has_matrices, has_members

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Templates
+from proofcheck.budgets.functions import Templates
 from proofcheck.prove.squares.floats import Floats
 
 

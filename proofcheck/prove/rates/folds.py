@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import FALSE, eq, le
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import Term, apart, substitute, subterms

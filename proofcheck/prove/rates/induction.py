@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from proofcheck.budgets import Rates
+from proofcheck.budgets.functions import Rates
 from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, Term, bind, fresh, node, number, substitute, subterms

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import Rates
+from proofcheck.budgets.functions import Rates
 from proofcheck.core.kernel.formulas import gap, le, nonzero, pd
 from proofcheck.core.terms import Term, number, subterms
 from proofcheck.prove.facts import Fact, combined

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 
-from proofcheck.budgets import Prover, Rates
+from proofcheck.budgets.functions import Rates
+from proofcheck.budgets.prover import Prover
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, gap, le, not_
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.terms import ZERO, Term, subterms

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from proofcheck.budgets import OneStep, Templates
+from proofcheck.budgets.functions import OneStep, Templates
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.terms import Term
 from proofcheck.prove.classes.attempt import Attempt

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Templates
+from proofcheck.budgets.functions import Templates
 from proofcheck.core.kernel.formulas import lt
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, number, subterms

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from proofcheck.budgets import Rates
+from proofcheck.budgets.functions import Rates
 from proofcheck.core.kernel.formulas import eq, gap, le, lt
 from proofcheck.core.terms import ONE, ZERO, Term, apart, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import Rates
+from proofcheck.budgets.functions import Rates
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, number, substitute, subterms
 from proofcheck.prove.facts import Fact, total

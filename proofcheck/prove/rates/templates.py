@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Templates
+from proofcheck.budgets.functions import Templates
 from proofcheck.core.kernel.formulas import gap
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import Monomial, upright

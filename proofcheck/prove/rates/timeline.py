@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from proofcheck.budgets import Rates
+from proofcheck.budgets.functions import Rates
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import (

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from proofcheck.budgets import Rewriting
+from proofcheck.budgets.prover import Rewriting
 from proofcheck.core.kernel.words import SCALAR, Monomial, Number, Poly, Scalars, Terms, add_to, joined, magnitude
 from proofcheck.core.terms import Term
 from proofcheck.prove.polynomials import ratio

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from proofcheck.budgets import EquationSearch
+from proofcheck.budgets.prover import EquationSearch
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import Number, Poly, Terms, Word, add_to
 from proofcheck.core.terms import Term

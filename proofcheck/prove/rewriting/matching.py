@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from proofcheck.budgets import ProofPrices, Rewriting
+from proofcheck.budgets.prover import ProofPrices, Rewriting
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, Scalars, Terms, Word, magnitude, power_term, upright

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from proofcheck.budgets import Rewriting
+from proofcheck.budgets.prover import Rewriting
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import Monomial, Number, magnitude, upright
 from proofcheck.core.terms import Term, fingerprint, memoised

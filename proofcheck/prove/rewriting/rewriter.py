@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from proofcheck.budgets import ProofPrices, Rewriting
+from proofcheck.budgets.prover import ProofPrices, Rewriting
 from proofcheck.core.kernel.formulas import Exhausted, eq, gap
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import SCALAR, Monomial, Number, Poly, Terms, add_to

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofcheck.budgets import ProofPrices
+from proofcheck.budgets.prover import ProofPrices
 from proofcheck.core.kernel.words import UNIT, Monomial, Number, Poly, Terms, add_to
 from proofcheck.core.terms import Term
 from proofcheck.prove.polynomials import ratio

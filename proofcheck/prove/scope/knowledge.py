@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from proofcheck.budgets import ProofShares, Prover
+from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, eq, extent, gap, is_negation, le, not_, psd
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term, upright

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from proofcheck.budgets import ProofPrices
+from proofcheck.budgets.prover import ProofPrices
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import Monomial, Poly, digits_of, upright
 from proofcheck.core.terms import ONE, Term

@@ -10,7 +10,7 @@ from collections import deque
 from itertools import product
 from typing import NamedTuple
 
-from proofcheck.budgets import SquareSearch, Stage
+from proofcheck.budgets.prover import SquareSearch, Stage
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly
 from proofcheck.core.terms import ONE, Term, fingerprint
 from proofcheck.prove.scope import Scope

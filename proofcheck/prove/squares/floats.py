@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from proofcheck.budgets import GramSolver
+from proofcheck.budgets.prover import GramSolver
 
 Floats = NDArray[np.float64]
 

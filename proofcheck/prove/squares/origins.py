@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from proofcheck.budgets import ProofPrices, SquareSearch
+from proofcheck.budgets.prover import ProofPrices, SquareSearch
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, Scalars, Word, joined
 from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.polynomials import Shape, atoms_of, only_monomial

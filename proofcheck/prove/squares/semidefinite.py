@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from proofcheck.budgets import GramSolver, ProofPrices
+from proofcheck.budgets.prover import GramSolver, ProofPrices
 from proofcheck.core.kernel.formulas import Meter
 from proofcheck.prove.squares.floats import Floats, Unknown, approximate_solution, rounded_range
 

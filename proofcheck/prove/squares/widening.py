@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from itertools import combinations_with_replacement, product
 
-from proofcheck.budgets import ProofPrices, SquareSearch
+from proofcheck.budgets.prover import ProofPrices, SquareSearch
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly
 from proofcheck.core.sizes import ATOMS
 from proofcheck.core.terms import ONE, fingerprint

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from itertools import product
 
-from proofcheck.budgets import ProofShares, TheoremLimits
+from proofcheck.budgets.prover import ProofShares, TheoremLimits
 from proofcheck.core.kernel.formulas import eq, invertible
 from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
 from proofcheck.core.terms import ONE, Term

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations
 from math import lcm
 
-from proofcheck.budgets import EquationSearch, ProofShares
+from proofcheck.budgets.prover import EquationSearch, ProofShares
 from proofcheck.core.kernel.formulas import eq, gap, le, psd
 from proofcheck.core.kernel.words import SCALAR, Poly, Terms, magnitude, upright
 from proofcheck.core.terms import Term, node

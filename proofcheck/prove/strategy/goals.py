@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import ProofPrices, Prover
+from proofcheck.budgets.prover import ProofPrices, Prover
 from proofcheck.core.terms import Term
 from proofcheck.prove.classes.hypotheses import CLASSES
 from proofcheck.prove.classes.membership import show_membership

@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import product
 from math import lcm
 
-from proofcheck.budgets import InequalitySearch, ProofShares, SquareSearch
+from proofcheck.budgets.prover import InequalitySearch, ProofShares, SquareSearch
 from proofcheck.core.kernel.formulas import gap, invertible, le, lt, pd, psd
 from proofcheck.core.kernel.words import SCALAR, Poly, magnitude
 from proofcheck.core.sizes import is_size

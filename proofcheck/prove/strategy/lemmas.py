@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from proofcheck.budgets import LemmaMatching
+from proofcheck.budgets.prover import LemmaMatching
 from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import translated
 from proofcheck.core.kernel.axioms import theorem

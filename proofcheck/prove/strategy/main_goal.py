@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import OneStep, ProofShares, Rates
+from proofcheck.budgets.functions import OneStep, Rates
+from proofcheck.budgets.prover import ProofShares
 from proofcheck.core.kernel.formulas import FALSE, eq
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.sizes import is_size

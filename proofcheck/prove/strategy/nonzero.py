@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import ProofShares
+from proofcheck.budgets.prover import ProofShares
 from proofcheck.core.kernel.formulas import eq, pd
 from proofcheck.core.kernel.words import Poly
 from proofcheck.core.symbols import has_matrices

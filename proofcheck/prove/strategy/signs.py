@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofcheck.budgets import InequalitySearch, ProofPrices
+from proofcheck.budgets.prover import InequalitySearch, ProofPrices
 from proofcheck.core.kernel.formulas import gap, le, lt
 from proofcheck.core.kernel.words import Monomial, Poly, Word, add_to
 from proofcheck.core.sizes import is_size

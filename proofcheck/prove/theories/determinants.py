@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, invertible
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
 from proofcheck.core.terms import ONE, ZERO, Term, node

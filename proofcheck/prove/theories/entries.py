@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import combinations
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.kernel.words import Poly
 from proofcheck.core.terms import ONE, Term

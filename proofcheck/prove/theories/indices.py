@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations, product
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import le, lt
 from proofcheck.core.kernel.words import Poly
 from proofcheck.core.sizes import ATOMS

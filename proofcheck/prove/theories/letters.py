@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from proofcheck.budgets import ProofPrices
+from proofcheck.budgets.prover import ProofPrices
 from proofcheck.core.kernel.formulas import eq, extent, lt, pd
 from proofcheck.core.signature import sort_of
 from proofcheck.core.sizes import ATOMS

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq
 from proofcheck.core.terms import ONE, Term, number
 from proofcheck.prove.notation import inv, power, trace

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import combinations, permutations, product
 from typing import Literal, NamedTuple
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, ZERO, Term, node

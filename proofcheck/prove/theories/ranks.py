@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from proofcheck.budgets import RankLimits
+from proofcheck.budgets.prover import RankLimits
 from proofcheck.core.kernel.formulas import eq, invertible, le, psd
 from proofcheck.core.kernel.words import SCALAR, UNIT, Poly, Word, upright
 from proofcheck.core.terms import ONE, ZERO, Term, fingerprint, node, subterms

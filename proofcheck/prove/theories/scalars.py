@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import isqrt
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, power_term
 from proofcheck.core.terms import ONE, Term, node, number, subterms

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import le, psd
 from proofcheck.core.kernel.words import Poly, Word
 from proofcheck.core.terms import ONE, ZERO, Term

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from proofcheck.budgets import TheoremLimits
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import pd
 from proofcheck.core.kernel.words import Monomial, Poly, Terms
 from proofcheck.core.terms import Term

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Coverage
+from proofcheck.budgets.evidence import Coverage
 from proofcheck.core.meaning.arithmetic import is_zero
 from proofcheck.core.printing import text
 from proofcheck.core.terms import Term

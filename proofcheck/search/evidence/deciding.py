@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from proofcheck.budgets import Deciding
+from proofcheck.budgets.evidence import Deciding
 from proofcheck.core.printing import text
 from proofcheck.numbers.values import MALFORMED, TRUE, UNKNOWN, Array
 from proofcheck.search.evidence.doubts import Concern, Doubt, disagreement, quoted

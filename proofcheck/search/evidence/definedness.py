@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Coverage
+from proofcheck.budgets.evidence import Coverage
 from proofcheck.core.terms import Term, bind, free_symbols, node, subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import largest

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import ceil, comb, log
 
-from proofcheck.budgets import Deciding, Probability
+from proofcheck.budgets.evidence import Deciding, Probability
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.sampling.generators import BadGenerator, Draw, drawn

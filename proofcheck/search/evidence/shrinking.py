@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Descent, Shrinking
+from proofcheck.budgets.search import Descent, Shrinking
 from proofcheck.numbers.meter import METER, within
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Gram
+from proofcheck.budgets.search import Gram
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.values import Array
 from proofcheck.search.gram.problem import CONSTANT, Bound, Combination, Constraint, Problem

@@ -11,7 +11,7 @@ from math import inf, log, prod
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Gram
+from proofcheck.budgets.search import Gram
 from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.symbols import has_matrices, has_members, has_model, member
 from proofcheck.core.terms import ONE, Term

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Solving
+from proofcheck.budgets.search import Solving
 from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import Floats
 from proofcheck.numbers.meter import within

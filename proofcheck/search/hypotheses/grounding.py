@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets import Planning
+from proofcheck.budgets.search import Planning
 from proofcheck.core.meaning.arithmetic import total, zeros_like
 from proofcheck.core.meaning.logic import every, le
 from proofcheck.core.signature import sort_of

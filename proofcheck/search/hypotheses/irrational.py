@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.budgets import Irrational
+from proofcheck.budgets.evidence import Irrational
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.logic import ne, not_
 from proofcheck.core.symbols import has_model

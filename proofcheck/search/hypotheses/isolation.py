@@ -6,7 +6,7 @@ from itertools import repeat
 
 from numpy.random import Generator
 
-from proofcheck.budgets import Planning
+from proofcheck.budgets.search import Planning
 from proofcheck.core.meaning.algebra import inv, pinv
 from proofcheck.core.meaning.arithmetic import eye, hadamard, total, unit
 from proofcheck.core.meaning.entrywise import exp, log, reciprocal, sqrt

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Coverage
+from proofcheck.budgets.evidence import Coverage
 from proofcheck.core.meaning.arithmetic import inner
 from proofcheck.core.meaning.entrywise import relu
 from proofcheck.core.meaning.logic import le

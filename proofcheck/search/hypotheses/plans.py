@@ -15,7 +15,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Planning
+from proofcheck.budgets.search import Planning
 from proofcheck.core.meaning.algebra import pinv
 from proofcheck.core.meaning.arithmetic import eye, inner, ones, unit, zeros
 from proofcheck.core.meaning.calculus import jacobian

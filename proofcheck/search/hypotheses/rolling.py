@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from proofcheck.budgets import Planning
+from proofcheck.budgets.search import Planning
 from proofcheck.core.meaning.entrywise import maximum, minimum, sqrt
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.terms import ONE, Term, free_symbols, subterms

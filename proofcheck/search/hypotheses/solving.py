@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from proofcheck.budgets import Descent, Solving
+from proofcheck.budgets.search import Descent, Solving
 from proofcheck.core.terms import Term
 from proofcheck.numbers.meter import within
 from proofcheck.search.hypotheses.equations import EquationSolver

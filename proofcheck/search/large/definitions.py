@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Ladder
+from proofcheck.budgets.search import Ladder
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import total
 from proofcheck.core.signature import is_scalar

@@ -12,7 +12,7 @@ from itertools import count, islice
 from math import ceil, inf, isfinite, isqrt
 from typing import NamedTuple
 
-from proofcheck.budgets import Ladder
+from proofcheck.budgets.search import Ladder
 from proofcheck.core.terms import subterms
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.meter import METER, within

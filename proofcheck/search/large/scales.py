@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Ladder
+from proofcheck.budgets.search import Ladder
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.values import Array
 from proofcheck.search.large.gaps import BOUNDLESS, clearly_failing, gaps, summands

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from proofcheck.budgets import Descent
+from proofcheck.budgets.search import Descent
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.system import largest, transposed
 from proofcheck.numbers.values import Array

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.budgets import Solving
+from proofcheck.budgets.search import Solving
 from proofcheck.core.meaning.arithmetic import inner
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import var

@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from proofcheck.budgets import Descent, Pursuit
+from proofcheck.budgets.search import Descent, Pursuit
 from proofcheck.search.margins.bfgs import descended
 from proofcheck.search.sampling.batches import TIE, Batch
 from proofcheck.search.sampling.proposals import Proposer

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from flint import fmpq
 
-from proofcheck.budgets import Descent
+from proofcheck.budgets.search import Descent
 from proofcheck.numbers.certified import certified, midpoint
 from proofcheck.numbers.system import Unable, entrywise
 from proofcheck.numbers.values import Array

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations, islice, permutations, product
 
-from proofcheck.budgets import Edits
+from proofcheck.budgets.hints import Edits
 from proofcheck.core.meaning.algebra import full_rank, inv, invertible
 from proofcheck.core.meaning.arithmetic import eye, total, zeros_like
 from proofcheck.core.meaning.entrywise import abs_, sqrt

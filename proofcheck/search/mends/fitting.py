@@ -12,7 +12,7 @@ import numpy as np
 from mpmath import findpoly, mpf
 from numpy.random import Generator
 
-from proofcheck.budgets import Edits
+from proofcheck.budgets.hints import Edits
 from proofcheck.core.meaning.entrywise import sqrt
 from proofcheck.core.signature import Op, is_scalar, lower
 from proofcheck.core.terms import Term, number

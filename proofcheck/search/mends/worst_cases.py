@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from numpy.random import Generator
 
-from proofcheck.budgets import ClassHints
+from proofcheck.budgets.hints import ClassHints
 from proofcheck.core.terms import Term
 from proofcheck.search.mends.fitting import constant_for, with_constants
 from proofcheck.search.tables.refuting import search_for

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofcheck.budgets import Models
+from proofcheck.budgets.functions import Models
 from proofcheck.core.meaning.logic import eq, le
 from proofcheck.core.signature import columns, is_scalar, rows
 from proofcheck.core.sizes import canonical

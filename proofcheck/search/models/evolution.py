@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Models
+from proofcheck.budgets.functions import Models
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term, names_in

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.budgets import Planning
+from proofcheck.budgets.search import Planning
 from proofcheck.core.terms import Term
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import System, Unable, largest

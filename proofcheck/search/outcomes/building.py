@@ -15,7 +15,7 @@ from math import log2
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.terms import ONE, Term, number, rewrite

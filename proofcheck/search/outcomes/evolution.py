@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.numbers.values import Array
 from proofcheck.search.models.evolution import mutated
 from proofcheck.search.outcomes.batches import OutcomeBatch

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.numbers.meter import within
 from proofcheck.search.evidence.deciding import Decider
 from proofcheck.search.evidence.findings import Findings

@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.meaning.arithmetic import unit
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.meaning.entrywise import maximum, sqrt

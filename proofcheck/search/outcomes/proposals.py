@@ -8,7 +8,7 @@ from math import prod
 
 from numpy.random import Generator
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.symbols import depth_of, has_members, is_random
 from proofcheck.core.terms import Term, names_in, number, subterms

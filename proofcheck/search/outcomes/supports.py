@@ -9,7 +9,7 @@ from math import prod
 
 import numpy as np
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.meaning.structure import beside, vec
 from proofcheck.core.signature import is_scalar

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from proofcheck.budgets import Pursuit
+from proofcheck.budgets.search import Pursuit
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.search.sampling.sizes import SizeSpace, landmarks, symbol_behind

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Survey
+from proofcheck.budgets.search import Survey
 from proofcheck.core.printing import text
 from proofcheck.core.signature import shape
 from proofcheck.core.sizes import is_size, size_polynomial

@@ -8,7 +8,8 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets import Planning, Runs, Survey
+from proofcheck.budgets.functions import Runs
+from proofcheck.budgets.search import Planning, Survey
 from proofcheck.core.conditions import conditions_of
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.arithmetic import zeros_like

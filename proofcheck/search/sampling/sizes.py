@@ -9,7 +9,7 @@ from math import ceil
 
 from numpy.random import Generator
 
-from proofcheck.budgets import Survey
+from proofcheck.budgets.search import Survey
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import Chain, Dim, Index, Widths, depth_of, is_size_symbol, kind_of
 from proofcheck.core.terms import Term, names_in, subterms

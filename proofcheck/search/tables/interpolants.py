@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from proofcheck.budgets import Tables
+from proofcheck.budgets.functions import Tables
 from proofcheck.search.gram.problem import CONSTANT, Combination, Constraint, combined, difference, inner_product
 from proofcheck.search.gram.unrolling import NoInstance
 from proofcheck.semantics.tables.interpolation import (

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.random import Generator
 
-from proofcheck.budgets import Tables
+from proofcheck.budgets.functions import Tables
 from proofcheck.core.meaning.arithmetic import inner
 from proofcheck.core.meaning.logic import eq, gt
 from proofcheck.core.symbols import is_size_symbol, var

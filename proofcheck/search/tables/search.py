@@ -11,7 +11,8 @@ from math import ceil, isqrt, prod, sqrt
 
 from flint import fmpq
 
-from proofcheck.budgets import Gram, Tables
+from proofcheck.budgets.functions import Tables
+from proofcheck.budgets.search import Gram
 from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.symbols import depth_of, has_members, has_model

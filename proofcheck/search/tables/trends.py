@@ -8,7 +8,7 @@ from math import inf, log
 
 import numpy as np
 
-from proofcheck.budgets import Tables
+from proofcheck.budgets.functions import Tables
 from proofcheck.numbers.values import Array
 from proofcheck.search.gram.search import Setting
 from proofcheck.search.margins.trends import expected_crossing

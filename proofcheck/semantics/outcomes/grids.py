@@ -12,7 +12,7 @@ from math import prod
 import numpy as np
 from flint import arb
 
-from proofcheck.budgets import Outcomes
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.terms import Term
 from proofcheck.numbers.system import Unable
 from proofcheck.numbers.values import Array

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from proofcheck.budgets import Processes
+from proofcheck.budgets.chance import Processes
 from proofcheck.core.kernel.formulas import all_of, eq, for_all, implies, le
 from proofcheck.core.meaning.chance import NOTHING, agrees, drawn, nth_random
 from proofcheck.core.signature import shape

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from proofcheck.budgets import Processes
+from proofcheck.budgets.chance import Processes
 from proofcheck.core.kernel.formulas import all_of, for_all, gap
 from proofcheck.core.meaning.chance import NOTHING
 from proofcheck.core.signature import shape

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.budgets import Processes
+from proofcheck.budgets.chance import Processes
 from proofcheck.core.kernel.formulas import eq, gap
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.meaning.chance import NOTHING, knowing, leaves, upto

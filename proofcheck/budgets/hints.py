@@ -1,0 +1,49 @@
+"""The search for mends."""
+
+
+class Hints:
+    """Looking for the mend of a claim that fails, in the evaluator's units of work."""
+
+    WORK = 24_000
+    """About a quarter of a second: the verdict is known already."""
+    EDITS = 400
+    """Of each kind, plain and bold. A long statement has thousands."""
+    FAILING_BATCHES = 6
+    """An edit must first survive the rows of these, which is far cheaper than a search."""
+    GLANCE_BATCHES = 10
+    INSTANCES = 12
+    """Then it must survive a short survey, and at last pass as a claim with this many instances."""
+    PROOFS = 2
+    """For mends that might fail at a longer horizon than was tried. One that is not proved may cost seconds."""
+
+
+class Edits:
+    """The slips that hints are looked for among. `Hints` bounds the work of trying them."""
+
+    PLACES = 80
+    """Parts of a statement that are edited, the right side first."""
+    SWAPS_OF_FACTORS = 28
+    """All pairs of 8 factors."""
+    SYMBOLS_SWAPPED = 6
+    DEEPEST_SWAP = 12
+    """Two symbols are exchanged only in a short right side, since a long one has too many ways to be wrong."""
+    SUMMANDS_FITTED = 12
+    ROWS_FITTED = 6
+    """Coefficients are fitted for each pair of summands, on that many rows of each batch."""
+    DRAWS_FOR_A_CONSTANT = 16
+    """Of the claim's generator, as starts for the descent on the ratio of the two sides."""
+
+
+class ClassHints:
+    """Looking for the mend of a refuted claim about an unknown function."""
+
+    WORK = 250_000
+    """For a hypothesis, and again for an edit. One that fails where the claim did costs about a hundredth of it."""
+    EDITS = 32
+    """Of each kind: other numbers, and slips such as a sign."""
+    SETTINGS = 2
+    """Those at which the claim fails worst are tried first on each mend."""
+    HORIZON = 16
+    """From here on a mend is judged by its trend, and dropped if it is on course to fail at any horizon."""
+    HORIZON_AT_A_GLANCE = 9
+    """For ranking the mends by how sharp they are."""

@@ -1,0 +1,11 @@
+"""The links of a paper."""
+
+
+class Links:
+    """Checking the links of a paper, which are many, and of which most need several claims."""
+
+    WORK = 400_000
+    """In the units of the evaluator, for one reading. Once a link has used that much, it begins no further one."""
+    WORK_OF_A_GLANCE = 150_000
+    INSTANCES_OF_A_GLANCE = 6
+    """For a claim that only tells a slip from an open link."""
