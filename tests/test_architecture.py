@@ -11,6 +11,7 @@ ROOT = Path(proofcheck.__file__).parent
 LANGUAGE = {"core", "numbers", "ops", "semantics", "display", "language"}
 MAY_IMPORT = {
     "core": set(),
+    "budgets": set(),
     "numbers": set(),
     "networks": set(),
     "ops": {"core", "numbers"},
@@ -40,7 +41,8 @@ def imported_rooms(room):
 
 @pytest.mark.parametrize("room", MAY_IMPORT)
 def test_a_package_imports_only_those_above_it(room):
-    assert set(imported_rooms(room)) <= MAY_IMPORT[room] | {room}
+    shared = set() if room == "core" else {"budgets"}
+    assert set(imported_rooms(room)) <= MAY_IMPORT[room] | {room} | shared
 
 
 def test_every_package_has_its_place():
