@@ -6,6 +6,8 @@ class Outcomes:
 
     MOST_CELLS = 4096
     """At which one term is evaluated. Beyond it, the term has no known value."""
+    FEW_CELLS = 64
+    """Beyond these, members that a term treats alike are counted and not listed."""
     CELLS = (2, 4, 4, 6, 8, 8, 12, 16, 16, 32, 64)
     """A plan picks one, and adds no die that it can do without once all its dice together have more."""
     CELLS_OF_A_DRAW = 16
@@ -29,5 +31,9 @@ class Outcomes:
     """Of families and sequences, after the survey."""
     SHRINKING_PLANS, SHRINKING_WORK = 40, 15_000
     INSTANCES_BESIDE_A_PROOF = 12
-    CELLS_FOR_MPMATH = 16
-    """An instance with more is left to FLINT while there are others."""
+    GAUSSIAN_LENGTHS = (2, 3, 1, 5)
+    """Of families and sequences beside Gaussian symbols, whose members are written out."""
+    GAUSSIAN_ENTRIES = 6
+    """Of all normal vectors together, if the hypotheses allow so few."""
+    SHARE_FOR_THE_ORDINARY_SEARCH = 0.3
+    """A setting without distributions is searched at length if it has this share of the work, and else surveyed."""

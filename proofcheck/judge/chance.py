@@ -1,35 +1,28 @@
-"""Examining a claim with random symbols: on finite distributions, for each choice of explicit functions."""
+"""Examining a claim with random symbols, in one setting after another."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from proofcheck.budgets.evidence import Deciding
 from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.signature import Unsupported
 from proofcheck.display.latex import latex
+from proofcheck.judge.chance_trials import OnOutcomes, Trial, replayed, settings, trial_of
 from proofcheck.judge.examination import Examination, is_ordered
+from proofcheck.judge.function_words import partial_function
 from proofcheck.judge.malformations import found_malformation
 from proofcheck.judge.notes import held_fixed
 from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.search.evidence.doubts import Concern, Doubt
-from proofcheck.search.models.choices import rounds
-from proofcheck.search.outcomes.hunt import OutcomeHunt
-from proofcheck.semantics.counterexample import described
 from proofcheck.semantics.goal import Goal, needs_models
-from proofcheck.semantics.models.stored import with_functions
-from proofcheck.semantics.models.translation import Modelled, lowered
-from proofcheck.semantics.outcomes.stored import tables_of
-
-
-@dataclass
-class _Trial:
-    hunt: OutcomeHunt
-    modelled: Modelled | None
+from proofcheck.semantics.models.translation import lowered
+from proofcheck.semantics.outcomes.normals import Coupling
+from proofcheck.semantics.outcomes.settings import Setting
+from proofcheck.semantics.outcomes.stored import with_distribution
 
 
 class ChanceExamination:
@@ -37,37 +30,46 @@ class ChanceExamination:
 
     def __init__(self, whole: Examination) -> None:
         self.whole, self.goal, self.options, self.findings = whole, whole.goal, whole.options, whole.findings
-        self.trials: list[_Trial] = []
+        self.trials: list[Trial] = []
+        self._obstacles: list[str] = []
+        """Why settings could not serve."""
         self._waiting = self._new_trials()
 
     def result(self, task: Task) -> Result:
         whole, options = self.whole, self.options
+        if whole.probability is not None:
+            raise Unsupported("probability= counts the draws of a generator; with random symbols, write Prob(p) >= c")
+        if needs_models(self.goal) and (reason := partial_function(self.goal, whole.proves)):
+            return Result(self.goal, "undecided", reason)
         evidence = Evidence(self.findings, whole.tests)
-        first = next((trial for trial in self._each_trial() if trial.hunt.findings.defined), None)
+        first = next((trial for trial in self._each_trial() if trial.findings.defined), None)
         if "prove" in options.engines and not self._is_closed():
             attempt = whole.attempt(task)
             evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
+        if evidence.proof and not self.trials and not needs_models(self.goal):
+            # A normal distribution without variance is finite, and may show that the hypotheses can be met.
+            self.trials.append(first := OnOutcomes(whole, Setting(lowered(self.goal))))
         if whole.tests and evidence.proof and first is not None:
-            first.hunt.cover()
-            first.hunt.confirm(options.instances or Outcomes.INSTANCES_BESIDE_A_PROOF)
+            first.cover()
+            first.confirm(options.instances or Outcomes.INSTANCES_BESIDE_A_PROOF, beside_a_proof=True)
         elif whole.tests:
             self._test_thoroughly()
         self._gather()
-        malformations = (found_malformation(trial.hunt.goal, trial.hunt.findings) for trial in self.trials)
+        malformations = (found_malformation(trial.setting.goal, trial.findings) for trial in self.trials)
         evidence.malformation = whole.malformation = next(filter(None, malformations), None)
         return self._judged(evidence)
 
-    def _new_trials(self) -> Iterator[_Trial]:
-        options = self.options
-        for found in rounds(self.goal) if needs_models(self.goal) else [None]:
-            if isinstance(found, Unsupported):
-                continue
-            goal = found.goal if found else lowered(self.goal)
-            hunt = OutcomeHunt(goal, self.whole.rng, options.digits, options.effort, options.engines != ("prove",))
-            hunt.glance()
-            yield _Trial(hunt, found.modelled if found else None)
+    # The trials.
 
-    def _each_trial(self) -> Iterator[_Trial]:
+    def _new_trials(self) -> Iterator[Trial]:
+        yield from replayed(self.whole)
+        for found in settings(self.whole):
+            if isinstance(found, Setting):
+                yield trial_of(self.whole, found)
+            else:
+                self._obstacles.append(str(found))
+
+    def _each_trial(self) -> Iterator[Trial]:
         """Each is started when it is first asked for, and none once the claim is refuted or malformed."""
         place = 0
         while not self._is_closed():
@@ -80,23 +82,27 @@ class ChanceExamination:
             place += 1
 
     def _is_closed(self) -> bool:
-        return any(trial.hunt.findings.is_closed for trial in self.trials)
+        return any(trial.findings.is_closed for trial in self.trials)
+
+    def _while_open(self, trials: list[Trial]) -> Iterator[tuple[int, Trial]]:
+        return ((place, trial) for place, trial in enumerate(trials) if not self._is_closed())
 
     def _test_thoroughly(self) -> None:
-        hunts = [trial.hunt for trial in list(self._each_trial()) if trial.hunt.findings.met]
+        """All settings are surveyed before any is searched at length. The first gets most of the work."""
+        usable = [trial for trial in list(self._each_trial()) if trial.findings.met]
+        shares = [1 / len(usable) if place else len(usable) ** -0.5 for place in range(len(usable))]
+        for place, trial in self._while_open(usable):
+            trial.survey(shares[place])
+        for place, trial in self._while_open(usable):
+            trial.pursue(shares[place])
+        self._cover(usable)
         instances = self.options.instances or Deciding.INSTANCES * self.options.effort
-        for step in (OutcomeHunt.survey, OutcomeHunt.pursue):
-            for hunt in hunts:
-                if not self._is_closed():
-                    step(hunt, len(hunts) ** -0.5)
-        self._cover(hunts)
-        for place, hunt in enumerate(hunts):
-            if not self._is_closed():
-                hunt.confirm(len(range(place, instances, len(hunts))) or 1)
+        for place, trial in self._while_open(usable):
+            trial.confirm(len(range(place, instances, len(usable))) or 1)
 
-    def _cover(self, hunts: list[OutcomeHunt]) -> None:
-        """A kind of instance that is missing for all functions needs evidence that the hypotheses leave none."""
-        missing = [{aim.instead: aim for aim in hunt.cover()} for hunt in hunts if not self._is_closed()]
+    def _cover(self, trials: list[Trial]) -> None:
+        """A kind of instance that is missing in all settings needs evidence that the hypotheses leave none."""
+        missing = [{aim.instead: aim for aim in trial.cover()} for _, trial in self._while_open(trials)]
         given = lowered(self.goal).given
         for aim in missing[0].values() if missing and not self._is_closed() else ():
             if not all(aim.instead in others for others in missing):
@@ -108,35 +114,54 @@ class ChanceExamination:
                 self.findings.doubts.append(Doubt(Concern.HOLLOW, f"{sentence}, though the hypotheses may allow more"))
                 return
 
+    # What they show together.
+
     def _gather(self) -> None:
-        findings, parts = self.findings, [trial.hunt.findings for trial in self.trials]
+        """That the instances of one setting said little matters only if those of all did."""
+        findings, parts = self.findings, [trial.findings for trial in self.trials]
         findings.counterexample = next(filter(None, (part.counterexample for part in parts)), None)
         findings.met, findings.defined = any(part.met for part in parts), any(part.defined for part in parts)
         findings.unable = next(filter(None, (part.unable for part in parts)), None)
-        findings.doubts += [doubt for part in parts for doubt in part.doubts]
+        full = [
+            part for part in parts if part.held and all(doubt.concern is not Concern.HOLLOW for doubt in part.doubts)
+        ]
+        findings.doubts += [d for part in parts for d in part.doubts if d.concern is not Concern.HOLLOW or not full]
         findings.held = [instance for part in parts for instance in part.held]
         findings.mpmath = sum(part.mpmath for part in parts)
+        findings.lacking += min((part.lacking for part in full), key=len, default=[])
+        if self.trials and (integrated := self.trials[0].setting.integrated) and integrated.is_weaker:
+            sentence = "the first four moments agree with the law that it concludes, and no more of that can be tested"
+            findings.doubts.append(Doubt(Concern.OPEN_STATEMENT, sentence))
 
     def _judged(self, evidence: Evidence) -> Result:
         goal, findings, digits = self.goal, self.findings, self.options.digits
         found, reason = verdict(evidence)
+        if found == "undecided" and not self.trials and self._obstacles:
+            reason = self._obstacles[0]
         if found == "tested":
-            reason += "; only distributions with finitely many outcomes were tried"
+            reason = "; ".join([reason, *self._what_was_tried()])
         result = Result(goal, found, reason, held_fixed=held_fixed(goal), conditions=goal.side_conditions)
-        screened = replace(findings, batches=[batch for trial in self.trials for batch in trial.hunt.batches])
+        screened = replace(findings, batches=[batch for trial in self.trials for batch in trial.findings.batches])
         indices = [symbol.data for symbol in goal.symbols if symbol.op == "index"]
         result.instances = screened.summary(digits, indices, is_ordered(goal))
         if found == "refuted":
-            result.counterexample = self._described(next(t for t in self.trials if t.hunt.findings.counterexample))
+            assert findings.counterexample is not None
+            source = next(trial for trial in self.trials if trial.findings.counterexample is findings.counterexample)
+            result.counterexample = with_distribution(source.setting, findings.counterexample, digits, latex)
         if result.passed:
             result.proof = evidence.proof
         return result
 
-    def _described(self, trial: _Trial) -> dict[str, Any]:
-        hunt = trial.hunt
-        instance = hunt.findings.counterexample
-        assert instance is not None
-        found = described(hunt.goal, instance, self.options.digits) | {"distribution": tables_of(hunt.goal, instance)}
-        if trial.modelled:
-            return with_functions(found, trial.modelled, latex)
-        return found | {"values": {slot: found["values"][slot] for slot in instance.own_values}}
+    def _what_was_tried(self) -> Iterator[str]:
+        tested = [trial for trial in self.trials if trial.findings.held]
+        integrated = [trial.setting.integrated for trial in tested if trial.setting.integrated]
+        if any(isinstance(trial, OnOutcomes) for trial in tested):
+            besides = "beside the Gaussian symbols, " if integrated else ""
+            yield f"{besides}only distributions with finitely many outcomes were tried"
+        if integrated and all(each.coupling is Coupling.NONE for each in integrated) and integrated[0].may_depend:
+            yield "the Gaussian symbols were tried only as independent ones"
+        models = [
+            model for trial in tested if trial.setting.modelled for model in trial.setting.modelled.models.values()
+        ]
+        if models:
+            yield f"the functions and sets tried were of the kinds {', '.join(dict.fromkeys(m.kind for m in models))}"

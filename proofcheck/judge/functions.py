@@ -37,7 +37,7 @@ from proofcheck.semantics.models.translation import Modelled
 
 
 @dataclass
-class _OnModels(Examination):
+class OnModels(Examination):
     """The search on one choice of models. Its goal is about matrices, and is neither proved nor derived."""
 
     is_most_general: bool = False
@@ -67,7 +67,7 @@ class _Trial:
     def __init__(self, whole: Examination, modelled: Modelled, goal: Goal, replay: tuple[dict[str, Any], ...] = ()):
         self.modelled = modelled
         options = replace(whole.options, replay=replay)
-        self.examination = _OnModels(goal, options, whole.key, whole.draw, shrink=whole.shrink, proofs=whole.proofs)
+        self.examination = OnModels(goal, options, whole.key, whole.draw, shrink=whole.shrink, proofs=whole.proofs)
         self.examination.batches = Models.BATCHES
         self.hunt = self.examination.hunt()
         self.findings = self.hunt.findings

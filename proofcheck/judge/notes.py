@@ -1,15 +1,16 @@
-"""What a reader may not expect of a derivative: it ignores the hypotheses."""
+"""What a reader may not expect of a derivative, which ignores the hypotheses, or of the mean of a fixed symbol."""
 
 from __future__ import annotations
 
 from proofcheck.core.kernel.formulas import conjuncts
 from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.printing import text
-from proofcheck.core.symbols import has_matrices, owner
+from proofcheck.core.symbols import has_matrices, is_random, owner
 from proofcheck.core.terms import Term, free_symbols, subterms
 from proofcheck.semantics.goal import Goal
 
 _TIES = ("eq", "symmetric", "psd", "pd", "orthogonal")
+_AVERAGES = ("expectation", "variance", "covariance_of", "probability")
 
 
 def held_fixed(goal: Goal) -> list[str]:
@@ -17,7 +18,17 @@ def held_fixed(goal: Goal) -> list[str]:
     ties = [part for hypothesis in goal.given for part in conjuncts(hypothesis) if part.op in _TIES]
     derivatives = [part for part in subterms(goal.statement) if part.op in DERIVATIVES]
     notes = [_note(derivative, tie) for derivative in derivatives for tie in ties]
-    return list(dict.fromkeys(filter(None, notes)))
+    return [*dict.fromkeys(filter(None, notes)), *_not_random(goal)]
+
+
+def _not_random(goal: Goal) -> list[str]:
+    """For the first expectation of something fixed, which most likely lacks a declaration."""
+    for part in subterms(goal.statement, *goal.given):
+        if part.op in _AVERAGES and not any(map(is_random, part.free)):
+            names = [symbol.data for symbol in free_symbols(part) if has_matrices(symbol)]
+            if names:
+                return [f"nothing in {text(part)} is random; declare {' or '.join(names)} with random=True if it is"]
+    return []
 
 
 def _note(derivative: Term, tie: Term) -> str | None:

@@ -38,6 +38,8 @@ _FILLING_ROUNDS = 4
 
 
 class Decider:
+    shrinker = Shrinker
+
     def __init__(self, proposer: Proposer, findings: Findings, digits: int, refute: bool, shrink: bool) -> None:
         self.proposer, self.goal, self.rng = proposer, proposer.goal, proposer.rng
         self.findings, self.digits, self.refute, self.shrink = findings, digits, refute, shrink
@@ -193,7 +195,7 @@ class Decider:
                 self._decisions.append(decision)
         elif ruling is Ruling.FAILS:
             if self.shrink and origin is not None:
-                instance = Shrinker(self.proposer, self._fails)(instance, *origin)
+                instance = self.shrinker(self.proposer, self._fails)(instance, *origin)
             findings.counterexample = instance
         elif ruling is Ruling.OPEN:
             findings.doubts.append(Doubt(Concern.OPEN_STATEMENT, str(decision.cause)))

@@ -121,11 +121,21 @@ class OutcomeBatch(Batch):
             step(system, self.sizes, values)
         return {name: values[name] for name in self.names}
 
-    def screened(self, goal: Goal) -> OutcomeBatch:
+    def _built(self) -> OutcomeEvaluator:
         fixed = {name: np.nan_to_num(FLOATS.lift(array)) for name, array in self.fixed.items()}
         self.values = self._carry_out(FLOATS, self.raws | fixed)
-        self.screening = screen_with(self.evaluator(), goal, self.count)
+        return self.evaluator()
+
+    def screened(self, goal: Goal) -> OutcomeBatch:
+        self.screening = screen_with(self._built(), goal, self.count)
         return self
+
+    def cells_evaluated(self, goal: Goal) -> int:
+        """The most that one term of the goal needs."""
+        evaluate = self._built()
+        for statement in (goal.conclusion, *goal.hypotheses):
+            evaluate(statement)
+        return max(evaluate.grid_sizes, default=1)
 
     @property
     def own_values(self) -> dict[str, Array]:

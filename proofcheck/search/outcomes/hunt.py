@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.budgets.outcomes import Outcomes
+from proofcheck.budgets.search import Survey
 from proofcheck.numbers.meter import within
 from proofcheck.search.evidence.deciding import Decider
 from proofcheck.search.evidence.findings import Findings
@@ -16,19 +17,23 @@ from proofcheck.search.outcomes.batches import OutcomeBatch
 from proofcheck.search.outcomes.coverage import Aim, aims
 from proofcheck.search.outcomes.evolution import evolved, heights
 from proofcheck.search.outcomes.proposals import OutcomeProposer
+from proofcheck.search.outcomes.shrinking import OutcomeShrinker
+from proofcheck.search.sampling.generators import Draw, drawn
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.instance import Instance
 from proofcheck.semantics.outcomes.evaluation import LAWFUL
 
 
 class OutcomeHunt:
     """Every step adds to `findings`, and does nothing once those hold a counterexample or show a malformed claim."""
 
-    def __init__(self, goal: Goal, rng: Generator, digits: int, effort: int = 1, refute: bool = True) -> None:
+    def __init__(
+        self, goal: Goal, rng: Generator, digits: int, effort: int = 1, refute: bool = True, shrink: bool = True
+    ) -> None:
         self.goal, self.rng, self.digits, self.effort = Goal(goal.statement, (LAWFUL, *goal.given)), rng, digits, effort
         self.findings = Findings()
         self.proposer = OutcomeProposer(self.goal, rng)
-        self.decider = Decider(self.proposer, self.findings, digits, refute, shrink=False)
+        self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
+        self.decider.shrinker = OutcomeShrinker
         self.batches: list[OutcomeBatch] = []
         self._sizes = self.proposer.small_sizes()
 
@@ -46,17 +51,12 @@ class OutcomeHunt:
     def _new_plans(self, count: int, work: int) -> Iterator[OutcomeBatch | None]:
         return (self.proposer.batch(sizes) for sizes in within(work, islice(self._sizes, count)))
 
-    # 1. Stored points.
+    # 1. A first look, for what is malformed or plainly false, and for an instance that meets the hypotheses.
 
-    def replay(self, instances: Iterable[Instance]) -> None:
-        for instance in instances:
-            self.decider.consider(instance)
-
-    # 2. A first look, for what is malformed or plainly false, and for an instance that meets the hypotheses.
-
-    def glance(self) -> None:
+    def glance(self, draw: Draw | None = None) -> None:
         """A malformed claim must not be called refuted, so several sizes are screened before a suspect is decided."""
         first = list(filter(None, self._new_plans(Outcomes.PLANS_BESIDE_A_PROOF, Outcomes.SURVEY_WORK)))
+        first += filter(None, self._generated(draw)) if draw else []
         for batch in first:
             self._keep(batch)
         if self.findings.counterexample is None:
@@ -72,6 +72,13 @@ class OutcomeHunt:
             self.examine([batch])
             self._witness([batch])
         self._toward_hypotheses()
+
+    def _generated(self, draw: Draw) -> Iterator[OutcomeBatch | None]:
+        """A claim's own generator gives fixed symbols, and the distributions are built beside them."""
+        for _ in within(Outcomes.SURVEY_WORK * self.effort, range(Survey.GENERATOR_DRAWS * self.effort)):
+            if (point := drawn(draw, self.proposer.space, self.rng)) is not None:
+                fixed = {name: matrix[None] for name, matrix in point.values.items()}
+                yield self.proposer.batch(point.sizes, Survey.ROWS_BESIDE_A_POINT, fixed=fixed)
 
     def _has_a_witness(self) -> bool:
         return self.findings.defined and any(batch.informative().any() for batch in self.batches)
@@ -97,7 +104,7 @@ class OutcomeHunt:
                 self.examine([found := evolved(self.goal, batch, self.rng, until_met=True)])
                 self._witness([found])
 
-    # 3. Counterexamples. A proved claim skips this.
+    # 2. Counterexamples. A proved claim skips this.
 
     def survey(self, share: float = 1) -> None:
         self.examine(
@@ -126,7 +133,7 @@ class OutcomeHunt:
             if found := list(filter(None, tries)):
                 yield evolved(self.goal, min(found, key=lambda batch: heights(self.goal, batch).min()), self.rng)
 
-    # 4. The instances that a pass rests on.
+    # 3. The instances that a pass rests on.
 
     def cover(self) -> list[Aim]:
         """Confirm an instance of each kind that a pass needs, and return the kinds of which there is none."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from math import prod
 
@@ -97,28 +98,21 @@ class OutcomeProposer(Proposer):
         plan = builder(set(drawn), plan_fixed, copies)
         METER.work += _WORK_OF_A_STEP * len(plan.steps)
         layout = Layout(tuple(plan.faces), {name: plan.dice[name] for name in random})
-        entries = self.cost(sizes).entries * cells_evaluated(layout, copies)
-        if entries > Outcomes.MOST_ENTRIES:
-            return None
-        rows = max(Outcomes.FEWEST_ROWS, min(rows, Outcomes.ENTRIES_PER_BATCH // entries))
-        draws = Draws(self.rng, rows if drawn or plan.draws else 1, plain)
         names = [*shapes, *map(table_name, random), *map(die_name, range(len(plan.faces)))]
-        raws = draws.matrices(drawn | plan.draws)
-        batch = OutcomeBatch(
-            sizes,
-            names,
-            draws.count,
-            raws,
-            Plan(),
-            fixed,
-            draws.generic,
-            (),
-            layout,
-            plan.steps,
-            plan.constants,
-            entries,
-        )
-        return batch.screened(self.goal)
+        batch = OutcomeBatch(sizes, names, 0, fixed=fixed, layout=layout, steps=plan.steps, constants=plan.constants)
+        cells = prod(plan.faces)
+        if cells > Outcomes.FEW_CELLS:
+            # Its terms may need far fewer, or too many. Only an evaluation tells.
+            cells = self._drawn(batch, drawn | plan.draws, 1, plain=True).cells_evaluated(self.goal)
+        batch.entries_computed = self.cost(sizes).entries * cells
+        if batch.entries_computed > Outcomes.MOST_ENTRIES or cells > Outcomes.MOST_CELLS:
+            return None
+        rows = max(Outcomes.FEWEST_ROWS, min(rows, Outcomes.ENTRIES_PER_BATCH // batch.entries_computed))
+        return self._drawn(batch, drawn | plan.draws, rows, plain).screened(self.goal)
+
+    def _drawn(self, batch: OutcomeBatch, shapes: dict[str, tuple[int, int]], rows: int, plain: bool) -> OutcomeBatch:
+        draws = Draws(self.rng, rows if shapes else 1, plain)
+        return replace(batch, count=draws.count, raws=draws.matrices(shapes), generic=draws.generic)
 
     def _used(self, statements: list[Term], sizes: Sizes, everything: set[str]) -> set[str]:
         """A member that nothing mentions, such as the noise after the last step, would only waste a die."""
@@ -128,10 +122,3 @@ class OutcomeProposer(Proposer):
         said = [each for each in statements if each.op not in ("iid", "independent_members")]
         unsure = any(part.op == "index" for part in subterms(*conclusion))
         return everything if unsure else set().union(*[slots_in(with_slots(each)) for each in (*conclusion, *said)])
-
-
-def cells_evaluated(layout: Layout, are_copies: bool) -> int:
-    """At most, for one term."""
-    if are_copies and prod(layout.faces) > Outcomes.MOST_CELLS:
-        return len(layout.faces)
-    return prod(layout.faces)

@@ -12,6 +12,7 @@ from typing import Self
 
 import numpy as np
 
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.meaning.chance import leaves
 from proofcheck.core.meaning.logic import statement
 from proofcheck.core.signature import shape
@@ -24,6 +25,7 @@ from proofcheck.ops.logic import conjunction
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Cause, Evaluator, restricted
 from proofcheck.semantics.outcomes import laws
+from proofcheck.semantics.outcomes.exchange import reduced_grid
 from proofcheck.semantics.outcomes.grids import Axis, Classes, Grid, combined, labels_of
 from proofcheck.semantics.outcomes.layout import Dice, Layout, die_name, slots_of_source, table_name
 from proofcheck.semantics.outcomes.reach import Reach, reach, varies
@@ -44,6 +46,8 @@ class OutcomeEvaluator(Evaluator):
         self.instances = max(map(len, values.values()), default=1)
         self._grids: dict[tuple[Axis, ...], AtOutcomes] = {}
         self._labels: dict[str, Array] = {}
+        self.grid_sizes: set[int] = set()
+        """Of those that it has used or was refused, under any index."""
 
     def restarted(self, system: System, values: Mapping[str, Array]) -> Evaluator:
         return OutcomeEvaluator(system, self.sizes, values, self.layout)
@@ -83,8 +87,15 @@ class OutcomeEvaluator(Evaluator):
     def on(self, axes: tuple[Axis, ...]) -> AtOutcomes:
         """The evaluator at all the cells of those axes."""
         if axes not in self._grids:
+            self.grid_sizes.add(self.layout.cells(die for _, die in axes))
             self._grids[axes] = AtOutcomes(self, Grid.full(axes, self.layout))
         return self._grids[axes]
+
+    def _for_all_cells(self, term: Term, outcome: Term, axes: tuple[Axis, ...]) -> AtOutcomes:
+        """For a term with one free outcome whose values are only summed or compared, and not looked up by cell."""
+        dice = tuple(die for _, die in axes)
+        grid = reduced_grid(self, term, outcome, dice) if self.layout.cells(dice) > Outcomes.FEW_CELLS else None
+        return self.on(axes) if grid is None else AtOutcomes(self, grid)
 
     def on_dice(self, dice: Dice) -> AtOutcomes:
         return self.on(tuple((OUTCOME, die) for die in dice))
@@ -104,7 +115,7 @@ class OutcomeEvaluator(Evaluator):
             parts = list(inside if is_over_an_index else map(self, term.args))
             if all(part.state is None for part in parts):
                 return conjunction(parts, guarded=False)
-        there = self.on(self.axes(reach(term, self.sizes)))
+        there = self._for_all_cells(term, OUTCOME, self.axes(reach(term, self.sizes)))
         value = there(term)
         truth, margin = (there.over_cells(np.minimum, array) for array in (value.data, value.margin))
         return Value(truth, there.over_cells(np.maximum, value.state), margin=margin, cause=value.cause)
@@ -118,7 +129,7 @@ class OutcomeEvaluator(Evaluator):
         slots = [slot for source in sources for slot in slots_of_source(source, self.sizes)]
         looked_at: Reach = reach(body, self.sizes) | {(outcome, slot) for slot in slots}
         axes = self.axes(looked_at)
-        there = self.on(axes)
+        there = self.on(axes) if varies(term) else self._for_all_cells(body, outcome, axes)
         value = there(body)
         # It is defined where the integrand is defined at every outcome.
         state = there.over_cells(np.maximum, value.state)
@@ -151,6 +162,7 @@ class AtOutcomes(Evaluator):
     def __init__(self, root: OutcomeEvaluator, grid: Grid) -> None:
         super().__init__(root.system, root.sizes, {})
         self.root, self.grid, self.layout, self.instances = root, grid, root.layout, root.instances
+        root.grid_sizes.add(grid.count)
 
     def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Self:
         if values is not self.values:
@@ -177,12 +189,12 @@ class AtOutcomes(Evaluator):
         source, outcome = term.args
         (slot,) = slots_of_source(source, self.sizes)
         table = self.root.values[table_name(slot)]
-        columns = table.transpose(2, 0, 1)[self._own_cells(slot, outcome)]
+        columns = table.transpose(2, 0, 1)[self.own_cells(slot, outcome)]
         whole = np.broadcast_to(columns, (self.grid.count, self.instances, table.shape[1]))
         METER.work += 2 + whole.size // (4 * self.system.entries_per_call)
         return self.measured(whole.reshape(self.grid.count * self.instances, *map(self.size, shape(term))))
 
-    def _own_cells(self, slot: str, outcome: Term) -> Array:
+    def own_cells(self, slot: str, outcome: Term = OUTCOME) -> Array:
         return self.grid.cells_in([(outcome, die) for die in self.layout.dice[slot]], self.layout)
 
     def _conditional(self, term: Term) -> Value:
@@ -230,7 +242,7 @@ class AtOutcomes(Evaluator):
 
     def labels(self, slots: Iterable[str], outcome: Term = OUTCOME) -> list[Array]:
         """For each slot that has dice, by cell and instance."""
-        return [self.root.labels(slot)[self._own_cells(slot, outcome)] for slot in slots if self.layout.dice[slot]]
+        return [self.root.labels(slot)[self.own_cells(slot, outcome)] for slot in slots if self.layout.dice[slot]]
 
     def classes(self, slots: Iterable[str], outcome: Term = OUTCOME, besides: Iterable[Array] = ()) -> Classes:
         """Cells agree if the slots have the same values there, whatever the dice show."""

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import prod
 
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.symbols import depth_of, is_random, kind_of
 from proofcheck.core.terms import Term
 from proofcheck.ops.sizes import Sizes, size_value
@@ -33,6 +34,10 @@ class Layout:
 
     def cells(self, dice: Iterable[int]) -> int:
         return prod(self.faces[die] for die in dice)
+
+    def has_few_cells(self, dice: Iterable[int]) -> bool:
+        """Whether a term can be evaluated at all of them."""
+        return self.cells(dice) <= Outcomes.MOST_CELLS
 
     def components(self) -> list[tuple[Dice, list[str]]]:
         """The slots in as many groups as possible that share no die, each with its dice."""
