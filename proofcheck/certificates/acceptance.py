@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from proofcheck.core.certificates import decode, replay, spelled_out
@@ -10,8 +11,13 @@ from proofcheck.core.terms import require
 from proofcheck.display.proofs import derivation
 
 
-def accept(certificate: dict[str, Any], goal: Sequent) -> dict[str, Any]:
+def accept(certificate: dict[str, Any], goal: Sequent, premises: Sequence[Sequent] = ()) -> dict[str, Any]:
     """The `lines` of the derivation and the `hypotheses` that it uses. Raises `Rejected`."""
     stored = decode(certificate)
     require(stored.goal == spelled_out(goal), "it is the certificate of another claim")
-    return derivation(stored.goal, stored.proof, replay(stored))
+    require(stored.premises == tuple(map(spelled_out, premises)), "it rests on other premises")
+    context, proof = replay(stored), stored.proof
+    if premises:
+        require(proof.op == "suppose", "it does not start from its premises")
+        context, proof = context.assuming(proof.args[0]), proof.args[1]
+    return derivation(stored.goal, proof, context)

@@ -18,6 +18,7 @@ def verify(files: tuple[Path, ...]) -> int:
     Exits 0 when all are accepted, 1 when one is rejected, and 2 on a wrong call.
     """
     from proofcheck.certificates.reading import verify_file
+    from proofcheck.core.certificates import PREMISE
     from proofcheck.core.terms import Rejected
 
     for file in files:
@@ -31,7 +32,7 @@ def verify(files: tuple[Path, ...]) -> int:
             rejected = True
             say(f"{file}: rejected: {error}")
         else:
-            say(f"{file}: proved:")
+            say(f"{file}: {'conditional; it shows that this follows' if PREMISE in statement else 'proved'}:")
             for line in statement.split("\n"):
                 say(f"  {line}")
     return int(rejected)

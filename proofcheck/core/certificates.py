@@ -10,15 +10,19 @@ from proofcheck.core.kernel.rules import AnotherStatement, Context, check
 from proofcheck.core.lowering import Sequent
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.statement import statement_text
-from proofcheck.core.terms import Rejected, Term, require, rewrite
+from proofcheck.core.terms import Rejected, Term, node, require, rewrite
 
 KIND, FORMAT = "proofcheck certificate", 2
+PREMISE = "\nfrom this premise, which it does not prove:\n"
+_MOST_PREMISES = 100
 _NAMED = ("named", "named_statement")
 
 
 class Certificate(NamedTuple):
     goal: Sequent
     proof: Term
+    premises: tuple[Sequent, ...] = ()
+    """Other claims that the proof takes for true. With any, it shows only that the goal follows from them."""
 
 
 def replay(certificate: Certificate) -> Context:
@@ -31,8 +35,12 @@ def replay(certificate: Certificate) -> Context:
     return context
 
 
-def _checked(goal: Sequent, proof: Term) -> Context:
-    """A stored proof may show the claim from less than the kernel is told."""
+def _checked(goal: Sequent, proof: Term, premises: tuple[Sequent, ...]) -> Context:
+    if premises:
+        from proofcheck.core.premises import assumption
+
+        return check(node("implies", assumption(premises), formula_of(goal)), proof)
+    # A stored proof may show the claim from less than the kernel is told.
     with suppress(AnotherStatement, Unsupported):
         return check(formula_of(goal), proof)
     with suppress(AnotherStatement):
@@ -43,7 +51,7 @@ def _checked(goal: Sequent, proof: Term) -> Context:
 def verify(certificate: Certificate) -> str:
     """The whole text of the claim that a certificate from anywhere proves. Raises `Rejected`."""
     try:
-        text = statement_text(certificate.goal)
+        text = PREMISE.join(map(statement_text, (certificate.goal, *certificate.premises)))
         replay(certificate)
     except Unsupported as error:
         raise Rejected(str(error)) from None
@@ -68,7 +76,14 @@ def decode(stored: Any) -> Certificate:
     require(
         type(version) is int and version == FORMAT, f"its format is not one of 1 to {FORMAT}, which this release reads"
     )
-    terms, given = terms_of(stored.get("nodes")), stored.get("given")
-    require(isinstance(given, list) and len(given) <= MOST_NODES, "its list of hypotheses is missing or too long")
-    goal = Sequent(term_at(terms, stored.get("statement")), tuple(term_at(terms, place) for place in given))
-    return Certificate(goal, term_at(terms, stored.get("proof")))
+    terms, premises = terms_of(stored.get("nodes")), stored.get("premises", [])
+    require(isinstance(premises, list) and len(premises) <= _MOST_PREMISES, "its premises are no list, or too many")
+    goal, *others = (_claim_in(terms, part) for part in (stored, *premises))
+    return Certificate(goal, term_at(terms, stored.get("proof")), tuple(others))
+
+
+def _claim_in(terms: list[Term], stored: Any) -> Sequent:
+    given = stored.get("given") if isinstance(stored, dict) else None
+    if not isinstance(given, list) or len(given) > MOST_NODES:
+        raise Rejected("its list of hypotheses is missing or too long")
+    return Sequent(term_at(terms, stored.get("statement")), tuple(term_at(terms, place) for place in given))

@@ -91,7 +91,7 @@ def formula_of(goal: Sequent, *, with_derivatives: bool = True, with_balls: bool
 
         statement = by_taylor(statement)
     if with_balls and words & OPAQUE:
-        from proofcheck.core.meaning.landscape import by_balls
+        from proofcheck.core.meaning.balls import by_balls
 
         statement, *given = map(by_balls, (statement, *given))
     sides = [side for symbol in free_symbols(statement, *given) for side in kind_of(symbol).sides(symbol)]

@@ -45,7 +45,8 @@ FAMILIES = {
         applied applied_on_entries call call_on_entries differentiable convex concave strongly_convex smooth lipschitz
         subgradient minimizer minimizer_over contains project prox some_subgradient""",
     "landscape": """critical local_minimum local_maximum global_minimum saddle path
-        least_nearby greatest_nearby least_anywhere no_extremum least_in_a_ball""",
+        least_nearby greatest_nearby least_anywhere no_extremum""",
+    "balls": "least_in_a_ball",
 }
 """The modules of `meaning` that load when one of their operations is first met, so that a certificate trusts only
 the families that it uses."""

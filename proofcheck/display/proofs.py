@@ -70,6 +70,7 @@ class _Walk:
         self.squares: set[int] = set()
         self.parts = _parts_of_hypotheses(goal)
         self.stated = {part for parts in self.parts.values() for part in parts}
+        self.premises = root.parts
         self.used: set[Term] = set()
         self.denied: set[Term] = set()
         self.proved: dict[Term, Sources] = {}
@@ -155,6 +156,8 @@ class _Walk:
             return self._line(formula, why, sources)
         if head.op != "assumed":
             return sources | self.sources(context, head)
+        if head.args[0] in self.premises:
+            return self._line(formula, "a premise, which is not proved", sources)
         self.used |= forms
         if head.args[0] in self.known:
             return self._line(formula, "hypothesis" if forms & self.stated else "side condition", sources)

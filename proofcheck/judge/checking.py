@@ -16,6 +16,7 @@ import numpy as np
 from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term
 from proofcheck.judge.class_mends import ClassMender
+from proofcheck.judge.consequences import with_premises
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
 from proofcheck.judge.proving import Proofs, tasks
@@ -87,20 +88,28 @@ def examine(
     Without `shrink`, a counterexample is left as it was found.
     A fault of ours gives `undecided`, never an exception and never a pass.
     """
-    start = perf_counter()
+    start, shared = perf_counter(), proofs or Proofs()
+
+    def passes(premise: Claim) -> bool:
+        if premise not in shared.passing:
+            plain = replace(options, hints=False, replay=(), engines=ENGINES)
+            shared.passing[premise] = _whole(premise, _lines(premise, plain, "", shared, shrink=False)).passed
+        return shared.passing[premise]
 
     def timed(result: Result) -> Result:
         return replace(result, seconds=round(perf_counter() - start, 4))
 
     try:
         with working():
-            lines = _lines(claim, options, key, proofs or Proofs(), shrink)
+            lines = _lines(claim, options, key, shared, shrink)
             wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
                 for line in (line for line in wrong if not speaks_of_chance(line.result.goal.statement)):
                     _add_hints(line, claim.names())
             result = _whole(claim, lines)
+            if claim.uses and "prove" in options.engines:
+                result = with_premises(claim, result, shared, passes)
     except MemoryError:
         result = Result(claim.goal, "undecided", "memory ran out")
     except Exception as error:

@@ -52,6 +52,8 @@ class Attempt:
     """The kernel's refusals of the prover's own certificates, those of lemmas too. Each is a fault of ours."""
     obstacle: str = ""
     """Why the prover found nothing."""
+    premises: tuple[Goal, ...] = ()
+    """Those that a conditional proof takes for true."""
 
 
 class Proofs:
@@ -59,13 +61,21 @@ class Proofs:
 
     def __init__(self) -> None:
         self._attempts: dict[Task, Attempt] = {}
+        self.passing: dict[Claim, bool] = {}
+        """The claims that were checked because a conditional proof rests on them."""
 
     def attempt(self, task: Task) -> Attempt:
         if task not in self._attempts:
             self._attempts[task] = self._attempted(task)
         return self._attempts[task]
 
-    def _attempted(self, task: Task) -> Attempt:
+    def conditional(self, task: Task, premises: tuple[Task, ...]) -> tuple[dict[str, Any] | None, list[Task]]:
+        """A proof that takes some of the premises for true, and those that it takes."""
+        attempt = self._attempted(task, tuple(premise.goal for premise in premises))
+        used = [premise for premise in premises if premise.goal in attempt.premises]
+        return attempt.proof if used else None, used
+
+    def _attempted(self, task: Task, premises: tuple[Goal, ...] = ()) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
         from proofcheck.certificates.acceptance import accept
         from proofcheck.core.terms import Rejected
@@ -83,13 +93,13 @@ class Proofs:
                     yield attempt.proof["certificate"]
             start = perf_counter()
 
-        outcome = prove(task.goal, lemmas(), task.citations)
+        outcome = prove(task.goal, lemmas(), task.citations, premises)
         certificate = outcome.certificate
         if certificate is None:
             return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)
         try:
-            accepted = accept(certificate, task.goal)
+            accepted = accept(certificate, task.goal, outcome.premises)
         except Rejected as error:
             return Attempt(refusals=(*refusals, disagreement(f"the kernel refuses the prover's certificate ({error})")))
         proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
-        return Attempt(proof, tuple(refusals))
+        return Attempt(proof, tuple(refusals), premises=outcome.premises)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from proofcheck.core.terms import Term
+    from proofcheck.language.claims import Claim
     from proofcheck.semantics.goal import Goal
 
 Verdict = Literal["proved", "derived", "tested", "refuted", "malformed", "undecided"]
@@ -29,7 +30,8 @@ class Options:
 
 @dataclass
 class Result:
-    """Apart from `goal`, `steps` and `conditions`, the fields are the JSON that `docs/report-format.md` describes."""
+    """Apart from `goal`, `steps`, `conditions` and `follows_from`, the fields are the JSON that
+    `docs/report-format.md` describes."""
 
     goal: Goal
     verdict: Verdict
@@ -52,6 +54,9 @@ class Result:
     `of` (text), `sizes`, `entries` (a matrix of text) and `latex` (the same)."""
     proof: dict[str, Any] | None = None
     """`certificate` (versioned JSON), `lines` (each `text`, `latex`, `why`), `hypotheses` (text) and `seconds`."""
+    conditional_proof: dict[str, Any] | None = None
+    """The same for a claim that is not proved, and is shown to follow from the claims in `follows_from`."""
+    follows_from: tuple[Claim, ...] = ()
     held_fixed: list[str] = field(default_factory=list)
     """Sentences such as "Y was held fixed while X varied"."""
     steps: list[Result] = field(default_factory=list)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +13,18 @@ from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
+from proofcheck.core.premises import consequence, for_all_values
 from proofcheck.core.signature import Unsupported
-from proofcheck.core.terms import Rejected, Term
+from proofcheck.core.terms import Rejected, Term, subterms
 from proofcheck.language.claims import Citation
 from proofcheck.prove.classes.hypotheses import CLASSES, has_unknowns
-from proofcheck.prove.facts import Fact, supposing
+from proofcheck.prove.facts import Fact, assumed, supposing
 from proofcheck.prove.kinds import has_chance, has_sequences
 from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
-from proofcheck.prove.strategy.lemmas import cited_instances, instances
+from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances
 from proofcheck.prove.theories.letters import describe
 from proofcheck.prove.witnesses import witnesses
 from proofcheck.semantics.goal import Goal
@@ -30,8 +32,13 @@ from proofcheck.semantics.goal import Goal
 _TOO_DEEP = "its terms nest too deeply"
 
 
-def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence[Citation] = ()) -> Outcome:
-    """Look for a certificate of the goal. The lemmas are certificates too, and the result carries their proofs."""
+def prove(
+    goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence[Citation] = (), premises: Sequence[Goal] = ()
+) -> Outcome:
+    """Look for a certificate of the goal. The lemmas are certificates too, and the result carries their proofs.
+
+    The premises are taken for true. The certificate is conditional on those that it uses.
+    """
     try:
         spelled = spelled_out(goal)
         formula, offered = formula_of(spelled), witnesses(spelled)
@@ -43,17 +50,39 @@ def prove(goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence
     if not _is_expressible(wanted):
         return Outcome(Status.UNSUPPORTED, "the kernel knows nothing about a statement of this kind")
     facts = [Fact(formula_of(lemma.goal), lemma.proof) for lemma in map(decode, lemmas)]
+    taken = _taken_for_true(premises)
+    if premises and not taken:
+        return Outcome(Status.UNSUPPORTED, "the kernel can assume none of the premises")
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
     if has_chance(formula):
         budget = Moments.WORK
     if has_sequences(formula.free):
         budget = Rates.WORK
     root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
-    method = _show_random_claim if has_chance(formula) else _show_claim
-    outcome = _outcome(root, lambda: method(root, formula, facts, citations))
+    if taken:
+        context = root.context.assuming(all_of(*[lemma.closed.formula for lemma in taken.values()]))
+        root = Scope(root.search, context, root.symbols, [], root.claim.targets)
+    plain = [*[Lemma.proved(fact) for fact in facts if not has_chance(fact.formula)], *taken.values()]
+    if has_chance(formula):
+        random = [fact for fact in facts if has_chance(fact.formula)]
+        outcome = _outcome(root, lambda: _show_random_claim(root, formula, plain, random, citations))
+    else:
+        outcome = _outcome(root, lambda: _show_claim(root, formula, plain, citations))
     if outcome.fact is None:
         return outcome
-    return replace(outcome, certificate=encode(Certificate(goal, outcome.fact.proof)))
+    steps = set(subterms(outcome.fact.proof)) if taken else set()
+    used = {premise: lemma.closed.formula for premise, lemma in taken.items() if lemma.closed.proof in steps}
+    whole = supposing(all_of(*used.values()), outcome.fact) if used else outcome.fact
+    return replace(outcome, certificate=encode(Certificate(goal, whole.proof, tuple(used))), premises=tuple(used))
+
+
+def _taken_for_true(premises: Sequence[Goal]) -> dict[Goal, Lemma]:
+    taken = {}
+    for premise in premises:
+        with suppress(Unsupported, Rejected):
+            formula = consequence(spelled_out(premise))
+            taken[premise] = Lemma(formula, assumed(for_all_values(formula)))
+    return taken
 
 
 def prove_formula(
@@ -84,7 +113,7 @@ def prove_formula(
     return _outcome(root, attempt)
 
 
-def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Sequence[Citation]) -> Fact | None:
+def _show_claim(root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequence[Citation]) -> Fact | None:
     """That what a claim assumes implies what it wants, with the help of lemmas."""
     known, wanted = formula.args
 
@@ -110,17 +139,18 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Seque
     return None if fact is None else supposing(known, fact)
 
 
-def _show_random_claim(root: Scope, formula: Term, lemmas: list[Fact], citations: Sequence[Citation]) -> Fact | None:
+def _show_random_claim(
+    root: Scope, formula: Term, plain: list[Lemma], random: list[Fact], citations: Sequence[Citation]
+) -> Fact | None:
     """The same for a claim about random quantities. The lemmas without any serve each plain goal that it leads to."""
     # It loads only for such claims.
     from proofcheck.prove.chance.method import show_random
 
     def plain_lemmas(scope: Scope, goal: Term) -> list[Fact]:
-        found = [instances(scope, lemma, goal, as_it_stands=False) for lemma in lemmas if not has_chance(lemma.formula)]
+        found = [instances(scope, lemma, goal, as_it_stands=False) for lemma in plain]
         found += [cited_instances(scope, citation, goal) for citation in citations]
         return [fact for facts in found for fact in facts]
 
-    random = [lemma for lemma in lemmas if has_chance(lemma.formula)]
     fact = show_random(root.assuming(formula.args[0]), formula, random, plain_lemmas)
     return None if fact is None else supposing(formula.args[0], fact)
 
@@ -147,7 +177,7 @@ def _outcome(root: Scope, attempt: Callable[[], Fact | None]) -> Outcome:
 
 
 def _is_expressible(formula: Term) -> bool:
-    """Whether the kernel knows anything about each part of a conclusion. It knows nothing about a saddle."""
+    """Whether the kernel knows anything about each part of a conclusion."""
     if formula.op == "and":
         return all(map(_is_expressible, formula.args))
     if formula.op == "for_all":

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from proofcheck.prove.facts import Fact
+from proofcheck.semantics.goal import Goal
 
 
 class Status(Enum):
@@ -33,3 +34,5 @@ class Outcome:
     """The formula with its proof, if one was found."""
     certificate: dict[str, Any] | None = None
     """The stored form of that proof, if a claim was asked for and not a bare formula."""
+    premises: tuple[Goal, ...] = ()
+    """The claims that the certificate takes for true."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from proofcheck.core.certificates import FORMAT, KIND, Certificate, spelled_out
+from proofcheck.core.lowering import Sequent
 from proofcheck.core.terms import Term, subterms
 
 
@@ -16,13 +17,18 @@ def rows_of(*roots: Term) -> list[list[Any]]:
 
 def encode(certificate: Certificate) -> dict[str, Any]:
     """The stored form, ready for JSON."""
-    goal, proof = spelled_out(certificate.goal), certificate.proof
-    places = {term: place for place, term in enumerate(subterms(goal.statement, *goal.given, proof))}
+    goal, *premises = map(spelled_out, (certificate.goal, *certificate.premises))
+    roots = [*[part for claim in (goal, *premises) for part in (claim.statement, *claim.given)], certificate.proof]
+    places = {term: place for place, term in enumerate(subterms(*roots))}
+
+    def claim_at(claim: Sequent) -> dict[str, Any]:
+        return {"statement": places[claim.statement], "given": [places[hypothesis] for hypothesis in claim.given]}
+
     return {
         "kind": KIND,
         "format": FORMAT,
-        "statement": places[goal.statement],
-        "given": [places[hypothesis] for hypothesis in goal.given],
-        "proof": places[proof],
-        "nodes": rows_of(goal.statement, *goal.given, proof),
+        **claim_at(goal),
+        **({"premises": list(map(claim_at, premises))} if premises else {}),
+        "proof": places[certificate.proof],
+        "nodes": rows_of(*roots),
     }

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import proofcheck
-from proofcheck.judge.result import Options
+from proofcheck.judge.result import PASSES, Options
 from proofcheck.report.fields import OF_PAPERS, STATUSES, VERDICTS, Record, completed, faults
 from proofcheck.report.migration import FORMAT, READABLE, migrated
 from proofcheck.report.outline import slugs
@@ -43,9 +43,13 @@ def build(
 ) -> Record:
     """Each of the `papers` has its share of the lists in `OF_PAPERS`."""
     claims = [completed(record) for record in records]
+    failed = {claim["id"] for claim in claims if claim["verdict"] not in PASSES}
     for claim, slug in zip(claims, slugs(claims), strict=True):
-        for path, part in _proved_parts(claim, slug):
-            part["proof"] = part["proof"] | {"file": path}
+        # A premise's own check, with another seed or a replayed point, may find what the one for this claim did not.
+        if not failed.isdisjoint(claim["follows_from"]):
+            claim |= {"follows_from": [], "conditional_proof": None}
+        for path, part, key in proofs_in(claim, slug):
+            part[key] = part[key] | {"file": path}
     settings = asdict(options) if isinstance(options, Options) else dict(options)
     settings.pop("replay", None)
     verdicts, statuses = (Counter(claim[key] for claim in claims) for key in ("verdict", "status"))
@@ -78,7 +82,7 @@ def files(document: Record) -> dict[str, str]:
         "index.html": views.html(document),
     }
     for claim, slug in zip(document["claims"], slugs(document["claims"]), strict=True):
-        found |= {path: json.dumps(part["proof"]["certificate"]) + "\n" for path, part in _proved_parts(claim, slug)}
+        found |= {path: json.dumps(part[key]["certificate"]) + "\n" for path, part, key in proofs_in(claim, slug)}
     return found
 
 
@@ -93,10 +97,11 @@ def _json(document: Record) -> str:
     return ",\n".join(parts) + "\n}\n"
 
 
-def _proved_parts(claim: Record, slug: str) -> list[tuple[str, Record]]:
-    """The claim and those of its steps that have a certificate, each with the path of its file."""
+def proofs_in(claim: Record, slug: str) -> list[tuple[str, Record, str]]:
+    """For each certificate of the claim and its steps: the path of its file, the record that has it, and its key."""
     parts = {slug: claim} | {f"{slug}.step{k}": step for k, step in enumerate(claim["steps"], 1)}
-    return [(f"certificates/{name}.json", part) for name, part in parts.items() if part["proof"]]
+    places = [(name, part, "proof") for name, part in parts.items()] + [(slug, claim, "conditional_proof")]
+    return [(f"certificates/{name}.json", part, key) for name, part, key in places if part.get(key)]
 
 
 def is_ours(path: str | PathLike[str]) -> bool:

@@ -45,6 +45,8 @@ _BLANK: Record = {
     "hints": [],
     "derivation": None,
     "proof": None,
+    "follows_from": [],
+    "conditional_proof": None,
     "steps": [],
 }
 
@@ -60,7 +62,9 @@ def faults(record: Any) -> list[str]:
         return ["has no id or no known verdict"]
     kinds = {key: type(blank) for key, blank in _BLANK.items() if isinstance(blank, str | list | dict)}
     kinds |= {
-        key: dict for key in ("statement", "counterexample", "reproduction", "derivation", "proof") if record.get(key)
+        key: dict
+        for key in ("statement", "counterexample", "reproduction", "derivation", "proof", "conditional_proof")
+        if record.get(key)
     }
     return [
         f"has a {key!r} of the wrong type"

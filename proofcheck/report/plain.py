@@ -16,6 +16,8 @@ def caveats(record: Record) -> list[str]:
     conditions = [condition["text"] for condition in record["side_conditions"]]
     found = [f"where {wording.listed(conditions)}"] if conditions else []
     found += record["held_fixed"]
+    if premises := record.get("follows_from"):
+        found.append(f"follows from {wording.listed([premise.rpartition('::')[2] for premise in premises])}")
     if record.get("covers"):
         found.append(f"covers: {' '.join(record['covers'].split())}")
     return found
@@ -53,7 +55,7 @@ def describe(record: Record) -> str:
         for side in ("left", "right") if found.get("sides") else ():
             add(f"{side} side", *_matrix("", counterexamples.cut_to_size(found["sides"][side])))
     add("hints", *record["hints"])
-    if proof := record["proof"]:
+    if proof := record["proof"] or record["conditional_proof"]:
         steps = [f"({k}) {line['text']}   [{line['why']}]" for k, line in enumerate(proof["lines"], 1)]
         add("proof", wording.proof(proof), *steps)
     if record["derivation"]:

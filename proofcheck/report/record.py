@@ -45,6 +45,8 @@ def claim_record(
         "symbols": notation.symbols(),
         "definitions": notation.definitions(),
         **_evidence(result, notation),
+        "follows_from": [id_of(other) for other in result.follows_from],
+        "conditional_proof": result.conditional_proof,
         "steps": [_step(step, notation) for step in result.steps],
     }
     if result.counterexample:

@@ -90,6 +90,8 @@ def settings(document: Record) -> str:
 
 def proof(found: Record) -> str:
     used = f"It uses {listed(found['hypotheses'])}." if found["hypotheses"] else "It uses no hypothesis."
+    if found["certificate"].get("premises"):
+        return f"The kernel replayed a certificate that it follows from claims that are not proved. {used}"
     return f"The kernel replayed a certificate for all sizes, in exact arithmetic. {used}"
 
 

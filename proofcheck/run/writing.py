@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from proofcheck.errors import WrongCall
-from proofcheck.report.document import Unreadable, is_ours, read
+from proofcheck.report.document import Unreadable, is_ours, proofs_in, read
 
 _PAGES = ("index.html", "README.md", "report.json")
 """In the order in which they are put in place, after the certificates."""
@@ -95,7 +95,7 @@ def _named_certificates(folder: Path) -> set[str]:
         claims = read(folder / "report.json")["claims"]
     except Unreadable:
         return set()
-    return {part["proof"].get("file") for claim in claims for part in (claim, *claim["steps"]) if part.get("proof")}
+    return {part[key].get("file") for claim in claims for _, part, key in proofs_in(claim, "")}
 
 
 def _certificates(folder: Path) -> list[Path]:

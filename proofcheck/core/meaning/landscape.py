@@ -7,18 +7,18 @@ variables have become its point, so that substitution moves the point and leaves
 from collections.abc import Sequence
 from functools import reduce
 
-from proofcheck.core.meaning.arithmetic import inner, total, zeros_like
+from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.calculus import grad
-from proofcheck.core.meaning.indexed import over, sum_
-from proofcheck.core.meaning.logic import and_, eq, every, exists, for_all, gt, implies, le, not_, statement
+from proofcheck.core.meaning.indexed import over
+from proofcheck.core.meaning.logic import and_, eq, every, for_all, le, statement
 from proofcheck.core.meaning.substitution import subs
 from proofcheck.core.signature import Op, Rule, like_first, lower, scalars, shape
 from proofcheck.core.symbols import depth_of, first_of, fits_as_value, has_matrices
 from proofcheck.core.symbols import has_members, is_value_for, member, owner, var
-from proofcheck.core.terms import ONE, Term, apart, bind, fresh, rewrite, substitute
+from proofcheck.core.terms import Term, apart, bind, fresh, substitute
 
 AT_A_POINT = ("critical", "local_minimum", "local_maximum", "global_minimum", "saddle")
-_PLACES = "matrix|collection|path matrix|collection|path*"
+PLACES = "matrix|collection|path matrix|collection|path*"
 
 
 def point_of(place: Term) -> Term:
@@ -65,47 +65,13 @@ def _bound(function: Term, *places: Term) -> Term:
     return reduce(lambda body, symbol: bind(symbol, body), reversed(symbols), lower(subs(function, *pairs)))
 
 
-def _for_all_points(symbols: list[Term], body: Term) -> Term:
+def for_all_points(symbols: list[Term], body: Term) -> Term:
     return reduce(lambda inside, symbol: for_all(bind(symbol, inside)), reversed(symbols), body)
 
 
 def _no_lower_point(*args: Term) -> Term:
     symbols, function = bound_function(*args)
-    return _for_all_points(symbols, le(at_point(*args), function))
-
-
-def _squared_distance(symbol: Term, point: Term) -> Term:
-    if not has_members(symbol):
-        return inner(symbol - point, symbol - point)
-    ends = first_of(symbol), depth_of(symbol)
-    return sum_(over("l", *ends, lambda at: _squared_distance(member(symbol, at), member(point, at)), symbol, point))
-
-
-def _no_lower_point_in_a_ball(value: Term, binder: Term, *places: Term) -> Term:
-    symbols, function = bound_function(binder, value, *places)
-    radius = fresh(var("r", ONE, ONE), function, value, *symbols, *places)
-    distance = total([_squared_distance(*pair) for pair in zip(symbols, map(point_of, places), strict=True)])
-    no_lower = _for_all_points(symbols, implies(le(distance, radius * radius), le(value, function)))
-    return exists(bind(radius, and_(gt(radius, 0), no_lower)))
-
-
-def _negated(function: Term) -> Term:
-    return bind(function.args[0], _negated(function.args[1])) if function.op == "bind" else -function
-
-
-def by_balls(statement: Term) -> Term:
-    """A lowered statement with its local extrema in the kernel's words."""
-
-    def least(binder: Term, *places: Term) -> Term:
-        return least_in_a_ball(at_point(binder, *places), binder, *map(point_of, places))
-
-    def opened(part: Term) -> Term:
-        if part.op not in ("least_nearby", "greatest_nearby", "no_extremum"):
-            return part
-        lowest, highest = least(*part.args), least(_negated(part.args[0]), *part.args[1:])
-        return {"least_nearby": lowest, "greatest_nearby": highest}.get(part.op, and_(not_(lowest), not_(highest)))
-
-    return rewrite(statement, opened)
+    return for_all_points(symbols, le(at_point(*args), function))
 
 
 def listed_places(places: Sequence[Term], brackets: str = "[]", part: str = "") -> str:
@@ -128,7 +94,7 @@ def _lowered_form(name: str, word: str, define: Rule | None = None) -> Op:
     def text(binder: Term, *places: Term) -> str:
         return f"{word}(<0{'.1' * len(places)}>, {listed_places(places)})"
 
-    return statement(name, f"binders {_PLACES}", text, internal=True, fits=_of_function, define=define)
+    return statement(name, f"binders {PLACES}", text, internal=True, fits=_of_function, define=define)
 
 
 def _written_form(name: str, define: Rule) -> Op:
@@ -138,7 +104,7 @@ def _written_form(name: str, define: Rule) -> Op:
         curve = "" if not rows else f", witness={rows[0]}" if len(rows) == 1 else f", witness=[{', '.join(rows)}]"
         return f"{name}(<0>, {listed_places(places)}{curve})"
 
-    return statement(name, f"matrix {_PLACES}", text, written=_varies, fits=_of_function, define=define, lowered=True)
+    return statement(name, f"matrix {PLACES}", text, written=_varies, fits=_of_function, define=define, lowered=True)
 
 
 def _of_bound(op: Op) -> Rule:
@@ -159,10 +125,6 @@ least_nearby = _lowered_form("least_nearby", "local_minimum")
 greatest_nearby = _lowered_form("greatest_nearby", "local_maximum")
 no_extremum = _lowered_form("no_extremum", "no_local_extremum")
 least_anywhere = _lowered_form("least_anywhere", "global_minimum", _no_lower_point)
-least_in_a_ball = statement(
-    "least_in_a_ball", f"matrix binders {_PLACES}", internal=True, define=_no_lower_point_in_a_ball
-)
-"""The value at the point, the function and the point. It is undefined where that value is."""
 critical = _written_form("critical", _stationary)
 local_minimum = _written_form("local_minimum", _of_bound(least_nearby))
 local_maximum = _written_form("local_maximum", _of_bound(greatest_nearby))

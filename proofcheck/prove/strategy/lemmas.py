@@ -27,19 +27,29 @@ _TOO_COMMON = frozenset({*SYMBOLS, "bind", "add", "neg", "mul"})
 """A term with one of these on top would match almost anywhere."""
 
 
+class Lemma(NamedTuple):
+    formula: Term
+    closed: Fact
+    """That it holds for all values of its free symbols, in the order of `free_symbols`."""
+
+    @staticmethod
+    def proved(fact: Fact) -> Lemma:
+        closed = fact
+        for symbol in reversed(free_symbols(fact.formula)):
+            closed = generalised(symbol, closed)
+        return Lemma(fact.formula, Fact(closed.formula, node("closed", closed.proof)))
+
+
 class _Match(NamedTuple):
     score: int
     """The depths of the lemma's terms that were matched, added up."""
     values: Values
 
 
-def instances(scope: Scope, lemma: Fact, claim: Term, *, as_it_stands: bool) -> list[Fact]:
+def instances(scope: Scope, lemma: Lemma, claim: Term, *, as_it_stands: bool) -> list[Fact]:
     """The lemma at its own symbols, if the scope has them, and at its best matches with the claim."""
     symbols = free_symbols(lemma.formula)
-    closed = lemma
-    for symbol in reversed(symbols):
-        closed = generalised(symbol, closed)
-    closed = Fact(closed.formula, node("closed", closed.proof))
+    closed = lemma.closed
     most = LemmaMatching.MOST_INSTANCES
     if as_it_stands:
         most = 1 if lemma.formula.free <= scope.symbols else LemmaMatching.INSTANCES_AT_FIRST
