@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import NamedTuple
 
 from proofcheck.core.kernel.axioms import AXIOMS
@@ -12,11 +13,12 @@ from proofcheck.core.kernel.formulas import Meter, all_of, implies, le
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import MOST_WORK, Context, check
 from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.lemmas import families
 from proofcheck.lemmas.tactics import Proof, Script, Stuck
 from proofcheck.prove.facts import supposing
 from proofcheck.prove.storing import rows_of
 
-FAMILIES = (
+_FOUNDATIONS = (
     "order",
     "scalars",
     "inverses",
@@ -33,7 +35,10 @@ FAMILIES = (
     "slopes",
     "functions",
 )
-"""The modules of `families/`. A proof may cite the axioms, and the lemmas that come before it."""
+_PRESENT = sorted(module.name for module in iter_modules(families.__path__))
+FAMILIES = (*_FOUNDATIONS, *[family for family in _PRESENT if family not in _FOUNDATIONS])
+"""The modules of `families/`. A proof may cite the axioms, and the lemmas that come before it. A family needs a place
+among the foundations only if another one cites it; the others follow in alphabetical order."""
 
 
 class Lemma(NamedTuple):
