@@ -80,19 +80,24 @@ def show(chance: Chance, goal: Term) -> Fact | None:
         return chance.shown(goal)
     if fact := chance.shown(goal):
         return fact
-    methods = [_briefly, _by_paths, *METHODS] if _is_about_a_process(goal) else METHODS
-    return next(filter(None, (method(chance, goal) for method in methods)), None)
+    if _is_about_a_process(goal) and (fact := _briefly(chance, goal) or _by_process(chance, goal)):
+        return fact
+    return _by_moments(chance, goal)
+
+
+def _by_moments(chance: Chance, goal: Term) -> Fact | None:
+    return next(filter(None, (method(chance, goal) for method in METHODS)), None)
 
 
 def _is_about_a_process(goal: Term) -> bool:
     return any(symbol.op == "random_sequence" or has_model(symbol) for symbol in goal.free)
 
 
-def _by_paths(chance: Chance, goal: Term) -> Fact | None:
+def _by_process(chance: Chance, goal: Term) -> Fact | None:
     # It is slow to load, and most claims have no use for it.
-    from proofcheck.prove.chance.processes.method import by_paths
+    from proofcheck.prove.chance.processes.method import by_process
 
-    return by_paths(chance, goal)
+    return by_process(chance, goal, _by_moments)
 
 
 def _by_atoms(chance: Chance, goal: Term) -> Fact | None:

@@ -30,6 +30,7 @@ from proofcheck.prove.rates.steps import add_signs, like, show_at, show_sign, sh
 from proofcheck.prove.rates.tails import tails
 from proofcheck.prove.rates.telescoping import by_given_potential
 from proofcheck.prove.rates.timeline import Timeline, horizon_of, members, mentions, replaced, tidied
+from proofcheck.prove.rates.tuning import tuned_bounds
 from proofcheck.prove.scope import Scope
 
 Reserves = Callable[[Margin], Iterable[Term]]
@@ -129,6 +130,8 @@ def _attempts(timeline: Timeline, goal: Term) -> Iterator[Callable[[], Fact | No
         yield partial(_through, timeline, goal, goal, partial(_scaled, tail))
     yield partial(_by_powers, timeline, goal)
     for sharper in regret_bounds(timeline, loss, bound):
+        yield partial(_through, timeline, goal, le(loss, sharper.bound), partial(_scaled, sharper.reserve))
+    for sharper in tuned_bounds(timeline, loss, bound):
         yield partial(_through, timeline, goal, le(loss, sharper.bound), partial(_scaled, sharper.reserve))
     yield partial(by_least_square, timeline, goal, by_rate)
     yield partial(_through, timeline, goal, forms[-1], fitted_reserves)

@@ -61,7 +61,7 @@ def _at_first_step(timeline: Timeline) -> list[Term]:
     return [formula for formula in formulas if all(canonical(each.args[1]).op == "number" for each in members(formula))]
 
 
-class _Descent(NamedTuple):
+class Descent(NamedTuple):
     """A recurrence that moves `point` by `step` times some direction, at each value of the counter."""
 
     counter: Term
@@ -75,10 +75,9 @@ def regret_bounds(timeline: Timeline, loss: Term, bound: Term) -> Iterator[Sharp
     With V the squared distance from the point of comparison, each step pays its loss out of `V / (2 * step)` and
     `step * G ** 2 / 2`. A step that shrinks needs a bound on V, or strong convexity.
     """
-    descent, slopes = _descent(timeline), _length_bounds(timeline)
+    descent, slopes = descent_of(timeline), _length_bounds(timeline)
     algebra = timeline.scope.algebra
-    anchors = [part.args[1] for part in subterms(loss) if part.op == "call" and not members(part.args[1])]
-    anchors += [part for part in subterms(loss) if part.op == "var" and not is_scalar(algebra, part)]
+    anchors = anchors_of(timeline, loss)
     if descent is None or not anchors or not same_shape(algebra, descent.point, anchors[0]):
         return
     index, point, step = descent
@@ -98,9 +97,7 @@ def regret_bounds(timeline: Timeline, loss: Term, bound: Term) -> Iterator[Sharp
     def in_time(term: Term) -> Term:
         return substitute(term, {index: canonical(low + timeline.now - 1)})
 
-    # A loss that is a plain sum is a total; any other is an average or a best one.
-    is_total = any(monomial.bound for monomial in algebra.normal(loss).terms) and not _divides_by(timeline, loss)
-    count, so_far = (ONE, ONE) if is_total else (canonical(high - low + 1), timeline.now)
+    count, so_far = (ONE, ONE) if is_total(timeline, loss) else (canonical(high - low + 1), timeline.now)
     reserve = distance(timeline.now) / (2 * in_time(step)) / so_far
     if members(step):
         yield Sharper(bound, reserve)
@@ -114,11 +111,30 @@ def regret_bounds(timeline: Timeline, loss: Term, bound: Term) -> Iterator[Sharp
             yield Sharper((power(radius, 2) / (2 * substitute(step, {index: high})) + paid) / count, reserve)
 
 
+def anchors_of(timeline: Timeline, loss: Term) -> list[Term]:
+    """The points that the loss may compare the iterates with."""
+    anchors = [part.args[1] for part in subterms(loss) if part.op == "call" and not _has_members(part.args[1])]
+    return anchors + [
+        part for part in subterms(loss) if part.op == "var" and not is_scalar(timeline.scope.algebra, part)
+    ]
+
+
+def _has_members(term: Term) -> bool:
+    return any(part.op == "member" for part in subterms(term))
+
+
+def is_total(timeline: Timeline, loss: Term) -> bool:
+    """A loss that is a plain sum is a total; any other is an average or a best one."""
+    return any(monomial.bound for monomial in timeline.scope.algebra.normal(loss).terms) and not _divides_by(
+        timeline, loss
+    )
+
+
 def _divides_by(timeline: Timeline, term: Term) -> bool:
     return any(part.op == "inv" and timeline.horizon in part.free for part in subterms(timeline.tidy(term)))
 
 
-def _descent(timeline: Timeline) -> _Descent | None:
+def descent_of(timeline: Timeline) -> Descent | None:
     """The first recurrence that has a term `x[j] - step * direction`."""
     algebra = timeline.scope.algebra
     for index, fact in timeline.about_each_step():
@@ -128,7 +144,7 @@ def _descent(timeline: Timeline) -> _Descent | None:
             move = algebra.normal(point - whole).terms
             if len({monomial.word for monomial in move}) == 1 and offset_of(point.args[1], index) is not None:
                 step = algebra.term(Poly({monomial._replace(word=()): value for monomial, value in move.items()}))
-                return _Descent(index, point, step)
+                return Descent(index, point, step)
     return None
 
 

@@ -16,6 +16,8 @@ from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, inside, supposing, total
 from proofcheck.prove.rates.timeline import is_about_all_steps, offset_of, replaced
 
+PATH = node("outcome", data="(path)")
+"""The outcome that a proof on a path is about."""
 Property = Callable[[Term], Term]
 """A formula about a draw."""
 Prover = Callable[[Chance, Term, dict[Term, Fact]], Fact | None]
@@ -83,6 +85,9 @@ class Recurrences:
             left, right = fact.formula.args
             is_left = left.op == "drawn" and tidy_draw(left) is tidy_draw(draw)
             yield combined(eq(draw, right if is_left else left), fact.gap if is_left else -fact.gap)
+
+    def is_state(self, draw: Term) -> bool:
+        return _owner(draw) in map(_owner, self.states())
 
     def states(self) -> list[Term]:
         """A draw from each sequence whose members are given in terms of earlier ones."""
@@ -190,7 +195,7 @@ class Settled:
 
     def _of_any_draw(self, draw: Term, depth: int = Processes.DEEPEST_DEFINITIONS) -> Fact | None:
         position = position_of(draw)
-        if position is not None and position.free and _owner(draw) in map(_owner, self._recurrences.states()):
+        if position is not None and position.free and self._recurrences.is_state(draw):
             if position not in self._runs:
                 self._runs[position] = self._recurrences.by_induction(
                     self._chance, self._recurrences.states(), position, self._is_settled, self._of_draw

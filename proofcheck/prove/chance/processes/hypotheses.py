@@ -11,7 +11,7 @@ from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import Term, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.chance.linear import multiplied_out
 from proofcheck.prove.chance.processes.consequences import Indexed, at_any_index, at_every_member, of_laws, over_a_batch
-from proofcheck.prove.chance.processes.history import Recurrences, moved
+from proofcheck.prove.chance.processes.history import PATH, Recurrences, moved
 from proofcheck.prove.chance.processes.means import Moment, opened, with_linear_parts
 from proofcheck.prove.chance.processes.oracles import at_calls
 from proofcheck.prove.chance.processes.standins import StandIns
@@ -37,7 +37,7 @@ class Path:
 
     def __init__(self, chance: Chance, goal: Term) -> None:
         self.chance = chance
-        self.outcome = node("outcome", data="(path)")
+        self.outcome = PATH
         self.outer = node("outcome", data="(past)")
         """The outcome at which a conditional expectation among the hypotheses is taken."""
         self.stand_ins = StandIns(chance.scope, self.outcome)

@@ -2,54 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofcheck.core.kernel.formulas import eq, gap, le, lt
 from proofcheck.core.meaning.chance import NOTHING, as_one
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import depth_of
-from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, node, substitute
+from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.convergence import as_length, as_power_of_length
 from proofcheck.prove.chance.domination import below, by_form, by_minkowski
 from proofcheck.prove.chance.events import term_below_sum
-from proofcheck.prove.chance.linear import by_linearity, equal_integrands
-from proofcheck.prove.chance.processes.history import Property, Recurrences, draws
+from proofcheck.prove.chance.linear import by_linearity
+from proofcheck.prove.chance.processes.consequences import at_any_index
+from proofcheck.prove.chance.processes.history import Recurrences, draws
 from proofcheck.prove.chance.processes.means import reciprocal
+from proofcheck.prove.chance.processes.recursion import square_converges
 from proofcheck.prove.chance.schemas import schemas_of
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, has_expectation
-from proofcheck.prove.classes.hypotheses import Hypotheses
+from proofcheck.prove.classes.hypotheses import Hypotheses, closed, has_unknowns
 from proofcheck.prove.classes.lengths import root_of
-from proofcheck.prove.facts import Fact, combined, generalised, inside
-from proofcheck.prove.notation import inner, zeros
-from proofcheck.prove.polynomials import coefficient_of, same_value
+from proofcheck.prove.facts import Fact, combined, generalised
+from proofcheck.prove.notation import inner, trace, zeros
+from proofcheck.prove.polynomials import coefficient_of
 
 
 def with_runs(chance: Chance, recurrences: Recurrences, goal: Term) -> Chance:
     """Knowing that the iterates have second moments; or else that their values, or they themselves, converge."""
-    outcome, defined = recurrences.outcome, recurrences.states()
-    states = defined or [draw for draw in draws(goal, outcome) if draw.args[0].op == "nth_random"][:1]
+    outcome = recurrences.outcome
+    chance = chance.with_symbol(outcome)
+    named = [part for part in subterms(goal) if part.op == "drawn" and part.args[0].op == "nth_random"]
+    states = recurrences.states() or [part.with_args(part.args[0], outcome) for part in named[:1]]
     if not states or (sequence := states[0].args[0].args[0]).op != "random_sequence":
         return chance
     functions = [fact.formula.args[0] for fact in chance.facts if fact.formula.op == "smooth"]
     bodies: list[Callable[[Term], Term]] = [_square, *[partial(node, "call", each) for each in functions], as_one]
     for body in bodies:
-        holds = partial(_converges, outcome, body)
-        if runs := recurrences.by_induction(chance, states, depth_of(sequence), holds, partial(_shown, holds)):
-            wiser = chance.with_symbol(outcome)
-            for run in runs.values():
-                wiser.take(run)
-            # Unrolling these recurrences would now only make each integrand longer.
-            if body is _square:
-                wiser.schemas = [schema for schema in wiser.schemas if not _defines(schema.body, runs)]
-            return wiser
-        if body is _square:
-            chance = chance.with_symbol(outcome)
-            for fact in list(_terms_of_sums(chance, outcome)):
-                chance.take(fact)
+        holds, show = partial(_converges, outcome, body), partial(_shown, recurrences, body)
+        runs = recurrences.by_induction(chance, states, depth_of(sequence), holds, show)
+        for fact in runs.values() or (list(_terms_of_sums(chance, outcome)) if body is _square else []):
+            chance.take(fact)
+        if runs:
+            return without_recurrences(chance, recurrences) if body is _square and len(runs) == len(states) else chance
     return chance
+
+
+def without_recurrences(chance: Chance, recurrences: Recurrences) -> Chance:
+    """Once the iterates are known to converge, unrolling them would only make each integrand longer."""
+    rolled = chance.with_symbol(recurrences.outcome)
+    rolled.schemas = [schema for schema in rolled.schemas if not _defines(schema.body, recurrences)]
+    return rolled
+
+
+def with_bounded(chance: Chance, known: Term) -> Chance:
+    """Knowing that a squared length converges, where a hypothesis bounds it, or equates a conditional mean."""
+    outcome = node("outcome", data="(bounded)")
+    wiser = chance.with_symbol(outcome)
+    for schema in [schema for fact in chance.at_outcome(outcome) for schema in schemas_of(fact)]:
+        with chance.scope.tentatively():
+            if (found := at_any_index(chance, schema)) and (
+                fact := _of_small(chance, Integral(outcome, ZERO, known), found.fact)
+            ):
+                wiser.take(closed(found.indices, fact))
+    return wiser
+
+
+def _of_small(chance: Chance, like: Integral, relation: Fact) -> Fact | None:
+    formula = relation.formula
+    if formula.op == "eq" and has_expectation(formula) and like.varies(formula):
+        vector, limit = gap(formula), ZERO
+        slack = -trace(node("matmul", vector.T, relation.gap))
+    elif formula.op == "le" and formula.args[0].op == "fro" and not like.varies(formula.args[1]):
+        vector, limit = formula.args[0].args[0], formula.args[1] * formula.args[1]
+        square, sign = root_of(chance.scope, vector).parts()
+        slack = relation.gap * (relation.gap + 2 * sign.gap) + square.gap
+    elif (
+        formula.op == "le"
+        and (found := as_power_of_length(chance, formula.args[0]))
+        and found[1] == 2
+        and not like.varies(formula.args[1])
+    ):
+        if formula.args[0].args[0].op == "abs":
+            return None
+        vector, limit, slack = found[0], formula.args[1], relation.gap
+    else:
+        return None
+    constant = by_form(chance, like.of(limit), limit)
+    return constant and below(chance, like.of(inner(vector, vector)), constant, square_of(chance, vector), slack)
 
 
 def _terms_of_sums(chance: Chance, outcome: Term) -> Iterator[Fact]:
@@ -91,20 +132,25 @@ def _converges(outcome: Term, body: Callable[[Term], Term], draw: Term) -> Term:
     return Integral(outcome, body(draw), NOTHING).convergence
 
 
-def _shown(holds: Property, chance: Chance, draw: Term, earlier: dict[Term, Fact]) -> Fact | None:
+def _shown(
+    recurrences: Recurrences, body: Callable[[Term], Term], chance: Chance, draw: Term, earlier: dict[Term, Fact]
+) -> Fact | None:
     with chance.scope.tentatively():
-        return chance.shown(holds(draw))
+        if fact := chance.shown(_converges(recurrences.outcome, body, draw)):
+            return fact
+        if earlier and body is _square and not has_unknowns(chance.scope):
+            return square_converges(without_recurrences(chance, recurrences), recurrences, draw)
     return None
 
 
-def _defines(formula: Term, sequences: Container[Term]) -> bool:
-    sides = [side.args[0] for side in formula.args if formula.op == "eq" and side.op == "drawn"]
-    return not has_expectation(formula) and any(side.op == "nth_random" and side.args[0] in sequences for side in sides)
+def _defines(formula: Term, recurrences: Recurrences) -> bool:
+    sides = [side for side in formula.args if formula.op == "eq" and side.op == "drawn"]
+    return not has_expectation(formula) and any(map(recurrences.is_state, sides))
 
 
 def by_classes(chance: Chance, integral: Integral) -> Fact | None:
     """For a body in normal form that has an unknown function or a projection."""
-    return next(filter(None, (rule(chance, integral) for rule in (_by_growth, _by_models, _as_conditional_mean))), None)
+    return next(filter(None, (rule(chance, integral) for rule in (_by_growth, _by_models))), None)
 
 
 def _classes(chance: Chance, application: Term) -> Hypotheses:
@@ -250,19 +296,3 @@ def _proximal_model(chance: Chance, step: Term, other: Term) -> Iterator[Fact]:
         sign, cancels = reciprocal(chance.scope.context, length, positive.gap)
         rise = node("call", function, other) - node("call", function, step)
         yield combined(le(inner(start - step, other - step) / length, rise), sign * fact.gap - cancels * rise)
-
-
-def _as_conditional_mean(chance: Chance, integral: Integral) -> Fact | None:
-    """The squared length of what a hypothesis says is a conditional expectation."""
-    found = as_length(chance, integral)
-    if found is None or found[1] != 2:
-        return None
-    equations = [schema for schema in chance.schemas if schema.body.op == "eq" and has_expectation(schema.body)]
-    for fact in chance.instances(equations, found[0], outcome=integral.outcome):
-        for sign, (mean, side) in ((1, fact.formula.args), (-1, fact.formula.args[::-1])):
-            is_match = mean.op == "expectation" and side.op != mean.op and same_value(chance.algebra, side, found[0])
-            if is_match and (finite := chance.converges(integral.of(inner(mean, mean)))):
-                squares = inside(lambda vector: inner(vector, vector), fact, shape(mean))
-                same = combined(eq(inner(mean, mean), integral.body), sign * squares.gap)
-                return equal_integrands(chance, integral, same).forth.applied(finite)
-    return None

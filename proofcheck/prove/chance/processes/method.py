@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from proofcheck.budgets.chance import Processes
 from proofcheck.core.kernel.formulas import all_of, for_all, gap
-from proofcheck.core.meaning.chance import NOTHING
+from proofcheck.core.meaning.chance import NOTHING, converges
 from proofcheck.core.signature import shape
 from proofcheck.core.terms import ZERO, Term, bind, subterms
+from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.processes.averaging import Averager
-from proofcheck.prove.chance.processes.history import moved, with_value
+from proofcheck.prove.chance.processes.exact import by_exact_moments
+from proofcheck.prove.chance.processes.history import PATH, Recurrences, moved, with_value
 from proofcheck.prove.chance.processes.hypotheses import COMPARISONS, MeanFact, Path
-from proofcheck.prove.chance.processes.integrability import with_runs
+from proofcheck.prove.chance.processes.integrability import with_bounded, with_runs
 from proofcheck.prove.chance.processes.means import Moment, as_expectation
 from proofcheck.prove.chance.processes.noise import usable_means
 from proofcheck.prove.chance.processes.sums import running_sums
+from proofcheck.prove.chance.processes.tails import mean_behind
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.classes.recognition import recognised
@@ -26,28 +30,62 @@ from proofcheck.prove.rates.steps import show_at, show_step
 from proofcheck.prove.rates.timeline import Timeline, horizon_of, members
 from proofcheck.prove.scope import Scope
 
+Method = Callable[[Chance, Term], Fact | None]
 
-def by_paths(chance: Chance, goal: Term) -> Fact | None:
-    """A comparison, from a proof on each path that is linear in what holds only in the mean."""
+
+def by_process(chance: Chance, goal: Term, finish: Method) -> Fact | None:
+    """A comparison about a stochastic method or a process. `finish` knows the inequalities between moments."""
     if goal.op not in COMPARISONS:
         return None
-    scope = chance.scope
-    fact = scope.with_share(Processes.SHARE, lambda: _checked(chance, goal))
-    if fact is None and has_sequences(goal.free):
+    scope, methods = chance.scope, list[Method]()
+    if has_sequences(goal.free) and (mean := mean_behind(chance, goal)):
+        methods.append(partial(_through_a_mean, mean, finish))
+    elif has_sequences(goal.free) and not has_unknowns(scope):
+        methods += [_exactly, _by_paths] if goal.op == "eq" else [_by_paths, _exactly]
+    for method in methods or [_by_paths]:
+        if fact := scope.with_share(Processes.SHARE, partial(_checked, method, chance, goal)):
+            return fact
+    if has_sequences(goal.free):
         # The other methods would only spend the larger budget in vain.
         scope.spend(max(scope.search.meter.left - Processes.WORK_AFTERWARDS, 0))
-    return fact
+    return None
 
 
-def _checked(chance: Chance, goal: Term) -> Fact | None:
+def _checked(method: Method, chance: Chance, goal: Term) -> Fact | None:
     """The proof on a path may use a fact in a way that cannot be averaged. Then other methods get their turn."""
-    fact = _shown(Path(chance, goal), goal)
+    fact = method(chance, goal)
     if fact is not None:
         chance.scope.context.proves(fact.proof)
     return fact
 
 
-def _shown(path: Path, goal: Term) -> Fact | None:
+def _recurrences(chance: Chance) -> Recurrences:
+    return Recurrences(chance.at_outcome(PATH), PATH)
+
+
+def _exactly(chance: Chance, goal: Term) -> Fact | None:
+    return by_exact_moments(chance, _recurrences(chance), goal)
+
+
+def _through_a_mean(mean: Term, finish: Method, chance: Chance, goal: Term) -> Fact | None:
+    """The goal, from that bound and from the hypotheses that are not about chance."""
+    wiser = with_runs(with_bounded(chance, NOTHING), _recurrences(chance), mean)
+    finite = wiser.shown(converges(*mean.args[0].args))
+    if finite is None:
+        return None
+    wiser = chance.with_symbol(PATH)
+    wiser.take(finite)
+    bound = _by_paths(wiser, mean)
+    if bound is None:
+        return None
+    written = [schema.fact for schema in chance.convergent if not schema.body.args[0].free - goal.free]
+    given = [*chance.fixed_facts(), *written, finite, bound]
+    return finish(chance_of(Scope(chance.scope.search, chance.scope.context, chance.scope.symbols, given, [])), goal)
+
+
+def _by_paths(chance: Chance, goal: Term) -> Fact | None:
+    """From a proof on each path that is linear in what holds only in the mean."""
+    path = Path(chance.with_symbol(PATH), goal)
     chance = path.chance
     informations = [part.args[1] for part in subterms(goal) if part.op == "expectation" and part.free <= goal.free]
     known = min(informations, key=lambda each: each is NOTHING, default=NOTHING)
@@ -63,6 +101,7 @@ def _shown(path: Path, goal: Term) -> Fact | None:
     if is_sure:
         outcome = next(symbol for symbol in goal.free if symbol.op == "outcome")
         return combined(goal, moved(Fact(wanted, path.stand_ins.restored(found.proof)), {path.outcome: outcome}).gap)
+    chance = with_bounded(chance, known)
     if known is NOTHING:
         chance = with_runs(chance, path.recurrences, wanted)
     mean = Averager(path, known, chance, scope.context, dict(assumptions)).fact(found.proof)

@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from proofcheck.budgets.chance import Processes
 from proofcheck.core.kernel.formulas import eq, gap
 from proofcheck.core.kernel.words import SCALAR
-from proofcheck.core.meaning.chance import NOTHING, knowing, leaves, upto
+from proofcheck.core.meaning.chance import NOTHING, knowing
 from proofcheck.core.signature import shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node, substitute, subterms
 from proofcheck.prove.chance.processes.history import Settled
 from proofcheck.prove.chance.processes.hypotheses import MeanFact, Path
+from proofcheck.prove.chance.processes.independence import pasts
 from proofcheck.prove.chance.processes.means import Moment
 from proofcheck.prove.chance.processes.oracles import converges_on_the_path
 from proofcheck.prove.chance.terms import drawn_sources, has_expectation, highest_degree
 from proofcheck.prove.classes.hypotheses import closed
-from proofcheck.prove.facts import both, combined
+from proofcheck.prove.facts import combined
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.notation import eye, inner, trace
 from proofcheck.prove.rates.timeline import last_index, mentions
@@ -57,26 +58,11 @@ def _with_independence(path: Path, mean: MeanFact, known: Term) -> Iterator[Mean
     sources = [source for outcome in outcomes for source in drawn_sources(moment.inlined, outcome)]
     needs_past = moment.inlined.op == "eq" or known is not NOTHING or path.outer in moment.inlined.free
     found = []
-    laws = chance.laws(moment.inlined) if moment.written is NOTHING and needs_past else []
-    groups = [law for law in laws if law.formula.op == "independent"]
-    for law in [*[both(group, law) for group in groups for law in laws if law not in groups], *laws]:
-        others = _independent_of(law.formula, sources)
-        past = knowing(path.outer, *others) if others else None
-        integrand = bind(next(iter(outcomes)), gap(moment.inlined))
-        if past and chance.concluded("irrelevant", law.formula, integrand, past, having=[law]):
+    for law, others in pasts(chance, moment.inlined, sources) if moment.written is NOTHING and needs_past else ():
+        past, integrand = knowing(path.outer, *others), bind(next(iter(outcomes)), gap(moment.inlined))
+        if chance.concluded("irrelevant", law.formula, integrand, past, having=[law]):
             found.append(mean._replace(moment=moment._replace(known=past, law=law)))
     yield from found or ([mean] if moment.known is not NOTHING or known is NOTHING else [])
-
-
-def _independent_of(law: Term, sources: list[Term]) -> list[Term]:
-    """The members before the sources; or the groups that have none of their symbols, or only earlier members."""
-    if law.op == "and":
-        return [source for part in law.args for source in _independent_of(part, sources)]
-    if law.op != "independent":
-        own = [source for source in sources if source.op == "nth_random"]
-        return [upto(law.args[0], canonical(own[0].args[1] - 1))] if own else []
-    owners = {each for source in sources for each in (source, source.args[0])}
-    return [leaf for group in law.args if owners.isdisjoint(leaves(group)) for leaf in leaves(group)]
 
 
 def _products(path: Path, mean: MeanFact, goal: Term) -> Iterator[MeanFact]:
