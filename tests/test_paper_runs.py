@@ -155,10 +155,11 @@ def test_an_archive_beside_a_paper_that_is_refused(tmp_path):
 
 
 def test_only_a_root_lets_a_paper_read_beside_its_folder(tmp_path):
-    write(tmp_path, {"draft/main.tex": paper(r"\input{../shared}"), "shared.tex": TRUE})
+    shared = TRUE.replace(r"b^2 \]", r"b^2 \approx a^2 \]")
+    write(tmp_path, {"draft/main.tex": paper(r"\input{../shared}"), "shared.tex": shared})
     run = call(tmp_path, "run", "draft/main.tex", *JOBS)
     assert (run.returncode, report(tmp_path)["claims"]) == (0, []) and "--root FOLDER" in run.stdout
-    call(tmp_path, "run", "draft/main.tex", "--root", ".", *JOBS)
+    assert "0 checked, 1 partly checked" in call(tmp_path, "run", "draft/main.tex", "--root", ".", *JOBS).stdout
     assert [link["file"] for link in report(tmp_path)["claims"]] == ["../shared.tex"]
 
 

@@ -43,6 +43,8 @@ def test_a_missing_hypothesis_is_named_and_its_comment_settles_the_link():
     "body",
     [
         r"We find \[ M u = b \]",
+        r"Let $c > 0$ and $t > 0$. Then \[ 2 c t \le c t \]",
+        r"Let $t > 0$. For $t$ large enough, we have \[ 2 t \le t^2 \]",
         r"Let $u \in \mathbb{R}^n$ be an eigenvector of a matrix $M$. So \[ M u u^T u = u u^T M u \]",
         r"This gives \[ g(u) \le g(v) + \nabla g(u)^\top (u - v) \]",
     ],

@@ -12,18 +12,20 @@ from proofcheck.report.wording import counted, listed
 STANDINGS = {
     "fail": "with a likely slip",
     "open": "open",
+    "partly": "partly checked",
     "pass": "passed",
     "unread": "not read",
     "context": "taken as context",
     "skipped": "left out",
 }
 """Of a display, which has the first that fits any part of it."""
-MARKS = {"fail": "✗", "open": "?", "pass": "✓", "unread": "∅", "context": "≔", "skipped": "–"}
+MARKS = {"fail": "✗", "open": "?", "partly": "◐", "pass": "✓", "unread": "∅", "context": "≔", "skipped": "–"}
 
 MEANINGS = {
     "pass": "the reading is proved, derived or tested",
     "fail": "every reading is refuted or malformed under all the context found, and it looks like a slip",
     "open": "it holds under a hypothesis that was not found, rests on something unresolved, or is undecided",
+    "partly": "its links pass, and another part of the display was not read",
     "unread": "the display gave neither a link nor context, and nothing in it was checked",
     "context": "the display was taken as a definition or an assumption, and is not checked",
 }
@@ -41,6 +43,7 @@ class Shown:
     @property
     def standing(self) -> str:
         fitting = {link["status"] for link in self.links} | {key for key in ("unread", "context") if getattr(self, key)}
+        fitting |= {"partly"} if {"pass", "unread"} <= fitting else set()
         return next((standing for standing in STANDINGS if standing in fitting), "skipped")
 
 
@@ -83,8 +86,8 @@ class PaperView:
     def summary(self) -> str:
         counts = self.counts
         parts = [f"{counts['pass'] + counts['fail']:,} checked"]
-        parts += [f"{counts[key]:,} {STANDINGS[key]}" for key in ("open", "unread")]
-        parts += [f"{counts[key]:,} {STANDINGS[key]}" for key in ("context", "skipped") if counts[key]]
+        keys = ("partly", "open", "unread", "context", "skipped")
+        parts += [f"{counts[key]:,} {STANDINGS[key]}" for key in keys if counts[key] or key in ("open", "unread")]
         nothing = "No slip found" if any(link["status"] == "pass" for link in self.links) else "Nothing was settled"
         slips = counted(len(self.slips), "likely slip") if self.slips else nothing
         return f"{slips}. {counted(sum(counts.values()), 'display')}: {listed(parts)}."

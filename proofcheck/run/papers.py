@@ -22,6 +22,8 @@ from proofcheck.report.record import claim_record
 from proofcheck.run.discovery import digest_of, label
 from proofcheck.run.messages import Checked, Entry, Job, Listing, NoAnswer, Record, as_link
 
+_ADVICE_FOR_CLAIM_FILES = re.compile(r"; (?:if they do not, )?give the claim instances=")
+
 
 class LoadedPaper:
     """Raises Refusal."""
@@ -64,7 +66,8 @@ class LoadedPaper:
         outcome = checker.outcome(link)
         result = replace(outcome.result, seconds=time.perf_counter() - began)
         record = self._record(job, link, outcome.claim, result, outcome.status)
-        record |= {"why": outcome.reason or result.reason, "mend": outcome.mend, "comment": outcome.comment}
+        why = _ADVICE_FOR_CLAIM_FILES.sub("", outcome.reason or result.reason)
+        record |= {"why": why, "mend": outcome.mend, "comment": outcome.comment}
         record["context"] = _context(outcome.used)
         return Checked(record, python=_python(outcome.claim, record) if job.as_python else "")
 

@@ -14,7 +14,7 @@ from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
 from proofcheck.language.latex.context.facts import Fact
-from proofcheck.language.latex.context.mentions import has_derivative, is_name, key, keys_in, prefixes_in
+from proofcheck.language.latex.context.mentions import family, has_derivative, is_name, key, keys_in, prefixes_in
 from proofcheck.language.latex.context.paper import Link, Trial
 from proofcheck.language.latex.formulas import Kind, Sort
 from proofcheck.language.latex.formulas.names import without_bold
@@ -22,6 +22,10 @@ from proofcheck.semantics.goal import about_sizes
 
 _MAY_BE_NO_CLAIM = "it does not hold in general, and may be a condition or a new definition"
 _WORDS_FOR_A_PROPERTY = re.compile(r"symmetr|commut|orthogonal|orthonormal|definite|diagonal|scalar")
+_WORDS_FOR_A_LOOSE_BOUND = re.compile(
+    r"with (?:high )?probability|(?:large|small) enough|sufficiently (?:large|small|close)"
+    r"|for some|there (?:is|exists?)"
+)
 _FEW_HYPOTHESES = 5
 """Under more, the mends of a bound take many seconds to seek, and seldom tell."""
 _LONGEST_QUOTATION = 100
@@ -38,8 +42,17 @@ def standing_excuse(link: Link, trial: Trial) -> str:
         return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
     if not link.is_asserted and not (link.is_step and link.formula.text == "="):
         return _MAY_BE_NO_CLAIM
+    if link.formula.text != "=" and (words := _WORDS_FOR_A_LOOSE_BOUND.search(link.nearby_words)):
+        return f'it does not hold in general, and the text says "{words[0]}"'
+    for constant in _vague_constants(trial) if link.formula.text != "=" else ():
+        return f"it does not hold for every {reading.spellings.get(constant, constant)}, which may be some constant"
     is_dear_bound = link.formula.text != "=" and len(reading.goal.given) > _FEW_HYPOTHESES
     return unresolved(trial) if is_dear_bound or _has_a_lone_letter(trial) else ""
+
+
+def _vague_constants(trial: Trial) -> list[str]:
+    """A scalar c or C that is not defined often stands for a number that may change from line to line."""
+    return sorted(x.data for x in trial.reading.goal.statement.free if _has_scalar([x]) and family(x.data) == "c")
 
 
 def _has_a_lone_letter(trial: Trial) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, Literal, Protocol
 
 from proofcheck.core.sizes import is_size
@@ -117,44 +118,55 @@ class _Judge:
         if result.verdict not in _WRONG:  # With hints it has run out of work.
             result = self._result(trial)
         if not (excuse or link.is_strict):
-            refutation = Refutation(link, trial, result, self._is_bridged(trial))
-            excuse = standing_excuse(link, trial) or refutation.excuse()
-            if not (excuse or result.mended is not None or refutation.is_bridged) and self._unsettled(self._asides()):
-                excuse = "it is refuted, no small edit mends it, and it may rest on earlier statements together"
-        if aside := self._aside_that_helps(thoroughly=not excuse):
-            if self._is_written_in(aside) and (
-                own := self._passing(self._read(link.formula, link.setting.assuming(aside)))
-            ):
-                return self._outcome("pass", own)
-            where = f"line {aside.origin.span.first_line}"
-            what = f"the link of {where}, which does not pass" if aside.link else f"{quoted(aside)}, not assumed here"
-            comment = "" if aside.link else comment_for_aside(link, aside)
-            return self._outcome("open", trial, result=result, reason=f"it holds only by {what}", comment=comment)
+            excuse = standing_excuse(link, trial) or self._excuse(
+                Refutation(link, trial, result, self._is_bridged(trial))
+            )
+        if aside := next((x for x in self._asides(all_of_them=not excuse) if self._helps([x])), None):
+            return self._by_aside(aside, trial, result)
         if not result.missing and (respelled := self._respelled()):
             return self._outcome("fail", trial, result=result, reason=respelled[0], mend=respelled[1])
         mend = mended(trial.reading, result.mended) if result.mended is not None else ""
         is_wanted = result.missing and (excuse or link.is_strict)
         comment = comment_for_hypotheses(link, trial, result.missing) if is_wanted else ""
-        return self._outcome(
-            "open" if excuse else "fail", trial, result=result, reason=excuse, mend=mend, comment=comment
-        )
+        status: Status = "open" if excuse else "fail"
+        return self._outcome(status, trial, result=result, reason=excuse, mend=mend, comment=comment)
 
-    def _aside_that_helps(self, thoroughly: bool) -> Fact | None:
-        """Something that the paper states nearby and under which the link holds.
+    def _excuse(self, refutation: Refutation) -> str:
+        if (excuse := refutation.excuse()) or refutation.is_bridged:
+            return excuse
+        asides = self._asides(all_of_them=True)
+        if refutation.result.mended is None and self._unsettled(asides):
+            return "it is refuted, no small edit mends it, and it may rest on earlier statements together"
+        is_bound = self._link.formula.text != "="
+        if is_bound and not any(self._helps([x]) for x in asides) and self._helps(asides):
+            return "it holds only by several earlier statements, of which not all pass"
+        return ""
+
+    def _by_aside(self, aside: Fact, trial: Trial, result: Any) -> Outcome:
+        link = self._link
+        written_in = self._read(link.formula, link.setting.assuming(aside)) if self._is_written_in(aside) else []
+        if passing := self._passing(written_in):
+            return self._outcome("pass", passing)
+        where = f"line {aside.origin.span.first_line}"
+        what = f"the link of {where}, which does not pass" if aside.link else f"{quoted(aside)}, not assumed here"
+        comment = "" if aside.link else comment_for_aside(link, aside)
+        return self._outcome("open", trial, result=result, reason=f"it holds only by {what}", comment=comment)
+
+    def _asides(self, all_of_them: bool) -> list[Fact]:
+        """What the paper states nearby without assuming it.
 
         For a link that is open in any case, only what it cites is tried, and the nearest if nothing is unresolved.
         """
-        link, asides = self._link, self._asides()
-        if not thoroughly:
-            nearest = [] if unresolved(link.trials[0]) else asides[:_NEAREST]
-            asides = [aside for aside in asides if aside in nearest or aside.link in link.cited]
-        for aside in asides:
-            if aside.node.outline == link.formula.outline and not aside.link:
-                continue
-            trials = self._read(link.formula, link.setting.assuming(aside))
-            if self._holds(x for x in trials if x.claim.goal != link.claims[0].goal) and self._unsettled([aside]):
-                return aside
-        return None
+        link = self._link
+        asides = [x for x in link.setting.asides if x.link or x.node.outline != link.formula.outline]
+        nearest = [] if unresolved(link.trials[0]) else asides[:_NEAREST]
+        return [aside for aside in asides if all_of_them or aside in nearest or aside.link in link.cited]
+
+    def _helps(self, asides: Sequence[Fact]) -> bool:
+        """Whether the link holds under them, and they add something."""
+        link = self._link
+        trials = self._read(link.formula, reduce(Setting.assuming, asides, link.setting))
+        return self._holds(x for x in trials if x.claim.goal != link.claims[0].goal) and self._unsettled(asides)
 
     def _is_written_in(self, aside: Fact) -> bool:
         """Whether the text has just said what a letter equals, and the link is no other form of that equation."""
@@ -167,13 +179,6 @@ class _Judge:
     def _unsettled(self, asides: Iterable[Fact]) -> bool:
         """Whether one of them is no link that holds."""
         return not all(x.link and self._holds([*x.link.plain[:1], *x.link.trials[:1]]) for x in asides)
-
-    def _asides(self) -> list[Fact]:
-        """Inequalities are dear to check. Of those that are links, only the cited ones and the latest are tried."""
-        link = self._link
-        bounds = [x for x in link.setting.asides if x.link and x.node.text != "=" and x.link not in link.cited]
-        latest = [x for x in bounds[:1] if x.node.parts[1] is not link.formula.parts[0]]
-        return [aside for aside in link.setting.asides if aside not in bounds or aside in latest]
 
     def _is_bridged(self, trial: Trial) -> bool:
         """Whether the chain holds without one of the two sides, which has no letter of its own. That side is wrong."""
