@@ -12,6 +12,7 @@ import click
 
 from proofcheck.cli.output import echo, say
 from proofcheck.cli.places import from_here, show_finding
+from proofcheck.display import distributions
 from proofcheck.display.counterexamples import in_one_line, remarks
 from proofcheck.display.printable import printable
 from proofcheck.language.latex.kinds import is_paper
@@ -79,8 +80,10 @@ def details(record: Record) -> Iterator[str]:
     if record["reason"]:
         yield record["reason"]
     if found := record["counterexample"]:
-        if values := in_one_line(found):
-            yield f"counterexample: {values}"
+        values, outcomes = in_one_line(found, with_outcomes=False), distributions.as_text(found)
+        if values or outcomes:
+            yield f"counterexample: {values}".rstrip()
+        yield from (f"  {line}" for line in outcomes)
         yield from remarks(found)
     yield from (f"hint: {hint}" for hint in record["hints"])
 

@@ -7,37 +7,50 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from decimal import ROUND_DOWN, Context, Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from proofcheck.display import distributions
+from proofcheck.display.entries import (
+    CORNER,
+    GAP,
+    LATEX_GAPS,
+    LONGEST_ENTRY,
+    LONGEST_SIDE,
+    MOST_MEMBERS,
+    TEXT_GAPS,
+    Rows,
+    as_tuple,
+    cut,
+    in_brackets,
+    is_large,
+    is_scalar,
+    latex_entry,
+    shortened,
+    shown_places,
+    text_entry,
+)
 from proofcheck.display.markup import matrix_latex, verbatim
 from proofcheck.display.tables import headings, on_tables
 
 Stored = Mapping[str, Any]
-Rows = list[list[str]]
 
-_SHOWN_DIGITS = 10
-_LONGEST_SIDE, _CORNER = 12, 3
-"""A matrix with more rows or columns is cut to so many at the start, and the last."""
-_MOST_MEMBERS = 8
-_LONGEST_ENTRY = 60
 _LONGEST_IN_LINE, _LONGEST_FORMULA_IN_LINE = 120, 240
 _LONGEST_TYPESET_FORMULA = 1500
-_GAP = "…"
-_TEXT_GAPS, _LATEX_GAPS = (_GAP, _GAP, _GAP), (r"\vdots", r"\cdots", r"\ddots")
-"""For rows that are left out, for columns, and for both."""
 
 
-def in_one_line(found: Stored) -> str:
+def in_one_line(found: Stored, with_outcomes: bool = True) -> str:
     assigned = [f"{name} = {size}" for name, size in few(found["sizes"]).items()]
     for slot, rows in as_text(found).items():
-        written = rows[0][0] if _is_scalar(rows) else f"[{', '.join('[' + ', '.join(row) + ']' for row in rows)}]"
+        written = in_brackets(rows)
         whole = _shown_values(found)[slot]
-        short = len(written) <= _LONGEST_IN_LINE and not _is_large(whole)
+        short = len(written) <= _LONGEST_IN_LINE and not is_large(whole)
         assigned.append(f"{slot} = {written if short else f'({len(whole)} x {len(whole[0])}, in the report)'}")
     for name, formula in zip(few(found.get("functions", {})), formulas_as_text(found), strict=True):
         assigned.append(formula if len(formula) <= _LONGEST_FORMULA_IN_LINE else f"{name} = (a formula, in the report)")
+    assigned += distributions.normals_as_text(found)
+    assigned += distributions.in_words(found) if with_outcomes else []
     tables = few(found.get("tables", {})).items()
     return ", ".join([*assigned, *[f"{name} = (a table of {len(table['rows'])} rows)" for name, table in tables]])
 
@@ -47,7 +60,7 @@ def _shown_values(found: Stored) -> dict[str, Rows]:
     factors = found.get("factors", {})
     return {
         name: rows
-        for slot, own in few(found["values"]).items()
+        for slot, own in few(found["values"] | distributions.constants(found)).items()
         for name, rows in factors.get(slot, {slot: own}).items()
     }
 
@@ -55,13 +68,13 @@ def _shown_values(found: Stored) -> dict[str, Rows]:
 def as_text(found: Stored) -> dict[str, Rows]:
     """The matrices that are shown, by slot."""
     exact = _closed_forms(found, latex=False)
-    return {slot: _cut(rows, _text_entry, exact[slot], _TEXT_GAPS) for slot, rows in _shown_values(found).items()}
+    return {slot: cut(rows, text_entry, exact[slot], TEXT_GAPS) for slot, rows in _shown_values(found).items()}
 
 
 def as_latex(found: Stored) -> dict[str, str]:
     """A formula for each size and each matrix that is shown."""
     exact = _closed_forms(found, latex=True)
-    cells = {slot: _cut(rows, _latex_entry, exact[slot], _LATEX_GAPS) for slot, rows in _shown_values(found).items()}
+    cells = {slot: cut(rows, latex_entry, exact[slot], LATEX_GAPS) for slot, rows in _shown_values(found).items()}
     values = {slot: matrix_latex(rows, typeset=True) for slot, rows in cells.items()}
     functions = {name: _formula_as_latex(model) for name, model in few(found.get("functions", {})).items()}
     return (
@@ -89,11 +102,11 @@ def _formula_as_latex(model: Stored) -> str:
 
 def tables_as_text(found: Stored) -> dict[str, Rows]:
     """The tables that are shown, each with its headings as its first row."""
-    return _tables(found, str, lambda entries: _tuple(entries, _text_entry, _GAP), _GAP)
+    return _tables(found, str, lambda entries: as_tuple(entries, text_entry, GAP), GAP)
 
 
 def _tables_as_latex(found: Stored) -> dict[str, str]:
-    tables = _tables(found, verbatim, lambda entries: _tuple(entries, _latex_entry, r"\ldots"), r"\vdots")
+    tables = _tables(found, verbatim, lambda entries: as_tuple(entries, latex_entry, r"\ldots"), r"\vdots")
     return {name: matrix_latex(rows, typeset=True) for name, rows in tables.items()}
 
 
@@ -102,33 +115,27 @@ def _tables(found: Stored, word: Callable[[str], str], cell: Callable[[list[str]
     for name, table in few(found.get("tables", {})).items():
         columns = headings(name, table)
         shown[name] = [list(map(word, columns.values()))]
-        for place in _shown_places(len(table["rows"])):
+        for place in shown_places(len(table["rows"])):
             row = {} if place is None else table["rows"][place]
             entries = [[row[key]] if key == "value" else row[key] for key in columns if row]
             shown[name].append(list(map(cell, entries)) or [gap for _ in columns])
     return shown
 
 
-def _tuple(entries: list[str], write: Callable[[str], str], gap: str) -> str:
-    kept = entries if len(entries) <= _CORNER + 1 else [*entries[:_CORNER], None]
-    written = ", ".join(gap if entry is None else write(entry) for entry in kept)
-    return written if len(entries) == 1 else f"({written})"
-
-
 def typeset(rows: Rows) -> str:
     """A side of the statement in LaTeX."""
-    return matrix_latex(_cut(rows, lambda entry: matrix_latex([[_shortened(entry)]]), {}, _LATEX_GAPS), typeset=True)
+    return matrix_latex(cut(rows, lambda entry: matrix_latex([[shortened(entry)]]), {}, LATEX_GAPS), typeset=True)
 
 
 def cut_to_size(rows: Rows) -> Rows:
     """A side of the statement as text."""
-    return _cut(rows, _shortened, {}, _TEXT_GAPS)
+    return cut(rows, shortened, {}, TEXT_GAPS)
 
 
 def few(by_slot: Mapping[str, Any]) -> dict[str, Any]:
     """Of the members of a long family, or the widths of a long chain, only the first few and the last."""
     groups = _by_owner(by_slot)
-    kept = (slots if len(slots) <= _MOST_MEMBERS else [*slots[:_CORNER], slots[-1]] for slots in groups.values())
+    kept = (slots if len(slots) <= MOST_MEMBERS else [*slots[:CORNER], slots[-1]] for slots in groups.values())
     return {slot: by_slot[slot] for slots in kept for slot in slots}
 
 
@@ -137,6 +144,7 @@ def remarks(found: Stored) -> list[str]:
     return [
         *on_exactness(found),
         *on_tables(few(found.get("tables", {}))),
+        *distributions.remarks(found),
         *_on_omissions(found),
         *_on_cut_sides(found),
     ]
@@ -148,57 +156,12 @@ def on_exactness(found: Stored) -> list[str]:
     return [*_on_numbers(found), *[f"{slot} is exactly {term}, as a hypothesis says." for slot, term in definitions]]
 
 
-def _is_scalar(rows: Rows) -> bool:
-    return len(rows) == 1 and len(rows[0]) == 1
-
-
 def _by_owner(by_slot: Mapping[str, Any]) -> dict[str, list[str]]:
     """Slots such as `W[2]` and `W.width(2)` under their symbol's name."""
     groups = defaultdict(list)
     for slot in by_slot:
         groups[slot[:-1].rstrip("0123456789")[:-1] if slot.endswith(("]", ")")) else slot].append(slot)
     return groups
-
-
-def _shown_places(count: int) -> list[int | None]:
-    """None stands for those that are left out."""
-    return list(range(count)) if count <= _LONGEST_SIDE else [*range(_CORNER), None, count - 1]
-
-
-def _cut(rows: Rows, write: Callable[[str], str], exact: Mapping[tuple[int, int], str], gaps: tuple[str, ...]) -> Rows:
-    down, across, diagonal = gaps
-
-    def cell(row: int | None, column: int | None) -> str:
-        if row is None:
-            return diagonal if column is None else down
-        return across if column is None else exact.get((row, column)) or write(rows[row][column])
-
-    columns = _shown_places(len(rows[0])) if rows else []
-    return [[cell(row, column) for column in columns] for row in _shown_places(len(rows))]
-
-
-def _shortened(entry: str) -> str:
-    """A very long fraction as a decimal."""
-    if len(entry) <= _LONGEST_ENTRY or "." in entry:
-        return entry
-    above, _, below = entry.partition("/")
-    return f"{Context(prec=2 * _SHOWN_DIGITS).divide(Decimal(above), Decimal(below or 1)):g}"
-
-
-def _text_entry(entry: str) -> str:
-    """A decimal is cut off, and says so."""
-    entry = _shortened(entry)
-    if "." not in entry:
-        return entry
-    digits, mark, exponent = f"{Context(_SHOWN_DIGITS, ROUND_DOWN).create_decimal(entry):g}".partition("e")
-    return f"{digits}{_GAP}{mark}{exponent}"
-
-
-def _latex_entry(entry: str) -> str:
-    digits, gap, exponent = _text_entry(entry).partition(_GAP)
-    if not gap:
-        return matrix_latex([[digits]])
-    return matrix_latex([[digits]]) + r"\ldots" + (rf" \cdot 10^{{{int(exponent[1:])}}}" if exponent else "")
 
 
 # Irrational entries
@@ -273,7 +236,7 @@ def _on_numbers(found: Stored) -> Iterator[str]:
 
 
 def _place(entry: Stored, rows: Rows) -> str:
-    if _is_scalar(rows):
+    if is_scalar(rows):
         return str(entry["slot"])
     return f"{entry['slot']}[{entry['row']}" + ("]" if len(rows[0]) == 1 else f", {entry['column']}]")
 
@@ -281,7 +244,7 @@ def _place(entry: Stored, rows: Rows) -> str:
 def _decimal(fraction: str) -> str:
     """The end of an interval, as a decimal if it is one."""
     value = Fraction(fraction)
-    decimal = Context(prec=_LONGEST_ENTRY).divide(Decimal(value.numerator), Decimal(value.denominator))
+    decimal = Context(prec=LONGEST_ENTRY).divide(Decimal(value.numerator), Decimal(value.denominator))
     return f"{decimal:g}" if Fraction(decimal) == value else str(value)
 
 
@@ -302,37 +265,33 @@ def _on_omissions(found: Stored) -> Iterator[str]:
     parts = []
     for name, slots in _by_owner(found["values"]).items():
         first = found["values"][slots[0]]
-        if len(slots) > _MOST_MEMBERS:
+        if len(slots) > MOST_MEMBERS:
             same = all(found["values"][slot] == first for slot in slots)
             parts.append(f"{name} has {len(slots):,} members{', all equal' if same else ''}")
-        elif _is_large(first):
+        elif is_large(first):
             parts.append(f"{slots[0]} is {len(first):,} x {len(first[0]):,}{_pattern(first)}")
-    cut = any(map(_is_large, few(found["values"]).values()))
+    is_cut = any(map(is_large, few(found["values"]).values()))
     tables = found.get("tables", {})
-    cut |= len(few(found.get("functions", {}))) < len(found.get("functions", {}))
-    cut |= len(few(tables)) < len(tables) or any(map(_is_long_table, tables.values()))
-    if parts or cut or len(few(found["sizes"])) < len(found["sizes"]):
+    is_cut |= len(few(found.get("functions", {}))) < len(found.get("functions", {}))
+    is_cut |= len(few(tables)) < len(tables) or any(map(_is_long_table, tables.values()))
+    if parts or is_cut or len(few(found["sizes"])) < len(found["sizes"]):
         yield "; ".join([*parts, "report.json holds every entry."])
 
 
 def _on_cut_sides(found: Stored) -> Iterator[str]:
     """The corners that are shown of two large matrices may well agree."""
     sides = found.get("sides")
-    if sides and sides["relation"] == "==" and _is_large(sides["left"]):
+    if sides and sides["relation"] == "==" and is_large(sides["left"]):
         for row, (left, right) in enumerate(zip(sides["left"], sides["right"], strict=True), 1):
             if left != right:
                 column = next(k for k in range(len(left)) if left[k] != right[k])
-                on_left, on_right = _shortened(left[column]), _shortened(right[column])
+                on_left, on_right = shortened(left[column]), shortened(right[column])
                 yield f"In row {row:,} and column {column + 1:,}, the left side has {on_left} and the right {on_right}."
                 return
 
 
 def _is_long_table(table: Stored) -> bool:
-    return len(table["rows"]) > _LONGEST_SIDE or len(table["rows"][0]["point"]) > _CORNER + 1
-
-
-def _is_large(rows: Rows) -> bool:
-    return bool(rows) and max(len(rows), len(rows[0])) > _LONGEST_SIDE
+    return len(table["rows"]) > LONGEST_SIDE or len(table["rows"][0]["point"]) > CORNER + 1
 
 
 def _pattern(rows: Rows) -> str:

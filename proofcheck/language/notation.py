@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from proofcheck.core.meaning.chance import nth_random
 from proofcheck.core.meaning.functions import argument_shapes, nth_function
 from proofcheck.core.printing import Printer
 from proofcheck.core.signature import Unsupported, lower, shape
@@ -17,12 +18,14 @@ from proofcheck.core.symbols import (
     has_members,
     has_model,
     index,
+    is_random,
     is_size_symbol,
     member,
     var,
     width,
 )
 from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, fresh, substitute, subterms
+from proofcheck.display import distributions
 from proofcheck.display.counterexamples import as_latex
 from proofcheck.display.latex import Typesetter, sign_of
 from proofcheck.display.lettering import letter
@@ -105,21 +108,24 @@ class Notation:
 
     def assignments(self, counterexample: Mapping[str, Any]) -> list[str]:
         """The sizes and then the values of a counterexample that are shown, each as an equation in LaTeX."""
-        given = as_latex(counterexample)
+        equations = [f"{self._slot(slot)} = {value}" for slot, value in as_latex(counterexample).items()]
+        return equations + distributions.normals_as_latex(counterexample, self._slot)
+
+    def outcomes(self, counterexample: Mapping[str, Any]) -> list[list[list[str]]]:
+        """The tables of its distribution that are shown, in cells of LaTeX, each with its headings first."""
+        return distributions.as_latex(counterexample, self._slot)
+
+    def _slot(self, slot: str) -> str:
         symbols = {symbol.data: symbol for symbol in (*self._parts, *self.goal.symbols) if symbol.op in SYMBOLS}
-        equations = []
-        for slot, value in given.items():
-            owner = re.fullmatch(r"(.*)[(\[](\d+)[)\]]", slot, re.DOTALL)
-            if slot in symbols:
-                name = self.latex(symbols[slot])
-            elif owner and owner[1] in symbols:
-                symbol = symbols[owner[1]]
-                part = nth_function if symbol.op == "functions" else member if has_members(symbol) else width
-                name = self.latex(part(symbol, int(owner[2])))
-            else:  # A point that only the definition of a class names.
-                name = verbatim(slot) if owner else self.latex(var(slot, ONE, ONE))
-            equations.append(f"{name} = {value}")
-        return equations
+        owner = re.fullmatch(r"(.*)[(\[](\d+)[)\]]", slot, re.DOTALL)
+        if slot in symbols:
+            return self.latex(symbols[slot])
+        if owner and owner[1] in symbols:
+            symbol = symbols[owner[1]]
+            part = nth_function if symbol.op == "functions" else member if has_members(symbol) else width
+            return self.latex((nth_random if is_random(symbol) else part)(symbol, int(owner[2])))
+        # Such as a point that only the definition of a class names.
+        return verbatim(slot) if owner else self.latex(var(slot, ONE, ONE))
 
     def _declaration(self, symbol: Term) -> tuple[Formula, tuple[str, str]]:
         """The symbol, and the set that it lies in as text and as LaTeX."""
@@ -129,6 +135,8 @@ class Notation:
             return self.formula(symbol), home
         if has_model(symbol):
             return self.formula(symbol), self._signature(symbol)
+        if is_random(symbol):
+            return self._random_declaration(symbol)
         if not has_members(symbol):
             return self.formula(symbol), self._space(symbol)
         count = depth_of(symbol)
@@ -138,9 +146,17 @@ class Notation:
             text += f" for {layer.data} = 1 to {self.text(count)}"
             latex += rf"\ (1 \le {self.latex(layer)} \le {self.latex(count)})"
             return self.formula(member(symbol, layer)), (text, latex)
-        first, last = (self.formula(member(symbol, position)) for position in (first_of(symbol), count))
+        return self._members(symbol, member), self._space(member(symbol, ONE))
+
+    def _random_declaration(self, symbol: Term) -> tuple[Formula, tuple[str, str]]:
+        text, latex = self._space(symbol)
+        shown = self.formula(symbol) if symbol.op == "random" else self._members(symbol, nth_random)
+        return shown, (f"random {text}", rf"{latex} \text{{ (random)}}")
+
+    def _members(self, symbol: Term, nth: Callable[[Term, Term], Term]) -> Formula:
+        first, last = (self.formula(nth(symbol, position)) for position in (first_of(symbol), depth_of(symbol)))
         shown = {"text": f"{first['text']} to {last['text']}", "latex": rf"{first['latex']}, \ldots, {last['latex']}"}
-        return first if count is first_of(symbol) else shown, self._space(member(symbol, ONE))
+        return first if depth_of(symbol) is first_of(symbol) else shown
 
     def _signature(self, symbol: Term) -> tuple[str, str]:
         """The class of all such functions or sets."""

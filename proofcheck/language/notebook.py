@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from proofcheck.display.counterexamples import remarks, typeset
+from proofcheck.display.distributions import as_array
 from proofcheck.display.markup import as_markdown
 from proofcheck.language.notation import Formula, Notation
 
@@ -42,8 +43,9 @@ def result_markdown(result: Any) -> str:
         parts.append(" ".join([line, *_inline("wherever", conditions)]))
     if result.counterexample:
         values = r",\quad ".join(notation.assignments(result.counterexample))
-        if values:
-            parts.append(f"Counterexample: $${values}$$")
+        tables = [f"$${as_array(table)}$$" for table in notation.outcomes(result.counterexample)]
+        if values or tables:
+            parts += [f"Counterexample: $${values}$$" if values else "Counterexample:", *tables]
         parts += map(as_markdown, remarks(result.counterexample))
         if sides := result.counterexample.get("sides"):
             parts.append(f"The left side is ${typeset(sides['left'])}$, the right ${typeset(sides['right'])}$.")

@@ -17,10 +17,11 @@ _SUFFIXES = {"gradient_of": "grad", "jacobian_of": "jacobian"}
 
 
 class ModelSource(NumpySource):
-    def __init__(self, roots: Iterable[Term], labels: Mapping[Term, str], modelled: Modelled) -> None:
+    def __init__(self, roots: Iterable[Term], labels: Mapping[Term, str], modelled: Modelled | None) -> None:
         super().__init__(roots, labels)
         self._modelled = modelled
-        self._calls = {opened: term for term, opened in modelled.translations.items() if _is_of_a_model(term)}
+        translations = modelled.translations if modelled else {}
+        self._calls = {opened: term for term, opened in translations.items() if _is_of_a_model(term)}
         self._defined: set[str] = set()
 
     def _expression(self, term: Term) -> Printed:
@@ -35,8 +36,12 @@ class ModelSource(NumpySource):
             self._defined.add(name)
             self.helpers[self._definition(name, call)] = None
         arguments = [*base.args[1:2]] if base.op == "nth_function" else []
-        arguments += map(self._modelled.opened, call.args[1:])
+        arguments += map(self._opened, call.args[1:])
         return f"{name}({', '.join(map(self, arguments))})", "a"
+
+    def _opened(self, term: Term) -> Term:
+        assert self._modelled is not None, "only a model has calls"
+        return self._modelled.opened(term)
 
     def _definition(self, name: str, call: Term) -> str:
         """A member of a family takes its position first."""
@@ -48,7 +53,7 @@ class ModelSource(NumpySource):
             function = function.with_args(function.args[0], *positions)
         for derivative in derivatives:
             function = derivative.with_args(function, derivative.args[1])
-        body = self._modelled.opened(call.with_args(function, *points))
+        body = self._opened(call.with_args(function, *points))
         inner = self.for_a_function(body)
         header, result = f"def {name}({', '.join(map(inner, (*positions, *points)))}):", inner(body)
         return header + "\n" + indent("\n".join([*inner.assignments, f"return {result}"]), "    ")

@@ -50,13 +50,12 @@ class NumpyValues:
     def _matrix(self, slot: str, term: Term) -> str:
         rows: Rows = self.values[slot]
         if is_scalar(term):
-            number = written_number(rows[0][0])
-            return f"{number}.0" if number.lstrip("-").isdigit() else number
+            return in_full(rows, term)
         if not rows or not rows[0]:
             return f"np.zeros(({len(rows)}, 0))"
         height, width = len(rows), len(rows[0])
         if height * width <= _MOST_WRITTEN:
-            return f"np.array([{', '.join(map(listed, rows))}], dtype=float)"
+            return in_full(rows, term)
         if height == width and all({*row[:k], *row[k + 1 :]} == {"0"} for k, row in enumerate(rows)):
             diagonal = _by_pattern([row[k] for k, row in enumerate(rows)])
             if diagonal is not None:
@@ -83,6 +82,14 @@ class NumpyValues:
     def _read(self, slot: str) -> str:
         self.write.helpers[_READER.format(id=self.claim_id)] = None
         return f"stored({slot})"
+
+
+def in_full(rows: Rows, term: Term) -> str:
+    """The value of that term."""
+    if not is_scalar(term):
+        return f"np.array([{', '.join(map(listed, rows))}], dtype=float)"
+    number = written_number(rows[0][0])
+    return f"{number}.0" if number.lstrip("-").isdigit() else number
 
 
 def written_number(entry: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from proofcheck.display.distributions import as_array
 from proofcheck.display.markup import verbatim
 from proofcheck.display.printable import printable
 from proofcheck.report.fields import Record
@@ -29,6 +30,8 @@ def paragraph(record: Record, shown: Record) -> str:
         lines.append(r"\[ " + ", \\quad\n   ".join(matrices) + r". \]")
     elif numbers:
         lines.append(f"Take {numbers}.")
+    if tables := shown.get("outcomes"):
+        lines += ["The random quantities have these outcomes:", *[rf"\[ {as_array(table)} \]" for table in tables]]
     lines += map(_as_prose, shown["remarks"])
     if shown["violated"]:
         lines.append(f"These values break ${shown['violated']['latex']}$.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.display import counterexamples
+from proofcheck.display import counterexamples, distributions
 from proofcheck.display.printable import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
@@ -50,6 +50,7 @@ def describe(record: Record) -> str:
         tables = counterexamples.tables_as_text(found).items()
         values += [line for name, rows in tables for line in _matrix(f"{name} = ", rows)]
         values += counterexamples.formulas_as_text(found)
+        values += [*distributions.normals_as_text(found), *distributions.as_text(found)]
         remarks = counterexamples.remarks(found)
         add("counterexample", wording.sizes(counterexamples.few(found["sizes"])), *values, *remarks)
         for side in ("left", "right") if found.get("sides") else ():

@@ -95,6 +95,8 @@ def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
         "sides": sides and {side: typeset(sides[side]) for side in ("left", "right")},
         "arithmetic": found.get("arithmetic", "exact"),
     }
+    if tables := notation.outcomes(found):
+        shown["outcomes"] = tables
     if drawn := plots(goal, found):
         shown["plots"] = drawn
     return shown | {"numpy": program.source, "reproduces": program.reproduces, "latex": paragraph(record, shown)}

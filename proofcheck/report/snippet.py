@@ -14,11 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from proofcheck.core.signature import Unsupported, lower
-from proofcheck.core.symbols import has_model, owner
+from proofcheck.core.symbols import has_model, is_random, owner
 from proofcheck.core.terms import Term, subterms
+from proofcheck.display import distributions
 from proofcheck.display.counterexamples import formulas_as_text, on_exactness
 from proofcheck.display.printable import printable
 from proofcheck.report.numpy_models import ModelSource
+from proofcheck.report.numpy_outcomes import Distribution, OutcomeSource, for_every_outcome
 from proofcheck.report.numpy_source import COMPARISONS, NumpySource
 from proofcheck.report.numpy_tables import TableSource
 from proofcheck.report.numpy_values import NumpyValues
@@ -26,6 +28,7 @@ from proofcheck.semantics.cost import CostModel
 from proofcheck.semantics.goal import Goal, needs_models, needs_outcomes
 from proofcheck.semantics.models.stored import restored
 from proofcheck.semantics.models.translation import Modelled
+from proofcheck.semantics.outcomes import stored as outcomes
 
 _TOLERANCES = ("1e-9", "1e-13")
 _MOST_TURNS = 64
@@ -34,6 +37,7 @@ _MOST_CALLS = 2_000_000
 _ONLY_VALUES = "# Only the values: no short NumPy program decides this statement.\n"
 _TOO_FINE = "# The counterexample was certified in {} arithmetic; float64 does not resolve it."
 _NOT_RUN = "# At these sizes this program is slow, so proofcheck has not run it.\n"
+_INTEGRATED = "The expectations over the normal vectors are written out in closed form."
 _COMMENT_WIDTH = 110
 
 
@@ -50,10 +54,23 @@ class _WithModels(Goal):
     modelled: Modelled
 
 
+@dataclass(frozen=True, kw_only=True)
+class _WithOutcomes(Goal):
+    """What a claim with random symbols comes to. None of its statements varies with the outcome."""
+
+    distribution: Distribution
+
+
 def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, str], claim_id: str = "") -> Snippet:
     if needs_outcomes(goal):
-        return Snippet(_ONLY_VALUES, False)
-    if needs_models(goal) and not counterexample.get("tables"):
+        setting, counterexample = outcomes.restored(goal, counterexample)
+        tables = Distribution(setting, counterexample)
+        goal = _WithOutcomes(
+            for_every_outcome(setting.goal.conclusion),
+            tuple(map(for_every_outcome, setting.goal.hypotheses)),
+            distribution=tables,
+        )
+    elif needs_models(goal) and not counterexample.get("tables"):
         modelled, counterexample = restored(goal, counterexample)
         goal = _WithModels(modelled.goal.statement, modelled.goal.given, modelled=modelled)
     try:
@@ -62,7 +79,8 @@ def snippet(goal: Goal, counterexample: Mapping[str, Any], names: Mapping[Term, 
         write = _source(goal, [], {}, counterexample)
         setup = _setup(write, goal, counterexample, claim_id)
         return Snippet("\n\n".join(["import numpy as np", *write.helpers, "\n".join([*setup, _ONLY_VALUES])]), False)
-    if CostModel(goal.conclusion, *goal.hypotheses)(counterexample["sizes"]).calls > _MOST_CALLS:
+    calls = CostModel(goal.conclusion, *goal.hypotheses)(counterexample["sizes"]).calls
+    if calls * (goal.distribution.passes() if isinstance(goal, _WithOutcomes) else 1) > _MOST_CALLS:
         return Snippet(first + _NOT_RUN, False)
     for tolerance in _TOLERANCES:
         for values in islice(_with_turned_bases(goal, counterexample["values"]), _MOST_TURNS):
@@ -119,6 +137,8 @@ def _program(
 def _source(
     goal: Goal, roots: list[Term], labels: Mapping[Term, str], counterexample: Mapping[str, Any]
 ) -> NumpySource:
+    if isinstance(goal, _WithOutcomes):
+        return OutcomeSource(roots, labels, goal.distribution)
     if isinstance(goal, _WithModels):
         return ModelSource(roots, labels, goal.modelled)
     return TableSource(roots, labels, counterexample) if counterexample.get("tables") else NumpySource(roots, labels)
@@ -130,13 +150,22 @@ def _setup(write: NumpySource, goal: Goal, counterexample: Mapping[str, Any], cl
     if counterexample.get("irrational") or counterexample.get("defined"):
         remarks.insert(0, "The decimals stand for irrational numbers.")
     remarks += [line for each in formulas_as_text(counterexample) for line in wrap(printable(each), _COMMENT_WIDTH)]
+    if "gaussians" in counterexample:
+        about_normals = [
+            *distributions.normals_as_text(counterexample),
+            *distributions.on_normals(counterexample),
+            _INTEGRATED,
+        ]
+        remarks += [line for each in about_normals for line in wrap(printable(each), _COMMENT_WIDTH)]
 
     def assignment(symbol: Term) -> str:
         if has_model(symbol) and isinstance(write, TableSource):
             return write.table_assignment(symbol)
         return values.assignment(symbol)
 
-    return [*[f"# {remark}" for remark in remarks], *map(assignment, goal.symbols)]
+    fixed = [assignment(symbol) for symbol in goal.symbols if not is_random(symbol)]
+    random = write.tables() if isinstance(write, OutcomeSource) else []
+    return [*[f"# {remark}" for remark in remarks], *fixed, *random]
 
 
 def _checks(write: NumpySource, hypotheses: list[Term]) -> list[str]:

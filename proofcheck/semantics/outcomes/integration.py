@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from proofcheck.core.meaning.algebra import pinv
-from proofcheck.core.meaning.arithmetic import eye, hadamard, inner, matmul, total, zeros, zeros_like
+from proofcheck.core.meaning.arithmetic import eye, hadamard, inner, is_zero, matmul, total, zeros, zeros_like
 from proofcheck.core.meaning.calculus import jacobian
 from proofcheck.core.meaning.chance import (
     NOTHING,
@@ -49,6 +49,10 @@ class Normal(NamedTuple):
     """A column."""
     mean: Term
     cov: Term
+
+    @property
+    def centred(self) -> Term:
+        return self.symbol if is_zero(self.mean) else self.symbol - self.mean
 
     @property
     def seed(self) -> Term:
@@ -172,7 +176,10 @@ class Integrator:
             gain = cov @ slope.T @ pinv(slope @ cov @ slope.T) @ slope
             there = _above(self.thrown(normal, at) for normal in normals)
             mean, cov = mean + gain @ (there - mean), cov - gain @ cov
-        return substitute(lower(expect(bind(whole.symbol, substitute(body, parts)), mean, cov)), held)
+        try:
+            return substitute(lower(expect(bind(whole.symbol, substitute(body, parts)), mean, cov)), held)
+        except Unsupported as error:  # The reader knows the vector without the primes that made its name fresh.
+            raise Unsupported(str(error).replace(whole.symbol.data, whole.symbol.data.rstrip("'"))) from error
 
     def _revealed(self, seen: list[Term], outcome: Term) -> tuple[list[Normal], list[Term]]:
         """The normal vectors that are seen as they are, and the terms that say something of the others."""

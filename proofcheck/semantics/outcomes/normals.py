@@ -191,7 +191,7 @@ class Integrated:
             symbol = var(name, height, ONE) if is_alone else self._new("var", f"noise_{_plain(name)}", height, ONE)
             return self._add(Normal(symbol, mean, cov), slot)
         gains = [self._new("var", f"gain_{_plain(name)}", height, rows(each.symbol)) for each in partners]
-        shared = total([gain @ (each.symbol - each.mean) for gain, each in zip(gains, partners, strict=True)])
+        shared = total([gain @ each.centred for gain, each in zip(gains, partners, strict=True)])
         left = cov - total([gain @ each.cov @ gain.T for gain, each in zip(gains, partners, strict=True)])
         self._conditions.append(psd(left))
         if self.coupling is Coupling.SIGNED:
@@ -262,7 +262,7 @@ class Integrated:
                 parts = [drawn(self._new("random", f"rest_{symbol.data}", *symbol.args), OUTCOME)]
                 for each in partners:
                     gain = self._new("var", f"gain_{symbol.data}", rows(symbol), rows(each.symbol))
-                    parts.append(gain @ (each.symbol - each.mean))
+                    parts.append(gain @ each.centred)
                 self.formulas[symbol] = self.shown[symbol] = total(parts)
 
 

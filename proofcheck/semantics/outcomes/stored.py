@@ -122,9 +122,12 @@ def _gaussians(integrated: Integrated, found: Stored, evaluate: Evaluator, syste
     def value(term: Term) -> list[list[str]]:
         return _as_text(system, evaluate(term).data[0])
 
-    normals = {}
+    normals: dict[str, Stored] = {}
+    matrices = {text(slot) for slot, formula in integrated.formulas.items() if formula.op == "unvec"}
     for normal in integrated.normals:
         normals[normal.symbol.data] = {"mean": value(normal.mean), "covariance": value(normal.cov)}
+        if normal.symbol.data in matrices:
+            normals[normal.symbol.data]["is_stacked"] = True
         if (seed := normal.seed).data in found["values"]:
             normals[normal.symbol.data] |= {"at": value(normal.point), "seed": found["values"][seed.data]}
     formulas = {text(slot): text(formula) for slot, formula in integrated.shown.items()}
