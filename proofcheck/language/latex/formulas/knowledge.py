@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 
 from proofcheck.language.latex.formulas.names import name_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
+from proofcheck.language.latex.quick import Enumeration
 
 
-class Sort(Enum):
+class Sort(Enumeration):
     SCALAR = auto()
     VECTOR = auto()
     ROW = auto()

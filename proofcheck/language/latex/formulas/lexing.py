@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 import string
-from enum import IntEnum, auto
+from enum import auto
 from typing import NamedTuple
 
 from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.model import Tokens
+from proofcheck.language.latex.quick import Enumeration
 
 
-class Class(IntEnum):
+class Class(Enumeration):
     NUMBER = auto()
     LETTER = auto()
     WORD = auto()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from proofcheck.language.latex.formulas.chance_marks import is_certain
@@ -27,6 +26,7 @@ from proofcheck.language.latex.formulas.survey import (
     survey_of,
 )
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised, relation
+from proofcheck.language.latex.quick import cached_property
 
 _OF_ARRAYS = ("‖‖", "⟨⟩", r"\nabla")
 _NUMBERS = (Sort.SCALAR, Sort.SIZE, Sort.INDEX)

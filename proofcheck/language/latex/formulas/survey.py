@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 
 from proofcheck.language.latex.formulas.chance_marks import FILTRATIONS, MARKS, NORMAL, operator_of
 from proofcheck.language.latex.formulas.dots import general_item
@@ -20,6 +20,7 @@ from proofcheck.language.latex.formulas.names import (
 )
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised
+from proofcheck.language.latex.quick import Enumeration
 
 OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min", "mean": "mean"}
 USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
@@ -30,7 +31,7 @@ _USUAL_DRAWS = ("xi", "zeta", "omega")
 _ARITHMETIC = (Kind.NUMBER, Kind.LETTER, Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.LIST)
 
 
-class Want(Enum):
+class Want(Enumeration):
     ANYTHING = auto()
     SCALAR = auto()
     ARRAY = auto()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum, auto
-from functools import cached_property, wraps
+from enum import StrEnum, auto
+from functools import wraps
 from typing import Any, TypeVar
 
 from proofcheck.language.latex.model import Token, Tokens, as_expanded
+from proofcheck.language.latex.quick import Enumeration, cached_property
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Unreadable(Exception):
         self.why, self.reason, self.culprit = why, reason, culprit
 
 
-class Kind(IntEnum):
+class Kind(Enumeration):
     """The kinds of node, with what each has in its `text` and its `parts`."""
 
     EMPTY = auto()
@@ -87,10 +88,6 @@ class Kind(IntEnum):
     """A word of the claim language with its arguments, as `call` makes it. No LaTeX parses to it."""
 
 
-# A member of an enum is slow to look up, and a paper has very many nodes.
-_EMPTY, _SCRIPTED, _PRODUCT, _LIST = Kind.EMPTY, Kind.SCRIPTED, Kind.PRODUCT, Kind.LIST
-
-
 def memoised(function: Callable[[Node], T]) -> Callable[[Node], T]:
     """Keeps a function's answer on the node. A node is read again for each link that has it in its context."""
 
@@ -116,14 +113,14 @@ class Node:
         """`tokens` are those that it was read from."""
         self.kind, self.text, self.parts, self.tokens = kind, text, parts, tokens
         self.memo: dict[object, Any] = {}
-        if kind is _SCRIPTED:
+        if kind is Kind.SCRIPTED:
             self.base, self.below, self.above = parts
         else:
             self.base = self
-            self.below = self.above = self if kind is _EMPTY else EMPTY
-        alone = () if kind is _EMPTY else (self,)
-        self.factors: tuple[Node, ...] = parts if kind is _PRODUCT else alone
-        self.items: tuple[Node, ...] = parts if kind is _LIST else alone
+            self.below = self.above = self if kind is Kind.EMPTY else EMPTY
+        alone = () if kind is Kind.EMPTY else (self,)
+        self.factors: tuple[Node, ...] = parts if kind is Kind.PRODUCT else alone
+        self.items: tuple[Node, ...] = parts if kind is Kind.LIST else alone
 
     def __repr__(self) -> str:
         return f"Node({self.kind.name}, {self.text!r}, {list(self.parts)})"
