@@ -36,6 +36,7 @@ def matrix(rng, shape, earlier):
         made = [a, MEANINGS["pinv"](a), a.T @ a]
         if a.shape[0] == a.shape[1]:
             made += [MEANINGS["sqrtm"](a), a @ a + a]
+            made += [MEANINGS["eigenvectors"](a)[:, :columns]] * 2 * (columns < rows)
         choices += [x for x in made if x.shape == tuple(shape)]
     if len(earlier) == 2 and earlier[0].shape == earlier[1].shape == tuple(shape) and rows == columns:
         choices += [MEANINGS["lyapunov"](*earlier)] * 4

@@ -19,11 +19,16 @@ from proofcheck.lemmas.scripts import lemmas
 _TABLES = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-class _DirectionPrinter(Printer):
-    """Shows the direction of the derivative of a real power, which no claim can write."""
+class _RowPrinter(Printer):
+    """Shows what a claim does not write: the direction of the derivative of a real power, and an unusual range."""
 
     def template(self, term: Term) -> str:
-        return f"real_power({places(term)})" if term.op == "real_power" and term.args[2:] else super().template(term)
+        if term.op == "real_power" and term.args[2:]:
+            return f"real_power({places(term)})"
+        index = term.args[0].args[0] if term.args and term.args[0].op == "bind" else term
+        if index.op == "index" and index.args != (ONE, node("dim", data="n")):
+            return super().template(term).replace("<0.0>", "<0.0> = <0.0.0>..<0.0.1>")
+        return super().template(term)
 
 
 def updated(page: str) -> str:
@@ -60,12 +65,12 @@ def _row(name: str) -> str:
 
 def _listed(formula: Term) -> str:
     parts = conjuncts(rewrite(formula, _as_in_a_claim))
-    return ", ".join(f"`{_DirectionPrinter()(readable(part))}`".replace("|", r"\|") for part in parts)
+    return ", ".join(f"`{_RowPrinter()(readable(part))}`".replace("|", r"\|") for part in parts)
 
 
 def _as_in_a_claim(part: Term) -> Term:
-    """The manual calls the index of every sum and product r; no row has one inside another."""
-    if part.op == "index":
+    """The manual calls every index r, but for an l that stands inside another."""
+    if part.op == "index" and part.data != "l":
         return node("index", *part.args, data="r")
     if part.op == "power" and part.args[1] is ONE:
         return part.args[0]

@@ -32,6 +32,9 @@ _FOUNDATIONS = (
     "singular_values",
     "norms",
     "logarithms",
+    "places",
+    "traces",
+    "singular_vectors",
     "slopes",
     "functions",
 )

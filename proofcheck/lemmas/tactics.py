@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from scipy.optimize import linprog
 
-from proofcheck.core.kernel.formulas import FALSE, RELATIONS, all_of, eq, gap, is_negation, le, not_
+from proofcheck.core.kernel.formulas import FALSE, RELATIONS, all_of, conjuncts, eq, gap, is_negation, le, not_
 from proofcheck.core.kernel.rules import SIGNS, Context, Sign
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.kernel.words import Poly, spelling
@@ -126,6 +126,17 @@ class Proof:
     def granting(self, fact: Fact, script: Script, goal: Term | None = None) -> Fact:
         """The goal, with a fact made an assumption: the normal form uses only assumed symmetries and sizes."""
         return supposing(fact.formula, self._run(script, fact.formula, goal or self.goal)).applied(fact)
+
+    def for_each(self, universal: Term, script: Callable[[Term], Reasons]) -> Fact:
+        """A statement about all indices of a range. The script gives the reasons for it at any one."""
+        place, body = self.context.entered(universal.args[0])
+        return Fact(universal, generalised(place, self.have(body, script(place))).proof)
+
+    def use_for_each(self, name: str, *args: Term, by: Sequence[Callable[[Term], Reasons]]) -> Fact:
+        """As `use`, for a lemma whose premises are all about ranges. There is a script for each."""
+        fact = self.cite(name, *args)
+        premises = conjuncts(fact.formula.args[0])
+        return fact.applied(*[self.for_each(premise, script) for premise, script in zip(premises, by, strict=True)])
 
     def induction(
         self, claim: Callable[[Term], Term], last: Term, base: Reasons, step: Callable[[Proof, Term, Fact], Reasons]
