@@ -11,8 +11,9 @@ from proofcheck.budgets.chance import Moments
 from proofcheck.budgets.functions import OneStep, Rates
 from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.certificates import Certificate, decode, spelled_out
-from proofcheck.core.elaboration import formula_of
+from proofcheck.core.elaboration import OPAQUE, formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
+from proofcheck.core.lowering import Sequent
 from proofcheck.core.premises import consequence, for_all_values
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Rejected, Term, subterms
@@ -30,6 +31,7 @@ from proofcheck.prove.witnesses import witnesses
 from proofcheck.semantics.goal import Goal
 
 _TOO_DEEP = "its terms nest too deeply"
+_LOCAL = ("local_minimum", "local_maximum", "saddle", *OPAQUE)
 
 
 def prove(
@@ -58,7 +60,7 @@ def prove(
         budget = Moments.WORK
     if has_sequences(formula.free):
         budget = Rates.WORK
-    root = Scope.root(Search(Meter(budget), show, describe), formula.free, [wanted, *offered])
+    root = Scope.root(Search(Meter(budget), _way_to_show(spelled), describe), formula.free, [wanted, *offered])
     if taken:
         context = root.context.assuming(all_of(*[lemma.closed.formula for lemma in taken.values()]))
         root = Scope(root.search, context, root.symbols, [], root.claim.targets)
@@ -74,6 +76,15 @@ def prove(
     used = {premise: lemma.closed.formula for premise, lemma in taken.items() if lemma.closed.proof in steps}
     whole = supposing(all_of(*used.values()), outcome.fact) if used else outcome.fact
     return replace(outcome, certificate=encode(Certificate(goal, whole.proof, tuple(used))), premises=tuple(used))
+
+
+def _way_to_show(goal: Sequent) -> Callable[[Scope, Term, Effort], Fact | None]:
+    if all(part.op not in _LOCAL for part in subterms(goal.statement, *goal.given)):
+        return show
+    # It loads only for such claims.
+    from proofcheck.prove.minima.method import WithMinima
+
+    return WithMinima(goal)
 
 
 def _taken_for_true(premises: Sequence[Goal]) -> dict[Goal, Lemma]:
