@@ -40,6 +40,9 @@ for rule, takes in _RULES.items():
 # These stand in a witness only, and the normal form refuses them.
 for part, takes in {"fact": "proof", "sandwich": "matrix matrix", "pairing": "matrix matrix"}.items():
     Op(part, takes, internal=True, shape=scalar)
+# These stand only as the value in a step `at`: a family by its members, and a family or chain with one replaced.
+for part, takes in {"tabulated": "index:matrix", "with_member": "collection|members size matrix"}.items():
+    Op(part, takes, sort="members", internal=True, shape=scalar)
 Op("defined", "statement", sort="statement", internal=True)
 """That a statement of which the kernel knows nothing has a truth value."""
 JOINING = ("add", "mul", "matmul", "neg", "transpose", "trace", "sandwich", "pairing")
@@ -184,9 +187,13 @@ class Context:
 
     def _by_at(self, proof: Term, value: Term) -> Term:
         (binder,) = self._of_kind(proof, "for_all")
+        self.algebra.meter.spend(extent(binder) // 16)
+        if sort_of(value) == "members":
+            from proofcheck.core.kernel.members import at_members
+
+            return at_members(self.algebra, self.assumptions, binder, value)
         fits = self.algebra.may_stand_for(binder.args[0], value)
         require(fits, "a value is outside the range or the shape of the symbol that it stands for")
-        self.algebra.meter.spend(extent(binder) // 16)
         return instantiate(binder, value)
 
     def _by_split(self, first: Term, second: Term) -> Term:
