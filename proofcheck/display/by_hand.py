@@ -1,0 +1,118 @@
+"""The kernel's polynomials as one writes them by hand: with fractions, like terms collected, and squares completed."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from fractions import Fraction
+from functools import cache, reduce
+
+from proofcheck.core.signature import is_scalar, shape
+from proofcheck.core.sizes import canonical, is_size
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, fingerprint, node, number
+
+Factors = frozenset[tuple[Term, int]]
+"""Scalars with their exponents."""
+Polynomial = dict[Factors, Fraction]
+
+
+def by_hand(formula: Term, written: Container[Term]) -> Term:
+    """No bracket is multiplied out, and what the claim has written stays as it is."""
+
+    @cache
+    def visit(term: Term) -> Term:
+        if term in written or term.op in (*SYMBOLS, "number"):
+            return term
+        if is_size(term):
+            return canonical(term)
+        if term.op in ("add", "neg", "mul", "div", "inv", "matmul") and _is_arithmetic(term):
+            return _as_term(_with_squares(collected(term)))
+        return _as_length(term.with_args(*map(visit, term.args)))
+
+    def collected(term: Term) -> Polynomial:
+        found: Polynomial = {}
+        for sign, summand in _summands(term, 1):
+            value, powers = Fraction(sign), dict[Term, int]()
+            for base, exponent in _factors(summand, 1):
+                for factor, count in _factors(visit(base), exponent):
+                    if factor.op == "number" and (factor.data or count > 0):
+                        value *= Fraction(factor.data) ** count
+                    else:
+                        powers[factor] = powers.get(factor, 0) + count
+            _add(found, frozenset(pair for pair in powers.items() if pair[1]), value)
+        return found
+
+    return visit(formula)
+
+
+def _is_arithmetic(term: Term) -> bool:
+    return all(map(is_scalar, term.args))
+
+
+def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
+    if term.op == "add":
+        yield from (each for arg in term.args for each in _summands(arg, sign))
+    elif term.op == "neg":
+        yield from _summands(term.args[0], -sign)
+    else:
+        yield sign, term
+
+
+def _factors(term: Term, exponent: int) -> Iterator[tuple[Term, int]]:
+    op, args = term.op, term.args
+    signs = {"mul": (1, 1), "matmul": (1, 1), "div": (1, -1), "inv": (-1,), "neg": (1,)}.get(op)
+    if signs and len(signs) == len(args) and _is_arithmetic(term):
+        yield from [(number(-1), exponent)] * (op == "neg")
+        yield from (each for arg, sign in zip(args, signs, strict=True) for each in _factors(arg, sign * exponent))
+    elif op == "power" and args[1].op == "number" and args[1].data == int(args[1].data):
+        yield from _factors(args[0], exponent * int(args[1].data))
+    else:
+        yield term, exponent
+
+
+def _add(polynomial: Polynomial, factors: Factors, value: Fraction) -> None:
+    polynomial[factors] = polynomial.get(factors, Fraction()) + value
+    if not polynomial[factors]:
+        del polynomial[factors]
+
+
+def _as_length(term: Term) -> Term:
+    """A row times a column is an inner product, and that of a vector with itself a squared length."""
+    if term.op == "matmul" and term.args[0].op == "transpose" and is_scalar(term) and shape(term.args[1])[0] is not ONE:
+        term = node("inner", term.args[0].args[0], term.args[1])
+    if term.op == "sqrt" and term.args[0].op == "power" and term.args[0].args[0].op == "fro":
+        return term.args[0].args[0] if term.args[0].args[1] is number(2) else term
+    if term.op == "inner" and term.args[0] is term.args[1]:
+        return node("power", term.args[0] if is_scalar(term.args[0]) else node("fro", term.args[0]), number(2))
+    return term
+
+
+def _with_squares(polynomial: Polynomial) -> Polynomial:
+    """With `norm(a - b) ** 2 - norm(b) ** 2` for each `norm(a) ** 2 - 2 * inner(a, b)`."""
+    for factors in list(polynomial):
+        for product in [factor for factor, exponent in factors if factor.op == "inner" and exponent == 1]:
+            for a, b in (product.args, product.args[::-1]):
+                first, second, whole = (factors - {(product, 1)} | {(node("fro", each), 2)} for each in (a, b, a - b))
+                if factors in polynomial and polynomial[factors] == -2 * polynomial.get(first, 0):
+                    del polynomial[factors]
+                    _add(polynomial, whole, value := polynomial.pop(first))
+                    _add(polynomial, second, -value)
+    return polynomial
+
+
+def _as_term(polynomial: Polynomial) -> Term:
+    """The terms that are added come before those that are taken away."""
+    ordered = sorted(polynomial.items(), key=lambda pair: pair[1] < 0)
+    terms = [_as_fraction(factors, value) for factors, value in ordered]
+    return reduce(Term.__add__, terms) if terms else ZERO
+
+
+def _as_fraction(factors: Factors, value: Fraction) -> Term:
+    def product(coefficient: int, sign: int) -> Term:
+        own = sorted(factors, key=lambda pair: (pair[0].depth, str(pair[0].data), fingerprint(pair[0])))
+        counts = [(base, sign * exponent) for base, exponent in own if sign * exponent > 0]
+        parts = [base if count == 1 else node("power", base, number(count)) for base, count in counts]
+        return reduce(Term.__mul__, parts if coefficient == 1 and parts else [number(coefficient), *parts])
+
+    above, below = product(abs(value.numerator), 1), product(value.denominator, -1)
+    size = above if below is ONE else node("div", above, below)
+    return size if value > 0 else -size
