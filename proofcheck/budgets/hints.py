@@ -47,3 +47,17 @@ class ClassHints:
     """From here on a mend is judged by its trend, and dropped if it is on course to fail at any horizon."""
     HORIZON_AT_A_GLANCE = 9
     """For ranking the mends by how sharp they are."""
+
+
+class ChanceHints:
+    """Looking for the mend of a failing claim about random quantities."""
+
+    WORK = 60_000
+    """For a hypothesis, and again for an edit. One that an earlier counterexample breaks costs a few hundred."""
+    CANDIDATES = 24
+    """Of each kind of hypothesis."""
+    EDITS = 96
+    SURVEY_SHARE = 0.3
+    """Of a claim's survey, before a variant is worth a proof."""
+    FULL_CHECKS = 4
+    """Each may cost as much as a true claim that is not proved."""

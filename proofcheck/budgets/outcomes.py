@@ -31,6 +31,8 @@ class Outcomes:
     """Of families and sequences, after the survey."""
     SHRINKING_PLANS, SHRINKING_WORK = 40, 15_000
     INSTANCES_BESIDE_A_PROOF = 12
+    SYMBOLIC_FACES, SYMBOLIC_FACES_BESIDE_A_PROOF = 3, 2
+    """Of each die in a derivation. With two, uncorrelated is independent, so that is only a second opinion."""
     GAUSSIAN_LENGTHS = (2, 3, 1, 5)
     """Of families and sequences beside Gaussian symbols, whose members are written out."""
     GAUSSIAN_ENTRIES = 6

@@ -6,7 +6,7 @@ from proofcheck.core.terms import subterms
 from proofcheck.semantics.goal import Goal
 
 _EQUATIONS = frozenset({"eq", "and", "for_all", "implies", "symmetric", "orthogonal", "named_statement"})
-_JUMPING = frozenset({"rank", "pinv", "sign"})
+_JUMPING = frozenset({"rank", "pinv", "sign", "indicator", "probability"})
 """A field of quotients would give these their generic values."""
 
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from proofcheck.budgets.evidence import Derivation
+from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.core.signature import rows
 from proofcheck.core.terms import Term, node, subterms
+from proofcheck.derive.chance import Averager, SymbolicDistribution
 from proofcheck.derive.differentiation import Differentiator, Underivable
 from proofcheck.derive.display import first_derivative
 from proofcheck.derive.fractions import Polynomials, Quotient, TooLarge
@@ -18,7 +21,7 @@ from proofcheck.derive.remainder import Remainder
 from proofcheck.derive.sizes import Near, are_enough, candidates, with_every_index
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.conditions import may_be_irrational
-from proofcheck.semantics.goal import Goal, about_sizes, needs_models
+from proofcheck.semantics.goal import Goal, about_sizes, needs_models, needs_outcomes
 from proofcheck.semantics.instance import slots
 from proofcheck.semantics.shapes import holds_at
 
@@ -28,6 +31,7 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
 
     Briefly: beside a proof, as a second opinion. Alone: with no tests to fall back on, so worth more work.
     """
+    faces = Outcomes.SYMBOLIC_FACES_BESIDE_A_PROOF if briefly else Outcomes.SYMBOLIC_FACES
     offered = candidates(goal, near)
     derived: dict[int, list[Differentiator]] = {}
     too_large: list[dict[str, int]] = []
@@ -46,7 +50,7 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
             # The second set has every size at 2.
             budget = Derivation.PRODUCTS_AT_SIZE_TWO if place == 1 or len(offered) == 1 else Derivation.PRODUCTS
         try:
-            found = _derived_at(goal, sizes, budget)
+            found = _derived_at(goal, sizes, budget, faces)
         except TooLarge:
             too_large.append(sizes)
             left -= budget
@@ -62,7 +66,7 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
         return None
     if _has_idle_range([evaluate for evaluators in derived.values() for evaluate in evaluators]):
         return None
-    return _record(goal, derived)
+    return _record(goal, derived) | ({"outcomes": faces} if needs_outcomes(goal) else {})
 
 
 def _has_idle_range(evaluators: list[Differentiator]) -> bool:
@@ -75,18 +79,18 @@ def _record(goal: Goal, derived: dict[int, list[Differentiator]]) -> dict[str, A
     sizes = [dict(evaluate.sizes) for evaluators in derived.values() for evaluate in evaluators]
     record: dict[str, Any] = {"sizes": sizes, "residual": "0"}
     shown = derived.get(1) or derived[max(derived)]
-    if example := first_derivative(goal, shown[len(shown) // 2]):
+    if not needs_outcomes(goal) and (example := first_derivative(goal, shown[len(shown) // 2])):
         record["derivative"] = example
     return record
 
 
-def _derived_at(goal: Goal, sizes: dict[str, int], budget: int) -> list[Differentiator] | Remainder:
+def _derived_at(goal: Goal, sizes: dict[str, int], budget: int, faces: int) -> list[Differentiator] | Remainder:
     """An evaluator for each choice of the free indices at which the claim says something, all reduced to zero."""
     assumed = goal.assuming_premises()
     on_sizes = [premise for premise in assumed.given if about_sizes(premise)]
     on_entries = [premise for premise in assumed.given if not about_sizes(premise)]
     evaluators = []
-    for evaluate in _evaluators(goal, sizes, budget):
+    for evaluate in _evaluators(goal, sizes, budget, faces):
         if not all(holds_at(premise, evaluate.sizes) for premise in on_sizes):
             continue
         if differences := list(_differences(assumed.statement, evaluate, strictly=True)):
@@ -100,20 +104,25 @@ def _derived_at(goal: Goal, sizes: dict[str, int], budget: int) -> list[Differen
     return evaluators
 
 
-def _evaluators(goal: Goal, sizes: dict[str, int], budget: int) -> Iterator[Differentiator]:
+def _evaluators(goal: Goal, sizes: dict[str, int], budget: int, faces: int) -> Iterator[Differentiator]:
     """One for each choice of the free indices. Unless a shape depends on an index, they share what mentions none."""
     choices = list(with_every_index(goal, sizes))
     indices = [symbol for symbol in goal.symbols if symbol.op == "index"]
     shifting = any(symbol.op != "index" and not symbol.free.isdisjoint(indices) for symbol in goal.symbols)
+    shifting |= needs_outcomes(goal)  # What is known or independent may depend on an index.
     shared = None
     for choice in choices:
         if shifting or shared is None:
-            shared = _on_symbolic_entries(goal, choice, budget // len(choices) if shifting else budget)
+            shared = _on_symbolic_entries(goal, choice, budget // len(choices) if shifting else budget, faces)
         yield shared.at({index.data: choice[index.data] for index in indices})
 
 
-def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int) -> Differentiator:
-    shapes = slots(goal.symbols, sizes)
+def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int, faces: int) -> Differentiator:
+    """A die of a distribution gets that many faces."""
+    distribution = SymbolicDistribution(goal, sizes, faces) if needs_outcomes(goal) else None
+    shapes = slots(goal.symbols, sizes) | dict(
+        islice(distribution.symbols() if distribution else (), Derivation.MOST_ENTRIES + 1)
+    )
     if sum(height * width for height, width in shapes.values()) > Derivation.MOST_ENTRIES:
         raise TooLarge
     names: list[str] = []
@@ -125,6 +134,8 @@ def _on_symbolic_entries(goal: Goal, sizes: Sizes, budget: int) -> Differentiato
     spare = Derivation.FUNCTION_VALUES if has_functions else 0
     system = Polynomials(names, spare + (Derivation.UNKNOWN_VALUES if needs_models(goal) else 0), budget)
     positive_bases = not any(part.op == "any_power" for part in subterms(goal.conclusion, *goal.hypotheses))
+    if distribution is not None:
+        return Averager(system, sizes, positions, positive_bases, distribution)
     return Differentiator(system, sizes, positions, positive_bases)
 
 
@@ -148,11 +159,11 @@ def _differences(statement: Term, evaluate: Differentiator, strictly: bool) -> I
             yield from _differences(body, inner, strictly)
     elif op in ("eq", "symmetric", "orthogonal") or (op in ("psd", "pd") and not strictly):
         for term in _vanishing(statement):
-            value = evaluate(term)
-            if value.data is not None:
-                yield from (entry for entry in value.data.flat if entry.top)
-            elif strictly:
-                raise Underivable
+            for value in (there(term) for there in evaluate.at_outcomes(term)):
+                if value.data is not None:
+                    yield from (entry for entry in value.data.flat if entry.top)
+                elif strictly:
+                    raise Underivable
     elif strictly:
         raise Underivable
 

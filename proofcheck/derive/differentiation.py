@@ -15,7 +15,7 @@ from proofcheck.derive.fractions import Polynomials, Quotient
 from proofcheck.derive.unknowns import partials
 from proofcheck.numbers.floats import FLOATS
 from proofcheck.numbers.system import entrywise
-from proofcheck.numbers.values import TRUE, Array, Value
+from proofcheck.numbers.values import TRUE, UNABLE, Array, Value
 from proofcheck.ops import computed_by_definition
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Evaluator, slot_of
@@ -53,6 +53,10 @@ class Differentiator(Evaluator):
         (self.filled_ranges if low <= high else self.empty_ranges).add(index)
         return super().over(index)
 
+    def at_outcomes(self, term: Term) -> Iterator[Self]:
+        """An evaluator for each outcome that the term's value depends on."""
+        yield self
+
     def condition(self, statement: Term) -> Value:
         """An identity of quotients holds wherever they are defined, so only conditions on sizes matter."""
         if about_sizes(statement):
@@ -63,6 +67,8 @@ class Differentiator(Evaluator):
         op = OPS[term.op]
         if op.sort == "statement":
             return self.condition(term)
+        if term.op == "indicator":
+            return Value(None, np.array([UNABLE]))
         if term.op == "power" and term.args[0].op == "norm_2":
             return self(term.with_args(unfold(term.args[0]), term.args[1]))
         if term.op == "any_power" and self.positive_bases:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from proofcheck.budgets.evidence import Deciding
+from proofcheck.budgets.hints import ChanceHints
 from proofcheck.budgets.outcomes import Outcomes
+from proofcheck.core.meaning.logic import le
 from proofcheck.core.signature import Unsupported
+from proofcheck.derive import may_be_derived
 from proofcheck.display.latex import latex
 from proofcheck.judge.chance_trials import OnOutcomes, Trial, replayed, settings, trial_of
 from proofcheck.judge.examination import Examination, is_ordered
@@ -18,6 +22,7 @@ from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.search.evidence.doubts import Concern, Doubt
+from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.goal import Goal, needs_models
 from proofcheck.semantics.models.translation import lowered
 from proofcheck.semantics.outcomes.normals import Coupling
@@ -33,6 +38,8 @@ class ChanceExamination:
         self.trials: list[Trial] = []
         self._obstacles: list[str] = []
         """Why settings could not serve."""
+        self._is_witnessed = False
+        """Whether the hypotheses alone have an instance, where no setting can evaluate the statement."""
         self._waiting = self._new_trials()
 
     def result(self, task: Task) -> Result:
@@ -46,18 +53,58 @@ class ChanceExamination:
         if "prove" in options.engines and not self._is_closed():
             attempt = whole.attempt(task)
             evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
-        if evidence.proof and not self.trials and not needs_models(self.goal):
-            # A normal distribution without variance is finite, and may show that the hypotheses can be met.
-            self.trials.append(first := OnOutcomes(whole, Setting(lowered(self.goal))))
+        if evidence.proof and not self.trials and not self.goal.side_conditions:
+            self._witness_hypotheses()
         if whole.tests and evidence.proof and first is not None:
             first.cover()
             first.confirm(options.instances or Outcomes.INSTANCES_BESIDE_A_PROOF, beside_a_proof=True)
         elif whole.tests:
             self._test_thoroughly()
+        if "derive" in options.engines and first is not None and not self._is_closed() and may_be_derived(self.goal):
+            evidence.derivation = self._derivation(first, briefly=bool(evidence.proof))
         self._gather()
         malformations = (found_malformation(trial.setting.goal, trial.findings) for trial in self.trials)
         evidence.malformation = whole.malformation = next(filter(None, malformations), None)
         return self._judged(evidence)
+
+    def is_refuted_by_a_survey(self) -> bool:
+        usable = [trial for trial in list(self._each_trial()) if trial.findings.defined]
+        for _, trial in self._while_open(usable):
+            trial.survey(ChanceHints.SURVEY_SHARE / len(usable))
+        return self._is_closed()
+
+    def survives_a_survey(self) -> bool:
+        """Whether a short search finds no fault, and instances that are as varied as a pass needs."""
+        if self.is_refuted_by_a_survey():
+            return False
+        usable = [trial for trial in self.trials if trial.findings.defined]
+        is_varied = any(all(aim.is_ruled_out for aim in trial.cover()) for trial in usable)
+        return is_varied and not self._is_closed()
+
+    def counterexample(self) -> dict[str, Any] | None:
+        for trial in self.trials:
+            if (instance := trial.findings.counterexample) is not None:
+                return with_distribution(trial.setting, instance, self.options.digits, latex)
+        return None
+
+    def _witness_hypotheses(self) -> None:
+        """A proved statement needs no exact value. It only remains to show that the hypotheses can be met."""
+        whole = replace(self.whole, goal=Goal(le(0, 0), self.goal.given))
+        trials = (trial_of(whole, found) for found in settings(whole) if isinstance(found, Setting))
+        self._is_witnessed = any(trial.findings.defined for trial in trials)
+
+    def _derivation(self, trial: Trial, briefly: bool) -> dict[str, Any] | None:
+        # SymPy loads only when there is an identity to derive.
+        from proofcheck.derive.derivation import derive
+
+        goal, integrated = self.goal, trial.setting.integrated
+        if integrated is not None:
+            if integrated.may_depend or integrated.is_weaker or integrated.sizes or trial.setting.modelled:
+                return None  # This setting is a special case.
+            goal = integrated.goal
+        near = SizeSpace(goal.symbols, goal.hypotheses, self.whole.rng).near
+        found = derive(goal, near, briefly, alone=not self.whole.tests) if may_be_derived(goal) else None
+        return found if isinstance(found, dict) else None
 
     # The trials.
 
@@ -120,7 +167,8 @@ class ChanceExamination:
         """That the instances of one setting said little matters only if those of all did."""
         findings, parts = self.findings, [trial.findings for trial in self.trials]
         findings.counterexample = next(filter(None, (part.counterexample for part in parts)), None)
-        findings.met, findings.defined = any(part.met for part in parts), any(part.defined for part in parts)
+        findings.met = self._is_witnessed or any(part.met for part in parts)
+        findings.defined = self._is_witnessed or any(part.defined for part in parts)
         findings.unable = next(filter(None, (part.unable for part in parts)), None)
         full = [
             part for part in parts if part.held and all(doubt.concern is not Concern.HOLLOW for doubt in part.doubts)
@@ -145,11 +193,9 @@ class ChanceExamination:
         indices = [symbol.data for symbol in goal.symbols if symbol.op == "index"]
         result.instances = screened.summary(digits, indices, is_ordered(goal))
         if found == "refuted":
-            assert findings.counterexample is not None
-            source = next(trial for trial in self.trials if trial.findings.counterexample is findings.counterexample)
-            result.counterexample = with_distribution(source.setting, findings.counterexample, digits, latex)
+            result.counterexample = self.counterexample()
         if result.passed:
-            result.proof = evidence.proof
+            result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
 
     def _what_was_tried(self) -> Iterator[str]:

@@ -21,6 +21,7 @@ from proofcheck.search.models.choices import Round, rounds
 from proofcheck.search.outcomes.coverage import Aim
 from proofcheck.search.outcomes.hunt import OutcomeHunt
 from proofcheck.search.sampling.sizes import SizeSpace
+from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal, needs_models, needs_outcomes
 from proofcheck.semantics.outcomes.normals import Coupling, Integrated, assumes_normals, counting_sizes
 from proofcheck.semantics.outcomes.settings import Setting, without_idle_expectations
@@ -104,6 +105,15 @@ def replayed(whole: Examination) -> Iterator[Trial]:
         with suppress(KeyError, TypeError, ValueError, Unsupported):  # It no longer fits the claim.
             if (trial := trial_of(whole, *restored(whole.goal, stored))).findings.is_closed:
                 yield trial
+
+
+def fails_at(goal: Goal, stored: Mapping[str, Any], digits: int) -> bool:
+    """Whether a counterexample to a like goal is plainly one to this goal too."""
+    with suppress(KeyError, TypeError, ValueError):  # It does not fit.
+        setting, point = restored(goal, stored)
+        (decision,) = decide(setting.goal, [instance_of(setting, point)], digits)
+        return decision.ruling in (Ruling.FAILS, Ruling.MALFORMED)
+    return False
 
 
 def settings(whole: Examination) -> Iterator[Setting | Unsupported]:

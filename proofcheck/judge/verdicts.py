@@ -78,7 +78,10 @@ def _pass(evidence: Evidence) -> tuple[Verdict, str]:
         return "proved", "for all sizes, by a certificate that the kernel has checked"
     if evidence.derivation:
         count = len(evidence.derivation["sizes"])
-        return "derived", f"SymPy reduces the difference to zero at {count} {'sets' if count > 1 else 'set'} of sizes"
+        sentence = f"SymPy reduces the difference to zero at {count} {'sets' if count > 1 else 'set'} of sizes"
+        if outcomes := evidence.derivation.get("outcomes"):
+            sentence += f", for distributions with {outcomes} outcomes in each independent part"
+        return "derived", sentence
     if findings.probability:
         sentence = "it held in {held} of {draws} draws, which shows the share {claimed}"
         return "tested", sentence.format(**findings.probability)

@@ -100,6 +100,8 @@ def derivation(found: Record, *, with_sizes: bool = True) -> str:
     where = f", at {counted(len(tried), 'choice')} of sizes" if tried else ""
     if with_sizes and tried:
         where += f"{', among them' if len(tried) > _MOST_SIZES else ':'} {listed(tried[-_MOST_SIZES:])}"
+    if outcomes := found.get("outcomes"):
+        where += f", on distributions with {outcomes} outcomes in each independent part"
     return f"SymPy reduced left minus right to {found['residual']}, exactly and for all values{where}."
 
 

@@ -54,7 +54,7 @@ def missing_hypotheses(goal: Goal) -> Iterator[Term]:
     found += [sign(scalar, 0) for scalar in scalars for sign in (ge, gt)]
     sides = [symbol for symbol in goal.symbols if symbol.op == "dim" and symbol in _sides_of_matrices(goal)]
     found += [le(first, second) for first, second in permutations(sides, 2)]
-    closed = (_for_all_indices(statement, goal) for statement in found)
+    closed = (for_all_indices(statement, goal) for statement in found)
     return (statement for statement in dict.fromkeys(closed) if statement not in goal.hypotheses)
 
 
@@ -104,7 +104,7 @@ def _feasible_points(goal: Goal, parts: list[Term]) -> Iterator[Term]:
         yield from (contains(convex_set, point) for point in points if shape(point) == convex_set.args)
 
 
-def _for_all_indices(statement: Term, goal: Goal) -> Term:
+def for_all_indices(statement: Term, goal: Goal) -> Term:
     for symbol in sorted(statement.free, key=lambda symbol: symbol.data):
         if symbol.op == "index" and symbol not in goal.symbols:
             statement = for_all(bind(symbol, statement))

@@ -37,6 +37,7 @@ _TAKE_ANY_SCALAR = {
     "ge",
     "gt",
 }
+_USUAL_CONSTANTS = (*map(Fraction, (1, 2, 3, 4, 6, 8)), Fraction(1, 2), Fraction(1, 4))
 _INSTEAD = {
     "eq": ("le", "ge"),
     "le": ("ge",),
@@ -196,6 +197,36 @@ def constants_changed(statement: Term) -> list[Term]:
     return [new for _, new in sorted(found, key=lambda pair: pair[0])]
 
 
+def constants_replaced(statement: Term) -> list[Term]:
+    """With one of the usual constants in the place of a number that is far from it, the nearest first."""
+    found = []
+    for term, put, parent in islice(_places(statement, lambda new: new), Edits.PLACES):
+        if term.op == "number" and term.data > 0 and parent in ("add", "neg", "mul", "div", "eq", *ORDERS):
+            found += [(max(new / term.data, term.data / new), put(number(new))) for new in _USUAL_CONSTANTS]
+    return [new for _, new in sorted(found, key=lambda pair: pair[0])]
+
+
+def counts_changed(goal: Goal) -> Iterator[Term]:
+    """With another count, as `k - 1` for `k` or `m - n` for `m - 1`, or with a side that is scaled by one."""
+    statement, dims = goal.statement, list(filter(_is_dim, goal.symbols))
+    for term, put, parent in islice(_places(statement, lambda new: new), Edits.PLACES):
+        if parent not in _TAKE_ANY_SCALAR and parent != "power":
+            continue
+        if _is_dim(term):
+            yield from map(put, [term - 1, term + 1, *dims, node("power", term, number(2)), sqrt(term)])
+        elif term.op in ("power", "sqrt") and _is_dim(term.args[0]):
+            yield put(term.args[0])
+        elif term.op == "number" and parent in ("add", "neg"):
+            yield from map(put, dims)
+    if statement.op in ("eq", *ORDERS):
+        left, right = statement.args
+        for k in dims:
+            factors = [(k - 1) / k, k / (k - 1), k]
+            yield from (
+                statement.with_args(left, new) for new in (right / k, *[with_coefficient(c, right) for c in factors])
+            )
+
+
 def shortened(statement: Term) -> Iterator[Term]:
     """Without one of two scalar symbols in a sum, or with a function's argument in the place of its value."""
     for term, put, _ in islice(_places(statement, lambda new: new), Edits.PLACES):
@@ -228,7 +259,7 @@ def tidied(statement: Term) -> Term:
 
 def bounds_a_run(goal: Goal) -> bool:
     """For every number of steps. A larger constant then often just puts off the first failure."""
-    has_a_horizon = any(symbol.op == "sequence" and depth_of(symbol).free for symbol in goal.symbols)
+    has_a_horizon = any(s.op in ("sequence", "random_sequence") and depth_of(s).free for s in goal.symbols)
     return has_a_horizon and goal.statement.op in ORDERS
 
 
