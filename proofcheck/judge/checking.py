@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,9 @@ from proofcheck.language.python.claims import Claim as PythonClaim
 from proofcheck.language.python.claims import collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 from proofcheck.semantics.goal import speaks_of_chance
+
+if TYPE_CHECKING:
+    from proofcheck.judge.chance_mends import ChanceMender
 
 _FRAMES_PER_LEVEL = 60
 """Python frames that an engine may need for each level of a term."""
@@ -105,7 +108,7 @@ def examine(
             wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
-                for line in (line for line in wrong if not speaks_of_chance(line.result.goal.statement)):
+                for line in wrong:
                     _add_hints(line, claim.names())
             result = _whole(claim, lines)
             if claim.uses and "prove" in options.engines:
@@ -153,7 +156,12 @@ def _add_hints(line: _Line, names: dict[Term, str]) -> None:
         result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
 
 
-def _mender(failed: Examination, result: Result, names: dict[Term, str]) -> Mender | ClassMender:
+def _mender(failed: Examination, result: Result, names: dict[Term, str]) -> Mender | ClassMender | ChanceMender:
+    if any(map(speaks_of_chance, (failed.goal.statement, *failed.goal.given))):
+        # Only a claim with random symbols loads the search for distributions.
+        from proofcheck.judge.chance_mends import ChanceMender
+
+        return ChanceMender(failed, result.counterexample, names)
     if result.counterexample is not None and any(map(has_model, failed.goal.symbols)):
         return ClassMender(failed, result.counterexample, names)
     return Mender(failed, names)
