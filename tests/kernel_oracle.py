@@ -162,7 +162,7 @@ MEANINGS = {
     "eigenvectors": lambda a: np.linalg.eigh((a + a.T) / 2)[1][:, ::-1],
     "norm_nuclear": lambda a: singular_values(a).sum(),
     "spectral_radius": radius,
-    "top_left": lambda a, k: np.linalg.eigh(np.round(-a @ a.T, 7) + 0.0)[1][:, : whole(k)],
+    "top_left": lambda a, k: MEANINGS["eigenvectors"](a @ a.T)[:, : whole(k)],
     "expm": expm,
     "expm_slope": lambda a, z: expm(np.block([[a, z], [0 * a, a]]))[: len(a), len(a) :],
     "sqrtm": lambda a: spectral(a, lambda values: np.sqrt(np.abs(values))),

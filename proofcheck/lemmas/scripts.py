@@ -35,6 +35,7 @@ _FOUNDATIONS = (
     "places",
     "traces",
     "singular_vectors",
+    "low_rank",
     "slopes",
     "functions",
 )

@@ -62,6 +62,7 @@ sqrtm, logm, expm, power, real_power = map(maker, ("sqrtm", "logm", "expm", "pow
 unit, polar, adjugate, eigenvectors, top_left = map(maker, ("unit", "polar", "adjugate", "eigenvectors", "top_left"))
 eigenvalue, sigma, nuclear, lyapunov = map(maker, ("eigenvalue", "sigma", "norm_nuclear", "lyapunov"))
 expm_slope, beside, above, radius = map(maker, ("expm_slope", "beside", "above", "spectral_radius"))
+slot = maker("slot")
 Im, In, HALF = eye(m), eye(n), Fraction(1, 2)
 
 
@@ -148,7 +149,7 @@ _axiom(
 )
 _axiom("eigenvalue_order", "eigenvalues fall", le(i, j), le(eigenvalue(A, j), eigenvalue(A, i)))
 _axiom("sigma", "singular values", all_of(eq(eigenvalue(M.T @ M, i), sigma(M, i) * sigma(M, i)), le(0, sigma(M, i))))
-_axiom("top_left", "singular vectors are orthonormal", le(k, m), eq(top_left(M, k).T @ top_left(M, k), eye(k)))
+_axiom("top_directions", "singular vectors", le(k, m), eq(top_left(M, k), eigenvectors(M @ M.T) @ slot(m, 0, k)))
 _axiom("polar_factor", "the polar factor", eq(polar(M), M @ pinv(sqrtm(M.T @ M))))
 _axiom("nuclear_trace", "the nuclear norm", eq(nuclear(M), trace(sqrtm(M.T @ M))))
 _axiom("radius", "the spectral radius is at most the norm", all_of(le(0, radius(A)), le(radius(A), sigma(A, 1))))
