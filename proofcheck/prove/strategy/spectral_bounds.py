@@ -92,7 +92,7 @@ def _singular_value_bound(scope: Scope, sigma: Term, bound: Term, *, is_squared:
         witness = fact.gap + (zero if is_upper else -zero)
         if is_squared:
             return witness
-        sign = scope.show(le(0, bound), Effort.TRY) if is_upper else nonnegative
+        sign = scope.show(le(0, bound), Effort.TRY) if is_upper else combined(le(0, sigma), nonnegative.gap)
         theorem = scope.theorem("squares", sigma, bound) if is_upper else scope.theorem("squares", bound, sigma)
         return None if sign is None else theorem.applied(sign, combined(theorem.formula.args[0].args[1], witness)).gap
     return None
