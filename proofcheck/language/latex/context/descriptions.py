@@ -45,7 +45,7 @@ _SMALL_WORDS = """of for in with from on at to by over under as is are be and or
     onto upon within without against through along across like"""
 _PREPOSITION = re.compile(r"\b(?:of|for|in|with|from|on|at|to|by|over|under|between|into|whose|along)\b|\((?!#)")
 _ATTRIBUTES = re.compile(
-    rf"(?:(?:#\d+-\w+|i\.i\.d\.|(?!(?:{'|'.join(_SMALL_WORDS.split())})\b)[a-z][\w-]*|#\d+(?= (?:\w+ ){{0,3}}matri))"
+    rf"(?<![\w-])(?:(?:#\d+-\w+|i\.i\.d\.|(?!(?:{'|'.join(_SMALL_WORDS.split())})\b)[a-z][\w-]*|#\d+(?= (?:\w+ ){{0,3}}matri))"
     r"(?:,| and(?= [\w#-]+ [\w#-]))? ){1,6}$"
 )
 _LONGEST_ATTRIBUTES = 90
@@ -74,7 +74,7 @@ class Describer(Sentence):
 
     def _about(self, match: re.Match[str]) -> Iterator[Said]:
         before, after = self.text[: match.start()], self.text[match.end() :]
-        attributes = _ATTRIBUTES.search(before[-_LONGEST_ATTRIBUTES:])
+        attributes = _ATTRIBUTES.search(before, max(len(before) - _LONGEST_ATTRIBUTES, 0))
         if _ENDS_NO_DESCRIPTION.search(before[-_LONGEST_ATTRIBUTES:]) or (
             before.endswith(", ") and not (after[:1] in ",." and _NOUN_BEFORE_COMMA.search(before))
         ):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from proofcheck.language.latex.context.paper import Link
 
 
-class Role(Enum):
+class Role(IntEnum):
     DECLARATION = auto()
     DEFINITION = auto()
     HYPOTHESIS = auto()

@@ -173,7 +173,7 @@ class Memory:
         assert fact.frame is not None
         if fact.frame.is_binding or (fact.frame.is_assumption and self._is_open(fact)) or fact in self.cited:
             return False
-        if self.topic - fact.topic > _topics_reached(fact):
+        if self.topic != fact.topic and self.topic - fact.topic > _topics_reached(fact):
             return True
         is_open = self._is_open(fact)
         for subject in fact.subjects:
@@ -207,6 +207,8 @@ class Memory:
 
     def definitions(self, subject: str) -> list[Fact]:
         """One for each slot."""
+        if (Role.DEFINITION, subject) not in self._about:
+            return []
         slots = defaultdict(list)
         for fact in self.recent(Role.DEFINITION, subject):
             slots[fact.name].append(fact)
@@ -227,8 +229,9 @@ class Memory:
         ]
 
     def in_force(self, role: Role, subject: str) -> list[Fact]:
-        facts = self.recent(role, subject)
-        name = self._best([fact for fact in facts if fact.is_naming]) if facts else None
+        if not (facts := self.recent(role, subject)):
+            return []
+        name = self._best([fact for fact in facts if fact.is_naming])
         return [
             fact
             for fact in facts
@@ -257,7 +260,9 @@ def _topics_reached(fact: Fact) -> float:
 
 def _ends(later: Fact, fact: Fact) -> bool:
     """Whether a later fact about one of its letters puts an end to it."""
-    if _restricts(later) and (fact.is_choice or (fact.is_special_case and later.is_special_case)):
+    is_of_this_argument = bool(fact.frame and fact.frame.is_open and not fact.frame.is_running_text)
+    is_replaceable = (fact.is_choice and not is_of_this_argument) or (fact.is_special_case and later.is_special_case)
+    if is_replaceable and _restricts(later):
         return True  # "For any step size below 1/L" ends a choice, and one case ends another.
     if later.paragraph <= fact.paragraph:
         return False
@@ -268,7 +273,6 @@ def _ends(later: Fact, fact: Fact) -> bool:
     if later.role is Role.ARBITRARY:
         if later.is_fresh:
             return fact.role is not Role.DECLARATION and not fact.is_naming
-        is_of_this_argument = bool(fact.frame and fact.frame.is_open and not fact.frame.is_running_text)
         is_restriction = (
             fact.role is Role.HYPOTHESIS and fact.node.kind is Kind.RELATION and not is_sign_bound(fact.node)
         )

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from proofcheck.language.latex.formulas import EMPTY, Definition, Kind, Node, can_be_defined, name_of, node_of
-from proofcheck.language.latex.formulas.chance_marks import is_certain, operator_of
+from proofcheck.language.latex.formulas.chance_marks import MARKS, is_certain, operator_of
 from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.problem import positions_of
@@ -69,7 +69,12 @@ def free_in(formula: Node) -> frozenset[str]:
     if formula.kind is Kind.QUANTIFIED:
         letters, body = formula.parts
         return (free_in(body) | keys_in(letters)) - bound_by(letters)
-    return keys_in(formula) - survey_of(formula).bound
+    letters = keys_in(formula)
+    return letters - survey_of(formula).bound if any(map(_may_be_an_index, letters)) else letters
+
+
+def _may_be_an_index(name: str) -> bool:
+    return name in _STEPS or name in ("a", "b", "c", "p", "q")
 
 
 def bound_by(letters: Node) -> frozenset[str]:
@@ -90,7 +95,7 @@ def speaks_of_chance(formula: Node) -> bool:
     if states_a_law(formula) or (formula.kind is Kind.CALL and formula.text in OF_DISTRIBUTIONS):
         return True
     return any(
-        operator_of(first, second) not in ("", "indicator")
+        first.base.text in MARKS and operator_of(first, second) not in ("", "indicator")
         for part in formula.walk()
         for first, second in pairwise(part.parts if part.kind is Kind.PRODUCT else ())
     )
@@ -162,6 +167,7 @@ def is_name(node: Node) -> bool:
     return name_of(node) is not None and not is_operator(node) and key(node) not in _CONSTANTS
 
 
+@memoised
 def is_definable(left: Node) -> bool:
     """A name, perhaps with parameters. `f(x^*)` and `f(x_0)` are values of f, and define nothing."""
     head = head_of(left)
@@ -170,6 +176,7 @@ def is_definable(left: Node) -> bool:
     return all(not x.above.parts and x.above is EMPTY and x.below.kind is not Kind.NUMBER for x in parameters_of(left))
 
 
+@memoised
 def slot(left: Node) -> str:
     """Two definitions with one slot are of the same thing: `x_{k+1}` and `x_t` share theirs, and `x_0` has its own."""
     head = head_of(left)
@@ -184,6 +191,7 @@ def positions_in(letter: Node) -> list[Node]:
     return positions_of(letter) if key(letter).endswith("_") else []
 
 
+@memoised
 def is_recurrence(left: Node) -> bool:
     head = head_of(left)
     return any(map(is_stepped, [head.below, head.above, iterate_in(head.above) or EMPTY]))

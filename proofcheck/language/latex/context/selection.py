@@ -43,9 +43,10 @@ def setting_of(memory: Memory, formula: Node, conditions: Sequence[Fact] = ()) -
     """`conditions` are those that its own display states."""
     formulas = [formula, *[fact.node for fact in conditions]]
     is_about_chance = any(map(speaks_of_chance, formulas))
-    if not is_about_chance:
-        is_about_chance = any(speaks_of_chance(fact.node) for fact in _Reach(memory).follow(formulas).facts)
     reach = _Reach(memory, with_hypotheses=True, with_chance=is_about_chance).follow(formulas)
+    if not is_about_chance and any(fact.definition and speaks_of_chance(fact.node) for fact in reach.facts):
+        is_about_chance = True
+        reach = _Reach(memory, with_hypotheses=True, with_chance=True).follow(formulas)
     letters = reach.letters
     declarations = reach.declarations()
     hypotheses_on_sizes = reach.of_sizes(declarations)
@@ -159,7 +160,8 @@ class _Reach:
         if is_definition and (parameters := parameters_of(formula.parts[0])):
             bound = {own for parameter in parameters for own in keys_in(parameter)}
             letters = frozenset(x for x in letters if x.removesuffix("_prime") not in bound)
-        self._entries |= entries_in(formula)
+        if any(name.endswith("_") for name in letters):
+            self._entries |= entries_in(formula)
         self.written |= letters
         return sorted(letters)
 

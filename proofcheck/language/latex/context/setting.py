@@ -10,7 +10,8 @@ from proofcheck.language.latex.context.mentions import is_recurrence, is_step, k
 from proofcheck.language.latex.formulas import Known, Node, Reading, Sort, Unread, read
 from proofcheck.language.latex.formulas.reading import MOST_READINGS
 
-_DESCRIBING = (Role.DECLARATION, Role.RANDOM, Role.FIXED, Role.FIXED_START, Role.HISTORY)
+_OF_CHANCE = (Role.RANDOM, Role.FIXED, Role.FIXED_START, Role.HISTORY)
+_DESCRIBING = (Role.DECLARATION, *_OF_CHANCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +32,18 @@ class Setting:
 
     def _known(self) -> Known:
         facts = self.facts
+        of_chance = [fact for fact in facts if fact.role in _OF_CHANCE]
         return Known(
             {fact.name: fact.declared for fact in facts if fact.declared},
             [fact.definition for fact in facts if fact.definition],
             [fact.node for fact in facts if fact.role in (Role.HYPOTHESIS, Role.ASIDE) and not fact.definition],
             self.usual,
             self.prime_is_transpose,
-            random=frozenset(name for fact in facts if fact.role is Role.RANDOM for name in fact.subjects),
-            fixed=frozenset(fact.name for fact in facts if fact.role in (Role.FIXED, Role.FIXED_START)),
-            history={name: fact.node.parts for fact in facts if fact.role is Role.HISTORY for name in fact.subjects},
+            random=frozenset(name for fact in of_chance if fact.role is Role.RANDOM for name in fact.subjects),
+            fixed=frozenset(fact.name for fact in of_chance if fact.role in (Role.FIXED, Role.FIXED_START)),
+            history={
+                name: fact.node.parts for fact in of_chance if fact.role is Role.HISTORY for name in fact.subjects
+            },
             pointwise=frozenset(fact.node for fact in facts if fact.is_pointwise),
         )
 

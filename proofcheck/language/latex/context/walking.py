@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -42,7 +43,13 @@ _RECALLING = ("since", "because", "recall", "using", "use", "used", "by", "fact"
 def find_links(document: Document) -> Paper:
     """It checks nothing, and gives the same links in the same order every time."""
     walker = _Walker()
-    walker.scope(document.root, _Surroundings(Frame(is_running_text=True)))
+    was_collecting = gc.isenabled()
+    gc.disable()  # Nearly all that is made here stays, and looking through it for garbage takes a tenth of the time.
+    try:
+        walker.scope(document.root, _Surroundings(Frame(is_running_text=True)))
+    finally:
+        if was_collecting:
+            gc.enable()
     return walker.paper
 
 
