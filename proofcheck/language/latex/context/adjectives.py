@@ -18,6 +18,7 @@ CLASSES = (
     ("lipschitz", rf"lipschitz{WITH_CONSTANT}"),
 )
 DIAGONAL = "X == diag(diagonal(X))"
+_ROWS, _COLUMNS = r"X \mathbf{1} = \mathbf{1}", r"X^\top \mathbf{1} = \mathbf{1}"
 _PROPERTIES = {
     # The first that matches a word takes it. Each gives the letter's sort, and a word of the language or a formula.
     r"(?:positive|non-?negative)[- ]semi[- ]?definite|non-?negative[- ]definite|s?psd|p\.s\.d": (Sort.SQUARE, "psd"),
@@ -37,6 +38,11 @@ _PROPERTIES = {
     r"(?<!block-)(?<!block )(?<!off-)diagonal(?= matri| *$|,| and)": (Sort.SQUARE, DIAGONAL),
     r"lower[- ]triangular": (Sort.MATRIX, "X == tril(X)"),
     r"upper[- ]triangular": (Sort.MATRIX, "X == triu(X)"),
+    r"doubly[- ]stochastic": (Sort.SQUARE, rf"{_ROWS} \land {_COLUMNS} \land X_{{ij}} \ge 0"),
+    r"(?:row|right)[- ]stochastic": (Sort.MATRIX, rf"{_ROWS} \land X_{{ij}} \ge 0"),
+    r"(?:column|left)[- ]stochastic": (Sort.MATRIX, rf"{_COLUMNS} \land X_{{ij}} \ge 0"),
+    r"(?:gram|kernel)(?= matri)": (Sort.SQUARE, "psd"),
+    r"discount factor": (Sort.SCALAR, r"X \in [0, 1)"),
     r"probability(?= vectors?\b)": (Sort.VECTOR, "distribution"),
     r"unit(?:[- ]norm|[- ]length)?(?= vectors?\b)|unit[- ](?:norm|length)": (Sort.VECTOR, r"\|X\| = 1"),
     r"non-?zero": (None, r"X \ne 0"),
@@ -55,6 +61,7 @@ _SORTS = {
     r"vectors?": Sort.VECTOR,
     r"square(?= matri| *$|,| and)": Sort.SQUARE,
     r"matrix|matrices": Sort.MATRIX,
+    r"positive integers?": Sort.SIZE,
     r"scalars?|real numbers?|step[- ]?sizes?|learning rates?": Sort.SCALAR,
 }
 SORT_PATTERNS = [(re.compile(rf"\b(?:{words})\b"), sort) for words, sort in _SORTS.items()]
@@ -65,10 +72,14 @@ RESTRICTIONS = re.compile(
     r"|root|factor\w*|decomposition|mean|average|variance|centered|centred|probabilit\w+|distribution|density|binary"
     r"|indicator|one-hot|bounded|sufficiently|enough|smallest|largest|generated|residual"
     r"|linear|affine|quadratic|monotone|increasing|decreasing|commut\w+|zero|rank|norm|sum|product|kernel|gram"
-    r"|laplacian|precision|toeplitz|circulant|stable|feasible|complex|integer|cross-covariance"
+    r"|laplacian|precision|toeplitz|circulant|stable|feasible|complex"
+    r"|(?<!positive )integer|bernoulli|uniform\w*|isotropic|cross-covariance"
     r"|column(?! vector)|row(?! vector))\b"
 )
-POSITIVE = re.compile(r"\b(?:step[- ]?(?:sizes?|lengths?)|learning rates?|standard deviation|temperature|radius)$")
+POSITIVE = re.compile(
+    r"\b(?:step[- ]?(?:sizes?|lengths?)|learning rates?|standard deviation|temperature|radius"
+    r"|(?:regulari[sz]ation|ridge|penalty) (?:parameter|strength|weight|coefficient)|bandwidth)$"
+)
 """No author says that these are positive."""
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
-from proofcheck.language.latex.context.mentions import filled, is_name, key, keys_in, positions_in
-from proofcheck.language.latex.context.sentences import DENIAL, Said, Sentence, members_of
+from proofcheck.language.latex.context.memberships import SIGNS, spelling
+from proofcheck.language.latex.context.mentions import filled, is_name, key, keys_in, members_of, positions_in
+from proofcheck.language.latex.context.sentences import DENIAL, Said, Sentence
 from proofcheck.language.latex.formulas import EMPTY, Kind, Node, Sort, call, name_of, relation
+from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.survey import is_brackets
 
 _IID = r"\bi\.? ?i\.? ?d\b\.?|independent(?:ly)?,? (?:and )?identically distributed|independent copies"
@@ -19,7 +21,7 @@ _SIGNS = r"rademacher|random signs?"
 _RANDOM = re.compile(
     rf"{_IID}|{_STANDARD}|{_SIGNS}|(?<!non-)(?<!non )\brandom\b"
     r"|\b(?:sampled|drawn|unbiased|noise|zero[- ]mean|mean[- ]zero)\b"
-    r"|\b(?:stochastic|mini-?batch|noisy) (?:sub)?gradients?|\b(?:martingale|uncorrelated)\b"
+    r"|\b(?:stochastic|mini-?batch|noisy) (?:sub)?gradients?|\b(?:martingale|uncorrelated|bernoulli)\b"
 )
 _FIXED = re.compile(r"\b(?:deterministic|non-? ?random|not random)\b")
 _INDEPENDENT = re.compile(r"(?<!linearly )(?<!pairwise )(?<!conditionally )(?<![\w-])independent(?:ly)?\b(?! of)")
@@ -29,6 +31,11 @@ _INDEPENDENT_OF = re.compile(
 _ZERO_MEAN = re.compile(r"\bzero[- ]mean|\bmean[- ]zero|\bcent(?:e?red)\b")
 _MEAN = re.compile(r"\b(?:mean|expectation|expected value)(?: vector)?s? #(\d+)")
 _SPREAD = re.compile(r"\b(?:(co)?variances?(?: matri\w+)? #(\d+)|(?:unit|identity) (co)?variance)")
+_BOUNDED_SPREAD = re.compile(r"(?<!co)variances? (?:is |are )?(?:at most|(?:uniformly )?bounded (?:above )?by) #(\d+)")
+_COIN = re.compile(r"bernoulli[^#]*(?:parameter|mean|probability) #(\d+)")
+_COIN_MEANS = ("X^2 = X", r"\mathbb{E}[X] = p")
+_UNIFORM_MEANS = (r"X \in [a, b]", r"\mathbb{E}[X] = (a + b) / 2", r"\mathrm{Var}(X) = (b - a)^2 / 12")
+_STANDARD_LAW = "N(0,1)"
 _UNBIASED = re.compile(r"\bunbiased (?:[a-z]+ ){0,2}(?:of|for) (?:[a-z]+ ){0,3}#(\d+)")
 _PAIR = re.compile(r"(?<=s )#(\d+) and #(\d+)")
 """As in "with variances a and b", one for each of two letters."""
@@ -56,6 +63,8 @@ _PARAMETER = re.compile(
 
 def words_about(attributes: str, predicate: str) -> str:
     """Those that may bear on chance, or an empty text. "The noise variance s" is not random."""
+    if re.match(r"the (?:co)?variance\b.* of ", predicate):
+        return ""
     words = f"{'' if _PARAMETER.search(attributes) else attributes} {predicate}"
     return (
         ""
@@ -135,6 +144,13 @@ def _law(sentence: Sentence, letter: Node, words: str, sort: Sort | None) -> Ite
     if re.search(_SIGNS, words):
         yield call("rademacher", letter)
         return
+    if (coin := _COIN.search(words)) and not _ENTRIES.search(words):
+        sentence.explained.add(key(letter))
+        yield from (filled(meaning, X=letter, p=sentence.value(coin[1])) for meaning in _COIN_MEANS)
+        return
+    if "isotropic" in words and not re.search(_NORMAL, words):
+        sentence.explained.add(key(letter))
+        yield filled(r"\mathbb{E}[X X^\top] = I", X=letter)
     stated = _MEAN.search(words) or _UNBIASED.search(words)
     mean = _stated(sentence, stated[1]) if stated else Node(Kind.NUMBER, "0") if _ZERO_MEAN.search(words) else None
     found = _SPREAD.search(words)
@@ -151,6 +167,11 @@ def _law(sentence: Sentence, letter: Node, words: str, sort: Sort | None) -> Ite
         yield filled(r"\mathbb{E}[X] = m", X=letter, m=mean)
     elif mean and (given := _depends_on(mean)):
         yield filled(r"\mathbb{E}[X \mid w_1, \dots, v] = m", X=letter, m=mean, w=given.base, v=given)
+    if (bound := _BOUNDED_SPREAD.search(words)) and not _ENTRIES.search(words):
+        centre = mean or filled(r"\mathbb{E}[X]", X=letter)
+        is_scalar = "variable" in words or sort is Sort.SCALAR
+        meaning = r"\mathrm{Var}(X) \le v" if is_scalar else r"\mathbb{E}[\|X - m\|^2] \le v"
+        yield filled(meaning, X=letter, m=centre, v=sentence.value(bound[1]))
     if spread:
         yield filled(r"\mathrm{Cov}(X) = v" if is_matrix else r"\mathrm{Var}(X) = v", X=letter, v=spread)
 
@@ -212,7 +233,11 @@ def drawn(statement: Node, origin: Origin, words: str) -> Iterator[Fact]:
     letters = [letter for letter in members_of(statement.parts[0]) if is_name(letter)]
     is_independent = bool(re.search(_IID, words) or _INDEPENDENT.search(words))
     for letter in letters:
-        statements = [relation(letter, r"\sim", statement.parts[1])]
+        if is_capital(key(letter)) and [x.kind for x in positions_in(letter)] == [Kind.LETTER] * 2:
+            yield from _of_the_matrix(letter.base, statement.parts[1], is_independent, origin)
+            if is_independent and spelling(statement.parts[1]) == _STANDARD_LAW:
+                continue
+        statements = _spelled_out(letter, statement.parts[1])
         if is_independent and positions_in(letter):
             is_same = statement.parts[1].letters.isdisjoint(letter.below.letters)
             statements.append(call("iid" if is_same else "independent_members", letter))
@@ -220,3 +245,26 @@ def drawn(statement: Node, origin: Origin, words: str) -> Iterator[Fact]:
         yield from (Fact(Role.HYPOTHESIS, frozenset([key(letter)]), origin, own) for own in statements)
     if is_independent and len(letters) > 1:
         yield Fact(Role.HYPOTHESIS, frozenset(map(key, letters)), origin, call("independent", *letters))
+
+
+def _spelled_out(letter: Node, law: Node) -> list[Node]:
+    """A law in the language's terms. One that they give only in part stays too, and is a doubt as it is not read."""
+    written, whole = spelling(law), relation(letter, r"\sim", law)
+    arguments = law.factors[-1].base.parts if law.factors else ()
+    if re.fullmatch(rf"Rad(?:emacher)?(?:\(1/2\))?|(?:(?:U|Unif(?:orm)?)\(?)?{SIGNS}(?:\^\{{?\w\}}?)?\)?", written):
+        return [call("rademacher", letter)]
+    if re.match(r"Ber(?:n|noulli)?\(", written) and len(arguments) == 1:
+        return [filled(meaning, X=letter, p=arguments[0]) for meaning in _COIN_MEANS]
+    if re.match(r"(?:U|Unif|Uniform)[(\[]", written) and len(arguments) == 2:
+        return [whole, *[filled(meaning, X=letter, a=arguments[0], b=arguments[1]) for meaning in _UNIFORM_MEANS]]
+    return [whole]
+
+
+def _of_the_matrix(matrix: Node, law: Node, is_independent: bool, origin: Origin) -> Iterator[Fact]:
+    """What the law of its entries says of it."""
+    subjects = frozenset([key(matrix)])
+    yield random(matrix, origin)
+    if is_independent and spelling(law) == _STANDARD_LAW:
+        yield Fact(Role.HYPOTHESIS, subjects, origin, call("standard_normal", matrix))
+    else:
+        yield Fact(Role.DOUBT, subjects, origin)

@@ -48,6 +48,7 @@ _CUES = {
         Cue(Mood.ASSUME, is_lasting=True),
         r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?|required|impose
         |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must
+        |without\ loss\ of\ generality|w\.?l\.?o\.?g|(?:normali[sz]|(?:re)?scal)\w+\ [^.]{0,40}so\ that
         |solv(?:es|e)|solutions?\ (?:of|to)
         |(?:set|sets|setting|equat\w+)\ [^.]{0,40}to\ (?:zero|\#\d+(?=[\ ,:]*$))""",
     ),

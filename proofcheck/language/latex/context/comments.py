@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from proofcheck.language.latex.context import chance
 from proofcheck.language.latex.context.conditions import CLASSES, assumed, declared_by, definition, relations_of
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
-from proofcheck.language.latex.context.mentions import OF_DISTRIBUTIONS, is_definable, is_name, key, keys_in
-from proofcheck.language.latex.context.sentences import members_of
+from proofcheck.language.latex.context.mentions import OF_DISTRIBUTIONS, is_definable, is_name, key, keys_in, members_of
 from proofcheck.language.latex.formulas import (
     EMPTY,
     Declared,

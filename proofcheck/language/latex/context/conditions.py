@@ -71,7 +71,9 @@ def only_declares(statement: Node) -> bool:
 def is_bound(statement: Node) -> bool:
     r"""Whether it only says where a letter lies, as `t > 0`, `A \succ 0` and `x \in C` do."""
     left, right = statement.parts
-    is_plain = all(map(is_name, left.items)) or (is_constant(left) and is_name(right))
+    is_plain = all(is_name(item) or item.is_word(r"\dots") for item in left.items) or (
+        is_constant(left) and is_name(right)
+    )
     return is_plain and statement.text in _STATING and statement.text not in EQUALS
 
 

@@ -19,7 +19,7 @@ from proofcheck.language.latex.context.adjectives import (
 )
 from proofcheck.language.latex.context.clauses import FORMULA
 from proofcheck.language.latex.context.facts import Fact, Role
-from proofcheck.language.latex.context.mentions import filled, is_step, key, keys_in
+from proofcheck.language.latex.context.mentions import family, filled, is_step, key, keys_in
 from proofcheck.language.latex.context.phrases import phrases_in
 from proofcheck.language.latex.context.sentences import DENIAL, Said, Sentence
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call
@@ -45,8 +45,8 @@ _SMALL_WORDS = """of for in with from on at to by over under as is are be and or
     onto upon within without against through along across like"""
 _PREPOSITION = re.compile(r"\b(?:of|for|in|with|from|on|at|to|by|over|under|between|into|whose|along)\b|\((?!#)")
 _ATTRIBUTES = re.compile(
-    rf"(?<![\w-])(?:(?:#\d+-\w+|i\.i\.d\.|(?!(?:{'|'.join(_SMALL_WORDS.split())})\b)[a-z][\w-]*|#\d+(?= (?:\w+ ){{0,3}}matri))"
-    r"(?:,| and(?= [\w#-]+ [\w#-]))? ){1,6}$"
+    rf"(?<![\w-])(?:(?:#\d+-\w+|i\.i\.d\.|(?!(?:{'|'.join(_SMALL_WORDS.split())})\b)[a-z][\w-]*"
+    r"|#\d+(?= (?:\w+ ){0,3}matri))(?:,| and(?= [\w#-]+ [\w#-]))? ){1,6}$"
 )
 _LONGEST_ATTRIBUTES = 90
 _INTRODUCTION = re.compile(r"\b(?:let|for (?:all|any|every|each)|given|consider|arbitrary)\b(?: [a-z#\d-]+){0,4} $")
@@ -59,6 +59,16 @@ _REFERS_BACK = re.compile(r"[^#.;]*\b(?:as (?:in|above|before)|(?:defined|given)
 _ENDS_NO_DESCRIPTION = re.compile(r"(?:(?<!mapp)(?<!embedd)(?<!weight)ing|\b(?:has|have|gives|yields|and)) $")
 """In "a convex set containing x", nothing is said of x."""
 _NOUN_BEFORE_COMMA = re.compile(r"\b(?:matrix|vector|function|scalar|size|rate), $")
+_SINGULAR = re.compile(r"\b(?:set|function|matrix|vector|scalar) $")
+"""In "the set C and x", x is no set."""
+_PARTS = re.compile(r"\b(entries|elements|components|coordinates|columns|rows) of (?:the |matrix |vector )*$")
+_SIGNED_ENTRIES = re.compile(r"with (non-?negative|positive) (?:entries|elements)")
+_WITH = re.compile(r"\b(?:with|for|and) $")
+_BARE_ADJECTIVES = re.compile(
+    r" ((?:(?:convex|concave|symmetric|invertible|non-?singular|orthogonal|diagonal|psd"
+    r"|positive(?: (?:semi-?)?definite)?)(?: and)? ?)+)(?=[.,;)]|$|#)"
+)
+"""As in "with U orthogonal"."""
 _ORTHOGONAL = re.compile(r"\bortho(normal|gonal)\b(?! to)")
 OBJECTIVE = re.compile(r"\b(?:the|our) (?:objective|loss|cost)(?: function)? (?:is|be|to be) ")
 _SHAPE = re.compile(r"(?:^|\b(?:an?|size|shape|dimensions?|real|symmetric|definite) )#(\d+)")
@@ -83,6 +93,10 @@ class Describer(Sentence):
         is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not _NAMING.search(before)
         predicate = _END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0] if verb and not is_object else ""
         numbers = FORMULA.findall(match[0])
+        if verb and (parts := _PARTS.search(before)):
+            predicate = f"with {_END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0].strip()} {parts[1]}"
+        elif not verb and _WITH.search(before) and (adjectives := _BARE_ADJECTIVES.match(after)):
+            predicate = adjectives[1]
         together = f"{attributes[0] if attributes else ''} {predicate}"
         if of_chance := chance.words_about(attributes[0] if attributes else "", predicate):
             sort = next((sort for pattern, sort in SORT_PATTERNS if pattern.search(together)), None)
@@ -92,7 +106,8 @@ class Describer(Sentence):
             for letter in self.letters(number):
                 if self.memory.is_function(key(letter)) or self._declares_function(number):
                     self.last_function = letter
-                for words, is_predicate in ((attributes[0] if attributes else "", False), (own, True)):
+                is_meant = attributes and (number == numbers[0] or not _SINGULAR.search(attributes[0]))
+                for words, is_predicate in ((attributes[0] if attributes and is_meant else "", False), (own, True)):
                     for fact in self._facts(letter, words.strip()) if words else ():
                         is_new = not is_predicate or words.startswith(("a ", "an ", "any ", "the "))
                         fact.is_fresh |= fact.role is not Role.HYPOTHESIS and is_new and is_introduction(before, after)
@@ -141,7 +156,10 @@ class Describer(Sentence):
             words = words[: denial.start()]
         if notations_for(letter) and re.search(r"project(?!or|ion matri)|proximal", words):
             return  # The language has it under that name.
-        statements, sorts = [], []
+        if family(key(letter)) == "e" and re.search(r"(?:standard|canonical) (?:\w+ )?(?:basis|unit)", words):
+            return
+        statements: list[Node] = []
+        sorts = []
         for word, wording in CLASSES:
             if found := re.search(wording, words):
                 statements.append(call(word, letter, self.value(found[1])))
@@ -161,8 +179,12 @@ class Describer(Sentence):
         for pattern, sort, meaning in PROPERTY_PATTERNS:
             if pattern.search(words) and suits(meaning, letter, noun):
                 words = pattern.sub("", words)
-                statements.append(statement_of(meaning, letter))
+                statement = statement_of(meaning, letter)
+                statements += statement.parts if statement.kind is Kind.CONNECTIVE else [statement]
                 sorts += [sort] if sort else []
+        if (signs := _SIGNED_ENTRIES.search(whole)) and "diagonal" not in whole:
+            entries = "X_{ij}" if is_capital(key(letter)) else "X"
+            statements.append(filled(entries + (" > 0" if signs[1] == "positive" else r" \ge 0"), X=letter))
         if re.search(r"diagonal.* positive (?:diagonal )?(?:entries|elements)", whole):
             statements.append(call("pd", letter))
         yield from self._shapes(letter, [*sorts, *([noun] if noun else [])], whole)

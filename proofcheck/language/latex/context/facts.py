@@ -28,6 +28,8 @@ class Role(IntEnum):
     """The node names the least value of the function that is the subject."""
     LEAST_POINT = auto()
     """The node says which point minimises the function that is the subject."""
+    MEMBERS = auto()
+    """The node lists what holds of each member of the set that is the subject."""
     RANDOM = auto()
     FIXED = auto()
     FIXED_START = auto()
@@ -82,6 +84,8 @@ class Fact:
     """Whether it holds only for a moment, as after "taking z = x" or "if t > 1"."""
     is_naming: bool = False
     """Whether a hypothesis or a doubt says what its letter stands for, and so lasts as a definition does."""
+    is_gloss: bool = False
+    """Whether it is a definition by words, such as "the inverse of A". Most steps hold without it."""
     is_of_the_setup: bool = False
     """Whether it is said for the whole paper, as in an early section on the setting."""
     is_pointwise: bool = False

@@ -23,6 +23,7 @@ from proofcheck.language.latex.context.conditions import (
     subjects_of,
 )
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
+from proofcheck.language.latex.context.memberships import spelled_out
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import (
     head_of,
@@ -34,6 +35,7 @@ from proofcheck.language.latex.context.mentions import (
     is_recurrence,
     key,
     keys_in,
+    members_of,
     parameters_of,
     replaced,
 )
@@ -177,7 +179,8 @@ class Intake:
         self.keep(fact, place.cue)
 
     def _context(self, part: Part, statement: Node, sign: Sign, origin: Origin, place: Place) -> None:
-        for fact in declared_by(statement, origin):
+        meanings = spelled_out(_of_all_members(statement), self.memory) if part is Part.ASSUMED else []
+        for fact in (x for own in dict.fromkeys([statement, *meanings]) for x in declared_by(own, origin)):
             self._add(fact, sign, place)
         left, right = statement.parts[:: -1 if part is Part.DEFINES_RIGHT else 1]
         if part is Part.ASIDE:
@@ -195,7 +198,8 @@ class Intake:
         elif statement.text == r"\sim":
             facts = drawn(statement, origin, f"{self.nearby_words} {''.join(x.text for x in sign.note).lower()}")
         elif part is Part.ASSUMED:
-            facts = assumed(statement, origin, place.for_all or self._any_point(statement, place))
+            for_all = place.for_all or self._any_point(statement, place)
+            facts = [fact for own in meanings for fact in assumed(own, origin, for_all)]
         for fact in facts:
             self._add(fact, sign, place)
 
@@ -289,6 +293,13 @@ def _without_dots(chain: Chain) -> Chain:
         return chain
     sides = [side for k, side in enumerate(chain.sides) if k not in dots]
     return replace(chain, sides=sides, signs=[sign for k, sign in enumerate(chain.signs) if k not in dots])
+
+
+def _of_all_members(statement: Node) -> Node:
+    r"""`a_1, \dots, a_n > 0` says that `a_i > 0`."""
+    left, right = statement.parts
+    is_a_run = len(left.items) > len(members_of(left)) == 1 and not only_declares(statement)
+    return relation(members_of(left)[0], statement.text, right) if is_a_run and statement.text != "=" else statement
 
 
 def _objective(chain: Chain) -> Chain | None:

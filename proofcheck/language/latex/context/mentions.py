@@ -15,7 +15,8 @@ from proofcheck.language.latex.formulas.survey import USUAL_INDICES, is_arithmet
 from proofcheck.language.latex.formulas.syntax import joined, memoised, scripted
 from proofcheck.language.latex.reading import tokens_of
 
-_CONSTANTS = frozenset(["I", "I_", "I_bf", "I_bf_", "I_bb", "R_bb", "N_bb", "Z_bb", "S_bb", "ones", "ones_"])
+_SPACES = frozenset(["R_bb", "N_bb", "Z_bb", "S_bb"])
+_CONSTANTS = _SPACES | {"I", "I_", "I_bf", "I_bf_", "I_bb", "ones", "ones_"}
 _OF_CHANCE = frozenset(["E_bb", "E_bb_", "P_bb", "V_bb"])
 _MAY_OPERATE = ("_prime", "_dagger", "_plus", "_star")
 _STEPS = USUAL_INDICES | {"n", "m", "r"}
@@ -125,6 +126,8 @@ def is_order_of_magnitude(side: Node) -> bool:
 def _keys(node: Node) -> Iterator[str]:
     if node.kind is Kind.LETTER:
         yield node.text
+    elif node.base.text in _SPACES:
+        yield from _keys(node.above)
     elif _is_letter(node):
         yield (own := key(node))
         if own.rstrip("_").endswith(_MAY_OPERATE) and (own[0].isupper() or "_prime" in own or "_dagger" in own):
@@ -250,3 +253,16 @@ def replaced(node: Node, letters: Mapping[str, Node]) -> Node:
     if node.kind is Kind.LETTER:
         return letters.get(node.text, node)
     return Node(node.kind, node.text, tuple(replaced(part, letters) for part in node.parts)) if node.parts else node
+
+
+def members_of(side: Node) -> tuple[Node, ...]:
+    r"""The items of a list, with one `x_i` for all of `x_1, \dots, x_n`, of `\{x_i\}_{i=1}^n` and of `(x_i)_i`."""
+    is_family = side.base.text == "{}" or (is_brackets(side) and all(x.below is not EMPTY for x in side.base.parts))
+    items = side.base.parts if side.base.kind is Kind.FENCE and is_family else side.items
+    if len(items) > 1 and any(item.is_word(r"\dots") for item in items) and key(items[0]).endswith("_"):
+        first = items[0]
+        index = Node(Kind.LETTER, "i")
+        if first.below is not EMPTY:
+            return (scripted(first.base, index, first.above),)
+        return (scripted(first.base, EMPTY, Node(Kind.FENCE, "()", (index,))),)
+    return items

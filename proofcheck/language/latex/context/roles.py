@@ -23,13 +23,13 @@ from proofcheck.language.latex.context.mentions import (
     is_zero,
     key,
     keys_in,
+    members_of,
     owners,
     parameters_of,
     slot,
     speaks_of_chance,
 )
 from proofcheck.language.latex.context.selection import primitives, reached
-from proofcheck.language.latex.context.sentences import members_of
 from proofcheck.language.latex.formulas import Definition, Kind, Node, Sort, can_be_defined
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
@@ -71,7 +71,8 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     left, right = statement.parts
     if only_declares(statement) or is_minimiser(statement):
         return Part.ASSUMED
-    if is_order_of_magnitude(right):
+    is_a_rotation = statement.text == r"\in" and left.base.text[:1] in tuple("QRUVW")  # As in `Q \in O(n)`.
+    if is_order_of_magnitude(right) and not is_a_rotation:
         return Part.LINK if place.is_display else Part.ASIDE
     if statement.text == r"\sim" and mood is not Mood.CLAIM and all(map(is_name, members_of(left))):
         return Part.ASSUMED
@@ -84,6 +85,8 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
         return Part.RECALLED if is_notation or is_operator(left.factors[0] if left.factors else left) else Part.ASSUMED
     if place.in_theorem and place.hedge and place.cue.word == "such that" and not is_bound(statement):
         return Part.TENTATIVE_LINK  # "Then there is a constant such that" must not be assumed in the proof.
+    if mood is not Mood.CLAIM and _restricts_new_letters(relations, place, memory):
+        return Part.ASSUMED
     is_assumed = place.in_assumption or mood is Mood.ASSUME
     if not place.is_display:
         return _inline(statement, place)
@@ -99,6 +102,17 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     is_to_be_solved = statement.text == "=" and (is_zero(left) or is_zero(right))
     is_to_be_solved &= not (place.in_theorem or speaks_of_chance(statement))
     return Part.TENTATIVE_LINK if is_to_be_solved or is_assumed else Part.LINK
+
+
+def _restricts_new_letters(relations: Sequence[Node], place: Place, memory: Memory) -> bool:
+    r"""As `U^\top U = I` does after "where", or beside the definition that brings U in."""
+    letters = {name for statement in relations for name in keys_in(statement)} - USUAL_INDICES - memory.sizes.keys()
+    if not letters or not is_constant(relations[-1].parts[1]) or any(map(memory.was_mentioned, letters)):
+        return False
+    if any(map(memory.definitions, letters)):
+        return False
+    beside = [fact.node for fact in memory.lately_defined if fact.sentence == memory.sentence]
+    return place.cue.word == "where" or letters <= {name for equation in beside for name in keys_in(equation)}
 
 
 def _inline(statement: Node, place: Place) -> Part:

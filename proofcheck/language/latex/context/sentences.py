@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofcheck.language.latex.context.clauses import Clause
+from proofcheck.language.latex.context.conditions import definition
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.memory import Memory
-from proofcheck.language.latex.context.mentions import head_of, is_name, key, keys_in
+from proofcheck.language.latex.context.mentions import head_of, is_name, key, keys_in, members_of
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, name_of
-from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed
+from proofcheck.language.latex.formulas.survey import is_transposed
 from proofcheck.language.latex.formulas.syntax import scripted
 
 DENIAL = re.compile(r"\b(?:not|no|never|nothing|neither|necessarily|whether)\b|n't")
+IS = r",? (?:is |be |denotes? |for )?"
+NAMED = r"(?:\bdenote by #(?P<by>\d+)|\bwrite #(?P<for>\d+) for|#(?P<X>\d+),? (?:is|be|denotes?|stands? for))"
+"""The words that present a letter before its description."""
+Found = Iterator[tuple[int, Fact]]
+"""Each fact with the place of its phrase."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,20 @@ class Sentence:
         sides = [side for chain in self.clause.chains[int(number)][:1] for side in chain.sides]
         return next((side for side in sides if keys_in(side)), sides[0]) if sides else EMPTY
 
+    def is_equation(self, number: str) -> bool:
+        return any(sign.text in ("=", ":=") for chain in self.clause.chains[int(number)] for sign in chain.signs)
+
+    def undefined(self, number: str) -> list[Node]:
+        """The one letter that a formula presents, unless an equation says what it is."""
+        letters, memory = self.letters(number), self.memory
+        if len(letters) != 1 or self.is_equation(number) or len(self.value(number).factors) > 1:
+            return []
+        return [] if any(memory.is_near(x) and not x.is_gloss for x in memory.definitions(key(letters[0]))) else letters
+
+    def gloss(self, letter: Node, value: Node) -> Fact:
+        self.explained.add(key(letter))
+        return replace(definition(letter, value, self.clause.origin), is_gloss=True)
+
     def hypothesis(self, statement: Node, subject: Node, is_naming: bool = False) -> Fact:
         subjects = keys_in(subject) - subject.below.letters
         return Fact(Role.HYPOTHESIS, subjects, self.clause.origin, statement, is_naming=is_naming)
@@ -64,14 +84,10 @@ class Sentence:
                 yield Fact(Role.DECLARATION, frozenset([own]), self.clause.origin, declared=declared, name=name)
 
 
-def members_of(side: Node) -> tuple[Node, ...]:
-    r"""The items of a list, with one `x_i` for all of `x_1, \dots, x_n`, of `\{x_i\}_{i=1}^n` and of `(x_i)_i`."""
-    is_family = side.base.text == "{}" or (is_brackets(side) and all(x.below is not EMPTY for x in side.base.parts))
-    items = side.base.parts if side.base.kind is Kind.FENCE and is_family else side.items
-    if len(items) > 1 and any(item.is_word(r"\dots") for item in items) and key(items[0]).endswith("_"):
-        first = items[0]
-        index = Node(Kind.LETTER, "i")
-        if first.below is not EMPTY:
-            return (scripted(first.base, index, first.above),)
-        return (scripted(first.base, EMPTY, Node(Kind.FENCE, "()", (index,))),)
-    return items
+def matches(sentence: Sentence, *patterns: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    return (match for pattern in patterns for match in pattern.finditer(sentence.text) if not DENIAL.search(match[0]))
+
+
+def subject_of(match: re.Match[str]) -> str:
+    """The number of the formula that `NAMED` or a group `X` has found."""
+    return next(number for name in ("X", "by", "for", "are") if (number := match.groupdict().get(name)))

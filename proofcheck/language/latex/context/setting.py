@@ -52,7 +52,7 @@ class Setting:
         kept = [
             fact
             for fact in self.facts
-            if fact.role is not Role.HYPOTHESIS and not (fact.definition and is_step(fact.definition))
+            if not (fact.role is Role.HYPOTHESIS or fact.is_gloss or (fact.definition and is_step(fact.definition)))
         ]
         return self if len(kept) == len(self.facts) else replace(self, facts=tuple(kept))
 

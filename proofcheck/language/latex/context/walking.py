@@ -19,6 +19,7 @@ from proofcheck.language.latex.context.intake import Intake
 from proofcheck.language.latex.context.lifetimes import Heading, Lifetime, heading_of, is_of_the_setup, lifetime_of
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.paper import NotRead, Paper
+from proofcheck.language.latex.context.relatives import is_solved_by_another
 from proofcheck.language.latex.context.roles import Place
 from proofcheck.language.latex.context.selection import facts_about
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Unread, chains_of
@@ -262,7 +263,8 @@ class _Walker:
             fact, cue = said.fact, clause.cue_at(said.place)
             is_concluded = said.is_predicate and cue.mood is Mood.CLAIM and cue.word not in _RECALLING
             is_concluded |= said.is_predicate and here.in_theorem and cue.mood is Mood.NONE
-            if fact.role is Role.HYPOTHESIS and (clause.explains_a_word or is_concluded and not here.in_assumption):
+            is_assumed = fact.role is Role.HYPOTHESIS or (fact.is_gloss and cue.mood is Mood.CLAIM)
+            if is_assumed and (clause.explains_a_word or is_concluded and not here.in_assumption):
                 fact.role = Role.ASIDE
             if fact.role in (Role.DECLARATION, Role.ASIDE) or not clause.explains_a_word:
                 self._keep(fact, cue if cue.mood is not Mood.NONE else Cue(Mood.DEFINE), clause.text)
@@ -278,6 +280,8 @@ class _Walker:
             return
         here, cue, before = self._here, clause.cue_at(mark.start()), clause.text[: mark.start()]
         if (clause.explains_a_word and cue.is_passing) or (here.explains_words and here.in_theorem):
+            return
+        if is_solved_by_another(clause, mark[1]):
             return
         is_fresh = is_introduction(before, clause.text[mark.end() :])
 
