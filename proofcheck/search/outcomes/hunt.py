@@ -123,13 +123,12 @@ class OutcomeHunt:
 
     def _long(self) -> Iterator[OutcomeBatch]:
         """Many members and long horizons, in one variable."""
-        for length in Outcomes.LENGTHS:
-            sizes = self.proposer.sizes(length, 1)
-            tries = (
-                [self.proposer.batch(sizes, most_cells=max(Outcomes.CELLS), copies=copies) for copies in (True, False)]
-                if sizes
-                else []
-            )
+        seen = []
+        for sizes in filter(None, (self.proposer.sizes(length, 1) for length in Outcomes.LENGTHS)):
+            if sizes in seen:  # The hypotheses allow no more.
+                return
+            seen.append(sizes)
+            tries = [self.proposer.batch(sizes, most_cells=max(Outcomes.CELLS), copies=each) for each in (True, False)]
             if found := list(filter(None, tries)):
                 yield evolved(self.goal, min(found, key=lambda batch: heights(self.goal, batch).min()), self.rng)
 
