@@ -12,9 +12,7 @@ from proofcheck.core.kernel.formulas import all_of, implies, le, same
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, Term, names_in, node, number, unused
-from proofcheck.prove.facts import Fact, both, combined, generalised
-from proofcheck.prove.notation import sandwich, trace
-from proofcheck.prove.polynomials import identity
+from proofcheck.prove.facts import Fact, both, generalised
 from proofcheck.prove.scope import Effort, Scope
 
 _COMPARISONS = ("eq", "le", "lt")
@@ -109,8 +107,5 @@ def _relevant(goal: Term, formulas: list[Term]) -> list[Term]:
 def _sign(scope: Scope, value: Term) -> Fact | None:
     if is_size(value):
         return scope.show(le(1, value)) or scope.show(le(0, value))
-    if _is_square_of_part(value):
-        return combined(le(0, value), sandwich(value.args[0], ONE))
-    if value.op == "inner" and value.args[0] is value.args[1]:
-        return combined(le(0, value), trace(sandwich(value.args[0], identity(scope.algebra.shape(value.args[0])[0]))))
-    return scope.show(le(0, value)) if value.op in _NEVER_NEGATIVE else None
+    is_square = _is_square_of_part(value) or (value.op == "inner" and value.args[0] is value.args[1])
+    return scope.show(le(0, value)) if is_square or value.op in _NEVER_NEGATIVE else None
