@@ -79,16 +79,17 @@ def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative,
 
 
 def partial_in_entry(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int] | None:
-    r"""`\partial_i f(x)` is an entry of the gradient, and `\partial_x` is `\nabla_x`."""
+    r"""`\partial_i f(x)` and `\partial_{x_i} f(x)` are entries of the gradient, and `\partial_x` is `\nabla_x`."""
     operator = factors[0]
     if operator.below is EMPTY or operator.above is not EMPTY or len(factors) < 2:
         return None
-    if not operator.below.is_letter("i", "j", "k"):
+    position = operator.below.below if operator.below.base.is_letter("x", "w", "theta") else operator.below
+    if not position.is_letter("i", "j", "k") or operator.below.below.is_letter("k"):
         return nabla(attempt, factors) if operator.below.letters.isdisjoint("ij") else None
-    if len(factors) < 3 or not is_brackets(factors[2]):
+    if len(factors) < 3 or not is_brackets(factors[2]) or len(factors[2].base.parts) != 1:
         return None
     gradient, taken = nabla(attempt, [operator.base, factors[1], factors[2].base])
-    return raised(attempt, part_of(attempt, gradient, operator.below), factors[2].above), taken
+    return raised(attempt, part_of(attempt, gradient, position), factors[2].above), taken
 
 
 def _in_numbered_argument(

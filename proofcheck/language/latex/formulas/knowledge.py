@@ -150,6 +150,12 @@ def is_interval(node: Node) -> bool:
     return node.kind is Kind.FENCE and node.text in ("()", "(]", "[)", "[]") and len(node.parts) == 2
 
 
+def is_sphere(node: Node) -> bool:
+    r"""As `\mathbb{S}^{n-1}` is."""
+    is_one_less = node.above.kind is Kind.SUM and node.above.parts[-1].kind is Kind.NEGATED
+    return node.base.is_letter("S", *_SYMMETRIC) and node.below is EMPTY and is_one_less
+
+
 def sides_of(exponent: Node) -> tuple[Node, ...]:
     r"""The two sides of `m \times n`, or the one of `n`."""
     sides: list[list[Node]] = [[]]

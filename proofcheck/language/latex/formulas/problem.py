@@ -214,6 +214,10 @@ class Problem:
         is_used_so = stem in self.survey.arrays or is_set_as_array(stem) or stem in ("x", "w")
         return not is_capital(stem) and (is_used_so or self._is_declared(stem, Sort.VECTOR))
 
+    def is_used_as_number(self, name: str) -> bool:
+        """Whether it is squared or in an exponent, and nothing shows it as a vector or as a numbered one."""
+        return name in self.survey.numbers and name not in self.survey.arrays and f"{name}_" not in self.superscripted
+
     def _is_declared(self, letter: str, *sorts: Sort) -> bool:
         return letter in self.known.declared and self.known.declared[letter].sort in sorts
 

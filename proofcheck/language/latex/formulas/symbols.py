@@ -111,9 +111,14 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
     declared = problem.declared(name, key if key.endswith("_") else name) or _of_first_member(attempt, key)
     if may_count and name in problem.sizes and (declared is None or declared.sort is Sort.SCALAR):
         return Sort.SIZE, ()
+    survey = problem.survey
+    if declared and declared.sort in _ARRAYS and problem.is_used_as_number(name):
+        options = ["another use of the letter", "as declared"]
+        if attempt.pick(("declared", name), options) == options[0]:
+            attempt.caveats[f"{name} is declared as a vector or a matrix, and is used as a number"] = None
+            return Sort.SCALAR, ()
     if declared:
         return declared.sort, declared.sides
-    survey = problem.survey
     runs = name in survey.bound or name in survey.entries
     if (
         may_count
@@ -176,7 +181,9 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
         others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
         return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
     relative = problem.declared(key.rstrip("_"), letter)
-    if usual in (*_ARRAYS, Sort.SCALAR):
+    if problem.is_used_as_number(name):
+        first = number
+    elif usual in (*_ARRAYS, Sort.SCALAR):
         first = usual
     elif key in survey.scalars:
         first = number

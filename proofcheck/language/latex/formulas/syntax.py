@@ -166,6 +166,12 @@ def joined(kind: Kind, parts: Sequence[Node], text: str = "") -> Node:
     return Node(kind, text, tuple(parts), tuple([token for part in parts for token in part.tokens]))
 
 
+def is_step_from(node: Node, *letters: str) -> bool:
+    """As `k + 1` and `k - 2` are from k."""
+    is_pair = node.kind is Kind.SUM and len(node.parts) == 2 and node.parts[0].is_letter(*letters)
+    return is_pair and all(part.kind in (Kind.NUMBER, Kind.NEGATED) for part in node.parts[1].walk())
+
+
 def scripted(base: Node, below: Node, above: Node) -> Node:
     return base if below is above is EMPTY else Node(Kind.SCRIPTED, "", (base, below, above))
 
