@@ -1,10 +1,10 @@
 """Habits of real papers: extrema, remainders, dots, and the many ways to number a letter."""
 
 import pytest
-from test_formula_reading import readings, table, texts
+from test_formula_reading import node, readings, table, texts
 from test_formula_words import verdict
 
-from proofcheck.language.latex.formulas import Unread
+from proofcheck.language.latex.formulas import Known, Sort, Unread, read
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,12 @@ from proofcheck.language.latex.formulas import Unread
     \mathbf{b}^T (\mathbf{X})^{-1} \mathbf{b} \ge 0       => b.T @ inv(X) @ b >= 0
     \partial_{x_i} f(y) = \partial_i f(y)                 => f.grad(y)[i] == f.grad(y)[i]
     \sum_i \lambda_i (c_i - 1) \le 0                      => Sum(lam[i] * (c[i] - 1), i) <= 0
+    \sum_{k=1}^n \sum_{k'=1}^n c_k c_{k'} \ge 0           => Sum(Sum(c[k] * c[k_prime], k_prime), k) >= 0
+    c - c_1^2 - \dots - c_n^2 \le 1                       => c + Sum(-c_[i] ** 2, i) <= 1
+    c = [u + v]                                           => c == u + v
+    \frac{\partial f(\mathbf w)}{\partial w_j} = 0        => grad(f(w), w)[j] == 0
+    \mathrm{d} A^{-1} = d \cdot \mathrm{d} A              => diff(inv(A), A, dA) == d * dA
+    \operatorname{logm}(A) = \operatorname{expm}(B)       => logm(A) == expm(B)
     """),
 )
 def test_a_habit_is_read(formula, expected):
@@ -57,6 +63,7 @@ def test_a_habit_is_read(formula, expected):
         r"1 + 2 + 4 + \dots + n = c",
         r"2 + 4 + \dots + 2n = c",
         "x_{t+1)} = x_t",
+        r"\frac{\partial \sqrt{w^T w}}{\partial w^T w} = c",
     ],
 )
 def test_what_would_be_misread_is_not_read(formula):
@@ -83,6 +90,11 @@ def test_a_squared_letter_is_a_number_whatever_it_was_before():
     (reading,) = readings(r"x^2 \ge 2x - 1", r"x \in \mathbb{R}^n")
     assert not reading.misfit and reading.caveats
     assert readings(r"x^2 = x^T x", r"x \in \mathbb{R}^n")[0].misfit
+
+
+def test_a_letter_that_divides_is_no_longer_the_matrix_that_it_was():
+    (reading,) = read(node(r"\frac{G}{J} J = G"), Known(usual={"G": Sort.MATRIX, "J": Sort.MATRIX}))
+    assert not reading.idle
 
 
 def test_a_start_at_zero_keeps_its_shape():

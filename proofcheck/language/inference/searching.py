@@ -99,6 +99,7 @@ def first_fit(
         try:
             return Fit(attempt(choices), choices)
         except Conflict as conflict:
+            conflict.__traceback__ = None  # It leads back to this frame, and would leave the attempt to the collector.
             if furthest is None or choices.progress > furthest[0].progress:
                 furthest, stalled, idle_steps = (choices, conflict), 0, 0
                 if conflict.is_final:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import pairwise
 
 from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import columns, is_scalar, rows, shape
@@ -213,6 +214,8 @@ def _in_parameter(attempt: Attempt, body: Node, variable: Node, derivative: Deri
         places = [found[0].parameters.index(name)]
     if len(places) != 1 or places[0] >= len(arguments):
         return None
+    if variable.below is not EMPTY and arguments[places[0]].below is EMPTY and attempt.value(variable).op == "entry":
+        return None
     point = attempt.value(arguments[places[0]])
     return _through_stand_in(attempt, head, arguments, places[0], point, derivative)
 
@@ -350,9 +353,11 @@ def _is_applied_here(attempt: Attempt, letter: Node, brackets: Node) -> bool:
 def _variables(below: Node, mark: str) -> list[tuple[Node, bool]]:
     """One for each order, with whether it is transposed."""
     found: list[tuple[Node, bool]] = []
-    for factor in below.factors:
+    for before, factor in pairwise(below.factors):
         if factor.base.text == mark:
             continue
+        if before.base.text != mark:
+            raise Unreadable(Why.BEYOND, f"a derivative is taken in {below.latex}, which is no variable")
         above = split_superscript(factor.above)[1]
         is_operation = above.kind is Kind.NUMBER or is_transpose(above)
         variable = scripted(factor.base, factor.below, EMPTY) if is_operation else factor

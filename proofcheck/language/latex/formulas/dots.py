@@ -16,7 +16,9 @@ _COUNTS = _USUAL_ENDS | {"k", "t"}
 def filled_in(kind: Kind, parts: list[Node]) -> list[Node]:
     """The summands or factors, with each run that dots abbreviate as one of them. Other dots stay."""
     for place in range(1, len(parts) - 1):
-        if parts[place].is_word(DOTS) and (run := _run(kind, *parts[place - 1 : place + 2])):
+        is_subtracted = parts[place - 1].kind is parts[place].kind is Kind.NEGATED
+        dots = parts[place].parts[0] if is_subtracted else parts[place]
+        if dots.is_word(DOTS) and (run := _run(kind, *parts[place - 1 : place + 2])):
             if place > 1 and not _leads_up(parts[place - 2], parts[place - 1]):
                 return parts
             return [*parts[: place - 1], run, *filled_in(kind, parts[place + 2 :])]

@@ -27,6 +27,7 @@ _DIVIDERS = (r"\mid", r"\parallel")
 _LARGE_OPERATORS = (r"\sum", r"\prod", "min", "max", "inf", "sup", "argmin", "argmax")
 _BETWEEN_FACTORS = {(Class.WORD, r"\ast"), *[(Class.MARK, mark) for mark in ("/", *tex.TIMES)]}
 _AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
+_PRIMED_INDICES = ("i", "j", "k", "l", "t")
 _SAMPLE_STEPS = ("k", "n", "t")
 _AND_IN_A_SCRIPT = ("and", "s.t.", "s.t", "with")
 _PRIME = r"\prime"
@@ -72,6 +73,14 @@ def _with_real_times(factors: list[Node]) -> list[Node]:
             word = Node(Kind.WORD, _AS_BOUNDS[operator.base.text], (), operator.base.tokens)
             factors[place] = Node(Kind.SCRIPTED, "", (word, operator.below, EMPTY), operator.tokens)
     return factors
+
+
+def _with_primed_indices(script: Node) -> Node:
+    """In a subscript, `k'` is one letter."""
+    if script.base.text in _PRIMED_INDICES and script.above.text == _PRIME and script.below is EMPTY:
+        return Node(Kind.LETTER, f"{script.base.text}_prime", (), script.tokens)
+    parts = tuple(map(_with_primed_indices, script.parts))
+    return script if parts == script.parts else Node(script.kind, script.text, parts, script.tokens)
 
 
 class _Parser:
@@ -277,7 +286,7 @@ class _Parser:
         """One with colons or bars that fit no rule, as in `L_{:p}`, is a label. In `A_{:j}` a comma is left out."""
         start, state = self._place, (self._depth, self._open_bar)
         try:
-            return self._script()
+            return _with_primed_indices(self._script())
         except Unreadable:
             self._place, self._next, (self._depth, self._open_bar) = start, self._lexemes[start], state
             inside = self._within_braces() if self._takes("{") else []

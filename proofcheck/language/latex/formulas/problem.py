@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -203,6 +203,15 @@ class Problem:
             return True
         divisors = survey.scalars - survey.sizes - survey.exponents - {"N", "T"}
         return not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS) and any(map(is_capital, divisors))
+
+    @cached_property
+    def usual(self) -> Mapping[str, Sort]:
+        """What letters were taken for earlier, unless this formula divides by one of them and shows no array."""
+        survey, usual = self.survey, self.known.usual
+        shows_arrays = (
+            survey.arrays or not survey.words.isdisjoint(_OF_ARRAYS) or any(map(is_set_as_array, survey.stems))
+        )
+        return usual if shows_arrays or survey.divisors.isdisjoint(usual) else {}
 
     @cached_property
     def counts_with_t(self) -> bool:

@@ -358,9 +358,12 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     if not is_known and (taken := calculus.by_letter(attempt, factors)):
         return taken
     if is_increment(attempt, factor, after):
-        if after.base.kind is not Kind.WORD:
+        is_of_call = (
+            base == "d" and len(factors) > 2 and is_brackets(factors[2]) and functions.is_function(attempt, after)
+        )
+        if after.base.kind is not Kind.WORD and not is_of_call:
             return calculus.increment(attempt, factor, after), 2
-        length = _unit_length(attempt, factors[1:])
+        length = 2 if is_of_call else _unit_length(attempt, factors[1:])
         operand = joined(Kind.PRODUCT, factors[1 : length + 1])
         return calculus.differential(attempt, attempt.value(operand), operand), length + 1
     if (notations := _letter_notations(attempt, factor, after, is_known)) and (

@@ -102,7 +102,7 @@ def _relation(attempt: Attempt, written: Node) -> Term:
         return node("not", _relation(attempt, relation(left, _NEGATED[sign], right)))
     if sign in (r"\le", r"\ge") and (bound := _bound_on_extreme(attempt, written)):
         return bound
-    if sign == "=" and range_of(right) or sign == ":":
+    if sign == "=" and right.text != "[]" and range_of(right) or sign == ":":
         return TRUE
     if sign in ("=", ":=", r"\in") and (optimisation := optimisation_in(right)):
         return _minimiser(attempt, left, *optimisation)

@@ -31,6 +31,7 @@ INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
 _OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
 _STEPS = USUAL_INDICES | {"n"}
 _USUAL_DRAWS = ("xi", "zeta", "omega")
+_USUAL_SHARES = frozenset(["alpha", "beta", "gamma", "delta", "epsilon", "eta", "lam", "rho"])
 _ARITHMETIC = (Kind.NUMBER, Kind.LETTER, Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.LIST)
 
 
@@ -47,7 +48,9 @@ class Survey:
     scalars: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
     numbers: set[str] = field(default_factory=set)
-    """The plain small letters that are squared or stand in an exponent, as only a scalar can."""
+    """The plain small letters that are squared, or stand in an exponent or as in `1 - alpha`."""
+    divisors: set[str] = field(default_factory=set)
+    """The letters in its denominators."""
     stems: set[str] = field(default_factory=set)
     """All that occur."""
     sizes: set[str] = field(default_factory=set)
@@ -210,6 +213,8 @@ class _Surveyor:
                 self.visit(node.parts[0], want)
                 self.visit(node.parts[1], Want.ANYTHING)
             case Kind.RELATION | Kind.SUM:
+                if node.kind is Kind.SUM and node.parts[0].text == "1":
+                    self._found.numbers |= _plain_summands(node) & _USUAL_SHARES
                 self._all(node.parts, Want.SCALAR if any(map(_is_plainly_scalar, node.parts)) else want)
             case Kind.FENCE | Kind.GRID if found := general_item([x for part in node.parts for x in part.items]):
                 self._found.bound.add(found[0])
@@ -222,6 +227,8 @@ class _Surveyor:
                 is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
                 if is_derivative:
                     self._found.variables |= {factor.base.text for factor in node.parts[1].factors}
+                else:
+                    self._found.divisors.update(name_of(x) or x.text for x in node.parts[1].walk() if x.letters)
                 self.visit(node.parts[0], Want.ANYTHING if is_derivative else want)
                 self.visit(node.parts[1], Want.ANYTHING if is_derivative else Want.SCALAR)
             case Kind.QUANTIFIED if node.parts[0].text == r"\in" and range_of(node.parts[0].parts[1]):

@@ -128,9 +128,7 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
     sorts = _likely_sorts(attempt, name, key, may_count)
     attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=_price(attempt, name, key, sorts[0]))
-    is_shown_as_array = (
-        key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.known.usual
-    )
+    is_shown_as_array = key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.usual
     if sorts[0] in _ARRAYS and sort not in _ARRAYS and is_shown_as_array:
         attempt.flattened.append(name)
     may_be_time = name == "t" and sort is Sort.SCALAR and name in survey.exponents
@@ -174,7 +172,7 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     array = Sort.MATRIX if letter.istitle() and not is_random_vector else Sort.VECTOR
     is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
-    usual = problem.known.usual.get(name) or problem.known.usual.get(key)
+    usual = problem.usual.get(name) or problem.usual.get(key)
     usual = None if usual is Sort.MATRIX and not letter.istitle() else usual
     usual = _sort_taken_by_function(attempt, name) or usual
     if key in survey.arrays or is_set_as_array(name):
