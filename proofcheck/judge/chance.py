@@ -78,6 +78,12 @@ class ChanceExamination:
         first = None if self.is_refuted_by_a_survey() else self._first_trial()
         return first is not None and all(aim.is_ruled_out for aim in first.cover()) and not self._is_closed()
 
+    def survives_long_runs(self) -> bool:
+        """This is far cheaper than to fail at proving a bound that breaks late."""
+        if isinstance(first := self._first_trial(), OnOutcomes):
+            first.hunt.lengthen(ChanceHints.SURVEY_SHARE)
+        return not self._is_closed()
+
     def counterexample(self) -> dict[str, Any] | None:
         for trial in self.trials:
             if (instance := trial.findings.counterexample) is not None:

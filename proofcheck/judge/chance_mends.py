@@ -80,7 +80,8 @@ class ChanceMender:
             return False
         self._full_checks_left -= 1
         # A larger constant for a run often just puts off the first failure, so only a proof will do.
-        if edits.bounds_a_run(goal) and not self.failed.proves(goal):
+        if edits.bounds_a_run(goal) and not (examination.survives_long_runs() and self.failed.proves(goal)):
+            self.counterexamples += filter(None, [examination.counterexample()])
             return False
         result = examination.result(Task(goal))
         self.counterexamples += filter(None, [result.counterexample])

@@ -101,7 +101,7 @@ def _unbiasedness(goal: Goal, values: list[Term]) -> Iterator[Hypotheses]:
         others = [other for other in values if other is not value and _indices(other) <= _indices(value)]
         points = [symbol for symbol in goal.symbols if symbol.op == "var"]
         gradients = [each for point in (*others, *points) for each in _gradients(goal, point)]
-        means = [mean for mean in (*gradients, zeros_like(value), *points, *others) if shape(mean) == shape(value)]
+        means = [mean for mean in (*gradients, *points, zeros_like(value), *others) if shape(mean) == shape(value)]
         if (stated := _stated_means(goal).get(_symbol(value))) is not None:
             # Another mean would contradict it, but it may hold given more.
             inside = stated.args[0].args[1] if stated.op == "expectation" else stated

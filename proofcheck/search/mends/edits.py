@@ -216,7 +216,7 @@ def counts_changed(goal: Goal) -> Iterator[Term]:
             continue
         if _is_dim(term):
             yield from map(put, [term - 1, term + 1, *dims, node("power", term, number(2)), sqrt(term)])
-        elif term.op in ("power", "sqrt") and _is_dim(term.args[0]):
+        elif term.op in ("power", "sqrt") and _is_dim(term.args[0]) or term.op == "div" and _is_dim(term.args[1]):
             yield put(term.args[0])
         elif term.op == "number" and parent in ("add", "neg"):
             yield from map(put, dims)

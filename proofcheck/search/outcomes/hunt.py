@@ -118,6 +118,9 @@ class OutcomeHunt:
         best = sorted(self.batches, key=lambda batch: heights(self.goal, batch).min())
         starts = within(round(share * Outcomes.PURSUIT_WORK * self.effort), best[: Outcomes.EVOLUTIONS * self.effort])
         self.examine(evolved(self.goal, batch, self.rng) for batch in starts)
+        self.lengthen(share)
+
+    def lengthen(self, share: float = 1) -> None:
         if self.proposer.lengths:
             self.examine(within(round(share * Outcomes.LONG_WORK * self.effort), self._long()))
 
