@@ -63,8 +63,8 @@ def total(last: Term, summand: Callable[[Term], Term], first: Term = ONE, name: 
     return over(place, summand(place))
 
 
-def product(last: Term, factor: Callable[[Term], Term]) -> Term:
-    place = index("r", last)
+def product(last: Term, factor: Callable[[Term], Term], name: str = "r") -> Term:
+    place = index(name, last)
     return node("product", bind(place, factor(place)))
 
 

@@ -36,6 +36,11 @@ _FOUNDATIONS = (
     "traces",
     "singular_vectors",
     "low_rank",
+    "volumes",
+    "entry_norms",
+    "p_norms",
+    "extremes",
+    "spectral_mapping",
     "slopes",
     "functions",
 )

@@ -60,6 +60,8 @@ def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
         return scope.conclude("det_identity", t, poly.rows)
     if entries := diagonal_entries(algebra, a):
         return scope.conclude("det_diagonal", entries, poly.rows)
+    if by_spectrum := _of_triangle(scope, a) or _at_eigenvalue(scope, a):
+        return by_spectrum
     if first := first_block(scope, poly.rows):
         return _of_blocks(scope, a, first, poly.rows)
     monomial = only_monomial(poly)
@@ -73,6 +75,30 @@ def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
         for head, rest in left_factors(scope, side):
             if algebra.shape(head)[1] is poly.rows and rest.terms != {UNIT: 1}:
                 return scope.conclude("det_product", head, algebra.term(rest))
+    return None
+
+
+def _of_triangle(scope: Scope, a: Term) -> Fact | None:
+    """The product of the diagonal, where the claim speaks of triangles."""
+    if a.op == "cholesky" and scope.claim.mentions("product", "sum"):
+        root = scope.conclude("cholesky", *a.args)
+        return root and scope.theorem("det_triangle", a).applied(root.part(1))
+    if not scope.claim.mentions("tril"):
+        return None
+    for triangle in scope.claim.terms("tril"):
+        if same_value(scope.algebra, triangle, a) or same_value(scope.algebra, triangle, a.T):
+            return scope.theorem("det_triangle", triangle).applied(scope.theorem("tril_twice", *triangle.args))
+    return scope.conclude("det_triangle", a) or scope.conclude("det_triangle", a.T)
+
+
+def _at_eigenvalue(scope: Scope, a: Term) -> Fact | None:
+    """That it is 0, for a matrix less one of its eigenvalues, or the negative of that."""
+    for value in scope.claim.terms("eigenvalue") if scope.claim.mentions("eigenvalue") else ():
+        shifted = value.args[0] - value * eye(scope.algebra.shape(value.args[0])[0])
+        if same_value(scope.algebra, shifted, a):
+            return scope.conclude("eigenvalue_root", *value.args)
+        if same_value(scope.algebra, -shifted, a):
+            return scope.conclude("det_product", -eye(scope.algebra.shape(a)[0]), shifted)
     return None
 
 

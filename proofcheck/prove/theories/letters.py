@@ -15,6 +15,7 @@ from proofcheck.prove.polynomials import is_scalar, length
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import (
     determinants,
+    entry_norms,
     factorisations,
     indices,
     inverses,
@@ -54,6 +55,8 @@ _DESCRIBERS: dict[str, Callable[..., None]] = {
     "left_factor": factorisations.describe_singular_factor,
     "right_factor": factorisations.describe_singular_factor,
     "cholesky": factorisations.describe_cholesky,
+    "slot": factorisations.describe_columns,
+    "norm_p": entry_norms.describe_p_norm,
     "polar": spectra.describe_polar,
     "norm_nuclear": spectra.describe_nuclear_norm,
     "top_left": spectra.describe_singular_vectors,
@@ -99,8 +102,10 @@ def _rewrite_argument(scope: Scope, letter: Term) -> bool:
         if sort_of(matrix) != "matrix":
             continue
         reduced = scope.simplify(scope.algebra.normal(matrix))
-        if reduced.steps:
-            same = combined(eq(matrix, scope.algebra.term(reduced.poly)), reduced.witness)
+        if reduced.steps and not factorisations.would_bring_in_factors(
+            letter, simpler := scope.algebra.term(reduced.poly)
+        ):
+            same = combined(eq(matrix, simpler), reduced.witness)
             return scope.define(letter, with_argument(scope, letter, place, same))
     return False
 

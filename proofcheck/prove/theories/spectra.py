@@ -23,6 +23,7 @@ from proofcheck.prove.polynomials import (
     scalar_factor,
 )
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.theories.spectral_sums import describe_summed_value
 
 
 def describe_polar(scope: Scope, letter: Term, a: Term) -> None:
@@ -35,6 +36,8 @@ def describe_nuclear_norm(scope: Scope, letter: Term, a: Term) -> None:
     if length(scope.algebra, a) and scope.letters.named("sqrtm", "polar"):
         *_, as_trace = scope.theorem("polar", a).parts()
         scope.define(letter, as_trace)
+    else:
+        _take_out_scale(scope, letter, "nuclear_scaled")
 
 
 def describe_singular_vectors(scope: Scope, letter: Term, a: Term, count: Term) -> None:
@@ -53,6 +56,17 @@ def describe_singular_value(scope: Scope, letter: Term, a: Term, place: Term) ->
             scope.add(nonnegative)
     if a.op == "inv":
         scope.learn("sigma_inverse", a.args[0], place)
+    _take_out_scale(scope, letter, "sigma_scaled")
+    describe_summed_value(scope, letter)
+
+
+def _take_out_scale(scope: Scope, letter: Term, theorem: str) -> None:
+    """A norm or a singular value of a multiple of a word."""
+    poly = scope.algebra.normal(letter.args[0])
+    monomial = only_monomial(poly)
+    if monomial is not None and not monomial.bound and (monomial.scalars or abs(poly.terms[monomial]) != 1):
+        scale = scalar_factor(scope.algebra, monomial, poly.terms[monomial])
+        scope.define(letter, scope.conclude(theorem, product_of(monomial.word, poly.rows), scale, *letter.args[1:]))
 
 
 def describe_eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> None:
@@ -70,6 +84,9 @@ def describe_eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> Non
             scope.define(letter, scope.conclude("eigenvalue_scaled", product_of(lead.word), factor, place))
     if a.op == "inv":
         scope.learn("eigenvalue_inverse", a.args[0], place)
+    elif a.op == "matmul" and a.args[0] is a.args[1]:
+        scope.define(letter, scope.conclude("eigenvalue_squared", a.args[0], place))
+    describe_summed_value(scope, letter)
     if not scope.learn("eigenvalue_sign", a, place) and (semidefinite := scope.show(psd(a))):
         monotone = scope.theorem("eigenvalue_monotone", ZERO * eye(poly.rows), a, ZERO, place)
         above_those_of_zero = monotone.applied(combined(monotone.formula.args[0], semidefinite.gap))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations, islice
 
 from proofcheck.budgets.hints import ChanceHints
-from proofcheck.core.meaning.arithmetic import is_zero, zeros_like
+from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.meaning.chance import (
     NOTHING,
     drawn,
@@ -55,20 +55,13 @@ def _defined(goal: Goal) -> set[Term]:
     return {_symbol(equation.args[0]) for equation in equations}
 
 
-def _stated_means(goal: Goal) -> dict[Term, Term]:
-    """By random symbol, the mean that a hypothesis gives it, conditional or not."""
-    sides = [part.args for part in subterms(*goal.given) if part.op == "eq" and part.args[0].op == "expectation"]
-    return {_symbol(value): mean for left, mean in sides if (value := left.args[0].args[1]).op == "drawn"}
-
-
 def _symbol(value: Term) -> Term:
     source = value.args[0]
     return source.args[0] if source.op == "nth_random" else source
 
 
 def _independence(goal: Goal) -> Iterator[Hypotheses]:
-    tied = _defined(goal) | {symbol for symbol, mean in _stated_means(goal).items() if OUTCOME in mean.free}
-    symbols = [symbol for symbol in filter(is_random, goal.symbols) if symbol not in tied]
+    symbols = [symbol for symbol in filter(is_random, goal.symbols) if symbol not in _defined(goal)]
     families = [symbol for symbol in symbols if symbol.op != "random"]
     yield from ([independent_members(family)] for family in families if iid(family) not in goal.given)
     yield from ([independent(*pair)] for pair in combinations(symbols, 2))
@@ -101,11 +94,7 @@ def _unbiasedness(goal: Goal, values: list[Term]) -> Iterator[Hypotheses]:
         others = [other for other in values if other is not value and _indices(other) <= _indices(value)]
         points = [symbol for symbol in goal.symbols if symbol.op == "var"]
         gradients = [each for point in (*others, *points) for each in _gradients(goal, point)]
-        means = [mean for mean in (*gradients, *points, zeros_like(value), *others) if shape(mean) == shape(value)]
-        if (stated := _stated_means(goal).get(_symbol(value))) is not None:
-            # Another mean would contradict it, but it may hold given more.
-            inside = stated.args[0].args[1] if stated.op == "expectation" else stated
-            means = [mean for mean in means if mean is inside or (is_zero(mean) and is_zero(inside))]
+        means = [mean for mean in (*gradients, zeros_like(value), *points, *others) if shape(mean) == shape(value)]
         for mean in means:
             sources = [other for other in others if OUTCOME not in mean.free or _symbol(other) in mean.free]
             pasts = [_past(other) for other in sources]
@@ -143,10 +132,10 @@ def other_constants(goal: Goal) -> Iterator[Term]:
     """The statement with another number, count or sign. The least change comes first, as the sharpest mend."""
     statement = goal.statement
     changed = chain(
-        edits.counts_changed(goal) if statement.op == "eq" else (),
-        edits.nearest_constants(statement),
+        edits.constants_changed(statement),
         edits.counts_changed(goal),
         edits.halved_or_doubled(statement),
+        edits.constants_replaced(statement),
         (new for new in edits.edits(goal, bold=False) if new.op == statement.op),
         edits.scalars_exchanged(goal),
     )

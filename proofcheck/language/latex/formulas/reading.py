@@ -112,8 +112,8 @@ def _other_attempt(
     try:
         return reader.run(sort)
     except Unreadable as unreadable:
-        reason = unreadable.with_traceback(None)
-    raise _Stuck(reason)
+        conflict = _Stuck(unreadable)
+    raise conflict
 
 
 class _Stuck(Conflict):

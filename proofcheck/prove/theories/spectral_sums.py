@@ -1,0 +1,179 @@
+"""The theorems about sums over a spectrum: Ky Fan, von Neumann, Hoffman-Wielandt and Eckart-Young."""
+
+from __future__ import annotations
+
+from itertools import combinations, product
+from typing import NamedTuple
+
+from proofcheck.core.kernel.formulas import eq, le
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly
+from proofcheck.core.terms import ONE, ZERO, Term, fresh, node, substitute, subterms
+from proofcheck.prove.facts import combined
+from proofcheck.prove.notation import eye, sum_over
+from proofcheck.prove.polynomials import length, product_of, same_shape, zero_like
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.theories.loewner import add_if_projector
+
+_VALUES = ("eigenvalue", "sigma")
+
+
+class _Stretch(NamedTuple):
+    """The places of a spectrum that a sum runs over: `count` of them, after the offset."""
+
+    op: str
+    matrix: Term
+    offset: Term
+    count: Term
+    size: Term
+    """Of the whole spectrum."""
+
+
+def _stretch_of(scope: Scope, value: Term) -> _Stretch | None:
+    """For an eigenvalue or a singular value whose place is the index of a sum, counted forwards or backwards."""
+    (matrix, place), canonical = value.args, scope.sizes.canonical
+    indices = scope.unbound_indices(place)
+    if len(indices) != 1 or scope.unbound_indices(matrix):
+        return None
+    (index,) = indices
+    count, size = index.args[1], canonical(node("minimum", *scope.algebra.shape(matrix)))
+    for offset in map(canonical, (place - index, place + index - count - 1)):
+        if index not in offset.free:
+            return _Stretch(value.op, matrix, offset, count, size)
+    return None
+
+
+def describe_summed_value(scope: Scope, letter: Term) -> None:
+    """Under a sum: all singular values give the norms, and the last places are all places less the first."""
+    if not scope.unbound_indices(letter) or not scope.first_time("summed", letter.op, letter.args[0]):
+        return
+    for written in scope.claim.terms("sum"):
+        _split_tails(scope, scope.algebra.normal(written))
+    if letter.op == "sigma" and not scope.unbound_indices(letter.args[0]):
+        scope.learn("singular_sums", letter.args[0])
+
+
+def _split_tails(scope: Scope, poly: Poly) -> None:
+    """Rewrite each sum over the last places of a spectrum."""
+    for monomial in poly.terms:
+        values = [atom for atom, _ in monomial.scalars if atom.op in _VALUES] if len(monomial.bound) == 1 else []
+        for stretch in filter(None, [_stretch_of(scope, value) for value in values[:1]]):
+            is_tail = stretch.offset is not ZERO and scope.sizes.rising(stretch.size, stretch.offset + stretch.count)
+            if is_tail and scope.first_time("tail", monomial):
+                with scope.tentatively():
+                    _split(scope, monomial, poly.rows, stretch)
+
+
+def _split(scope: Scope, tail: Monomial, rows: Term, stretch: _Stretch) -> None:
+    """A scalar tail keeps its evident sign, which the difference of the two other sums does not show."""
+    algebra, (index,) = scope.algebra, tail.bound
+    whole = algebra.monomial_term(tail, rows)
+    if algebra.shape(whole) == SCALAR:
+        scope.add(scope.show(le(0, whole)))
+    place = fresh(node("index", ONE, stretch.size, data="place"), whole, *scope.symbols)
+    summand = substitute(algebra.monomial_term(tail._replace(bound=()), rows), {index: place - stretch.offset})
+    witness = sum_over(place, scope.theorem("place_split", place, stretch.offset, stretch.size).gap * summand)
+    value = algebra.normal(scope.context.signed(witness)[1])
+    scope.define(whole, combined(eq(algebra.term(value), zero_like(value)), witness))
+
+
+def gather_spectral_sums(scope: Scope, goal: Poly) -> None:
+    """At each spectrum that is summed, at each two of them, and wherever one is cut."""
+    summed = [letter for letter in scope.letters.named(*_VALUES) if scope.unbound_indices(letter)]
+    if not summed:
+        return
+    _split_tails(scope, goal)
+    if not scope.first_time("spectral sums"):
+        return
+    kept = [letter for letter in summed if not scope.rewriter.reduce(scope.algebra.normal(letter)).steps]
+    stretches = list(dict.fromkeys(filter(None, [_stretch_of(scope, letter) for letter in kept])))
+    for (op, a), (other_op, b) in combinations(dict.fromkeys(stretch[:2] for stretch in stretches), 2):
+        if op == other_op:
+            _pair_spectra(scope, op, a, b)
+    for op, matrix, offset, count, size in stretches:
+        if count is not size and scope.first_time("cut", op, matrix, offset, count):
+            _bound_traces(scope, op, matrix, count if offset is ZERO else offset, count)
+        if op == "sigma" and count is not size:
+            _bound_low_rank(scope, matrix, count if offset is ZERO else offset)
+        elif op == "sigma":
+            _bound_by_contractions(scope, matrix)
+
+
+def _pair_spectra(scope: Scope, op: str, a: Term, b: Term) -> None:
+    """An inner product is largest where both spectra are in order. With the norms, that bounds a distance too."""
+    if op == "eigenvalue":
+        scope.learn("trace_sorted", a, b)
+        scope.learn("trace_reversed", a, b)
+        scope.learn("trace_reversed", b, a)
+        return
+    for other in (b, -b, b.T, -b.T):
+        scope.learn("von_neumann", a, other)
+
+
+def _orthonormal(scope: Scope) -> list[Term]:
+    """Each word V for which a rule says that V' V is the identity."""
+    found = []
+    for rule in scope.rewriter.current_rules():
+        word, terms = rule.lead.word, rule.poly.terms
+        if rule.poly.shape == SCALAR and len(rule.lead.scalars) == 1 and rule.lead.scalars[0][0].op == "loop":
+            word = rule.lead.scalars[0][0].args
+        half = word[len(word) // 2 :]
+        is_gram = bool(word) and scope.algebra.reversed(half) + half == word
+        if is_gram and len(terms) == 2 and terms.get(UNIT) == -terms[rule.lead]:
+            found.append(product_of(half))
+    return [columns for columns in found if not scope.unbound_indices(columns)]
+
+
+def _bound_traces(scope: Scope, op: str, matrix: Term, *counts: Term) -> None:
+    """Ky Fan's principle, for so many orthonormal columns, and for weights between 0 and the identity."""
+    algebra = scope.algebra
+    bases = [columns for columns in _orthonormal(scope) if algebra.shape(columns)[1] in counts]
+    for symmetric in [matrix] if op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
+        for columns in bases:
+            scope.learn("ky_fan", symmetric, columns)
+        for weights in scope.letters.symbols():
+            if same_shape(algebra, weights, symmetric) and weights not in matrix.free:
+                add_if_projector(scope, weights)
+                add_if_projector(scope, eye(algebra.shape(weights)[0]) - weights)
+                scope.learn("ky_fan_weights", symmetric, weights, counts[0])
+    for left, right in product(bases, bases) if op == "sigma" else ():
+        scope.learn("ky_fan_singular", matrix, left, right)
+
+
+def _approximations(scope: Scope, matrix: Term, *norms: str) -> list[Term]:
+    """The matrices whose distance from this one the claim takes, in one of these norms."""
+    algebra = scope.algebra
+    errors = [error for error in scope.claim.arguments(*norms) if same_shape(algebra, error, matrix)]
+    others = [(algebra.tidy(matrix + sign * error), error) for error in errors for sign in (1, -1)]
+    return list(dict.fromkeys(other for other, error in others if 0 < length(algebra, other) < length(algebra, error)))
+
+
+def _bound_low_rank(scope: Scope, matrix: Term, count: Term) -> None:
+    """No matrix of that rank comes nearer than the last singular values say."""
+    for other in _approximations(scope, matrix, "fro", "inner"):
+        if facts := scope.conclude("eckart_young", matrix, other, count, effort=Effort.TRY):
+            scope.add(facts.part(0))
+
+
+def _bound_by_contractions(scope: Scope, matrix: Term) -> None:
+    """The inner product with orthonormal columns, or rows, is at most the sum of the singular values."""
+    for columns in _orthonormal(scope):
+        if columns.op not in ("left_factor", "right_factor", "transpose"):
+            for signed, other in product((matrix, -matrix, matrix.T, -matrix.T), [columns]):
+                scope.learn("nuclear_bound", signed, other, ONE)
+
+
+def gather_top_directions(scope: Scope, goal: Poly) -> None:
+    """Projecting onto the top singular directions gives the best approximation of that rank."""
+    for letter in scope.letters.named("top_left"):
+        matrix, count = letter.args
+        if scope.unbound_indices(letter) or not scope.first_time("top directions", letter):
+            continue
+        if facts := scope.conclude("top_left_spectrum", matrix, count):
+            scope.add(facts.part(1))
+        for other in _approximations(scope, matrix, "fro", "inner"):
+            if letter not in subterms(other) and (
+                facts := scope.conclude("eckart_young", matrix, other, count, effort=Effort.TRY)
+            ):
+                scope.add(facts.part(1))
+        if _approximations(scope, matrix, "sigma"):
+            scope.learn("top_left_error", matrix, count)
