@@ -42,7 +42,8 @@ _PROPERTIES = {
     r"(?:row|right)[- ]stochastic": (Sort.MATRIX, rf"{_ROWS} \land X_{{ij}} \ge 0"),
     r"(?:column|left)[- ]stochastic": (Sort.MATRIX, rf"{_COLUMNS} \land X_{{ij}} \ge 0"),
     r"(?:gram|kernel)(?= matri)": (Sort.SQUARE, "psd"),
-    r"discount factor": (Sort.SCALAR, r"X \in [0, 1)"),
+    r"(?:failure|error) probability|confidence level": (Sort.SCALAR, r"X \in (0, 1)"),
+    r"discount factor|momentum (?:parameter|coefficient)": (Sort.SCALAR, r"X \in [0, 1)"),
     r"probability(?= vectors?\b)": (Sort.VECTOR, "distribution"),
     r"unit(?:[- ]norm|[- ]length)?(?= vectors?\b)|unit[- ](?:norm|length)": (Sort.VECTOR, r"\|X\| = 1"),
     r"non-?zero": (None, r"X \ne 0"),
@@ -56,7 +57,7 @@ PROPERTY_PATTERNS = [(re.compile(rf"\b(?:{words})\b"), *meaning) for words, mean
 _SORTS = {
     r"identity": Sort.IDENTITY,
     r"all[- ]ones?|ones vector": Sort.ONES,
-    r"functions?|differentiable": Sort.FUNCTION,
+    r"functions?(?! values?\b)|differentiable": Sort.FUNCTION,
     r"row vectors?": Sort.ROW,
     r"vectors?": Sort.VECTOR,
     r"square(?= matri| *$|,| and)": Sort.SQUARE,
@@ -77,8 +78,9 @@ RESTRICTIONS = re.compile(
     r"|column(?! vector)|row(?! vector))\b"
 )
 POSITIVE = re.compile(
-    r"\b(?:step[- ]?(?:sizes?|lengths?)|learning rates?|standard deviation|temperature|radius"
-    r"|(?:regulari[sz]ation|ridge|penalty) (?:parameter|strength|weight|coefficient)|bandwidth)$"
+    r"\b(?:step[- ]?(?:size|length)s?|learning rates?|standard deviation|temperature|radius|bandwidth|tolerance"
+    r"|(?:regulari[sz]ation|ridge|penalty|smoothing) (?:parameter|strength|weight|coefficient)|noise level"
+    r"|(?:universal|absolute|numerical|lipschitz|smoothness|large|small|large enough|small enough) constants?)$"
 )
 """No author says that these are positive."""
 

@@ -46,7 +46,8 @@ _CUES = {
     ),
     "assume": (
         Cue(Mood.ASSUME, is_lasting=True),
-        r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?|required|impose
+        r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?(?!\ \w+ing)|(?<!the\ )required
+        |impose
         |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must
         |without\ loss\ of\ generality|w\.?l\.?o\.?g|(?:normali[sz]|(?:re)?scal)\w+\ [^.]{0,40}so\ that
         |solv(?:es|e)|solutions?\ (?:of|to)
@@ -54,7 +55,8 @@ _CUES = {
     ),
     "case": (
         Cue(Mood.ASSUME, is_passing=True),
-        r"""if|iff|when|whenever|provided|unless|as\ long\ as|assuming|for|case|taking|setting|choosing|picking""",
+        r"""if|iff|when|whenever|(?<!the\ )provided|unless|as\ long\ as|assuming|for|(?<!our\ )(?<!this\ )(?<!that\ )(?<!which\ )case
+        |taking|setting|choosing|picking""",
     ),
     "define": (
         Cue(Mood.DEFINE),
@@ -65,6 +67,7 @@ _CUES = {
     "neutral": (Cue(), r"given\ by"),
     "restate": (Cue(), r"that\ is|i\.e\.|meaning|which\ means|in\ other\ words|in\ the\ sense"),
 }
+CONSTRAINING = ("subject to", "s.t.")
 _ORDER = ("neutral", "restate", "assume", "define", "case", "claim")
 _CUE = re.compile(
     "|".join(rf"(?<![\w-])(?P<{name}>{_CUES[name][1]})(?![\w-])" for name in _ORDER),
@@ -147,6 +150,8 @@ class Clause:
                 spells_out = not self.is_in_argument and _PROPERTY.search(self.text[: match.start()])
                 is_assumed = bool(earlier or spells_out) and ruling.mood is not Mood.CLAIM
                 cue = Cue(Mood.ASSUME if is_assumed else Mood.CLAIM, "that is", is_lasting=True)
+            elif cue.word in _PREMISES and _is_appealed_to(self.text, match):
+                continue  # "By the induction hypothesis" assumes nothing new.
             elif ruling.mood is Mood.ASSUME and cue.mood is Mood.CLAIM and not self._turns(match, ruling):
                 continue  # "Suppose that we have ..." still assumes.
             elif cue.word in _GIVE_A_REASON and not _STARTS_A_PHRASE.search(self.text[: match.start()]):
@@ -232,10 +237,18 @@ _TURNS = frozenset(
         "find",
     ]
 )
+_PREMISES = ("condition", "conditions", "constraint", "constraints", "hypothesis")
+_APPEAL = re.compile(r"\b(?:by|us(?:e|ed|ing)|from|apply(?:ing)?|due to|combin\w+|plugging|substituting) [^,.]{0,40}$")
 _GIVE_A_REASON = ("by", "using")
 _STARTS_A_PHRASE = re.compile(r"(?:^|[,;(]|\b(?:and|but|now|first|next))\s*$")
 _LONGEST_CONDITION = 4
 """In words, between "if" and a display that is its condition."""
+
+
+def _is_appealed_to(text: str, premise: re.Match[str]) -> bool:
+    """Whether it is given as a reason, and is not about to be stated."""
+    is_stated_next = re.match(r" *(?:that\b|#)", text[premise.end() :])
+    return not is_stated_next and bool(_APPEAL.search(text[: premise.start()]))
 
 
 def clauses_of(prose: Prose) -> Iterator[Clause]:

@@ -18,6 +18,8 @@ def consequences_of(fact: Fact, memory: Memory) -> Iterator[Fact]:
     statement = fact.node
     if fact.role is Role.LEAST_VALUE:
         yield from _attained(fact, memory.latest(min(fact.subjects), Role.LEAST_POINT))
+    if fact.role is Role.HYPOTHESIS and (bound := _bound_on_a_size(statement)):
+        yield Fact(Role.HYPOTHESIS, keys_in(bound), fact.origin, filled(r"c \ge 0", c=bound), source=fact)
     if fact.role is not Role.HYPOTHESIS or statement.kind is not Kind.CALL:
         return
     if (
@@ -31,6 +33,17 @@ def consequences_of(fact: Fact, memory: Memory) -> Iterator[Fact]:
     if statement.text == "minimizer" and is_name(function := statement.parts[1]):
         yield (point := Fact(Role.LEAST_POINT, frozenset([key(function)]), fact.origin, statement))
         yield from _attained(memory.latest(key(function), Role.LEAST_VALUE), point)
+
+
+def _bound_on_a_size(statement: Node) -> Node | None:
+    r"""The B of `\|x\| \le B`, which is not negative also in a step that has no x."""
+    while statement.kind is Kind.QUANTIFIED:
+        statement = statement.parts[1]
+    if statement.kind is not Kind.RELATION or statement.text not in ("<", r"\le"):
+        return None
+    size, bound = statement.parts
+    is_a_size = size.base.kind is Kind.FENCE and size.base.text in ("||", "‖‖")
+    return bound if is_a_size and is_name(bound) else None
 
 
 def _of_constants(of_class: Fact, memory: Memory) -> Iterator[Fact]:

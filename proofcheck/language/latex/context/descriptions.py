@@ -63,6 +63,8 @@ _SINGULAR = re.compile(r"\b(?:set|function|matrix|vector|scalar) $")
 """In "the set C and x", x is no set."""
 _PARTS = re.compile(r"\b(entries|elements|components|coordinates|columns|rows) of (?:the |matrix |vector )*$")
 _SIGNED_ENTRIES = re.compile(r"with (non-?negative|positive) (?:entries|elements)")
+_FOR = re.compile(r"\b(?:for|if|when|at)(?: all| any| each)? $")
+"""In "for x < 0 the function is", a new subject follows."""
 _WITH = re.compile(r"\b(?:with|for|and) $")
 _BARE_ADJECTIVES = re.compile(
     r" ((?:(?:convex|concave|symmetric|invertible|non-?singular|orthogonal|diagonal|psd"
@@ -90,6 +92,8 @@ class Describer(Sentence):
         ):
             attributes = None
         verb = _VERB.match(after)
+        if after.startswith(" as a function of") or (after.startswith(" the ") and _FOR.search(before)):
+            verb = None
         is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not _NAMING.search(before)
         predicate = _END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0] if verb and not is_object else ""
         numbers = FORMULA.findall(match[0])

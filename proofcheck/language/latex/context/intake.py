@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from proofcheck.core.printing import text
 from proofcheck.language.latex.context.chance import defined_history, drawn
-from proofcheck.language.latex.context.clauses import Cue, Mood, cue_of
+from proofcheck.language.latex.context.clauses import CONSTRAINING, Cue, Mood, cue_of
 from proofcheck.language.latex.context.conditions import (
     CLASSES,
     arbitrary,
@@ -51,6 +52,8 @@ from proofcheck.language.latex.model import as_written
 
 _ARROWS = (r"\implies", r"\iff")
 _NAMING = ("defin", "denot", "writ", "abbreviat", "where", "here", "call", "introduc", "notation", "put")
+_OPTIMISING = ("min", "max", "minimize", "maximize", "minimise", "maximise", "inf", "argmin", "argmax")
+_INSTANCE = re.compile(r"\b(?:recovers?|reduces|special case|for (?:example|instance)|e\.g\.|such as)")
 _CHOOSING = ("with", "set", "take", "choose", "pick", "fix")
 _GUESSES_WORTH_KEEPING = (Sort.VECTOR, Sort.ROW, Sort.MATRIX)
 
@@ -78,9 +81,11 @@ class Intake:
         explained = next((k for k, chain in enumerate(chains) if k and chain.lead in ("where", "with")), len(chains))
         for chain in chains[explained:]:
             self._chain(chain, replace(self.place, cue=Cue(Mood.DEFINE, "where")))
-        premise = EMPTY
+        premise, ruling = EMPTY, self.place.cue
         for position, chain in enumerate(chains[:explained]):
-            cue = cue_of(chain.lead, self.place.cue)
+            cue = cue_of(chain.lead, ruling)
+            if cue.word in CONSTRAINING or _is_a_problem(chain):
+                ruling = Cue(Mood.ASSUME, CONSTRAINING[0], is_lasting=True)
             leads_on = position + 1 < len(chains) and chains[position + 1].lead in _ARROWS
             premise = self._chain(chain, replace(self.place, cue=cue), premise, leads_on)
         if self._links:
@@ -214,6 +219,8 @@ class Intake:
         is_local = cue.is_passing and is_free or is_value and cue.mood is not Mood.DEFINE
         is_start = left.below.kind is Kind.NUMBER and not cue.is_passing
         fact.is_special_case = (is_local or (is_value and is_free)) and not is_start or is_differential(left)
+        is_an_instance = not place.is_display and cue.mood is Mood.NONE and _INSTANCE.search(self.nearby_words)
+        fact.is_special_case |= bool(is_an_instance) and any(map(memory.is_near, earlier))
         is_named = statement.text != "=" or cue.word.startswith(_NAMING)
         was_free = memory.was_mentioned(own) and all(x.is_choice for x in earlier) and head_of(left).kind is Kind.LETTER
         is_chosen = cue.word in _CHOOSING or cue.mood is Mood.ASSUME or is_constant(right) and not is_start
@@ -302,10 +309,17 @@ def _of_all_members(statement: Node) -> Node:
     return relation(members_of(left)[0], statement.text, right) if is_a_run and statement.text != "=" else statement
 
 
+def _is_a_problem(chain: Chain) -> bool:
+    r"""As `\min_x f(x)` is on its own. What follows it in its display are its constraints."""
+    first = chain.sides[0].parts[0] if chain.sides[0].kind is Kind.SUM else chain.sides[0]
+    is_extreme = any(operator.base.is_word(*_OPTIMISING) for operator in first.factors[:1])
+    return chain.lead in _OPTIMISING or (is_extreme and not chain.signs)
+
+
 def _objective(chain: Chain) -> Chain | None:
     r"""The definition within `\min_x F(x) := ...` or `\min_x \{ F(x) = ... \}`."""
     operator, *rest = chain.sides[0].factors or (EMPTY,)
-    if not (operator.base.is_word("min", "max", "minimize", "maximize", "minimise", "inf") and rest):
+    if not (operator.base.is_word(*_OPTIMISING) and rest):
         return None
     inner = rest[0].parts[0] if len(rest) == 1 and rest[0].kind is Kind.FENCE and rest[0].parts else EMPTY
     if inner.kind is Kind.RELATION and not chain.signs:
@@ -328,6 +342,10 @@ def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setti
     for less in setting.retreats(is_misfit=not isinstance(first, Unread) or first.why is Why.MISFIT):
         found = trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)
         if fits(found):
+            return less, found
+    if isinstance(first, Unread) and (faulty := setting.faulty_definitions()):
+        less = setting.dropping(faulty)
+        if fits(found := trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)):
             return less, found
     return setting, first
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
-from proofcheck.language.latex.context.clauses import Cue, Mood
+from proofcheck.language.latex.context.clauses import CONSTRAINING, Cue, Mood
 from proofcheck.language.latex.context.conditions import is_sign_bound
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.mentions import is_constant
@@ -68,7 +68,8 @@ def lifetime_of(fact: Fact, cue: Cue, words: str, heading: Heading, is_of_new_le
         return Lifetime.PARAGRAPH
     if fact.role is Role.HYPOTHESIS and _is_in_passing(fact, cue, is_example, is_of_new_letter):
         return Lifetime.PARAGRAPH
-    if is_example or heading is Heading.ILLUSTRATION:
+    is_constraint = fact.role is Role.HYPOTHESIS and cue.word in CONSTRAINING
+    if is_example or is_constraint or heading is Heading.ILLUSTRATION:
         return Lifetime.SECTION
     if fact.role not in (Role.HYPOTHESIS, Role.DOUBT, Role.ARBITRARY) and not fact.is_choice:
         return Lifetime.ONWARDS

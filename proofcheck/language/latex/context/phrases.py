@@ -59,6 +59,7 @@ _UPPER_BOUNDS = (
     re.compile(rf"#(?P<bound>\d+){IS}(?:an|the|any) upper bound (?:on|for|of) (?:[a-z]+ ){{0,2}}#(?P<value>\d+)"),
     re.compile(r"#(?P<value>\d+) (?:is|are|be) (?:at most|(?:upper[- ])?bounded (?:above )?by) #(?P<bound>\d+)"),
 )
+_CONFIDENCE = re.compile(r"probability (?:of )?(?:at least |greater than |exceeding )?#(\d+)")
 _DIAMETERS = (
     re.compile(rf"#(?P<bound>\d+){IS}the diameter of #(?P<set>\d+)"),
     re.compile(r"#(?P<set>\d+)[^#.]* diameter (?:at most |bounded by )?#(?P<bound>\d+)"),
@@ -171,6 +172,16 @@ def _upper_bounds(sentence: Sentence) -> Found:
             yield match.start(), sentence.hypothesis(statement, statement)
 
 
+def _confidences(sentence: Sentence) -> Found:
+    r"""The delta of "with probability at least `1 - \delta`" is one itself."""
+    for match in matches(sentence, _CONFIDENCE):
+        value = sentence.value(match[1])
+        if value.kind is Kind.SUM and len(value.parts) == 2 and value.parts[0].text == "1":
+            risk = value.parts[1].parts[0] if value.parts[1].kind is Kind.NEGATED else EMPTY
+            if risk.kind is Kind.LETTER and not sentence.memory.definitions(risk.text):
+                yield match.start(), sentence.hypothesis(filled(r"p \in (0, 1)", p=risk), risk)
+
+
 def _diameters(sentence: Sentence) -> Found:
     for match in matches(sentence, *_DIAMETERS):
         for home, bound in zip(sentence.letters(match["set"]), sentence.letters(match["bound"]), strict=False):
@@ -208,6 +219,7 @@ _READERS = [
         ("row|column", _lines),
         ("gradient|bounded", _of_the_function),
         ("bound|at most", _upper_bounds),
+        ("probability", _confidences),
         ("diameter", _diameters),
     )
 ]

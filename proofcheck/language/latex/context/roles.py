@@ -81,6 +81,8 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     if statement.text in EQUALS and (part := _defining(relations, position, place, memory)):
         return part
     if statement.text in (":=", "=:"):
+        if position > 0 and place.is_display:
+            return Part.TENTATIVE_LINK  # A step that holds by a definition made elsewhere.
         is_notation = left.base.kind is Kind.FENCE and left.base.text not in ("()", "[]")
         return Part.RECALLED if is_notation or is_operator(left.factors[0] if left.factors else left) else Part.ASSUMED
     if place.in_theorem and place.hedge and place.cue.word == "such that" and not is_bound(statement):

@@ -44,6 +44,8 @@ class Sentence:
         r"""Those that a formula presents: both of `x, y \in C`, the middle of `0 < t \le 1`, and `\{x_i\}`."""
         found = []
         for chain in self.clause.chains[int(number)][:1] if number else ():
+            if any(sign.text == r"\mapsto" for sign in chain.signs[:1]):
+                break  # It presents a function, and not its variable.
             side = next((side for side in chain.sides if keys_in(side)), EMPTY)
             for item in members_of(side):
                 item = scripted(item.base, item.below, EMPTY) if is_transposed(item) else head_of(item)

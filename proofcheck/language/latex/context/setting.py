@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.mentions import is_recurrence, is_step, keys_in
-from proofcheck.language.latex.formulas import Known, Node, Reading, Sort, Unread, read
+from proofcheck.language.latex.formulas import Known, Node, Reading, Sort, Unread, Why, read
 from proofcheck.language.latex.formulas.reading import MOST_READINGS
 
 _OF_CHANCE = (Role.RANDOM, Role.FIXED, Role.FIXED_START, Role.HISTORY)
@@ -67,6 +67,17 @@ class Setting:
             yield self._reaching(formula, without=recurrences)
         if stale:
             yield self._reaching(formula, without=stale)
+        if faulty := self.faulty_definitions():
+            yield self._reaching(formula, without=faulty)
+
+    def faulty_definitions(self) -> list[Fact]:
+        """Those whose own shapes do not fit. A step that does not need them holds all the same."""
+        plain = self.without_hypotheses()
+        return [fact for fact in plain.facts if fact.definition and plain._is_misfit(fact.definition.right)]
+
+    def _is_misfit(self, expression: Node) -> bool:
+        found = self.read(expression, "matrix", most=1)
+        return found.why is Why.MISFIT if isinstance(found, Unread) else bool(found[0].misfit)
 
     def _reaching(self, formula: Node, without: Sequence[Fact]) -> Setting:
         """Without those facts, and without the hypotheses that only they lead to."""

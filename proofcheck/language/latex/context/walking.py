@@ -203,7 +203,10 @@ class _Walker:
         self._unproved = None
         for link in theorem.links:
             link.is_being_proved = True
-        self.scope(scope, replace(here, frame=frame, in_theorem=False, in_assumption=False, in_proof=True))
+        self.scope(
+            scope,
+            replace(here, frame=frame, in_theorem=False, in_assumption=False, in_proof=True, explains_words=False),
+        )
         for link in theorem.links:
             link.is_being_proved = False
         frame.is_open, theorem.frame.is_open, memory.assumptions_cited = False, was_open, outer
