@@ -343,7 +343,7 @@ def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setti
         found = trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)
         if fits(found):
             return less, found
-    if isinstance(first, Unread) and (faulty := setting.faulty_definitions()):
+    if isinstance(first, Unread) and first.why is Why.MISFIT and (faulty := setting.faulty_definitions()):
         less = setting.dropping(faulty)
         if fits(found := trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)):
             return less, found
