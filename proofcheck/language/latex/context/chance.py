@@ -21,7 +21,8 @@ _SIGNS = r"rademacher|random signs?"
 _RANDOM = re.compile(
     rf"{_IID}|{_STANDARD}|{_SIGNS}|(?<!non-)(?<!non )\brandom\b"
     r"|\b(?:sampled|drawn|unbiased|noise|zero[- ]mean|mean[- ]zero)\b"
-    r"|\b(?:stochastic|mini-?batch|noisy) (?:sub)?gradients?|\b(?:martingale|uncorrelated|bernoulli)\b"
+    r"|\b(?:stochastic|mini-?batch|noisy) (?:sub)?gradients?|\b(?:martingale|uncorrelated"
+    r"|bernoulli|distributed (?:as|according))\b"
 )
 _FIXED = re.compile(r"\b(?:deterministic|non-? ?random|not random)\b")
 _INDEPENDENT = re.compile(r"(?<!linearly )(?<!pairwise )(?<!conditionally )(?<![\w-])independent(?:ly)?\b(?! of)")
@@ -36,6 +37,7 @@ _COIN = re.compile(r"bernoulli[^#]*(?:parameter|mean|probability) #(\d+)")
 _COIN_MEANS = ("X^2 = X", r"\mathbb{E}[X] = p")
 _UNIFORM_MEANS = (r"X \in [a, b]", r"\mathbb{E}[X] = (a + b) / 2", r"\mathrm{Var}(X) = (b - a)^2 / 12")
 _STANDARD_LAW = "N(0,1)"
+_NAMED_LAW = re.compile(r"(?:\bfrom|according to|distribution|distributed as|i\.?i\.?d\.?|^ *follows?|with) #(\d+)")
 _UNBIASED = re.compile(r"\bunbiased (?:[a-z]+ ){0,2}(?:of|for) (?:[a-z]+ ){0,3}#(\d+)")
 _PAIR = re.compile(r"(?<=s )#(\d+) and #(\d+)")
 """As in "with variances a and b", one for each of two letters."""
@@ -144,6 +146,17 @@ def _law(sentence: Sentence, letter: Node, words: str, sort: Sort | None) -> Ite
     if re.search(_SIGNS, words):
         yield call("rademacher", letter)
         return
+    if (named := _NAMED_LAW.search(words)) and _is_a_law(law := sentence.value(named[1])):
+        if not _ENTRIES.search(words):
+            sentence.explained.add(key(letter))
+            yield from _spelled_out(letter, law)
+        elif spelling(law) == _STANDARD_LAW:
+            sentence.explained.add(key(letter))
+            yield call("standard_normal", letter)
+        return
+    if re.search(r"gaussian (?:random )?matri|random gaussian matri", words) and not re.search("mean|variance", words):
+        yield call("standard_normal", letter)  # That is the custom, and the doubt about the word stays.
+        return
     if (coin := _COIN.search(words)) and not _ENTRIES.search(words):
         sentence.explained.add(key(letter))
         yield from (filled(meaning, X=letter, p=sentence.value(coin[1])) for meaning in _COIN_MEANS)
@@ -173,7 +186,12 @@ def _law(sentence: Sentence, letter: Node, words: str, sort: Sort | None) -> Ite
         meaning = r"\mathrm{Var}(X) \le v" if is_scalar else r"\mathbb{E}[\|X - m\|^2] \le v"
         yield filled(meaning, X=letter, m=centre, v=sentence.value(bound[1]))
     if spread:
+        sentence.explained |= set() if re.search(_NORMAL, words) else {key(letter)}
         yield filled(r"\mathrm{Cov}(X) = v" if is_matrix else r"\mathrm{Var}(X) = v", X=letter, v=spread)
+
+
+def _is_a_law(written: Node) -> bool:
+    return bool(re.match(r"(?:N|Ber(?:n|noulli)?|Unif(?:orm)?)[(\[]", spelling(written)))
 
 
 def _stated(sentence: Sentence, number: str) -> Node:

@@ -46,8 +46,8 @@ _CUES = {
     ),
     "assume": (
         Cue(Mood.ASSUME, is_lasting=True),
-        r"""assumes?|assumed|suppose|such\ that|s\.t\.|satisf(?:y|ies|ying)|subject\ to|requires?(?!\ \w+ing)|(?<!the\ )required
-        |impose
+        r"""assumes?|assumed|suppose|such\ that|s\.t\.?|satisf(?:y|ies|ying)|subject\ to|impose
+        |requires?(?!\ \w+ing)|(?<!the\ )required|following\ assumptions?
         |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must
         |without\ loss\ of\ generality|w\.?l\.?o\.?g|(?:normali[sz]|(?:re)?scal)\w+\ [^.]{0,40}so\ that
         |solv(?:es|e)|solutions?\ (?:of|to)
@@ -55,8 +55,8 @@ _CUES = {
     ),
     "case": (
         Cue(Mood.ASSUME, is_passing=True),
-        r"""if|iff|when|whenever|(?<!the\ )provided|unless|as\ long\ as|assuming|for|(?<!our\ )(?<!this\ )(?<!that\ )(?<!which\ )case
-        |taking|setting|choosing|picking""",
+        r"""if|iff|when|whenever|(?<!the\ )provided|unless|as\ long\ as|assuming|for|taking|setting
+        |choosing|picking|(?<!our\ )(?<!this\ )(?<!that\ )(?<!which\ )case""",
     ),
     "define": (
         Cue(Mood.DEFINE),
@@ -67,7 +67,9 @@ _CUES = {
     "neutral": (Cue(), r"given\ by"),
     "restate": (Cue(), r"that\ is|i\.e\.|meaning|which\ means|in\ other\ words|in\ the\ sense"),
 }
-CONSTRAINING = ("subject to", "s.t.")
+APPEALING = ("since", "because", "using", "use", "used", "fact")
+"""What follows them is given as the reason for a step."""
+CONSTRAINING = ("subject to", "s.t.", "s.t")
 _ORDER = ("neutral", "restate", "assume", "define", "case", "claim")
 _CUE = re.compile(
     "|".join(rf"(?<![\w-])(?P<{name}>{_CUES[name][1]})(?![\w-])" for name in _ORDER),
@@ -76,7 +78,12 @@ _CUE = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.?!])[)\"']*\s+(?=[A-Z#(@])")
 _ABBREVIATION = re.compile(r"\b(?:\w\.\w|eqs?|eqn|cf|resp|fig|sec|thm|lem|prop|al|vs)\.$", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(
-    r"[\s,(]*(?:where|with|in which|here|for|provided|if|when|whenever|assuming|as long as|holds? (?:for|if|when))\b"
+    r"[\s,(]*(?:where|with|in which|here|for|provided|if|when|whenever|assuming|as long as|holds? (?:for|if|when)"
+    r"|(?:by |upon |after )?(?:defining|denoting|letting|writing|introducing)|using the (?:notation|shorthand))\b"
+)
+_OF_THE_LAST_DISPLAY = re.compile(
+    r"(?:in the (?:last|above|final|second|previous) \w+|above|here),? we (?:have )?"
+    r"(?:set|put|let|wr[io]te|define|denote|introduce|use[d]? the (?:notation|shorthand))"
 )
 _ONLY_FORMULAS = re.compile(r"(?:[\s,:(]|#\d+|and\b|that\b|also\b|both\b|we\b|from @|\(@\)|@)*")
 _GOES_ON = re.compile(r"(?:\band|\bby|\bas|\bis|\bare|\bbe|\bto|\bvia|\bform|:)\s*$")
@@ -111,6 +118,12 @@ class Clause:
     is_in_argument: bool = False
     """Whether it is in a theorem or a proof, where "the iterates satisfy" claims something."""
 
+    def place(self, before: Cue, is_in_argument: bool) -> None:
+        """Its cues depend on both, and are found anew."""
+        self.before, self.is_in_argument = before, is_in_argument
+        for found in ("_cues", "last_cue"):
+            vars(self).pop(found, None)
+
     @cached_property
     def text(self) -> str:
         return self.written.lower()
@@ -127,6 +140,8 @@ class Clause:
     def is_afterthought(self) -> bool:
         """Whether it speaks of the display before it, as "where ..." does."""
         found = _AFTERTHOUGHT.match(self.text)
+        if _OF_THE_LAST_DISPLAY.match(self.text.lstrip()):
+            return True
         return found is not None and (not self.opens_sentence or "here" in found[0])
 
     @cached_property

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import (
+    bound_by,
     family,
     filled,
     head_of,
     is_constant,
     is_name,
+    is_zero,
     key,
     keys_in,
     parameters_of,
@@ -35,14 +37,16 @@ from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICE
 CLASSES = ("convex", "concave", "strongly_convex", "smooth", "lipschitz")
 _COUNTS = ("m", "n", "N", "T")
 EQUALS = ("=", ":=", "=:")
-_MATRIX_ORDERS = (r"\succ", r"\succeq", r"\prec", r"\preceq")
-_STATING = (*EQUALS, *INEQUALITIES, *_MATRIX_ORDERS, r"\ne", r"\in")
+MATRIX_ORDERS = (r"\succ", r"\succeq", r"\prec", r"\preceq")
+_STATING = (*EQUALS, *INEQUALITIES, *MATRIX_ORDERS, r"\ne", r"\in")
 
 
 def relations_of(chain: Chain) -> list[Node]:
-    r"""Its links, but `f : X \to Y` is one relation."""
+    r"""Its links, but `f : X \to Y` is one relation, and `f : x \mapsto y` defines `f(x)`."""
     if [sign.text for sign in chain.signs[:2]] == [":", r"\to"]:
         return [relation(chain.sides[0], ":", relation(chain.sides[1], r"\to", chain.sides[2]))]
+    if [sign.text for sign in chain.signs] == [":", r"\mapsto"] and chain.sides[1].kind is Kind.LETTER:
+        return [relation(filled("f(x)", f=chain.sides[0], x=chain.sides[1]), ":=", chain.sides[2])]
     return chain.links()
 
 
@@ -130,6 +134,8 @@ def subjects_of(statement: Node) -> frozenset[str]:
         named = next((side for side in statement.parts if keys_in(side)), EMPTY)
         if (statement.text != "=" or is_minimiser(statement)) and all(map(is_name, named.items)):
             return frozenset(map(key, named.items))
+        if named.base.kind is Kind.FENCE and len(named.below.letters) == 2 and all(map(is_name, named.base.parts)):
+            return keys_in(named.base)  # Of the entry `[K]_{ij}`.
         if head_of(named) is not named and is_name(head_of(named)):
             # What is said of `f(x + h)` is about f, and of `f(x^*)` also about that point.
             points = [x for x in parameters_of(named) if is_name(x) and x.kind is not Kind.LETTER]
@@ -154,9 +160,9 @@ def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> It
         if statement.text not in (r"\subseteq", r"\to", r"\mapsto"):
             yield Fact(Role.DOUBT, subjects_of(statement), origin)
         return
-    elif lipschitz := _lipschitz(statement, for_all):
-        statement = lipschitz
-    elif statement.text in _MATRIX_ORDERS and is_name(statement.parts[0]) and is_constant(statement.parts[1]):
+    elif of_class := _lipschitz(statement, for_all) or _curvature(statement, for_all):
+        statement = of_class
+    elif statement.text in MATRIX_ORDERS and is_name(statement.parts[0]) and is_constant(statement.parts[1]):
         name = key(statement.parts[0])
         yield Fact(Role.DECLARATION, frozenset([name]), origin, declared=Declared(Sort.SQUARE), name=name)
     elif statement.text == r"\ge" and statement.parts[0].is_letter(*_COUNTS) and statement.parts[1].text in ("1", "2"):
@@ -243,3 +249,19 @@ def _lipschitz(statement: Node, for_all: Sequence[Node]) -> Node | None:
             if is_change and filled("x - y", x=points[0], y=points[1]).outline == distance.base.parts[0].outline:
                 return call(word, functions[0], constant)
     return None
+
+
+def _curvature(statement: Node, for_all: Sequence[Node]) -> Node | None:
+    r"""`\nabla^2 f(x) \succeq \mu I` for all x says that f is strongly convex."""
+    if statement.text not in (r"\succeq", r"\preceq") or not for_all:
+        return None
+    hessian, bound = statement.parts[:: 1 if statement.text == r"\succeq" else -1]
+    if len(hessian.factors) != 3 or hessian.factors[0].outline != filled(r"\nabla^2 f").factors[0].outline:
+        return None
+    _, function, brackets = hessian.factors
+    if not keys_in(brackets) <= frozenset().union(*map(bound_by, for_all)):
+        return None
+    if is_zero(bound):
+        return call("convex", function)
+    is_multiple = len(bound.factors) == 2 and is_name(bound.factors[0]) and bound.factors[1].base.is_letter("I", "I_bf")
+    return call("strongly_convex", function, bound.factors[0]) if is_multiple else None

@@ -30,7 +30,8 @@ from proofcheck.language.latex.formulas.notations import notations_for
 _LIST = r"#\d+(?:(?:, #\d+)*,? and #\d+(?![\d-]| ?th\b)|(?:, #\d+)+(?= (?:are|be)\b))?"
 _SUBJECTS = re.compile(rf"{_LIST}(?![\d-])")
 _VERB = re.compile(
-    r"(?:,? (?:(?:which|that) )?(?:is|are|be|being|to be|denotes?|has|have|as)\b"
+    r"(?:,? (?:(?:which|that) )?(?:is|are|be|being|to be|denotes?|has|have|as"
+    r"|follows?(?= (?:the|an?) \w+ distribution))\b"
     r"|,? (?=an? )| (?=the |with |having |i\.?i\.?d|drawn |sampled |independent"
     r"|from (?:the |an? )?(?:standard|rademacher)))"
     r"(?: ?(?:both|all|also|assumed|taken|supposed|known|to be|further|now|still)\b)* ?"

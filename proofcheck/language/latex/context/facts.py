@@ -86,6 +86,8 @@ class Fact:
     """Whether a hypothesis or a doubt says what its letter stands for, and so lasts as a definition does."""
     is_gloss: bool = False
     """Whether it is a definition by words, such as "the inverse of A". Most steps hold without it."""
+    is_recalled: bool = False
+    """Whether it is the reason for a step, as after "since". It often follows from the other hypotheses."""
     is_of_the_setup: bool = False
     """Whether it is said for the whole paper, as in an early section on the setting."""
     is_pointwise: bool = False

@@ -12,6 +12,7 @@ from proofcheck.language.latex.context.chance import defined_history, drawn
 from proofcheck.language.latex.context.clauses import CONSTRAINING, Cue, Mood, cue_of
 from proofcheck.language.latex.context.conditions import (
     CLASSES,
+    MATRIX_ORDERS,
     arbitrary,
     assumed,
     declared_by,
@@ -78,6 +79,7 @@ class Intake:
 
     def take(self, chains: Sequence[Chain]) -> None:
         """What follows "where" is taken first."""
+        chains = [own for chain in chains for own in _one_by_one(chain)]
         explained = next((k for k, chain in enumerate(chains) if k and chain.lead in ("where", "with")), len(chains))
         for chain in chains[explained:]:
             self._chain(chain, replace(self.place, cue=Cue(Mood.DEFINE, "where")))
@@ -238,7 +240,7 @@ class Intake:
 
     def _any_point(self, statement: Node, place: Place) -> list[Node]:
         r"""A numbered assumption such as `\|\nabla f(x)\| \le G` is meant for all x."""
-        if not place.in_assumption or statement.text not in INEQUALITIES:
+        if not place.in_assumption or statement.text not in (*INEQUALITIES, *MATRIX_ORDERS):
             return []
         points = sorted({letter for _, letter in survey_of(statement).calls} - {""})
         return [
@@ -302,6 +304,16 @@ def _without_dots(chain: Chain) -> Chain:
     return replace(chain, sides=sides, signs=[sign for k, sign in enumerate(chain.signs) if k not in dots])
 
 
+def _one_by_one(chain: Chain) -> list[Chain]:
+    """`(a, b) = (x, y)` is two equations."""
+    if [sign.text for sign in chain.signs] not in (["="], [":="]) or any(x.text != "()" for x in chain.sides):
+        return [chain]
+    names, values = (side.parts for side in chain.sides)
+    if len(names) != len(values) or len(names) < 2 or not all(map(is_name, names)):
+        return [chain]
+    return [replace(chain, sides=list(pair)) for pair in zip(names, values, strict=True)]
+
+
 def _of_all_members(statement: Node) -> Node:
     r"""`a_1, \dots, a_n > 0` says that `a_i > 0`."""
     left, right = statement.parts
@@ -313,7 +325,7 @@ def _is_a_problem(chain: Chain) -> bool:
     r"""As `\min_x f(x)` is on its own. What follows it in its display are its constraints."""
     first = chain.sides[0].parts[0] if chain.sides[0].kind is Kind.SUM else chain.sides[0]
     is_extreme = any(operator.base.is_word(*_OPTIMISING) for operator in first.factors[:1])
-    return chain.lead in _OPTIMISING or (is_extreme and not chain.signs)
+    return chain.lead in _OPTIMISING or (is_extreme and (not chain.signs or "s.t" in chain.sides[0].latex))
 
 
 def _objective(chain: Chain) -> Chain | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
-from proofcheck.language.latex.context.clauses import CONSTRAINING, Cue, Mood
+from proofcheck.language.latex.context.clauses import APPEALING, CONSTRAINING, Cue, Mood
 from proofcheck.language.latex.context.conditions import is_sign_bound
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.mentions import is_constant
@@ -93,4 +93,4 @@ def _is_in_passing(hypothesis: Fact, cue: Cue, is_example: bool, is_of_new_lette
     if is_of_new_letter and is_sign_bound(hypothesis.node) and (cue.word == "for" or not cue.is_passing):
         return False
     is_only_mentioned = cue.mood is Mood.NONE and hypothesis.node.kind is Kind.RELATION and not is_of_new_letter
-    return cue.is_passing or is_example or is_only_mentioned or cue.word in ("since", "because")
+    return cue.is_passing or is_example or is_only_mentioned or cue.word in APPEALING

@@ -49,7 +49,7 @@ _LINES = (
     re.compile(r"\b(?P<way>row|column)s? of (?:the |matrix )*#(?P<whole>\d+) (?:by|as|are|is) #(?P<line>\d+)"),
 )
 _LIPSCHITZ_GRADIENT = re.compile(
-    rf"gradients? (?:of #\d+ )?(?:is|are) (?:{CONSTANT}lipschitz|lipschitz{WITH_CONSTANT})"
+    rf"gradients? (?:of #(\d+) )?(?:is|are) (?:{CONSTANT}lipschitz|lipschitz{WITH_CONSTANT})"
 )
 _BOUNDED_BELOW = re.compile(r"(?:bounded (?:from )?below|lower[- ]bounded) by #(\d+)")
 _BOUNDED_GRADIENT = re.compile(
@@ -146,13 +146,11 @@ def _lines(sentence: Sentence) -> Found:
 
 def _of_the_function(sentence: Sentence) -> Found:
     function = sentence.last_function
+    for match in matches(sentence, _LIPSCHITZ_GRADIENT):
+        for own in sentence.letters(match[1]) or [function] * (function is not EMPTY):
+            yield match.start(), sentence.hypothesis(call("smooth", own, sentence.value(match[2] or match[3])), own)
     if function is EMPTY:
         return
-    for match in matches(sentence, _LIPSCHITZ_GRADIENT):
-        yield (
-            match.start(),
-            sentence.hypothesis(call("smooth", function, sentence.value(match[1] or match[2])), function),
-        )
     for match in matches(sentence, _BOUNDED_GRADIENT):
         statement = for_every_point(r"\|\nabla f(x)\| \le c", f=function, c=sentence.value(match[1]))
         yield match.start(), sentence.hypothesis(statement, function)
@@ -206,7 +204,7 @@ _READERS = [
         ("eigenvalues|spectrum", spectra.spectra),
         ("orthonormal", spectra.bases),
         (r"(?:\bis|\bbe|denote|\bwrite|stand)[^.]* of\b", relatives.relatives),
-        ("denote|abbreviate|stand|write|use| be ", relatives.abbreviations),
+        ("denote|abbreviate|stand|write|use| be |define|given|short|where", relatives.abbreviations),
         ("mean of|average of", relatives.averages),
         ("solution", relatives.solutions),
         ("relu|rectified|sigmoid|logistic", relatives.activations),

@@ -9,9 +9,18 @@ from proofcheck.language.latex.context.clauses import Clause
 from proofcheck.language.latex.context.conditions import definition
 from proofcheck.language.latex.context.facts import Fact, Role
 from proofcheck.language.latex.context.memberships import MEMBER, SIMPLEX
-from proofcheck.language.latex.context.mentions import filled, is_name, key, keys_in, positions_in, replaced
+from proofcheck.language.latex.context.mentions import (
+    filled,
+    is_name,
+    is_order_of_magnitude,
+    key,
+    keys_in,
+    positions_in,
+    replaced,
+)
 from proofcheck.language.latex.context.sentences import IS, NAMED, Found, Sentence, matches, subject_of
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, relation
+from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.syntax import scripted
 
 _FILLER = r"(?:(?:the|an?|matrix|vector|function|point|closed|convex|set|random|variable|symmetric) )*"
@@ -48,8 +57,11 @@ _RELATIVES = [
     for wording in (rf"{NAMED} (?:the|an?|any) {noun}", rf"\bdenote the {noun} (?:by|as) #(?P<X>\d+)")
 ]
 _NOUNS = r"(?:the (?:[a-z]+ ){1,2})?"
+_STANDS_FOR = r"(?:denotes?|stands? for|be(?: equal to)?|is (?:defined as|defined by|given by|short(?:hand)? for))"
 _ABBREVIATIONS = (
-    re.compile(rf"#(?P<X>\d+) (?:to )?(?:denotes?|stands? for|be) {_NOUNS}#(?P<A>\d+)(?=[.,;]| and\b| *$)"),
+    re.compile(rf"#(?P<X>\d+) (?:to )?{_STANDS_FOR} {_NOUNS}#(?P<A>\d+)(?=[.,;]| and\b| *$)"),
+    re.compile(r"\bdefine #(?P<X>\d+) (?:as|to be|by) #(?P<A>\d+)(?=[.,;]| and\b| *$)"),
+    re.compile(r"\bwhere #(?P<X>\d+) is #(?P<A>\d+)(?=[.,;]| and\b| *$)"),
     re.compile(rf"\b(?:write|use) #(?P<X>\d+) for {_NOUNS}#(?P<A>\d+)"),
     re.compile(rf"\bdenote by #(?P<X>\d+) {_NOUNS}#(?P<A>\d+)(?=[.,;]| and\b| *$)"),
     re.compile(rf"\b(?:denote|abbreviate) {_NOUNS}#(?P<A>\d+) (?:by|as) #(?P<X>\d+)"),
@@ -99,10 +111,11 @@ def relatives(sentence: Sentence) -> Found:
 def abbreviations(sentence: Sentence) -> Found:
     for match in matches(sentence, *_ABBREVIATIONS):
         chains, value = sentence.clause.chains[int(match["A"])], sentence.value(match["A"])
-        is_expression = len(chains) == 1 and not chains[0].signs and len(value.items) == 1 and not is_name(value)
+        is_expression = not (len(sides_of(value)) > 1 or is_order_of_magnitude(value))
+        is_expression &= len(chains) == 1 and not chains[0].signs and len(value.items) == 1 and not is_name(value)
         for letter in sentence.undefined(match["X"]) if is_expression and keys_in(value) else ():
             if key(letter) not in keys_in(value) and value.base.text != "{}":
-                yield match.start(), sentence.gloss(letter, value)
+                yield match.start("X"), sentence.gloss(letter, value)
 
 
 def averages(sentence: Sentence) -> Found:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from proofcheck.language.latex.context.clauses import Cue, Mood
+from proofcheck.language.latex.context.clauses import APPEALING, Cue, Mood
 from proofcheck.language.latex.context.conditions import EQUALS, is_argmin, is_bound, is_minimiser, only_declares
 from proofcheck.language.latex.context.facts import Origin
 from proofcheck.language.latex.context.memory import Memory
@@ -32,7 +32,7 @@ from proofcheck.language.latex.context.mentions import (
 from proofcheck.language.latex.context.selection import primitives, reached
 from proofcheck.language.latex.formulas import Definition, Kind, Node, Sort, can_be_defined
 from proofcheck.language.latex.formulas.notations import notations_for
-from proofcheck.language.latex.formulas.survey import USUAL_INDICES
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
 
 
 class Part(Enum):
@@ -122,7 +122,7 @@ def _inline(statement: Node, place: Place) -> Part:
     if place.in_assumption or mood is Mood.ASSUME:
         return Part.ASSUMED
     if mood is Mood.CLAIM:
-        if place.cue.word in ("since", "because") and is_bound(statement) and is_constant(statement.parts[1]):
+        if place.cue.word in APPEALING and _is_a_restriction(statement) and not place.in_theorem:
             return Part.ASSUMED
         is_range = statement.text == r"\in" and all(x.kind is Kind.LETTER for x in statement.parts[0].items)
         return Part.LINK if place.in_theorem and not is_range else Part.ASSUMED if place.in_theorem else Part.ASIDE
@@ -131,6 +131,18 @@ def _inline(statement: Node, place: Place) -> Part:
     if mood is Mood.DEFINE:
         return Part.ASSUMED if place.in_theorem or place.cue.word in ("let", "with", "fix", "given") else Part.ASIDE
     return Part.TENTATIVE_LINK if place.in_theorem else Part.ASIDE
+
+
+def _is_a_restriction(statement: Node) -> bool:
+    r"""As `\eta \le 1/L` and `\|x\| = 1` are. An identity that is given as a reason may be the very slip."""
+    left, right = statement.parts
+    if statement.text == "=":
+        return is_constant(right) and not is_name(left) and len(keys_in(left) - USUAL_INDICES) == 1
+    return (
+        is_bound(statement)
+        and keys_in(left).isdisjoint(keys_in(right))
+        or (statement.text in INEQUALITIES and right.kind is Kind.NUMBER and not is_zero(right))
+    )
 
 
 def _defining(relations: Sequence[Node], position: int, place: Place, memory: Memory) -> Part | None:

@@ -23,11 +23,13 @@ from proofcheck.language.latex.context.mentions import (
     outside_of_means,
     owners,
     parameters_of,
+    positions_in,
     speaks_of_chance,
     states_a_law,
 )
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call
+from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 from proofcheck.language.latex.formulas.syntax import scripted
 
@@ -110,6 +112,7 @@ class _Reach:
     """The hypotheses about those letters that do not restrict them, as far as is known yet."""
     _entries: set[str] = field(default_factory=set)
     _defined: set[str] = field(default_factory=set)
+    _entrywise: list[Fact] = field(default_factory=list)
     _laws: list[Fact] = field(default_factory=list)
     """Those that were left out. A bound that holds with high probability rests on them."""
 
@@ -120,9 +123,19 @@ class _Reach:
             if name not in self.letters:
                 self.letters.add(name)
                 pending += self._next_from(name)
+            if not pending and self._entrywise:
+                pending += self._stated_entry_by_entry()
             if not pending and self.waiting:
                 pending += self._admitted()
         return self
+
+    def _stated_entry_by_entry(self) -> list[str]:
+        """`K_{ij} = ...` is a hypothesis where only the whole K occurs. Gives the letters that it leads to."""
+        unused = [fact for fact in self._entrywise if fact.subjects.isdisjoint(self.letters)]
+        self._entrywise = []
+        for fact in unused:
+            self.facts[replace(fact, role=Role.HYPOTHESIS, definition=None)] = None
+        return [name for fact in unused for name in self._letters_of(fact.node.parts[1])]
 
     def _admitted(self) -> list[str]:
         """Takes in the hypotheses that bear on the letters, and gives the letters that they lead to."""
@@ -179,6 +192,8 @@ class _Reach:
                     self.waiting[fact] = None
             elif states_a_law(fact.node):
                 self._laws.append(fact)
+        if self.with_hypotheses and not found and is_capital(name):
+            self._entrywise += [x for x in memory.definitions(f"{name}_") if _defines_entries(x)]
         self.facts.update(dict.fromkeys(found))
         letters = [own for fact in found for own in self._letters_of(fact.node, fact.definition is not None)]
         return [*(owners(name) if is_entry else ()), *letters]
@@ -256,6 +271,10 @@ def _consistent(fact: Fact, facts: Sequence[Fact], formula: Node) -> list[Fact]:
     }
     bounds = [filled(r"\|\nabla f x\| \le c", f=function, x=x, c=constant) for x in arguments.values()]
     return [replace(fact, node=bound) for bound in bounds] or [replace(fact, role=Role.DOUBT)]
+
+
+def _defines_entries(fact: Fact) -> bool:
+    return [position.text for position in positions_in(fact.node.parts[0])] == ["i", "j"]
 
 
 def _weight(hypothesis: Fact) -> int:

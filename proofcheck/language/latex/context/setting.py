@@ -63,6 +63,8 @@ class Setting:
         """
         recurrences = [fact for fact in self.facts if fact.definition and is_step(fact.definition)]
         stale = [fact for fact in self.facts if fact in self.inherited and fact.definition and fact not in recurrences]
+        if recalled := [fact for fact in self.facts if fact.is_recalled]:
+            yield self.dropping(recalled)
         if recurrences and not any(is_recurrence(part) for part in formula.walk() if part.parts):
             yield self._reaching(formula, without=recurrences)
         if stale:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.language.latex.context import comments
-from proofcheck.language.latex.context.blocks import FOR_ALL, Block, afterthoughts, blocks_of, lead_of, quantified
+from proofcheck.language.latex.context.blocks import FOR_ALL, afterthoughts, blocks_of, lead_of, opening_of, quantified
 from proofcheck.language.latex.context.citations import Citations, Theorem
-from proofcheck.language.latex.context.clauses import FORMULA, Clause, Cue, Mood, clauses_of
-from proofcheck.language.latex.context.conditions import arbitrary
+from proofcheck.language.latex.context.clauses import APPEALING, FORMULA, Clause, Cue, Mood, clauses_of
+from proofcheck.language.latex.context.conditions import arbitrary, is_sign_bound
 from proofcheck.language.latex.context.consequences import consequences_of
 from proofcheck.language.latex.context.descriptions import OBJECTIVE, PRIME_IS_TRANSPOSE, Describer, is_introduction
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
@@ -22,6 +22,7 @@ from proofcheck.language.latex.context.paper import NotRead, Paper
 from proofcheck.language.latex.context.relatives import is_solved_by_another
 from proofcheck.language.latex.context.roles import Place
 from proofcheck.language.latex.context.selection import facts_about
+from proofcheck.language.latex.context.typed import Block, TypedScope
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Unread, chains_of
 from proofcheck.language.latex.model import Comment, Display, Document, Scope, ScopeKind, as_expanded
 
@@ -30,7 +31,9 @@ _RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "ob
 _NEW_LETTERS = ("part", "chapter")
 _SMALL_HEADINGS = ("paragraph", "subparagraph")
 _STANDS_ALONE = re.compile(r"(?:problem|exercise|question|homework) *(?:$|[\d:(.])")
-_OF_A_PROOF = re.compile(r"\bproofs? (?:of|for)\b")
+_OF_A_PROOF = re.compile(r"\bproofs? (?:of|for)\b|^(?:proving )?(?:theorem|lemma|proposition|corollary) [@\d.]+$")
+_OF_ASSUMPTIONS = re.compile(r"(?:(?:standing|main|our|regularity|technical) )?assumptions\W*")
+_LABEL_OF_AN_ASSUMPTION = re.compile(r"\W*(?:a|h|assumption )\.?\d+\W*")
 _RELATION_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|in|succ|prec)")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref *\{([^}]*)\}")
 _EVERY_STEP = re.compile(r"\b(?:all|every|any|each|always)\b")
@@ -66,6 +69,8 @@ class _Surroundings:
     in_assumption: bool = False
     explains_words: bool = False
     """In a definition or a list of equivalent conditions, which are neither assumed nor claimed."""
+    lists_assumptions: bool = False
+    """Under a heading such as "Assumptions", each item is one."""
     is_strict: bool = False
     cue: Cue = field(default_factory=Cue)
     """Of the words that lead to it, for an item of a list."""
@@ -134,7 +139,11 @@ class _Walker:
         elif scope.kind is ScopeKind.THEOREM:
             self._theorem(scope, here)
         elif scope.kind is ScopeKind.PROOF:
-            self._proof(scope, here, self._cited_in_title(scope) or self._unproved, Frame())
+            theorem, is_typed = self._cited_in_title(scope) or self._unproved, isinstance(scope, TypedScope)
+            self._proof(scope, here, theorem, Frame(is_public=is_typed))
+            self._unproved = theorem if is_typed else None  # "We now prove Lemma 2" may announce a proof.
+        elif _LABEL_OF_AN_ASSUMPTION.fullmatch(_title(scope)) or (here.lists_assumptions and not here.in_proof):
+            self.scope(scope, replace(here, cue=Cue(Mood.ASSUME, "assume", is_lasting=True), in_assumption=True))
         elif here.in_assumption or cue.mood in (Mood.ASSUME, Mood.DEFINE) and cue.word in _LEAD_TO_HYPOTHESES:
             self.scope(scope, replace(here, cue=cue))
         else:
@@ -144,7 +153,8 @@ class _Walker:
             frame.is_open = False
 
     def _section(self, scope: Scope, here: _Surroundings) -> None:
-        title = "".join(clause.text for clause in clauses_of(scope.title)) if scope.title else ""
+        title = _title(scope)
+        here.lists_assumptions = bool(_OF_ASSUMPTIONS.fullmatch(title))
         if scope.name in _NEW_LETTERS or _STANDS_ALONE.match(title):
             self._memory.forget()
         is_section = scope.name not in _SMALL_HEADINGS and here.frame.is_running_text
@@ -162,7 +172,7 @@ class _Walker:
             self._memory.end_section()
 
     def _cited_in_title(self, scope: Scope) -> Theorem | None:
-        clauses = clauses_of(scope.title) if scope.title else ()
+        clauses = opening_of(scope)
         cited = (theorem for clause in clauses for theorem in self._citations.theorems(clause.labels, clause.text))
         return next((theorem for theorem in cited if not theorem.frame.is_assumption), None)
 
@@ -182,6 +192,7 @@ class _Walker:
         theorem = Theorem(frame, scope.name, set(outer))
         memory.assumptions_cited = theorem.assumptions
         here = replace(here, frame=frame, in_theorem=scope.name in _RESULTS, in_assumption=is_assumption)
+        here.lists_assumptions = False
         self.scope(scope, replace(here, in_proof=False, explains_words=scope.name == "definition"))
         if here.in_theorem:
             theorem.context = facts_about(memory, memory.said_in(frame))
@@ -293,6 +304,7 @@ class _Walker:
             if is_fresh and fact.role is Role.HYPOTHESIS and fact.node.text == r"\in":
                 for free in arbitrary(fact.node, fact.origin):
                     self._keep(free, own, clause.text)
+            fact.is_recalled = own.word in APPEALING and fact.role is Role.HYPOTHESIS and not is_sign_bound(fact.node)
             self._keep(fact, own, clause.text)
 
         narrows = cue.word in _NARROWING and bool(FOR_ALL.search(before))
@@ -351,6 +363,10 @@ class _Walker:
             self.paper.unread.append(NotRead(display.span, _why_no_relation(chains)))
         for label in (label for row in display.rows for label in row.labels):
             self._citations.equations[label] = [fact for _, fact in intake.facts]
+
+
+def _title(scope: Scope) -> str:
+    return "".join(clause.text for clause in clauses_of(scope.title)).strip() if scope.title else ""
 
 
 def _notes(chains: Sequence[Chain]) -> str:
