@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.core.kernel.formulas import all_of, eq, le, lt, nonzero, pd, psd
+from proofcheck.core.kernel.formulas import all_of, eq, invertible, le, lt, nonzero, pd, psd
 from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.lemmas.notation import (
     A,
@@ -34,7 +34,7 @@ from proofcheck.lemmas.notation import (
 )
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons, Script
-from proofcheck.prove.facts import Fact, assumed, by_sizes
+from proofcheck.prove.facts import Fact, assumed, by_sizes, refuted
 
 
 def _entries(a: Term, last: Term) -> Term:
@@ -235,3 +235,13 @@ def tril_twice(we: Proof) -> Reasons:
 
     same = we.cases(eq(row, column), lambda we: [], off_the_diagonal, goal=eq(weight * weight, weight))
     return over(row, over(column, same.gap * entry(A, row, column) * (unit(n, row) @ unit(n, column).T)))
+
+
+@lemma("an invertible diagonal", invertible(diag(x)), each(n, lambda r: nonzero(entry(x, r))))
+def diagonal_regular(we: Proof) -> Reasons:
+    def is_not_zero(r: Term) -> Reasons:
+        cancels = unit(n, r).T @ we.use("inverse", diag(x)).part(0).gap @ unit(n, r)
+        vanishes = eq(entry(x, r), 0)
+        return refuted(vanishes, ONE + cancels - entry(inv(diag(x)), r, r) * assumed(vanishes).gap)
+
+    return we.for_each(we.goal, is_not_zero)

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from proofcheck.core.kernel.formulas import eq, gap
+from proofcheck.core.kernel.words import Poly
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inv
-from proofcheck.prove.polynomials import zero_like
+from proofcheck.prove.polynomials import diagonal_entries, zero_like
+from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
 from proofcheck.prove.scope import Scope
+from proofcheck.prove.theories import inverses
+from proofcheck.prove.theories.spectral_sums import orthonormal_words
 
 _FACTORS = ("eigenbasis", "left_factor", "right_factor")
+_SPECTRA = ("eigenvalues", "singular_values")
 _OF_THE_WHOLE = frozenset({*_FACTORS, "eigenvectors", "top_left", "eigenvalue", "sigma", "norm_nuclear", "rank"})
 """The letters that a decomposition is made of, or whose theorems are about the matrix as the claim wrote it."""
 
@@ -29,14 +34,15 @@ def describe_singular_factor(scope: Scope, letter: Term, matrix: Term, guide: Te
     *orthonormal, decomposed = scope.theorem("svd", matrix, guide).parts()
     for fact in orthonormal:
         scope.add(fact)
-        scope.learn("orthogonal_rows", fact.formula.args[0].args[1])
+    for columns in orthonormal_words(scope):
+        scope.learn("orthogonal_rows", columns)
     _rewrite_into_factors(scope, decomposed)
 
 
 def _rewrite_into_factors(scope: Scope, decomposed: Fact) -> None:
     """Make `matrix == product of its factors` the rule that removes the largest word of the matrix."""
     algebra = scope.algebra
-    reduced = scope.rewriter.reduce(algebra.normal(gap(decomposed.formula)))
+    reduced = scope.simplify(algebra.normal(gap(decomposed.formula)))
     words = [m for m in reduced.poly.terms if m.word and not m.bound and not _factors_in(*m.word)]
     if not words:
         scope.add(decomposed)
@@ -56,14 +62,30 @@ def _factors_in(*terms: Term) -> set[Term]:
     return {part for part in subterms(*terms) if part.op in _FACTORS}
 
 
-def would_bring_in_factors(letter: Term, argument: Term) -> bool:
-    """Whether the letter must keep its argument, which rewriting would otherwise decompose again and again."""
-    return letter.op in _OF_THE_WHOLE and not _factors_in(argument) <= _factors_in(*letter.args)
+def rewritten_argument(scope: Scope, letter: Term, argument: Poly) -> Reduced:
+    """An argument of a letter, rewritten. A decomposition is made of some letters, so it must stay out of those."""
+    reduced = scope.simplify(argument)
+    if not reduced.steps or letter.op not in _OF_THE_WHOLE:
+        return reduced
+    present = _factors_in(*letter.args)
+    if _factors_in(scope.algebra.term(reduced.poly)) <= present:
+        return reduced
+    plain = Rewriter(scope.algebra, scope.symbols)
+    plain.rules = [rule for rule in scope.rewriter.rules if _factors_in(rule.fact.formula) <= present]
+    return plain.reduce(argument)
+
+
+def describe_inverse(scope: Scope, letter: Term, a: Term) -> None:
+    """As any inverse, once it is known that an invertible diagonal of a spectrum has no zero."""
+    if scope.claim.mentions(*_SPECTRA) and (entries := diagonal_entries(scope.algebra, a)):
+        scope.learn("diagonal_regular", entries)
+        scope.known.take_universals_at()
+    inverses.describe_inverse(scope, letter, a)
 
 
 def describe_columns(scope: Scope, letter: Term, whole: Term, offset: Term, count: Term) -> None:
     """Beside a spectrum, which is a sum over basis vectors, some columns of the identity are such a sum too."""
-    if scope.claim.mentions(*_FACTORS, "eigenvalues", "singular_values"):
+    if scope.claim.mentions(*_FACTORS, *_SPECTRA):
         scope.define(letter, scope.conclude("slot_sum", offset, count, whole))
 
 

@@ -40,7 +40,7 @@ _DESCRIBERS: dict[str, Callable[..., None]] = {
     "product": indices.describe_product,
     "det": determinants.describe_determinant,
     "rank": ranks.describe_rank,
-    "inv": inverses.describe_inverse,
+    "inv": factorisations.describe_inverse,
     "pinv": inverses.describe_pseudo_inverse,
     "adjugate": inverses.describe_adjugate,
     "power": matrix_functions.describe_power,
@@ -101,11 +101,9 @@ def _rewrite_argument(scope: Scope, letter: Term) -> bool:
     for place, matrix in enumerate(matrices):
         if sort_of(matrix) != "matrix":
             continue
-        reduced = scope.simplify(scope.algebra.normal(matrix))
-        if reduced.steps and not factorisations.would_bring_in_factors(
-            letter, simpler := scope.algebra.term(reduced.poly)
-        ):
-            same = combined(eq(matrix, simpler), reduced.witness)
+        reduced = factorisations.rewritten_argument(scope, letter, scope.algebra.normal(matrix))
+        if reduced.steps:
+            same = combined(eq(matrix, scope.algebra.term(reduced.poly)), reduced.witness)
             return scope.define(letter, with_argument(scope, letter, place, same))
     return False
 

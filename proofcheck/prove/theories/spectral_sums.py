@@ -109,7 +109,7 @@ def _pair_spectra(scope: Scope, op: str, a: Term, b: Term) -> None:
         scope.learn("von_neumann", a, other)
 
 
-def _orthonormal(scope: Scope) -> list[Term]:
+def orthonormal_words(scope: Scope) -> list[Term]:
     """Each word V for which a rule says that V' V is the identity."""
     found = []
     for rule in scope.rewriter.current_rules():
@@ -126,7 +126,7 @@ def _orthonormal(scope: Scope) -> list[Term]:
 def _bound_traces(scope: Scope, op: str, matrix: Term, *counts: Term) -> None:
     """Ky Fan's principle, for so many orthonormal columns, and for weights between 0 and the identity."""
     algebra = scope.algebra
-    bases = [columns for columns in _orthonormal(scope) if algebra.shape(columns)[1] in counts]
+    bases = [columns for columns in orthonormal_words(scope) if algebra.shape(columns)[1] in counts]
     for symmetric in [matrix] if op == "eigenvalue" else [matrix.T @ matrix, matrix @ matrix.T]:
         for columns in bases:
             scope.learn("ky_fan", symmetric, columns)
@@ -156,7 +156,7 @@ def _bound_low_rank(scope: Scope, matrix: Term, count: Term) -> None:
 
 def _bound_by_contractions(scope: Scope, matrix: Term) -> None:
     """The inner product with orthonormal columns, or rows, is at most the sum of the singular values."""
-    for columns in _orthonormal(scope):
+    for columns in orthonormal_words(scope):
         if columns.op not in ("left_factor", "right_factor", "transpose"):
             for signed, other in product((matrix, -matrix, matrix.T, -matrix.T), [columns]):
                 scope.learn("nuclear_bound", signed, other, ONE)
