@@ -185,7 +185,7 @@ def test_a_hypothesis_that_is_not_read_is_named():
         (r"\mathbb{E}_p[x] = \mathbb{E}_q[x]", Why.BEYOND),
         (r"\min_{x,y} f(x,y) = 0", Why.BEYOND),
         (r"p(x \mid y) = 1", Why.BEYOND),
-        (r"a = b + O(h^2)", Why.BEYOND),
+        (r"a = b + O(1/n)", Why.BEYOND),
         (r"x_1 + x_3 + \dots + x_n = 0", Why.BEYOND),
         (r"\operatorname{sinc}(x) = 1", Why.UNKNOWN_WORD),
         ("1,000 = 1000", Why.BEYOND),

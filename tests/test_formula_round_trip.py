@@ -50,10 +50,26 @@ def of_functions_and_chance():
         *[pc.Var(X, given=[Y]), pc.Cov(u), pc.Cov(u, G @ u), pc.Prob(abs(X) > s), pc.Prob((X > 0) & (Y > 0), given=u)],
         *[pc.independent(X, Y), pc.independent(X, Y, u), pc.independent([X, Y], z), pc.independent(z), pc.iid(z)],
         *[pc.gaussian(u, x, S), pc.gaussian(G), pc.rademacher(u), pc.normal_density(x, y, S)],
-        *[pc.distribution(x), pc.entropy(x), pc.kl(x, y)],
+        *[pc.distribution(x), pc.entropy(x), pc.kl(x, y), pc.erf(s), pc.normal_cdf(s), pc.indicator(s > 0)],
     ]
 
 
-@pytest.mark.parametrize("written", of_functions_and_chance(), ids=repr)
-def test_functions_and_random_quantities_are_read_back(written):
+def of_factors_and_extrema():
+    m, n = pc.dims("m n")
+    x, y, A, S = pc.Vector("x", n), pc.Vector("y", n), pc.Matrix("A", m, n), pc.Matrix("S", n, n)
+    h, p, in_ball = pc.Scalar("h"), pc.Scalar("p"), pc.norm(x) <= 1
+    return [
+        *[*pc.svd(A), *pc.eigh(S), *pc.qr(A), pc.cholesky(S), pc.tril(A), pc.triu(A), pc.norm(x, p), pc.norm(x, 3)],
+        pc.Sup(pc.inner(x, y), x, where=in_ball) == pc.norm(y),
+        pc.Sup(pc.inner(x, y) + h, x, where=[in_ball, x[1] > 0]) <= pc.norm(y),
+        pc.Inf(pc.norm(x - y), x) > -1,
+        pc.Inf(pc.Sup(pc.inner(x, y), x, where=in_ball), y) == 0,
+        pc.inv(pc.eye(n) + h * S) == pc.eye(n) - h * S + pc.O(h**2),
+        pc.det(pc.eye(n) + S) == 1 + pc.trace(S) + pc.O(pc.fro(S) ** 2),
+        pc.sin(h) == pc.O(h),
+    ]
+
+
+@pytest.mark.parametrize("written", of_functions_and_chance() + of_factors_and_extrema(), ids=repr)
+def test_functions_random_quantities_factors_and_extrema_are_read_back(written):
     test_every_operation_is_read_back(written)

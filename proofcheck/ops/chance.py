@@ -60,6 +60,7 @@ implement("standard_normal", r"r;<0.1:s> \text{ has independent standard normal 
 implement("rademacher", r"r;<0.1:s> \text{ has independent Rademacher entries}")
 
 implement("distribution", r"r;<0:s> \text{ is a distribution}")
+implement("normal_cdf", r"\operatorname{cdf}_{\mathcal{N}}\left(<0>\right)")
 implement("entropy", r"\operatorname{H}\left(<0>\right)")
 implement("kl", r"\operatorname{KL}\left(<0> \,\|\, <1>\right)")
 implement("normal_density", r"\mathcal{N}\left(<0>; <1>, <2>\right)")

@@ -14,7 +14,7 @@ from proofcheck.numbers.system import NARROW, System, Unable, largest, transpose
 from proofcheck.numbers.values import Array
 from proofcheck.ops.registry import implement
 from proofcheck.ops.relations import symmetric_part
-from proofcheck.ops.spellings import Spelling, is_matrix
+from proofcheck.ops.spellings import Spelling, called, is_matrix
 from proofcheck.ops.structure import kronecker, stacked_columns, unstacked
 
 Taylor = Callable[[Array, int], Array]
@@ -98,7 +98,7 @@ implement(
 implement(
     "logm",
     r"\operatorname{Log}\left(<0>\right)",
-    reads=[Spelling(r"\log(<0>)", is_matrix)],
+    reads=[Spelling(r"\log(<0>)", is_matrix), *called("logm")],
     irrational=True,
     value=_logm,
     loops=lambda s, *directions: [rows(s)] * (1 + len(directions)),
@@ -108,7 +108,7 @@ implement(
 implement(
     "sqrtm",
     "e;<0:a>^{1/2}",
-    reads=[Spelling(r"\sqrt{<0>}", is_matrix)],
+    reads=[Spelling(r"\sqrt{<0>}", is_matrix), *called("sqrtm")],
     irrational=True,
     loops=lambda s: [rows(s)],
     value=lambda system, s: _spectral(
@@ -121,7 +121,7 @@ implement(
 implement(
     "expm",
     "e;e^{<0>}",
-    reads=[Spelling(r"\exp(<0>)", is_matrix)],
+    reads=[Spelling(r"\exp(<0>)", is_matrix), *called("expm")],
     irrational=True,
     value=lambda system, a: system.expm(a),
     magnitude=lambda result, a: largest(result) * (1 + a.scale),

@@ -17,8 +17,11 @@ Option = TypeVar("Option", bound=Hashable)
 
 _MOST_ATTEMPTS = 60
 _MOST_ATTEMPTS_FOR_A_DISPENSABLE_PART = 6
-_MOST_IDLE_STEPS = 250
-"""How many parts may be built by attempts that get no further than an earlier one."""
+_MOST_IDLE_STEPS = 120
+"""How many parts may be built by attempts that get no further than an earlier one.
+
+In real papers, a fit that takes more is nearly always a contortion, such as a row for a step size.
+"""
 _MOST_ATTEMPTS_FOR_A_DOUBT = 4
 
 
@@ -96,6 +99,7 @@ def first_fit(
         try:
             return Fit(attempt(choices), choices)
         except Conflict as conflict:
+            conflict.__traceback__ = None  # It leads back to this frame, and would leave the attempt to the collector.
             if furthest is None or choices.progress > furthest[0].progress:
                 furthest, stalled, idle_steps = (choices, conflict), 0, 0
                 if conflict.is_final:

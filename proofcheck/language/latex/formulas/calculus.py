@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import pairwise
 
 from proofcheck.core.meaning.functions import argument_shapes
 from proofcheck.core.signature import columns, is_scalar, rows, shape
@@ -79,16 +80,17 @@ def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative,
 
 
 def partial_in_entry(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int] | None:
-    r"""`\partial_i f(x)` is an entry of the gradient, and `\partial_x` is `\nabla_x`."""
+    r"""`\partial_i f(x)` and `\partial_{x_i} f(x)` are entries of the gradient, and `\partial_x` is `\nabla_x`."""
     operator = factors[0]
     if operator.below is EMPTY or operator.above is not EMPTY or len(factors) < 2:
         return None
-    if not operator.below.is_letter("i", "j", "k"):
+    position = operator.below.below if operator.below.base.is_letter("x", "w", "theta") else operator.below
+    if not position.is_letter("i", "j", "k") or operator.below.below.is_letter("k"):
         return nabla(attempt, factors) if operator.below.letters.isdisjoint("ij") else None
-    if len(factors) < 3 or not is_brackets(factors[2]):
+    if len(factors) < 3 or not is_brackets(factors[2]) or len(factors[2].base.parts) != 1:
         return None
     gradient, taken = nabla(attempt, [operator.base, factors[1], factors[2].base])
-    return raised(attempt, part_of(attempt, gradient, operator.below), factors[2].above), taken
+    return raised(attempt, part_of(attempt, gradient, position), factors[2].above), taken
 
 
 def _in_numbered_argument(
@@ -211,6 +213,8 @@ def _in_parameter(attempt: Attempt, body: Node, variable: Node, derivative: Deri
     if found and name in found[0].parameters:
         places = [found[0].parameters.index(name)]
     if len(places) != 1 or places[0] >= len(arguments):
+        return None
+    if variable.below is not EMPTY and arguments[places[0]].below is EMPTY and attempt.value(variable).op == "entry":
         return None
     point = attempt.value(arguments[places[0]])
     return _through_stand_in(attempt, head, arguments, places[0], point, derivative)
@@ -349,9 +353,11 @@ def _is_applied_here(attempt: Attempt, letter: Node, brackets: Node) -> bool:
 def _variables(below: Node, mark: str) -> list[tuple[Node, bool]]:
     """One for each order, with whether it is transposed."""
     found: list[tuple[Node, bool]] = []
-    for factor in below.factors:
+    for before, factor in pairwise(below.factors):
         if factor.base.text == mark:
             continue
+        if before.base.text != mark:
+            raise Unreadable(Why.BEYOND, f"a derivative is taken in {below.latex}, which is no variable")
         above = split_superscript(factor.above)[1]
         is_operation = above.kind is Kind.NUMBER or is_transpose(above)
         variable = scripted(factor.base, factor.below, EMPTY) if is_operation else factor

@@ -14,7 +14,7 @@ from proofcheck.language.latex.formulas.indexed import bound_index
 from proofcheck.language.latex.formulas.knowledge import range_of
 from proofcheck.language.latex.formulas.names import name_of, stem_of
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS
-from proofcheck.language.latex.formulas.operations import like, quotient, with_scripts
+from proofcheck.language.latex.formulas.operations import like, quotient, raised, with_scripts
 from proofcheck.language.latex.formulas.problem import positions_of
 from proofcheck.language.latex.formulas.superscripts import head_of
 from proofcheck.language.latex.formulas.survey import is_transposed, key_of
@@ -43,7 +43,7 @@ def by_operator(attempt: Attempt, name: str, factors: Sequence[Node]) -> tuple[T
     operator, attempt.mentions_chance = factors[0], True
     if name == "indicator" and is_event(operator.below):
         return attempt.make(name, _event(attempt, operator.below)), 1
-    if operator.above is not EMPTY:
+    if operator.above is not EMPTY and operator.above.text != "2":
         raise Unreadable(Why.BEYOND, f"the superscript of {operator.latex} has no meaning here")
     operands, scripts, length = _operands(attempt, name, operator, factors[1:])
     conditions: Sequence[Node] = ()
@@ -55,7 +55,7 @@ def by_operator(attempt: Attempt, name: str, factors: Sequence[Node]) -> tuple[T
         term = attempt.make(name, _event(attempt, operands[0]))
     else:
         term = _averaged(attempt, name, operator, operands, conditions)
-    return with_scripts(attempt, term, scripts), length + 1
+    return raised(attempt, with_scripts(attempt, term, scripts), operator.above), length + 1
 
 
 def _operands(attempt: Attempt, name: str, operator: Node, rest: Sequence[Node]) -> tuple[Sequence[Node], Node, int]:

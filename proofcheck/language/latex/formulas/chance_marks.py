@@ -40,7 +40,7 @@ def _is_expectation(letter: Node, after: Node) -> bool:
     if is_bracketed or letter.below.text == r"\sim" or is_upright(letter):
         return True
     # A bold E is a matrix only beside other bold letters.
-    is_set_apart = letter.base.text in ("E_bf", "E_sf") and letter.above is EMPTY
+    is_set_apart = letter.base.text in ("E_bf", "E_sf") and letter.above is EMPTY and after.text != "diag"
     return is_set_apart and not any(map(is_set_as_array, after.letters - {letter.base.text}))
 
 

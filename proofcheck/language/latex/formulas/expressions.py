@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from proofcheck.core.meaning.structure import block
 from proofcheck.core.signature import is_scalar, rows, shape
-from proofcheck.core.terms import ONE, ZERO, Term, node, number
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, node, number, subterms
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.calculus import evaluated_at, is_derivative
@@ -16,7 +18,7 @@ from proofcheck.language.latex.formulas.extremes import is_extreme
 from proofcheck.language.latex.formulas.indexed import listed, runs_over_index
 from proofcheck.language.latex.formulas.letters import layers
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
-from proofcheck.language.latex.formulas.operations import Candidate, by_notation, power, quotient
+from proofcheck.language.latex.formulas.operations import Candidate, by_notation, like, power, quotient
 from proofcheck.language.latex.formulas.products import product_value
 from proofcheck.language.latex.formulas.survey import running_letters
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
@@ -24,6 +26,10 @@ from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreada
 _WIDE_SUM = 24
 """From so many summands on, a sum is one node, and does not nest."""
 _LARGEST_GRID = 400
+_WIDE_SPACE = re.compile(r"~|\\[ ;:]|\\q?quad")
+_TOTAL = frozenset(
+    [*SYMBOLS, "number", "add", "neg", "mul", "matmul", "transpose", "member", "entry", "abs", "sign", "exp", "inner"]
+) | {"fro", "power"}
 
 
 def expression_value(attempt: Attempt, written: Node) -> Term:
@@ -35,6 +41,8 @@ def expression_value(attempt: Attempt, written: Node) -> Term:
         case Kind.FENCE if written.text in CALL_BRACKETS:
             if len(written.parts) != 1:
                 return _tuple(attempt, written)
+            if _are_set_apart(written) and attempt.pick("spaced", ["blocks", "factors"], "[A B]") == "blocks":
+                return _grid(attempt, [written.parts[0].parts])
             return attempt.value(written.parts[0], "matrix|subspace|statement")
         case Kind.FRACTION if not is_derivative(written):
             return quotient(attempt, attempt.value(written.parts[0]), attempt.scalar(written.parts[1]))
@@ -54,7 +62,7 @@ def expression_value(attempt: Attempt, written: Node) -> Term:
         case Kind.AT:
             return evaluated_at(attempt, *written.parts)
         case Kind.CASES:
-            raise Unreadable(Why.BEYOND, "it has cases within a value")
+            return _cases(attempt, written)
         case Kind.UNREAD:
             raise Unreadable(Why.BROKEN, written.text)
         case Kind.EMPTY:
@@ -62,6 +70,32 @@ def expression_value(attempt: Attempt, written: Node) -> Term:
         case Kind.LIST | Kind.PLACE:
             raise Unreadable(Why.BEYOND, f"{written.latex} is a list")
     return product_value(attempt, written.factors)
+
+
+def _are_set_apart(brackets: Node) -> bool:
+    r"""Whether it is `[A \quad B]`, whose letters may be the blocks of a row."""
+    factors = brackets.parts[0].factors
+    if brackets.text != "[]" or len(factors) < 2 or not all(x.base.kind is Kind.LETTER and x.tokens for x in factors):
+        return False
+    gaps = [(a.tokens[-1].source.text, a.tokens[-1].end, b.tokens[0].start) for a, b in pairwise(factors)]
+    return all(_WIDE_SPACE.search(*gap) for gap in gaps)
+
+
+def _cases(attempt: Attempt, written: Node) -> Term:
+    """The first value whose condition holds, or else the last. All are evaluated, so none may be undefined."""
+    rows = [row.parts for row in written.parts]
+    values = [attempt.value(value) for value, _ in rows]
+    is_total = all(x.op in _TOTAL or (x.op == "div" and x.args[1].op == "number") for x in subterms(*values))
+    if not rows or not is_total or any(condition is EMPTY for _, condition in rows[:-1]):
+        raise Unreadable(Why.BEYOND, "it has cases within a value")
+    if rows[-1][1] is not EMPTY:
+        attempt.caveats["its last case is taken to hold wherever no other does"] = None
+    model = next((value for value in values if value is not ZERO), ZERO)
+    total = like(values[-1], model)
+    for value, (_, condition) in reversed(list(zip(values[:-1], rows, strict=False))):
+        holds = attempt.make("indicator", attempt.value(condition, "statement"))
+        total = attempt.make("add", holds * like(value, model), (1 - holds) * total)
+    return total
 
 
 def _tuple(attempt: Attempt, written: Node) -> Term:

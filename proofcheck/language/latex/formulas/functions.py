@@ -287,6 +287,7 @@ def _likeliest_values(attempt: Attempt, letter: Node, is_of_scalar: bool) -> Sor
     base, arrays = letter.base.text, attempt.problem.survey.arrays
     is_a_path = (
         is_of_scalar
+        and key_of(letter) not in attempt.problem.survey.scalars - arrays
         and base not in _USUAL_FUNCTIONS
         and ((is_capital(base) and "_cal" not in base) or (base in _PATHS and arrays))
     )

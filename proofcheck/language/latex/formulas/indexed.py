@@ -12,7 +12,7 @@ from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, Term, bind, node, substitute
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.dots import general_item
-from proofcheck.language.latex.formulas.knowledge import range_of
+from proofcheck.language.latex.formulas.knowledge import is_interval, range_of
 from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, USUAL_INDICES, running_letters
 from proofcheck.language.latex.formulas.symbols import new_index
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
@@ -121,6 +121,8 @@ def _ranges(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> list[Rang
         raise Unreadable(Why.BEYOND, f"{operator.latex} names no index")
     if all(factor.kind is Kind.LETTER for item in below.items for factor in item.factors):
         return [Range(letter, EMPTY, last) for letter in letters]
+    if below.text == r"\in" and below.parts[1].text == "[]" and is_interval(below.parts[1]):
+        return [Range(letter, *below.parts[1].parts) for letter in letters]
     if ends := _written_range(below):
         return [Range(letter, *ends) for letter in letters]
     ranges = _between(below) if below.kind is Kind.CONNECTIVE else _by_conditions(attempt, operator, letters)

@@ -98,7 +98,7 @@ def declarations(statement: Node) -> dict[str, Declared]:
     found = None
     if statement.text == r"\in":
         found = space_of(right)
-    elif statement.text == "=" and (ends := range_of(right)):
+    elif statement.text == "=" and right.text != "[]" and (ends := range_of(right)):
         found = Declared(Sort.INDEX, ends)
     elif statement.text == ":" and right.kind is Kind.RELATION and right.text in (r"\to", r"\mapsto"):
         domain = space_of(right.parts[0])
@@ -150,6 +150,12 @@ def is_interval(node: Node) -> bool:
     return node.kind is Kind.FENCE and node.text in ("()", "(]", "[)", "[]") and len(node.parts) == 2
 
 
+def is_sphere(node: Node) -> bool:
+    r"""As `\mathbb{S}^{n-1}` is."""
+    is_one_less = node.above.kind is Kind.SUM and node.above.parts[-1].kind is Kind.NEGATED
+    return node.base.is_letter("S", *_SYMMETRIC) and node.below is EMPTY and is_one_less
+
+
 def sides_of(exponent: Node) -> tuple[Node, ...]:
     r"""The two sides of `m \times n`, or the one of `n`."""
     sides: list[list[Node]] = [[]]
@@ -161,10 +167,17 @@ def sides_of(exponent: Node) -> tuple[Node, ...]:
     return tuple(side[0] if len(side) == 1 else Node(Kind.PRODUCT, "", tuple(side)) for side in sides if side)
 
 
+def _may_be_count(node: Node) -> bool:
+    """As `n`, `n_1`, `2n` and `T - 1` may. Other square brackets only group."""
+    if node.kind in (Kind.SUM, Kind.PRODUCT, Kind.NEGATED):
+        return len(node.letters) <= 1 and all(map(_may_be_count, node.parts))
+    return node.kind is Kind.NUMBER or name_of(node) is not None
+
+
 def range_of(node: Node) -> tuple[Node, Node] | None:
     r"""The ends of `1, \dots, n`, `\{0, 1, \dots, T\}` and `[n]`. If the dots never end, the second is empty."""
     if node.kind is Kind.FENCE and node.text == "[]" and len(node.parts) == 1:
-        return Node(Kind.NUMBER, "1"), node.parts[0]
+        return (Node(Kind.NUMBER, "1"), node.parts[0]) if _may_be_count(node.parts[0]) else None
     items = node.parts if node.kind is Kind.FENCE and node.text == "{}" else node.items
     if items and len(items[-1].factors) == 2 and items[-1].parts[0].is_word(r"\dots"):  # `1, \dots n`
         items = (*items[:-1], *items[-1].parts)

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from proofcheck.core.printing import text
 from proofcheck.core.signature import columns, rows
 from proofcheck.core.symbols import var
-from proofcheck.core.terms import ONE, Term
+from proofcheck.core.terms import ONE, Term, node
 from proofcheck.language.inference.searching import Conflict
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
-from proofcheck.language.latex.formulas.knowledge import Sort
+from proofcheck.language.latex.formulas.knowledge import Declared, Sort
 from proofcheck.language.latex.formulas.names import (
     is_capital,
     is_set_as_array,
@@ -24,8 +24,9 @@ from proofcheck.language.latex.formulas.names import (
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.superscripts import AS_NAME
 from proofcheck.language.latex.formulas.survey import key_of, survey_of
-from proofcheck.language.latex.formulas.symbols import IDENTITIES, chain_of, is_identity, member, side, symbol
+from proofcheck.language.latex.formulas.symbols import IDENTITIES, chain_of, is_identity, member, side, sides_of, symbol
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised, scripted
+from proofcheck.language.latex.formulas.vocabulary import WHOLE_SIDE
 
 AS_ENTRY = "an entry"
 _STEPS = frozenset("knstT")
@@ -111,6 +112,9 @@ def spelling(letter: Node) -> str:
 
 def _defined(attempt: Attempt, letter: Node, meaning: Meaning, values: dict[str, Term]) -> Term:
     name = _name_at(letter, list(values.values())) if values else meaning.name
+    if meaning.definition.right.text == "0" and (zeros := _zero_array(attempt, letter, name)):
+        attempt.used[meaning.definition] = None
+        return zeros
     if attempt.bound:
         term = unfolded(attempt, meaning, values)
         is_as_everywhere = term.free.isdisjoint(symbol for value in attempt.bound.values() for symbol in value.free)
@@ -121,6 +125,17 @@ def _defined(attempt: Attempt, letter: Node, meaning: Meaning, values: dict[str,
     if name == name_of(letter):
         attempt.spellings.setdefault(name, spelling(letter))
     return term
+
+
+def _zero_array(attempt: Attempt, letter: Node, name: str) -> Term | None:
+    """A vector or a matrix that is set to a plain 0, as a start often is."""
+    key = key_of(letter)
+    declared = attempt.problem.declared(name, key)
+    if declared is None and (is_set_as_array(name) or key in attempt.problem.survey.arrays):
+        declared = Declared(Sort.MATRIX if is_capital(name) else Sort.VECTOR)
+    if declared is None or declared.sort not in (Sort.VECTOR, Sort.MATRIX):
+        return None
+    return attempt.remembered(f"={name}", lambda: node("zeros", *sides_of(attempt, declared.sort, declared.sides)))
 
 
 def _name_at(letter: Node, positions: Sequence[Term]) -> str:
@@ -195,7 +210,7 @@ def _line(attempt: Attempt, kind: str, matrix: Term, position: Term) -> Term:
 
 
 def _row_or_column(attempt: Attempt, letter: Node) -> Term | None:
-    if not any(item.is_word(":", r"\cdot") for item in letter.below.items) or len(letter.below.items) != 2:
+    if not any(item.is_word(*WHOLE_SIDE) for item in letter.below.items) or len(letter.below.items) != 2:
         return None
     return part_of(attempt, letter_value(attempt, scripted(letter.base, EMPTY, letter.above)), letter.below)
 
@@ -203,7 +218,7 @@ def _row_or_column(attempt: Attempt, letter: Node) -> Term | None:
 def part_of(attempt: Attempt, matrix: Term, subscript: Node) -> Term:
     """An entry, or some rows or columns."""
     positions = positions_of(scripted(EMPTY, subscript, EMPTY))
-    whole = [position.is_word(":", r"\cdot") for position in positions]
+    whole = [position.is_word(*WHOLE_SIDE) for position in positions]
     if len(positions) == 2 and whole[0] != whole[1]:
         chosen = positions[whole[0]]
         ends = chosen.parts if chosen.kind is Kind.RELATION and chosen.text == ":" else (chosen, chosen)

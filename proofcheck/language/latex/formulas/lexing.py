@@ -199,6 +199,8 @@ class _Lexer:
 
     def _in_font(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
         written = "".join([text for text in self._texts[start:end] if text not in tex.IGNORED])
+        if self._texts[place] == r"\operatorname":  # As in `\operatorname{\mathbb{C}ov}`.
+            written = "".join([text for text in self._texts[start:end] if text not in _NOT_PRINTED])
         is_word = font in (tex.UPRIGHT, "sf", "tt", "") or (
             font == "bf" and written.lower() in _BOLD and not written.isupper()
         )
@@ -238,6 +240,9 @@ class _Lexer:
             return self._add(Class.WORD, words, place, after)
         if self._texts[place].startswith(r"\operatorname"):
             words = words.replace(" ", "")
+        if words == "logdet":
+            self._add(Class.WORD, "log", place, after)
+            return self._add(Class.WORD, "det", after, after)
         if _NAME.fullmatch(words) and (words.lower() not in tex.JOINING_WORDS or self._is_in_script()):
             return self._add(Class.LETTER if len(words) == 1 else Class.WORD, words, place, after)
         return self._add(Class.TEXT, words.lower(), place, after)
@@ -289,7 +294,9 @@ class _Lexer:
         if (text, following) in _TWO_SIGNS:
             return self._add(Class.SIGN, _TWO_SIGNS[text, following], place, place + 2)
         if text == r"\not" and following in tex.SIGNS:
-            return self._add(Class.SIGN, r"\ne" if following == "=" else rf"\not{following}", place, place + 2)
+            return self._add(
+                Class.SIGN, r"\ne" if following == "=" else rf"\not{tex.SIGNS[following]}", place, place + 2
+            )
         if text == following == "." and place + 2 < stop and self._texts[place + 2] == ".":
             return self._add(Class.WORD, tex.DOTS, place, place + 3)
         if text == "." and following == "*":  # As Julia and MATLAB have it.
@@ -344,3 +351,4 @@ _NEVER_GROUPED = (Class.SIGN, Class.ARROW, Class.TEXT, Class.OPEN, Class.CLOSE, 
 _OPERATORS = {"+", "-", ",", ".", *tex.TIMES, *tex.INFIXES}
 _BOLD = {"tr", "var", "cov", "diag", "prox", "rank", "vec", "det", "sign", "dom"}
 _FONT_COMMANDS = {*tex.FONTS, *tex.FONT_SWITCHES, *tex.TEXTS}
+_NOT_PRINTED = {*_FONT_COMMANDS, *tex.IGNORED, "{", "}"}

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from functools import cache
+
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised
+from proofcheck.language.latex.formulas.vocabulary import ACCENTS
 
 _MARKS = {r"\ast": "star", r"\star": "star", r"\prime": "prime", "+": "plus", "-": "minus", r"\circ": "circ"}
-_MARKS |= {"++": "plusplus", r"\setminus": "m"}
+_MARKS |= {"++": "plusplus", r"\setminus": "m", ":": "colon"}
 _MARKS |= {r"\sharp": "sharp", r"\natural": "natural", r"\perp": "perp", r"\dagger": "dagger", r"\infty": "inf"}
 INCREMENTS = ("d", "delta", "Delta")
 """The letters that may make a change of the letter after them, as in `dx`."""
 _UPRIGHT = (r"\mathrm", r"\operatorname", r"\text", r"\textrm", r"\rm")
+_MARKED_AS_ARRAY = re.compile(rf"[^_]+(_({'|'.join(sorted(set(ACCENTS.values())))}))*_(bf|vec)")
 _OPERATOR_NAMES = frozenset(["T", "H", "op"])
 
 
@@ -85,9 +90,10 @@ def without_bold(name: str) -> str:
     return name.replace("_bf", "")
 
 
+@cache
 def is_set_as_array(name: str) -> bool:
-    """In bold, under an arrow, or as one of the unit vectors of mechanics."""
-    return "_bf" in name or "_vec" in name or name in ("i_hat", "j_hat", "k_hat")
+    """In bold, under an arrow, or as one of the unit vectors of mechanics. A bold subscript does not count."""
+    return bool(_MARKED_AS_ARRAY.match(name)) or name in ("i_hat", "j_hat", "k_hat")
 
 
 def is_upright(letter: Node) -> bool:

@@ -9,6 +9,7 @@ from proofcheck.core.symbols import var
 from proofcheck.core.terms import Term, node
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance_marks import operator_of
+from proofcheck.language.latex.formulas.extremes import EXTREMES
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS
@@ -16,7 +17,6 @@ from proofcheck.language.latex.formulas.operations import raised
 from proofcheck.language.latex.formulas.symbols import sides_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 
-EXTREMES = ("min", "max", "inf", "sup")
 _REACHING = (*EXTREMES, "lim", r"\limsup", r"\liminf", r"\int", r"\sum", r"\prod", r"\nabla")
 _ANOTHER_EACH_TIME = frozenset(["O", "O_cal", "o", "O_tilde", "O_tilde_cal", "Omega", "Theta", "const", "constant"])
 _SCALAR_FENCES = ("‖‖", "||", "⟨⟩", "⌊⌋", "⌈⌉")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.formulas.dots import filled_in
 from proofcheck.language.latex.formulas.lexing import Class, Lexeme, is_predicate
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, is_step_from, joined, relation
 from proofcheck.language.latex.model import Token, as_expanded
 
 DEEPEST_BRACKETS = 24
@@ -26,6 +26,10 @@ _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖",
 _DIVIDERS = (r"\mid", r"\parallel")
 _LARGE_OPERATORS = (r"\sum", r"\prod", "min", "max", "inf", "sup", "argmin", "argmax")
 _BETWEEN_FACTORS = {(Class.WORD, r"\ast"), *[(Class.MARK, mark) for mark in ("/", *tex.TIMES)]}
+_AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
+_PRIMED_INDICES = ("i", "j", "k", "l", "t")
+_SAMPLE_STEPS = ("k", "n", "t")
+_AND_IN_A_SCRIPT = ("and", "s.t.", "s.t", "with")
 _PRIME = r"\prime"
 
 
@@ -44,6 +48,39 @@ def parsed(lexemes: Sequence[Lexeme]) -> Node:
         with suppress(Unreadable):
             return _Parser(attempt, pairs_bars=False).whole()
     return unread
+
+
+def _is_sample(letter: Node, brackets: Node) -> bool:
+    """Whether the square brackets number the letter, as in `x[k + 1]` and `x[0]`."""
+    if letter.kind is not Kind.LETTER or letter.text[0] in "EPV" or letter.text in brackets.letters:
+        return False
+    if brackets.base.kind is not Kind.FENCE or len(brackets.base.parts) != 1 or brackets.below is not EMPTY:
+        return False
+    position = brackets.base.parts[0]
+    return position.kind is Kind.NUMBER or position.is_letter(*_SAMPLE_STEPS) or is_step_from(position, *_SAMPLE_STEPS)
+
+
+def _with_real_times(factors: list[Node]) -> list[Node]:
+    r"""`\min_{t > 0} a/t` runs over real numbers, as an infimum does, since its t numbers nothing."""
+    for place, operator in enumerate(factors[:-1]):
+        if operator.base.text not in _AS_BOUNDS or operator.above is not EMPTY:
+            continue
+        letters = operator.below.letters
+        scripts = [part.below for factor in factors[place + 1 :] for part in factor.walk()]
+        scripts += [part.above for factor in factors[place + 1 :] for part in factor.walk() if part.base.text != "e"]
+        is_listed = any(part.is_word(tex.DOTS) for part in operator.below.walk())
+        if letters in _REAL_TIMES and not is_listed and all(letters.isdisjoint(x.letters) for x in scripts):
+            word = Node(Kind.WORD, _AS_BOUNDS[operator.base.text], (), operator.base.tokens)
+            factors[place] = Node(Kind.SCRIPTED, "", (word, operator.below, EMPTY), operator.tokens)
+    return factors
+
+
+def _with_primed_indices(script: Node) -> Node:
+    """In a subscript, `k'` is one letter."""
+    if script.base.text in _PRIMED_INDICES and script.above.text == _PRIME and script.below is EMPTY:
+        return Node(Kind.LETTER, f"{script.base.text}_prime", (), script.tokens)
+    parts = tuple(map(_with_primed_indices, script.parts))
+    return script if parts == script.parts else Node(script.kind, script.text, parts, script.tokens)
 
 
 class _Parser:
@@ -185,8 +222,12 @@ class _Parser:
                 return self._node(Kind.AT, "", [whole, self._script()], start)
             elif self._starts_a_factor():
                 factors += self._factors()
+                if factors[-1].base.text == "[]" and _is_sample(*factors[-2:]):
+                    letter, brackets = factors[-2:]
+                    parts = (letter, brackets.base.parts[0], brackets.above)
+                    factors[-2:] = [Node(Kind.SCRIPTED, "", parts, letter.tokens + brackets.tokens)]
             else:
-                return self._several(Kind.PRODUCT, factors, start)
+                return self._several(Kind.PRODUCT, _with_real_times(factors), start)
 
     def _is_at_bar_of_evaluation(self) -> bool:
         is_free_bar = self._next[:2] == (Class.BAR, "|") and not self._open_bar
@@ -226,7 +267,7 @@ class _Parser:
                 break
             self._take()
             if mark == "_":
-                below = self._script()
+                below = self._subscript()
             elif mark == "'":
                 above.append(self._node(Kind.WORD, _PRIME, [], place))
             else:
@@ -240,6 +281,29 @@ class _Parser:
             )
             base = base.base
         return base if below is raised is EMPTY else self._node(Kind.SCRIPTED, "", [base, below, raised], start)
+
+    def _subscript(self) -> Node:
+        """One with colons or bars that fit no rule, as in `L_{:p}`, is a label. In `A_{:j}` a comma is left out."""
+        start, state = self._place, (self._depth, self._open_bar)
+        try:
+            return _with_primed_indices(self._script())
+        except Unreadable:
+            self._place, self._next, (self._depth, self._open_bar) = start, self._lexemes[start], state
+            inside = self._within_braces() if self._takes("{") else []
+            if not any(lexeme.text in (":", "‖", *tex.WHOLE_SIDE) for lexeme in inside):
+                raise
+        parts = [Node(_ATOMS.get(x.kind, Kind.WORD), x.text, (), x.tokens) for x in inside if x.text not in "{}"]
+        is_line = len(parts) == 2 and any(part.is_letter("i", "j", "k") for part in parts)
+        return self._node(Kind.LIST if is_line else Kind.PRODUCT, "", parts, start) if parts[1:] else parts[0]
+
+    def _within_braces(self) -> list[Lexeme]:
+        """After the opening brace. It takes the closing one too."""
+        start, depth = self._place, 0
+        while depth or not self._sees("}"):
+            depth += self._sees("{") - self._sees("}")
+            self._take()
+        self._take()
+        return self._lexemes[start : self._place - 1]
 
     def _script(self) -> Node:
         """Signs may stand in it as marks, as in `x^+`, `P^{-}` and `A_{:,j}`."""
@@ -264,7 +328,8 @@ class _Parser:
 
     def _script_items(self) -> Node:
         start, items = self._place, [self._script_item()]
-        while self._takes(",", ";", "\\\\"):
+        while self._sees(",", ";", "\\\\") or self._next.text in _AND_IN_A_SCRIPT:
+            self._take()
             items.append(self._script_item())
         if len(items) == 2 and items[0].text == items[1].text == r"\le" and items[0].parts[0].kind is Kind.NUMBER:
             (low, first), (second, high) = items[0].parts, items[1].parts  # As in `1 \le i, j \le n`.
@@ -287,6 +352,8 @@ class _Parser:
             return self._node(Kind.RELATION, self._take().text, [EMPTY, self._sum()], start)
         if self._takes(r"\substack"):
             return self._stacked_items()
+        if self._takes(r"\stackrel"):
+            return self._node(Kind.LIST, "", [*self._stacked_items().items, *self._stacked_items().items], start)
         if self._next.kind is Class.TEXT:
             return self._node(Kind.WORD, "".join(filter(str.isalnum, self._take().text)), [], start)
         left, links = self._sum(), []
@@ -394,12 +461,7 @@ class _Parser:
         """Of a brace. It may be anything, so what does not parse costs only the label."""
         if not self._takes("{"):
             return self._script()
-        start, depth = self._place, 0
-        while depth or not self._sees("}"):
-            depth += self._sees("{") - self._sees("}")
-            self._take()
-        inside = self._lexemes[start : self._place]
-        self._take()
+        inside = self._within_braces()
         if any(lexeme.text in tex.BRACES for lexeme in inside):
             return EMPTY
         if inside and inside[0].kind is Class.SIGN:
@@ -483,6 +545,8 @@ class _Parser:
         if self._next[:2] != (Class.END, environment):
             raise self._unexpected()
         self._take()
-        lines = [Node(Kind.LIST, "", tuple(row)) for row in rows if row != [EMPTY]]
+        used = {column for row in rows for column, cell in enumerate(row) if cell is not EMPTY}
+        rows = [[cell for column, cell in enumerate(row) if column in used] for row in rows if row != [EMPTY]]
+        lines = [Node(Kind.LIST, "", tuple(row)) for row in rows]
         grid = self._node(Kind.GRID, "", lines, start)
         return grid if tex.GRIDS[environment] == "[]" else self._node(Kind.FENCE, tex.GRIDS[environment], [grid], start)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -205,6 +205,15 @@ class Problem:
         return not survey.arrays and survey.words.isdisjoint(_OF_ARRAYS) and any(map(is_capital, divisors))
 
     @cached_property
+    def usual(self) -> Mapping[str, Sort]:
+        """What letters were taken for earlier, unless this formula divides by one of them and shows no array."""
+        survey, usual = self.survey, self.known.usual
+        shows_arrays = (
+            survey.arrays or not survey.words.isdisjoint(_OF_ARRAYS) or any(map(is_set_as_array, survey.stems))
+        )
+        return usual if shows_arrays or survey.divisors.isdisjoint(usual) else {}
+
+    @cached_property
     def counts_with_t(self) -> bool:
         """Whether T is a letter here, and not only the mark of a transpose."""
         numbers_something = any(letter == "T" for _, letter in self.survey.positions)
@@ -213,6 +222,10 @@ class Problem:
     def _may_be_vector(self, stem: str) -> bool:
         is_used_so = stem in self.survey.arrays or is_set_as_array(stem) or stem in ("x", "w")
         return not is_capital(stem) and (is_used_so or self._is_declared(stem, Sort.VECTOR))
+
+    def is_used_as_number(self, name: str) -> bool:
+        """Whether it is squared or in an exponent, and nothing shows it as a vector or as a numbered one."""
+        return name in self.survey.numbers and name not in self.survey.arrays and f"{name}_" not in self.superscripted
 
     def _is_declared(self, letter: str, *sorts: Sort) -> bool:
         return letter in self.known.declared and self.known.declared[letter].sort in sorts

@@ -15,7 +15,7 @@ from proofcheck.language.latex.formulas.extremes import extreme_value, is_extrem
 from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.letters import letter_value, part_of
-from proofcheck.language.latex.formulas.names import INCREMENTS, is_upright, name_of, spelled, stem_of
+from proofcheck.language.latex.formulas.names import INCREMENTS, is_capital, is_upright, name_of, spelled, stem_of
 from proofcheck.language.latex.formulas.notations import (
     CALL_BRACKETS,
     Notation,
@@ -44,7 +44,7 @@ _MARKS = (Kind.TIMES, Kind.SLASH)
 _ALL, _NEXT = "all that follows", "the next factor"
 _AS_OPERATION, _AS_LETTER = "an operation", "a letter"
 _LONGEST_PRODUCT = 100
-_DIVERGENCES = ("KL", "kl", "D", "d")
+_DIVERGENCES = ("KL", "kl", "D", "d", "D_bb", "D_cal")
 _OF_CHANCE = frozenset([*MARKS, *NORMAL, *_DIVERGENCES])
 _ORDERS = ("O", "O_cal", "o", "O_tilde", "O_tilde_cal")
 _NUMBER_SETS = ("R_bb", "C_bb", "N_bb", "Z_bb")
@@ -150,7 +150,7 @@ def _of_chance(attempt: Attempt, factors: Sequence[Node]) -> Taken | None:
     if after.base.kind is not Kind.FENCE or after.base.text not in CALL_BRACKETS or not after.base.parts:
         return None
     is_divided = after.base.parts[0].text == r"\parallel" and factor.below is EMPTY and text == "D"
-    if is_divided or (text in _DIVERGENCES and spelled(factor).removeprefix("D").removeprefix("d").upper() == "KL"):
+    if is_divided or (text in _DIVERGENCES and "KL" in (text.upper(), spelled(factor.below).upper())):
         return with_scripts(attempt, chance.divergence(attempt, after.base), after), 2
     density = chance.normal_density(attempt, after.base) if text in NORMAL and factor.above is EMPTY else None
     return (with_scripts(attempt, density, after), 2) if density else None
@@ -358,9 +358,12 @@ def _letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     if not is_known and (taken := calculus.by_letter(attempt, factors)):
         return taken
     if is_increment(attempt, factor, after):
-        if after.base.kind is not Kind.WORD:
+        is_of_call = (
+            base == "d" and len(factors) > 2 and is_brackets(factors[2]) and functions.is_function(attempt, after)
+        )
+        if after.base.kind is not Kind.WORD and not is_of_call:
             return calculus.increment(attempt, factor, after), 2
-        length = _unit_length(attempt, factors[1:])
+        length = 2 if is_of_call else _unit_length(attempt, factors[1:])
         operand = joined(Kind.PRODUCT, factors[1 : length + 1])
         return calculus.differential(attempt, attempt.value(operand), operand), length + 1
     if (notations := _letter_notations(attempt, factor, after, is_known)) and (
@@ -410,6 +413,8 @@ def _letter_notations(attempt: Attempt, factor: Node, after: Node, is_known: boo
         is_first = is_first and (stem_of(factor) == factor.base.text)
     else:
         is_first = key not in problem.survey.uncalled and (not is_plain or factor.base.text in ("rho", "H"))
+        if factor.base.text in ("lam", "sigma", "rho"):
+            is_first = is_first and (any(map(is_capital, after.letters)) or bool(survey_of(after).arrays))
     options = [_AS_OPERATION, _AS_LETTER] if is_first else [_AS_LETTER, _AS_OPERATION]
     is_certain = factor.below.kind is Kind.WORD or factor.base.text == "Pi" or found[0].operands is None
     is_certain = is_certain or all(map(name_of, after.base.parts))
@@ -426,7 +431,7 @@ def _named(attempt: Attempt, factors: Sequence[Node]) -> Taken:
             term = calculus.primed(attempt, scripted(factor.base, factor.below, EMPTY), order, arguments[0])
             return with_scripts(attempt, term, factors[1]), 2
     letter, operation = head_of(attempt, factor)
-    if len(factors) > 1 and is_brackets(factors[1]):
+    if len(factors) > 1 and is_brackets(factors[1]) and not _is_a_form(attempt, letter, factor, factors[1]):
         arguments = factors[1].base.parts
         role = functions.role_before_brackets(attempt, letter, arguments)
         if role == functions.AS_FUNCTION and operation.kind is Kind.NEGATED and functions.is_function(attempt, letter):
@@ -444,6 +449,13 @@ def _named(attempt: Attempt, factors: Sequence[Node]) -> Taken:
         position = joined(Kind.LIST, factors[1].base.parts)
         return raised(attempt, part_of(attempt, term, position), factors[1].above), 2
     return term, 1
+
+
+def _is_a_form(attempt: Attempt, letter: Node, factor: Node, brackets: Node) -> bool:
+    """As `b^T (X)^{-1} b` is, where b is no function of X."""
+    is_also_alone = key_of(letter) in attempt.problem.survey.uncalled and not functions.is_function(attempt, letter)
+    is_of_matrix = len(brackets.base.parts) == 1 and any(map(is_capital, brackets.base.letters))
+    return is_transposed(factor) and is_of_matrix and is_also_alone
 
 
 def _is_position_in_brackets(attempt: Attempt, factor: Node) -> bool:

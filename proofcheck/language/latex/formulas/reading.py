@@ -112,8 +112,8 @@ def _other_attempt(
     try:
         return reader.run(sort)
     except Unreadable as unreadable:
-        conflict = _Stuck(unreadable)
-    raise conflict
+        reason = unreadable.with_traceback(None)
+    raise _Stuck(reason)
 
 
 class _Stuck(Conflict):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
+from proofcheck.core.meaning.extrema import EXTREMA
 from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape, sort_of
 from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node
@@ -12,14 +13,22 @@ from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance import LAWS, LAWS_BY_SIGN, normal_law, stated_law
 from proofcheck.language.latex.formulas.chance_marks import is_event
 from proofcheck.language.latex.formulas.expressions import matching, spread
-from proofcheck.language.latex.formulas.extremes import for_all_that_meet, is_extreme, running
+from proofcheck.language.latex.formulas.extremes import (
+    extremum,
+    for_all_that_meet,
+    is_extreme,
+    is_whole_extreme,
+    running,
+    with_whole_objective,
+)
 from proofcheck.language.latex.formulas.functions import convex_set
 from proofcheck.language.latex.formulas.indexed import bound_index
-from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, range_of, space_of
+from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, is_sphere, range_of, space_of
 from proofcheck.language.latex.formulas.names import name_of
 from proofcheck.language.latex.formulas.operations import arguments_of, by_notation, like
+from proofcheck.language.latex.formulas.orders import expansion
 from proofcheck.language.latex.formulas.problem import optimisation_in
-from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES, running_letters
+from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES
 from proofcheck.language.latex.formulas.symbols import new_index, sides_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
 
@@ -30,7 +39,9 @@ _NO_CLAIMS = {r"\approx": "an approximation", r"\propto": "a proportionality"}
 _NO_CLAIMS |= {r"\mid": "a conditional", r"\to": "a limit or a map", r"\gets": "an assignment", "!=": "a demand"}
 _NO_CLAIMS |= {"d=": "an equality in distribution"}
 _NO_CLAIMS |= {sign: "a bound up to a constant" for sign in (r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\asymp")}
+_NEGATED = {rf"\not{sign}": sign for sign in (*INEQUALITIES, *_LOEWNER)}
 _OF_MATRICES = "the order of matrices"
+_LARGEST_SET = 8
 TRUE = node("eq", ZERO, ZERO)
 """What a bare declaration says."""
 
@@ -52,8 +63,8 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
         return all_of(parts) if written.text == "and" else node(_CONNECTIVES[written.text], *parts)
     if written.text in LAWS_BY_SIGN:
         return stated_law(attempt, LAWS_BY_SIGN[written.text], [x for side in written.parts for x in side.items])
-    written = _with_whole_objectives(written)
-    left, right = written.parts
+    left, right = map(with_whole_objective, written.parts)
+    written = written if (left, right) == written.parts else relation(left, written.text, right)
     if left.kind is Kind.LIST or (right.kind is Kind.LIST and not range_of(right)):
         lefts, rights = ([item for item in side.items if not item.is_word(r"\dots")] for side in (left, right))
         has_numbers = any(item.kind is Kind.NUMBER for items in (lefts, rights) if items[1:] for item in items)
@@ -67,19 +78,6 @@ def statement_value(attempt: Attempt, written: Node) -> Term:
             raise Unreadable(Why.BEYOND, f"{written.latex} relates lists")
         return all_of([attempt.value(relation(a, written.text, b), "statement") for a in lefts for b in rights])
     return _relation(attempt, written)
-
-
-def _with_whole_objectives(written: Node) -> Node:
-    r"""A side such as `\min_x f(x) + g(x)` is one minimum, if its last summand has the variable."""
-    sides = list(written.parts)
-    for place, side in enumerate(sides):
-        first = side.parts[0].factors if side.kind is Kind.SUM else ()
-        if len(first) < 2 or not is_extreme(first[0]) or side.parts[-1].letters.isdisjoint(running_letters(first[0])):
-            continue
-        if not any(is_extreme(part) for summand in side.parts[1:] for part in summand.walk()):
-            body = joined(Kind.SUM, [joined(Kind.PRODUCT, first[1:]), *side.parts[1:]])
-            sides[place] = joined(Kind.PRODUCT, [first[0], Node(Kind.FENCE, "[]", (body,), body.tokens)])
-    return written if tuple(sides) == written.parts else relation(sides[0], written.text, sides[1])
 
 
 def all_of(statements: list[Term]) -> Term:
@@ -96,9 +94,15 @@ def _relation(attempt: Attempt, written: Node) -> Term:
         return _by_cases(attempt, written)
     if sign in ("=", r"\le", r"\ge") and (pointwise := _between_extremes(attempt, written)):
         return pointwise
+    if (sign == "=" or sign in INEQUALITIES) and (compared := _with_extremum(attempt, written)):
+        return compared
+    if sign == "=" and (expanded := expansion(attempt, written)):
+        return expanded
+    if sign in _NEGATED:
+        return node("not", _relation(attempt, relation(left, _NEGATED[sign], right)))
     if sign in (r"\le", r"\ge") and (bound := _bound_on_extreme(attempt, written)):
         return bound
-    if sign == "=" and range_of(right) or sign == ":":
+    if sign == "=" and right.text != "[]" and range_of(right) or sign == ":":
         return TRUE
     if sign in ("=", ":=", r"\in") and (optimisation := optimisation_in(right)):
         return _minimiser(attempt, left, *optimisation)
@@ -148,6 +152,21 @@ def _between_extremes(attempt: Attempt, written: Node) -> Term | None:
     with running(attempt, left[0], objectives[0]) as (symbol, constraints):
         related = attempt.value(relation(objectives[0], written.text, objectives[1]), "statement")
     return for_all_that_meet(symbol, constraints, related)
+
+
+def _with_extremum(attempt: Attempt, written: Node) -> Term | None:
+    """None where no side is an extreme, and for unknown functions and chance, whose engines do better with points."""
+    if not any(map(is_whole_extreme, written.parts)) or attempt.problem.survey.averages:
+        return None
+    try:
+        sides = [extremum(attempt, side) if is_whole_extreme(side) else attempt.scalar(side) for side in written.parts]
+    except Unreadable:
+        return None  # It may yet be an unknown that both sides share.
+    has_function = any(symbol.op in ("function", "functions", "set") for side in sides for symbol in side.free)
+    is_nested = any(side.op in EXTREMA and side.args[0].args[1].op in EXTREMA for side in sides)
+    if (has_function or attempt.extremes) and not is_nested:
+        return None
+    return node(INEQUALITIES.get(written.text, "eq"), *sides)
 
 
 def _bound_on_extreme(attempt: Attempt, written: Node) -> Term | None:
@@ -244,6 +263,13 @@ def _membership(attempt: Attempt, left: Node, right: Node) -> Term | None:
         bounds = [relation(low, signs[0], left), relation(left, signs[1], high)]
         finite = [bound for bound, end in zip(bounds, right.parts, strict=True) if not _is_infinite(end)]
         return all_of([attempt.value(bound, "statement") for bound in finite])
+    if right.kind is Kind.INFIX and right.text == r"\setminus" and _is_finite_set(right.parts[1]):
+        demands = [relation(left, r"\in", right.parts[0]), *[relation(left, r"\ne", x) for x in right.parts[1].parts]]
+        return all_of([attempt.value(demand, "statement") for demand in demands])
+    if _is_finite_set(right):
+        return reduce(OPS["or"], [node("eq", attempt.scalar(left), attempt.scalar(x)) for x in right.parts])
+    if is_sphere(right):
+        return node("eq", attempt.make("fro", attempt.value(left)), ONE)
     space = space_of(right)
     if space is None:
         return None
@@ -265,6 +291,12 @@ def _membership(attempt: Attempt, left: Node, right: Node) -> Term | None:
         if not is_scalar(term)
         else node("gt" if is_positive else "ge", term, ZERO)
     )
+
+
+def _is_finite_set(written: Node) -> bool:
+    r"""As `\{-1, 1\}` is."""
+    is_listed = written.kind is Kind.FENCE and written.text == "{}" and 0 < len(written.parts) <= _LARGEST_SET
+    return is_listed and all(x.kind in (Kind.NUMBER, Kind.NEGATED) for item in written.parts for x in item.walk())
 
 
 def _is_infinite(end: Node) -> bool:

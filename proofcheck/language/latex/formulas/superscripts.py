@@ -10,6 +10,7 @@ from proofcheck.language.latex.formulas.names import (
     INCREMENTS,
     is_capital,
     is_set_as_array,
+    is_upright,
     iterate_in,
     name_of,
     split_superscript,
@@ -105,6 +106,8 @@ def is_increment(attempt: Attempt, prefix: Node, after: Node) -> bool:
     if prefix.kind is not Kind.LETTER or name not in INCREMENTS or name in attempt.bound:
         return False
     if after.base.kind is Kind.LETTER and problem.is_known(f"{name}{after.base.text}"):
+        return True
+    if name == "d" and is_upright(prefix) and after is not EMPTY:
         return True
     if problem.is_known(name) or name in problem.survey.alone or name in problem.survey.sizes:
         return False

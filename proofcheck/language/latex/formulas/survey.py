@@ -8,7 +8,7 @@ from enum import auto
 
 from proofcheck.language.latex.formulas.chance_marks import FILTRATIONS, MARKS, NORMAL, operator_of
 from proofcheck.language.latex.formulas.dots import general_item
-from proofcheck.language.latex.formulas.knowledge import range_of
+from proofcheck.language.latex.formulas.knowledge import is_interval, range_of
 from proofcheck.language.latex.formulas.names import (
     INCREMENTS,
     is_capital,
@@ -19,15 +19,19 @@ from proofcheck.language.latex.formulas.names import (
     stem_of,
 )
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, memoised
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, is_step_from, memoised
+from proofcheck.language.latex.formulas.vocabulary import WHOLE_SIDE
 from proofcheck.language.latex.quick import Enumeration
 
 OVER_AN_INDEX = {r"\sum": "sum", r"\prod": "product", "max": "max", "min": "min", "mean": "mean"}
+OVER_AN_INDEX |= {"sup": "max", "inf": "min"}
 USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
+REMAINDERS = ("O", "O_cal", "o")
 INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
 _OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
 _STEPS = USUAL_INDICES | {"n"}
 _USUAL_DRAWS = ("xi", "zeta", "omega")
+_USUAL_SHARES = frozenset(["alpha", "beta", "gamma", "delta", "epsilon", "eta", "lam", "rho"])
 _ARITHMETIC = (Kind.NUMBER, Kind.LETTER, Kind.SUM, Kind.NEGATED, Kind.PRODUCT, Kind.LIST)
 
 
@@ -43,6 +47,10 @@ class Survey:
 
     scalars: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)
+    """The plain small letters that are squared, or stand in an exponent or as in `1 - alpha`."""
+    divisors: set[str] = field(default_factory=set)
+    """The letters in its denominators."""
     stems: set[str] = field(default_factory=set)
     """All that occur."""
     sizes: set[str] = field(default_factory=set)
@@ -124,17 +132,26 @@ def is_brackets(factor: Node) -> bool:
 
 def is_bracketed_index(factor: Node) -> bool:
     base = factor.base
-    return base.kind is Kind.FENCE and base.text == "[]" and all(part.is_letter("i", "j") for part in base.parts)
+    if base.kind is not Kind.FENCE or base.text != "[]":
+        return False
+    return all(part.is_letter("i", "j") or is_step_from(part, "i", "j") for part in base.parts)
 
 
+@memoised
 def is_over_values(operator: Node) -> bool:
     r"""Whether a maximum or a minimum runs over something other than an index, as `\min_{x \in C}` does."""
-    first = next((part for part in operator.below.walk() if part.kind is Kind.LETTER), EMPTY)
+    if operator.base.text not in ("max", "min", "sup", "inf"):
+        return False
     below = operator.below
+    first = next((part for part in below.walk() if part.kind is Kind.LETTER), EMPTY)
+    if below.text == r"\in" and is_interval(below.parts[1]):
+        return True
+    if operator.base.text in ("sup", "inf"):
+        return first.text not in ("i", "j")
     is_listed = any(item.is_word(r"\dots") for item in below.items) and below.items[0].text == "="
     is_counted = operator.above is not EMPTY or is_listed or (below.text == r"\in" and range_of(below.parts[1]))
     is_counted = is_counted or (below.kind is Kind.CONNECTIVE and not below.letters.isdisjoint(USUAL_INDICES))
-    return operator.base.text in ("max", "min") and not is_counted and first.text not in _STEPS
+    return not is_counted and first.text not in _STEPS
 
 
 def running_letters(operator: Node) -> list[str]:
@@ -166,6 +183,17 @@ def _is_plainly_scalar(node: Node) -> bool:
     return base.kind is Kind.FENCE and base.text in ("‖‖", "⟨⟩")
 
 
+def _is_plain_and_small(name: str) -> bool:
+    return not is_capital(name) and not is_set_as_array(name)
+
+
+def _plain_summands(node: Node) -> set[str]:
+    """Those that are plain small letters with no subscript."""
+    summands = [x.parts[0] if x.kind is Kind.NEGATED else x for x in (node.parts if node.kind is Kind.SUM else [node])]
+    letters = {x.base.text for x in summands if x.base.kind is Kind.LETTER and x.below is EMPTY}
+    return set(filter(_is_plain_and_small, letters))
+
+
 class _Surveyor:
     def __init__(self, survey: Survey) -> None:
         self._found = survey
@@ -185,6 +213,8 @@ class _Surveyor:
                 self.visit(node.parts[0], want)
                 self.visit(node.parts[1], Want.ANYTHING)
             case Kind.RELATION | Kind.SUM:
+                if node.kind is Kind.SUM and node.parts[0].text == "1":
+                    self._found.numbers |= _plain_summands(node) & _USUAL_SHARES
                 self._all(node.parts, Want.SCALAR if any(map(_is_plainly_scalar, node.parts)) else want)
             case Kind.FENCE | Kind.GRID if found := general_item([x for part in node.parts for x in part.items]):
                 self._found.bound.add(found[0])
@@ -197,6 +227,8 @@ class _Surveyor:
                 is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
                 if is_derivative:
                     self._found.variables |= {factor.base.text for factor in node.parts[1].factors}
+                else:
+                    self._found.divisors.update(name_of(x) or x.text for x in node.parts[1].walk() if x.letters)
                 self.visit(node.parts[0], Want.ANYTHING if is_derivative else want)
                 self.visit(node.parts[1], Want.ANYTHING if is_derivative else Want.SCALAR)
             case Kind.QUANTIFIED if node.parts[0].text == r"\in" and range_of(node.parts[0].parts[1]):
@@ -205,6 +237,9 @@ class _Surveyor:
             case Kind.LAYERS:
                 self._found.chains.add(key_of(node.parts[0]))
                 self._all(node.parts, Want.ARRAY)
+            case Kind.BINOMIAL:
+                self._found.sizes |= _counts_in(node.parts[1])
+                self._all(node.parts, Want.SCALAR)
             case Kind.ROOT:
                 self._all(node.parts, Want.SCALAR)
             case Kind.INFIX:
@@ -267,6 +302,8 @@ class _Surveyor:
             return
         if base.text == NORMAL[0] and is_brackets(after):
             return
+        if after.text == "!":
+            found.sizes |= _counts_in(factor)
         if base.kind is Kind.WORD:
             found.words.add(base.text)
         if base.kind is Kind.WORD and base.text in OVER_AN_INDEX and not is_over_values(factor):
@@ -279,6 +316,10 @@ class _Surveyor:
             self.visit(exponent, Want.ANYTHING if base.is_letter("e") else Want.SCALAR)
             if exponent.kind is Kind.NUMBER and base.kind is Kind.LETTER and not is_capital(base.text):
                 want = Want.SCALAR
+            if exponent.text == "2":
+                found.numbers |= _plain_summands(base.parts[0] if is_brackets(factor) and base.parts else factor)
+            elif not base.is_letter("e") and any(x.kind in (Kind.FRACTION, Kind.SLASH) for x in exponent.walk()):
+                found.numbers |= {x for x in exponent.letters if _is_plain_and_small(x)}
         if exponent.is_letter("T") and _is_plainly_scalar(
             base.parts[0] if is_brackets(factor) and base.parts else base
         ):
@@ -323,6 +364,8 @@ class _Surveyor:
         has_subscript = factor.below.kind in (Kind.LETTER, Kind.SUM) and is_arithmetic(factor.below)
         if has_subscript != bool(iterate_in(exponent)) and (has_subscript or factor.below is EMPTY):
             found.numbered_once.add(key)
+        if len(factor.below.items) == 2 and any(item.is_word(*WHOLE_SIDE) for item in factor.below.items):
+            found.entries |= factor.below.letters & USUAL_INDICES
         if is_bracketed_index(after):
             found.arrays.add(key)
             found.entries |= after.base.letters
@@ -332,7 +375,8 @@ class _Surveyor:
             if (label.base.is_letter("i", "j") and label.below is not EMPTY) or label.base.is_letter(*_USUAL_DRAWS):
                 found.drawn.add(label.base.text)
                 self.visit(label, Want.SCALAR)
-            found.calls.add((key, inside[0].text if len(inside) == 1 and inside[0].kind is Kind.LETTER else ""))
+            argument = inside[0].text if len(inside) == 1 and inside[0].kind is Kind.LETTER else ""
+            found.calls |= set() if key in REMAINDERS else {(key, argument)}
         else:
             found.uncalled.add(key)
         if factor.base.text in INCREMENTS:

@@ -111,9 +111,14 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
     declared = problem.declared(name, key if key.endswith("_") else name) or _of_first_member(attempt, key)
     if may_count and name in problem.sizes and (declared is None or declared.sort is Sort.SCALAR):
         return Sort.SIZE, ()
+    survey = problem.survey
+    if declared and declared.sort in _ARRAYS and problem.is_used_as_number(name):
+        options = ["another use of the letter", "as declared"]
+        if attempt.pick(("declared", name), options) == options[0]:
+            attempt.caveats[f"{name} is declared as a vector or a matrix, and is used as a number"] = None
+            return Sort.SCALAR, ()
     if declared:
         return declared.sort, declared.sides
-    survey = problem.survey
     runs = name in survey.bound or name in survey.entries
     if (
         may_count
@@ -123,9 +128,7 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
     sorts = _likely_sorts(attempt, name, key, may_count)
     attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=_price(attempt, name, key, sorts[0]))
-    is_shown_as_array = (
-        key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.known.usual
-    )
+    is_shown_as_array = key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.usual
     if sorts[0] in _ARRAYS and sort not in _ARRAYS and is_shown_as_array:
         attempt.flattened.append(name)
     may_be_time = name == "t" and sort is Sort.SCALAR and name in survey.exponents
@@ -169,14 +172,16 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     array = Sort.MATRIX if letter.istitle() and not is_random_vector else Sort.VECTOR
     is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
-    usual = problem.known.usual.get(name) or problem.known.usual.get(key)
+    usual = problem.usual.get(name) or problem.usual.get(key)
     usual = None if usual is Sort.MATRIX and not letter.istitle() else usual
     usual = _sort_taken_by_function(attempt, name) or usual
     if key in survey.arrays or is_set_as_array(name):
         others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
         return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
     relative = problem.declared(key.rstrip("_"), letter)
-    if usual in (*_ARRAYS, Sort.SCALAR):
+    if problem.is_used_as_number(name):
+        first = number
+    elif usual in (*_ARRAYS, Sort.SCALAR):
         first = usual
     elif key in survey.scalars:
         first = number

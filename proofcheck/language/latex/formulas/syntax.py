@@ -160,14 +160,33 @@ EMPTY: Node = Node(Kind.EMPTY)
 
 
 def joined(kind: Kind, parts: Sequence[Node], text: str = "") -> Node:
-    """A product, a sum or a list of these parts; or the only one."""
+    """A product, a sum or a list of these parts; or the only one.
+
+    This and `scripted` give the same node each time, so that a later attempt finds what is memoised on it.
+    """
     if len(parts) <= 1:
         return parts[0] if parts else EMPTY
-    return Node(kind, text, tuple(parts), tuple([token for part in parts for token in part.tokens]))
+    memo, key = parts[0].memo, (kind, text, *parts)
+    if key not in memo:
+        memo[key] = Node(kind, text, tuple(parts), tuple([token for part in parts for token in part.tokens]))
+    whole: Node = memo[key]
+    return whole
+
+
+def is_step_from(node: Node, *letters: str) -> bool:
+    """As `k + 1` and `k - 2` are from k."""
+    is_pair = node.kind is Kind.SUM and len(node.parts) == 2 and node.parts[0].is_letter(*letters)
+    return is_pair and all(part.kind in (Kind.NUMBER, Kind.NEGATED) for part in node.parts[1].walk())
 
 
 def scripted(base: Node, below: Node, above: Node) -> Node:
-    return base if below is above is EMPTY else Node(Kind.SCRIPTED, "", (base, below, above))
+    if below is above is EMPTY:
+        return base
+    memo, parts = (below if base is EMPTY else base).memo, (base, below, above)
+    if parts not in memo:
+        memo[parts] = Node(Kind.SCRIPTED, "", parts)
+    whole: Node = memo[parts]
+    return whole
 
 
 def relation(left: Node, sign: str, right: Node) -> Node:

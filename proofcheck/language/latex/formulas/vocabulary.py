@@ -44,7 +44,7 @@ ACCENTS = _spellings(
         "bar": r"\bar \Bar \overline \widebar",
         "vec": r"\vec \Vec \overrightarrow",
         "check": r"\check \widecheck",
-        **{name: f"\\{name}" for name in ("dot", "ddot", "breve", "underline", "mathring")},
+        **{name: f"\\{name}" for name in ("dot", "ddot", "breve", "acute", "grave", "underline", "mathring")},
     }
 )
 
@@ -97,6 +97,8 @@ SIGNS = _spellings(
         r"\to": r"\to \rightarrow \longrightarrow",
         r"\mapsto": r"\mapsto \longmapsto",
         r"\gets": r"\gets \leftarrow \longleftarrow",
+        r"\not\le": r"\nleq \nleqslant",
+        r"\not\ge": r"\ngeq \ngeqslant",
         r"\lesssim": r"\lesssim \precsim",
         r"\gtrsim": r"\gtrsim \succsim",
         **{sign: sign for sign in _commands("succ prec in notin sim propto ll gg asymp mid")},
@@ -119,6 +121,8 @@ FRACTIONS = _commands("frac tfrac dfrac cfrac nicefrac sfrac")
 STACKS = _commands("overset stackrel underset")
 BRACES = _commands("underbrace overbrace underbracket overbracket")
 REFERENCES = _commands("eqref ref cref Cref autoref cite citep citet")
+WHOLE_SIDE = (":", r"\cdot", r"\bullet", r"\ast")
+"""What stands for all rows or all columns in a subscript."""
 DOTS = r"\dots"
 SYMBOLS = _spellings(
     {
