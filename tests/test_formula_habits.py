@@ -42,6 +42,13 @@ from proofcheck.language.latex.formulas import Known, Sort, Unread, read
     \sum_i \lambda_i (c_i - 1) \le 0                      => Sum(lam[i] * (c[i] - 1), i) <= 0
     \sum_{k=1}^n \sum_{k'=1}^n c_k c_{k'} \ge 0           => Sum(Sum(c[k] * c[k_prime], k_prime), k) >= 0
     c - c_1^2 - \dots - c_n^2 \le 1                       => c + Sum(-c_[i] ** 2, i) <= 1
+    [V_1, V_2]^T x = y                                    => block([[V_1, V_2]]).T @ x == y
+    \max_u -(u + c)^2 = \max_u -u^2 + u                   => for_all(u, -(u + c) ** 2 == -u ** 2 + u)
+    [c]^+ \ge \langle x | y \rangle                       => relu(c) >= inner(x, y)
+    \|x\|_{\ell^3} \le s_{\max}(A)                        => norm(x, 3) <= sigma_max(A)
+    \hat\beta - \beta = (X'X)^{-1} X'u                    => beta_hat - beta == inv(X.T @ X) @ X.T @ u
+    w^{t+1} - w^t = -\nabla L(w^t)                        => w_at_tp1 - w_at_t == -L.grad(w_at_t)
+    \nabla_W \mathrm{tr}(W^k) = 0                         => grad(trace(W ** k), W) == zeros(n, n)
     c = [u + v]                                           => c == u + v
     \frac{\partial f(\mathbf w)}{\partial w_j} = 0        => grad(f(w), w)[j] == 0
     \mathrm{d} A^{-1} = d \cdot \mathrm{d} A              => diff(inv(A), A, dA) == d * dA
@@ -63,6 +70,7 @@ def test_a_habit_is_read(formula, expected):
         r"1 + 2 + 4 + \dots + n = c",
         r"2 + 4 + \dots + 2n = c",
         "x_{t+1)} = x_t",
+        r"\sum_{k \ge 0} q^k = 1/(1 - q)",
         r"\frac{\partial \sqrt{w^T w}}{\partial w^T w} = c",
     ],
 )
@@ -75,6 +83,7 @@ def test_what_would_be_misread_is_not_read(formula):
     [
         (r"\max_{t \in [0, 1]} t(1 - t) = #", r"\frac14", r"\frac15"),
         (r"(I + hB)^{-1} = I # hB + O(h^2)", "-", "+"),
+        (r"\sum_{j=1, j \ne i}^n c_j = (\sum_{j=1}^n c_j) # c_i", "-", "+"),
         (r"1 + 2 + \dots + n = n(n # 1)/2", "+", "-"),
     ],
 )
@@ -95,6 +104,10 @@ def test_a_squared_letter_is_a_number_whatever_it_was_before():
 def test_a_letter_that_divides_is_no_longer_the_matrix_that_it_was():
     (reading,) = read(node(r"\frac{G}{J} J = G"), Known(usual={"G": Sort.MATRIX, "J": Sort.MATRIX}))
     assert not reading.idle
+
+
+def test_round_brackets_pick_an_entry_of_what_is_declared_a_matrix():
+    assert texts("A(i, j) = A^T(j, i)", r"A \in \mathbb{R}^{n \times n}") == ["A[i, j] == A.T[j, i]"]
 
 
 def test_a_start_at_zero_keeps_its_shape():

@@ -41,7 +41,9 @@ implement(
 implement("norm_1", _bars("_1"), reads=[r"\|<0>\|_{\ell_1}"], value=_largest_column, numpy="np.linalg.norm(<0:L>, 1)")
 implement("norm_inf", _bars(r"_\infty"), reads=[r"\|<0>\|_{\ell_\infty}"])
 implement(
-    "norm_2", _bars("_2"), reads=[r"\|<0>\|_{\mathrm{op}}", r"\|<0>\|_{2 \to 2}", Spelling(r"\|<0>\|", is_matrix)]
+    "norm_2",
+    _bars("_2"),
+    reads=[r"\|<0>\|_{\mathrm{op}}", r"\|<0>\|_{\mathrm{sp}}", r"\|<0>\|_{2 \to 2}", Spelling(r"\|<0>\|", is_matrix)],
 )
 implement(
     "norm_nuclear",

@@ -45,8 +45,8 @@ implement(
 )
 implement("lambda_max", r"\lambda_{\max}\left(<0>\right)")
 implement("lambda_min", r"\lambda_{\min}\left(<0>\right)")
-implement("sigma_max", r"\sigma_{\max}\left(<0>\right)")
-implement("sigma_min", r"\sigma_{\min}\left(<0>\right)")
+implement("sigma_max", r"\sigma_{\max}\left(<0>\right)", reads=[r"s_{\max}(<0>)"])
+implement("sigma_min", r"\sigma_{\min}\left(<0>\right)", reads=[r"s_{\min}(<0>)"])
 implement(
     "spectral_radius",
     r"\rho\left(<0>\right)",

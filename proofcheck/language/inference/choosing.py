@@ -60,7 +60,7 @@ def infer(
         raise Slip(without_unknowns(slips[0].cause), slips[0].span)
 
     symbols, solution, built = attempts[0]
-    ends = {solution.value_of(x.args[0]) for x in subterms(*built) if x.op == "sequence"}
+    ends = {solution.value_of(x.args[0]) for x in subterms(*built) if x.op in ("sequence", "random_sequence")}
     sides = [unknown for unknown in solution.still_free if unknown not in ends]
     horizons = [unknown for unknown in solution.still_free if unknown in ends]
     names = [

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from proofcheck.core.printing import text
+from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import ONE, Term, free_symbols
 from proofcheck.language import symbols
 from proofcheck.language.expressions import Expr
@@ -85,7 +86,8 @@ class Symbols:
         return Expr(self.sizes[key])
 
     def shapes(self) -> list[str]:
-        return _listed([symbol.term for symbol in self._symbols.values()])
+        terms = [symbol.term for symbol in self._symbols.values()]
+        return _listed([term.args[0] if term.op == "drawn" else term for term in terms])
 
 
 def shapes_in(*terms: Term) -> list[str]:
@@ -97,12 +99,12 @@ def _listed(named: list[Term]) -> list[str]:
     in_sides = {size for symbol in named for side in symbol.args for size in side.free}
     listed = [symbol for symbol in named if symbol.op != "dim" or symbol not in in_sides]
     listed.sort(key=lambda symbol: (_LISTED_KINDS.index(_kind(symbol)), symbol.data))
-    return [f"{symbol.data}: {_described(symbol)}" for symbol in listed]
+    return [f"{symbol.data}: {_described(symbol)}{', random' * is_random(symbol)}" for symbol in listed]
 
 
 def _kind(symbol: Term) -> str:
-    if symbol.op != "var":
-        return symbol.op
+    if symbol.op not in ("var", "random"):
+        return symbol.op.removeprefix("random_")
     return "scalar" if symbol.args == (ONE, ONE) else "vector" if symbol.args[1] is ONE else "matrix"
 
 
@@ -110,8 +112,8 @@ def _described(symbol: Term) -> str:
     sizes = list(map(_side_text, symbol.args))
     shapes = [" x ".join(pair) for pair in zip(sizes[len(sizes) % 2 :: 2], sizes[len(sizes) % 2 + 1 :: 2], strict=True)]
     shapes = ["scalar" if sides == "1 x 1" else sides for sides in shapes]
-    match symbol.op:
-        case "var":
+    match symbol.op.removeprefix("random_"):
+        case "var" | "random":
             return shapes[0]
         case "index":
             return f"index from {sizes[0]} to {sizes[1]}"

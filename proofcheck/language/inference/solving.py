@@ -160,7 +160,7 @@ def _needs(terms: Sequence[Term], with_ranges: bool) -> Iterator[tuple[Term, Ter
         if op.requires and with_ranges:
             bounds += [(part, *need.args) for need in op.requires(*part.args) if need.op == "le"]
     for part, position, end in bounds:
-        if part.op == "member" and part.args[0].op == "sequence":
+        if part.op in ("member", "nth_random", "upto") and part.args[0].op in ("sequence", "random_sequence"):
             yield from ((part, last, end) for last in _horizons(position) if end is part.args[0].args[0])
         elif position.op == "index" and end.op != "index":
             yield part, position.args[1], end

@@ -7,8 +7,9 @@
 `read` gives every reading whose shapes fit, the likeliest first, or an `Unread` that says why there is none.
 
 Syntax comes from `lexing`, `parsing` and `chains`. A `Problem` is a formula with the context that bears on it, and an
-`Attempt` reads it under one set of choices: `statements`, `expressions` and `products` go down the tree, `letters` and
-`symbols` give the leaves, and `notations` has the operations' own spellings. `reading` searches over the attempts.
+`Attempt` reads it under one set of choices: `statements`, `expressions` and `products` go down the tree, `calls` and
+`named` read a factor with its arguments, `letters` and `symbols` give the leaves, and `notations` has the operations'
+own spellings. `reading` searches over the attempts.
 """
 
 from proofcheck.language.latex.formulas.chains import chains_of, node_of

@@ -3,7 +3,7 @@ r"""Derivatives: `\nabla`, quotients of `\partial` and of `d`, primes on functio
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import partial
 from itertools import pairwise
 
 from proofcheck.core.meaning.functions import argument_shapes
@@ -12,7 +12,7 @@ from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.functions import call, drawn_label, function_term, is_function
-from proofcheck.language.latex.formulas.letters import letter_value, meaning_of, part_of, spelling, unfolded
+from proofcheck.language.latex.formulas.letters import meaning_of, part_of, spelling
 from proofcheck.language.latex.formulas.names import name_of, split_superscript, stem_of
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.opaque import require_open
@@ -388,42 +388,6 @@ def primed(attempt: Attempt, letter: Node, order: int, argument: Node) -> Term:
     )
     is_gradient = order == 1 and is_scalar(function) and not is_scalar(point)
     return node("transpose", term) if is_gradient and _is_transposed_layout(attempt, True) else term
-
-
-def increment(attempt: Attempt, prefix: Node, changed: Node) -> Term:
-    r"""`dA` and `\delta A` are new symbols shaped like A. `d(AB)` is the differential in all letters that have one."""
-    is_letter = changed.base.kind is Kind.LETTER
-    letter, operation = head_of(attempt, changed) if is_letter else (changed.base, changed.above)
-    name = f"{prefix.text}{name_of(letter)}"
-    if is_letter and (meaning := attempt.problem.by_name.get(name)):
-        return raised(attempt, unfolded(attempt, meaning, {}), operation)
-    is_inside = prefix.text == "d" and operation is not EMPTY and not is_transpose(operation)
-    term = (
-        attempt.value(changed) if is_inside else letter_value(attempt, letter) if is_letter else attempt.value(letter)
-    )
-    if prefix.text == "d" and term.op != "var":
-        term = differential(attempt, term, changed)
-    elif term.op == "member" and term.args[0].op == "sequence":
-        changes = node("sequence", *term.args[0].args, data=f"{prefix.text}{term.args[0].data}")
-        attempt.spellings.setdefault(changes.data, f"{prefix.latex} {letter.base.latex}")
-        attempt.ranges.members.append((changes, term.args[1]))
-        term = attempt.make("member", changes, term.args[1])
-    elif any(symbol.op == "index" for symbol in term.free):
-        raise Unreadable(Why.BEYOND, f"{prefix.latex} stands before a part of an array")
-    else:
-        attempt.spellings.setdefault(name, f"{prefix.latex} {spelling(letter)}")
-        term = var(name, *shape(term))
-    return term if is_inside else raised(attempt, term, operation)
-
-
-def differential(attempt: Attempt, term: Term, written: Node) -> Term:
-    require_open(attempt, term)
-    changing = {stem for prefix, stem in attempt.problem.survey.increments if prefix == "d"}
-    variables = sorted((x for x in term.free if x.op == "var" and x.data in changing), key=lambda x: x.data)
-    if not variables:
-        raise Unreadable(Why.UNRESOLVED, f"which letters vary in the differential of {written.latex} is not known")
-    changes = [attempt.make("diff", term, x, var(f"d{x.data}", *x.args), ONE) for x in variables]
-    return reduce(Term.__add__, changes)
 
 
 def evaluated_at(attempt: Attempt, body: Node, assignments: Node) -> Term:

@@ -11,7 +11,7 @@ from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.operations import product, raised
-from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
 
 
 def _cosh(x: Term) -> Term:
@@ -53,7 +53,8 @@ def binomial(attempt: Attempt, above: Node, below: Node) -> Term:
 def other_norm(attempt: Attempt, factor: Node) -> Term:
     r"""`\|x\|_A` is the root of `\langle x, x \rangle_A`, which is `x^T A x`. `\|x\|_p` is the p-norm."""
     fence, below = factor.base, factor.below
-    order = below.below if below.base.is_letter("ell") else below
+    is_space = below.base.is_letter("ell", "l") and below.kind is Kind.SCRIPTED
+    order = (below.above if below.below is EMPTY else below.below) if is_space else below
     if fence.text == "‖‖" and len(fence.parts) == 1 and (order.kind is Kind.NUMBER or _is_order(attempt, order)):
         return _p_norm(attempt, attempt.value(fence.parts[0]), order, factor.above)
     if len(fence.parts) != {"‖‖": 1, "⟨⟩": 2}.get(fence.text) or not _is_weight(below):

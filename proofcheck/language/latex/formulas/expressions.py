@@ -17,6 +17,7 @@ from proofcheck.language.latex.formulas.elementary import binomial
 from proofcheck.language.latex.formulas.extremes import is_extreme
 from proofcheck.language.latex.formulas.indexed import listed, runs_over_index
 from proofcheck.language.latex.formulas.letters import layers
+from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
 from proofcheck.language.latex.formulas.operations import Candidate, by_notation, like, power, quotient
 from proofcheck.language.latex.formulas.products import product_value
@@ -102,7 +103,9 @@ def _tuple(attempt: Attempt, written: Node) -> Term:
     """`(a, b)` is a column, and `[a, b]` a row of blocks, which may be a column too."""
     if written.text == "{}" or not written.parts:
         raise Unreadable(Why.BEYOND, f"{written.latex} is a set")
-    if not any(part.base.kind is Kind.NUMBER for part in written.parts) and len(written.parts) == 2:
+    first, last = written.parts[0].base, written.parts[-1].base
+    are_blocks = first.kind is Kind.LETTER and is_capital(first.text) and first.text == last.text  # `[V_1, V_2]`
+    if len(written.parts) == 2 and Kind.NUMBER not in (first.kind, last.kind) and not are_blocks:
         raise Unreadable(Why.UNRESOLVED, f"{written.latex} may be a pair, an interval or an inner product")
     options = ["a row", "a column"]
     is_row = attempt.pick("tuple", options, "a list in brackets") == options[0]

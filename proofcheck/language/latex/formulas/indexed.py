@@ -60,6 +60,8 @@ def _nested(attempt: Attempt, name: str, ranges: list[Range], body: Node) -> Ter
     if name not in ("sum", "product") or (name == "product" and not is_scalar(inner)):
         raise Unreadable(Why.BEYOND, f"a range leaves out {own.but.latex}")
     gap = attempt.integer(own.but)
+    if high is not None:
+        attempt.ranges.needs.append((gap, high))
     before = _over(attempt, name, symbol, inner, low or symbol.args[0], canonical(gap - 1))
     after = _over(attempt, name, symbol, inner, canonical(gap + 1), symbol.args[1])
     return before + after if name == "sum" else before * after
@@ -165,6 +167,8 @@ def _by_conditions(attempt: Attempt, operator: Node, letters: list[str]) -> list
         for letter in listed:
             if item.text == "=" or item.text in _FALLING:
                 ranges[letter] = ranges[letter]._replace(low=_shifted(right, _FALLING.get(item.text, 0)))
+                if item is operator.below and _is_a_series(operator):
+                    ranges[letter] = ranges[letter]._replace(high=Node(Kind.WORD, r"\infty"))
             elif item.text in _RISING:
                 ranges[letter] = ranges[letter]._replace(high=_shifted(right, -_RISING[item.text]))
                 if ranges[letter].low is EMPTY and letter in _STEPS:
@@ -177,6 +181,12 @@ def _by_conditions(attempt: Attempt, operator: Node, letters: list[str]) -> list
                 return []
         listed = []
     return list(ranges.values())
+
+
+def _is_a_series(operator: Node) -> bool:
+    r"""As `\sum_{k \ge 0}` is."""
+    is_from_a_number = operator.below.text == r"\ge" and operator.below.parts[1].text in ("0", "1")
+    return is_from_a_number and operator.above is EMPTY and operator.base.is_word(r"\sum", r"\prod")
 
 
 def _runs_too(attempt: Attempt, other: Node) -> bool:

@@ -106,6 +106,10 @@ def raised(attempt: Attempt, base: Term, above: Node) -> Term:
         return attempt.make(fitting[0], base)
     if above.is_letter("T") and attempt.problem.counts_with_t and _is_power_of(attempt, base):
         return power(attempt, base, attempt.value(above))
+    if above.is_word("+") and columns(base) is ONE:
+        options = ["the positive part", "the pseudo-inverse"]
+        if attempt.pick("plus", options, "the superscript +") == options[0]:
+            return attempt.make("relu", base)
     if base.op == "transpose" and base.args[0].op == "rows" and is_transpose(above):
         return base.args[0]
     if notations := [own for own in notations_above(above) if own.op.takes == "matrix"]:

@@ -5,19 +5,16 @@ From loose to tight: quantifiers, arrows, `and` and `or`, relations, commas, sum
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from proofcheck.language.latex.formulas import vocabulary as tex
+from proofcheck.language.latex.formulas.cursor import DEEPEST_BRACKETS, END, Cursor
 from proofcheck.language.latex.formulas.dots import filled_in
 from proofcheck.language.latex.formulas.lexing import Class, Lexeme, is_predicate
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, is_step_from, joined, relation
-from proofcheck.language.latex.model import Token, as_expanded
+from proofcheck.language.latex.formulas.respelling import PRIME, is_sample, with_primed_indices, with_real_times
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
 
-DEEPEST_BRACKETS = 24
-_LONGEST_CONDITION = 60
-"""How many lexemes ahead the parser looks for the partner of a bar."""
-_END = Lexeme(Class.END, "", ())
 _ATOMS = {Class.LETTER: Kind.LETTER, Class.WORD: Kind.WORD, Class.PLACE: Kind.PLACE, Class.NUMBER: Kind.NUMBER}
 _STARTS_A_FACTOR = {"{", r"\sqrt", r"\substack", *tex.ACCENTS, *tex.FRACTIONS, *tex.BINOMIALS, *tex.BRACES, *tex.STACKS}
 _SCRIPT_MARKS = ("_", "^", "'")
@@ -26,11 +23,7 @@ _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖",
 _DIVIDERS = (r"\mid", r"\parallel")
 _LARGE_OPERATORS = (r"\sum", r"\prod", "min", "max", "inf", "sup", "argmin", "argmax")
 _BETWEEN_FACTORS = {(Class.WORD, r"\ast"), *[(Class.MARK, mark) for mark in ("/", *tex.TIMES)]}
-_AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
-_PRIMED_INDICES = ("i", "j", "k", "l", "t")
-_SAMPLE_STEPS = ("k", "n", "t")
 _AND_IN_A_SCRIPT = ("and", "s.t.", "s.t", "with")
-_PRIME = r"\prime"
 
 
 def parsed(lexemes: Sequence[Lexeme]) -> Node:
@@ -50,96 +43,16 @@ def parsed(lexemes: Sequence[Lexeme]) -> Node:
     return unread
 
 
-def _is_sample(letter: Node, brackets: Node) -> bool:
-    """Whether the square brackets number the letter, as in `x[k + 1]` and `x[0]`."""
-    if letter.kind is not Kind.LETTER or letter.text[0] in "EPV" or letter.text in brackets.letters:
-        return False
-    if brackets.base.kind is not Kind.FENCE or len(brackets.base.parts) != 1 or brackets.below is not EMPTY:
-        return False
-    position = brackets.base.parts[0]
-    return position.kind is Kind.NUMBER or position.is_letter(*_SAMPLE_STEPS) or is_step_from(position, *_SAMPLE_STEPS)
-
-
-def _with_real_times(factors: list[Node]) -> list[Node]:
-    r"""`\min_{t > 0} a/t` runs over real numbers, as an infimum does, since its t numbers nothing."""
-    for place, operator in enumerate(factors[:-1]):
-        if operator.base.text not in _AS_BOUNDS or operator.above is not EMPTY:
-            continue
-        letters = operator.below.letters
-        scripts = [part.below for factor in factors[place + 1 :] for part in factor.walk()]
-        scripts += [part.above for factor in factors[place + 1 :] for part in factor.walk() if part.base.text != "e"]
-        is_listed = any(part.is_word(tex.DOTS) for part in operator.below.walk())
-        if letters in _REAL_TIMES and not is_listed and all(letters.isdisjoint(x.letters) for x in scripts):
-            word = Node(Kind.WORD, _AS_BOUNDS[operator.base.text], (), operator.base.tokens)
-            factors[place] = Node(Kind.SCRIPTED, "", (word, operator.below, EMPTY), operator.tokens)
-    return factors
-
-
-def _with_primed_indices(script: Node) -> Node:
-    """In a subscript, `k'` is one letter."""
-    if script.base.text in _PRIMED_INDICES and script.above.text == _PRIME and script.below is EMPTY:
-        return Node(Kind.LETTER, f"{script.base.text}_prime", (), script.tokens)
-    parts = tuple(map(_with_primed_indices, script.parts))
-    return script if parts == script.parts else Node(script.kind, script.text, parts, script.tokens)
-
-
-class _Parser:
-    """`pairs_bars` takes `||` for a norm's bar wherever one could open, which `||a| - |b||` does not survive."""
-
-    def __init__(self, lexemes: Sequence[Lexeme], pairs_bars: bool) -> None:
-        self._lexemes, self._pairs_bars = [*lexemes, _END, _END], pairs_bars
-        self._place = self._depth = 0
-        self._next = self._lexemes[0]
-        self._open_bar = ""
-        """The bar that would close the innermost fence, if that was opened by one with no direction."""
-        tokens: list[Token] = []
-        self._offsets = [0]
-        for lexeme in self._lexemes:
-            tokens += lexeme.tokens
-            self._offsets.append(len(tokens))
-        self._tokens = tuple(tokens)
-
+class _Parser(Cursor):
     def whole(self) -> Node:
         node = self._divided()
-        if self._next is not _END:
+        if self._next is not END:
             raise self._unexpected()
         return node
-
-    def _take(self) -> Lexeme:
-        taken = self._next
-        if taken is _END:
-            raise self._unexpected()
-        self._place += 1
-        self._next = self._lexemes[self._place]
-        return taken
-
-    def _sees(self, *marks: str) -> bool:
-        return self._next.text in marks and self._next.kind is Class.MARK
-
-    def _takes(self, *marks: str) -> bool:
-        return self._next.text in marks and self._next.kind is Class.MARK and bool(self._take())
-
-    def _node(self, kind: Kind, text: str, parts: Sequence[Node], start: int) -> Node:
-        return Node(kind, text, tuple(parts), self._tokens[self._offsets[start] : self._offsets[self._place]])
 
     def _several(self, kind: Kind, parts: list[Node], start: int) -> Node:
         parts = filled_in(kind, parts) if len(parts) > 2 and kind is not Kind.LIST else parts
         return parts[0] if len(parts) == 1 else self._node(kind, "", parts, start)
-
-    def _unexpected(self) -> Unreadable:
-        if self._next is _END:
-            return Unreadable(Why.BROKEN, "it ends before an operand or a closing bracket")
-        if self._next.kind is Class.TEXT:
-            return Unreadable(Why.BROKEN, "it has text among its symbols")
-        return Unreadable(Why.BROKEN, f"{as_expanded(self._next.tokens)} cannot stand where it does")
-
-    def _nested(self, rule: Callable[[], Node], open_bar: str = "") -> Node:
-        if self._depth >= DEEPEST_BRACKETS:
-            raise Unreadable(Why.BROKEN, f"it nests more than {DEEPEST_BRACKETS} deep")
-        outer, self._open_bar, self._depth = self._open_bar, open_bar, self._depth + 1
-        node = rule()
-        self._open_bar, self._depth = outer, self._depth - 1
-        return node
 
     # Statements.
 
@@ -222,12 +135,12 @@ class _Parser:
                 return self._node(Kind.AT, "", [whole, self._script()], start)
             elif self._starts_a_factor():
                 factors += self._factors()
-                if factors[-1].base.text == "[]" and _is_sample(*factors[-2:]):
+                if factors[-1].base.text == "[]" and is_sample(*factors[-2:]):
                     letter, brackets = factors[-2:]
                     parts = (letter, brackets.base.parts[0], brackets.above)
                     factors[-2:] = [Node(Kind.SCRIPTED, "", parts, letter.tokens + brackets.tokens)]
             else:
-                return self._several(Kind.PRODUCT, _with_real_times(factors), start)
+                return self._several(Kind.PRODUCT, with_real_times(factors), start)
 
     def _is_at_bar_of_evaluation(self) -> bool:
         is_free_bar = self._next[:2] == (Class.BAR, "|") and not self._open_bar
@@ -269,7 +182,7 @@ class _Parser:
             if mark == "_":
                 below = self._subscript()
             elif mark == "'":
-                above.append(self._node(Kind.WORD, _PRIME, [], place))
+                above.append(self._node(Kind.WORD, PRIME, [], place))
             else:
                 above += self._script().factors
                 has_caret = True
@@ -286,7 +199,7 @@ class _Parser:
         """One with colons or bars that fit no rule, as in `L_{:p}`, is a label. In `A_{:j}` a comma is left out."""
         start, state = self._place, (self._depth, self._open_bar)
         try:
-            return _with_primed_indices(self._script())
+            return with_primed_indices(self._script())
         except Unreadable:
             self._place, self._next, (self._depth, self._open_bar) = start, self._lexemes[start], state
             inside = self._within_braces() if self._takes("{") else []
@@ -295,15 +208,6 @@ class _Parser:
         parts = [Node(_ATOMS.get(x.kind, Kind.WORD), x.text, (), x.tokens) for x in inside if x.text not in "{}"]
         is_line = len(parts) == 2 and any(part.is_letter("i", "j", "k") for part in parts)
         return self._node(Kind.LIST if is_line else Kind.PRODUCT, "", parts, start) if parts[1:] else parts[0]
-
-    def _within_braces(self) -> list[Lexeme]:
-        """After the opening brace. It takes the closing one too."""
-        start, depth = self._place, 0
-        while depth or not self._sees("}"):
-            depth += self._sees("{") - self._sees("}")
-            self._take()
-        self._take()
-        return self._lexemes[start : self._place - 1]
 
     def _script(self) -> Node:
         """Signs may stand in it as marks, as in `x^+`, `P^{-}` and `A_{:,j}`."""
@@ -368,27 +272,6 @@ class _Parser:
         items = self._nested(self._script_items)
         self._close_brace()
         return items
-
-    def _lone_bars(self) -> int:
-        """How many lexemes here make a bar that has no partner within its brackets, as in `P_{k|k-1}` and `D(p||q)`."""
-        kind, bar = self._next[:2]
-        if kind is not Class.BAR or self._open_bar:
-            return 0
-        length = 2 if self._lexemes[self._place + 1][:2] == (kind, bar) == (kind, "|") else 1
-        depth = 0
-        for lexeme in self._lexemes[self._place + length : self._place + _LONGEST_CONDITION]:
-            if lexeme.text == bar and lexeme.kind is not Class.OPEN and not depth:
-                return 0
-            is_mark = lexeme.kind is Class.MARK
-            depth += lexeme.kind is Class.OPEN or (is_mark and lexeme.text == "{")
-            depth -= lexeme.kind is Class.CLOSE or (is_mark and lexeme.text == "}")
-            if depth < 0:
-                return length
-        return 0
-
-    def _close_brace(self) -> None:
-        if not self._takes("}"):
-            raise self._unexpected()
 
     def _number(self) -> Node:
         start, digits = self._place, ""
@@ -498,6 +381,8 @@ class _Parser:
             return self._node(Kind.AT, "", [inside, self._script()], start)
         if inside.kind is Kind.GRID and left + right in ("()", "[]"):
             return self._node(Kind.GRID, "", inside.parts, start)
+        if left == "⟨" and inside.kind is Kind.RELATION and inside.text == r"\mid":
+            return self._node(Kind.FENCE, "⟨⟩", inside.parts, start)
         return self._node(Kind.FENCE, "‖‖" if is_doubled else left + right, inside.items, start)
 
     def _divided(self) -> Node:

@@ -78,8 +78,8 @@ class _Translator:
                 keys = key.elts if isinstance(key, ast.Tuple) else [key]
                 return scripted(self._atom(self.node(owner)), joined(Kind.LIST, list(map(self.node, keys))), EMPTY)
             case ast.Call(ast.Name("norm"), [operand, *order], []) if len(order) <= 1:
-                if word := _NORMS.get(getattr(order[0], "value", "") if order else None):
-                    return call(word, self.node(operand))
+                if norm := _NORMS.get(getattr(order[0], "value", "") if order else None):
+                    return call(norm, self.node(operand))
             case ast.Call(function, arguments, keywords):
                 return self._call(tree, function, [self.node(x) for x in (*arguments, *[k.value for k in keywords])])
         raise _unreadable(tree)

@@ -21,6 +21,7 @@ from proofcheck.language.latex.formulas.survey import is_arithmetic, key_of
 from proofcheck.language.latex.formulas.symbols import IDENTITIES, USUAL_SIZES
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, scripted
 
+_USUAL_ITERATES = frozenset([*"uvwyzWX", "theta", "Theta", "phi", "W_bf", "X_bf"])
 AS_NAME, AS_OPERATION = "part of a name", "an operation"
 
 
@@ -94,6 +95,7 @@ def _is_iterate(attempt: Attempt, letter: Node, exponent: Node) -> bool:
     if exponent.kind is Kind.NUMBER and exponent.text not in ("0", "1") and not is_vector:
         return False
     is_likely = is_vector or (stem in ("x", "x_bf") and bool(problem.survey.calls))
+    is_likely = is_likely or stem in problem.survey.points & _USUAL_ITERATES
     options = ["a position", "a power"] if is_likely else ["a power", "a position"]
     has_iterates = any(f"{other}_" in problem.superscripted for other in problem.survey.arrays if not is_capital(other))
     doubt = f"the superscript of {stem}" if has_iterates and not is_vector else ""

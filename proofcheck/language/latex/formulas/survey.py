@@ -68,6 +68,8 @@ class Survey:
     """The letters that stand in a sum within a position, as `k` does in `x_{k+1}`."""
     calls: set[tuple[str, str]] = field(default_factory=set)
     """Each stem that brackets follow, with the one letter that they hold, or else an empty text."""
+    points: set[str] = field(default_factory=set)
+    """The letters that have a step for their superscript as an argument or a variable, as w has in `f(w^t)`."""
     uncalled: set[str] = field(default_factory=set)
     increments: set[tuple[str, str]] = field(default_factory=set)
     r"""Each `d`, `\delta` and `\Delta` with the stem that follows it; an empty text for brackets."""
@@ -192,6 +194,10 @@ def _plain_summands(node: Node) -> set[str]:
     summands = [x.parts[0] if x.kind is Kind.NEGATED else x for x in (node.parts if node.kind is Kind.SUM else [node])]
     letters = {x.base.text for x in summands if x.base.kind is Kind.LETTER and x.below is EMPTY}
     return set(filter(_is_plain_and_small, letters))
+
+
+def _with_step_above(points: Sequence[Node]) -> set[str]:
+    return {point.base.text for point in points if point.above.letters and point.above.letters <= _STEPS}
 
 
 class _Surveyor:
@@ -337,6 +343,7 @@ class _Surveyor:
         elif base.text == r"\nabla":
             found.variables |= {r"\nabla", *[item.base.text for item in factor.below.items]}
             found.gradients.add(key_of(after))
+            found.points |= _with_step_above(factor.below.items)
             self.visit(factor.below, Want.ANYTHING)
 
     def _steps(self, below: Node) -> None:
@@ -351,6 +358,8 @@ class _Surveyor:
         found.stems.add(key)
         if want is not Want.ANYTHING:
             (found.scalars if want is Want.SCALAR else found.arrays).add(key)
+        if factor.above.is_word(r"\prime") and _is_capital_letter(factor) and after.base.kind is Kind.LETTER:
+            found.arrays.add(key.replace("_prime", ""))
         if factor.base.text in ("I", "I_bf", "ones"):
             found.sizes |= factor.below.letters
         elif factor.base.kind is Kind.WORD:
@@ -371,6 +380,8 @@ class _Surveyor:
             found.entries |= after.base.letters
         if is_brackets(after):
             inside = after.base.parts
+            found.points |= _with_step_above(inside if factor.base.kind is Kind.LETTER else ())
+            found.entries |= after.base.letters if after.base.letters <= {"i", "j"} else set()
             label = factor.below
             if (label.base.is_letter("i", "j") and label.below is not EMPTY) or label.base.is_letter(*_USUAL_DRAWS):
                 found.drawn.add(label.base.text)
@@ -389,9 +400,10 @@ class _Surveyor:
     def _range(self, operator: Node) -> None:
         below = operator.below
         running = set(running_letters(operator))
-        if below.kind is Kind.RELATION and below.parts[1].is_letter(*USUAL_INDICES) and below.text != "=":
-            self._found.subscripts |= below.letters  # In `j < i`, i is an index too.
-            running |= {"j"} & below.letters if below.parts[0].is_letter("i") else set()
+        for item in below.items:
+            if item.kind is Kind.RELATION and item.parts[1].is_letter(*USUAL_INDICES) and item.text != "=":
+                self._found.subscripts |= item.letters  # In `j < i`, i is an index too.
+                running |= {"j"} & item.letters if item.parts[0].is_letter("i") else set()
         self._found.bound |= running
         sets = [item.parts[1] for item in below.items if item.text == r"\in" and name_of(item.parts[1])]
         self._found.sizes |= (_counts_in(below) | _counts_in(operator.above)) - running - set(map(name_of, sets))

@@ -23,6 +23,7 @@ IDENTITIES = ("I", "I_bf", "I_bb", "I_sf", "Id")
 USUAL_SIZES = frozenset("mn")
 WIDTHS = ".width"
 _USUAL_VECTORS, _USUAL_EXPONENTS = frozenset("abeghpqruvwxyz"), frozenset("ijklKNT")
+_USUAL_PARAMETERS = ("beta", "theta")
 _USUAL_RANDOM = frozenset("MWXYZ")
 _USUAL_BOUNDS = ("L", "R")
 _ARRAYS = (Sort.VECTOR, Sort.MATRIX, Sort.ROW)
@@ -205,9 +206,12 @@ def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
         return not problem.has_scalar_capitals or len(letter) > 1 or "_cal" in name
     if letter in _USUAL_VECTORS and any(letter == inside and own[0] in "fghF" for own, inside in survey.calls):
         return True
+    if letter in _USUAL_PARAMETERS:
+        is_among_arrays = bool(survey.arrays) and not any(map(is_set_as_array, survey.stems))
+        return is_among_arrays and survey.words.isdisjoint(["sin", "cos"])
     if letter not in _USUAL_VECTORS or problem.has_scalar_capitals or any(map(is_set_as_array, survey.stems)):
         return False
-    return bool(survey.arrays or survey.calls) or any(map(is_capital, survey.stems))
+    return bool(survey.arrays or survey.calls) or "diag" in survey.words or any(map(is_capital, survey.stems))
 
 
 def sides_of(attempt: Attempt, sort: Sort, stated: Sequence[Node]) -> Shape:

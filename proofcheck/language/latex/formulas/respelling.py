@@ -1,0 +1,44 @@
+"""Habits of writing that the parser gives their usual form, so that nothing later need know of them."""
+
+from __future__ import annotations
+
+from proofcheck.language.latex.formulas import vocabulary as tex
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, is_step_from
+
+_AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
+_PRIMED_INDICES = ("i", "j", "k", "l", "t")
+_SAMPLE_STEPS = ("k", "n", "t")
+PRIME = r"\prime"
+
+
+def is_sample(letter: Node, brackets: Node) -> bool:
+    """Whether the square brackets number the letter, as in `x[k + 1]` and `x[0]`."""
+    if letter.kind is not Kind.LETTER or letter.text[0] in "EPV" or letter.text in brackets.letters:
+        return False
+    if brackets.base.kind is not Kind.FENCE or len(brackets.base.parts) != 1 or brackets.below is not EMPTY:
+        return False
+    position = brackets.base.parts[0]
+    return position.kind is Kind.NUMBER or position.is_letter(*_SAMPLE_STEPS) or is_step_from(position, *_SAMPLE_STEPS)
+
+
+def with_real_times(factors: list[Node]) -> list[Node]:
+    r"""`\min_{t > 0} a/t` runs over real numbers, as an infimum does, since its t numbers nothing."""
+    for place, operator in enumerate(factors[:-1]):
+        if operator.base.text not in _AS_BOUNDS or operator.above is not EMPTY:
+            continue
+        letters = operator.below.letters
+        scripts = [part.below for factor in factors[place + 1 :] for part in factor.walk()]
+        scripts += [part.above for factor in factors[place + 1 :] for part in factor.walk() if part.base.text != "e"]
+        is_listed = any(part.is_word(tex.DOTS) for part in operator.below.walk())
+        if letters in _REAL_TIMES and not is_listed and all(letters.isdisjoint(x.letters) for x in scripts):
+            word = Node(Kind.WORD, _AS_BOUNDS[operator.base.text], (), operator.base.tokens)
+            factors[place] = Node(Kind.SCRIPTED, "", (word, operator.below, EMPTY), operator.tokens)
+    return factors
+
+
+def with_primed_indices(script: Node) -> Node:
+    """In a subscript, `k'` is one letter."""
+    if script.base.text in _PRIMED_INDICES and script.above.text == PRIME and script.below is EMPTY:
+        return Node(Kind.LETTER, f"{script.base.text}_prime", (), script.tokens)
+    parts = tuple(map(with_primed_indices, script.parts))
+    return script if parts == script.parts else Node(script.kind, script.text, parts, script.tokens)
