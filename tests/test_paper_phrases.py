@@ -173,3 +173,40 @@ def test_a_link_about_named_eigenvalues_is_decided(formula, status):
     (link,) = links(rf"Let $A \in \R^{{n \times n}}$ be symmetric with eigenvalues $\mu_i$. Then \[ {formula} \]")
     with working():
         assert LinkChecker(Options()).outcome(link).status == status
+
+
+def test_a_decomposition_as_a_sum_has_orthonormal_vectors():
+    words = r"Let $A = \sum_{i=1}^n \mu_i q_i q_i\T$ be its eigendecomposition."
+    (given,) = hypotheses(words, r"A^2 = \sum_{i=1}^n \mu_i^2 q_i q_i\T")
+    assert given == "Q_basis.T @ Q_basis == eye(n)"
+
+
+def test_the_start_of_a_loop_is_no_value_of_its_counter():
+    box = r"\begin{algorithm} \begin{algorithmic} \State $t = 0$ \end{algorithmic} \end{algorithm}" + "\n\n"
+    assert text(goal(box, r"t^2 \ge t").statement) == "t ** 2 >= t"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"We have \[ \|Mu\| \le 2 \|u\| , \] because $\|M\| \le 2$.",
+        r"We have \[ \|Mu\| \le 2 \|u\| . \] The inequality follows from $\|M\| \le 2$.",
+        r"We have \begin{align} \|Mu\| &\le 2 \|u\| && \text{since } \|M\| \le 2 \end{align}",
+        r"Under the assumption that $\|M\| \le 2$, we have \[ \|Mu\| \le 2 \|u\| . \]",
+        r"Assume $\|M\| \le 2$, we have \[ \|Mu\| \le 2 \|u\| . \]",
+    ],
+)
+def test_a_reason_may_stand_before_after_or_beside_its_step(body):
+    (link,) = links(body)
+    assert list(map(text, link.claims[0].goal.given)) == ["norm(M, 2) <= 2"]
+
+
+def test_a_property_that_is_cited_counts_only_for_a_free_letter():
+    step = r"By the symmetry of $M$, \[ u\T M v = v\T M u . \]"
+    assert list(map(text, links(step)[0].claims[0].goal.given)) == ["symmetric(M)"]
+    assert not links(f"Let $M = AB$. {step}")[0].claims[0].goal.given
+
+
+def test_a_pair_lies_in_a_product():
+    (given,) = hypotheses(r"Let $(u, c) \in \R^d \times \{0, 1\}$.", r"\|c u\| \le \|u\|")
+    assert given == "c ** 2 == c"

@@ -38,7 +38,8 @@ _CUES = {
     "claim": (
         Cue(Mood.CLAIM, is_lasting=True),
         r"""then|so|hence|thus|therefore|consequently|get|gets|obtain(?:s|ed)?|have(?!\ \#\d+\ [a-z]+s\b)|gives?|giving
-        |yield(?:s|ing)?|shows?|shown|follows|impl(?:y|ies|ying)|find|found|becomes?|since|because|observ(?:e|ing)
+        |yield(?:s|ing)?|shows?|shown|follows(?:\ from)?|due\ to|uses
+        |impl(?:y|ies|ying)|find|found|becomes?|since|because|observ(?:e|ing)
         |not(?:e|ice|ing)|see|claim|prove[sd]?|verify|check|conclude|deduce|derive|arrive|leads?|leaves|equals?
         |reduces?|simplif\w+|results?\ in|know|recall|holds?|expand\w*|rearrang\w+|re-?writ\w+|can\ (?:be\ )?writ\w+
         |(?:may|can)\ (?:be\ )?express\w*|using|used?|apply(?:ing)?|by|bound(?:ed)?|identity|inequality|fact
@@ -47,7 +48,7 @@ _CUES = {
     "assume": (
         Cue(Mood.ASSUME, is_lasting=True),
         r"""assumes?|assumed|suppose|such\ that|s\.t\.?|satisf(?:y|ies|ying)|subject\ to|impose
-        |requires?(?!\ \w+ing)|(?<!the\ )required|following\ assumptions?
+        |requires?(?!\ \w+ing)|(?<!the\ )required|following\ assumptions?|assumption\ that
         |constraints?|conditions?(?!\ number|\ on)|hypothesis|chosen\ so\ that|ensures?|must
         |without\ loss\ of\ generality|w\.?l\.?o\.?g|(?:normali[sz]|(?:re)?scal)\w+\ [^.]{0,40}so\ that
         |solv(?:es|e)|solutions?\ (?:of|to)
@@ -56,7 +57,8 @@ _CUES = {
     "case": (
         Cue(Mood.ASSUME, is_passing=True),
         r"""if|iff|when|whenever|(?<!the\ )provided|unless|as\ long\ as|assuming|for|taking|setting
-        |choosing|picking|(?<!our\ )(?<!this\ )(?<!that\ )(?<!which\ )case""",
+        |conditioned\ on(?=\ \#\d+,)|choosing|picking
+        |(?<!our\ )(?<!this\ )(?<!that\ )(?<!which\ )case""",
     ),
     "define": (
         Cue(Mood.DEFINE),
@@ -67,7 +69,7 @@ _CUES = {
     "neutral": (Cue(), r"given\ by"),
     "restate": (Cue(), r"that\ is|i\.e\.|meaning|which\ means|in\ other\ words|in\ the\ sense"),
 }
-APPEALING = ("since", "because", "using", "use", "used", "fact")
+APPEALING = ("since", "because", "using", "use", "used", "uses", "fact", "recall", "due to", "follows from")
 """What follows them is given as the reason for a step."""
 CONSTRAINING = ("subject to", "s.t.", "s.t")
 _ORDER = ("neutral", "restate", "assume", "define", "case", "claim")
@@ -79,11 +81,14 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])[)\"']*\s+(?=[A-Z#(@])")
 _ABBREVIATION = re.compile(r"\b(?:\w\.\w|eqs?|eqn|cf|resp|fig|sec|thm|lem|prop|al|vs)\.$", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(
     r"[\s,(]*(?:where|with|in which|here|for|provided|if|when|whenever|assuming|as long as|holds? (?:for|if|when)"
+    r"|since|because|due to|thanks to|by(?! \w+ing)|using"
     r"|(?:by |upon |after )?(?:defining|denoting|letting|writing|introducing)|using the (?:notation|shorthand))\b"
 )
 _OF_THE_LAST_DISPLAY = re.compile(
     r"(?:in the (?:last|above|final|second|previous) \w+|above|here),? we (?:have )?"
     r"(?:set|put|let|wr[io]te|define|denote|introduce|use[d]? the (?:notation|shorthand))"
+    r"|the (?:(?:last|first|second|third|final|above) )?(?:(?:in)?equality|step|line) (?:above )?"
+    r"(?:follows|holds|uses|is due to)"
 )
 _ONLY_FORMULAS = re.compile(r"(?:[\s,:(]|#\d+|and\b|that\b|also\b|both\b|we\b|from @|\(@\)|@)*")
 _GOES_ON = re.compile(r"(?:\band|\bby|\bas|\bis|\bare|\bbe|\bto|\bvia|\bform|:)\s*$")
@@ -179,10 +184,10 @@ class Clause:
 
     def _turns(self, verb: re.Match[str], ruling: Cue) -> bool:
         """ "For x such that ..., we have" ends what is assumed, and "suppose that for all x, we have" does not."""
-        is_main_clause = _MAIN_CLAUSE.search(self.text[: verb.start()]) and not ruling.word.startswith(
-            ("assum", "supp")
-        )
-        return verb[0] in _TURNS or bool(is_main_clause)
+        before = self.text[: verb.start()]
+        assumed = before.rpartition(ruling.word)[2] if ruling.word else ""
+        goes_on = ruling.word.startswith(("assume", "supp")) and ("for " in assumed or "#" not in assumed)
+        return verb[0] in _TURNS or (bool(_MAIN_CLAUSE.search(before)) and not goes_on)
 
     def _concludes(self, verb: re.Match[str], ruling: Cue, last: tuple[int, int, Cue]) -> bool:
         """ "Then x satisfies" does, and "let x satisfy" and "an x that satisfies" do not."""
@@ -247,6 +252,7 @@ _TURNS = frozenset(
         "yields",
         "implies",
         "follows",
+        "follows from",
         "since",
         "because",
         "find",

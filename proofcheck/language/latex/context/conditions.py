@@ -160,7 +160,7 @@ def assumed(statement: Node, origin: Origin, for_all: Sequence[Node] = ()) -> It
         if statement.text not in (r"\subseteq", r"\to", r"\mapsto"):
             yield Fact(Role.DOUBT, subjects_of(statement), origin)
         return
-    elif of_class := _lipschitz(statement, for_all) or _curvature(statement, for_all):
+    elif of_class := _lipschitz(statement) or _curvature(statement, for_all):
         statement = of_class
     elif statement.text in MATRIX_ORDERS and is_name(statement.parts[0]) and is_constant(statement.parts[1]):
         name = key(statement.parts[0])
@@ -229,9 +229,9 @@ def is_minimiser(statement: Node) -> bool:
     return statement.text in (*EQUALS, r"\in") and is_name(statement.parts[0]) and is_argmin(statement.parts[1])
 
 
-def _lipschitz(statement: Node, for_all: Sequence[Node]) -> Node | None:
+def _lipschitz(statement: Node) -> Node | None:
     """The class that this is the defining inequality of. The engines know classes better than quantifiers."""
-    if statement.text != r"\le" or len(statement.parts[1].factors) != 2 or not for_all:
+    if statement.text != r"\le" or len(statement.parts[1].factors) != 2:
         return None
     change, (constant, distance) = statement.parts[0], statement.parts[1].factors
     if any(

@@ -66,6 +66,7 @@ _PARTS = re.compile(r"\b(entries|elements|components|coordinates|columns|rows) o
 _SIGNED_ENTRIES = re.compile(r"with (non-?negative|positive) (?:entries|elements)")
 _FOR = re.compile(r"\b(?:for|if|when|at)(?: all| any| each)? $")
 """In "for x < 0 the function is", a new subject follows."""
+_NOUNS = re.compile(r"\b(?:identity|matri(?:x|ces)|vectors?|functions?|scalars?|covariance)\b")
 _WITH = re.compile(r"\b(?:with|for|and) $")
 _BARE_ADJECTIVES = re.compile(
     r" ((?:(?:convex|concave|symmetric|invertible|non-?singular|orthogonal|diagonal|psd"
@@ -107,6 +108,10 @@ class Describer(Sentence):
             sort = next((sort for pattern, sort in SORT_PATTERNS if pattern.search(together)), None)
             letters = [x for number in numbers for x in self.letters(number) if not self.memory.is_function(key(x))]
             yield from (Said(fact, match.start()) for fact in chance.described(self, letters, of_chance, sort))
+        if verb and re.search(r"\bha(?:s|ve)\b", verb[0]):
+            predicate = _NOUNS.sub(
+                "", predicate
+            )  # "It has the identity matrix as covariance" says no more of its shape.
         for number, own in zip(numbers, _respectively(predicate, len(numbers)), strict=True):
             for letter in self.letters(number):
                 if self.memory.is_function(key(letter)) or self._declares_function(number):

@@ -9,7 +9,7 @@ from typing import Literal
 
 from proofcheck.core.printing import text
 from proofcheck.language.latex.context.chance import defined_history, drawn
-from proofcheck.language.latex.context.clauses import CONSTRAINING, Cue, Mood, cue_of
+from proofcheck.language.latex.context.clauses import APPEALING, CONSTRAINING, Cue, Mood, cue_of
 from proofcheck.language.latex.context.conditions import (
     CLASSES,
     MATRIX_ORDERS,
@@ -37,23 +37,27 @@ from proofcheck.language.latex.context.mentions import (
     is_recurrence,
     key,
     keys_in,
-    members_of,
     parameters_of,
     replaced,
 )
 from proofcheck.language.latex.context.paper import Link, NotRead, Paper, Taken, Trial, fits, trials_of
+from proofcheck.language.latex.context.reshaping import (
+    is_a_problem,
+    objective_in,
+    of_all_members,
+    one_by_one,
+    without_dots,
+)
 from proofcheck.language.latex.context.roles import Part, Place, part_of
 from proofcheck.language.latex.context.selection import reached, setting_of, shapes_for
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Sign, Sort, Unread, Why, name_of, relation
 from proofcheck.language.latex.formulas.names import without_bold
 from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES, survey_of
-from proofcheck.language.latex.formulas.syntax import joined
 from proofcheck.language.latex.model import as_written
 
 _ARROWS = (r"\implies", r"\iff")
 _NAMING = ("defin", "denot", "writ", "abbreviat", "where", "here", "call", "introduc", "notation", "put")
-_OPTIMISING = ("min", "max", "minimize", "maximize", "minimise", "maximise", "inf", "argmin", "argmax")
 _INSTANCE = re.compile(r"\b(?:recovers?|reduces|special case|for (?:example|instance)|e\.g\.|such as)")
 _CHOOSING = ("with", "set", "take", "choose", "pick", "fix")
 _GUESSES_WORTH_KEEPING = (Sort.VECTOR, Sort.ROW, Sort.MATRIX)
@@ -78,15 +82,18 @@ class Intake:
     _links: list[Link] = field(default_factory=list)
 
     def take(self, chains: Sequence[Chain]) -> None:
-        """What follows "where" is taken first."""
-        chains = [own for chain in chains for own in _one_by_one(chain)]
+        """What follows "since" or "where" is taken first."""
+        chains = [own for chain in chains for own in one_by_one(chain)]
+        for chain in (x for x in chains[1:] if x.lead in APPEALING):
+            self._chain(chain, replace(self.place, cue=Cue(Mood.CLAIM, chain.lead), is_display=False, in_theorem=False))
+        chains = [*chains[:1], *[x for x in chains[1:] if x.lead not in APPEALING]]
         explained = next((k for k, chain in enumerate(chains) if k and chain.lead in ("where", "with")), len(chains))
         for chain in chains[explained:]:
             self._chain(chain, replace(self.place, cue=Cue(Mood.DEFINE, "where")))
         premise, ruling = EMPTY, self.place.cue
         for position, chain in enumerate(chains[:explained]):
             cue = cue_of(chain.lead, ruling)
-            if cue.word in CONSTRAINING or _is_a_problem(chain):
+            if cue.word in CONSTRAINING or is_a_problem(chain):
                 ruling = Cue(Mood.ASSUME, CONSTRAINING[0], is_lasting=True)
             leads_on = position + 1 < len(chains) and chains[position + 1].lead in _ARROWS
             premise = self._chain(chain, replace(self.place, cue=cue), premise, leads_on)
@@ -107,10 +114,10 @@ class Intake:
 
     def _chain(self, chain: Chain, place: Place, premise: Node = EMPTY, leads_on: bool = False) -> Node:
         """Gives its last relation, if an arrow after it could take that as a premise."""
-        chain = _without_dots(chain)
+        chain = without_dots(chain)
         for side in chain.sides:
             self._braces(side)
-        if objective := _objective(chain):
+        if objective := objective_in(chain):
             chain, place = objective, replace(place, cue=Cue(Mood.DEFINE, "define"))
         relations = relations_of(chain)
         quantified = [x for own in chain.conditions if own.lead.endswith(("all", "every", "any")) for x in _runs(own)]
@@ -186,7 +193,7 @@ class Intake:
         self.keep(fact, place.cue)
 
     def _context(self, part: Part, statement: Node, sign: Sign, origin: Origin, place: Place) -> None:
-        meanings = spelled_out(_of_all_members(statement), self.memory) if part is Part.ASSUMED else []
+        meanings = spelled_out(of_all_members(statement), self.memory) if part is Part.ASSUMED else []
         for fact in (x for own in dict.fromkeys([statement, *meanings]) for x in declared_by(own, origin)):
             self._add(fact, sign, place)
         left, right = statement.parts[:: -1 if part is Part.DEFINES_RIGHT else 1]
@@ -223,6 +230,7 @@ class Intake:
         fact.is_special_case = (is_local or (is_value and is_free)) and not is_start or is_differential(left)
         is_an_instance = not place.is_display and cue.mood is Mood.NONE and _INSTANCE.search(self.nearby_words)
         fact.is_special_case |= bool(is_an_instance) and any(map(memory.is_near, earlier))
+        fact.is_special_case |= own in USUAL_INDICES and right.text in ("0", "1")  # The start of a loop.
         is_named = statement.text != "=" or cue.word.startswith(_NAMING)
         was_free = memory.was_mentioned(own) and all(x.is_choice for x in earlier) and head_of(left).kind is Kind.LETTER
         is_chosen = cue.word in _CHOOSING or cue.mood is Mood.ASSUME or is_constant(right) and not is_start
@@ -293,57 +301,6 @@ class Intake:
             fact.link = link
             self._add(fact, sign, self.place)
         return link
-
-
-def _without_dots(chain: Chain) -> Chain:
-    r"""`a_1 \le \dots \le a_n` says at least that `a_1 \le a_n`."""
-    dots = [k for k, side in enumerate(chain.sides[1:-1], 1) if side.is_word(r"\dots")]
-    if not dots or any(chain.signs[k - 1].text != chain.signs[k].text for k in dots):
-        return chain
-    sides = [side for k, side in enumerate(chain.sides) if k not in dots]
-    return replace(chain, sides=sides, signs=[sign for k, sign in enumerate(chain.signs) if k not in dots])
-
-
-def _one_by_one(chain: Chain) -> list[Chain]:
-    """`(a, b) = (x, y)` is two equations."""
-    if [sign.text for sign in chain.signs] not in (["="], [":="]) or any(x.text != "()" for x in chain.sides):
-        return [chain]
-    names, values = (side.parts for side in chain.sides)
-    if len(names) != len(values) or len(names) < 2 or not all(map(is_name, names)):
-        return [chain]
-    return [replace(chain, sides=list(pair)) for pair in zip(names, values, strict=True)]
-
-
-def _of_all_members(statement: Node) -> Node:
-    r"""`a_1, \dots, a_n > 0` says that `a_i > 0`."""
-    left, right = statement.parts
-    is_a_run = len(left.items) > len(members_of(left)) == 1 and not only_declares(statement)
-    return relation(members_of(left)[0], statement.text, right) if is_a_run and statement.text != "=" else statement
-
-
-def _is_a_problem(chain: Chain) -> bool:
-    r"""As `\min_x f(x)` is on its own. What follows it in its display are its constraints."""
-    first = chain.sides[0].parts[0] if chain.sides[0].kind is Kind.SUM else chain.sides[0]
-    is_extreme = any(operator.base.is_word(*_OPTIMISING) for operator in first.factors[:1])
-    return chain.lead in _OPTIMISING or (is_extreme and (not chain.signs or "s.t" in chain.sides[0].latex))
-
-
-def _objective(chain: Chain) -> Chain | None:
-    r"""The definition within `\min_x F(x) := ...` or `\min_x \{ F(x) = ... \}`."""
-    operator, *rest = chain.sides[0].factors or (EMPTY,)
-    if not (operator.base.is_word(*_OPTIMISING) and rest):
-        return None
-    inner = rest[0].parts[0] if len(rest) == 1 and rest[0].kind is Kind.FENCE and rest[0].parts else EMPTY
-    if inner.kind is Kind.RELATION and not chain.signs:
-        place = inner.parts[0].tokens[-1:] or inner.tokens
-        chain = replace(chain, sides=list(inner.parts), signs=[Sign(inner.text, place[0], 0)])
-    else:
-        chain = replace(chain, sides=[joined(Kind.PRODUCT, rest), *chain.sides[1:]])
-    if not (chain.signs and chain.signs[0].text in ("=", ":=") and is_definable(chain.sides[0])):
-        return None
-    variables, value = parameters_of(chain.sides[0]), chain.sides[1]
-    is_formula = variables and not any(x.base.is_word("min", "max", "inf") for x in value.factors[:1])
-    return chain if is_formula and all(keys_in(x) <= keys_in(value) for x in variables) else None
 
 
 def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setting, list[Trial] | Unread]:

@@ -9,9 +9,10 @@ from proofcheck.language.latex.context import relatives, spectra
 from proofcheck.language.latex.context.adjectives import CLASSES, CONSTANT, WITH_CONSTANT
 from proofcheck.language.latex.context.conditions import bounded_below, definition, for_every_point, least_value
 from proofcheck.language.latex.context.facts import Fact, Role
-from proofcheck.language.latex.context.mentions import filled, key, keys_in
+from proofcheck.language.latex.context.mentions import filled, is_name, key, keys_in
 from proofcheck.language.latex.context.sentences import IS, Found, Said, Sentence, matches
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, call, relation
+from proofcheck.language.latex.formulas.names import is_capital
 
 _MINIMUM = (
     r"(?:(?:global|unique) )*(?:minimi[sz]er|optimi[sz]er|minimum|optimum|(?:optimal|minimum) (?:point|solution))"
@@ -37,6 +38,8 @@ _PROJECTION = re.compile(
 _CITED_CLASS = re.compile(
     r"\b(?:by|from|using) (?:the )?((?:#\d+[- ]+)?(?:strong )?(?:convexity|smoothness)) of #(\d+)"
 )
+_PROPERTIES = {"symmetry": "symmetric", "orthogonality": "orthogonal", "positive definiteness": "pd"}
+_CITED_PROPERTY = re.compile(rf"\b(?:by|from|using|used?) (?:the )?({'|'.join(_PROPERTIES)}) of #(\d+)(?! and #)")
 _LINES = (
     re.compile(
         r"#(?P<whole>\d+)[^#.]*?\b(?:with|whose|has) (?:#\d+[- ]?th )?"
@@ -132,6 +135,15 @@ def _cited_classes(sentence: Sentence) -> Found:
                     yield match.start(), sentence.hypothesis(call(word, function, sentence.value(found[1])), function)
 
 
+def _cited_properties(sentence: Sentence) -> Found:
+    """ "By the symmetry of A" counts on the same terms."""
+    for match in matches(sentence, _CITED_PROPERTY):
+        for matrix in sentence.letters(match[2]):
+            facts = [*sentence.memory.hypotheses(key(matrix)), *sentence.memory.definitions(key(matrix))]
+            if is_capital(key(matrix)) and not facts and is_name(sentence.value(match[2])):
+                yield match.start(), sentence.hypothesis(call(_PROPERTIES[match[1]], matrix), matrix)
+
+
 def _lines(sentence: Sentence) -> Found:
     for match in matches(sentence, *_LINES):
         for whole, line in zip(sentence.letters(match["whole"]), sentence.letters(match["line"]), strict=False):
@@ -214,6 +226,7 @@ _READERS = [
         ("matrices|simplex", relatives.sets),
         ("projection", _projections),
         ("convexity|smoothness", _cited_classes),
+        ("symmetry|orthogonality|definiteness", _cited_properties),
         ("row|column", _lines),
         ("gradient|bounded", _of_the_function),
         ("bound|at most", _upper_bounds),

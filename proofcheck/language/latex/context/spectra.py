@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from proofcheck.language.latex.context.adjectives import DIAGONAL, statement_of
 from proofcheck.language.latex.context.facts import Fact, Role
@@ -14,9 +15,17 @@ from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.survey import is_transposed
 from proofcheck.language.latex.formulas.syntax import scripted
 
-_EIGENVECTOR = re.compile(
-    r"(?:#(?P<before>\d+) (?:is|be) an? (?P<unit>unit )?eigenvector|eigenvector #(?P<after>\d+)) of #(?P<matrix>\d+),? "
-    r"(?:with|for|corresponding to) (?:the |a |corresponding |associated )*eigenvalue #(?P<value>\d+)"
+_ITS = r",? (?:with|for|corresponding to|associated (?:with|to)) (?:the |an? |corresponding |associated |distinct )*"
+_OF = r"of (?:the |matrix )*#(?P<matrix>\d+)"
+_UNIT = r"(?P<unit>unit |normali[sz]ed )?"
+_EIGENPAIRS = (
+    re.compile(rf"#(?P<vectors>\d+) (?:is|be) an? {_UNIT}eigenvector {_OF}{_ITS}eigenvalue #(?P<values>\d+)"),
+    re.compile(rf"{_UNIT}eigenvector #(?P<vectors>\d+) {_OF}{_ITS}eigenvalue #(?P<values>\d+)"),
+    re.compile(rf"#(?P<values>\d+) (?:is|be) an eigenvalue {_OF}{_ITS}{_UNIT}eigenvector #(?P<vectors>\d+)"),
+    re.compile(
+        rf"#(?P<vectors>\d+ and #\d+) (?:are|be) (?:two )?{_UNIT}eigenvectors {_OF}{_ITS}"
+        r"eigenvalues #(?P<values>\d+ and #\d+)"
+    ),
 )
 _EXTREME = r"(?P<end>smallest|least|minimum|minimal|largest|maximum|maximal|top) (?P<of>eigenvalue|singular value)"
 _EXTREMES = (
@@ -43,18 +52,21 @@ _THEIR_VECTORS = re.compile(
     r"|#(?P<are>\d+) (?:be |are )?(?:the|their) (?:(?:corresponding|associated|orthonormal|unit) )+eigenvectors?"
 )
 _BASIS = re.compile(
-    r"#(?P<X>\d+) (?:is|be|are|forms?) (?:an? )?orthonormal\b(?P<basis> basis (?:of|for) #(?P<space>\d+))?"
+    r"#(?P<X>\d+)(?:'s)? (?:is|be|are|forms?) (?:an? )?orthonormal\b(?P<basis> basis (?:of|for) #(?P<space>\d+))?"
     r"|orthonormal (?:basis|vectors) #(?P<are>\d+)"
 )
 
 
 def eigenvectors(sentence: Sentence) -> Found:
-    for match in matches(sentence, _EIGENVECTOR):
-        matrix, value = sentence.value(match["matrix"]), sentence.value(match["value"])
-        for vector in sentence.letters(match["before"] or match["after"]) if is_name(matrix) and is_name(value) else ():
-            sentence.explained |= {key(vector), key(value)}
-            for meaning in ("A x = c x", r"\|x\| = 1" if match["unit"] else r"x \ne 0"):
-                yield match.start(), sentence.hypothesis(filled(meaning, A=matrix, x=vector, c=value), vector, True)
+    for match in matches(sentence, *_EIGENPAIRS):
+        matrix = sentence.value(match["matrix"])
+        vectors, values = ([*map(sentence.value, match[name].split(" and #"))] for name in ("vectors", "values"))
+        for vector, value in zip(vectors, values, strict=True):
+            if all(map(is_name, (matrix, vector, value))):
+                sentence.explained |= {key(vector), key(value)}
+                for meaning in ("A x = c x", r"\|x\| = 1" if match["unit"] else r"x \ne 0"):
+                    statement = filled(meaning, A=matrix, x=vector, c=value)
+                    yield match.start(), sentence.hypothesis(statement, vector, is_naming=True)
 
 
 def extremes(sentence: Sentence) -> Found:
@@ -82,9 +94,14 @@ def spectra(sentence: Sentence) -> Found:
 
 
 def factors(sentence: Sentence) -> Found:
-    r"""The factors of `U \Sigma V^\top`. The order and the signs within the middle one stay a doubt."""
+    r"""The factors of `U \Sigma V^\top`, or of that as a sum. The order and the signs of the values stay a doubt."""
     is_eigen = any(match["eigen"] for match in matches(sentence, FACTORS))
     for side in (side for chains in sentence.clause.chains for chain in chains for side in chain.sides[1:]):
+        if len(side.factors) == 4 and side.factors[0].base.is_word(r"\sum") and is_transposed(side.factors[3]):
+            members = {key(x): scripted(x.base, x.below, EMPTY) for x in side.factors[2:]}
+            for member in (x for x in members.values() if is_name(x) and x.below.kind is Kind.LETTER):
+                yield from ((0, fact) for fact in _orthonormal(sentence, member, is_square=False))
+                yield 0, sentence.about(side.factors[1], Role.DOUBT)
         if len(side.factors) == 3 and is_transposed(side.factors[2]) and is_name(side.factors[0]):
             left, middle, right = side.factors[0], side.factors[1], side.factors[2].base
             for outer in {key(x): x for x in (left, right) if is_name(x)}.values():
@@ -131,13 +148,17 @@ def bases(sentence: Sentence) -> Found:
     """Orthonormal vectors are the columns of a matrix, which is square if they span the whole space."""
     for match in matches(sentence, _BASIS):
         member = _member(sentence, subject_of(match))
-        if member is None or is_capital(key(member)) or "eigen" in sentence.text:
+        if member is None or is_capital(key(member)) or "eigenv" in sentence.text or FACTORS.search(sentence.text):
             continue
-        whole = Node(Kind.LETTER, f"{family(key(member)).capitalize()}_basis")
-        is_square = match["basis"] and space_of(sentence.value(match["space"]))
-        statement = call("orthogonal", whole) if is_square else filled(r"X^\top X = I", X=whole)
-        yield match.start(), sentence.gloss(member, filled("X e_i", X=whole, i=member.below))
-        yield match.start(), sentence.hypothesis(statement, whole, is_naming=True)
+        is_square = bool(match["basis"] and space_of(sentence.value(match["space"])))
+        yield from ((match.start(), fact) for fact in _orthonormal(sentence, member, is_square))
+
+
+def _orthonormal(sentence: Sentence, member: Node, is_square: bool) -> Iterator[Fact]:
+    whole = Node(Kind.LETTER, f"{family(key(member)).capitalize()}_basis")
+    statement = call("orthogonal", whole) if is_square else filled(r"X^\top X = I", X=whole)
+    yield sentence.gloss(member, filled("X e_i", X=whole, i=member.below))
+    yield sentence.hypothesis(statement, whole, is_naming=True)
 
 
 def triangular_factors(sentence: Sentence) -> Found:

@@ -41,7 +41,7 @@ _INDUCTION = re.compile(r"\binduct|\bup to\b")
 _LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
 _NARROWING = ("such that", "with", "satisfying", "if")
 """After "for all x", they say which x are meant."""
-_RECALLING = ("since", "because", "recall", "using", "use", "used", "by", "fact")
+_RECALLING = (*APPEALING, "by")
 
 
 def find_links(document: Document) -> Paper:
