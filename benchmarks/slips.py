@@ -54,19 +54,22 @@ def planted(node):
 
 
 def with_slip(link, rng):
-    """The kind of a slip, and the link with it in its right side. None if there is no place for one."""
+    """The kind of a slip, and the link with it in one of its sides. None if there is no place for one."""
     if link.formula.kind is not Kind.RELATION:
         return None
-    left, right = link.formula.parts
     by_kind = defaultdict(list)
-    for kind, side in planted(right):
-        by_kind[kind].append(side)
+    for place, side in enumerate(link.formula.parts):
+        for kind, new in planted(side):
+            by_kind[kind].append((place, new))
     if not by_kind:
         return None
     kind = rng.choice(sorted(by_kind))
-    formula = relation(left, link.formula.text, rng.choice(by_kind[kind]))
+    place, new = rng.choice(by_kind[kind])
+    old, sides = link.formula.parts[place], list(link.formula.parts)
+    sides[place] = new
+    formula = relation(sides[0], link.formula.text, sides[1])
     plain = trials_of(formula, link.setting.without_hypotheses(), link.sign.span, most=1)
-    bridges = [bridge for bridge in link.bridges if bridge.parts[1] is not right]
+    bridges = [bridge for bridge in link.bridges if old not in bridge.parts]
     return None if isinstance(plain, Unread) else (kind, replace(link, formula=formula, plain=plain, bridges=bridges))
 
 

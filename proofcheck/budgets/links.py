@@ -9,3 +9,6 @@ class Links:
     WORK_OF_A_GLANCE = 150_000
     INSTANCES_OF_A_GLANCE = 6
     """For a claim that only tells a slip from an open link."""
+    RETOUCHES = 60
+    WORK_ON_RETOUCHES = 40_000
+    """Edits of an equation as it is written. Each is read and glanced at, and most fail at the first draws."""

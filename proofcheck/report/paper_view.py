@@ -52,6 +52,7 @@ class PaperView:
         self.links = [claim for claim in document["claims"] if "paper" in claim]
         self.others = [claim for claim in document["claims"] if "paper" not in claim]
         self.slips = [link for link in self.links if link["status"] == "fail"]
+        self.settleable = [link for link in self.links if link["status"] == "open" and link.get("comment")]
         self._by_id = {link["id"]: link for link in self.links}
         self._shown: dict[int, Shown] = {}
         by_line: dict[tuple[str, str, int], list[Shown]] = defaultdict(list)
@@ -70,7 +71,8 @@ class PaperView:
                     getattr(min(holders, key=lambda x: len(x.links + x.unread + x.context)), key).append(entry)
                 elif key == "unread":
                     self.unplaced.append(entry)
-        standings = Counter(shown.standing for shown in self._shown.values() if shown.part["kind"] == "display")
+        standings = Counter(shown.standing for shown in self._shown.values())
+        self._inline = sum(shown.part["kind"] != "display" for shown in self._shown.values())
         self.counts = {standing: standings[standing] for standing in STANDINGS}
 
     def shown(self, part: Record) -> Shown:
@@ -79,6 +81,14 @@ class PaperView:
     def links_of(self, piece: Record) -> list[Record]:
         """A partial run has no record of some."""
         return [self._by_id[link] for link in piece["links"] if link in self._by_id]
+
+    @staticmethod
+    def by_place(context: list[Record]) -> dict[str, list[str]]:
+        """The texts of a link's context, under the line that each came from."""
+        texts = defaultdict(list)
+        for used in context:
+            texts[f"{used['file']}:{used['line']}"].append(used["text"])
+        return texts
 
     def has_mathematics(self, part: Record) -> bool:
         return any(_mathematics(part["parts"]))
@@ -90,7 +100,8 @@ class PaperView:
         parts += [f"{counts[key]:,} {STANDINGS[key]}" for key in keys if counts[key] or key in ("open", "unread")]
         nothing = "No slip found" if any(link["status"] == "pass" for link in self.links) else "Nothing was settled"
         slips = counted(len(self.slips), "likely slip") if self.slips else nothing
-        return f"{slips}. {counted(sum(counts.values()), 'display')}: {listed(parts)}."
+        inline = f" and {counted(self._inline, 'formula')} in the text" if self._inline else ""
+        return f"{slips}. {counted(sum(counts.values()) - self._inline, 'display')}{inline}: {listed(parts)}."
 
 
 def _mathematics(parts: list[Record]) -> Iterator[Record]:

@@ -14,6 +14,7 @@ from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
 from proofcheck.language.latex.context.facts import Fact
+from proofcheck.language.latex.context.generality import may_be_special
 from proofcheck.language.latex.context.mentions import family, has_derivative, is_name, key, keys_in, prefixes_in
 from proofcheck.language.latex.context.paper import Link, Trial
 from proofcheck.language.latex.formulas import Kind, Sort
@@ -36,10 +37,10 @@ _MOST_LETTERS = 100_000
 def standing_excuse(link: Link, trial: Trial) -> str:
     """One that no mend is likely to overturn, so that none need be sought."""
     reading = trial.reading
-    declared = {name for fact in trial.setting.facts for name in fact.subjects}
-    letters = {symbol.data for symbol in reading.goal.statement.free if not is_size(symbol)}
-    for prefix in sorted(prefixes_in(link.formula) & letters - declared):
-        return f"{reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
+    if differential := _differential(link, trial, [reading.goal.statement]):
+        return differential
+    if reading.misfit and unresolved(trial):
+        return f"it is malformed as it is read: {reading.misfit}"
     if not link.is_asserted and not (link.is_step and link.formula.text == "="):
         return _MAY_BE_NO_CLAIM
     if link.formula.text != "=" and (words := _WORDS_FOR_A_LOOSE_BOUND.search(link.nearby_words)):
@@ -47,7 +48,21 @@ def standing_excuse(link: Link, trial: Trial) -> str:
     for constant in _vague_constants(trial) if link.formula.text != "=" else ():
         return f"it does not hold for every {reading.spellings.get(constant, constant)}, which may be some constant"
     is_dear_bound = link.formula.text != "=" and len(reading.goal.given) > _FEW_HYPOTHESES
-    return unresolved(trial) if is_dear_bound or _has_a_lone_letter(trial) else ""
+    return unresolved(trial) if is_dear_bound or has_a_lone_letter(trial) else ""
+
+
+def hollowness(link: Link, trial: Trial) -> str:
+    """Why a pass would say nothing of the link. Equations for a differential that is read as a factor make it zero."""
+    return trial.reading.idle or _differential(link, trial, [x for x in trial.reading.goal.given if x.op == "eq"])
+
+
+def _differential(link: Link, trial: Trial, terms: Sequence[Term]) -> str:
+    declared = {name for fact in trial.setting.facts for name in fact.subjects if fact.declared}
+    described = {name for fact in trial.setting.facts for name in fact.subjects if name not in prefixes_in(fact.node)}
+    letters = {symbol.data for term in terms for symbol in term.free if not is_size(symbol)}
+    for prefix in sorted(prefixes_in(link.formula) & letters - declared - described):
+        return f"{trial.reading.spellings.get(prefix, prefix)} is read as a factor, and may be a differential"
+    return ""
 
 
 def _vague_constants(trial: Trial) -> list[str]:
@@ -55,7 +70,7 @@ def _vague_constants(trial: Trial) -> list[str]:
     return sorted(x.data for x in trial.reading.goal.statement.free if _has_scalar([x]) and family(x.data) == "c")
 
 
-def _has_a_lone_letter(trial: Trial) -> bool:
+def has_a_lone_letter(trial: Trial) -> bool:
     """One that stands once, and in no hypothesis, cannot cancel, whatever sign or number is changed."""
     goal = trial.reading.goal
     if any(part.op in DERIVATIVES for part in subterms(goal.statement)):
@@ -92,7 +107,7 @@ class Refutation:
             return _MAY_BE_NO_CLAIM
         if self.is_bridged:
             return ""
-        is_mended = result.mended is not None and not _is_weakened(trial.reading.goal.statement, result.mended)
+        is_mended = result.mended is not None and not is_weakened(trial.reading.goal.statement, result.mended)
         return unresolved(trial) or self._inherited() or ("" if is_mended else self._unintroduced())
 
     def _has_a_telling_mend(self) -> bool:
@@ -104,7 +119,25 @@ class Refutation:
             return False
         old, new = _letters(statement), _letters(mend)
         is_reordered = Counter(symbol for symbol, _ in old) == Counter(symbol for symbol, _ in new)
-        return old == new or (is_reordered and statement.op == "eq" and not self.trial.setting.doubts)
+        is_beyond_doubt = not self.trial.setting.doubts or self._moves_general_matrices()
+        return old == new or (is_reordered and statement.op == "eq" and is_beyond_doubt)
+
+    def _moves_general_matrices(self) -> bool:
+        """Whether the mend only turns or swaps letters that the link itself shows to be matrices with no symmetry."""
+        statement, mend = self.trial.reading.goal.statement, self.result.mended
+        old, new = _letters(statement), _letters(mend)
+        if mend.op != statement.op or Counter(x for x, _ in old) != Counter(x for x, _ in new):
+            return False
+        moved = {x[0] for pair in zip(old, new, strict=True) if pair[0] != pair[1] for x in pair}
+        turned = {x for x, is_turned in old if is_turned} & {x for x, is_turned in new if is_turned}
+        is_swap = [x for x, _ in old] != [x for x, _ in new]
+        general = {x for x in moved if not may_be_special(x.data, self.link, self.trial)}
+        # A letter that is never transposed may be a scalar, unless its shape is given or it is bold.
+        matrices = {x for x in moved if x in turned or (is_swap and self._is_shown_as_a_matrix(x))}
+        return bool(moved) and moved == general == matrices
+
+    def _is_shown_as_a_matrix(self, symbol: Term) -> bool:
+        return symbol.data not in self.trial.reading.guessed or without_bold(symbol.data) != symbol.data
 
     def _may_be_a_layout(self) -> bool:
         """Of derivatives, which is a convention. No layout turns just one letter of a product around."""
@@ -137,7 +170,7 @@ class Refutation:
         trial, missing = self.trial, self.result.missing
         if _WORDS_FOR_A_PROPERTY.search(self.link.nearby_words):
             return False
-        if self.is_bridged:
+        if self.is_bridged or (not any(map(about_sizes, missing)) and self._moves_general_matrices()):
             return True
         symbols = free_symbols(*missing)
         if all(map(about_sizes, missing)):
@@ -212,7 +245,7 @@ def quoted(fact: Fact) -> str:
     return f'"{short}" ({fact.origin.span})'
 
 
-def _is_weakened(statement: Term, mend: Term) -> bool:
+def is_weakened(statement: Term, mend: Term) -> bool:
     return statement.op == "eq" and mend.op != "eq"
 
 

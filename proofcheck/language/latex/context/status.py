@@ -5,17 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import islice
 from typing import Any, Literal, Protocol
 
+from proofcheck.budgets.links import Links
+from proofcheck.core.printing import text
 from proofcheck.core.sizes import is_size
 from proofcheck.language.claims import Claim
-from proofcheck.language.latex.context.excuses import Refutation, conditions, quoted, standing_excuse, unresolved
+from proofcheck.language.latex.context.differences import difference
+from proofcheck.language.latex.context.excuses import (
+    Refutation,
+    conditions,
+    has_a_lone_letter,
+    hollowness,
+    is_weakened,
+    quoted,
+    standing_excuse,
+    unresolved,
+)
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
 from proofcheck.language.latex.context.mentions import filled
 from proofcheck.language.latex.context.offers import comment_for_aside, comment_for_hypotheses
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
+from proofcheck.language.latex.context.retouches import retouches
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import Node, Unread, mended, relation
+from proofcheck.numbers.meter import within
 
 _WRONG = ("refuted", "malformed")
 _NEAREST = 2
@@ -63,10 +78,11 @@ class _Judge:
             return self._of_wrong()
         if trial := self._passing(self._other_ways(unsettled)):
             return self._outcome("pass", trial)
-        return self._outcome("open", unsettled, reason=unsettled.reading.idle)
+        return self._outcome("open", unsettled, reason=hollowness(link, unsettled))
 
     def _passing(self, trials: Iterable[Trial]) -> Trial | None:
-        return next((x for x in trials if not (x.reading.misfit or x.reading.idle) and self._result(x).passed), None)
+        telling = (x for x in trials if not (x.reading.misfit or hollowness(self._link, x)))
+        return next((x for x in telling if self._result(x).passed), None)
 
     def _ways(self) -> Iterator[Trial]:
         """With less context first, which is quicker to check and gives a stronger verdict.
@@ -117,10 +133,12 @@ class _Judge:
         result = self._examine(trial.claim, hints=not excuse)
         if result.verdict not in _WRONG:  # With hints it has run out of work.
             result = self._result(trial)
-        if not (excuse or link.is_strict):
-            excuse = standing_excuse(link, trial) or self._excuse(
-                Refutation(link, trial, result, self._is_bridged(trial))
-            )
+        is_bridged = False
+        if not excuse:
+            result = self._with_a_retouch(trial, result)
+        if not (excuse or link.is_strict or (excuse := standing_excuse(link, trial))):
+            is_bridged = self._is_bridged(trial)
+            excuse = self._excuse(Refutation(link, trial, result, is_bridged))
         if aside := next((x for x in self._asides(all_of_them=not excuse) if self._helps([x])), None):
             return self._by_aside(aside, trial, result)
         if not result.missing and (respelled := self._respelled()):
@@ -129,7 +147,21 @@ class _Judge:
         is_wanted = result.missing and (excuse or link.is_strict)
         comment = comment_for_hypotheses(link, trial, result.missing) if is_wanted else ""
         status: Status = "open" if excuse else "fail"
-        return self._outcome(status, trial, result=result, reason=excuse, mend=mend, comment=comment)
+        reason = excuse or ("" if link.is_strict and not mend else _why_a_slip(trial, mend, is_bridged))
+        return self._outcome(status, trial, result=result, reason=reason, mend=mend, comment=comment)
+
+    def _with_a_retouch(self, trial: Trial, result: Any) -> Any:
+        """If a refuted equation has no mend yet, an edit of the written formula may give it one."""
+        link, statement = self._link, trial.reading.goal.statement
+        has_a_mend = result.mended is not None and not is_weakened(statement, result.mended)
+        if has_a_mend or link.formula.text != "=" or result.verdict != "refuted" or has_a_lone_letter(trial):
+            return result
+        for formula in within(Links.WORK_ON_RETOUCHES, islice(retouches(link.formula), Links.RETOUCHES)):
+            for other in self._read(formula, trial.setting):
+                new = other.reading.goal.statement
+                if new.free == statement.free and new is not statement and self._holds([other]):
+                    return replace(result, mended=new, hints=[f"holds as {text(new, other.claim.names())}"])
+        return result
 
     def _excuse(self, refutation: Refutation) -> str:
         if (excuse := refutation.excuse()) or refutation.is_bridged:
@@ -211,6 +243,14 @@ class _Judge:
                     condition = f" if {conditions(trial, result.missing)}" if result.missing else ""
                     return f"restates line {aside.origin.span.first_line}{condition}"
         return ""
+
+
+def _why_a_slip(trial: Trial, mend: str, is_bridged: bool) -> str:
+    if mend:
+        return difference(mended(trial.reading, trial.reading.goal.statement), mend) or "a small edit mends it"
+    if is_bridged:
+        return "it is refuted, and its chain holds without one of its two sides"
+    return "it is refuted, and nothing in it is unresolved"
 
 
 def _with_own_hypotheses(trial: Trial) -> Iterator[Trial]:

@@ -1,0 +1,25 @@
+"""Where a mend differs from what the author wrote, in words."""
+
+from __future__ import annotations
+
+from os.path import commonprefix
+
+_LONGEST_QUOTATION = 50
+_FEWEST_CHARACTERS = 4
+"""A sign or a digit on its own is hard to find in a formula."""
+
+
+def difference(written: str, mend: str) -> str:
+    """Both are LaTeX on one line. The text is empty if they differ at length."""
+    old, new = written.split(), mend.split()
+    start = len(commonprefix([old, new]))
+    kept = min(len(commonprefix([old[::-1], new[::-1]])), min(len(old), len(new)) - start)
+
+    def quoted(words: list[str]) -> str:
+        return " ".join(words[start : len(words) - kept])
+
+    while min(len(quoted(old)), len(quoted(new))) < _FEWEST_CHARACTERS and (kept or start):
+        start, kept = (start, kept - 1) if kept else (start - 1, kept)
+    if old == new or max(len(quoted(old)), len(quoted(new))) > _LONGEST_QUOTATION:
+        return ""
+    return f'it holds with "{quoted(new)}" in place of "{quoted(old)}"'
