@@ -104,10 +104,9 @@ def _context(used: tuple[links.Origin, ...]) -> list[Record]:
 def _python(claim: Claim, record: Record) -> str:
     note = "" if record["status"] == "pass" else f"{record['status']} in the paper: {record['why']}"
     name = re.sub(r"\.\w+:", " line ", record["name"].rpartition("/")[2])
+    source = record["name"] if record["file"] == record["paper"] else f"{record['paper']}: {record['name']}"
     try:
-        return python_source(
-            claim, name, title=record["title"], source=f"{record['paper']}: {record['name']}", note=note
-        )
+        return python_source(claim, name, title=record["title"], source=source, note=note)
     except TooLong:
         return ""
 

@@ -188,8 +188,11 @@ class _Judge:
         """What the paper states nearby without assuming it.
 
         For a link that is open in any case, only what it cites is tried, and the nearest if nothing is unresolved.
+        None makes up for a doubt of the reader's own.
         """
         link = self._link
+        if not all_of_them and (link.trials[0].reading.caveats or link.trials[0].reading.misfit):
+            return []
         asides = [x for x in link.setting.asides if x.link or x.node.outline != link.formula.outline]
         nearest = [] if unresolved(link.trials[0]) else asides[:_NEAREST]
         return [aside for aside in asides if all_of_them or aside in nearest or aside.link in link.cited]
