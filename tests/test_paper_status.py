@@ -29,6 +29,38 @@ def test_a_slip_fails_with_its_mend():
     (outcome,) = outcomes(r"Expanding, \[ \|u - v\|^2 = \|u\|^2 + 2 u^\top v + \|v\|^2 . \]")
     assert outcome.status == "fail"
     assert "- 2" in outcome.mend
+    assert outcome.reason == r'it holds with "- 2 u^\top" in place of "+ 2 u^\top"'
+
+
+def test_a_slip_in_a_matrix_of_numbers_is_mended():
+    square = r"\begin{pmatrix} 1 & CORNER \\ 0 & 1 \end{pmatrix}"
+    (outcome,) = outcomes(rf"We have \[ {square.replace('CORNER', '3')}^{{-1}} = {square.replace('CORNER', '3')} \]")
+    assert outcome.status == "fail" and "-3" in outcome.mend
+
+
+@pytest.mark.parametrize(
+    ("words", "display", "status"),
+    [
+        ("Let $z = F u$.", r"z z^\top + F F^\top = F (u u^\top + I) F", "fail"),
+        ("The covariance is $F$. Let $z = F u$.", r"z z^\top + F F^\top = F (u u^\top + I) F", "open"),
+        ("The matrices $A$ and $B$ come from the model.", "(A B)^{-1} = A^{-1} B^{-1}", "fail"),
+        ("The model gives $A$ and $B$.", "(A B)^{-1} = A^{-1} B^{-1}", "open"),
+    ],
+)
+def test_only_a_general_matrix_is_not_taken_to_be_symmetric_or_to_commute(words, display, status):
+    assert [outcome.status for outcome in outcomes(rf"{words} Then \[ {display} \]")] == [status]
+
+
+def test_a_bound_that_holds_for_positive_constants_is_open_and_names_those_that_it_needs():
+    (outcome,) = outcomes(r"Let $a \le b$. Then \[ \alpha \beta a \le \alpha \beta b \]")
+    assert (outcome.status, outcome.comment) == ("open", "given alpha > 0, beta > 0")
+
+
+def test_no_link_passes_because_its_hypotheses_make_a_differential_zero():
+    (outcome,) = outcomes(
+        r"Let $x > 0$, and assume $\delta(x^2) = -\delta(x^3)$. Then \[ \delta(x^3) = 5 \delta(x^2) \]"
+    )
+    assert outcome.status == "open"
 
 
 def test_a_missing_hypothesis_is_named_and_its_comment_settles_the_link():

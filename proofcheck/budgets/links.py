@@ -12,3 +12,5 @@ class Links:
     RETOUCHES = 60
     WORK_ON_RETOUCHES = 40_000
     """Edits of an equation as it is written. Each is read and glanced at, and most fail at the first draws."""
+    WORK_ON_SIGNS = 40_000
+    """For finding out which scalars need not be positive. That only makes the comment shorter."""

@@ -14,7 +14,7 @@ from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
 from proofcheck.language.latex.context.facts import Fact
-from proofcheck.language.latex.context.generality import may_be_special
+from proofcheck.language.latex.context.generality import is_shown_as_a_matrix, is_transposed_elsewhere, may_be_special
 from proofcheck.language.latex.context.mentions import family, has_derivative, is_name, key, keys_in, prefixes_in
 from proofcheck.language.latex.context.paper import Link, Trial
 from proofcheck.language.latex.formulas import Kind, Sort
@@ -123,7 +123,7 @@ class Refutation:
         return old == new or (is_reordered and statement.op == "eq" and is_beyond_doubt)
 
     def _moves_general_matrices(self) -> bool:
-        """Whether the mend only turns or swaps letters that the link itself shows to be matrices with no symmetry."""
+        """Whether the mend only turns or swaps letters that the paper shows to be matrices with no symmetry."""
         statement, mend = self.trial.reading.goal.statement, self.result.mended
         old, new = _letters(statement), _letters(mend)
         if mend.op != statement.op or Counter(x for x, _ in old) != Counter(x for x, _ in new):
@@ -131,13 +131,13 @@ class Refutation:
         moved = {x[0] for pair in zip(old, new, strict=True) if pair[0] != pair[1] for x in pair}
         turned = {x for x, is_turned in old if is_turned} & {x for x, is_turned in new if is_turned}
         is_swap = [x for x, _ in old] != [x for x, _ in new]
-        general = {x for x in moved if not may_be_special(x.data, self.link, self.trial)}
-        # A letter that is never transposed may be a scalar, unless its shape is given or it is bold.
-        matrices = {x for x in moved if x in turned or (is_swap and self._is_shown_as_a_matrix(x))}
-        return bool(moved) and moved == general == matrices
 
-    def _is_shown_as_a_matrix(self, symbol: Term) -> bool:
-        return symbol.data not in self.trial.reading.guessed or without_bold(symbol.data) != symbol.data
+        def is_general(symbol: Term) -> bool:
+            where = symbol.data, self.link, self.trial
+            is_turned = symbol in turned or is_transposed_elsewhere(*where)
+            return (is_turned or (is_swap and is_shown_as_a_matrix(*where))) and not may_be_special(*where)
+
+        return bool(moved) and all(map(is_general, moved))
 
     def _may_be_a_layout(self) -> bool:
         """Of derivatives, which is a convention. No layout turns just one letter of a product around."""

@@ -35,7 +35,8 @@ def comment_for_aside(link: Link, aside: Fact) -> str:
 
 def _spellings(trial: Trial, hypotheses: Sequence[Term]) -> Iterator[str]:
     yield f"given {', '.join(text(hypothesis, trial.claim.names()) for hypothesis in hypotheses)}"
-    yield "given $" + r", \quad ".join(typeset(trial.reading, hypothesis) for hypothesis in hypotheses) + "$"
+    latex = r", \quad ".join(typeset(trial.reading, hypothesis) for hypothesis in hypotheses)
+    yield "given $" + latex.replace(r"\gt ", "> ").replace(r"\lt ", "< ") + "$"
 
 
 def _first_that_gives(link: Link, trial: Trial, hypotheses: Sequence[Term], comments: Iterator[str]) -> str:

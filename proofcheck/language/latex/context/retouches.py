@@ -34,8 +34,8 @@ def edited(node: Node, edit: Edit) -> Iterator[Node]:
 def other_signs(node: Node) -> Iterator[Node]:
     if node.kind is Kind.NEGATED:
         yield node.parts[0]
-    for place, part in enumerate(node.parts if node.kind is Kind.SUM else ()):
-        if part.kind is not Kind.NEGATED:
+    for place, part in enumerate(node.parts if node.kind in (Kind.SUM, Kind.LIST) else ()):
+        if part.kind not in (Kind.NEGATED, Kind.EMPTY) and part.text != "0":
             yield _with_part(node, place, Node(Kind.NEGATED, "", (part,)))
 
 

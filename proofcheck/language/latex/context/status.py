@@ -11,6 +11,7 @@ from typing import Any, Literal, Protocol
 from proofcheck.budgets.links import Links
 from proofcheck.core.printing import text
 from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import Term
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.differences import difference
 from proofcheck.language.latex.context.excuses import (
@@ -24,6 +25,7 @@ from proofcheck.language.latex.context.excuses import (
     unresolved,
 )
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
+from proofcheck.language.latex.context.generality import positive_scalars
 from proofcheck.language.latex.context.mentions import filled
 from proofcheck.language.latex.context.offers import comment_for_aside, comment_for_hypotheses
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
@@ -135,7 +137,7 @@ class _Judge:
             result = self._result(trial)
         is_bridged = False
         if not excuse:
-            result = self._with_a_retouch(trial, result)
+            result = self._with_a_retouch(trial, self._with_positive_scalars(trial, result))
         if not (excuse or link.is_strict or (excuse := standing_excuse(link, trial))):
             is_bridged = self._is_bridged(trial)
             excuse = self._excuse(Refutation(link, trial, result, is_bridged))
@@ -149,6 +151,22 @@ class _Judge:
         status: Status = "open" if excuse else "fail"
         reason = excuse or ("" if link.is_strict and not mend else _why_a_slip(trial, mend, is_bridged))
         return self._outcome(status, trial, result=result, reason=reason, mend=mend, comment=comment)
+
+    def _with_positive_scalars(self, trial: Trial, result: Any) -> Any:
+        """Authors leave it unsaid that their constants are positive, and the hints try one hypothesis at a time."""
+        goal = trial.reading.goal
+
+        def holds_with(hypotheses: Sequence[Term]) -> bool:
+            claim = replace(trial.claim, goal=replace(goal, given=(*goal.given, *hypotheses)))
+            return bool(hypotheses) and self._glance(claim, hints=False).passed
+
+        signs = () if result.missing or result.verdict != "refuted" else positive_scalars(goal)
+        if not holds_with(signs):
+            return result
+        for sign in within(Links.WORK_ON_SIGNS, signs):
+            fewer = tuple(other for other in signs if other is not sign)
+            signs = fewer if holds_with(fewer) else signs
+        return replace(result, missing=signs, hints=[*result.hints, f"holds if {conditions(trial, signs)}"])
 
     def _with_a_retouch(self, trial: Trial, result: Any) -> Any:
         """If a refuted equation has no mend yet, an edit of the written formula may give it one."""
