@@ -57,7 +57,7 @@ class ChanceHints:
     CANDIDATES = 24
     """Of each kind of hypothesis."""
     EDITS = 96
-    SURVEY_SHARE = 0.3
-    """Of a claim's survey, before a variant is worth a proof."""
+    SURVEY_SHARE, WORK_OF_A_SURVEY = 0.3, 30_000
+    """Of a claim's survey, before a variant is worth a proof; and the most that it may take."""
     FULL_CHECKS = 4
     """Each may cost as much as a true claim that is not proved."""

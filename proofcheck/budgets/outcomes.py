@@ -26,7 +26,7 @@ class Outcomes:
     """For the survey, for evolution from its best plans, and for many members and long horizons."""
     PARENTS, GENERATIONS, IDLE_GENERATIONS, PROGRESS = 8, 40, 4, 0.03
     """An evolution ends once so many generations in a row have lowered the margin by less than this share."""
-    EVOLUTIONS = 10
+    EVOLUTIONS, WORK_OF_AN_EVOLUTION = 10, 20_000
     LENGTHS = (5, 8, 13, 24, 48, 100, 200)
     """Of families and sequences, after the survey."""
     SHRINKING_PLANS, SHRINKING_WORK = 40, 15_000

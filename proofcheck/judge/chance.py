@@ -49,7 +49,7 @@ class ChanceExamination:
         if needs_models(self.goal) and (reason := partial_function(self.goal, whole.proves)):
             return Result(self.goal, "undecided", reason)
         evidence = Evidence(self.findings, whole.tests)
-        first = next((trial for trial in self._each_trial() if trial.findings.defined), None)
+        first = self._first_trial()
         if "prove" in options.engines and not self._is_closed():
             attempt = whole.attempt(task)
             evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
@@ -68,18 +68,21 @@ class ChanceExamination:
         return self._judged(evidence)
 
     def is_refuted_by_a_survey(self) -> bool:
-        usable = [trial for trial in list(self._each_trial()) if trial.findings.defined]
-        for _, trial in self._while_open(usable):
-            trial.survey(ChanceHints.SURVEY_SHARE / len(usable))
+        """A short one, in the first setting that has an instance."""
+        if (first := self._first_trial()) is not None:
+            first.survey(ChanceHints.SURVEY_SHARE)
         return self._is_closed()
 
     def survives_a_survey(self) -> bool:
         """Whether a short search finds no fault, and instances that are as varied as a pass needs."""
-        if self.is_refuted_by_a_survey():
-            return False
-        usable = [trial for trial in self.trials if trial.findings.defined]
-        is_varied = any(all(aim.is_ruled_out for aim in trial.cover()) for trial in usable)
-        return is_varied and not self._is_closed()
+        first = None if self.is_refuted_by_a_survey() else self._first_trial()
+        return first is not None and all(aim.is_ruled_out for aim in first.cover()) and not self._is_closed()
+
+    def survives_long_runs(self) -> bool:
+        """This is far cheaper than to fail at proving a bound that breaks late."""
+        if isinstance(first := self._first_trial(), OnOutcomes):
+            first.hunt.lengthen(ChanceHints.SURVEY_SHARE)
+        return not self._is_closed()
 
     def counterexample(self) -> dict[str, Any] | None:
         for trial in self.trials:
@@ -127,6 +130,9 @@ class ChanceExamination:
             if not self._is_closed():
                 yield self.trials[place]
             place += 1
+
+    def _first_trial(self) -> Trial | None:
+        return next((trial for trial in self._each_trial() if trial.findings.defined), None)
 
     def _is_closed(self) -> bool:
         return any(trial.findings.is_closed for trial in self.trials)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from proofcheck.judge.chance_trials import fails_at
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.malformations import misshapen
 from proofcheck.judge.proving import Task
-from proofcheck.numbers.meter import within
+from proofcheck.numbers.meter import OutOfWork, at_most, within
 from proofcheck.search.mends import chance, edits
 from proofcheck.semantics.goal import Goal
 
@@ -38,8 +38,11 @@ class ChanceMender:
         if (malformation := self.failed.malformation) is not None:
             self._assume([[malformation.mend]] if malformation.mend else [])
         else:
-            self._assume(chance.missing_hypotheses(self.goal))
+            self._assume(chance.missing_laws(self.goal))
             self._edit(chance.other_constants(self.goal))
+            # A run whose constant is mended is not worth a second proof, for a smaller step that may do as well.
+            if not self.missing and (self.mended is None or not edits.bounds_a_run(self.goal)):
+                self._assume(chance.missing_conditions(self.goal))
             if not self.missing and self.mended is None:
                 self._edit(chance.other_relations(self.goal))
         hints = [f"holds if {', '.join(text(new, self.names) for new in self.missing)}"] if self.missing else []
@@ -72,15 +75,16 @@ class ChanceMender:
         if misshapen(goal, self.failed.rng):
             return False
         examination = self._examination(goal)
-        if not examination.survives_a_survey():
+        if not _soon(examination.survives_a_survey):
             self.counterexamples += filter(None, [examination.counterexample()])
             return False
         trivial = chance.with_a_trivial_probability(goal.statement)
-        if trivial is not None and not self._examination(Goal(trivial, goal.given)).is_refuted_by_a_survey():
+        if trivial is not None and not _soon(self._examination(Goal(trivial, goal.given)).is_refuted_by_a_survey):
             return False
         self._full_checks_left -= 1
         # A larger constant for a run often just puts off the first failure, so only a proof will do.
-        if edits.bounds_a_run(goal) and not self.failed.proves(goal):
+        if edits.bounds_a_run(goal) and not (examination.survives_long_runs() and self.failed.proves(goal)):
+            self.counterexamples += filter(None, [examination.counterexample()])
             return False
         result = examination.result(Task(goal))
         self.counterexamples += filter(None, [result.counterexample])
@@ -91,3 +95,12 @@ class ChanceMender:
         return ChanceExamination(
             Examination(goal, self.options, failed.key, failed.draw, shrink=False, proofs=failed.proofs)
         )
+
+
+def _soon(question: Callable[[], bool]) -> bool:
+    """No, if it takes long. Hypotheses that are hard to meet mostly contradict each other."""
+    try:
+        with at_most(ChanceHints.WORK_OF_A_SURVEY):
+            return question()
+    except OutOfWork:
+        return False

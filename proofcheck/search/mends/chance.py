@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, combinations, islice
 
 from proofcheck.budgets.hints import ChanceHints
-from proofcheck.core.meaning.arithmetic import zeros_like
+from proofcheck.core.meaning.arithmetic import is_zero, zeros_like
 from proofcheck.core.meaning.chance import (
     NOTHING,
     drawn,
@@ -31,13 +31,22 @@ Hypotheses = list[Term]
 """To be assumed together."""
 
 
-def missing_hypotheses(goal: Goal) -> Iterator[Hypotheses]:
-    """The likeliest slips first. What speaks of a free index is said of all its values."""
-    drawn_values = _drawn_values(goal)
-    signs = ([ge(value, 0)] for value in drawn_values if is_scalar(value))
+def missing_laws(goal: Goal) -> Iterator[Hypotheses]:
+    """What it may lack of its random symbols, the likeliest slips first."""
+    values = _drawn_values(goal)
+    signs = ([ge(value, 0)] for value in values if is_scalar(value))
+    return _new(goal, _independence(goal), _unbiasedness(goal, values), signs)
+
+
+def missing_conditions(goal: Goal) -> Iterator[Hypotheses]:
+    """What it may lack of its fixed symbols, as any claim may."""
     about_functions = ([new] for new in classes.missing_hypotheses(goal)) if any(map(has_model, goal.symbols)) else ()
     about_matrices = (rung for ladder in edits.hypotheses(goal) for rung in ladder if not _limits_a_size(rung))
-    kinds = (_independence(goal), _unbiasedness(goal, drawn_values), signs, about_functions, about_matrices)
+    return _new(goal, about_functions, about_matrices)
+
+
+def _new(goal: Goal, *kinds: Iterable[Hypotheses]) -> Iterator[Hypotheses]:
+    """What speaks of a free index is said of all its values."""
     for found in chain.from_iterable(islice(kind, ChanceHints.CANDIDATES) for kind in kinds):
         closed = [classes.for_all_indices(statement, goal) for statement in found]
         if new := [statement for statement in closed if statement not in (*goal.given, goal.statement)]:
@@ -55,13 +64,20 @@ def _defined(goal: Goal) -> set[Term]:
     return {_symbol(equation.args[0]) for equation in equations}
 
 
+def _stated_means(goal: Goal) -> dict[Term, Term]:
+    """By random symbol, the mean that a hypothesis gives it, conditional or not."""
+    sides = [part.args for part in subterms(*goal.given) if part.op == "eq" and part.args[0].op == "expectation"]
+    return {_symbol(value): mean for left, mean in sides if (value := left.args[0].args[1]).op == "drawn"}
+
+
 def _symbol(value: Term) -> Term:
     source = value.args[0]
     return source.args[0] if source.op == "nth_random" else source
 
 
 def _independence(goal: Goal) -> Iterator[Hypotheses]:
-    symbols = [symbol for symbol in filter(is_random, goal.symbols) if symbol not in _defined(goal)]
+    tied = _defined(goal) | {symbol for symbol, mean in _stated_means(goal).items() if OUTCOME in mean.free}
+    symbols = [symbol for symbol in filter(is_random, goal.symbols) if symbol not in tied]
     families = [symbol for symbol in symbols if symbol.op != "random"]
     yield from ([independent_members(family)] for family in families if iid(family) not in goal.given)
     yield from ([independent(*pair)] for pair in combinations(symbols, 2))
@@ -94,7 +110,11 @@ def _unbiasedness(goal: Goal, values: list[Term]) -> Iterator[Hypotheses]:
         others = [other for other in values if other is not value and _indices(other) <= _indices(value)]
         points = [symbol for symbol in goal.symbols if symbol.op == "var"]
         gradients = [each for point in (*others, *points) for each in _gradients(goal, point)]
-        means = [mean for mean in (*gradients, zeros_like(value), *points, *others) if shape(mean) == shape(value)]
+        means = [mean for mean in (*gradients, *points, zeros_like(value), *others) if shape(mean) == shape(value)]
+        if (stated := _stated_means(goal).get(_symbol(value))) is not None:
+            # Another mean would contradict it, but it may hold given more.
+            inside = stated.args[0].args[1] if stated.op == "expectation" else stated
+            means = [mean for mean in means if mean is inside or (is_zero(mean) and is_zero(inside))]
         for mean in means:
             sources = [other for other in others if OUTCOME not in mean.free or _symbol(other) in mean.free]
             pasts = [_past(other) for other in sources]
@@ -132,10 +152,10 @@ def other_constants(goal: Goal) -> Iterator[Term]:
     """The statement with another number, count or sign. The least change comes first, as the sharpest mend."""
     statement = goal.statement
     changed = chain(
-        edits.constants_changed(statement),
+        edits.counts_changed(goal) if statement.op == "eq" else (),
+        edits.nearest_constants(statement),
         edits.counts_changed(goal),
         edits.halved_or_doubled(statement),
-        edits.constants_replaced(statement),
         (new for new in edits.edits(goal, bold=False) if new.op == statement.op),
         edits.scalars_exchanged(goal),
     )

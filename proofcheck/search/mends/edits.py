@@ -197,12 +197,14 @@ def constants_changed(statement: Term) -> list[Term]:
     return [new for _, new in sorted(found, key=lambda pair: pair[0])]
 
 
-def constants_replaced(statement: Term) -> list[Term]:
-    """With one of the usual constants in the place of a number that is far from it, the nearest first."""
+def nearest_constants(statement: Term) -> list[Term]:
+    """With a neighbour or a usual constant in the place of a number, the nearest in ratio first."""
     found = []
     for term, put, parent in islice(_places(statement, lambda new: new), Edits.PLACES):
-        if term.op == "number" and term.data > 0 and parent in ("add", "neg", "mul", "div", "eq", *ORDERS):
-            found += [(max(new / term.data, term.data / new), put(number(new))) for new in _USUAL_CONSTANTS]
+        if term.op == "number" and (old := term.data) and parent in ("add", "neg", "mul", "div", "eq", *ORDERS):
+            sizes = {abs(old) - 1, abs(old) + 1, abs(old) / 2, abs(old) * 2, *_USUAL_CONSTANTS} - {abs(old)}
+            ratios = [size / abs(old) for size in sorted(sizes) if size > 0]
+            found += [(max(ratio, 1 / ratio), put(number(ratio * old))) for ratio in ratios]
     return [new for _, new in sorted(found, key=lambda pair: pair[0])]
 
 
@@ -214,7 +216,7 @@ def counts_changed(goal: Goal) -> Iterator[Term]:
             continue
         if _is_dim(term):
             yield from map(put, [term - 1, term + 1, *dims, node("power", term, number(2)), sqrt(term)])
-        elif term.op in ("power", "sqrt") and _is_dim(term.args[0]):
+        elif term.op in ("power", "sqrt") and _is_dim(term.args[0]) or term.op == "div" and _is_dim(term.args[1]):
             yield put(term.args[0])
         elif term.op == "number" and parent in ("add", "neg"):
             yield from map(put, dims)

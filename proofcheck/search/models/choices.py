@@ -9,7 +9,6 @@ from proofcheck.budgets.functions import Models
 from proofcheck.core.meaning.logic import eq, le
 from proofcheck.core.signature import columns, is_scalar, rows
 from proofcheck.core.sizes import canonical
-from proofcheck.core.symbols import Sequence, kind_of
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.search.models.probing import probes
 from proofcheck.search.models.steering import steering
@@ -83,7 +82,7 @@ def _limits(modelled: Modelled) -> Iterator[Term]:
     are_bumpy = any(isinstance(model, Bumpy) for model in modelled.models.values())
     if are_bumpy:
         # Each step of a recurrence multiplies the digits of a rational function's values.
-        sequences = [symbol for symbol in modelled.claim.symbols if isinstance(kind_of(symbol), Sequence)]
+        sequences = [symbol for symbol in modelled.claim.symbols if symbol.op in ("sequence", "random_sequence")]
         yield from dict.fromkeys(le(each.args[0], Models.LONGEST_BUMPY_RUN) for each in sequences)
     written = set(subterms(*[part for part in modelled.claim.given if not speaks_of_functions(part)]))
     for part in subterms(*modelled.goal.hypotheses):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from proofcheck.budgets.outcomes import Outcomes
+from proofcheck.numbers.meter import within
 from proofcheck.numbers.values import Array
 from proofcheck.search.models.evolution import mutated
 from proofcheck.search.outcomes.batches import OutcomeBatch
@@ -26,7 +27,7 @@ def heights(goal: Goal, batch: OutcomeBatch) -> Array:
 def evolved(goal: Goal, batch: OutcomeBatch, rng: Generator, until_met: bool = False) -> OutcomeBatch:
     """The last generation."""
     lowest, idle = np.inf, 0
-    for _ in range(Outcomes.GENERATIONS if batch.raws else 0):
+    for _ in within(Outcomes.WORK_OF_AN_EVOLUTION, range(Outcomes.GENERATIONS if batch.raws else 0)):
         current = heights(goal, batch)
         low = float(current.min())
         idle = 0 if low < lowest - Outcomes.PROGRESS * abs(low % _OUTSIDE) else idle + 1

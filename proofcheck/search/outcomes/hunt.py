@@ -118,18 +118,20 @@ class OutcomeHunt:
         best = sorted(self.batches, key=lambda batch: heights(self.goal, batch).min())
         starts = within(round(share * Outcomes.PURSUIT_WORK * self.effort), best[: Outcomes.EVOLUTIONS * self.effort])
         self.examine(evolved(self.goal, batch, self.rng) for batch in starts)
+        self.lengthen(share)
+
+    def lengthen(self, share: float = 1) -> None:
         if self.proposer.lengths:
             self.examine(within(round(share * Outcomes.LONG_WORK * self.effort), self._long()))
 
     def _long(self) -> Iterator[OutcomeBatch]:
         """Many members and long horizons, in one variable."""
-        for length in Outcomes.LENGTHS:
-            sizes = self.proposer.sizes(length, 1)
-            tries = (
-                [self.proposer.batch(sizes, most_cells=max(Outcomes.CELLS), copies=copies) for copies in (True, False)]
-                if sizes
-                else []
-            )
+        seen = []
+        for sizes in filter(None, (self.proposer.sizes(length, 1) for length in Outcomes.LENGTHS)):
+            if sizes in seen:  # The hypotheses allow no more.
+                return
+            seen.append(sizes)
+            tries = [self.proposer.batch(sizes, most_cells=max(Outcomes.CELLS), copies=each) for each in (True, False)]
             if found := list(filter(None, tries)):
                 yield evolved(self.goal, min(found, key=lambda batch: heights(self.goal, batch).min()), self.rng)
 
