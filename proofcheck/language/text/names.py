@@ -17,7 +17,7 @@ _INDEX_ARGUMENTS = {
     **{name: [1] for name in ("Sum", "Product", "Mean", "Max", "Min", "sigma", "eigenvalue", "unit", "left_singular")},
     **{name: [1, 2] for name in ("rows", "columns")},
 }
-_FUNCTIONS_OF_SCALARS = {
+FUNCTIONS_OF_SCALARS = {
     *("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "sigmoid", "relu", "sign", "minimum", "maximum", "diff"),
     *("implies", "iff", "Steps", "for_all", "exists"),
 }
@@ -61,7 +61,7 @@ class Names:
         certain = dict(self._certain_forms())
         unknowns = {name: own for name, own in self._unknowns.items() if name in self._symbols - self._stated.keys()}
         has_matrices = self.has_identity or not {MATRIX, VECTOR, FAMILY}.isdisjoint(certain.values())
-        is_about_scalars = self._functions <= _FUNCTIONS_OF_SCALARS and not has_matrices and not unknowns
+        is_about_scalars = self._functions <= FUNCTIONS_OF_SCALARS and not has_matrices and not unknowns
         forms = {name: [form] for name, form in certain.items()}
         for name in sorted(self._symbols - certain.keys()):
             looks_like_a_vector = re.fullmatch(r"[a-z]_?\d*", name) and name not in _USUAL_SCALARS

@@ -13,10 +13,11 @@ from proofcheck.language.inference import Symbols, infer
 from proofcheck.language.inference.forms import shapes_in
 from proofcheck.language.slips import Slip
 from proofcheck.language.symbols import dims
+from proofcheck.language.text.chance import Chance
 from proofcheck.language.text.interpreter import IDENTITY, Interpreter
 from proofcheck.language.text.names import Names, names_in
 from proofcheck.language.text.parsing import TYPED, is_latex, parsed
-from proofcheck.language.text.shapes import stated_shape
+from proofcheck.language.text.shapes import is_stated_random, stated_shape
 from proofcheck.semantics.goal import Goal
 
 
@@ -41,7 +42,8 @@ def readings(statement: str, given: Sequence[str] = (), shapes: Sequence[str] = 
         if any(map(is_latex, (statement, *given))):
             return list(_of_latex(statement, given, shapes))
         stated = dict(map(stated_shape, shapes))
-        return [_reading([parsed(source) for source in (statement, *given)], stated)]
+        random = {stated_shape(shape)[0] for shape in shapes if is_stated_random(shape)}
+        return [_reading([parsed(source) for source in (statement, *given)], stated, random)]
     except Slip as slip:
         raise Slip(slip.cause, TYPED) from None
 
@@ -55,8 +57,12 @@ def _of_latex(statement: str, given: Sequence[str], shapes: Sequence[str]) -> It
         yield Reading(Claim(goal, TYPED, parts=found.parts), shown, needs_size_one=False, doubts=found.doubts)
 
 
-def _reading(trees: list[ast.expr], stated: dict[str, list[ast.expr]]) -> Reading:
+def _reading(trees: list[ast.expr], stated: dict[str, list[ast.expr]], stated_random: set[str]) -> Reading:
     names = Names(trees, stated)
+    forms = names.forms()
+    chance = Chance(trees, forms)
+    if random := chance.random_names(stated_random, stated):
+        forms = chance.forms(random, stated)
 
     def build(symbols: Symbols) -> list[Term]:
         interpreter = Interpreter({name: symbols[name] for name in symbols.forms}, symbols.size)
@@ -64,7 +70,7 @@ def _reading(trees: list[ast.expr], stated: dict[str, list[ast.expr]]) -> Readin
         return [conclusion, *[statement_term(interpreter.value(tree), "a hypothesis") for tree in trees[1:]]]
 
     sides = {name: [_side(side, name) for side in written] for name, written in stated.items()}
-    inferred = infer(build, names.forms(), sides, names.side_names())
+    inferred = infer(build, forms, sides, names.side_names())
     conclusion, *hypotheses = inferred.terms
     shown = inferred.symbols.shapes()
     if names.has_identity:
