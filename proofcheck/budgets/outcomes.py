@@ -22,13 +22,15 @@ class Outcomes:
     """For one instance."""
     PLANS, PLANS_BESIDE_A_PROOF, PLANS_TO_MEET = 40, 6, 60
     """Of the survey; and how many more are tried while none has met the hypotheses."""
-    SURVEY_WORK, PURSUIT_WORK, LONG_WORK = 30_000, 50_000, 30_000
+    SURVEY_WORK, PURSUIT_WORK, LONG_WORK = 30_000, 50_000, 50_000
     """For the survey, for evolution from its best plans, and for many members and long horizons."""
     PARENTS, GENERATIONS, IDLE_GENERATIONS, PROGRESS = 8, 40, 4, 0.03
     """An evolution ends once so many generations in a row have lowered the margin by less than this share."""
     EVOLUTIONS, WORK_OF_AN_EVOLUTION = 10, 20_000
     LENGTHS = (5, 8, 13, 24, 48, 100, 200)
     """Of families and sequences, after the survey."""
+    WORK_AT_A_LENGTH = 8_000
+    """For its evolution, so that the short ones leave work for the long."""
     SHRINKING_PLANS, SHRINKING_WORK = 40, 15_000
     INSTANCES_BESIDE_A_PROOF = 12
     SYMBOLIC_FACES, SYMBOLIC_FACES_BESIDE_A_PROOF = 3, 2

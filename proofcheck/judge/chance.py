@@ -22,6 +22,8 @@ from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.search.evidence.doubts import Concern, Doubt
+from proofcheck.search.outcomes.coverage import aims
+from proofcheck.search.outcomes.proposals import OutcomeProposer
 from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.goal import Goal, needs_models
 from proofcheck.semantics.models.translation import lowered
@@ -73,10 +75,16 @@ class ChanceExamination:
             first.survey(ChanceHints.SURVEY_SHARE)
         return self._is_closed()
 
-    def survives_a_survey(self) -> bool:
-        """Whether a short search finds no fault, and instances that are as varied as a pass needs."""
+    def survives_a_survey(self, excused: set[str]) -> bool:
+        """Whether a short search finds no fault, and instances that are as varied as a pass needs, but for those."""
         first = None if self.is_refuted_by_a_survey() else self._first_trial()
-        return first is not None and all(aim.is_ruled_out for aim in first.cover()) and not self._is_closed()
+        return first is not None and all(aim.instead in excused for aim in first.cover()) and not self._is_closed()
+
+    def ruled_out(self) -> set[str]:
+        """What every instance has instead of some variety, because the hypotheses say so outright."""
+        first = next((found for found in settings(self.whole) if isinstance(found, Setting)), None)
+        wanted = aims(OutcomeProposer(first.goal, self.whole.rng)) if first else ()
+        return {aim.instead for aim in wanted if aim.is_ruled_out}
 
     def survives_long_runs(self) -> bool:
         """This is far cheaper than to fail at proving a bound that breaks late."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from proofcheck.budgets.hints import ChanceHints, Hints
@@ -25,9 +26,7 @@ class ChanceMender:
 
     def __init__(self, failed: Examination, counterexample: dict[str, Any] | None, names: Mapping[Term, str]) -> None:
         self.failed, self.goal, self.names = failed, failed.goal, names
-        self.options = replace(
-            failed.options, engines=("prove", "test"), instances=Hints.INSTANCES, replay=(), effort=1
-        )
+        self.options = replace(failed.options, engines=("test",), instances=Hints.INSTANCES, replay=(), effort=1)
         self.counterexamples = [counterexample] if counterexample else []
         self._tried = {self.goal}
         self._full_checks_left = ChanceHints.FULL_CHECKS * failed.options.effort
@@ -75,7 +74,7 @@ class ChanceMender:
         if misshapen(goal, self.failed.rng):
             return False
         examination = self._examination(goal)
-        if not _soon(examination.survives_a_survey):
+        if not _soon(partial(examination.survives_a_survey, self._excused)):
             self.counterexamples += filter(None, [examination.counterexample()])
             return False
         trivial = chance.with_a_trivial_probability(goal.statement)
@@ -83,12 +82,19 @@ class ChanceMender:
             return False
         self._full_checks_left -= 1
         # A larger constant for a run often just puts off the first failure, so only a proof will do.
-        if edits.bounds_a_run(goal) and not (examination.survives_long_runs() and self.failed.proves(goal)):
+        if edits.bounds_a_run(goal):
+            survives = examination.survives_long_runs()
             self.counterexamples += filter(None, [examination.counterexample()])
-            return False
+            return survives and self.failed.proves(goal)
+        # An attempt to prove a variant may cost far more than the whole search.
         result = examination.result(Task(goal))
         self.counterexamples += filter(None, [result.counterexample])
-        return result.passed
+        return result.passed and self._excused.issuperset(examination.findings.lacking)
+
+    @cached_property
+    def _excused(self) -> set[str]:
+        """What the claim's own hypotheses force, such as "w constant". A mend must force nothing more."""
+        return self._examination(self.goal).ruled_out()
 
     def _examination(self, goal: Goal) -> ChanceExamination:
         failed = self.failed

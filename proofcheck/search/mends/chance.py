@@ -104,7 +104,8 @@ def _drawn_values(goal: Goal) -> list[Term]:
 
 def _unbiasedness(goal: Goal, values: list[Term]) -> Iterator[Hypotheses]:
     """That a value has some mean which the claim suggests: plainly first, and then given what came before it."""
-    free = [value for value in values if _symbol(value) not in _defined(goal)]
+    laws = [part.args[0] for part in subterms(*goal.given) if part.op in ("gaussian", "standard_normal", "rademacher")]
+    free = [value for value in values if _symbol(value) not in _defined(goal) | set(free_symbols(*laws))]
     found: list[tuple[Term, Term]] = []
     for value in free:
         others = [other for other in values if other is not value and _indices(other) <= _indices(value)]
@@ -156,7 +157,7 @@ def other_constants(goal: Goal) -> Iterator[Term]:
         edits.nearest_constants(statement),
         edits.counts_changed(goal),
         edits.halved_or_doubled(statement),
-        (new for new in edits.edits(goal, bold=False) if new.op == statement.op),
+        (new for new in edits.edits(goal, bold=False) if _words(new) == _words(statement)),
         edits.scalars_exchanged(goal),
     )
     return islice(dict.fromkeys(map(edits.tidied, changed)), ChanceHints.EDITS)
@@ -165,7 +166,12 @@ def other_constants(goal: Goal) -> Iterator[Term]:
 def other_relations(goal: Goal) -> Iterator[Term]:
     """Such as Jensen's inequality the right way round. It keeps little of the result, so it is the last resort."""
     if all(side.free for side in goal.statement.args):
-        yield from (new for new in edits.edits(goal, bold=False) if new.op != goal.statement.op)
+        yield from (new for new in edits.edits(goal, bold=False) if _words(new) != _words(goal.statement))
+
+
+def _words(statement: Term) -> set[str]:
+    """Its operations, but for those that a slip of a sign or a transpose changes."""
+    return {part.op for part in subterms(statement)} - {"neg", "transpose"}
 
 
 def with_a_trivial_probability(bound: Term) -> Term | None:

@@ -8,6 +8,7 @@ demands.py     the hypotheses at given sizes, sorted by what they ask of each ra
 building.py    which dice each slot depends on, and in which order the slots are built
 supports.py    slots with few possible values: zeros and ones, and signs
 moments.py     means, covariances and variances, met by changing a slot
+combs.py       noise at every step of a long run, with few outcomes
 constants.py   the hypotheses that are left, met by changing a fixed symbol
 shrinking.py   a counterexample with few outcomes and plain numbers
 """

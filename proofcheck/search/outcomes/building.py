@@ -23,6 +23,7 @@ from proofcheck.ops.sizes import Sizes
 from proofcheck.search.hypotheses.forms import atoms
 from proofcheck.search.hypotheses.plans import Plan, Planner
 from proofcheck.search.outcomes import supports
+from proofcheck.search.outcomes.combs import Comb
 from proofcheck.search.outcomes.constants import Constants
 from proofcheck.search.outcomes.demands import (
     Demands,
@@ -50,6 +51,8 @@ class Style(Enum):
     MIXED = 0.15
     PARITY = 0.0
     """Each is a function of the parity of its own set of fair coins, so that any two are independent."""
+    COMB = -1
+    """All share one die, which picks the one step at which a long run has noise. It is only taken on request."""
 
 
 class _Chance:
@@ -78,15 +81,19 @@ _SHARED_FACES = (2, 3, 3, 4, 4, 5, 6)
 class Builder:
     """Makes one plan. `slots` are the random ones by name, and `used` those that the claim mentions."""
 
-    def __init__(self, demands: Demands, used: set[str], sizes: Sizes, rng: Generator, most_cells: int) -> None:
+    def __init__(
+        self, demands: Demands, used: set[str], sizes: Sizes, rng: Generator, most_cells: int, is_comb: bool = False
+    ) -> None:
         self.demands, self.slots, self.used, self.sizes = demands, demands.slots, used, sizes
         plan = self.plan = DistributionPlan(rng, most_cells)
-        styles = list(Style)
+        styles = [style for style in Style if style.value > 0]
         self.style = styles[rng.choice(len(styles), p=[style.value for style in styles])]
         if demands.is_only_pairwise() and plan.happens(_Chance.PARITY):
             self.style = Style.PARITY
-        self.is_fair, self.is_tight = plan.happens(_Chance.FAIR), plan.happens(_Chance.TIGHT)
-        self.by_a_constant = plan.happens(_Chance.BY_A_CONSTANT)
+        self.style = Style.COMB if is_comb else self.style
+        self.is_fair, self.is_tight = plan.happens(_Chance.FAIR), plan.happens(_Chance.TIGHT) or is_comb
+        self.by_a_constant = plan.happens(_Chance.BY_A_CONSTANT) and not is_comb
+        self._comb = Comb(plan, steps=max(map(position, self.slots), default=0) + 1)
         self.left: list[Term] = []
         """The hypotheses that no slot has met."""
         self._copied_dice: dict[tuple[int, int], int] = {}
@@ -178,6 +185,8 @@ class Builder:
 
     def _noisy(self, names: list[str]) -> set[str]:
         """Those that may get a die of their own. If not all can, the first, the last or any."""
+        if self.style is Style.COMB:
+            return set(names)
         count = max(1, int(log2(self.plan.most_cells)))
         shuffled = [names[k] for k in self.plan.rng.permutation(len(names))]
         return set(self.plan.one_of([names, names[::-1], names[::-1], shuffled])[:count])
@@ -353,6 +362,11 @@ class Builder:
 
     def _with_noise(self, slot: Term, linear: list[Moment], quadratic: list[Moment]) -> list[Moment]:
         plan, name = self.plan, name_of(slot)
+        if self.style is Style.COMB and position(name) >= 0:
+            plan.assign([(slot, zeros_like(slot))])
+            if linear:
+                meet_linear(plan, slot, linear)
+            return Noise(plan, slot, (), partial(self._comb.tooth, position(name))).meet(quadratic)
         is_conditional = any(moment.is_conditional for moment in quadratic)
         others = {
             die

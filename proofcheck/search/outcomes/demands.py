@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations, product
+from itertools import product
 
 from numpy.random import Generator
 
@@ -162,11 +162,10 @@ class Demands:
         return found
 
     def is_only_pairwise(self) -> bool:
-        """Whether three slots are independent in pairs, and nothing says more."""
+        """Whether a slot is independent of two others, each alone, and nothing says more."""
         if any(len(groups) != 2 or len(groups[0]) + len(groups[1]) > 2 for groups in self.groups) or self.alike:
             return False
-        strangers = self.strangers()
-        return any(b in strangers[a] for others in list(strangers.values()) for a, b in combinations(others, 2))
+        return any(len(others) > 1 for others in self.strangers().values())
 
     def in_order(self, slots: Iterable[str]) -> list[str]:
         """By position, and each after what it is conditioned on."""

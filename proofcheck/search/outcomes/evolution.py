@@ -24,10 +24,12 @@ def heights(goal: Goal, batch: OutcomeBatch) -> Array:
     return np.where(found.usable, inside, _OUTSIDE + found.shortfall)
 
 
-def evolved(goal: Goal, batch: OutcomeBatch, rng: Generator, until_met: bool = False) -> OutcomeBatch:
+def evolved(
+    goal: Goal, batch: OutcomeBatch, rng: Generator, until_met: bool = False, work: int = Outcomes.WORK_OF_AN_EVOLUTION
+) -> OutcomeBatch:
     """The last generation."""
     lowest, idle = np.inf, 0
-    for _ in within(Outcomes.WORK_OF_AN_EVOLUTION, range(Outcomes.GENERATIONS if batch.raws else 0)):
+    for _ in within(work, range(Outcomes.GENERATIONS if batch.raws else 0)):
         current = heights(goal, batch)
         low = float(current.min())
         idle = 0 if low < lowest - Outcomes.PROGRESS * abs(low % _OUTSIDE) else idle + 1

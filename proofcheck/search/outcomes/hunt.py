@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.random import Generator
 
 from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.budgets.search import Survey
+from proofcheck.core.terms import subterms
 from proofcheck.numbers.meter import within
 from proofcheck.search.evidence.deciding import Decider
 from proofcheck.search.evidence.findings import Findings
@@ -35,6 +37,7 @@ class OutcomeHunt:
         self.decider = Decider(self.proposer, self.findings, digits, refute, shrink)
         self.decider.shrinker = OutcomeShrinker
         self.batches: list[OutcomeBatch] = []
+        self._has_a_run = any(part.op == "upto" for part in subterms(*goal.hypotheses))
         self._sizes = self.proposer.small_sizes()
 
     def examine(self, batches: Iterable[OutcomeBatch | None]) -> None:
@@ -131,9 +134,11 @@ class OutcomeHunt:
             if sizes in seen:  # The hypotheses allow no more.
                 return
             seen.append(sizes)
-            tries = [self.proposer.batch(sizes, most_cells=max(Outcomes.CELLS), copies=each) for each in (True, False)]
+            new = partial(self.proposer.batch, sizes, most_cells=max(Outcomes.CELLS))
+            tries = [new(is_comb=True) if self._has_a_run else new(copies=True), new()]
             if found := list(filter(None, tries)):
-                yield evolved(self.goal, min(found, key=lambda batch: heights(self.goal, batch).min()), self.rng)
+                best = min(found, key=lambda batch: heights(self.goal, batch).min())
+                yield evolved(self.goal, best, self.rng, work=Outcomes.WORK_AT_A_LENGTH)
 
     # 3. The instances that a pass rests on.
 

@@ -70,8 +70,9 @@ class OutcomeProposer(Proposer):
         fixed: dict[str, Array] | None = None,
         most_cells: int | None = None,
         copies: bool = False,
+        is_comb: bool = False,
     ) -> OutcomeBatch | None:
-        """A screened batch with a new plan, or None if that came out too large. `copies` is that of `Builder`."""
+        """A screened batch with a new plan, or None if that came out too large. The last two are for `Builder`."""
         fixed = fixed or {}
         shapes = slots(self.goal.symbols, sizes)
         drawn = {name: shape for name, shape in shapes.items() if name not in fixed}
@@ -90,6 +91,7 @@ class OutcomeProposer(Proposer):
             sizes,
             self.rng,
             most_cells,
+            is_comb,
         )
 
         def plan_fixed(statements: list[Term]) -> Plan:
