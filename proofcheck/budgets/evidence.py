@@ -16,6 +16,9 @@ class Deciding:
     """mpmath is a hundred times slower than FLINT."""
     MPMATH_ENTRIES = 150
     """Up to this cost, an instance counts as cheap for mpmath."""
+    MPMATH_OUTLIER = 10
+    """A short check, as of a mend, leaves to FLINT an instance that costs this many times the median. It has no others
+    to take their place, and one large instance can cost mpmath ten seconds."""
     MALFORMED_ROWS = 6
     FAILING_ROWS = 12
     UNKNOWN_ROWS = 4

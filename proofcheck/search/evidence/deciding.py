@@ -244,6 +244,8 @@ class Decider:
             return max(costs[place] / _TIGHT_DISCOUNT if is_tight else costs[place], cheap), not is_tight
 
         waiting = sorted(range(len(held)), key=priority)
+        if self.limit < Deciding.MPMATH_INSTANCES:
+            waiting = [place for place in waiting if costs[place] <= Deciding.MPMATH_OUTLIER * cheap]
         while waiting and (missing := Deciding.MPMATH_INSTANCES - findings.mpmath) > 0:
             by_sizes = defaultdict(list)
             for place in waiting[:missing]:
