@@ -1,7 +1,7 @@
 """What random quantities cost: `python benchmarks/distributions.py [pairs | horizons]`.
 
 `pairs` checks each claim beside a like one without random symbols. `horizons` fixes the number of steps or members.
-A time is the median over the seeds of the CPU seconds of `check`, in one process that has loaded every engine.
+A time is the CPU seconds of `check`, with its hints, in one process that has loaded every engine.
 """
 
 # ruff: noqa: F403, F405
@@ -9,14 +9,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from statistics import median
 from time import process_time
 from typing import Any
 
 from proofcheck import *
 
-SEEDS = (0, 1, 2)
-HORIZONS = (2, 4, 8, 16, 32, 64)
+HORIZONS = (4, 8, 16, 32, 64)
 
 n, k, T = dims("n k T")
 i, j, t = Index("i", 1, k), Index("j", 1, k), Index("t", 0, T - 1)
@@ -77,12 +75,9 @@ def pairs() -> Iterator[tuple[str, Claim, Claim]]:
 
 
 def timed(claim: Claim, **options: Any) -> tuple[float, str]:
-    seconds, verdicts = [], set()
-    for seed in SEEDS:
-        start = process_time()
-        verdicts.add(check(claim, seed=seed, **options).verdict)
-        seconds.append(process_time() - start)
-    return median(seconds), " or ".join(sorted(verdicts))
+    start = process_time()
+    verdict = check(claim, **options).verdict
+    return process_time() - start, verdict
 
 
 def compare_pairs() -> None:

@@ -40,13 +40,14 @@ class SymbolicDistribution:
         self.shapes = random_slots(goal.symbols, sizes)
         self._sizes, self._faces = sizes, faces
         stated = [pair for hypothesis in goal.hypotheses for pair in _stated(hypothesis, sizes)]
-        self.signs = {self._slot(law.args[0].args[1], at) for law, at in stated if law.op == "rademacher"}
-        """The slots whose entries are fair signs."""
         self.originals = {slot: slot for slot in self.shapes}
         """For identically distributed members, the first. They share its symbols."""
         for law, at in stated:
             members = slots_of_source(law.args[0], at) if law.op == "iid" else []
             self.originals |= {slot: members[0] for slot in members}
+        signs = [self._slot(law.args[0].args[1], at) for law, at in stated if law.op == "rademacher"]
+        self.signs = {slot for slot, original in self.originals.items() if original in map(self.originals.get, signs)}
+        """The slots whose entries are fair signs."""
         self._known = self._filtration(goal)
         if self._known and any(_restricts_values(statement) for statement, _ in stated):
             raise Underivable  # Two symbols may then be one value, which conditioning must not tell apart.
@@ -83,17 +84,15 @@ class SymbolicDistribution:
         return parts
 
     def _deal(self, parts: list[Slots]) -> None:
-        """A slot that nothing calls independent depends on all dice, and is never conditioned on beside others."""
+        """A slot that nothing calls independent depends on all dice, which must then be general and unknown."""
         rest = frozenset(self.shapes).difference(*parts)
-        if parts and any(known & rest for known in self._known):
+        if parts and rest and (self.signs or any(known & rest for known in self._known)):
             raise Underivable
         for part in parts or [rest]:
             self._deal_within(part)
         every_die = list(dict.fromkeys(die for dice in self.dice.values() for die in dice))
         for slot in sorted(rest - self.dice.keys()):
             self.dice[slot] = every_die
-        if parts and rest & self.signs:
-            raise Underivable
 
     def _deal_within(self, part: Slots) -> None:
         """One more die for each step of the filtration."""
@@ -101,7 +100,7 @@ class SymbolicDistribution:
         for known in (*self._known, part):
             if new := sorted(part & known - self.dice.keys()):
                 signs = [slot for slot in new if slot in self.signs]
-                if len(signs) > 1 or (signs and dice):
+                if signs and (len(new) > 1 or dice):
                     raise Underivable
                 faces = 2 ** int(np.prod(self.shapes[signs[0]])) if signs else self._faces
                 dice = [*dice, Die(new[0], faces, is_fair=bool(signs))]
@@ -202,7 +201,8 @@ class Averager(Differentiator):
             return Value(self.values[distribution.value_name(slot, cell)])
         height, width = distribution.shapes[slot]
         bits = cell[distribution.dice[slot][0].name] >> np.arange(height * width) & 1
-        return Value(self.system.integers(1 - 2 * bits.reshape(1, height, width)))
+        ones = self.system.integers(bits.reshape(1, height, width))
+        return Value(ones + ones - self.system.scalar(1))
 
     def _expectation(self, outcome: Term, body: Term, known: Term) -> Value:
         """Symbols are unequal, so to know a slot is to know its dice."""
