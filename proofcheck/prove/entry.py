@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from proofcheck.budgets.chance import Moments
 from proofcheck.budgets.functions import OneStep, Rates
+from proofcheck.budgets.guided import Guidance
 from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.certificates import Certificate, decode, spelled_out
 from proofcheck.core.elaboration import OPAQUE, formula_of
@@ -25,9 +27,10 @@ from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
-from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances
+from proofcheck.prove.strategy.guided import Guide, Source
+from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances, instances_at_any_index
 from proofcheck.prove.theories.letters import describe
-from proofcheck.prove.witnesses import witnesses
+from proofcheck.prove.witnesses import changed_collections, witnesses
 from proofcheck.semantics.goal import Goal
 
 _TOO_DEEP = "its terms nest too deeply"
@@ -43,7 +46,7 @@ def prove(
     """
     try:
         spelled = spelled_out(goal)
-        formula, offered = formula_of(spelled), witnesses(spelled)
+        formula, offered, collections = formula_of(spelled), witnesses(spelled), changed_collections(spelled)
     except (Unsupported, Rejected) as error:
         return Outcome(Status.UNSUPPORTED, str(error))
     except RecursionError:
@@ -56,6 +59,8 @@ def prove(
     if premises and not taken:
         return Outcome(Status.UNSUPPORTED, "the kernel can assume none of the premises")
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
+    if facts or taken or citations:
+        budget = Guidance.WORK
     if has_chance(formula):
         budget = Moments.WORK
     if has_sequences(formula.free):
@@ -69,7 +74,7 @@ def prove(
         random = [fact for fact in facts if has_chance(fact.formula)]
         outcome = _outcome(root, lambda: _show_random_claim(root, formula, plain, random, citations))
     else:
-        outcome = _outcome(root, lambda: _show_claim(root, formula, plain, citations))
+        outcome = _outcome(root, lambda: _show_claim(root, formula, plain, citations, collections))
     if outcome.fact is None:
         return outcome
     steps = set(subterms(outcome.fact.proof)) if taken else set()
@@ -124,7 +129,9 @@ def prove_formula(
     return _outcome(root, attempt)
 
 
-def _show_claim(root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequence[Citation]) -> Fact | None:
+def _show_claim(
+    root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequence[Citation], collections: list[Term]
+) -> Fact | None:
     """That what a claim assumes implies what it wants, with the help of lemmas."""
     known, wanted = formula.args
 
@@ -133,7 +140,7 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequ
         for lemma in lemmas:
             scope.known.given += instances(scope, lemma, formula, as_it_stands=lemmas_as_they_stand)
         for citation in citations:
-            scope.known.given += cited_instances(scope, citation, formula)
+            scope.known.given += cited_instances(scope, formula, citation)
         if has_unknowns(scope):
             # It is slow to load, and most claims have no use for it.
             from proofcheck.prove.classes.recognition import recognised
@@ -141,9 +148,20 @@ def _show_claim(root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequ
             scope.known.given += scope.with_share(OneStep.SHARE_OF_RECOGNITION, lambda: recognised(scope, wanted)) or []
         return scope.show(wanted, Effort.ALL)
 
+    def guided() -> Fact | None:
+        sources: list[Source] = [partial(instances_at_any_index, lemma=lemma) for lemma in lemmas]
+        sources += [partial(cited_instances, citation=citation) for citation in citations]
+        search = replace(root.search, show=Guide(root.search.show, sources, collections))
+        return (
+            Scope(search, root.context, root.symbols, [], root.claim.targets).assuming(known).show(wanted, Effort.ALL)
+        )
+
     fact = None
+    # The methods for unknown functions and for sequences take their lemmas at the start, and at every step at once.
+    if (lemmas or citations or collections) and not has_unknowns(root) and not has_sequences(root.symbols):
+        fact = root.with_share(Guidance.SHARE, guided)
     # A lemma in the claim's own symbols is most likely meant as it stands.
-    if any(lemma.formula.free <= formula.free for lemma in lemmas):
+    elif any(lemma.formula.free <= formula.free for lemma in lemmas):
         fact = root.with_share(ProofShares.LEMMAS_AS_THEY_STAND, lambda: attempt(lemmas_as_they_stand=True))
     if fact is None:
         fact = attempt(lemmas_as_they_stand=False)
@@ -159,7 +177,7 @@ def _show_random_claim(
 
     def plain_lemmas(scope: Scope, goal: Term) -> list[Fact]:
         found = [instances(scope, lemma, goal, as_it_stands=False) for lemma in plain]
-        found += [cited_instances(scope, citation, goal) for citation in citations]
+        found += [cited_instances(scope, goal, citation) for citation in citations]
         return [fact for facts in found for fact in facts]
 
     fact = show_random(root.assuming(formula.args[0]), formula, random, plain_lemmas)

@@ -9,12 +9,25 @@ from proofcheck.budgets.prover import LemmaMatching
 from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import translated
 from proofcheck.core.kernel.axioms import theorem
-from proofcheck.core.kernel.formulas import RELATIONS, TRUE, conjuncts, implies, is_negation
+from proofcheck.core.kernel.formulas import RELATIONS, TRUE, conjuncts, extent, implies, is_negation, same
+from proofcheck.core.kernel.members import at_members
 from proofcheck.core.lowering import Sequent, resized
 from proofcheck.core.signature import Unsupported, lower, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import has_model, kind_of
-from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, free_symbols, fresh, node, subterms
+from proofcheck.core.terms import (
+    ONE,
+    SYMBOLS,
+    ZERO,
+    Term,
+    bind,
+    free_symbols,
+    fresh,
+    instantiate,
+    node,
+    require,
+    subterms,
+)
 from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, generalised
 from proofcheck.prove.kinds import is_free_size, is_index, is_matrix_symbol
@@ -60,13 +73,34 @@ def instances(scope: Scope, lemma: Lemma, claim: Term, *, as_it_stands: bool) ->
         for values in matches:
             with scope.tentatively():
                 if len(found) < count and (fact := _at_values(scope, closed, symbols, values, points)):
-                    # The kernel says whether the values fit.
-                    scope.context.proves(fact.proof)
                     found.setdefault(fact.formula, fact)
         return list(found.values())
 
     points = [] if as_it_stands else _points(lemma.formula)
     return first(most, []) + (first(LemmaMatching.INSTANCES_AT_ALL_POINTS, points) if points else [])
+
+
+def instances_at_any_index(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
+    """The same, with matches under the claim's sums and quantifiers too. Those hold at each value of the index."""
+    symbols, found = free_symbols(lemma.formula), dict[Term, Fact]()
+    for values in [{}, *_matches(scope, _patterns(lemma.formula), claim, {}, under_indices=True)]:
+        if len(found) == LemmaMatching.MOST_INSTANCES:
+            break
+        with scope.tentatively():
+            if fact := _at_values(scope, lemma.closed, symbols, values, []):
+                found.setdefault(fact.formula, fact)
+    return list(found.values())
+
+
+def taken_at(scope: Scope, universal: Fact, value: Term) -> Fact:
+    """A universal statement at a value. Raises `Rejected` unless that fits, without replaying the fact's proof."""
+    (binder,) = universal.formula.args
+    if sort_of(value) == "members":
+        formula = at_members(scope.algebra, scope.context.assumptions, binder, value)
+        return Fact(formula, node("at", universal.proof, value))
+    require(scope.algebra.may_stand_for(binder.args[0], value), "a value does not fit its symbol")
+    scope.spend(extent(binder) // 16)
+    return universal.at(value)
 
 
 def _points(lemma: Term) -> list[Term]:
@@ -93,7 +127,7 @@ def _at_values(scope: Scope, closed: Fact, symbols: list[Term], values: Values, 
             quantified.append(value)
         elif not value.free <= scope.symbols.union(quantified):
             return None
-        fact = fact.at(value)
+        fact = taken_at(scope, fact, value)
     for index in reversed(quantified):
         fact = generalised(index, fact)
     return fact
@@ -103,7 +137,7 @@ def _bound_indices(scope: Scope, *terms: Term) -> list[Term]:
     return [symbol for symbol in free_symbols(*terms) if is_index(symbol) and symbol not in scope.symbols]
 
 
-def cited_instances(scope: Scope, citation: Citation, claim: Term) -> list[Fact]:
+def cited_instances(scope: Scope, claim: Term, citation: Citation) -> list[Fact]:
     """An axiom or a shipped lemma at the values that the citation gives, and its best matches for the other letters."""
     cited, given = theorem(citation.name), Values()
     assert isinstance(cited.statement, Term)
@@ -135,10 +169,13 @@ def best_matches(scope: Scope, lemma: Term, claim: Term) -> list[Values]:
     return _matches(scope, _patterns(lemma), claim, {})
 
 
-def _matches(scope: Scope, patterns: list[Term], claim: Term, given: Values) -> list[Values]:
+def _matches(
+    scope: Scope, patterns: list[Term], claim: Term, given: Values, *, under_indices: bool = False
+) -> list[Values]:
     """The given values and more, that make as many of the patterns as possible terms of the claim; the best first."""
     # A lemma about a function serves each step of a method, and each function of a family.
-    steps = _bound_indices(scope, *subterms(claim)) if any(map(has_model, free_symbols(*patterns))) else []
+    under_indices = under_indices or any(map(has_model, free_symbols(*patterns)))
+    steps = _bound_indices(scope, *subterms(claim)) if under_indices else []
     symbols = scope.symbols.union(steps)
     targets = [term for term in subterms(claim) if term.free <= symbols]
     matches = [_Match(0, given)]
@@ -181,6 +218,8 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if pattern.op == "function":
         values[pattern] = target
         return sort_of(target) == "function" and _match_sides(scope, kind_of(pattern).fits(pattern, target), values)
+    if pattern.op == "member" and (fits := _match_table(scope, pattern, target, values)) is not None:
+        return fits
     if pattern.op != target.op or len(pattern.args) != len(target.args):
         return False
     if pattern.op == "number":
@@ -190,6 +229,22 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if pattern.op in SYMBOLS:
         values[pattern] = target
     return all(_match(scope, part, other, values) for part, other in zip(pattern.args, target.args, strict=True))
+
+
+def _match_table(scope: Scope, pattern: Term, target: Term, values: Values) -> bool | None:
+    """A member F[i] matches any term of the index that i stands for. None where that is no more than a member."""
+    family, position = pattern.args
+    index, table = values.get(position), values.get(family)
+    if family.op == "chain" or index is None:
+        return None
+    if table is not None:
+        return same(instantiate(table.args[0], index), target, scope.search.meter) if table.op == "tabulated" else None
+    if not is_index(index) or index not in target.free or (target.op == "member" and target.args[1] is index):
+        return None
+    values[family] = node("tabulated", bind(index, target))
+    return _match_sides(
+        scope, zip(family.args, (index.args[1], *scope.algebra.judged_shape(target)), strict=True), values
+    )
 
 
 def _match_shape(scope: Scope, symbol: Term, target: Term, values: Values) -> bool:

@@ -1,0 +1,22 @@
+"""Proofs that the author guides by `uses`."""
+
+
+class Guidance:
+    """Taking lemmas at each relation that a claim comes down to."""
+
+    WORK = 280_000
+    """Whatever the number of hypotheses: most of a guided claim's are only passed on to its lemmas."""
+    SHARE = 0.85
+    """The rest is for a search with every instance that matches, whether its premises show or not."""
+    DRAWING = 0.5
+    """For the conclusions of all lemmas at one relation."""
+    PREMISE = 0.08
+    """For one premise that a look does not show. Most such belong to a wrong match."""
+    SHORT_SEARCH = 0.25
+    """For the relation itself, before any case is split."""
+    EXAMPLE = 0.7
+    """With a name for what exists. Without it, the search has less to go on and not more."""
+    ROUNDS = 3
+    """Each round matches the lemmas with the conclusions of the last."""
+    MOST_CONCLUSIONS = 3
+    """Of one lemma at one relation. Each enlarges every later search."""

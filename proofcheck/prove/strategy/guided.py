@@ -1,0 +1,156 @@
+"""Following the author's guidance: the lemmas in `uses` are taken anew at each relation that the claim comes down to.
+
+By then the claim's quantifiers are open and its cases are assumed, so a lemma can match what they name. Its conclusion
+can match the next lemma in turn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from proofcheck.budgets.guided import Guidance
+from proofcheck.core.kernel.formulas import all_of, conjuncts, is_negation, same
+from proofcheck.core.kernel.size_solver import clause_of
+from proofcheck.core.symbols import has_members
+from proofcheck.core.terms import Term, fresh
+from proofcheck.prove.facts import Fact, both, generalised
+from proofcheck.prove.kinds import is_index
+from proofcheck.prove.logic.cases import may_assume_more, split
+from proofcheck.prove.logic.quantifiers import by_example
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.strategy.lemmas import taken_at
+from proofcheck.prove.strategy.relations import is_relation
+
+Source = Callable[[Scope, Term], list[Fact]]
+"""The instances of one lemma that match a formula, the best first."""
+
+
+@dataclass
+class Guide:
+    """It stands in for the function that every goal passes through, and calls that once the lemmas are in."""
+
+    unguided: Callable[[Scope, Term, Effort], Fact | None]
+    sources: Sequence[Source]
+    collections: Sequence[Term]
+    """Families and chains with some members replaced, at which to take what is assumed of all."""
+
+    def __call__(self, scope: Scope, formula: Term, effort: Effort) -> Fact | None:
+        if effort is not Effort.ALL or scope.progress.active or not is_relation(formula):
+            return self.unguided(scope, formula, effort)
+        if clause_of(formula) and (fact := scope.show(formula)):
+            return fact
+        scope.known.load()
+        self._take_universals(scope)
+        for premises in (Effort.LOOK, Effort.TRY):
+            if fact := scope.with_share(Guidance.DRAWING, partial(self._by_conclusions, scope, formula, premises)):
+                return fact
+            if may_assume_more(scope) and (fact := _by_example(scope, formula)):
+                return fact
+        if fact := scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, formula, Effort.TRY)):
+            return fact
+        if may_assume_more(scope) and (case := _open_premise(scope)):
+            return split(scope, formula, case)
+        return self.unguided(scope, formula, effort)
+
+    def _take_universals(self, scope: Scope) -> None:
+        for universal in list(scope.known.universals):
+            for value in self.collections if has_members(universal.formula.args[0].args[0]) else ():
+                with scope.tentatively():
+                    _keep(scope, taken_at(scope, universal, value))
+
+    def _by_conclusions(self, scope: Scope, goal: Term, effort: Effort) -> Fact | None:
+        """Draw conclusions, round by round, until a look shows the goal."""
+        room = [Guidance.MOST_CONCLUSIONS for _ in self.sources]
+        for _ in range(Guidance.ROUNDS):
+            before = len(scope.known.given)
+            for place, source in enumerate(self.sources):
+                for instance in source(scope, all_of(goal, *[fact.formula for fact in scope.known.given])):
+                    if room[place] and (conclusion := _concluded(scope, instance, effort)):
+                        room[place] -= 1
+                        _keep(scope, conclusion)
+            scope.known.draw_conclusions(Effort.LOOK)
+            if fact := _known(scope, goal) or scope.show(goal):
+                return fact
+            if len(scope.known.given) == before:
+                break
+        return None
+
+
+def _keep(scope: Scope, fact: Fact) -> None:
+    """Take a fact in, for the inner scopes too."""
+    if fact.formula not in scope.known:
+        scope.known.given.append(fact)
+        scope.known.load()
+
+
+def _concluded(scope: Scope, instance: Fact, effort: Effort) -> Fact | None:
+    """Its conclusion, if the premises show. At all values of an index, they must show at all values."""
+    formula = instance.formula
+    if formula.op == "for_all" and is_index(formula.args[0].args[0]):
+        index = fresh(formula.args[0].args[0], formula, *scope.symbols)
+        conclusion = _concluded(scope, instance.at(index), effort)
+        return conclusion and generalised(index, conclusion)
+    if formula.op != "implies" or is_negation(formula):
+        return instance
+    premise, conclusion = formula.args
+    if known := _known(scope, conclusion):
+        return known
+    shown = _premise(scope, premise, effort)
+    return shown and instance.applied(shown)
+
+
+def _premise(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
+    """As it is known; or else by a look; or else with that effort, once every other part has been looked at."""
+    if fact := _known(scope, formula):
+        return fact
+    if formula.op == "and":
+        if any(clause_of(part) and not scope.sizes.decide(part) for part in formula.args):
+            return None
+        facts = []
+        for part in formula.args:
+            if (fact := _premise(scope, part, effort)) is None:
+                return None
+            facts.append(fact)
+        return both(*facts)
+    scope.known.take_universals_at(*scope.unbound_indices(formula))
+    fact = scope.show(formula)
+    if fact is None and effort > Effort.LOOK and not scope.unbound_indices(formula):
+        return scope.with_share(Guidance.PREMISE, partial(scope.show, formula, effort))
+    return fact
+
+
+def _known(scope: Scope, formula: Term) -> Fact | None:
+    """A fact that differs from it in names at most, or one about all indices that does at an index of the formula."""
+    if formula in scope.known:
+        return scope.known.facts[formula]
+    candidates = [fact for fact in scope.known.facts.values() if fact.formula.free == formula.free]
+    for index in filter(is_index, formula.free):
+        for universal in scope.known.universals:
+            binder = universal.formula.args[0]
+            if (binder.args[0].op, binder.args[0].args) == (index.op, index.args):
+                candidates += universal.at(index).parts()
+    for fact in candidates:
+        if same(fact.formula, formula, scope.search.meter):
+            return Fact(formula, fact.proof)
+    return None
+
+
+def _by_example(scope: Scope, goal: Term) -> Fact | None:
+    """Name what an assumption or a lemma says to exist, once in a scope."""
+    stated = [part for fact in scope.known.given for part in conjuncts(fact.formula)]
+    existence = [part for part in stated if is_negation(part) and part.args[0].op == "for_all"]
+    if not existence or not scope.first_time("named", *existence):
+        return None
+    return scope.with_share(Guidance.EXAMPLE, partial(by_example, scope, goal))
+
+
+def _open_premise(scope: Scope) -> Term | None:
+    """A comparison of indices that the assumptions leave open, and under which a lemma says more."""
+    for implication in scope.known.implications:
+        premise = implication.formula.args[0]
+        is_about_indices = clause_of(premise) and any(map(is_index, premise.free)) and premise.free <= scope.symbols
+        if is_about_indices and not is_negation(implication.formula) and scope.sizes.decide(premise) is None:
+            return premise
+    return None
