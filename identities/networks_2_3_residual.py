@@ -7,6 +7,7 @@ from proofcheck import (
     Chain,
     Claim,
     Expect,
+    Family,
     Index,
     Matrix,
     Product,
@@ -17,6 +18,7 @@ from proofcheck import (
     eye,
     for_all,
     global_minimum,
+    lemma,
     norm,
     psd,
     sigma_max,
@@ -29,7 +31,7 @@ H, d = dims("H d")
 W = Chain("W", H + 1, width=d)
 R, Sigma = Matrix("R", d, d), Matrix("Sigma", d, d)
 x, zeta = Vector("x", d), Vector("zeta", d)
-i = Index("i", 1, H + 1)
+i, j = Index("i", 1, H + 1), Index("j", 1, H)
 
 P = Product(eye(d) + W[i], i)
 L = (trace((P - R) @ Sigma @ (P - R).T) + d) / 2
@@ -43,11 +45,39 @@ residual_risk = Claim(
     covers="Gaussian inputs; the risk depends on their first two moments only",
 )
 
+layer_keeps_orientation = Claim(
+    det(eye(d) + W[i]) > 0,
+    given=[sigma_max(W[i]) < 1],
+    title="A layer near the identity has a positive determinant",
+    source=SOURCE,
+    uses=[lemma("det_near_identity")],
+    instances=residual_networks,
+)
+
+F = Family("F", H, d, d)
+
+product_keeps_orientation = Claim(
+    det(Product(F[j], j)) > 0,
+    given=[for_all(j, det(F[j]) > 0)],
+    title="So has a product of any such matrices",
+    source=SOURCE,
+)
+
 residual_full_rank = Claim(
     det(P) > 0,
     given=[NEAR_IDENTITY],
     title="Layers near the identity have an invertible product",
     source=SOURCE,
+    uses=[layer_keeps_orientation, product_keeps_orientation],
+    instances=residual_networks,
+)
+
+error_unseen = Claim(
+    (det(Product(eye(d) + W[j], j)) > 0) & ((P - R) @ Sigma == 0),
+    given=[psd(Sigma), NEAR_IDENTITY, critical(L, W)],
+    title="The layers below the last are invertible, so at a critical point the inputs do not show the error",
+    source=SOURCE,
+    uses=[layer_keeps_orientation, product_keeps_orientation],
     instances=residual_networks,
 )
 
@@ -59,6 +89,6 @@ corollary_2_3 = Claim(
     role="theorem",
     note="It holds for every R, as the paper says. But with an invertible covariance a critical point has P = R, "
     "so for det R ≤ 0 there is none near the identity, and the corollary says nothing.",
-    uses=[residual_risk, residual_full_rank],
+    uses=[residual_risk, residual_full_rank, error_unseen],
     instances=residual_networks,
 )

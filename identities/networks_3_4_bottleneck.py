@@ -2,8 +2,7 @@
 
 from citations import paper
 from network_instances import any_critical_point, bottleneck_minima, bottleneck_points, nearly_critical
-from network_notation import BOTTLENECK, DATA, R0, A, B, E, H, L, P, Uk, W, X, Y, dx, dy, k
-from networks_2_1_setup import product_rank
+from network_notation import BOTTLENECK, DATA, R0, A, B, E, H, L, P, Uk, W, X, Y, dx, dy, i, k
 from networks_3_1_relaxation import proposition_3_1, relaxation
 from networks_3_2_gradient import lemma_3_2
 
@@ -50,21 +49,47 @@ nested_spaces = Claim(
     uses=[recursion],
 )
 
+equal_ranks = Claim(
+    implies(j <= p, rank(A(j)) == k) & implies(j >= p, rank(B(j + 1)) == k),
+    given=[NARROWEST, rank(P) == k],
+    title="At rank k, every product that holds the narrowest layer has rank k",
+    source=SOURCE,
+)
+
 equal_spaces = Claim(
     implies(j <= p, (row(A(j)) == row(A(p))) & (rank(A(j)) == k))
     & implies(j >= p, (col(B(j + 1)) == col(B(p + 1))) & (rank(B(j + 1)) == k)),
     given=[NARROWEST, rank(P) == k],
     title="At rank k, the spaces on each side of the narrowest layer coincide",
     source=SOURCE,
-    uses=[nested_spaces, product_rank],
+    uses=[equal_ranks],
+)
+
+HALVES = (A(p) @ E == 0) & (E @ B(p + 1) == 0)
+
+halves_suffice = Claim(
+    implies(i <= p, A(i) @ E == 0) & implies(i > p, E @ B(i) == 0),
+    given=[HALVES],
+    title="Every gradient is a multiple of one of the two at the narrowest layer",
+    source=SOURCE,
+    instances=at_narrowest(any_critical_point),
+)
+
+halves_needed = Claim(
+    HALVES,
+    given=[NARROWEST, rank(P) == k, A(1) @ E == 0, E @ B(H + 1) == 0],
+    title="At rank k, those two vanish with the gradients of the first and the last layer",
+    source=SOURCE,
+    uses=[equal_spaces],
+    instances=at_narrowest(nearly_critical),
 )
 
 proposition_3_5 = Claim(
-    iff(critical(L, W), (A(p) @ E == 0) & (E @ B(p + 1) == 0)),
+    iff(critical(L, W), HALVES),
     given=[*BOTTLENECK, NARROWEST, rank(P) == k],
     title="Proposition 3.5: at rank k, two equations at the narrowest layer make a point critical",
     source=SOURCE,
-    uses=[lemma_3_2, equal_spaces],
+    uses=[lemma_3_2, halves_suffice, halves_needed],
     instances=at_narrowest(nearly_critical),
 )
 

@@ -17,7 +17,7 @@ from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term, fresh
 from proofcheck.prove.facts import Fact, both, generalised
 from proofcheck.prove.kinds import is_index
-from proofcheck.prove.logic.cases import may_assume_more, split
+from proofcheck.prove.logic.cases import may_assume_more, open_alternative, split
 from proofcheck.prove.logic.quantifiers import by_example
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.lemmas import taken_at
@@ -41,13 +41,15 @@ class Guide:
             return self.unguided(scope, formula, effort)
         if clause_of(formula) and (fact := scope.show(formula)):
             return fact
-        scope.known.load()
+        scope.known.draw_conclusions(Effort.LOOK)
         self._take_universals(scope)
         for premises in (Effort.LOOK, Effort.TRY):
             if fact := scope.with_share(Guidance.DRAWING, partial(self._by_conclusions, scope, formula, premises)):
                 return fact
             if may_assume_more(scope) and (fact := _by_example(scope, formula)):
                 return fact
+            if may_assume_more(scope) and (case := open_alternative(scope)):
+                return split(scope, formula, case)
         if fact := scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, formula, Effort.TRY)):
             return fact
         if may_assume_more(scope) and (case := _open_premise(scope)):
@@ -91,7 +93,8 @@ def _concluded(scope: Scope, instance: Fact, effort: Effort) -> Fact | None:
     if formula.op == "for_all" and is_index(formula.args[0].args[0]):
         index = fresh(formula.args[0].args[0], formula, *scope.symbols)
         conclusion = _concluded(scope, instance.at(index), effort)
-        return conclusion and generalised(index, conclusion)
+        whole = conclusion and generalised(index, conclusion)
+        return whole and (_known(scope, whole.formula) or whole)
     if formula.op != "implies" or is_negation(formula):
         return instance
     premise, conclusion = formula.args
@@ -133,7 +136,7 @@ def _known(scope: Scope, formula: Term) -> Fact | None:
                 candidates += universal.at(index).parts()
     for fact in candidates:
         if same(fact.formula, formula, scope.search.meter):
-            return Fact(formula, fact.proof)
+            return fact
     return None
 
 
@@ -147,10 +150,10 @@ def _by_example(scope: Scope, goal: Term) -> Fact | None:
 
 
 def _open_premise(scope: Scope) -> Term | None:
-    """A comparison of indices that the assumptions leave open, and under which a lemma says more."""
+    """A comparison of two indices that the assumptions leave open, and under which a lemma says more."""
     for implication in scope.known.implications:
         premise = implication.formula.args[0]
-        is_about_indices = clause_of(premise) and any(map(is_index, premise.free)) and premise.free <= scope.symbols
-        if is_about_indices and not is_negation(implication.formula) and scope.sizes.decide(premise) is None:
+        compares_indices = clause_of(premise) and all(is_index(side) and side in scope.symbols for side in premise.args)
+        if compares_indices and implication.proof.op != "assumed" and scope.sizes.decide(premise) is None:
             return premise
     return None

@@ -83,7 +83,8 @@ def instances(scope: Scope, lemma: Lemma, claim: Term, *, as_it_stands: bool) ->
 def instances_at_any_index(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
     """The same, with matches under the claim's sums and quantifiers too. Those hold at each value of the index."""
     symbols, found = free_symbols(lemma.formula), dict[Term, Fact]()
-    for values in [{}, *_matches(scope, _patterns(lemma.formula), claim, {}, under_indices=True)]:
+    matches = _matches(scope, _patterns(lemma.formula), claim, {}, under_indices=True)
+    for values in [{}, *matches] if lemma.formula.free <= scope.symbols else matches or [{}]:
         if len(found) == LemmaMatching.MOST_INSTANCES:
             break
         with scope.tentatively():
@@ -118,7 +119,7 @@ def _points(lemma: Term) -> list[Term]:
 
 def _at_values(scope: Scope, closed: Fact, symbols: list[Term], values: Values, points: list[Term]) -> Fact | None:
     """A symbol without a value stands for itself. The points, and indices that the goal lacks, stay quantified."""
-    used = [value for symbol, value in values.items() if symbol not in points]
+    used = [value for symbol, value in values.items() if symbol in symbols and symbol not in points]
     fact, quantified = closed, _bound_indices(scope, *used)
     for symbol in symbols:
         value = values.get(symbol, symbol)
@@ -212,6 +213,9 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if is_free_size(pattern) or is_index(pattern):
         values[pattern] = target
         return is_size(target)
+    if is_size(target) and (index := _shifted_index(pattern)) and index not in values:
+        values[index] = scope.sizes.canonical(target - pattern + index)
+        return True
     if is_matrix_symbol(pattern):
         values[pattern] = target
         return _match_shape(scope, pattern, target, values)
@@ -229,6 +233,14 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if pattern.op in SYMBOLS:
         values[pattern] = target
     return all(_match(scope, part, other, values) for part, other in zip(pattern.args, target.args, strict=True))
+
+
+def _shifted_index(pattern: Term) -> Term | None:
+    """The index i, if the pattern is i plus a number."""
+    if pattern.op != "add" or not is_size(pattern):
+        return None
+    symbols = [term for term in pattern.args if term.free]
+    return symbols[0] if len(symbols) == 1 and is_index(symbols[0]) else None
 
 
 def _match_table(scope: Scope, pattern: Term, target: Term, values: Values) -> bool | None:

@@ -12,7 +12,16 @@ from proofcheck.core.terms import ONE, ZERO, Term, fingerprint, node, subterms
 from proofcheck.prove.facts import Fact, assumed, combined, inside, refuted
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import eye, inv, pinv, rank
-from proofcheck.prove.polynomials import atoms_of, is_square, length, product_of, same_shape, same_value, scalar_factor
+from proofcheck.prove.polynomials import (
+    atoms_of,
+    is_square,
+    length,
+    only_word,
+    product_of,
+    same_shape,
+    same_value,
+    scalar_factor,
+)
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
 
@@ -35,7 +44,8 @@ def gather_ranks(scope: Scope, goal: Poly) -> None:
     """Relate the ranks of the goal and of the claim to each other, and to those of their factors and summands."""
     algebra = scope.algebra
     stated, wanted = scope.claim.arguments("rank"), [letter.args[0] for letter in _ranks_in(goal)]
-    if not wanted and not (stated and any(atom.op == "sigma" for atom in atoms_of(goal))):
+    measured = [atom.args[0] for atom in atoms_of(goal) if atom.op == "sigma"]
+    if not wanted and not any(stated or _has_bottleneck(scope, matrix) for matrix in measured):
         return
     for letter in scope.letters.named("sigma"):
         if scope.first_time("counted", letter):
@@ -82,7 +92,7 @@ def _count_singular_values(scope: Scope, sigma: Term) -> None:
     rank_is_below, vanishes = forward.formula.args
     if positive := scope.show_positive(sigma):
         scope.add(refuted(rank_is_below, positive.gap - forward.applied(assumed(rank_is_below)).gap))
-    elif _assumes_bound_on_rank(scope) and (below := scope.show(rank_is_below, Effort.TRY)):
+    elif _may_lack_rank(scope, sigma.args[0]) and (below := scope.show(rank_is_below, Effort.TRY)):
         scope.add(forward.applied(below))
     elif at_least := scope.show(le(*reversed(rank_is_below.args)), Effort.TRY):
         nonpositive, antisymmetry = le(sigma, 0), scope.theorem("antisymmetry", sigma, ZERO)
@@ -90,10 +100,19 @@ def _count_singular_values(scope: Scope, sigma: Term) -> None:
         scope.add(refuted(nonpositive, backward.applied(Fact(vanishes, zero.proof)).gap + at_least.gap))
 
 
-def _assumes_bound_on_rank(scope: Scope) -> bool:
-    """Whether an assumption is an inequality with a rank in it."""
+def _may_lack_rank(scope: Scope, matrix: Term) -> bool:
+    """Whether the matrix is a product that passes through a narrow side, or an assumption bounds a rank."""
+    if _has_bottleneck(scope, matrix):
+        return True
     inequalities = [part for part in scope.context.parts if part.op in ("le", "lt")]
     return any(term.op == "rank" for term in subterms(*inequalities))
+
+
+def _has_bottleneck(scope: Scope, matrix: Term) -> bool:
+    """Whether it is a product, and some side between two factors is shorter than both of its own."""
+    poly = scope.algebra.normal(matrix)
+    sides = [scope.algebra.shapes[letter][1] for letter in only_word(poly)[:-1]]
+    return any(all(scope.sizes.rising(side + 1, own) for own in poly.shape) for side in sides)
 
 
 # Two matrices.
@@ -142,6 +161,19 @@ def _bound_product(scope: Scope, left: Term, right: Term) -> None:
     """The rank of a product from above, and by Sylvester's inequality from below."""
     scope.learn("rank_product", left, right)
     scope.learn("rank_frobenius", left, eye(scope.algebra.shape(left)[1]), right)
+
+
+def compare_projectors(scope: Scope, matrix: Term) -> None:
+    """A product with the rank of its first factor has that factor's column space."""
+    if not scope.claim.mentions("rank"):
+        return
+    poly = scope.algebra.normal(matrix)
+    for side in (poly, scope.algebra.transposed(poly)):
+        factors = [
+            (head, scope.algebra.term(rest)) for head, rest in left_factors(scope, side) if rest.terms != {UNIT: 1}
+        ]
+        for head, rest in dict.fromkeys([*factors, *_cuts(scope, only_word(side))]):
+            scope.learn("rank_kept", head, rest, effort=Effort.TRY)
 
 
 # One matrix.
