@@ -81,6 +81,14 @@ error_unseen = Claim(
     instances=residual_networks,
 )
 
+only_noise_left = Claim(
+    global_minimum(L, W),
+    given=[psd(Sigma), (P - R) @ Sigma == 0],
+    title="Where the inputs do not show the error, only the noise is left",
+    source=SOURCE,
+    instances=residual_networks,
+)
+
 corollary_2_3 = Claim(
     global_minimum(L, W),
     given=[psd(Sigma), NEAR_IDENTITY, critical(L, W)],
@@ -89,6 +97,6 @@ corollary_2_3 = Claim(
     role="theorem",
     note="It holds for every R, as the paper says. But with an invertible covariance a critical point has P = R, "
     "so for det R ≤ 0 there is none near the identity, and the corollary says nothing.",
-    uses=[residual_risk, residual_full_rank, error_unseen],
+    uses=[residual_risk, residual_full_rank, error_unseen, only_noise_left],
     instances=residual_networks,
 )

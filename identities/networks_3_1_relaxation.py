@@ -17,8 +17,11 @@ from proofcheck import (
     fro,
     full_rank,
     iff,
+    implies,
     inv,
+    invertible,
     left_singular,
+    lemma,
     minimum,
     rank,
     sigma,
@@ -74,12 +77,43 @@ equation_3_2 = Claim(
     uses=[loss_split],
 )
 
+# The next three are about any map T in the place of R0.
+T = Matrix("T", dy, dx)
+U_T = left_singular(T @ X, k)
+T_star = U_T @ U_T.T @ T
+GAP = [k < dy, k < m, sigma(T @ X, k) > sigma(T @ X, k + 1)]
+_least, _distance = fro(T_star @ X - T @ X) ** 2, fro(R @ X - T @ X) ** 2
+
+best_rank = Claim(
+    rank(T_star) == k,
+    given=GAP,
+    title="Projected on the top k directions of its outputs, a map has rank k",
+    source=APPENDIX,
+    uses=[lemma("orthogonal_rows"), lemma("top_left_rank", M=T @ X, k=k)],
+)
+
+best_distance = Claim(
+    _least <= _distance,
+    given=[*GAP, rank(R) <= k],
+    title="By the Eckart-Young theorem, no map of rank k has nearer outputs",
+    source=APPENDIX,
+    uses=[lemma("orthogonal_rows"), lemma("eckart_young", M=T @ X, N=R @ X, k=k)],
+)
+
+best_is_unique = Claim(
+    implies(_distance <= _least, R == T_star),
+    given=[*GAP, invertible(X @ X.T), rank(R) <= k],
+    title="With a gap after the k-th singular value, no other has outputs as near",
+    source=APPENDIX,
+    uses=[lemma("orthogonal_rows"), lemma("eckart_young_unique", M=T @ X, N=R @ X, k=k)],
+)
+
 proposition_3_1 = Claim(
     (rank(R_star) == k) & (L0.subs({R: R_star}) <= L0) & ((L0.subs({R: R_star}) < L0) | (R == R_star)),
     given=[*BOTTLENECK, rank(R) <= k],
     title="Proposition 3.1: the one best map of rank k projects onto the top singular directions",
     source=SOURCE,
-    uses=[loss_split],
+    uses=[best_rank, best_distance, best_is_unique, loss_split],
     instances=bottleneck_data,
 )
 

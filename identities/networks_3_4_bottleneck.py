@@ -3,10 +3,27 @@
 from citations import paper
 from network_instances import any_critical_point, bottleneck_minima, bottleneck_points, nearly_critical
 from network_notation import BOTTLENECK, DATA, R0, A, B, E, H, L, P, Uk, W, X, Y, dx, dy, i, k
+from networks_2_1_setup import product_rank
 from networks_3_1_relaxation import proposition_3_1, relaxation
 from networks_3_2_gradient import lemma_3_2
 
-from proofcheck import Claim, Index, Matrix, col, critical, fro, global_minimum, iff, implies, inv, rank, row
+from proofcheck import (
+    Claim,
+    Index,
+    Matrix,
+    Steps,
+    col,
+    critical,
+    fro,
+    global_minimum,
+    iff,
+    implies,
+    inv,
+    lemma,
+    pinv,
+    rank,
+    row,
+)
 
 SOURCE = paper("Section 3.4")
 
@@ -49,6 +66,13 @@ nested_spaces = Claim(
     uses=[recursion],
 )
 
+narrowest_ranks = Claim(
+    (rank(A(p)) == W.width(p)) & (rank(B(p + 1)) == W.width(p)),
+    given=[NARROWEST, rank(P) == k],
+    title="At rank k, the products above and below the narrowest layer have full rank",
+    source=SOURCE,
+)
+
 equal_ranks = Claim(
     implies(j <= p, rank(A(j)) == k) & implies(j >= p, rank(B(j + 1)) == k),
     given=[NARROWEST, rank(P) == k],
@@ -62,7 +86,7 @@ equal_spaces = Claim(
     given=[NARROWEST, rank(P) == k],
     title="At rank k, the spaces on each side of the narrowest layer coincide",
     source=SOURCE,
-    uses=[equal_ranks],
+    uses=[nested_spaces, narrowest_ranks, equal_ranks, lemma("same_span")],
 )
 
 HALVES = (A(p) @ E == 0) & (E @ B(p + 1) == 0)
@@ -76,9 +100,9 @@ halves_suffice = Claim(
 )
 
 halves_needed = Claim(
-    HALVES,
-    given=[NARROWEST, rank(P) == k, A(1) @ E == 0, E @ B(H + 1) == 0],
-    title="At rank k, those two vanish with the gradients of the first and the last layer",
+    implies((j <= p) & (A(j) @ E == 0), A(p) @ E == 0) & implies((j >= p) & (E @ B(j + 1) == 0), E @ B(p + 1) == 0),
+    given=[NARROWEST, rank(P) == k],
+    title="At rank k, equal spaces annihilate the error together",
     source=SOURCE,
     uses=[equal_spaces],
     instances=at_narrowest(nearly_critical),
@@ -102,12 +126,55 @@ critical_product = Claim(
     instances=at_narrowest(any_critical_point),
 )
 
+ON_TOP = row(A(p)) == col(Uk)
+R_star = Uk @ Uk.T @ R0
+_least = fro(R_star @ X - Y) ** 2 / 2
+
+best_product = Claim(
+    (_least <= L) & implies(L <= _least, P == R_star),
+    given=BOTTLENECK,
+    title="No network beats the best map of rank k, and only one with that product is as good",
+    source=SOURCE,
+    uses=[product_rank, proposition_3_1, relaxation],
+    instances=bottleneck_points,
+)
+
+top_product = Claim(
+    implies(A(p) @ E == 0, P == R_star),
+    given=[ON_TOP],
+    title="On the top directions, a critical product is the best map of rank k",
+    source=SOURCE,
+    instances=at_narrowest(bottleneck_points),
+)
+
+FULL_HALVES = [rank(A(p)) == W.width(p), rank(B(p + 1)) == W.width(p)]
+
+top_span = Claim(
+    (Uk @ Uk.T @ P @ pinv(B(p + 1).T) == P @ pinv(B(p + 1).T)) & ON_TOP,
+    given=[NARROWEST, *FULL_HALVES, P == R_star],
+    title="If the product is the best map of rank k, the layers above the narrowest span the top directions",
+    source=SOURCE,
+    uses=[lemma("orthogonal_rows"), lemma("same_span")],
+    instances=at_narrowest(bottleneck_points),
+)
+
+U, T = Matrix("U", dy, k), Matrix("T", dy, dx)
+_moved = L.subs({W[H + 1]: U @ pinv(A(p).T) @ W[H + 1], W[1]: W[1] @ pinv(B(p + 1).T) @ U.T @ T})
+
+projections_reached = Claim(
+    Steps(L, "<=", _moved, "==", fro(U @ U.T @ T @ X - Y) ** 2 / 2),
+    given=[NARROWEST, *FULL_HALVES, global_minimum(L, W)],
+    title="At rank k, the outer layers alone can make the product any projected map, so no such map beats a minimum",
+    source=SOURCE,
+    instances=at_narrowest(bottleneck_minima),
+)
+
 proposition_3_6 = Claim(
-    iff(global_minimum(L, W), row(A(p)) == col(Uk)),
+    iff(global_minimum(L, W), ON_TOP),
     given=[*BOTTLENECK, NARROWEST, critical(L, W), rank(P) == k],
     title="Proposition 3.6: a critical point of rank k is a global minimum just when it spans the top directions",
     source=SOURCE,
-    uses=[proposition_3_5, critical_product, proposition_3_1, relaxation],
+    uses=[proposition_3_5, narrowest_ranks, best_product, top_product, projections_reached, top_span],
     instances=at_narrowest(bottleneck_points),
 )
 

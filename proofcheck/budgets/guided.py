@@ -12,11 +12,19 @@ class Guidance:
     """For the conclusions of all lemmas at one relation."""
     PREMISE = 0.08
     """For one premise that a look does not show. Most such belong to a wrong match."""
+    WITHOUT_SPECTRA = 0.3
+    """For the relation itself, from fewer facts. If that works, it mostly works soon."""
     SHORT_SEARCH = 0.25
-    """For the relation itself, before any case is split."""
+    """From all facts, before any case is split."""
     EXAMPLE = 0.7
     """With a name for what exists. Without it, the search has less to go on and not more."""
     ROUNDS = 3
     """Each round matches the lemmas with the conclusions of the last."""
+    LEAST_SCORE = 0.6
+    """Of a match, beside the best one. One that fits far fewer of the lemma's terms is an accident."""
+    MOST_PARTIAL_MATCHES = 12
+    """Kept after each term of a lemma. Matching is done again in each round, so it keeps fewer than it would once."""
+    INSTANCES_SEARCHED = 2
+    """Of one lemma, the best, whose premises get more than a look."""
     MOST_CONCLUSIONS = 3
     """Of one lemma at one relation. Each enlarges every later search."""

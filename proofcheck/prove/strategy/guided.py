@@ -11,20 +11,23 @@ from dataclasses import dataclass
 from functools import partial
 
 from proofcheck.budgets.guided import Guidance
-from proofcheck.core.kernel.formulas import all_of, conjuncts, is_negation, same
+from proofcheck.core.kernel.formulas import all_of, conjuncts, is_negation, le, lt, same
+from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.symbols import has_members
-from proofcheck.core.terms import Term, fresh
-from proofcheck.prove.facts import Fact, both, generalised
+from proofcheck.core.terms import Term, fresh, subterms
+from proofcheck.prove.facts import Fact, assumed, both, generalised, refuted
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.logic.cases import may_assume_more, open_alternative, split
 from proofcheck.prove.logic.quantifiers import by_example
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.lemmas import taken_at
-from proofcheck.prove.strategy.relations import is_relation
+from proofcheck.prove.strategy.relations import is_relation, show_relation
 
 Source = Callable[[Scope, Term], list[Fact]]
 """The instances of one lemma that match a formula, the best first."""
+_OPPOSITES = {"le": lt, "lt": le}
+_SPECTRA = frozenset({"rank", "sigma", "eigenvalue", "eigenvalues", "singular_values"})
 
 
 @dataclass
@@ -37,24 +40,29 @@ class Guide:
     """Families and chains with some members replaced, at which to take what is assumed of all."""
 
     def __call__(self, scope: Scope, formula: Term, effort: Effort) -> Fact | None:
-        if effort is not Effort.ALL or scope.progress.active or not is_relation(formula):
+        is_whole = is_relation(formula) or formula.op == "for_all"
+        if effort is not Effort.ALL or scope.progress.active or not is_whole:
             return self.unguided(scope, formula, effort)
         if clause_of(formula) and (fact := scope.show(formula)):
             return fact
         scope.known.draw_conclusions(Effort.LOOK)
         self._take_universals(scope)
-        for premises in (Effort.LOOK, Effort.TRY):
-            if fact := scope.with_share(Guidance.DRAWING, partial(self._by_conclusions, scope, formula, premises)):
-                return fact
-            if may_assume_more(scope) and (fact := _by_example(scope, formula)):
-                return fact
-            if may_assume_more(scope) and (case := open_alternative(scope)):
-                return split(scope, formula, case)
-        if fact := scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, formula, Effort.TRY)):
+        if fact := self._drawing(scope, formula, Effort.LOOK) or _by_example(scope, formula):
             return fact
-        if may_assume_more(scope) and (case := _open_premise(scope)):
+        if formula.op == "for_all":
+            return self.unguided(scope, formula, effort)
+        if may_assume_more(scope) and (case := open_alternative(scope) or _open_premise(scope)):
             return split(scope, formula, case)
-        return self.unguided(scope, formula, effort)
+        return (
+            self._drawing(scope, formula, Effort.TRY)
+            or _by_example(scope, formula)
+            or scope.with_share(Guidance.WITHOUT_SPECTRA, partial(_without_spectra, scope, formula))
+            or scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, formula, Effort.TRY))
+            or self.unguided(scope, formula, effort)
+        )
+
+    def _drawing(self, scope: Scope, goal: Term, effort: Effort) -> Fact | None:
+        return scope.with_share(Guidance.DRAWING, partial(self._by_conclusions, scope, goal, effort))
 
     def _take_universals(self, scope: Scope) -> None:
         for universal in list(scope.known.universals):
@@ -68,11 +76,18 @@ class Guide:
         for _ in range(Guidance.ROUNDS):
             before = len(scope.known.given)
             for place, source in enumerate(self.sources):
-                for instance in source(scope, all_of(goal, *[fact.formula for fact in scope.known.given])):
-                    if room[place] and (conclusion := _concluded(scope, instance, effort)):
+                instances = source(scope, all_of(goal, *[fact.formula for fact in scope.known.given]))
+                for order, instance in enumerate(instances):
+                    own = effort if order < Guidance.INSTANCES_SEARCHED else Effort.LOOK
+                    if room[place] and (conclusion := _concluded(scope, instance, own)):
                         room[place] -= 1
                         _keep(scope, conclusion)
+                if fact := _known(scope, goal):
+                    return fact
             scope.known.draw_conclusions(Effort.LOOK)
+            for implication in list(scope.known.implications):
+                if denial := _by_opposite(scope, implication.formula.args[0]):
+                    scope.add(implication.applied(denial))
             if fact := _known(scope, goal) or scope.show(goal):
                 return fact
             if len(scope.known.given) == before:
@@ -109,7 +124,7 @@ def _premise(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     if fact := _known(scope, formula):
         return fact
     if formula.op == "and":
-        if any(clause_of(part) and not scope.sizes.decide(part) for part in formula.args):
+        if any(clause_of(part) and part not in scope.known and not scope.sizes.decide(part) for part in formula.args):
             return None
         facts = []
         for part in formula.args:
@@ -122,6 +137,15 @@ def _premise(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
     if fact is None and effort > Effort.LOOK and not scope.unbound_indices(formula):
         return scope.with_share(Guidance.PREMISE, partial(scope.show, formula, effort))
     return fact
+
+
+def _by_opposite(scope: Scope, formula: Term) -> Fact | None:
+    """The denial of an inequality, as on the left of an `or`, if a look shows the opposite one."""
+    if not is_negation(formula) or formula.args[0].op not in _OPPOSITES or not formula.free <= scope.symbols:
+        return None
+    denied = formula.args[0]
+    opposite = scope.show(_OPPOSITES[denied.op](*reversed(denied.args)))
+    return opposite and refuted(denied, opposite.gap + assumed(denied).gap)
 
 
 def _known(scope: Scope, formula: Term) -> Fact | None:
@@ -144,9 +168,32 @@ def _by_example(scope: Scope, goal: Term) -> Fact | None:
     """Name what an assumption or a lemma says to exist, once in a scope."""
     stated = [part for fact in scope.known.given for part in conjuncts(fact.formula)]
     existence = [part for part in stated if is_negation(part) and part.args[0].op == "for_all"]
-    if not existence or not scope.first_time("named", *existence):
+    if not existence or not may_assume_more(scope) or not scope.first_time("named", *existence):
         return None
     return scope.with_share(Guidance.EXAMPLE, partial(by_example, scope, goal))
+
+
+def _without_spectra(scope: Scope, goal: Term) -> Fact | None:
+    """By the direct methods, without what is known of ranks and spectra, if the goal has none.
+
+    Such facts have mostly done their work as premises of the lemmas, and each brings in many theorems.
+    """
+    facts = [fact for fact in scope.known.facts.values() if fact.formula.op != "and"]
+    stated = {part for fact in scope.known.given for part in conjuncts(fact.formula)}
+    stated |= {part for fact in scope.known.implications for part in conjuncts(fact.formula.args[1])}
+    facts = [fact for fact in facts if fact.formula in stated and fact.proof.free <= scope.symbols]
+    kept = [fact for fact in facts if not _has_spectra(fact.formula)]
+    if _has_spectra(goal) or len(kept) == len(facts):
+        return None
+    assumptions = [part for whole in scope.context.assumptions for part in conjuncts(whole) if not _has_spectra(part)]
+    narrow = Scope(scope.search, Context(assumptions, scope.algebra), scope.symbols, kept, [goal], scope.counters)
+    narrow.known.draw_conclusions(Effort.LOOK)
+    narrow.progress.active.add(goal)
+    return show_relation(narrow, goal, Effort.TRY) or show_relation(narrow, goal, Effort.ALL)
+
+
+def _has_spectra(formula: Term) -> bool:
+    return any(term.op in _SPECTRA for term in subterms(formula))
 
 
 def _open_premise(scope: Scope) -> Term | None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from proofcheck.budgets.guided import Guidance
 from proofcheck.budgets.prover import LemmaMatching
 from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import translated
@@ -14,7 +16,7 @@ from proofcheck.core.kernel.members import at_members
 from proofcheck.core.lowering import Sequent, resized
 from proofcheck.core.signature import Unsupported, lower, sort_of
 from proofcheck.core.sizes import is_size
-from proofcheck.core.symbols import has_model, kind_of
+from proofcheck.core.symbols import has_matrices, has_model, kind_of
 from proofcheck.core.terms import (
     ONE,
     SYMBOLS,
@@ -53,6 +55,14 @@ class Lemma(NamedTuple):
         return Lemma(fact.formula, Fact(closed.formula, node("closed", closed.proof)))
 
 
+class _Patterns(NamedTuple):
+    """What to look for in a claim."""
+
+    main: list[Term]
+    spare: list[Term]
+    """These are looked for only to give a value to a matrix that has none yet."""
+
+
 class _Match(NamedTuple):
     score: int
     """The depths of the lemma's terms that were matched, added up."""
@@ -83,7 +93,8 @@ def instances(scope: Scope, lemma: Lemma, claim: Term, *, as_it_stands: bool) ->
 def instances_at_any_index(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
     """The same, with matches under the claim's sums and quantifiers too. Those hold at each value of the index."""
     symbols, found = free_symbols(lemma.formula), dict[Term, Fact]()
-    matches = _matches(scope, _patterns(lemma.formula), claim, {}, under_indices=True)
+    scored = _matches(scope, _patterns(lemma.formula, with_spares=True), claim, {}, is_guided=True)
+    matches = [values for score, values in scored if score >= Guidance.LEAST_SCORE * scored[0].score]
     for values in [{}, *matches] if lemma.formula.free <= scope.symbols else matches or [{}]:
         if len(found) == LemmaMatching.MOST_INSTANCES:
             break
@@ -152,9 +163,9 @@ def cited_instances(scope: Scope, claim: Term, citation: Citation) -> list[Fact]
             return []
     has_premises = cited.statement.op == "implies" and not is_negation(cited.statement)
     known, wanted = cited.statement.args if has_premises else (TRUE, cited.statement)
-    patterns = dict.fromkeys(pattern for part in conjuncts(wanted) for pattern in _patterns(implies(known, part)))
+    patterns = dict.fromkeys(pattern for part in conjuncts(wanted) for pattern in _patterns(implies(known, part)).main)
     found: dict[Term, Fact] = {}
-    for values in [given, *_matches(scope, list(patterns), claim, given)]:
+    for values in [given, *[match.values for match in _matches(scope, _Patterns(list(patterns), []), claim, given)]]:
         if len(found) < LemmaMatching.MOST_INSTANCES and values.keys() >= set(cited.parameters):
             with scope.tentatively():
                 arguments = [values[letter] for letter in cited.parameters]
@@ -167,22 +178,29 @@ def cited_instances(scope: Scope, claim: Term, citation: Citation) -> list[Fact]
 
 def best_matches(scope: Scope, lemma: Term, claim: Term) -> list[Values]:
     """Values for the symbols of a lemma's formula that make its terms those of the claim; the best first."""
-    return _matches(scope, _patterns(lemma), claim, {})
+    return [match.values for match in _matches(scope, _patterns(lemma), claim, {})]
 
 
-def _matches(
-    scope: Scope, patterns: list[Term], claim: Term, given: Values, *, under_indices: bool = False
-) -> list[Values]:
+def _matches(scope: Scope, patterns: _Patterns, claim: Term, given: Values, *, is_guided: bool = False) -> list[_Match]:
     """The given values and more, that make as many of the patterns as possible terms of the claim; the best first."""
+    most = Guidance.MOST_PARTIAL_MATCHES if is_guided else LemmaMatching.MOST_PARTIAL_MATCHES
     # A lemma about a function serves each step of a method, and each function of a family.
-    under_indices = under_indices or any(map(has_model, free_symbols(*patterns)))
-    steps = _bound_indices(scope, *subterms(claim)) if under_indices else []
-    symbols = scope.symbols.union(steps)
-    targets = [term for term in subterms(claim) if term.free <= symbols]
+    any_index = is_guided or any(map(has_model, free_symbols(*patterns.main)))
+    symbols = scope.symbols.union(_bound_indices(scope, *subterms(claim)) if any_index else [])
+    targets: dict[str, list[Term]] = defaultdict(list)
+    for term in subterms(claim):
+        if term.free <= symbols:
+            targets[term.op].append(term)
     matches = [_Match(0, given)]
-    for pattern in patterns:
-        alike = [target for target in targets if target.op == pattern.op]
-        for score, values in list(matches):
+    for pattern in [*patterns.main, *patterns.spare]:
+        matrices = set(filter(has_matrices, pattern.free))
+        is_spare = pattern in patterns.spare
+        lacking = [match for match in matches if not is_spare or (match.score and not matrices <= match.values.keys())]
+        alike = targets[pattern.op]
+        if len(lacking) > 1:
+            scope.spend(len(alike))
+            alike = [target for target in alike if _match(scope, pattern, target, {})]
+        for score, values in lacking:
             for target in alike:
                 scope.spend(1)
                 extended = dict(values)
@@ -191,18 +209,19 @@ def _matches(
         best: dict[frozenset[tuple[Term, Term]], _Match] = {}
         for match in sorted(matches, key=lambda match: -match.score):
             best.setdefault(frozenset(match.values.items()), match)
-        matches = list(best.values())[: LemmaMatching.MOST_PARTIAL_MATCHES]
-    return [match.values for match in matches if match.score]
+        matches = list(best.values())[:most]
+    return [match for match in matches if match.score]
 
 
-def _patterns(lemma: Term) -> list[Term]:
-    """What to look for in a claim: the lemma's hypotheses, and the deepest terms of its statement."""
+def _patterns(lemma: Term, *, with_spares: bool = False) -> _Patterns:
+    """The lemma's hypotheses, and the deepest terms of its statement."""
     known, wanted = lemma.args
     hypotheses = [part for part in conjuncts(known) if part.free]
     relations = [part for part in subterms(conjuncts(wanted)[-1]) if part.op in RELATIONS]
     terms = [term for term in subterms(*relations) if term.op not in _TOO_COMMON and not is_size(term) and term.free]
     terms.sort(key=lambda term: -term.depth)
-    return hypotheses[: LemmaMatching.MOST_HYPOTHESES] + terms[: LemmaMatching.MOST_TERMS]
+    main = hypotheses[: LemmaMatching.MOST_HYPOTHESES] + terms[: LemmaMatching.MOST_TERMS]
+    return _Patterns(main, [part for part in (*hypotheses, *terms) if with_spares and part not in main])
 
 
 def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:

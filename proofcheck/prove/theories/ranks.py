@@ -164,16 +164,19 @@ def _bound_product(scope: Scope, left: Term, right: Term) -> None:
 
 
 def compare_projectors(scope: Scope, matrix: Term) -> None:
-    """A product with the rank of its first factor has that factor's column space."""
+    """A matrix has the column space of a first factor, or of another that spans it, if it has that one's rank."""
     if not scope.claim.mentions("rank"):
         return
     poly = scope.algebra.normal(matrix)
     for side in (poly, scope.algebra.transposed(poly)):
-        factors = [
-            (head, scope.algebra.term(rest)) for head, rest in left_factors(scope, side) if rest.terms != {UNIT: 1}
-        ]
-        for head, rest in dict.fromkeys([*factors, *_cuts(scope, only_word(side))]):
-            scope.learn("rank_kept", head, rest, effort=Effort.TRY)
+        for head, rest in left_factors(scope, side):
+            if rest.terms != {UNIT: 1}:
+                scope.learn("rank_kept", head, scope.algebra.term(rest), effort=Effort.TRY)
+    others = [other for other in scope.claim.arguments("pinv") if not same_value(scope.algebra, other, matrix)]
+    for other, own in product(others[: RankLimits.PAIRED], (matrix, matrix.T)):
+        is_alike = scope.algebra.shape(other)[0] is scope.algebra.shape(own)[0]
+        if is_alike and scope.show(eq(other @ pinv(other) @ own, own)):
+            scope.learn("same_span", other, own, effort=Effort.TRY)
 
 
 # One matrix.
@@ -225,6 +228,12 @@ def _evidently_invertible(scope: Scope, a: Term) -> bool:
     return scope.show(invertible(a)) is not None
 
 
+def _has_orthonormal_columns(scope: Scope, a: Term) -> bool:
+    """Whether the rules so far say so."""
+    reduced = scope.rewriter.reduce(scope.algebra.normal(a.T @ a))
+    return bool(reduced.steps) and reduced.poly.terms == {UNIT: 1}
+
+
 def _take_sum_apart(scope: Scope, a: Term) -> None:
     """As the claim wrote it, and if it is short, by its first monomial."""
     algebra = scope.algebra
@@ -239,13 +248,15 @@ def _take_sum_apart(scope: Scope, a: Term) -> None:
 
 
 def _take_word_apart(scope: Scope, word: Word) -> None:
-    """At each cut into two factors, and if it is short, into three. An invertible factor keeps the rank."""
+    """At each cut into two factors, and if it is short, into three. An invertible or orthonormal factor keeps the rank."""
     algebra = scope.algebra
     for left, right in list(_cuts(scope, word)):
         _bound_product(scope, left, right)
         for factor, whole in ((left, left @ right), (right.T, right.T @ left.T)):
             if _evidently_invertible(scope, factor):
                 scope.learn("rank_product", inv(factor), whole)
+            elif _has_orthonormal_columns(scope, factor):
+                scope.learn("rank_product", factor.T, whole)
         if same_value(algebra, left.T, right):
             scope.learn("rank_gram", right)
     if len(word) == 3 and algebra.reversed(word[:1]) == word[2:] and scope.show(psd(word[1])):
