@@ -12,6 +12,8 @@ class Guidance:
     """For the conclusions of all lemmas at one relation."""
     PREMISE = 0.08
     """For one premise that a look does not show. Most such belong to a wrong match."""
+    SKELETON = 0.2
+    """For arithmetic on those conclusions, with their large scalars left unopened."""
     WITHOUT_SPECTRA = 0.3
     """For the relation itself, from fewer facts. If that works, it mostly works soon."""
     SHORT_SEARCH = 0.25

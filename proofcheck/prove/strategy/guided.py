@@ -23,11 +23,12 @@ from proofcheck.prove.logic.quantifiers import by_example
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.lemmas import taken_at
 from proofcheck.prove.strategy.relations import is_relation, show_relation
+from proofcheck.prove.strategy.skeleton import by_skeleton
 
 Source = Callable[[Scope, Term], list[Fact]]
 """The instances of one lemma that match a formula, the best first."""
 _OPPOSITES = {"le": lt, "lt": le}
-_SPECTRA = frozenset({"rank", "sigma", "eigenvalue", "eigenvalues", "singular_values"})
+_DEAR_SUBJECTS = ({"rank"}, {"sigma", "eigenvalue", "eigenvalues", "singular_values"})
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Guide:
         return (
             self._drawing(scope, formula, Effort.TRY)
             or _by_example(scope, formula)
+            or scope.with_share(Guidance.SKELETON, partial(by_skeleton, scope, formula))
             or scope.with_share(Guidance.WITHOUT_SPECTRA, partial(_without_spectra, scope, formula))
             or scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, formula, Effort.TRY))
             or self.unguided(scope, formula, effort)
@@ -174,33 +176,36 @@ def _by_example(scope: Scope, goal: Term) -> Fact | None:
 
 
 def _without_spectra(scope: Scope, goal: Term) -> Fact | None:
-    """By the direct methods, without what is known of ranks and spectra, if the goal has none.
+    """By the direct methods, without what is known of ranks or of spectra, if the goal has none.
 
     Such facts have mostly done their work as premises of the lemmas, and each brings in many theorems.
     """
-    facts = [fact for fact in scope.known.facts.values() if fact.formula.op != "and"]
-    stated = {part for fact in scope.known.given for part in conjuncts(fact.formula)}
-    stated |= {part for fact in scope.known.implications for part in conjuncts(fact.formula.args[1])}
-    facts = [fact for fact in facts if fact.formula in stated and fact.proof.free <= scope.symbols]
-    kept = [fact for fact in facts if not _has_spectra(fact.formula)]
-    if _has_spectra(goal) or len(kept) == len(facts):
+    own = {term.op for term in subterms(goal)}
+    foreign = {op for subject in _DEAR_SUBJECTS if own.isdisjoint(subject) for op in subject}
+
+    def is_kept(formula: Term) -> bool:
+        return all(term.op not in foreign for term in subterms(formula))
+
+    stated = [fact.formula for fact in scope.known.given] + [fact.formula.args[1] for fact in scope.known.implications]
+    parts = dict.fromkeys(part for formula in stated for part in conjuncts(formula) if part in scope.known)
+    facts = [fact for part in parts if (fact := scope.known.facts[part]).proof.free <= scope.symbols]
+    kept = [fact for fact in facts if is_kept(fact.formula)]
+    if len(kept) == len(facts):
         return None
-    assumptions = [part for whole in scope.context.assumptions for part in conjuncts(whole) if not _has_spectra(part)]
+    assumptions = [part for whole in scope.context.assumptions for part in conjuncts(whole) if is_kept(part)]
     narrow = Scope(scope.search, Context(assumptions, scope.algebra), scope.symbols, kept, [goal], scope.counters)
     narrow.known.draw_conclusions(Effort.LOOK)
     narrow.progress.active.add(goal)
     return show_relation(narrow, goal, Effort.TRY) or show_relation(narrow, goal, Effort.ALL)
 
 
-def _has_spectra(formula: Term) -> bool:
-    return any(term.op in _SPECTRA for term in subterms(formula))
-
-
 def _open_premise(scope: Scope) -> Term | None:
-    """A comparison of two indices that the assumptions leave open, and under which a lemma says more."""
+    """A comparison of two indices, or of two sides, that is left open and under which a lemma says more."""
     for implication in scope.known.implications:
         premise = implication.formula.args[0]
-        compares_indices = clause_of(premise) and all(is_index(side) and side in scope.symbols for side in premise.args)
-        if compares_indices and implication.proof.op != "assumed" and scope.sizes.decide(premise) is None:
+        if not clause_of(premise) or implication.proof.op == "assumed" or not premise.free <= scope.symbols:
+            continue
+        kinds = {side.op for side in premise.args}
+        if (kinds == {"index"} or kinds <= {"dim", "width"}) and scope.sizes.decide(premise) is None:
             return premise
     return None

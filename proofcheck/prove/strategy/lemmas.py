@@ -241,6 +241,8 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if pattern.op == "function":
         values[pattern] = target
         return sort_of(target) == "function" and _match_sides(scope, kind_of(pattern).fits(pattern, target), values)
+    if pattern.op == "neg" and target.op == "number":
+        return _match(scope, pattern.args[0], -target, values)
     if pattern.op == "member" and (fits := _match_table(scope, pattern, target, values)) is not None:
         return fits
     if pattern.op != target.op or len(pattern.args) != len(target.args):

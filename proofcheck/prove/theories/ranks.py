@@ -248,7 +248,7 @@ def _take_sum_apart(scope: Scope, a: Term) -> None:
 
 
 def _take_word_apart(scope: Scope, word: Word) -> None:
-    """At each cut into two factors, and if it is short, into three. An invertible or orthonormal factor keeps the rank."""
+    """At each cut in two, and if it is short, in three. An invertible or orthonormal factor keeps the rank."""
     algebra = scope.algebra
     for left, right in list(_cuts(scope, word)):
         _bound_product(scope, left, right)
