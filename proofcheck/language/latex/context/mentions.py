@@ -70,8 +70,8 @@ def free_in(formula: Node) -> frozenset[str]:
     if formula.kind is Kind.QUANTIFIED:
         letters, body = formula.parts
         return (free_in(body) | keys_in(letters)) - bound_by(letters)
-    letters = keys_in(formula)
-    return letters - survey_of(formula).bound if any(map(_may_be_an_index, letters)) else letters
+    names = keys_in(formula)
+    return names - survey_of(formula).bound if any(map(_may_be_an_index, names)) else names
 
 
 def _may_be_an_index(name: str) -> bool:
