@@ -210,3 +210,16 @@ def test_a_property_that_is_cited_counts_only_for_a_free_letter():
 def test_a_pair_lies_in_a_product():
     (given,) = hypotheses(r"Let $(u, c) \in \R^d \times \{0, 1\}$.", r"\|c u\| \le \|u\|")
     assert given == "c ** 2 == c"
+
+
+LONG = " + ".join(rf"{k} (X\T X)^{{{k}}}" for k in range(2, 22))
+
+
+def test_a_long_definition_is_first_left_as_a_letter_of_its_sort():
+    (link,) = links(rf"Let $s = {LONG}$ and $r = X\T X + Y$. Then \[ s r + s = s (r + I) . \]")
+    assert text(link.quickest[0].claim.goal.statement) == "s @ r + s == s @ (r + eye(n))"
+
+
+def test_a_derivative_sees_through_a_long_definition():
+    (link,) = links(rf"Let $s = \operatorname{{tr}}({LONG})$. Then \[ \nabla_X s = 0 X . \]")
+    assert link.quickest == link.plain[:1]
