@@ -22,7 +22,7 @@ from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches,
 from proofcheck.language.latex.formulas.operations import Candidate, by_notation, like, power, quotient
 from proofcheck.language.latex.formulas.products import product_value
 from proofcheck.language.latex.formulas.survey import running_letters
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised
 
 _WIDE_SUM = 24
 """From so many summands on, a sum is one node, and does not nest."""
@@ -165,6 +165,7 @@ def _regrouped(attempt: Attempt, summands: Sequence[Node]) -> Sequence[Node]:
     return summands
 
 
+@memoised
 def _free_letters(written: Node) -> frozenset[str]:
     bound = [
         letter

@@ -39,17 +39,16 @@ from proofcheck.language.latex.formulas.operations import (
 )
 from proofcheck.language.latex.formulas.survey import is_brackets, survey_of
 from proofcheck.language.latex.formulas.symbols import side
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
+from proofcheck.language.latex.formulas.syntax import EMPTY, LONGEST_PRODUCT, Kind, Node, Unreadable, Why, joined
 from proofcheck.language.slips import MOST_DIGITS
 
-_LONGEST_PRODUCT = 100
 _DIVERGENCES = ("KL", "kl", "D", "d", "D_bb", "D_cal")
 _OF_CHANCE = frozenset([*MARKS, *NORMAL, *_DIVERGENCES])
 
 
 def product_value(attempt: Attempt, factors: Sequence[Node]) -> Term:
-    if len(factors) > _LONGEST_PRODUCT:
-        raise Unreadable(Why.BEYOND, f"a product has more than {_LONGEST_PRODUCT} factors")
+    if len(factors) > LONGEST_PRODUCT:
+        raise Unreadable(Why.BEYOND, f"a product has more than {LONGEST_PRODUCT} factors")
     terms: list[Term] = []
     place = 0
     while place < len(factors):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofcheck.language.latex.formulas import vocabulary as tex
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, is_step_from
+from proofcheck.language.latex.formulas.syntax import EMPTY, LONGEST_PRODUCT, Kind, Node, is_step_from
 
 _AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
 _PRIMED_INDICES = ("i", "j", "k", "l", "t")
@@ -23,7 +23,7 @@ def is_sample(letter: Node, brackets: Node) -> bool:
 
 def with_real_times(factors: list[Node]) -> list[Node]:
     r"""`\min_{t > 0} a/t` runs over real numbers, as an infimum does, since its t numbers nothing."""
-    for place, operator in enumerate(factors[:-1]):
+    for place, operator in enumerate(factors[:-1] if len(factors) <= LONGEST_PRODUCT else ()):
         if operator.base.text not in _AS_BOUNDS or operator.above is not EMPTY:
             continue
         letters = operator.below.letters

@@ -12,6 +12,7 @@ from proofcheck.language.latex.model import Token, Tokens, as_expanded
 from proofcheck.language.latex.quick import Enumeration, cached_property
 
 T = TypeVar("T")
+LONGEST_PRODUCT = 100
 
 
 class Why(StrEnum):
