@@ -47,6 +47,8 @@ class ProofShares:
     """The full search repeats it, so it is worth only a part."""
     SHORT_INDUCTION = 0.1
     """An induction that works is mostly quick, and direct methods spend long on free exponents in vain."""
+    INCREMENT = 0.3
+    """For the step of an induction without its hypothesis; the search with it follows."""
     FULL_SEARCH = 0.9
     """When only a look for a contradiction and a last split can follow."""
     FULL_SEARCH_AMONG_OTHERS = 0.4
@@ -63,6 +65,33 @@ class ProofShares:
     """To show an inequality between logarithms by its exponential; two dearer methods follow."""
     SPECTRA = 0.6
     """To bound an eigenvalue through the Loewner order; the widest sum of squares follows."""
+
+
+class Reductions:
+    """The methods that trade a goal for simpler ones. Each starts only where the goal has its letters."""
+
+    WORK = 280_000
+    """For all of them in one claim, on top of `Prover.WORK`, so that they take nothing from the general methods."""
+    NESTED_SHARE = 0.75
+    """For those of a simpler goal. The general methods follow them."""
+    STEPS_SHARE = 0.7
+    """For the chains of estimates. The rest is for the cases and inductions that the general methods come to."""
+    SHORT_SEARCH = 20_000
+    """For the short search at each simpler goal. Most of these are false, since an estimate was too rough."""
+    SIGN = 3_000
+    """For a premise of an estimate, or the sign of what it is multiplied by."""
+    TAIL_SHARE = 0.4
+    """For the induction with one guess at the tail of a series."""
+    DEEPEST = 6
+    """Steps one after another. Each removes one function, and few lemmas have more."""
+    MOST_ABSOLUTE_VALUES = 4
+    """With more, the signs are not gone through: each doubles the goals."""
+    LARGEST_WRITTEN_OUT = 4
+    """The side of a matrix that is taken entry by entry. A determinant of size 5 has 120 monomials of degree 5."""
+    MOST_GUESSES = 8
+    """Values that are tried for an `exists` without a witness."""
+    DEEPEST_INDEX_CASES = 8
+    """Comparisons of indices that one entry is split on. Each case costs only a normal form."""
 
 
 class ProofPrices:

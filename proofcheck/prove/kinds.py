@@ -1,5 +1,6 @@
 """What the prover asks about a symbol, in terms of `core.symbols`."""
 
+from proofcheck.budgets.prover import Reductions
 from proofcheck.core.signature import sort_of
 from proofcheck.core.symbols import KINDS, Chain, Index, Integer, has_matrices, has_members, is_random
 from proofcheck.core.terms import Term, subterms
@@ -18,6 +19,11 @@ def is_free_size(term: Term) -> bool:
 def is_matrix_symbol(term: Term) -> bool:
     """Whether it is a symbol for one matrix, whose shape is its arguments."""
     return has_matrices(term) and not has_members(term)
+
+
+def is_small(size: Term) -> bool:
+    """Whether it is a number of rows, columns or terms that can be gone through."""
+    return size.op == "number" and 1 <= size.data <= Reductions.LARGEST_WRITTEN_OUT
 
 
 def is_chain(term: Term) -> bool:

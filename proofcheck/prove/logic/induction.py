@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from proofcheck.budgets.prover import Prover
-from proofcheck.core.kernel.formulas import all_of, for_all, implies, le
+from proofcheck.budgets.prover import ProofShares, Prover
+from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node, substitute, subterms
-from proofcheck.prove.facts import Fact, generalised, supposing
+from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.scope import Effort, Scope
 
@@ -69,6 +69,7 @@ def _step(scope: Scope, counter: Term, before: Term, after: Term) -> Fact | None
     inner.claim.targets.append(after)
     inner.known.load()
     inner.known.take_universals_at(counter, counter - 1)
+    splits: list[Fact] = []
     for term in subterms(after):
         if term.op in ("sum", "product") and counter in _upper_end(term).free and term.free <= inner.symbols:
             split = inner.conclude("last_term", term)
@@ -76,8 +77,26 @@ def _step(scope: Scope, counter: Term, before: Term, after: Term) -> Fact | None
                 inner.define(term, split)
             else:
                 inner.add(split)
-    shown = inner.show(after, Effort.ALL)
+                splits += [split] if split else []
+    shown = _by_increment(inner, before, after, splits) or inner.show(after, Effort.ALL)
     return None if shown is None else supposing(before, shown)
+
+
+def _by_increment(scope: Scope, before: Term, after: Term, splits: list[Fact]) -> Fact | None:
+    """An inequality with a sum, from the change of its margin in one step. The hypothesis would only be in the way."""
+    if after.op != "le" or not splits or scope.search.theorems is not None:
+        return None
+
+    def attempt() -> Fact | None:
+        plain = scope.afresh()
+        plain.known.given.remove(assumed(before))
+        plain.known.given += splits
+        plain.known.load()
+        plain.known.take_universals_at(*scope.known.positions)
+        return plain.show(le(gap(before), gap(after)), Effort.ALL)
+
+    change = scope.with_share(ProofShares.INCREMENT, attempt)
+    return None if change is None else combined(after, change.gap + assumed(before).gap)
 
 
 def _upper_end(whole: Term) -> Term:

@@ -60,9 +60,13 @@ def by_witness(scope: Scope, goal: Term) -> Fact | None:
     """Show `FALSE`, if a universal statement was assumed last and fails at a value that the claim offers."""
     if goal is not FALSE or not scope.context.assumptions or scope.context.assumptions[-1].op != "for_all":
         return None
-    universal = assumed(scope.context.assumptions[-1])
+    return refuted_at(scope, assumed(scope.context.assumptions[-1]), scope.claim.targets)
+
+
+def refuted_at(scope: Scope, universal: Fact, terms: list[Term]) -> Fact | None:
+    """Show `FALSE`, if a universal fact fails at one of the terms."""
     symbol = universal.formula.args[0].args[0]
-    for value in list(_values_for(scope, symbol, scope.claim.targets)):
+    for value in list(_values_for(scope, symbol, terms)):
         instance = universal.at(value)
         if denial := scope.with_share(ProofShares.WITNESS, partial(_denied, scope, instance.formula)):
             return denial.applied(instance)

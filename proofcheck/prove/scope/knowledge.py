@@ -9,10 +9,10 @@ from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, eq, extent, gap, is_negation, le, not_, psd
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, power_term, upright
-from proofcheck.core.terms import Term
-from proofcheck.prove.facts import Fact, absurd, assumed, by_contradiction, combined, refuted, supposing
+from proofcheck.core.terms import ZERO, Term
+from proofcheck.prove.facts import Fact, absurd, assumed, by_contradiction, combined, inside, refuted, supposing
 from proofcheck.prove.kinds import is_index, is_matrix_symbol
-from proofcheck.prove.notation import eye, inner, power
+from proofcheck.prove.notation import eye, inner, power, sqrt
 from proofcheck.prove.polynomials import (
     is_symmetric,
     only_monomial,
@@ -136,6 +136,7 @@ class Knowledge:
         poly = algebra.normal(gap(fact.formula))
         scope.letters.meet_later(poly)
         if fact.formula.op == "eq":
+            self._add_zero_length(fact)
             scope.rewriter.add(fact, self._defined_monomial(fact.formula, poly))
             return
         strict = fact.formula.op in ("lt", "pd")
@@ -146,6 +147,16 @@ class Knowledge:
         if strict and poly.shape == SCALAR:
             vanishes = eq(algebra.term(poly), 0)
             self.add(refuted(vanishes, fact.gap - assumed(vanishes).gap))
+
+    def _add_zero_length(self, equation: Fact) -> None:
+        """A matrix whose norm is zero is zero."""
+        scope, (length, value) = self._scope, equation.formula.args
+        is_square = length.op == "inner" and length.args[0] is length.args[1]
+        if not (length.op == "fro" or is_square) or value is not ZERO or not scope.may_cite("length_zero"):
+            return
+        matrix = length.args[0]
+        witness = -equation.gap if is_square else scope.norm_laws(matrix).part(0).gap - length * equation.gap
+        self.add(scope.theorem("length_zero", matrix).applied(combined(le(inner(matrix, matrix), 0), witness)))
 
     def _defined_monomial(self, equation: Term, poly: Poly) -> Monomial | None:
         """What an equation should remove even if that makes things larger: an opaque power, or a symbol."""
@@ -216,9 +227,18 @@ class Knowledge:
     def _add_nonzero_scalar(self, known: Nonzero) -> None:
         """The factors of a scalar that is not zero are not zero either."""
         self.nonzeros.append(known)
+        self._add_nonzero_radicand(known)
         first, *others = self._factors(known)
         if others and (product := self.nonzero_multiple(known, first * scalar_product(others))):
             self.add(self._scope.theorem("factor", first, scalar_product(others)).applied(product))
+
+    def _add_nonzero_radicand(self, known: Nonzero) -> None:
+        """What is under a root that is not zero is not zero."""
+        root = self._scope.algebra.term(known.poly)
+        if root.op == "sqrt":
+            vanishes = eq(root.args[0], 0)
+            witness = inside(sqrt, assumed(vanishes), SCALAR).gap
+            self.add(supposing(vanishes, known.fact.applied(combined(known.fact.formula.args[0], witness))))
 
     def _factors(self, known: Nonzero) -> list[Term]:
         """The factors as the claim wrote them, or else those that all monomials have in common, and the rest."""

@@ -11,7 +11,7 @@ from proofcheck.budgets.prover import ProofPrices
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import Monomial, Poly, digits_of, upright
 from proofcheck.core.terms import ONE, Term
-from proofcheck.prove.kinds import is_chain, is_index, is_matrix_symbol
+from proofcheck.prove.kinds import is_chain, is_index, is_matrix_symbol, is_small
 from proofcheck.prove.polynomials import base_and_count
 
 if TYPE_CHECKING:
@@ -58,6 +58,8 @@ class Letters:
     def _meet_monomial(self, monomial: Monomial) -> None:
         """Describe its letters and atoms, and take the facts about all indices at the positions that they name."""
         scope = self._scope
+        if monomial.bound and is_small(monomial.bound[0].args[1]):
+            self._write_out(monomial)
         atoms = [base_and_count(atom, exponent)[0] for atom, exponent in monomial.scalars]
         for letter in [*map(upright, letters_of(monomial)), *atoms]:
             if letter in self.seen:
@@ -68,6 +70,14 @@ class Letters:
                 scope.known.take_universals_at(*positions)
             with scope.tentatively():
                 scope.search.describe(scope, letter)
+
+    def _write_out(self, monomial: Monomial) -> None:
+        """Split the last term off a short sum."""
+        scope = self._scope
+        rows = scope.algebra.shapes[monomial.word[0]][0] if monomial.word else ONE
+        whole = scope.algebra.monomial_term(monomial, rows)
+        if scope.first_time("short sum", whole):
+            scope.define(whole, scope.conclude("last_term", whole))
 
 
 def _positions_in(letter: Term) -> list[Term]:

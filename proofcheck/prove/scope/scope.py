@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import TypeVar
 
-from proofcheck.core.kernel.formulas import Exhausted, gap, lt, nonzero
+from proofcheck.budgets.prover import Reductions
+from proofcheck.core.kernel.formulas import Exhausted, gap, le, lt, nonzero
 from proofcheck.core.kernel.normal import Algebra, Undecided
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.words import Poly
 from proofcheck.core.terms import Rejected, Term
-from proofcheck.prove.facts import Fact, assumed, cited
+from proofcheck.prove.facts import Fact, assumed, cited, combined
+from proofcheck.prove.notation import eye, inner, sandwich, trace
 from proofcheck.prove.rewriting.completion import Completion
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
 from proofcheck.prove.scope.claim_terms import ClaimTerms
@@ -68,6 +71,10 @@ class Scope:
         given, targets = self.known.given[:], self.claim.targets[:]
         return Scope(self.search, self.context, self.symbols | {symbol}, given, targets, counters)
 
+    def afresh(self) -> Scope:
+        """With the same assumptions, and nothing derived yet. What is tried there leaves no trace here."""
+        return Scope(self.search, self.context, self.symbols, self.known.given[:], self.claim.targets[:], self.counters)
+
     # Showing things.
 
     def show(self, formula: Term, effort: Effort = Effort.LOOK) -> Fact | None:
@@ -97,6 +104,13 @@ class Scope:
             if len(self.rewriter.rules) == rules_before:
                 return reduced
 
+    def replay(self, fact: Fact) -> None:
+        """Raises `Rejected` unless the kernel accepts the proof here."""
+        # The earlier parts of a conjunction are given as assumptions that the context does not have yet.
+        pending = [given.formula for given in self.known.given if given.proof.op == "assumed"]
+        pending = [formula for formula in pending if formula not in self.context.parts]
+        reduce(Context.assuming, pending, self.context).proves(fact.proof)
+
     def unbound_indices(self, term: Term) -> frozenset[Term]:
         """The indices that only a sum around the term could give a meaning. A proof may not leave them free."""
         return self.rewriter.unbound_indices(term)
@@ -119,6 +133,12 @@ class Scope:
             fact = self.theorem(name, *args)
             return self.discharged(fact, effort) if fact.formula.op == "implies" else fact
         return None
+
+    def norm_laws(self, matrix: Term) -> Fact:
+        """That the square of its Frobenius norm is its inner product with itself, and that the norm is nonnegative."""
+        square = inner(matrix, matrix)
+        nonnegative = combined(le(0, square), trace(sandwich(matrix, eye(self.algebra.shape(matrix)[0]))))
+        return self.theorem("sqrt", square).applied(nonnegative)
 
     # Taking things in. Each accepts None, for a fact that was looked for and not found.
 
@@ -181,4 +201,19 @@ class Scope:
             meter.left += reserve
         # The attempt may have overdrawn by more than the reserve, and then the caller's budget is spent too.
         meter.spend(0)
+        return None
+
+    def with_extra_work(self, attempt: Callable[[], Result | None]) -> Result | None:
+        """Make an attempt that costs the other methods nothing. Inside another such attempt, it gets a share."""
+        search = self.search
+        if search.extra_work is None:
+            return self.with_share(Reductions.NESTED_SHARE, attempt)
+        usual, search.meter.left, search.extra_work = search.meter.left, search.extra_work, None
+        try:
+            with self.tentatively():
+                return attempt()
+        except Exhausted:
+            search.cut_short = True
+        finally:
+            search.meter.left, search.extra_work = usual, max(search.meter.left, 0)
         return None

@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import wraps
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
+from proofcheck.budgets.prover import Reductions
 from proofcheck.core.kernel.formulas import Meter
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.prove.facts import Fact
@@ -41,6 +42,8 @@ class Search:
     """Takes in the facts that define a letter."""
     theorems: Container[str] | None = None
     """The names that may be cited, or None for all."""
+    extra_work: int | None = Reductions.WORK
+    """What is left for the methods that have a budget of their own; None while one of them runs."""
     cut_short: bool = False
     """Whether some method was stopped at the end of its share of the budget."""
 

@@ -11,11 +11,22 @@ from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
 from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, inv, pinv, trace
-from proofcheck.prove.polynomials import base_and_count, is_scalar, ratio, upright_letters, zero_like
+from proofcheck.prove.polynomials import (
+    base_and_count,
+    has_sums,
+    is_scalar,
+    only_word,
+    product_of,
+    ratio,
+    same_value,
+    upright_letters,
+    zero_like,
+)
 from proofcheck.prove.rewriting.rewriter import Rule
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
 from proofcheck.prove.theories.inverses import left_inverse
+from proofcheck.prove.theories.letters import rewrite_argument
 
 _PASSING_THROUGH = {"power": 2, "expm": 1, "logm": 1, "sqrtm": 1}
 """The f for which D M = M A gives f(D) M = M f(A), with their numbers of arguments. A derivative has more."""
@@ -23,6 +34,7 @@ _PASSING_THROUGH = {"power": 2, "expm": 1, "logm": 1, "sqrtm": 1}
 
 def draw_consequences(scope: Scope, goal: Poly) -> None:
     """Add rules, from the present ones and from the goal's letters. It stops early if the goal rewrites to zero."""
+    _rewrite_late_arguments(scope, goal)
     _bring_in_inverses(scope)
     for rule in scope.rewriter.current_rules():
         if goal.terms and not scope.rewriter.reduce(goal).poly.terms:
@@ -35,6 +47,7 @@ def draw_consequences(scope: Scope, goal: Poly) -> None:
                 _invert_on_other_side(scope, rule)
                 _cut_into_blocks(scope, rule)
                 _suggest_zero_factors(scope, rule)
+                _take_entries(scope, rule, goal)
     if scope.claim.mentions("rank", "sigma"):
         for matrix in scope.claim.arguments("pinv"):
             if scope.first_time("full rank", matrix):
@@ -47,7 +60,15 @@ def draw_consequences(scope: Scope, goal: Poly) -> None:
                     _invert_rank_one_update(scope, letter)
                 else:
                     _compare_projectors(scope, letter.args[0])
+                    _invert_gram(scope, letter)
     _pass_functions_through(scope, goal)
+
+
+def _rewrite_late_arguments(scope: Scope, goal: Poly) -> None:
+    """A rule that came after a letter was described may still simplify its argument."""
+    for letter in dict.fromkeys(upright_letters(scope.rewriter.reduce(goal).poly)):
+        with scope.tentatively():
+            rewrite_argument(scope, letter)
 
 
 def _bring_in_inverses(scope: Scope) -> None:
@@ -105,6 +126,25 @@ def _cut_into_blocks(scope: Scope, rule: Rule) -> None:
         scope.add(combined(eq(block, zero_like(scope.algebra.normal(block))), rule.fact.gap @ columns))
 
 
+def _take_entries(scope: Scope, rule: Rule, goal: Poly) -> None:
+    """An equation with an entrywise operation, at the rows and columns that the goal picks."""
+    if rule.poly.shape == SCALAR or not has_sums(rule.poly):
+        return
+    units = [x for x in dict.fromkeys(upright_letters(goal)) if x.op == "unit" and not scope.unbound_indices(x)]
+    rows, columns = ([ONE] if size is ONE else [x for x in units if x.args[0] is size] for size in rule.poly.shape)
+    for row, column in product(rows, columns):
+        scope.add(combined(eq(row.T @ scope.algebra.term(rule.poly) @ column, 0), row.T @ rule.fact.gap @ column))
+
+
+def _invert_gram(scope: Scope, letter: Term) -> None:
+    """The pseudo-inverse of M' M is that of M times its transpose."""
+    word = only_word(scope.algebra.normal(letter.args[0]))
+    factor = product_of(word[len(word) // 2 :])
+    is_palindrome = bool(word) and len(word) % 2 == 0 and scope.algebra.reversed(word) == word
+    if is_palindrome and same_value(scope.algebra, factor.T @ factor, letter.args[0]):
+        scope.define(letter, scope.conclude("pinv_gram", factor))
+
+
 def _suggest_zero_factors(scope: Scope, rule: Rule) -> None:
     """If a product is zero, either a scalar factor is, or that can be cancelled."""
     if len(rule.poly.terms) != 1 or rule.lead.bound:
@@ -157,6 +197,9 @@ def _pass_functions_through(scope: Scope, goal: Poly) -> None:
         if scope.first_time("eigenvector", function, vectors):
             with scope.tentatively():
                 _apply_to_eigenvectors(scope, function, vectors)
+    for function, inverse in product(functions, scope.letters.named("pinv")):
+        with scope.tentatively():
+            _apply_to_null_spaces(scope, function, inverse)
     candidates = [*matrices, *[matrix.T for matrix in matrices]][: TheoremLimits.MATRICES_PASSED_THROUGH]
     for left, right, between in product(functions, functions, candidates):
         if left.op == right.op:
@@ -184,3 +227,12 @@ def _apply_to_eigenvectors(scope: Scope, function: Term, vectors: Term) -> None:
     scope.learn(f"{function.op}_through", eigenvalue * eye(size), d, vectors, *exponent)
     if size is algebra.shape(d)[0]:
         scope.learn(f"{function.op}_through", 0 * eye(size), d, eye(size) - vectors, *exponent)
+
+
+def _apply_to_null_spaces(scope: Scope, function: Term, inverse: Term) -> None:
+    """D N = 0 gives f(D) N = f(0) N, where N projects on a null space of a matrix with a pseudo-inverse."""
+    (d, *exponent), (matrix,) = function.args, inverse.args
+    size = scope.algebra.shape(d)[0]
+    for projector in (matrix @ inverse, inverse @ matrix):
+        if scope.algebra.shape(projector)[0] is size and scope.first_time("null space", function, projector):
+            scope.learn(f"{function.op}_through", 0 * eye(size), d, eye(size) - projector, *exponent)

@@ -15,7 +15,9 @@ from proofcheck.prove.logic.cases import by_other_cases, may_assume_more, open_a
 from proofcheck.prove.logic.contradiction import contradiction
 from proofcheck.prove.logic.induction import by_induction, sizes_to_induct_on
 from proofcheck.prove.logic.quantifiers import by_example, by_witness, existentials, take_universals_at_matrices
+from proofcheck.prove.reductions.method import by_reduction
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.strategy.extremal_points import by_extremal_point
 from proofcheck.prove.strategy.relations import show_relation
 
 
@@ -26,7 +28,7 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
     """
     if scope.sizes.impossible([[]]):
         return absurd(goal, by_sizes(FALSE))
-    if fact := by_witness(scope, goal):
+    if fact := by_witness(scope, goal) or by_extremal_point(scope, goal):
         return fact
     scope.known.draw_conclusions(Effort.LOOK)
     if fact := _directly(scope, goal, Effort.LOOK, ProofShares.LOOK):
@@ -52,6 +54,8 @@ def show_main_goal(scope: Scope, goal: Term) -> Fact | None:
         return fact
     if case := open_comparison(scope, goal):
         return split(scope, goal, case)
+    if fact := by_reduction(scope, goal):
+        return fact
     if _is_step_size_condition(scope, goal) and (fact := _by_one_step(scope, goal, ProofShares.SHORT_SEARCH)):
         return fact
     return _in_earnest(scope, goal)

@@ -11,6 +11,7 @@ from proofcheck.prove.facts import Fact, assumed, combined, refuted, supposing
 from proofcheck.prove.notation import det, inv, power
 from proofcheck.prove.polynomials import base_and_count, is_scalar, is_symmetric, same_value
 from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.scope.knowledge import Nonzero
 
 
 def evidently_nonzero(scope: Scope, scalar: Term) -> Fact | None:
@@ -24,6 +25,8 @@ def evidently_nonzero(scope: Scope, scalar: Term) -> Fact | None:
             return refuted(vanishes, positive.gap - assumed(vanishes).gap)
         if not _may_be_known_invertible(scope, scalar.args[0]):
             return None
+    if fact := _of_free_power(scope, scalar, poly):
+        return fact
     for sign in (1, -1):
         if positive := scope.show_positive(sign * scalar):
             return refuted(vanishes, positive.gap - sign * assumed(vanishes).gap)
@@ -31,6 +34,15 @@ def evidently_nonzero(scope: Scope, scalar: Term) -> Fact | None:
         if not scope.unbound_indices(known.fact.proof) and (fact := scope.known.nonzero_multiple(known, scalar)):
             return fact
     return _by_reciprocal(scope, scalar)
+
+
+def _of_free_power(scope: Scope, scalar: Term, poly: Poly) -> Fact | None:
+    """If it is a power, with an exponent that is no number, of a scalar that is not zero."""
+    atom = scope.algebra.term(poly)
+    if atom.op != "power" or atom.args[1].op == "number":
+        return None
+    fact = scope.conclude("power_nonzero", *atom.args)
+    return None if fact is None else scope.known.nonzero_multiple(Nonzero(poly, fact), scalar)
 
 
 @if_available

@@ -26,6 +26,7 @@ from proofcheck.prove.rewriting.rewriter import Rule
 from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
 from proofcheck.prove.theories.inverses import inherit_sign
+from proofcheck.prove.theories.small import determinant_by_border, is_written_out
 
 
 class _Form(NamedTuple):
@@ -53,6 +54,8 @@ def describe_determinant(scope: Scope, letter: Term, a: Term) -> None:
 def _split(scope: Scope, a: Term, poly: Poly) -> Fact | None:
     """An equation for det(A) in the determinants of smaller things, if A has a form that allows one."""
     algebra = scope.algebra
+    if is_written_out(scope, a):
+        return determinant_by_border(scope, a)
     for kron in scope.claim.terms("kron"):
         if algebra.shape(kron) == poly.shape and same_value(algebra, det(kron), det(a)):
             return scope.conclude("det_kron", *kron.args)

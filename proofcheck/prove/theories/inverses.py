@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from proofcheck.core.kernel.formulas import eq, gap, invertible
 from proofcheck.core.kernel.words import SCALAR, Poly, power_term
-from proofcheck.core.terms import Term, node
+from proofcheck.core.terms import ONE, Term, node
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.notation import eye, inv, pinv, power
+from proofcheck.prove.notation import eye, inner, inv, pinv, power
 from proofcheck.prove.polynomials import diagonal_entries, is_square, is_symmetric
 from proofcheck.prove.scope import Effort, Scope, if_available
+from proofcheck.prove.theories.small import adjugate_by_cofactors, is_written_out
 
 _CRAMER = ("adjugate", "adjugate_slope", "adjugate_curvature")
 """Cramer's rule, by how often it is differentiated."""
@@ -29,7 +30,13 @@ def inherit_sign(scope: Scope, function: str, a: Term) -> None:
 
 def describe_inverse(scope: Scope, letter: Term, a: Term) -> None:
     """It cancels a matrix that is evidently invertible. That of a diagonal matrix is taken entry by entry."""
+    if is_written_out(scope, a):
+        scope.define(letter, scope.conclude("inverse_quotient", a))
+        return
     laws, poly = scope.conclude("inverse", a), scope.algebra.normal(a)
+    if a.op == "inv" and (facts := scope.conclude("one_sided", a, a.args[0])):
+        scope.define(letter, facts.part(1))
+        return
     if poly.shape != SCALAR and (entries := diagonal_entries(scope.algebra, a)):
         facts = scope.conclude("one_sided", a, node("diag", node("reciprocal", entries)))
         if facts is not None:
@@ -56,6 +63,12 @@ def _commute_with_base(scope: Scope, letter: Term, laws: Fact) -> None:
     base, exponent = letter.args[0].args
     witness = laws.part(0).gap @ base @ letter - letter @ base @ laws.part(1).gap
     scope.add(combined(eq(letter @ base, base @ letter), witness))
+    if of_base := scope.conclude("inverse", base):
+        all_but_one = letter @ power(base, exponent - 1)
+        with scope.tentatively():
+            cancelled = laws.part(0).gap @ inv(base) - all_but_one @ of_base.part(1).gap
+            if scope.sizes.nonnegative(exponent - 1) and base in scope.algebra.shapes:
+                scope.add(combined(eq(all_but_one, inv(base)), cancelled))
     if power(inv(base), exponent) in scope.letters:
         scope.learn("power_inverse", base, exponent)
 
@@ -67,6 +80,20 @@ def describe_pseudo_inverse(scope: Scope, letter: Term, a: Term) -> None:
         scope.add(left_inverse(scope, a.T))
     scope.learn("penrose", a)
     inherit_sign(scope, "pinv", a)
+
+
+def describe_vector_inverse(scope: Scope, letter: Term, a: Term) -> bool:
+    """The pseudo-inverse of a column or a row that is evidently not zero is its transpose over its squared length."""
+    rows, columns = scope.algebra.shape(a)
+    if ONE not in (rows, columns) or not scope.may_cite("pinv_vector"):
+        return False
+    if not scope.show_nonzero(inner(a, a)):
+        scope.progress.suggest_case(eq(inner(a, a), 0))
+        return False
+    fact = scope.conclude("pinv_vector", a if columns is ONE else a.T)
+    if fact is not None and rows is ONE:
+        fact = combined(eq(letter, fact.formula.args[1].T), fact.gap.T)
+    return scope.define(letter, fact)
 
 
 @if_available
@@ -97,6 +124,9 @@ def _invertible_gram(scope: Scope, a: Term, effort: Effort) -> Fact | None:
 def describe_adjugate(scope: Scope, letter: Term, a: Term, *directions: Term) -> None:
     """Cramer's rule, which is solved for the letter if A is invertible. Further arguments make it a derivative."""
     if len(directions) >= len(_CRAMER):
+        return
+    if not directions and is_written_out(scope, a):
+        scope.define(letter, adjugate_by_cofactors(scope, a))
         return
     cramer = scope.theorem(_CRAMER[len(directions)], a, *directions)
     if laws := scope.conclude("inverse", a):

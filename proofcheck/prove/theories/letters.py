@@ -11,7 +11,7 @@ from proofcheck.core.sizes import ATOMS
 from proofcheck.core.terms import SYMBOLS, Term
 from proofcheck.prove.classes.membership import describe_hessian
 from proofcheck.prove.facts import Fact, combined, inside
-from proofcheck.prove.polynomials import is_scalar, length
+from proofcheck.prove.polynomials import is_scalar, length, same_value
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import (
     determinants,
@@ -82,7 +82,9 @@ def describe(scope: Scope, letter: Term) -> None:
     # The claim's own side conditions turn it into a real power, as long as it keeps its arguments.
     if letter.op == "any_power" and scope.show(_is_positive(scope, letter.args[0])):
         return
-    is_replaced = _rewrite_argument(scope, letter)
+    if letter.op == "pinv" and inverses.describe_vector_inverse(scope, letter, *letter.args):
+        return
+    is_replaced = rewrite_argument(scope, letter)
     if letter.op in _DESCRIBERS and not (is_replaced and letter.op in _DEAR_TO_DESCRIBE):
         _DESCRIBERS[letter.op](scope, letter, *letter.args)
 
@@ -92,7 +94,7 @@ def _is_positive(scope: Scope, base: Term) -> Term:
     return lt(0, base) if is_scalar(scope.algebra, base) else pd(base)
 
 
-def _rewrite_argument(scope: Scope, letter: Term) -> bool:
+def rewrite_argument(scope: Scope, letter: Term) -> bool:
     """Replace the letter by one with a simpler argument, and say whether there is one."""
     # The rules reach into a trace by themselves.
     if letter.op in _WITHOUT_MATRIX_ARGUMENTS or letter.op == "loop":
@@ -104,7 +106,9 @@ def _rewrite_argument(scope: Scope, letter: Term) -> bool:
         reduced = factorisations.rewritten_argument(scope, letter, scope.algebra.normal(matrix))
         if reduced.steps:
             same = combined(eq(matrix, scope.algebra.term(reduced.poly)), reduced.witness)
-            return scope.define(letter, with_argument(scope, letter, place, same))
+            equation = with_argument(scope, letter, place, same)
+            # A rule may only transpose the argument of a rank or a determinant, which is then the same letter.
+            return not same_value(scope.algebra, *equation.formula.args) and scope.define(letter, equation)
     return False
 
 

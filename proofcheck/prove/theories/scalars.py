@@ -25,6 +25,8 @@ def describe_root(scope: Scope, letter: Term, t: Term) -> None:
             square = trace(sandwich(matrix, eye(algebra.shape(matrix)[0])))
             scope.known.facts.setdefault(le(0, t), combined(le(0, t), square))
     scope.learn("sqrt", t, effort=Effort.TRY)
+    if scope.may_cite("sqrt_positive"):
+        scope.learn("sqrt_positive", t)
     if root := _root_of_monomial(scope, algebra.normal(t)):
         scope.define(letter, scope.conclude("sqrtm_unique", t, abs_(root)))
     elif any(part.op == "log" for part in subterms(*scope.claim.arguments("exp"))) and scope.show_positive(t):

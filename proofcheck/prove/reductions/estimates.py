@@ -1,0 +1,183 @@
+"""Putting a simpler bound in the place of a power, an exponential, a logarithm, or the norm of a sum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofcheck.core.kernel.formulas import le
+from proofcheck.core.kernel.words import SCALAR
+from proofcheck.core.sizes import is_size
+from proofcheck.core.terms import ZERO, Term, fresh, instantiate, subterms
+from proofcheck.prove.facts import Fact, combined, total
+from proofcheck.prove.notation import inv, power, sum_over
+from proofcheck.prove.reductions.goals import Estimate, briefly, coefficients, exchanged, granted, has_sign, scalars_in
+from proofcheck.prove.reductions.norms import NORMS, is_compound, norm_bound
+from proofcheck.prove.reductions.sums import is_one_sum
+from proofcheck.prove.reductions.weights import tangent_of_total
+from proofcheck.prove.scope import Scope
+
+Bounds = Callable[[Scope, Term, Term], Iterator[Fact | None]]
+"""Inequalities with a subterm as one side. It gets the scope, the subterm, and the whole that it is in."""
+
+
+def estimates(scope: Scope, value: Term) -> Iterator[Estimate]:
+    """Smaller scalars, with a bound in the place of the outermost subterm that has one."""
+    for part in estimable(scope, value):
+        polynomial = coefficients(scope, value, part)
+        if polynomial is None:
+            continue
+        factors = {degree: scope.algebra.term(poly) for degree, poly in polynomial.items() if degree}
+        found = False
+        for sign, bounds in zip((-1, 1), _BOUNDS[part.op], strict=True):
+            for fact in filter(None, bounds(scope, part, value)) if has_sign(polynomial, sign) else ():
+                bound = fact.formula.args[sign < 0]
+                if slope := briefly(scope, le(0, sign * _slope(factors, part, bound))):
+                    found = True
+                    yield Estimate(exchanged(value, part, bound), slope.gap * fact.gap)
+        if found and part.op in ("power", "exp", "log"):
+            return
+
+
+def estimable(scope: Scope, value: Term) -> list[Term]:
+    """The subterms that have bounds: powers only with a free exponent, and norms only of what has parts."""
+    parts = scalars_in(scope, value, *_BOUNDS)
+    parts = [part for part in parts if part.op != "power" or part.args[1].op != "number"]
+    parts = [part for part in parts if part.op not in NORMS or is_compound(part.args[0])]
+    return sorted(parts, key=lambda part: (part.op not in NORMS, part.op != "power"))
+
+
+def has_unspoken_function(scope: Scope, value: Term) -> bool:
+    """Whether it has an exponential, a logarithm or a free power outside of sums, and the hypotheses have none."""
+    kinds = {part.op for part in estimable(scope, value)} & {"exp", "log", "power"}
+    spoken = {part.op for fact in scope.known.given for part in subterms(fact.formula)}
+    return bool(kinds - spoken)
+
+
+def _slope(factors: dict[int, Term], a: Term, b: Term) -> Term:
+    """The difference quotient of a polynomial with these coefficients."""
+    parts = [
+        factor * power(a, k) * power(b, degree - 1 - k) for degree, factor in factors.items() for k in range(degree)
+    ]
+    return factors[1] if factors.keys() == {1} else total(parts)
+
+
+def _part(fact: Fact | None, place: int) -> Fact | None:
+    return None if fact is None else fact.part(place)
+
+
+def _if_premise(scope: Scope, implication: Fact | None) -> Fact | None:
+    premise = implication and briefly(scope, implication.formula.args[0])
+    return implication.applied(premise) if implication and premise else None
+
+
+# Powers.
+
+
+def _power_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    yield from _by_other_powers(scope, part, whole, is_above=True)
+    yield granted(scope, "power_below_exp", *part.args)
+
+
+def _power_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    base, exponent = part.args
+    yield from _by_other_powers(scope, part, whole, is_above=False)
+    yield granted(scope, "bernoulli", base, exponent)
+    if same := granted(scope, "power_as_exp", base, exponent):
+        yield combined(le(same.formula.args[1], part), same.gap)
+    yield briefly(scope, le(ZERO, part))
+
+
+def _by_other_powers(scope: Scope, part: Term, whole: Term, *, is_above: bool) -> Iterator[Fact | None]:
+    """By a power in the whole that has the same base or the same exponent."""
+    for other in scalars_in(scope, whole, "power"):
+        (a, j), (b, k) = (part.args, other.args) if is_above else (other.args, part.args)
+        if other is part or j.op == k.op == "number":
+            continue
+        if j is k:
+            yield granted(scope, "power_monotone", a, b, k)
+        elif a is b and scope.sizes.rising(k, j):
+            yield _if_premise(scope, _part(granted(scope, "power_order", a, k, j), 0))
+        elif a is b:
+            yield _if_premise(scope, _part(granted(scope, "power_order", a, j, k), 1))
+
+
+# Exponentials and logarithms. The rough bounds come first, since they leave the lower degree.
+
+
+def _in_range(scope: Scope, name: str, t: Term) -> Fact | None:
+    """A bound that holds on an interval. Where t is made of matrices, a search for that is dear and mostly in vain."""
+    is_plain = all(is_size(symbol) or symbol.args[-2:] == SCALAR for symbol in t.free)
+    return granted(scope, name, t) if is_plain else scope.conclude(name, t)
+
+
+def _exponential_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    for name in ("exp_below_quadratic", "exp_below_taylor", "exp_below_reciprocal", "exp_below_pade"):
+        yield _in_range(scope, name, *part.args)
+
+
+def _exponential_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    positive, tangent = scope.theorem("exp", *part.args).parts()
+    yield tangent
+    yield _in_range(scope, "exp_above_taylor", *part.args)
+    yield _in_range(scope, "exp_above_pade", *part.args)
+    yield positive
+
+
+def _logarithm(side: int, scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    """From below at side 0, and from above at side 1: beside another logarithm, or beside that of 1."""
+    (t,) = part.args
+    for other in [other for other in scalars_in(scope, whole, "log") if other is not part]:
+        if is_one_sum(scope, t):
+            yield tangent_of_total(scope, part, other) if side == 0 else None
+        else:
+            yield _beside(scope, *((other, part) if side == 0 else (part, other)), side)
+    if not is_one_sum(scope, t):
+        yield _part(granted(scope, "log_between", t), side)
+        yield _part(_in_range(scope, "log_from_one", t) or _in_range(scope, "log_up_to_one", t), side)
+
+
+def _beside(scope: Scope, lower: Term, upper: Term, side: int) -> Fact | None:
+    """That log(a) <= log(b) + a / b - 1, solved for log(b) at side 0."""
+    (a,), (b,) = lower.args, upper.args
+    tangent = granted(scope, "log_tangent", a, b)
+    signs, law = tangent and granted(scope, "pd_det", b), tangent and granted(scope, "inverse", b)
+    if not (tangent and signs and law):
+        return None
+    witness = signs.part(1).gap * tangent.gap + law.part(0).gap * (lower - upper + 1)
+    return combined(le(lower - a / b + 1, upper) if side == 0 else le(lower, upper + a / b - 1), witness)
+
+
+# Norms and largest terms.
+
+
+def _norm_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    yield norm_bound(scope, part)
+
+
+def _largest_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    """By the mean of the terms."""
+    (binder,) = part.args
+    low, high = binder.args[0].args
+    index, count = fresh(binder.args[0], part, *scope.symbols), high - low + 1
+    signs, law = granted(scope, "pd_det", count), granted(scope, "inverse", count)
+    if signs and law:
+        each = sum_over(index, scope.theorem("largest", binder).part(0).at(index).gap)
+        mean = inv(count) * sum_over(index, instantiate(binder, index))
+        yield combined(le(mean, part), signs.part(1).gap * each - part * law.part(0).gap)
+
+
+def _none(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    return iter(())
+
+
+_BOUNDS: dict[str, tuple[Bounds, Bounds]] = {
+    "power": (_power_above, _power_below),
+    "exp": (_exponential_above, _exponential_below),
+    "log": (partial(_logarithm, 1), partial(_logarithm, 0)),
+    "fro": (_norm_above, _none),
+    "abs": (_norm_above, _none),
+    "sigma": (_norm_above, _none),
+    "max": (_none, _largest_below),
+}
+"""From above, and from below."""

@@ -1,0 +1,145 @@
+"""The order of the reductions. They run in a scope and on a budget of their own, so a failure costs no proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofcheck.budgets.prover import Reductions
+from proofcheck.core.kernel.formulas import FALSE, le, not_
+from proofcheck.core.kernel.rules import Context
+from proofcheck.core.terms import Term
+from proofcheck.prove.facts import Fact, by_cases, combined
+from proofcheck.prove.logic.cases import may_assume_more
+from proofcheck.prove.reductions.estimates import estimable, estimates, has_unspoken_function
+from proofcheck.prove.reductions.exponents import by_dividing, by_equal_factors, by_exponentials, by_logarithms
+from proofcheck.prove.reductions.extremes import by_extremes, has_extreme
+from proofcheck.prove.reductions.forms import by_coefficients, by_discriminant, by_entries_of_form, by_inner_matrices
+from proofcheck.prove.reductions.goals import Estimate, Onward, briefly, margin, with_margin, within
+from proofcheck.prove.reductions.guesses import by_guess
+from proofcheck.prove.reductions.indices import by_any_entry
+from proofcheck.prove.reductions.lyapunov import by_lyapunov
+from proofcheck.prove.reductions.series import by_tails, by_telescoping, by_turning
+from proofcheck.prove.reductions.small_sizes import by_entries
+from proofcheck.prove.reductions.termwise import termwise
+from proofcheck.prove.scope import Effort, Scope
+
+Place = tuple[Context, Term]
+"""Some assumptions, and a normal form under them."""
+
+_METHODS = (
+    by_entries,
+    by_guess,
+    by_coefficients,
+    by_any_entry,
+    by_equal_factors,
+    by_lyapunov,
+    by_entries_of_form,
+    by_inner_matrices,
+    by_turning,
+    by_telescoping,
+    by_tails,
+)
+"""Each gets a scope and a relation, and returns at once unless the relation is of its kind."""
+
+
+def by_reduction(scope: Scope, goal: Term) -> Fact | None:
+    """A relation of the claim. The steps of a lemma's script, which may cite only some theorems, do without."""
+    if scope.search.theorems is not None:
+        return None
+    return scope.with_extra_work(lambda: _confirmed(scope, _reduced(scope.afresh(), goal)))
+
+
+def _confirmed(scope: Scope, fact: Fact | None) -> Fact | None:
+    """Normal forms are not unique, so the kernel may refuse a proof. Then the other methods get their turn."""
+    if fact is not None:
+        scope.replay(fact)
+    return fact
+
+
+def _reduced(scope: Scope, goal: Term) -> Fact | None:
+    for method in _METHODS:
+        if fact := scope.with_share(Reductions.NESTED_SHARE, partial(method, scope, goal)):
+            return fact
+    if goal.op not in ("le", "lt") or goal is FALSE:
+        return None
+    in_full = partial(by_extremes, scope, goal, lambda scope, goal: scope.afresh().show(goal, Effort.ALL))
+    by_steps = partial(_Descent().search, scope, goal)
+    return scope.with_share(Reductions.NESTED_SHARE, in_full) or scope.with_share(Reductions.STEPS_SHARE, by_steps)
+
+
+class _Descent:
+    """A search for a chain of steps from an inequality between scalars to one that is plain. Short chains go first."""
+
+    def __init__(self) -> None:
+        self._searched: dict[tuple[Context, Term], Fact | None] = {}
+        self._was_cut = False
+
+    def search(self, scope: Scope, goal: Term) -> Fact | None:
+        self._searched[scope.context, scope.algebra.tidy_any(goal)] = None
+        for steps in range(1, Reductions.DEEPEST + 1):
+            self._was_cut = False
+            fact = self._by_a_step(steps, (), scope, goal)
+            if fact or not self._was_cut:
+                return fact
+        return None
+
+    def _onward(self, steps: int, above: tuple[Place, ...], scope: Scope, goal: Term) -> Fact | None:
+        """A goal that may be false, since an estimate led to it."""
+        if fact := scope.show(goal) or self._by_short_search(scope, goal):
+            return fact
+        if steps == 0:
+            self._was_cut = True
+            return None
+        return self._by_a_step(steps, above, scope, goal)
+
+    def _by_short_search(self, scope: Scope, goal: Term) -> Fact | None:
+        """Once for each goal. It waits until the functions are gone that no hypothesis speaks of."""
+        key = scope.context, scope.algebra.tidy_any(goal)
+        if key not in self._searched and not has_unspoken_function(scope, margin(goal)):
+            attempt = partial(scope.afresh().show, goal, Effort.TRY)
+            self._searched[key] = within(scope, Reductions.SHORT_SEARCH, attempt)
+        found = self._searched.get(key)
+        return None if found is None else combined(goal, found.gap)
+
+    def _by_a_step(self, steps: int, above: tuple[Place, ...], scope: Scope, goal: Term) -> Fact | None:
+        place = scope.context, scope.algebra.tidy(margin(goal))
+        if above[:-1].count(place):
+            # A step may only write a goal anew, but taking logarithms and exponentials in turn would go round.
+            return None
+        for attempt in _attempts(scope, goal, partial(self._onward, steps - 1, (*above, place)), is_first=not above):
+            with scope.tentatively():
+                if fact := attempt():
+                    return fact
+        return None
+
+
+def _attempts(scope: Scope, goal: Term, onward: Onward, *, is_first: bool) -> Iterator[Callable[[], Fact | None]]:
+    """What loses nothing first, then estimates, and last cases for them."""
+    if not is_first and has_extreme(scope, goal):
+        yield partial(by_extremes, scope, goal, onward)
+        return
+    for method in (by_logarithms, by_dividing, by_exponentials, by_discriminant):
+        yield partial(method, scope, goal, onward)
+    yield from termwise(scope, goal, onward)
+    for estimate in estimates(scope, margin(goal)):
+        yield partial(_by_estimate, scope, goal, estimate, onward)
+    yield partial(_by_side, scope, goal, onward)
+
+
+def _by_estimate(scope: Scope, goal: Term, estimate: Estimate, onward: Onward) -> Fact | None:
+    shown = onward(scope, with_margin(goal, estimate.value))
+    return None if shown is None else combined(goal, shown.gap + estimate.witness)
+
+
+def _by_side(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
+    """The sharper bounds on exp and log differ on the two sides of 0 and 1."""
+    parts = [part for part in estimable(scope, margin(goal)) if part.op in ("exp", "log")]
+    if len(parts) != 1 or not may_assume_more(scope):
+        return None
+    case = le(0 if parts[0].op == "exp" else 1, parts[0].args[0])
+    if briefly(scope, case) or briefly(scope, le(*case.args[::-1])):
+        return None
+    holds = onward(scope.assuming(case), goal)
+    fails = holds and onward(scope.assuming(not_(case)), goal)
+    return by_cases(case, holds, fails) if holds and fails else None

@@ -1,0 +1,101 @@
+"""Inequalities with sums over an index: term by term, or with an estimate of each term."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofcheck.core.kernel.formulas import eq, le
+from proofcheck.core.kernel.words import Poly, Terms, add_to
+from proofcheck.core.terms import Term, subterms
+from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.notation import exp, inv, sum_over
+from proofcheck.prove.polynomials import only_monomial, ratio
+from proofcheck.prove.reductions.estimates import estimates
+from proofcheck.prove.reductions.exponents import grouped
+from proofcheck.prove.reductions.goals import Onward, briefly, margin
+from proofcheck.prove.reductions.sums import Opened, lengths_of_sums, opened
+from proofcheck.prove.reductions.weights import Weights, at_most_one, weights_of
+from proofcheck.prove.rewriting.matching import divided
+from proofcheck.prove.scope import Scope
+
+
+def termwise(scope: Scope, goal: Term, onward: Onward) -> Iterator[Callable[[], Fact | None]]:
+    """The attempts. What stands outside the sum is shared out among its terms, by some weights."""
+    if goal.op != "le":
+        return
+    value = margin(goal)
+    stated = [length for fact in scope.known.given for length in _lengths_of_totals(scope, fact)]
+    for length in dict.fromkeys(lengths_of_sums(scope, value) + stated):
+        whole = opened(scope, value, length)
+        if not scope.algebra.normal(whole.summand).terms:
+            continue
+        there = scope.with_symbol(whole.position)
+        there.known.load()
+        there.known.take_universals_at(whole.position)
+        has_logarithm = any(part.op == "log" for part in subterms(value))
+        choices = list(weights_of(scope, whole.position, value))
+        there.known.given += filter(None, (at_most_one(there, whole.position, weights) for weights in choices[:-1]))
+        for weights in choices if has_logarithm else ():
+            yield partial(_by_tangents, scope, there, goal, whole, weights, onward)
+        if rest := briefly(scope, le(0, whole.rest)):
+            yield partial(_by_each_term, there, goal, whole, whole.summand, rest.gap, onward)
+        for weights in choices if scope.algebra.normal(whole.rest).terms else ():
+            shared = whole.summand + whole.rest * weights.weight
+            yield partial(_by_each_term, there, goal, whole, shared, -(whole.rest * weights.excess), onward)
+        for estimate in estimates(there, grouped(there, whole.summand)):
+            smaller = le(0, sum_over(whole.position, estimate.value) + whole.rest)
+            yield partial(_from_smaller, scope, goal, smaller, sum_over(whole.position, estimate.witness), onward)
+
+
+def _lengths_of_totals(scope: Scope, fact: Fact) -> list[Term]:
+    """Of the sums that a hypothesis gives a value."""
+    equations = [part.formula for part in fact.parts() if part.formula.op == "eq"]
+    return [length for equation in equations for length in lengths_of_sums(scope, margin(equation))]
+
+
+def _by_each_term(there: Scope, goal: Term, whole: Opened, term: Term, outside: Term, onward: Onward) -> Fact | None:
+    shown = onward(there, le(0, term))
+    return None if shown is None else combined(goal, sum_over(whole.position, shown.gap) + outside)
+
+
+def _from_smaller(scope: Scope, goal: Term, smaller: Term, witness: Term, onward: Onward) -> Fact | None:
+    shown = onward(scope, smaller)
+    return None if shown is None else combined(goal, shown.gap + witness)
+
+
+def _by_tangents(
+    scope: Scope, there: Scope, goal: Term, whole: Opened, weights: Weights, onward: Onward
+) -> Fact | None:
+    """Jensen's inequality: the margin is an average of some L, and each L is at least 1 - exp(-L)."""
+    weight, algebra = weights.weight, there.algebra
+    averaged = algebra.term(there.simplify(algebra.normal(_quotient(there, whole.summand, weight) + whole.rest)).poly)
+    if not _is_logarithm(there, averaged):
+        return None
+    same = briefly(there, eq(weight * averaged, whole.summand + weight * whole.rest))
+    nonnegative = same and briefly(there, le(0, weight))
+    if same is None or nonnegative is None:
+        return None
+    rest = there.simplify(algebra.normal(weight * exp(-averaged)))
+    each = nonnegative.gap * there.theorem("exp", -averaged).part(1).gap - same.gap - rest.witness
+    witness = sum_over(whole.position, each) + (1 - whole.rest) * weights.excess
+    return _from_smaller(scope, goal, le(sum_over(whole.position, algebra.term(rest.poly)), 1), witness, onward)
+
+
+def _is_logarithm(scope: Scope, term: Term) -> bool:
+    """Whether it has logarithms, with numbers as their factors, so that its exponential has none."""
+    having = [m for m in scope.algebra.normal(term).terms if any(atom.op == "log" for atom, _ in m.scalars)]
+    return bool(having) and all(len(monomial.scalars) == 1 and not monomial.bound for monomial in having)
+
+
+def _quotient(scope: Scope, term: Term, divisor: Term) -> Term:
+    """Monomial by monomial, without a reciprocal where the divisor is a factor, since it may be zero."""
+    algebra, quotient = scope.algebra, Terms()
+    poly = algebra.normal(divisor)
+    factor = only_monomial(poly)
+    for monomial, value in algebra.normal(term).terms.items():
+        if factor and not monomial.bound and (scalars := divided(monomial.scalars, factor.scalars)) is not None:
+            add_to(quotient, {monomial._replace(scalars=scalars): ratio(value, poly.terms[factor])})
+        else:
+            add_to(quotient, algebra.times(algebra.normal(inv(divisor)).terms, {monomial: value}))
+    return algebra.term(Poly(quotient))
