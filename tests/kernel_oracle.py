@@ -184,6 +184,15 @@ MEANINGS = {
 }
 
 
+def form_on_sphere(binder):
+    """The matrix A, if the body says that y' A y has some sign at each y of length 1."""
+    y, body = binder.args
+    if y.op != "var" or body.op != "implies" or body.args[0].op != "eq" or body.args[0].args[0].args != (y, y):
+        return None
+    form = body.args[1].args[-1]
+    return form.args[1].args[0] if form.op == "inner" and form.args[1].args[1:] == (y,) else None
+
+
 class World:
     """Values for symbols. A matrix without one gets small integers that depend on the seed and on its name."""
 
@@ -270,6 +279,10 @@ class World:
         if op == "implies":
             return not self.holds(args[0]) or self.holds(args[1])
         if op == "for_all":
+            if (matrix := form_on_sphere(args[0])) is not None:
+                # A form is least at an eigenvector, so these decide.
+                vectors = np.linalg.eigh(self(matrix) + self(matrix).T)[1].T
+                return all(self.with_value(args[0].args[0], v[:, None]).holds(args[0].args[1]) for v in vectors)
             if args[0].args[0].op != "index":
                 raise Unclear
             return all(world.holds(body) for world, body in self.each(args[0]))

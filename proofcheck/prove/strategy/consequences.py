@@ -27,6 +27,7 @@ from proofcheck.prove.scope import Effort, Scope, if_available
 from proofcheck.prove.theories.factors import block_columns, first_block, left_factors
 from proofcheck.prove.theories.inverses import left_inverse
 from proofcheck.prove.theories.letters import rewrite_argument
+from proofcheck.prove.theories.ranks import compare_projectors
 
 _PASSING_THROUGH = {"power": 2, "expm": 1, "logm": 1, "sqrtm": 1}
 """The f for which D M = M A gives f(D) M = M f(A), with their numbers of arguments. A derivative has more."""
@@ -59,8 +60,8 @@ def draw_consequences(scope: Scope, goal: Poly) -> None:
                 if letter.op == "inv":
                     _invert_rank_one_update(scope, letter)
                 else:
-                    _compare_projectors(scope, letter.args[0])
                     _invert_gram(scope, letter)
+                    compare_projectors(scope, letter.args[0])
     _pass_functions_through(scope, goal)
 
 
@@ -172,17 +173,6 @@ def _invert_rank_one_update(scope: Scope, letter: Term) -> None:
             formula = inv(rest) - inv(rest) @ update @ inv(rest) / denominator
             scope.define(letter, scope.show(eq(letter, formula), Effort.TRY))
             return
-
-
-def _compare_projectors(scope: Scope, matrix: Term) -> None:
-    """A product with the rank of its first factor has that factor's column space."""
-    poly = scope.algebra.normal(matrix)
-    if not scope.claim.mentions("rank"):
-        return
-    for side in (poly, scope.algebra.transposed(poly)):
-        for head, rest in left_factors(scope, side):
-            if rest.terms != {UNIT: 1}:
-                scope.learn("rank_kept", head, scope.algebra.term(rest), effort=Effort.TRY)
 
 
 def _pass_functions_through(scope: Scope, goal: Poly) -> None:

@@ -18,6 +18,7 @@ from proofcheck.prove.scope import Scope
 def describe_product(scope: Scope, letter: Term, binder: Term) -> None:
     """An empty product is the identity, and a short one is written out. Its index runs from 1."""
     count = binder.args[0].args[1]
+    scope.known.take_universals_at(count)
     if scope.sizes.nonnegative(-count):
         scope.define(letter, scope.conclude("empty_product", binder, scope.algebra.shape(letter)[0]))
     elif count.op == "number" and count.data <= TheoremLimits.WRITTEN_OUT:
