@@ -37,5 +37,5 @@ else:
             if instance is None:
                 return self
             value = self._function(instance)
-            setattr(instance, self._function.__name__, value)
+            object.__setattr__(instance, self._function.__name__, value)  # A frozen dataclass has them too.
             return value

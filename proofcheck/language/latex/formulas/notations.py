@@ -113,6 +113,8 @@ def notations_headed_by(head: Node) -> list[tuple[Notation, Arguments, Node]]:
 
 def _match_head(pattern: Node, head: Node) -> tuple[Arguments, Node] | None:
     """The arguments, and the superscript that is left to apply to the result, as in a squared norm."""
+    if (pattern.below is EMPTY) != (head.below is EMPTY) and pattern.base.kind is not Kind.PLACE:
+        return None  # This is the quick way out for most of the many norms.
     left_over = head.above if pattern.above is EMPTY else EMPTY
     found: Arguments = {}
     bare = scripted(head.base, head.below, EMPTY) if left_over is not EMPTY else head
