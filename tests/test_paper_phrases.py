@@ -223,3 +223,10 @@ def test_a_long_definition_is_first_left_as_a_letter_of_its_sort():
 def test_a_derivative_sees_through_a_long_definition():
     (link,) = links(rf"Let $s = \operatorname{{tr}}({LONG})$. Then \[ \nabla_X s = 0 X . \]")
     assert link.quickest == link.plain[:1]
+
+
+def test_iterates_may_be_written_like_functions_of_the_step():
+    words = r"Let $r(t) = y - X u(t)$, where \[ u(t+1) = u(t) + c X\T r(t) . \]"
+    found = goal(words, r"r(t+1) = (I - c X X\T) r(t)")
+    assert text(found.statement).startswith("y - X @ u[t + 1] == ")
+    assert [text(given)[:8] for given in found.given] == ["for_all("]
