@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
 
 from proofcheck.language.latex.context.facts import Origin
 from proofcheck.language.latex.formulas import Chain, chains_of
 from proofcheck.language.latex.model import Formula, Prose, Reference, Words, as_written
+from proofcheck.language.latex.quick import cached_property
 from proofcheck.language.spans import Span
 
 FORMULA = re.compile(r"#(\d+)")

@@ -69,7 +69,7 @@ def only_declares(statement: Node) -> bool:
     if statement.text == r"\in":
         is_plain = right.below is EMPTY and not right.above.is_word("+") and not right.base.text.startswith("S")
         return space_of(right) is not None and is_plain and not is_interval(right)
-    return statement.text == ":" or (statement.text == "=" and range_of(right) is not None)
+    return statement.text == ":" or (statement.text == "=" and right.text != "[]" and range_of(right) is not None)
 
 
 def is_bound(statement: Node) -> bool:

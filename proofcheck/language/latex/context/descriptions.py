@@ -50,6 +50,8 @@ _ATTRIBUTES = re.compile(
     r"|#\d+(?= (?:\w+ ){0,3}matri))(?:,| and(?= [\w#-]+ [\w#-]))? ){1,6}$"
 )
 _LONGEST_ATTRIBUTES = 90
+_REACH = 300
+"""In characters, how far the words about a letter may stand from it. It keeps a very long sentence quick."""
 _INTRODUCTION = re.compile(r"\b(?:let|for (?:all|any|every|each)|given|consider|arbitrary)\b(?: [a-z#\d-]+){0,4} $")
 _NAMING = re.compile(r"\bdenote (?:by |by .* and by )$")
 _ADDITION = re.compile(r"\b(?:in addition|additionally|further|furthermore|moreover|also|still|same)\b")
@@ -87,7 +89,8 @@ class Describer(Sentence):
         yield from special
 
     def _about(self, match: re.Match[str]) -> Iterator[Said]:
-        before, after = self.text[: match.start()], self.text[match.end() :]
+        before = self.text[max(match.start() - _REACH, 0) : match.start()]
+        after = self.text[match.end() : match.end() + _REACH]
         attributes = _ATTRIBUTES.search(before, max(len(before) - _LONGEST_ATTRIBUTES, 0))
         if _ENDS_NO_DESCRIPTION.search(before[-_LONGEST_ATTRIBUTES:]) or (
             before.endswith(", ") and not (after[:1] in ",." and _NOUN_BEFORE_COMMA.search(before))

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum, auto
-from functools import cached_property
+from enum import auto
 from typing import TYPE_CHECKING
 
 from proofcheck.language.latex.formulas import EMPTY, Declared, Definition, Node, Unread, Why, read
+from proofcheck.language.latex.quick import Enumeration, cached_property
 from proofcheck.language.spans import Span
 
 if TYPE_CHECKING:
     from proofcheck.language.latex.context.paper import Link
 
 
-class Role(IntEnum):
+class Role(Enumeration):
     DECLARATION = auto()
     DEFINITION = auto()
     HYPOTHESIS = auto()
