@@ -28,10 +28,11 @@ from proofcheck.core.terms import (
     instantiate,
     node,
     require,
+    substitute,
     subterms,
 )
 from proofcheck.language.claims import Citation
-from proofcheck.prove.facts import Fact, generalised
+from proofcheck.prove.facts import Fact, generalised, total
 from proofcheck.prove.kinds import is_free_size, is_index, is_matrix_symbol
 from proofcheck.prove.scope import Scope
 
@@ -232,9 +233,8 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     if is_free_size(pattern) or is_index(pattern):
         values[pattern] = target
         return is_size(target)
-    if is_size(target) and (index := _shifted_index(pattern)) and index not in values:
-        values[index] = scope.sizes.canonical(target - pattern + index)
-        return True
+    if pattern.op == "add" and is_size(pattern) and is_size(target):
+        return _match_size(scope, pattern, target, values)
     if is_matrix_symbol(pattern):
         values[pattern] = target
         return _match_shape(scope, pattern, target, values)
@@ -256,12 +256,14 @@ def _match(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
     return all(_match(scope, part, other, values) for part, other in zip(pattern.args, target.args, strict=True))
 
 
-def _shifted_index(pattern: Term) -> Term | None:
-    """The index i, if the pattern is i plus a number."""
-    if pattern.op != "add" or not is_size(pattern):
-        return None
-    symbols = [term for term in pattern.args if term.free]
-    return symbols[0] if len(symbols) == 1 and is_index(symbols[0]) else None
+def _match_size(scope: Scope, pattern: Term, target: Term, values: Values) -> bool:
+    """A sum of sizes is matched by its value. It is solved for one unknown summand, and leaves more to other terms."""
+    unknown = [term for term in pattern.args if not term.free <= values.keys()]
+    if len(unknown) > 1:
+        return True
+    known = [substitute(term, values) for term in pattern.args if term not in unknown]
+    rest = scope.sizes.canonical(target - total([ZERO, *known]))
+    return _match(scope, unknown[0], rest, values) if unknown else rest is ZERO
 
 
 def _match_table(scope: Scope, pattern: Term, target: Term, values: Values) -> bool | None:
