@@ -8,6 +8,8 @@ from proofcheck import (
     Claim,
     Index,
     Matrix,
+    Steps,
+    Sum,
     columns,
     critical,
     diff,
@@ -23,6 +25,7 @@ from proofcheck import (
     left_singular,
     lemma,
     minimum,
+    norm,
     rank,
     sigma,
 )
@@ -119,10 +122,13 @@ proposition_3_1 = Claim(
 
 U1, U2 = Matrix("U1", dy, k), Matrix("U2", dy, k)
 j = Index("j", 1, k)
-TOP_VECTORS = [
-    (U.T @ U == eye(k)) & for_all(j, Yp @ Yp.T @ columns(U, j, j) == sigma(Yp, j) ** 2 * columns(U, j, j))
-    for U in (U1, U2)
-]
+
+
+def top_vectors(U, M):
+    return (U.T @ U == eye(k)) & for_all(j, M @ M.T @ columns(U, j, j) == sigma(M, j) ** 2 * columns(U, j, j))
+
+
+TOP_VECTORS = [top_vectors(U1, Yp), top_vectors(U2, Yp)]
 
 basis_unique_as_printed = Claim(
     U1 == U2,
@@ -136,11 +142,31 @@ basis_unique_as_printed = Claim(
     instances=bottleneck_data,
 )
 
+M = Matrix("M", dy, m)
+
+top_energy = Claim(
+    Steps(fro(U1.T @ M) ** 2, "==", Sum(norm(M.T @ columns(U1, j, j)) ** 2, j), "==", Sum(sigma(M, j) ** 2, j)),
+    given=[k < dy, k < m, top_vectors(U1, M)],
+    title="The top singular vectors keep the top squared singular values",
+    source=APPENDIX,
+    instances=bottleneck_data,
+)
+
+top_projector = Claim(
+    U1 @ U1.T == U2 @ U2.T,
+    given=[k < dy, k < m, sigma(M, k) > sigma(M, k + 1), top_vectors(U1, M), top_vectors(U2, M)],
+    title="By Ky Fan's theorem, with a gap only one space keeps that much",
+    source=APPENDIX,
+    uses=[top_energy, lemma("ky_fan_unique", A=M @ M.T, V=U1), lemma("ky_fan_unique", A=M @ M.T, V=U2)],
+    instances=bottleneck_data,
+)
+
 projector_unique = Claim(
     U1 @ U1.T == U2 @ U2.T,
     given=[*BOTTLENECK, *TOP_VECTORS],
     title="The projector onto the top singular directions is unique",
     source=APPENDIX,
+    uses=[top_projector],
     corrects=basis_unique_as_printed,
     instances=bottleneck_data,
 )

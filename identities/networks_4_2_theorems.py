@@ -91,12 +91,58 @@ def passes_on(layer):
 
 PADDING = for_all(i, W[i] == cut(W.width(i), W.width(i - 1)))
 
+WIDE = for_all(i, implies(i >= j, W.width(i) >= _dy))
+a, b, c = dims("a b c")
+M, N = Matrix("M", c, b), Matrix("N", a, b)
+low, high, later = Index("low", 0, H + 1), Index("high", j, H + 1), Index("later", j + 1, H + 1)
+
+cuts_compose = Claim(
+    N @ cut(b, c) == cut(a, c),
+    given=[c <= a, c <= b, N == cut(a, b)],
+    title="A layer that pads or cuts keeps the coordinates that fit on both of its sides",
+    source=SOURCE,
+)
+
+layer_passes_on = Claim(
+    W[later] @ cut(W.width(later - 1), _dy) == cut(W.width(later), _dy),
+    given=[WIDE, PADDING],
+    title="Each layer above j keeps the padded h*(x)",
+    source=SOURCE,
+    uses=[cuts_compose],
+    instances=padding_layers,
+)
+
+layers_pass_on = Claim(
+    W.product(high, j + 1) @ cut(W.width(j), _dy) == cut(W.width(high), _dy),
+    given=[WIDE, PADDING],
+    title="The layers above j together keep the padded h*(x)",
+    source=SOURCE,
+    uses=[layer_passes_on],
+    instances=padding_layers,
+)
+
+layers_pad_input = Claim(
+    W.product(low, 1) == cut(W.width(low), _dx),
+    given=[W.min_width == _dx, PADDING],
+    title="If no layer is narrower than the input, the first layers only pad it",
+    source=SOURCE,
+    instances=padding_layers,
+)
+
+onto_by_right_inverse = Claim(
+    sigma_min(M) >= 1,
+    given=[c <= b, M @ cut(b, c) == eye(c)],
+    title="A map that undoes the padding has no singular value below 1",
+    source=SOURCE,
+)
+
 proposition_4_3_first = Claim(
     passes_on(1),
     given=[_dx >= _dy, W.min_width == _dy, PADDING],
     title="Proposition 4.3: some global minimum meets the conditions of Theorem 4.1",
     source=SOURCE,
     covers=CONSTRUCTION,
+    uses=[layers_pass_on, onto_by_right_inverse],
     instances=padding_layers,
 )
 
@@ -113,10 +159,11 @@ proposition_4_3_witness = Claim(
 
 proposition_4_3 = Claim(
     (W.product(j - 1, 1) == eye(_dx)) & passes_on(j),
-    given=[W.min_width == _dx, W.width(j - 1) == _dx, for_all(i, implies(i >= j, W.width(i) >= _dy)), PADDING],
+    given=[W.min_width == _dx, W.width(j - 1) == _dx, WIDE, PADDING],
     title="Proposition 4.3: with no width below dy from layer j on, some global minimum meets those of Theorem 4.2",
     source=SOURCE,
     covers=CONSTRUCTION,
+    uses=[layers_pad_input, layers_pass_on, onto_by_right_inverse],
     corrects=proposition_4_3_witness,
     instances=padding_layers,
 )

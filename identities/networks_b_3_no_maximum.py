@@ -9,6 +9,7 @@ from proofcheck import (
     Matrix,
     Vector,
     critical,
+    dims,
     eye,
     for_all,
     fro,
@@ -21,6 +22,7 @@ from proofcheck import (
     minimum,
     psd,
     rank,
+    trace,
     unvec,
 )
 
@@ -30,11 +32,24 @@ w = Vector("w", W.width(H) * dy)
 Z = W.product(H, 1) @ X
 _in_last_layer = hessian(L.subs({W[H + 1]: unvec(w, W.width(H), dy).T}), w)
 
+a, b, c = dims("a b c")
+G, S = Matrix("G", a, b), Matrix("S", a, a)
+_blocks = kron(eye(c), G @ G.T)
+
+gram_blocks = Claim(
+    psd(_blocks) & implies(G != 0, trace(_blocks) > 0),
+    title="Copies of a Gram matrix are semidefinite, with a positive trace unless they are zero",
+    source=SOURCE,
+)
+
+positive_trace = Claim(S != 0, given=[trace(S) > 0], title="A matrix with a positive trace is not zero", source=SOURCE)
+
 last_layer_hessian = Claim(
     (_in_last_layer == kron(eye(dy), Z @ Z.T)) & psd(_in_last_layer) & implies(Z != 0, _in_last_layer != 0),
     title="The Hessian in the last layer is semidefinite, and zero only if the layers below give zero",
     source=SOURCE,
     note="w is the last layer, row after row.",
+    uses=[gram_blocks, positive_trace],
 )
 
 generic_product_as_printed = Claim(

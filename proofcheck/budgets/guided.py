@@ -5,9 +5,7 @@ class Guidance:
     """Taking lemmas at each relation that a claim comes down to."""
 
     WORK = 280_000
-    """Whatever the number of hypotheses: most of a guided claim's are only passed on to its lemmas."""
-    SHARE = 0.85
-    """The rest is for a search with every instance that matches, whether its premises show or not."""
+    """Whatever the number of hypotheses, since most are only passed on to the lemmas. The plain search has its own."""
     DRAWING = 0.5
     """For the conclusions of all lemmas at one relation."""
     PREMISE = 0.08

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from proofcheck.budgets.chance import Moments
@@ -27,8 +26,8 @@ from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
-from proofcheck.prove.strategy.guided import Guide, Source
-from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances, instances_at_any_index
+from proofcheck.prove.strategy.guided import Guide, Show
+from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances
 from proofcheck.prove.theories.letters import describe
 from proofcheck.prove.witnesses import changed_collections, witnesses
 from proofcheck.semantics.goal import Goal
@@ -59,22 +58,32 @@ def prove(
     if premises and not taken:
         return Outcome(Status.UNSUPPORTED, "the kernel can assume none of the premises")
     budget = Prover.WORK_WITH_MANY_HYPOTHESES if len(goal.given) > Prover.MANY_HYPOTHESES else Prover.WORK
-    if facts or taken or citations:
-        budget = Guidance.WORK
     if has_chance(formula):
         budget = Moments.WORK
     if has_sequences(formula.free):
         budget = Rates.WORK
-    root = Scope.root(Search(Meter(budget), _way_to_show(spelled), describe), formula.free, [wanted, *offered])
-    if taken:
+
+    def start(work: int, way: Show) -> Scope:
+        root = Scope.root(Search(Meter(work), way, describe), formula.free, [wanted, *offered])
+        if not taken:
+            return root
         context = root.context.assuming(all_of(*[lemma.closed.formula for lemma in taken.values()]))
-        root = Scope(root.search, context, root.symbols, [], root.claim.targets)
+        return Scope(root.search, context, root.symbols, [], root.claim.targets)
+
+    root = start(budget, _way_to_show(spelled))
     plain = [*[Lemma.proved(fact) for fact in facts if not has_chance(fact.formula)], *taken.values()]
+    outcome = Outcome(Status.NOTHING_FOUND)
     if has_chance(formula):
         random = [fact for fact in facts if has_chance(fact.formula)]
         outcome = _outcome(root, lambda: _show_random_claim(root, formula, plain, random, citations))
     else:
-        outcome = _outcome(root, lambda: _show_claim(root, formula, plain, citations, collections))
+        # The methods for unknown functions and for sequences take their lemmas at every step at once.
+        if (plain or citations or collections) and not has_unknowns(root) and not has_sequences(root.symbols):
+            guided = start(Guidance.WORK, Guide.of(_way_to_show(spelled), plain, citations, collections))
+            outcome = _outcome(guided, lambda: _show_guided(guided, formula))
+        if outcome.fact is None:
+            spent, outcome = outcome.work, _outcome(root, lambda: _show_claim(root, formula, plain, citations))
+            outcome = replace(outcome, work=spent + outcome.work)
     if outcome.fact is None:
         return outcome
     steps = set(subterms(outcome.fact.proof)) if taken else set()
@@ -83,7 +92,7 @@ def prove(
     return replace(outcome, certificate=encode(Certificate(goal, whole.proof, tuple(used))), premises=tuple(used))
 
 
-def _way_to_show(goal: Sequent) -> Callable[[Scope, Term, Effort], Fact | None]:
+def _way_to_show(goal: Sequent) -> Show:
     if all(part.op not in _LOCAL for part in subterms(goal.statement, *goal.given)):
         return show
     # It loads only for such claims.
@@ -129,9 +138,13 @@ def prove_formula(
     return _outcome(root, attempt)
 
 
-def _show_claim(
-    root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequence[Citation], collections: list[Term]
-) -> Fact | None:
+def _show_guided(root: Scope, formula: Term) -> Fact | None:
+    known, wanted = formula.args
+    fact = root.assuming(known).show(wanted, Effort.ALL)
+    return None if fact is None else supposing(known, fact)
+
+
+def _show_claim(root: Scope, formula: Term, lemmas: list[Lemma], citations: Sequence[Citation]) -> Fact | None:
     """That what a claim assumes implies what it wants, with the help of lemmas."""
     known, wanted = formula.args
 
@@ -148,20 +161,9 @@ def _show_claim(
             scope.known.given += scope.with_share(OneStep.SHARE_OF_RECOGNITION, lambda: recognised(scope, wanted)) or []
         return scope.show(wanted, Effort.ALL)
 
-    def guided() -> Fact | None:
-        sources: list[Source] = [partial(instances_at_any_index, lemma=lemma) for lemma in lemmas]
-        sources += [partial(cited_instances, citation=citation) for citation in citations]
-        search = replace(root.search, show=Guide(root.search.show, sources, collections))
-        return (
-            Scope(search, root.context, root.symbols, [], root.claim.targets).assuming(known).show(wanted, Effort.ALL)
-        )
-
     fact = None
-    # The methods for unknown functions and for sequences take their lemmas at the start, and at every step at once.
-    if (lemmas or citations or collections) and not has_unknowns(root) and not has_sequences(root.symbols):
-        fact = root.with_share(Guidance.SHARE, guided)
     # A lemma in the claim's own symbols is most likely meant as it stands.
-    elif any(lemma.formula.free <= formula.free for lemma in lemmas):
+    if any(lemma.formula.free <= formula.free for lemma in lemmas):
         fact = root.with_share(ProofShares.LEMMAS_AS_THEY_STAND, lambda: attempt(lemmas_as_they_stand=True))
     if fact is None:
         fact = attempt(lemmas_as_they_stand=False)

@@ -16,15 +16,17 @@ from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term, fresh, subterms
+from proofcheck.language.claims import Citation
 from proofcheck.prove.facts import Fact, assumed, both, generalised, refuted
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.logic.cases import may_assume_more, open_alternative, split
 from proofcheck.prove.logic.quantifiers import by_example
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.strategy.lemmas import taken_at
+from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances_at_any_index, taken_at
 from proofcheck.prove.strategy.relations import is_relation, show_relation
 from proofcheck.prove.strategy.skeleton import by_skeleton
 
+Show = Callable[[Scope, Term, Effort], Fact | None]
 Source = Callable[[Scope, Term], list[Fact]]
 """The instances of one lemma that match a formula, the best first."""
 _OPPOSITES = {"le": lt, "lt": le}
@@ -35,10 +37,18 @@ _DEAR_SUBJECTS = ({"rank"}, {"sigma", "eigenvalue", "eigenvalues", "singular_val
 class Guide:
     """It stands in for the function that every goal passes through, and calls that once the lemmas are in."""
 
-    unguided: Callable[[Scope, Term, Effort], Fact | None]
+    unguided: Show
     sources: Sequence[Source]
     collections: Sequence[Term]
     """Families and chains with some members replaced, at which to take what is assumed of all."""
+
+    @staticmethod
+    def of(
+        unguided: Show, lemmas: Sequence[Lemma], citations: Sequence[Citation], collections: Sequence[Term]
+    ) -> Guide:
+        sources: list[Source] = [partial(instances_at_any_index, lemma=lemma) for lemma in lemmas]
+        sources += [partial(cited_instances, citation=citation) for citation in citations]
+        return Guide(unguided, sources, collections)
 
     def __call__(self, scope: Scope, formula: Term, effort: Effort) -> Fact | None:
         is_whole = is_relation(formula) or formula.op == "for_all"
