@@ -46,31 +46,36 @@ def slips(node):
 
 
 def planted(node):
-    """Anywhere but in a script."""
+    """Anywhere but in a script or in the label of a brace."""
     yield from slips(node)
-    for place, part in enumerate(node.parts[:1] if node.kind is Kind.SCRIPTED else node.parts):
+    for place, part in enumerate(node.parts[:1] if node.kind in (Kind.SCRIPTED, Kind.BRACED) else node.parts):
         for kind, new in planted(part):
             yield kind, Node(node.kind, node.text, (*node.parts[:place], new, *node.parts[place + 1 :]))
 
 
-def with_slip(link, rng):
-    """The kind of a slip, and the link with it in one of its sides. None if there is no place for one."""
-    if link.formula.kind is not Kind.RELATION:
-        return None
+def with_slips(link):
+    """For each kind of slip that has a place in it: the kind, and the link with one such slip in one of its sides."""
     by_kind = defaultdict(list)
-    for place, side in enumerate(link.formula.parts):
+    for place, side in enumerate(link.formula.parts if link.formula.kind is Kind.RELATION else ()):
         for kind, new in planted(side):
             by_kind[kind].append((place, new))
-    if not by_kind:
-        return None
-    kind = rng.choice(sorted(by_kind))
-    place, new = rng.choice(by_kind[kind])
-    old, sides = link.formula.parts[place], list(link.formula.parts)
-    sides[place] = new
-    formula = relation(sides[0], link.formula.text, sides[1])
-    plain = trials_of(formula, link.setting.without_hypotheses(), link.sign.span, most=1)
-    bridges = [bridge for bridge in link.bridges if old not in bridge.parts]
-    return None if isinstance(plain, Unread) else (kind, replace(link, formula=formula, plain=plain, bridges=bridges))
+    for kind, choices in sorted(by_kind.items()):
+        place, new = random.Random(f"{link.sign.span} {kind}").choice(choices)
+        old, sides = link.formula.parts[place], list(link.formula.parts)
+        sides[place] = new
+        formula = relation(sides[0], link.formula.text, sides[1])
+        plain = trials_of(formula, link.setting.without_hypotheses(), link.sign.span, most=1)
+        bridges = [bridge for bridge in link.bridges if old not in bridge.parts]
+        yield kind, None if isinstance(plain, Unread) else replace(link, formula=formula, plain=plain, bridges=bridges)
+
+
+def plant(link, checker):
+    """The kind and the status of each slip. One that passes has left the link true, as a looser bound does."""
+    for kind, wrong in with_slips(link):
+        outcome = wrong and checker.outcome(wrong)
+        if outcome and outcome.status != "fail":
+            show(f"planted {kind}, {outcome.status}", wrong, outcome)
+        yield kind, outcome.status if outcome else "not read"
 
 
 def show(label, link, outcome):
@@ -84,7 +89,7 @@ def drawn(document, count):
 
 
 def measure(path, count):
-    document, rng, checker = read_document(path), random.Random(0), LinkChecker(Options())
+    document, checker = read_document(path), LinkChecker(Options())
     links = {id(link.sign): link for link in find_links(document).links}
     own, of_slips, seconds = Counter(), Counter(), 0
     for display in drawn(document, count):
@@ -97,12 +102,8 @@ def measure(path, count):
         for link, outcome in outcomes.items():
             if outcome.status == "fail":
                 show("alarm", link, outcome)
-            if outcome.status == "pass" and (found := with_slip(link, rng)):
-                kind, wrong = found
-                of_slip = checker.outcome(wrong)
-                of_slips[of_slip.status] += 1
-                if of_slip.status != "fail":
-                    show(f"planted {kind}, {of_slip.status}", wrong, of_slip)
+            if outcome.status == "pass":
+                of_slips.update(plant(link, checker))
     sizes = f"{len(document.displays())} displays, {len(links)} links"
     print(f"{path}: {sizes}; drawn: {dict(own)} in {seconds:.0f} s of CPU; planted: {dict(of_slips)}", flush=True)
 
