@@ -56,6 +56,22 @@ def test_a_bound_that_holds_for_positive_constants_is_open_and_names_those_that_
     assert (outcome.status, outcome.comment) == ("open", "given alpha > 0, beta > 0")
 
 
+@pytest.mark.parametrize(
+    ("words", "display", "mend"),
+    [
+        (r"Let $\ell > 0$ and $s \in (0, 1/\ell]$.", r"\ell s^2 \le \frac{s}{2}", r"\ell s^2 \le s"),
+        (
+            r"Let $U \in \mathbb{R}^{p \times q}$ and $V \in \mathbb{R}^{q \times r}$, and assume $U \approx V$.",
+            r"\|U V\|_F^2 = \operatorname{tr}(U V V U^\top)",
+            r"V V^\top U^\top",
+        ),
+    ],
+)
+def test_neither_a_tighter_step_size_nor_a_doubt_excuses_what_an_edit_mends(words, display, mend):
+    (outcome,) = outcomes(rf"{words} Then \[ {display} \]")
+    assert outcome.status == "fail" and mend in outcome.mend
+
+
 def test_no_link_passes_because_its_hypotheses_make_a_differential_zero():
     (outcome,) = outcomes(
         r"Let $x > 0$, and assume $\delta(x^2) = -\delta(x^3)$. Then \[ \delta(x^3) = 5 \delta(x^2) \]"

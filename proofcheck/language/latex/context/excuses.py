@@ -12,7 +12,7 @@ from proofcheck.core.meaning.calculus import DERIVATIVES
 from proofcheck.core.printing import text
 from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import SYMBOLS, Term, free_symbols, subterms
+from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, subterms
 from proofcheck.language.latex.context.facts import Fact
 from proofcheck.language.latex.context.generality import is_shown_as_a_matrix, is_transposed_elsewhere, may_be_special
 from proofcheck.language.latex.context.mentions import family, has_derivative, is_name, key, keys_in, prefixes_in
@@ -27,6 +27,7 @@ _WORDS_FOR_A_LOOSE_BOUND = re.compile(
     r"with (?:high )?probability|(?:large|small) enough|sufficiently (?:large|small|close)"
     r"|for some|there (?:is|exists?)"
 )
+_ORDERS = ("le", "lt", "ge", "gt")
 _FEW_HYPOTHESES = 5
 """Under more, the mends of a bound take many seconds to seek, and seldom tell."""
 _LONGEST_QUOTATION = 100
@@ -39,8 +40,6 @@ def standing_excuse(link: Link, trial: Trial) -> str:
     reading = trial.reading
     if differential := _differential(link, trial, [reading.goal.statement]):
         return differential
-    if reading.misfit and unresolved(trial):
-        return f"it is malformed as it is read: {reading.misfit}"
     if not link.is_asserted and not (link.is_step and link.formula.text == "="):
         return _MAY_BE_NO_CLAIM
     if link.formula.text != "=" and (words := _WORDS_FOR_A_LOOSE_BOUND.search(link.nearby_words)):
@@ -48,7 +47,7 @@ def standing_excuse(link: Link, trial: Trial) -> str:
     for constant in _vague_constants(trial) if link.formula.text != "=" else ():
         return f"it does not hold for every {reading.spellings.get(constant, constant)}, which may be some constant"
     is_dear_bound = link.formula.text != "=" and len(reading.goal.given) > _FEW_HYPOTHESES
-    return unresolved(trial) if is_dear_bound or has_a_lone_letter(trial) else ""
+    return unresolved(trial) if is_dear_bound or (has_a_lone_letter(trial) and not reading.misfit) else ""
 
 
 def hollowness(link: Link, trial: Trial) -> str:
@@ -94,7 +93,10 @@ class Refutation:
         link, trial, result = self.link, self.trial, self.result
         condition = conditions(trial, result.missing)
         if trial.reading.misfit or result.verdict == "malformed":
-            if result.mended is None or _undescribed(trial) or self._may_be_a_layout():
+            is_mended = result.mended is not None and not self._may_be_a_layout()
+            if is_mended and self._mends_the_shapes_alone():
+                return self._inherited()
+            if not is_mended or _undescribed(trial):
                 return f"it holds if {condition}" if condition else f"it is malformed as it is read: {result.reason}"
             return unresolved(trial) or self._inherited()
         if result.missing and not (result.mended is not None and self._is_far_fetched()):
@@ -110,6 +112,18 @@ class Refutation:
         is_mended = result.mended is not None and not is_weakened(trial.reading.goal.statement, result.mended)
         return unresolved(trial) or self._inherited() or ("" if is_mended else self._unintroduced())
 
+    def _mends_the_shapes_alone(self) -> bool:
+        """Whether the mend of an equation only reorders it, or turns letters whose shapes are not guessed.
+
+        No hypothesis that was missed makes shapes fit, but a vector of which nothing is said may be a row.
+        """
+        reading = self.trial.reading
+        old, new = Counter(_names(reading.goal.statement)), Counter(_names(self.result.mended))
+        turned = {name for name, _ in (old - new) + (new - old)}
+        is_equation = reading.goal.statement.op == self.result.mended.op == "eq"
+        is_sure = not reading.caveats and turned.isdisjoint(_undescribed(self.trial))
+        return is_equation and is_sure and old.total() == new.total()
+
     def _has_a_telling_mend(self) -> bool:
         """Whether no missing hypothesis is likely to look like it. One may let factors commute, or loosen a bound."""
         statement, mend = self.trial.reading.goal.statement, self.result.mended
@@ -117,7 +131,7 @@ class Refutation:
             return False
         if statement.op != "eq" and not _changes_an_array(statement, mend):
             return False
-        old, new = _letters(statement), _letters(mend)
+        old, new = _names(statement), _names(mend)
         is_reordered = Counter(symbol for symbol, _ in old) == Counter(symbol for symbol, _ in new)
         is_beyond_doubt = not self.trial.setting.doubts or self._moves_general_matrices()
         return old == new or (is_reordered and statement.op == "eq" and is_beyond_doubt)
@@ -125,26 +139,26 @@ class Refutation:
     def _moves_general_matrices(self) -> bool:
         """Whether the mend only turns or swaps letters that the paper shows to be matrices with no symmetry."""
         statement, mend = self.trial.reading.goal.statement, self.result.mended
-        old, new = _letters(statement), _letters(mend)
+        old, new = _names(statement), _names(mend)
         if mend.op != statement.op or Counter(x for x, _ in old) != Counter(x for x, _ in new):
             return False
         moved = {x[0] for pair in zip(old, new, strict=True) if pair[0] != pair[1] for x in pair}
         turned = {x for x, is_turned in old if is_turned} & {x for x, is_turned in new if is_turned}
         is_swap = [x for x, _ in old] != [x for x, _ in new]
-
-        def is_general(symbol: Term) -> bool:
-            where = symbol.data, self.link, self.trial
-            is_turned = symbol in turned or is_transposed_elsewhere(*where)
-            return (is_turned or (is_swap and is_shown_as_a_matrix(*where))) and not may_be_special(*where)
-
-        return bool(moved) and all(map(is_general, moved))
+        link, trial = self.link, self.trial
+        turned |= {name for name in moved if is_transposed_elsewhere(name, link, trial)}
+        general = {name for name in moved if not may_be_special(name, link, trial)}
+        if not is_swap:
+            return bool(moved) and moved <= turned & general
+        # A general matrix commutes with scalars alone.
+        return bool(general) and all(name in turned or is_shown_as_a_matrix(name, link, trial) for name in moved)
 
     def _may_be_a_layout(self) -> bool:
         """Of derivatives, which is a convention. No layout turns just one letter of a product around."""
         statement = self.trial.reading.goal.statement
         if not has_derivative(self.link.formula):
             return False
-        old, new = _letters(statement.args[-1]), _letters(self.result.mended.args[-1])
+        old, new = _names(statement.args[-1]), _names(self.result.mended.args[-1])
         turns_one = len(old) == len(new) > 1 and sum(x != y for x, y in zip(old, new, strict=True)) == 1
         return not turns_one or any(part.op in DERIVATIVES for part in subterms(statement.args[-1]))
 
@@ -170,6 +184,8 @@ class Refutation:
         trial, missing = self.trial, self.result.missing
         if _WORDS_FOR_A_PROPERTY.search(self.link.nearby_words):
             return False
+        if all(_tightens(bound, trial.reading.goal.given) for bound in missing):
+            return True
         if self.is_bridged or (not any(map(about_sizes, missing)) and self._moves_general_matrices()):
             return True
         symbols = free_symbols(*missing)
@@ -202,10 +218,20 @@ def conditions(trial: Trial, hypotheses: Sequence[Term]) -> str:
     return ", ".join(text(hypothesis, trial.claim.names()) for hypothesis in hypotheses)
 
 
+def _tightens(bound: Term, given: Sequence[Term]) -> bool:
+    """Whether the author has chosen another bound on the same letters, such as a step size. A sign is no choice."""
+
+    def is_a_choice(term: Term) -> bool:
+        return term.op in _ORDERS and ZERO not in term.args and not about_sizes(term)
+
+    chosen = [part for own in given for part in (own.args if own.op == "and" else [own]) if is_a_choice(part)]
+    return is_a_choice(bound) and any(own.free == bound.free for own in chosen)
+
+
 def _changes_an_array(statement: Term, mend: Term) -> bool:
     """Whether it is a bound on a scalar, and the edit lies in a vector or a matrix, as a sign under a norm does."""
     edited = set(subterms(statement)) ^ set(subterms(mend))
-    is_bound = statement.op in ("le", "lt", "ge", "gt") and is_scalar(statement.args[0])
+    is_bound = statement.op in _ORDERS and is_scalar(statement.args[0])
     return is_bound and any(sort_of(part) == "matrix" and not is_scalar(part) for part in edited)
 
 
@@ -247,6 +273,11 @@ def quoted(fact: Fact) -> str:
 
 def is_weakened(statement: Term, mend: Term) -> bool:
     return statement.op == "eq" and mend.op != "eq"
+
+
+def _names(term: Term) -> list[tuple[str, bool]]:
+    """As `_letters`, for comparing two readings, whose shapes may differ."""
+    return [(symbol.data, is_transposed) for symbol, is_transposed in _letters(term)]
 
 
 def _letters(term: Term) -> list[tuple[Term, bool]]:

@@ -17,7 +17,7 @@ _WORDS_FOR_A_SPECIAL_MATRIX = re.compile(
     r"|correlation|hessian|gram|kernel|laplacian|adjacency|project|inertia|fisher|lyapunov|riccati|\\succ|\\prec",
     re.IGNORECASE,
 )
-_WORDS_FOR_A_MATRIX = re.compile(r"matri(?:x|ces)", re.IGNORECASE)
+_WORDS_FOR_A_MATRIX = re.compile(r"matri(?:x|ces)|covariance|definite", re.IGNORECASE)
 _TRANSPOSE = r"(?:\^\{?(?:\\top|\\intercal|T\b|\\T\b|\\math[a-z]+ ?\{?T)|\\T\b|\\transp)"
 _FEWEST_TRANSPOSES = 2
 _USUALLY_SPECIAL = {"D", "H", "I", "P", "Q", "R", "S", "Lambda", "Omega", "Pi", "Psi", "Sigma"}
@@ -50,7 +50,8 @@ def may_be_special(name: str, link: Link, trial: Trial) -> bool:
 
 def is_transposed_elsewhere(name: str, link: Link, trial: Trial) -> bool:
     """Often enough in its file that its author tells it from its transpose."""
-    found = re.findall(_mention(name, trial) + _TRANSPOSE, link.sign.source.text)
+    mark = f"(?:{_TRANSPOSE}|')" if trial.setting.prime_is_transpose else _TRANSPOSE
+    found = re.findall(_mention(name, trial) + mark, link.sign.source.text)
     return len(found) >= _FEWEST_TRANSPOSES
 
 

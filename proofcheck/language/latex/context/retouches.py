@@ -16,10 +16,11 @@ from proofcheck.language.latex.formulas.syntax import scripted
 Edit = Callable[[Node], Iterator[Node]]
 
 
-def retouches(formula: Node) -> Iterator[Node]:
+def retouches(formula: Node, is_malformed: bool) -> Iterator[Node]:
     """A relation with one edit each, the likeliest kind first. None makes its two sides the same."""
     left, right = formula.parts
-    for edit in (other_signs, other_numbers, without_transposes, other_orders):
+    of_shapes = (other_orders, without_transposes, with_transposes)
+    for edit in of_shapes if is_malformed else (other_signs, other_orders, other_numbers, *of_shapes[1:]):
         pairs = [(left, new) for new in edited(right, edit)] + [(new, right) for new in edited(left, edit)]
         yield from (relation(one, formula.text, other) for one, other in pairs if one.outline != other.outline)
 
@@ -51,6 +52,12 @@ def without_transposes(node: Node) -> Iterator[Node]:
         yield scripted(node.base, node.below, EMPTY)
 
 
+def with_transposes(node: Node) -> Iterator[Node]:
+    for place, factor in enumerate(node.parts if node.kind is Kind.PRODUCT else ()):
+        if factor.above is EMPTY and factor.base.kind in (Kind.LETTER, Kind.FENCE):
+            yield _with_part(node, place, scripted(factor.base, factor.below, Node(Kind.WORD, r"\top")))
+
+
 def other_orders(node: Node) -> Iterator[Node]:
     factors = node.parts if node.kind is Kind.PRODUCT else ()
     for place, (first, second) in enumerate(zip(factors, factors[1:], strict=False)):
@@ -59,7 +66,7 @@ def other_orders(node: Node) -> Iterator[Node]:
 
 
 def _may_be_a_matrix(factor: Node) -> bool:
-    return factor.base.kind is Kind.LETTER and factor.base.text[0].isupper()
+    return any(letter[0].isupper() for letter in factor.base.letters)
 
 
 def _with_part(node: Node, place: int, part: Node) -> Node:

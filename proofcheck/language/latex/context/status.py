@@ -31,7 +31,7 @@ from proofcheck.language.latex.context.offers import comment_for_aside, comment_
 from proofcheck.language.latex.context.paper import Link, Trial, fits, trials_of
 from proofcheck.language.latex.context.retouches import retouches
 from proofcheck.language.latex.context.setting import Setting
-from proofcheck.language.latex.formulas import Node, Unread, mended, relation
+from proofcheck.language.latex.formulas import Kind, Node, Unread, mended, relation
 from proofcheck.numbers.meter import within
 
 _WRONG = ("refuted", "malformed")
@@ -110,7 +110,12 @@ class _Judge:
         """The only reading is examined with hints at once, since they are needed if it is refuted."""
         link = self._link
         is_the_only_one = trial.setting is link.setting and [trial] == link.trials
-        return self._examine(trial.claim, hints=is_the_only_one and not self._standing_excuse())
+        return self._examine(trial.claim, hints=is_the_only_one and self._wants_hints())
+
+    def _wants_hints(self) -> bool:
+        """Those of a misfit are dear, and beside something unresolved only an edit of the formula tells."""
+        link, trial = self._link, self._link.trials[0]
+        return not self._standing_excuse() and (link.is_strict or not (trial.reading.misfit and unresolved(trial)))
 
     def _standing_excuse(self) -> str:
         link = self._link
@@ -132,12 +137,12 @@ class _Judge:
         """Every reading is refuted or malformed."""
         link = self._link
         trial, excuse = link.trials[0], self._standing_excuse()
-        result = self._examine(trial.claim, hints=not excuse)
+        result = self._examine(trial.claim, hints=self._wants_hints())
         if result.verdict not in _WRONG:  # With hints it has run out of work.
             result = self._result(trial)
-        is_bridged = False
+        is_bridged, mend = False, ""
         if not excuse:
-            result = self._with_a_retouch(trial, self._with_positive_scalars(trial, result))
+            result, mend = self._with_a_mend(trial, self._with_positive_scalars(trial, result))
         if not (excuse or link.is_strict or (excuse := standing_excuse(link, trial))):
             is_bridged = self._is_bridged(trial)
             excuse = self._excuse(Refutation(link, trial, result, is_bridged))
@@ -145,7 +150,6 @@ class _Judge:
             return self._by_aside(aside, trial, result)
         if not result.missing and (respelled := self._respelled()):
             return self._outcome("fail", trial, result=result, reason=respelled[0], mend=respelled[1])
-        mend = mended(trial.reading, result.mended) if result.mended is not None else ""
         is_wanted = result.missing and (excuse or link.is_strict)
         comment = comment_for_hypotheses(link, trial, result.missing) if is_wanted else ""
         status: Status = "open" if excuse else "fail"
@@ -168,18 +172,30 @@ class _Judge:
             signs = fewer if holds_with(fewer) else signs
         return replace(result, missing=signs, hints=[*result.hints, f"holds if {conditions(trial, signs)}"])
 
-    def _with_a_retouch(self, trial: Trial, result: Any) -> Any:
-        """If a refuted equation has no mend yet, an edit of the written formula may give it one."""
-        link, statement = self._link, trial.reading.goal.statement
+    def _with_a_mend(self, trial: Trial, result: Any) -> tuple[Any, str]:
+        """The result, and its mend in the author's LaTeX. If it has none yet, an edit of the formula may give one."""
+        statement = trial.reading.goal.statement
         has_a_mend = result.mended is not None and not is_weakened(statement, result.mended)
-        if has_a_mend or link.formula.text != "=" or result.verdict != "refuted" or has_a_lone_letter(trial):
-            return result
-        for formula in within(Links.WORK_ON_RETOUCHES, islice(retouches(link.formula), Links.RETOUCHES)):
-            for other in self._read(formula, trial.setting):
+        other = None if has_a_mend else self._retouched(trial, result.verdict == "malformed")
+        if other is None:
+            return result, mended(trial.reading, result.mended) if result.mended is not None else ""
+        new = other.reading.goal.statement
+        result = replace(result, mended=new, hints=[f"holds as {text(new, other.claim.names())}"])
+        # Where the edit frees the shapes, the two readings have no symbols in common.
+        return result, mended(trial.reading if new.free == statement.free else other.reading, new)
+
+    def _retouched(self, trial: Trial, is_malformed: bool) -> Trial | None:
+        formula, statement = self._link.formula, trial.reading.goal.statement
+        is_hopeful = is_malformed or (formula.text == "=" and not has_a_lone_letter(trial))
+        if formula.kind is not Kind.RELATION or len(formula.parts) != 2 or not is_hopeful:
+            return None
+        for edited in within(Links.WORK_ON_RETOUCHES, islice(retouches(formula, is_malformed), Links.RETOUCHES)):
+            for other in self._read(edited, trial.setting):
                 new = other.reading.goal.statement
-                if new.free == statement.free and new is not statement and self._holds([other]):
-                    return replace(result, mended=new, hints=[f"holds as {text(new, other.claim.names())}"])
-        return result
+                is_alike = new is not statement and _letters_of(new) == _letters_of(statement)
+                if is_alike and not other.reading.idle and self._holds([other]):
+                    return other
+        return None
 
     def _excuse(self, refutation: Refutation) -> str:
         if (excuse := refutation.excuse()) or refutation.is_bridged:
@@ -264,6 +280,10 @@ class _Judge:
                     condition = f" if {conditions(trial, result.missing)}" if result.missing else ""
                     return f"restates line {aside.origin.span.first_line}{condition}"
         return ""
+
+
+def _letters_of(statement: Term) -> set[str]:
+    return {symbol.data for symbol in statement.free if not is_size(symbol)}
 
 
 def _why_a_slip(trial: Trial, mend: str, is_bridged: bool) -> str:
