@@ -27,7 +27,8 @@ sqrtm, logm, expm, power, real_power = map(maker, ("sqrtm", "logm", "expm", "pow
 inner, fro, kron, hadamard, vec, polar = map(maker, ("inner", "fro", "kron", "hadamard", "vec", "polar"))
 eigenvalue, eigenvectors, sigma, nuclear = map(maker, ("eigenvalue", "eigenvectors", "sigma", "norm_nuclear"))
 expm_slope, lyapunov, radius, unvec = map(maker, ("expm_slope", "lyapunov", "spectral_radius", "unvec"))
-top_left, minimum, sign, tril, cholesky = map(maker, ("top_left", "minimum", "sign", "tril", "cholesky"))
+top_left, sign, tril, cholesky = map(maker, ("top_left", "sign", "tril", "cholesky"))
+minimum, maximum = map(maker, ("minimum", "maximum"))
 Im, In = eye(m), eye(n)
 
 

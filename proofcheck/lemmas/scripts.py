@@ -41,6 +41,7 @@ _FOUNDATIONS = (
     "p_norms",
     "extremes",
     "spectral_mapping",
+    "spectral_norm",
     "slopes",
     "functions",
 )

@@ -33,6 +33,7 @@ from proofcheck.lemmas.notation import (
     unit,
     x,
     y,
+    zeros,
 )
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
@@ -280,3 +281,10 @@ def schur_test(we: Proof) -> Reasons:
         _sign_of_norm(we, M.T) * over(left, we.square(first) * below_largest(we, _ONE_OF_M, left)),
         [_ONE_OF_M * _INFINITY_OF_M * top.length.gap, top.form, we.use("sigma", M, ONE).part(0)],
     )
+
+
+@lemma("a matrix of norm zero", le(_ONE_OF_M, 0), eq(M, zeros(m, n)), where=NOT_EMPTY)
+def norm_one_zero(we: Proof) -> Reasons:
+    squared, sign = frobenius(we, M).parts()
+    short = we.use("norm_one_compared", M).part(2).gap + _root(we, n)[1] * assumed(le(_ONE_OF_M, 0)).gap
+    return we.use("length_zero", M, by=[squared, sign.gap * short])

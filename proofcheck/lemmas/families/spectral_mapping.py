@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from proofcheck.core.kernel.formulas import all_of, eq, lt, nonzero, not_, pd
+from proofcheck.core.kernel.formulas import all_of, eq, invertible, lt, nonzero, not_, pd, psd
+from proofcheck.core.terms import ONE
 from proofcheck.lemmas.families.eigenvectors import eigenpair_of
 from proofcheck.lemmas.families.entry_norms import modulus_of
 from proofcheck.lemmas.families.singular_vectors import LEAST_SIDE
@@ -10,11 +11,14 @@ from proofcheck.lemmas.notation import (
     A,
     In,
     M,
+    V,
+    W,
     abs_,
     adjugate,
     det,
     each,
     eigenvalue,
+    eye,
     i,
     index,
     inner,
@@ -23,8 +27,12 @@ from proofcheck.lemmas.notation import (
     n,
     nuclear,
     over,
+    p,
+    pinv,
+    power,
     product,
     sigma,
+    sqrtm,
     symmetric,
     t,
     total,
@@ -33,7 +41,7 @@ from proofcheck.lemmas.notation import (
 )
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
-from proofcheck.prove.facts import assumed, supposing
+from proofcheck.prove.facts import assumed, refuted, supposing
 
 
 @lemma("an eigenvalue is a root", symmetric(A), eq(det(A - eigenvalue(A, i) * In), 0))
@@ -115,3 +123,59 @@ def resolvent_spectrum(we: Proof) -> Reasons:
         we.under(log, det(_SHIFTED), values, determinant),
         we.use("log_of_product", *values.args, by=[determinant, regular]),
     )
+
+
+@lemma("the singular values of the identity", eq(sigma(In, i), 1))
+def sigma_identity(we: Proof) -> Reasons:
+    return we.use("sigma_psd", In, i), we.use("eigenvalue_scalar", ONE, i, n)
+
+
+@lemma("the nuclear norm of a semidefinite matrix", psd(A), eq(nuclear(A), trace(A)))
+def nuclear_psd(we: Proof) -> Reasons:
+    return we.use("nuclear_trace", A), trace(we.use("sqrtm_unique", A @ A, A).gap)
+
+
+_ORTHONORMAL = eq(V.T @ V, eye(p))
+
+
+@lemma("a rotation keeps the singular values", _ORTHONORMAL, eq(sigma(V @ W, i), sigma(W, i)))
+def sigma_rotated(we: Proof) -> Reasons:
+    same = we.under(lambda a: eigenvalue(a, i), W.T @ V.T @ V @ W, W.T @ W, W.T @ assumed(_ORTHONORMAL).gap @ W)
+    return we.use("equal_squares", *we.goal.args, by=[same, we.use("sigma", V @ W, i), we.use("sigma", W, i)])
+
+
+@lemma("a rotation keeps the nuclear norm", _ORTHONORMAL, eq(nuclear(V @ W), nuclear(W)))
+def nuclear_rotated(we: Proof) -> Reasons:
+    same = we.under(lambda a: trace(sqrtm(a)), W.T @ V.T @ V @ W, W.T @ W, W.T @ assumed(_ORTHONORMAL).gap @ W)
+    return same, we.use("nuclear_trace", V @ W), we.use("nuclear_trace", W)
+
+
+@lemma(
+    "an eigenvector of an inverse",
+    invertible(A),
+    eq(A @ x, t * x),
+    eq(inner(x, x), 1),
+    all_of(nonzero(t), eq(inv(A) @ x, inv(t) * x)),
+)
+def inverse_eigenvector(we: Proof) -> Reasons:
+    shrunk = we.use("inverse", A).part(0).gap @ x - inv(A) @ assumed(eq(A @ x, t * x)).gap
+    vanishes = inner(x, inv(A) @ x) * assumed(eq(t, 0)).gap
+    regular = refuted(eq(t, 0), ONE + x.T @ shrunk + assumed(eq(inner(x, x), 1)).gap - vanishes)
+    return regular, inv(t) * shrunk, we.use("inverse", t, by=regular).part(0).gap * (inv(A) @ x)
+
+
+@lemma("the singular values of a pseudo-inverse", invertible(M.T @ M), eq(sigma(pinv(M), i) * sigma(M, n + 1 - i), 1))
+def sigma_pinv(we: Proof) -> Reasons:
+    gram, mirrored = M.T @ M, n + 1 - i
+    cancels, (restores, _, symmetric_, _) = we.use("inverse", gram).part(0).gap, we.use("penrose", M).parts()
+    closed = inv(gram) @ M.T @ symmetric_.gap + inv(gram) @ restores.gap.T - cancels @ pinv(M)
+    same = closed @ pinv(M).T + inv(gram) @ M.T @ closed.T + cancels @ inv(gram)
+    first, second = we.use("sigma", pinv(M).T, i), we.use("sigma", M, mirrored)
+    value = eigenvalue(gram, mirrored)
+    by = (
+        we.use("eigenvalue_inverse", gram, i, by=we.use("pd_invertible", gram, by=we.square(M))),
+        value * we.under(lambda a: eigenvalue(a, i), pinv(M) @ pinv(M).T, inv(gram), same).gap,
+        [value * first.part(0).gap, power(sigma(pinv(M), i), 2) * second.part(0).gap],
+        first.part(1).gap * second.part(1).gap,
+    )
+    return we.use("equal_squares", *we.goal.args, by=by)

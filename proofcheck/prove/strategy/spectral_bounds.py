@@ -7,7 +7,7 @@ from proofcheck.core.kernel.words import SCALAR, Monomial, Number, Poly, magnitu
 from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye
-from proofcheck.prove.polynomials import atoms_of, ratio, same_shape, scaled
+from proofcheck.prove.polynomials import atoms_of, is_symmetric, ratio, same_shape, scaled
 from proofcheck.prove.scope import Effort, Scope, if_available
 
 
@@ -78,6 +78,11 @@ def _solved_for_singular_value(scope: Scope, poly: Poly, whole: Term, sigma: Ter
 def _singular_value_bound(scope: Scope, sigma: Term, bound: Term, *, is_squared: bool, is_upper: bool) -> Term | None:
     """The witness that the largest singular value is at most the bound, or the least at least; or their squares."""
     a, place = sigma.args
+    is_norm = is_upper and place is ONE and not is_squared
+    if is_norm and is_symmetric(scope.algebra, scope.algebra.normal(a)):
+        between = scope.conclude("sigma_between", a, bound, effort=Effort.ALL)
+        if between is not None:
+            return between.gap
     square = bound if is_squared else bound * bound
     for matrix in (a, a.T):
         size, gram = scope.algebra.shape(matrix)[1], matrix.T @ matrix

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from proofcheck.core.kernel.words import Poly
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.strategy.one_matrix import gather_functions_of_one_matrix
 from proofcheck.prove.theories.entries import gather_entries
 from proofcheck.prove.theories.entry_norms import gather_entry_norms, gather_p_norms
 from proofcheck.prove.theories.indices import gather_ranges
@@ -13,13 +14,14 @@ from proofcheck.prove.theories.norms import gather_norms
 from proofcheck.prove.theories.ranks import gather_ranks
 from proofcheck.prove.theories.scalars import gather_bounded_functions
 from proofcheck.prove.theories.spectra import gather_spectra
-from proofcheck.prove.theories.spectral_sums import gather_spectral_sums, gather_top_directions
+from proofcheck.prove.theories.spectral_sums import gather_rotations, gather_spectral_sums, gather_top_directions
 from proofcheck.prove.theories.tangents import gather_tangents
 from proofcheck.prove.theories.volumes import gather_volumes
 
 _CHEAP = (
     gather_spectra,
     gather_spectral_sums,
+    gather_rotations,
     gather_p_norms,
     gather_volumes,
     gather_ranks,
@@ -27,7 +29,15 @@ _CHEAP = (
     gather_tangents,
     gather_bounded_functions,
 )
-_DEAR = (gather_top_directions, gather_norms, gather_entries, gather_entry_norms, gather_inner_products, gather_loewner)
+_DEAR = (
+    gather_functions_of_one_matrix,
+    gather_top_directions,
+    gather_norms,
+    gather_entries,
+    gather_entry_norms,
+    gather_inner_products,
+    gather_loewner,
+)
 
 
 def gather_bounds(scope: Scope, goal: Poly, effort: Effort) -> None:

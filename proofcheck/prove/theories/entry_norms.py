@@ -13,6 +13,7 @@ from proofcheck.core.terms import ONE, Term, fingerprint, number, subterms
 from proofcheck.prove.notation import sum_over
 from proofcheck.prove.polynomials import has_sums, only_monomial, product_of, same_shape, same_value, scalar_factor
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.theories.indices import describe_largest as describe_any_largest
 
 _EUCLIDEAN = ("fro", "sigma", "norm_nuclear")
 
@@ -106,6 +107,15 @@ def _bound_entries(scope: Scope, a: Term, row: Term, column: Term) -> None:
     for top in scope.letters.named("max"):
         if not scope.unbound_indices(top):
             scope.learn("norms_by_entries", a, top, effort=Effort.TRY)
+
+
+def describe_largest(scope: Scope, letter: Term, binder: Term) -> None:
+    """As any largest term. If it is a norm and a rule says that it is zero, so is the matrix."""
+    describe_any_largest(scope, letter, binder)
+    if scope.claim.mentions("abs") and not scope.rewriter.reduce(scope.algebra.normal(letter)).poly.terms:
+        for a in _measured(scope):
+            for form in (a, a.T):
+                scope.learn("norm_one_zero", form)
 
 
 def describe_p_norm(scope: Scope, letter: Term, x: Term, exponent: Term) -> None:

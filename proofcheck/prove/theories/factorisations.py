@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from proofcheck.core.kernel.formulas import eq, gap
 from proofcheck.core.kernel.words import Poly
-from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inv
 from proofcheck.prove.polynomials import diagonal_entries, zero_like
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import inverses
-from proofcheck.prove.theories.spectral_sums import orthonormal_words
+from proofcheck.prove.theories.spectral_sums import FACTORS, complete_rotations, factors_in
 
-_FACTORS = ("eigenbasis", "left_factor", "right_factor")
 _SPECTRA = ("eigenvalues", "singular_values")
-_OF_THE_WHOLE = frozenset({*_FACTORS, "eigenvectors", "top_left", "eigenvalue", "sigma", "norm_nuclear", "rank"})
+_OF_THE_WHOLE = frozenset({*FACTORS, "eigenvectors", "top_left", "eigenvalue", "sigma", "norm_nuclear", "rank"})
 """The letters that a decomposition is made of, or whose theorems are about the matrix as the claim wrote it."""
 
 
@@ -34,8 +33,7 @@ def describe_singular_factor(scope: Scope, letter: Term, matrix: Term, guide: Te
     *orthonormal, decomposed = scope.theorem("svd", matrix, guide).parts()
     for fact in orthonormal:
         scope.add(fact)
-    for columns in orthonormal_words(scope):
-        scope.learn("orthogonal_rows", columns)
+    complete_rotations(scope)
     _rewrite_into_factors(scope, decomposed)
 
 
@@ -43,7 +41,7 @@ def _rewrite_into_factors(scope: Scope, decomposed: Fact) -> None:
     """Make `matrix == product of its factors` the rule that removes the largest word of the matrix."""
     algebra = scope.algebra
     reduced = scope.simplify(algebra.normal(gap(decomposed.formula)))
-    words = [m for m in reduced.poly.terms if m.word and not m.bound and not _factors_in(*m.word)]
+    words = [m for m in reduced.poly.terms if m.word and not m.bound and not factors_in(*m.word)]
     if not words:
         scope.add(decomposed)
         return
@@ -58,20 +56,16 @@ def _rewrite_into_factors(scope: Scope, decomposed: Fact) -> None:
     scope.define(algebra.monomial_term(largest, reduced.poly.rows), equation)
 
 
-def _factors_in(*terms: Term) -> set[Term]:
-    return {part for part in subterms(*terms) if part.op in _FACTORS}
-
-
 def rewritten_argument(scope: Scope, letter: Term, argument: Poly) -> Reduced:
     """An argument of a letter, rewritten. A decomposition is made of some letters, so it must stay out of those."""
     reduced = scope.simplify(argument)
     if not reduced.steps or letter.op not in _OF_THE_WHOLE:
         return reduced
-    present = _factors_in(*letter.args)
-    if _factors_in(scope.algebra.term(reduced.poly)) <= present:
+    present = factors_in(*letter.args)
+    if factors_in(scope.algebra.term(reduced.poly)) <= present:
         return reduced
     plain = Rewriter(scope.algebra, scope.symbols)
-    plain.rules = [rule for rule in scope.rewriter.rules if _factors_in(rule.fact.formula) <= present]
+    plain.rules = [rule for rule in scope.rewriter.rules if factors_in(rule.fact.formula) <= present]
     return plain.reduce(argument)
 
 
@@ -85,7 +79,7 @@ def describe_inverse(scope: Scope, letter: Term, a: Term) -> None:
 
 def describe_columns(scope: Scope, letter: Term, whole: Term, offset: Term, count: Term) -> None:
     """Beside a spectrum, which is a sum over basis vectors, some columns of the identity are such a sum too."""
-    if scope.claim.mentions(*_FACTORS, *_SPECTRA):
+    if scope.claim.mentions(*FACTORS, *_SPECTRA):
         scope.define(letter, scope.conclude("slot_sum", offset, count, whole))
 
 

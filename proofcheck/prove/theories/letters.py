@@ -35,7 +35,7 @@ _DESCRIBERS: dict[str, Callable[..., None]] = {
     "sin": scalars.describe_sine_or_cosine,
     "cos": scalars.describe_sine_or_cosine,
     "pi": scalars.describe_pi,
-    "max": indices.describe_largest,
+    "max": entry_norms.describe_largest,
     "min_width": indices.describe_least_width,
     "product": indices.describe_product,
     "det": determinants.describe_determinant,

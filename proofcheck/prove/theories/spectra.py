@@ -5,15 +5,14 @@ from __future__ import annotations
 from itertools import permutations
 
 from proofcheck.budgets.prover import TheoremLimits
-from proofcheck.core.kernel.formulas import le, psd
-from proofcheck.core.kernel.words import Poly, Word
-from proofcheck.core.terms import ONE, ZERO, Term
-from proofcheck.prove.facts import combined
-from proofcheck.prove.notation import eye, power
+from proofcheck.core.kernel.formulas import eq, le, psd
+from proofcheck.core.kernel.words import UNIT, Poly, Word
+from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.notation import eye, power, sigma
 from proofcheck.prove.polynomials import (
     is_square,
     is_symmetric,
-    length,
     multiple_of_identity,
     only_monomial,
     only_word,
@@ -23,7 +22,13 @@ from proofcheck.prove.polynomials import (
     scalar_factor,
 )
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.theories.spectral_sums import describe_summed_value
+from proofcheck.prove.theories.factors import left_factors
+from proofcheck.prove.theories.spectral_sums import (
+    complete_rotations,
+    describe_summed_value,
+    describe_truncation,
+    orthonormal_words,
+)
 
 
 def describe_polar(scope: Scope, letter: Term, a: Term) -> None:
@@ -33,21 +38,43 @@ def describe_polar(scope: Scope, letter: Term, a: Term) -> None:
 
 def describe_nuclear_norm(scope: Scope, letter: Term, a: Term) -> None:
     """Beside roots or polar factors it is written as the trace of a root. Elsewhere its inequalities serve better."""
-    if length(scope.algebra, a) and scope.letters.named("sqrtm", "polar"):
+    poly = scope.algebra.normal(a)
+    if poly.terms and scope.letters.named("sqrtm", "polar"):
         *_, as_trace = scope.theorem("polar", a).parts()
         scope.define(letter, as_trace)
-    else:
-        _take_out_scale(scope, letter, "nuclear_scaled")
+    elif _is_zero(scope, letter) and (ordered := scope.conclude("norms_ordered", a)):
+        vanishes = scope.show(eq(letter, 0))
+        theorem = scope.theorem("sigma_zero", a)
+        witness = ordered.part(0).gap + ordered.part(1).gap - vanishes.gap
+        scope.add(theorem.applied(combined(theorem.formula.args[0], witness)))
+    elif not _strip_factors(scope, letter, "nuclear") and is_symmetric(scope.algebra, poly):
+        scope.define(letter, scope.conclude("nuclear_psd", a))
+
+
+def _is_zero(scope: Scope, norm: Term) -> bool:
+    """Whether a rule says that it is."""
+    return not scope.rewriter.reduce(scope.algebra.normal(norm)).poly.terms
 
 
 def describe_singular_vectors(scope: Scope, letter: Term, a: Term, count: Term) -> None:
-    """They are orthonormal."""
+    """They are orthonormal, and `left_singular` turns them by a rotation."""
     scope.learn("top_left", a, count)
+    complete_rotations(scope)
 
 
 def describe_singular_value(scope: Scope, letter: Term, a: Term, place: Term) -> None:
     """It is nonnegative, and its square is an eigenvalue of either Gram matrix."""
-    if is_symmetric(scope.algebra, scope.algebra.normal(a)):
+    poly = scope.algebra.normal(a)
+    if poly.terms == {UNIT: 1}:
+        scope.define(letter, scope.conclude("sigma_identity", place, poly.rows))
+        return
+    if place is ONE and _is_zero(scope, letter):
+        scope.learn("sigma_zero", a)
+    if place is ONE:
+        describe_truncation(scope, poly)
+    if _strip_factors(scope, letter, "sigma") and not any(monomial.word for monomial in poly.terms):
+        return
+    if is_symmetric(scope.algebra, poly):
         scope.define(letter, scope.conclude("sigma_psd", a, place))
     for matrix in (a, a.T):
         if facts := scope.conclude("sigma", matrix, place):
@@ -56,34 +83,57 @@ def describe_singular_value(scope: Scope, letter: Term, a: Term, place: Term) ->
             scope.add(nonnegative)
     if a.op == "inv":
         scope.learn("sigma_inverse", a.args[0], place)
-    _take_out_scale(scope, letter, "sigma_scaled")
+    elif a.op == "pinv":
+        for matrix in (a.args[0], a.args[0].T):
+            scope.learn("sigma_pinv", matrix, place, effort=Effort.TRY)
+    for product in scope.claim.terms("kron") if place is ONE and scope.claim.mentions("kron") else ():
+        if same_value(scope.algebra, sigma(product, 1), letter):
+            scope.define(letter, scope.conclude("sigma_kron", *product.args))
     describe_summed_value(scope, letter)
 
 
-def _take_out_scale(scope: Scope, letter: Term, theorem: str) -> None:
-    """A norm or a singular value of a multiple of a word."""
-    poly = scope.algebra.normal(letter.args[0])
+def _strip_factors(scope: Scope, letter: Term, kind: str) -> bool:
+    """Take a scalar, or a rotation on either side, out of a singular value or a nuclear norm, if there is one."""
+    algebra, (a, *place) = scope.algebra, letter.args
+    poly = algebra.normal(a)
+    if not poly.terms:
+        return scope.define(letter, scope.conclude(f"{kind}_scaled", a, ZERO, *place))
+    if scale := multiple_of_identity(algebra, poly):
+        return scale is not ONE and scope.define(
+            letter, scope.conclude(f"{kind}_scaled", eye(poly.rows), scale, *place)
+        )
     monomial = only_monomial(poly)
     if monomial is not None and not monomial.bound and (monomial.scalars or abs(poly.terms[monomial]) != 1):
-        scale = scalar_factor(scope.algebra, monomial, poly.terms[monomial])
-        scope.define(letter, scope.conclude(theorem, product_of(monomial.word, poly.rows), scale, *letter.args[1:]))
+        scale = scalar_factor(algebra, monomial, poly.terms[monomial])
+        return scope.define(letter, scope.conclude(f"{kind}_scaled", product_of(monomial.word), scale, *place))
+    if not any(len(monomial.word) > 1 for monomial in poly.terms) or not orthonormal_words(scope):
+        return False
+    complete_rotations(scope)
+    for side in (poly, algebra.transposed(poly)):
+        for head, rest in left_factors(scope, side):
+            if head in orthonormal_words(scope) and rest.terms != {UNIT: 1}:
+                return scope.define(letter, scope.conclude(f"{kind}_rotated", head, algebra.term(rest), *place))
+    return False
 
 
 def describe_eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> None:
-    """A sign and a scalar factor are taken out, and it has the evident sign of the matrix."""
+    """A shift, a sign and a scalar factor are taken out, and it has the evident sign of the matrix."""
     algebra, poly = scope.algebra, scope.algebra.normal(a)
     if t := multiple_of_identity(algebra, poly):
         scope.define(letter, scope.conclude("eigenvalue_scalar", t, place, poly.rows))
         return
     lead = max(poly.terms, key=scope.rewriter.order)
-    if poly.terms[lead] < 0:
+    shift = algebra.term(Poly({m: value for m, value in poly.terms.items() if not m.word}))
+    if shift is not ZERO and not _is_rewritten(scope, letter):
+        scope.define(letter, scope.conclude("eigenvalue_shifted", a - shift * eye(poly.rows), shift, place))
+    elif poly.terms[lead] < 0:
         scope.define(letter, scope.conclude("eigenvalue_negated", -a, place))
     elif len(poly.terms) == 1 and not lead.bound:
         factor = scalar_factor(algebra, lead, poly.terms[lead])
         if factor is not ONE:
             scope.define(letter, scope.conclude("eigenvalue_scaled", product_of(lead.word), factor, place))
     if a.op == "inv":
-        scope.learn("eigenvalue_inverse", a.args[0], place)
+        _define_as_reciprocal(scope, letter, scope.conclude("eigenvalue_inverse", a.args[0], place))
     elif a.op == "matmul" and a.args[0] is a.args[1]:
         scope.define(letter, scope.conclude("eigenvalue_squared", a.args[0], place))
     describe_summed_value(scope, letter)
@@ -92,6 +142,13 @@ def describe_eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> Non
         above_those_of_zero = monotone.applied(combined(monotone.formula.args[0], semidefinite.gap))
         of_zero = scope.theorem("eigenvalue_scalar", ZERO, place, poly.rows)
         scope.add(combined(le(0, letter), above_those_of_zero.gap + of_zero.gap))
+
+
+def _define_as_reciprocal(scope: Scope, letter: Term, product_is_one: Fact | None) -> None:
+    """From `letter * t == 1`."""
+    if product_is_one is not None:
+        theorem = scope.theorem("one_sided", product_is_one.formula.args[0].args[1], letter)
+        scope.define(letter, theorem.applied(combined(theorem.formula.args[0], product_is_one.gap)).part(1))
 
 
 def gather_spectra(scope: Scope, goal: Poly) -> None:
@@ -134,11 +191,32 @@ def _bound_singular_value(scope: Scope, matrix: Term, place: Term) -> None:
     """Rayleigh's bound for both Gram matrices; and the norm bounds the symmetric part, where the claim may use that."""
     _rayleigh(scope, matrix.T @ matrix, place)
     _rayleigh(scope, matrix @ matrix.T, place)
+    _compare_with_norms(scope, matrix, place)
     if place is not ONE or not is_square(scope.algebra, matrix):
         return
     if same_value(scope.algebra, matrix, matrix.T) or scope.claim.mentions("eigenvalue", "trace", "det"):
         scope.learn("sigma_symmetric", matrix)
         scope.learn("sigma_symmetric", -matrix)
+    places = [each.args[1] for each in scope.letters.named("eigenvalue") if each.args[0] is matrix]
+    for other in places[: TheoremLimits.SPECTRAL_VALUES]:
+        scope.learn("eigenvalue_below_norm", matrix, other)
+    if len(places) > 1:
+        scope.learn("sigma_by_ends", matrix)
+
+
+def _compare_with_norms(scope: Scope, matrix: Term, place: Term) -> None:
+    """The nuclear and the Frobenius norm of the same matrix, where the claim has them, are sums of such values."""
+    algebra = scope.algebra
+    norms = [node("norm_nuclear", matrix), node("fro", matrix)]
+    is_stated = [any(same_value(algebra, norm, other) for other in scope.claim.terms(norm.op)) for norm in norms]
+    if not any(is_stated) or scope.unbound_indices(place):
+        return
+    facts = (
+        scope.conclude("norms_by_sigma", matrix) if place is ONE else scope.conclude("sigma_by_norms", matrix, place)
+    )
+    for fact, is_wanted in zip(facts.parts(), is_stated, strict=True) if facts else ():
+        if is_wanted:
+            scope.add(fact)
 
 
 def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:

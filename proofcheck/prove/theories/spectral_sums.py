@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
+from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le
-from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly
+from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, node, substitute, subterms
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, sum_over
-from proofcheck.prove.polynomials import length, product_of, same_shape, zero_like
+from proofcheck.prove.polynomials import is_square, length, multiple_of_identity, product_of, same_shape, zero_like
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.theories.loewner import add_if_projector
+from proofcheck.prove.theories.spectral_calculus import trace_by_eigenvalues
 
 _VALUES = ("eigenvalue", "sigma")
+FACTORS = ("eigenbasis", "left_factor", "right_factor")
+
+
+def factors_in(*terms: Term) -> set[Term]:
+    return {part for part in subterms(*terms) if part.op in FACTORS}
 
 
 class _Stretch(NamedTuple):
@@ -50,6 +57,23 @@ def describe_summed_value(scope: Scope, letter: Term) -> None:
         _split_tails(scope, scope.algebra.normal(written))
     if letter.op == "sigma" and not scope.unbound_indices(letter.args[0]):
         scope.learn("singular_sums", letter.args[0])
+    a = letter.args[0]
+    for symmetric in [a] if letter.op == "eigenvalue" else [a.T @ a, a @ a.T]:
+        _write_as_sums(scope, scope.algebra.tidy(symmetric))
+
+
+def _write_as_sums(scope: Scope, matrix: Term) -> None:
+    """The claim's traces of functions of the matrix, and the logarithms of the determinants of its shifts."""
+    algebra = scope.algebra
+    for traced in scope.claim.arguments("trace"):
+        poly = algebra.normal(traced)
+        if any(letter.op not in ("var", "transpose") for m in poly.terms for letter in m.word):
+            with scope.tentatively():
+                scope.add(trace_by_eigenvalues(scope, poly, matrix))
+    for shifted in scope.claim.arguments("det") if scope.claim.mentions("log") else ():
+        shift = same_shape(algebra, shifted, matrix) and multiple_of_identity(algebra, algebra.normal(shifted - matrix))
+        if shift and (facts := scope.conclude("resolvent_spectrum", matrix, shift)):
+            scope.add(facts.part(1))
 
 
 def _split_tails(scope: Scope, poly: Poly) -> None:
@@ -94,8 +118,20 @@ def gather_spectral_sums(scope: Scope, goal: Poly) -> None:
             _bound_traces(scope, op, matrix, count if offset is ZERO else offset, count)
         if op == "sigma" and count is not size:
             _bound_low_rank(scope, matrix, count if offset is ZERO else offset)
-        elif op == "sigma":
-            _bound_by_contractions(scope, matrix)
+    heads = [stretch for stretch in stretches if stretch.op == "eigenvalue" and stretch.count is not stretch.size]
+    for first, second in permutations(heads[: TheoremLimits.MATRICES_COMPARED], 2):
+        if first[2:] == second[2:] and first.offset is ZERO:
+            _compare_leading(scope, first.matrix, second.matrix, first.count)
+
+
+def _compare_leading(scope: Scope, a: Term, b: Term, count: Term) -> None:
+    """The leading eigenvectors of one matrix reach its sum, and do not pass that of another."""
+    if facts := scope.conclude("leading_eigenvectors", a, count):
+        orthonormal, _, reached = facts.parts()
+        theorem = scope.theorem("ky_fan", b, orthonormal.formula.args[0].args[1])
+        if symmetric := scope.show(theorem.formula.args[0].args[0]):
+            scope.add(reached)
+            scope.add(theorem.applied(symmetric, orthonormal).part(0))
 
 
 def _pair_spectra(scope: Scope, op: str, a: Term, b: Term) -> None:
@@ -154,12 +190,26 @@ def _bound_low_rank(scope: Scope, matrix: Term, count: Term) -> None:
             scope.add(facts.part(0))
 
 
-def _bound_by_contractions(scope: Scope, matrix: Term) -> None:
-    """The inner product with orthonormal columns, or rows, is at most the sum of the singular values."""
+def gather_rotations(scope: Scope, goal: Poly) -> None:
+    """The inner product with orthonormal columns is at most the nuclear norm; to reach that, they must be aligned."""
+    for letter in scope.letters.named("norm_nuclear"):
+        if scope.unbound_indices(letter) or not scope.first_time("rotations", letter):
+            continue
+        complete_rotations(scope)
+        written = [columns for columns in orthonormal_words(scope) if not factors_in(columns)]
+        for columns, matrix in product(written, (letter.args[0], letter.args[0].T)):
+            if same_shape(scope.algebra, columns, matrix):
+                for signed in (matrix, -matrix):
+                    scope.learn("nuclear_bound", signed, columns, ONE)
+                    scope.learn("procrustes_aligned", signed, columns)
+                    scope.learn("procrustes_reached", signed, columns)
+
+
+def complete_rotations(scope: Scope) -> None:
+    """A square matrix with orthonormal columns has orthonormal rows."""
     for columns in orthonormal_words(scope):
-        if columns.op not in ("left_factor", "right_factor", "transpose"):
-            for signed, other in product((matrix, -matrix, matrix.T, -matrix.T), [columns]):
-                scope.learn("nuclear_bound", signed, other, ONE)
+        if is_square(scope.algebra, columns) and scope.first_time("rows", columns):
+            scope.learn("orthogonal_rows", columns)
 
 
 def gather_top_directions(scope: Scope, goal: Poly) -> None:
@@ -177,3 +227,12 @@ def gather_top_directions(scope: Scope, goal: Poly) -> None:
                 scope.add(facts.part(1))
         if _approximations(scope, matrix, "sigma"):
             scope.learn("top_left_error", matrix, count)
+
+
+def describe_truncation(scope: Scope, error: Poly) -> None:
+    """Where a spectral norm is taken of sums of singular triples: the error of cutting the SVD off at their ends."""
+    for monomial in error.terms:
+        for factor in [letter for letter in map(upright, monomial.word) if letter.op == "left_factor"]:
+            for count in [index.args[1] for index in monomial.bound]:
+                if scope.first_time("truncation", factor, count):
+                    scope.learn("truncation_error", *factor.args, count)
