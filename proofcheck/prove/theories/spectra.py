@@ -7,6 +7,7 @@ from itertools import permutations
 from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le, psd
 from proofcheck.core.kernel.words import UNIT, Poly, Word
+from proofcheck.core.sizes import ATOMS, EXTREMES
 from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import eye, power, sigma
@@ -209,7 +210,10 @@ def _compare_with_norms(scope: Scope, matrix: Term, place: Term) -> None:
     algebra = scope.algebra
     norms = [node("norm_nuclear", matrix), node("fro", matrix)]
     is_stated = [any(same_value(algebra, norm, other) for other in scope.claim.terms(norm.op)) for norm in norms]
-    if not any(is_stated) or scope.unbound_indices(place):
+    has_count = place is not ONE or any(
+        not scope.unbound_indices(size) for size in scope.letters.named(*ATOMS, *EXTREMES)
+    )
+    if not any(is_stated) or not has_count or scope.unbound_indices(place):
         return
     facts = (
         scope.conclude("norms_by_sigma", matrix) if place is ONE else scope.conclude("sigma_by_norms", matrix, place)
