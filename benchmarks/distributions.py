@@ -14,7 +14,7 @@ from typing import Any
 
 from proofcheck import *
 
-HORIZONS = (4, 8, 16, 32, 64)
+HORIZONS = (4, 8, 16, 32)
 
 n, k, T = dims("n k T")
 i, j, t = Index("i", 1, k), Index("j", 1, k), Index("t", 0, T - 1)

@@ -59,6 +59,7 @@ FALSE = {
     "almost surely": (Expect(X, given=[Y]) == Expect(X), []),
     "Gaussian beside finite": (Expect((X + Y) ** 4) == 12, [gaussian(X, 0, 1), rademacher(Y), independent(X, Y)]),
     "two dependent Gaussians": (Var(X + Y) == 2, [gaussian(X, 0, 1), gaussian(Y, 0, 1)]),
+    "a sub-Gaussian tail": (Prob(X >= 1) <= pc.exp(-1), [for_all(c, Expect(pc.exp(c * X)) <= pc.exp(c**2 / 2))]),
     "many members": (Expect(Sum(xi[i], i) ** 4) <= 2.8 * k**2, [*SIGNS, k == 14]),
     "noise at every step": (Expect(W[T] ** 2) <= 7, [*NOISY_RUN, T == 8]),
 }
@@ -134,6 +135,11 @@ def test_sympy_derives_an_identity_and_mpmath_decides_instances(statement, given
 )
 def test_what_holds_only_for_special_distributions_is_not_derived(statement, given):
     assert not check(statement, given, engines="derive", hints=False).passed
+
+
+def test_a_hypothesis_about_all_directions_is_decided():
+    bounded = for_all(u, Expect(pc.inner(u, y) ** 2) <= pc.norm(u) ** 2)
+    assert refuted(Expect(pc.norm(y) ** 2) <= 0.5, [bounded]).counterexample["distribution"]
 
 
 def test_a_pass_needs_a_distribution_that_varies():

@@ -30,6 +30,7 @@ from proofcheck.semantics.models.translation import lowered
 from proofcheck.semantics.outcomes.normals import Coupling
 from proofcheck.semantics.outcomes.settings import Setting
 from proofcheck.semantics.outcomes.stored import with_distribution
+from proofcheck.semantics.outcomes.sub_gaussian import by_boundedness
 
 
 class ChanceExamination:
@@ -218,6 +219,8 @@ class ChanceExamination:
         if any(isinstance(trial, OnOutcomes) for trial in tested):
             besides = "beside the Gaussian symbols, " if integrated else ""
             yield f"{besides}only distributions with finitely many outcomes were tried"
+        if any(by_boundedness(each) is not each for each in lowered(self.goal).given):
+            yield "what is sub-Gaussian was tried only as bounded by the root of its variance proxy"
         if integrated and all(each.coupling is Coupling.NONE for each in integrated) and integrated[0].may_depend:
             yield "the Gaussian symbols were tried only as independent ones"
         models = [

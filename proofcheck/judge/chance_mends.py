@@ -18,7 +18,8 @@ from proofcheck.judge.malformations import misshapen
 from proofcheck.judge.proving import Task
 from proofcheck.numbers.meter import OutOfWork, at_most, within
 from proofcheck.search.mends import chance, edits
-from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.goal import Goal, needs_models
+from proofcheck.semantics.outcomes.reach import varies
 
 
 class ChanceMender:
@@ -86,7 +87,9 @@ class ChanceMender:
             survives = examination.survives_long_runs()
             self.counterexamples += filter(None, [examination.counterexample()])
             return survives and self.failed.proves(goal)
-        # An attempt to prove a variant may cost far more than the whole search.
+        if needs_models(goal) or (goal.statement.op == "eq" and not varies(goal.statement)):
+            # Here a proof is mostly quicker than the search. Elsewhere, an attempt that fails costs far more.
+            examination.options = replace(self.options, engines=("prove", "test"))
         result = examination.result(Task(goal))
         self.counterexamples += filter(None, [result.counterexample])
         return result.passed and self._excused.issuperset(examination.findings.lacking)

@@ -24,7 +24,7 @@ from proofcheck.search.sampling.sizes import SizeSpace
 from proofcheck.semantics.certifier import Ruling, decide
 from proofcheck.semantics.goal import Goal, needs_models, needs_outcomes
 from proofcheck.semantics.outcomes.normals import Coupling, Integrated, assumes_normals, counting_sizes
-from proofcheck.semantics.outcomes.settings import Setting, without_idle_expectations
+from proofcheck.semantics.outcomes.settings import Setting, for_outcomes
 from proofcheck.semantics.outcomes.stored import instance_of, restored
 
 
@@ -124,7 +124,7 @@ def settings(whole: Examination) -> Iterator[Setting | Unsupported]:
             yield found
             continue
         goal, modelled = (found.goal, found.modelled) if isinstance(found, Round) else (claim, None)
-        plain = Setting(without_idle_expectations(goal), modelled)
+        plain = Setting(for_outcomes(goal), modelled)
         yield from _with_normals(whole, plain) if assumes_normals(plain.goal) else [plain]
 
 

@@ -20,6 +20,7 @@ from proofcheck.search.large.definitions import solutions
 from proofcheck.search.outcomes.plans import name_of, slot_term
 from proofcheck.semantics.goal import speaks_of_chance
 from proofcheck.semantics.outcomes.layout import slots_of_source
+from proofcheck.semantics.outcomes.quantified import quantifies_over_chance
 from proofcheck.semantics.outcomes.reach import varies
 
 _INDEPENDENCE = ("independent", "independent_members", "iid")
@@ -88,6 +89,8 @@ class Demands:
         self.slots, self.rng = slots, rng
         simple = [atom for each in statements for atom in self._atoms(each)]
         simple = [atom for atom in dict.fromkeys(simple) if slots_in(atom) <= slots.keys()]
+        # What is said of all matrices is left to luck, and to the evolution.
+        simple = [atom for atom in simple if not any(map(quantifies_over_chance, subterms(atom)))]
         self.fixed = [atom for atom in simple if not speaks_of_chance(atom)]
         self.groups = [self._groups(atom) for atom in simple if atom.op in _INDEPENDENCE]
         """For each hypothesis of independence, the slots of each of its sources."""

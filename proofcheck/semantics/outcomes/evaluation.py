@@ -28,6 +28,7 @@ from proofcheck.semantics.outcomes import laws
 from proofcheck.semantics.outcomes.exchange import reduced_grid
 from proofcheck.semantics.outcomes.grids import Axis, Classes, Grid, combined, labels_of
 from proofcheck.semantics.outcomes.layout import Dice, Layout, die_name, slots_of_source, table_name
+from proofcheck.semantics.outcomes.quantified import Sums, quantifies_over_chance
 from proofcheck.semantics.outcomes.reach import Reach, reach, varies
 
 LAWFUL = statement("lawful", "matrix", "the probabilities are positive and sum to 1", internal=True)(0)
@@ -60,9 +61,13 @@ class OutcomeEvaluator(Evaluator):
         return inner
 
     def compute(self, term: Term) -> Value:
-        if not (varies(term) or term.op == "expectation" or term.op in laws.RULES):
+        if not (varies(term) or term.op == "expectation" or term.op in laws.RULES or quantifies_over_chance(term)):
             return super().compute(term)
         try:
+            if quantifies_over_chance(term):
+                sums = Sums(self.layout, self.sizes, self.values)
+                written = sums(term)
+                return Evaluator(self.system, self.sizes, sums.values)(written)
             if varies(term):
                 return self._almost_surely(term)
             return self.averaged(term)[0] if term.op == "expectation" else self._law(term)
@@ -172,7 +177,7 @@ class AtOutcomes(Evaluator):
         return inner
 
     def compute(self, term: Term) -> Value:
-        if not varies(term):
+        if not varies(term) or quantifies_over_chance(term):
             value = self.root(term)
             fields = (value.data, value.state, value.scale, value.margin)
             return Value(*map(self.spread, fields), cause=value.cause)  # type: ignore[call-arg]

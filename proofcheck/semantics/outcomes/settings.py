@@ -8,6 +8,7 @@ from proofcheck.core.terms import Term, rewrite
 from proofcheck.semantics.goal import Goal
 from proofcheck.semantics.models.translation import Modelled, lowered
 from proofcheck.semantics.outcomes.normals import Integrated
+from proofcheck.semantics.outcomes.sub_gaussian import by_boundedness
 
 
 class Setting(NamedTuple):
@@ -17,8 +18,8 @@ class Setting(NamedTuple):
     integrated: Integrated | None = None
 
 
-def without_idle_expectations(claim: Goal) -> Goal:
-    """Lowered. The mean of what is not random is that itself."""
+def for_outcomes(claim: Goal) -> Goal:
+    """Lowered, with bounded for sub-Gaussian. The mean of what is not random is that itself."""
 
     def rule(part: Term) -> Term:
         if part.op != "expectation" or part.args[1].op != "nothing":
@@ -27,4 +28,4 @@ def without_idle_expectations(claim: Goal) -> Goal:
         return part if outcome in body.free else body
 
     goal = lowered(claim)
-    return Goal(rewrite(goal.statement, rule), tuple(rewrite(hypothesis, rule) for hypothesis in goal.given))
+    return Goal(rewrite(goal.statement, rule), tuple(rewrite(by_boundedness(each), rule) for each in goal.given))

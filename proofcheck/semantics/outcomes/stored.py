@@ -27,7 +27,7 @@ from proofcheck.semantics.outcomes.evaluation import OutcomeEvaluator
 from proofcheck.semantics.outcomes.layout import Dice, Layout, die_name, random_slots, table_name
 from proofcheck.semantics.outcomes.normals import Coupling, Integrated
 from proofcheck.semantics.outcomes.reach import reach, varies
-from proofcheck.semantics.outcomes.settings import Setting, without_idle_expectations
+from proofcheck.semantics.outcomes.settings import Setting, for_outcomes
 
 Stored = dict[str, Any]
 Outcome = tuple[tuple[fmpq, ...], ...]
@@ -140,7 +140,7 @@ def restored(claim: Goal, stored: Mapping[str, Any]) -> tuple[Setting, Stored]:
     Raises KeyError, TypeError, ValueError or `Unsupported` if it does not fit the claim.
     """
     modelled, point = models.restored(claim, stored) if needs_models(claim) else (None, dict(stored))
-    goal = without_idle_expectations(modelled.goal if modelled else claim)
+    goal = for_outcomes(modelled.goal if modelled else claim)
     if not (gaussians := stored.get("gaussians")):
         return Setting(goal, modelled), point
     integrated = Integrated(goal, Coupling(gaussians["coupling"]), stored["sizes"])
