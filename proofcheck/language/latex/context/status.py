@@ -193,9 +193,14 @@ class _Judge:
             for other in self._read(edited, trial.setting):
                 new = other.reading.goal.statement
                 is_alike = new is not statement and _letters_of(new) == _letters_of(statement)
-                if is_alike and not other.reading.idle and self._holds([other]):
+                if is_alike and not other.reading.idle and self._is_a_mend(other):
                     return other
         return None
+
+    def _is_a_mend(self, trial: Trial) -> bool:
+        """Under many hypotheses a true equation can be too dear to test, and still quick to prove."""
+        result = self._glance(trial.claim, hints=False)
+        return bool((self._examine(trial.claim, hints=False) if result.verdict == "undecided" else result).passed)
 
     def _excuse(self, refutation: Refutation) -> str:
         if (excuse := refutation.excuse()) or refutation.is_bridged:
