@@ -92,7 +92,7 @@ class _Judge:
         There it is read in its likeliest way alone, since the rest of the context may rule the others out.
         """
         link = self._link
-        yield from link.plain[:1]
+        yield from link.quickest
         for setting in link.setting.lighter(link.formula):
             yield from self._read(link.formula, setting)
         yield from _with_own_hypotheses(link.trials[0])
