@@ -16,6 +16,7 @@ from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import eye, inner, sandwich, trace
+from proofcheck.prove.polynomials import same_value
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -69,4 +70,6 @@ def interval(chance: Chance, integral: Integral) -> tuple[Fact, Fact] | None:
             end = algebra.tidy(body - sign * gap(fact.formula))
             if not integral.varies(end):
                 ends.setdefault(sign, combined(le(end, body) if sign == 1 else le(body, end), fact.gap))
+        elif fact.formula.op == "eq" and same_value(algebra, sign * gap(fact.formula), body * body - body):
+            return between_zero_and_one(combined(eq(body * body, body), sign * fact.gap))
     return (ends[1], ends[-1]) if len(ends) == 2 else None

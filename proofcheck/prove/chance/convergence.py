@@ -24,9 +24,9 @@ from proofcheck.prove.chance.domination import (
     products,
 )
 from proofcheck.prove.chance.independence import (
+    between_members,
     factored,
     identical_member,
-    moved,
     open_coincidence,
     without_information,
 )
@@ -205,7 +205,7 @@ def _from_another_member(chance: Chance, integral: Integral) -> Fact | None:
     written = [part for schema in chance.convergent for part in indexed_parts(schema.body) if part.args[0] is family]
     places = [part.args[1] for part in written if part.free <= chance.scope.symbols]
     for place in dict.fromkeys(map(chance.algebra.sizes.canonical, places)):
-        step = None if place is position else moved(chance, integral, place, position)
+        step = None if place is position else between_members(chance, integral, place, position)
         if step and (fact := chance.shown(step.formula.args[1].args[0])):
             return by_form(
                 chance, integral, as_one(_body_of(step.formula.args[1].args[1], integral)), step.part(1).applied(fact)

@@ -11,11 +11,11 @@ from proofcheck.core.kernel.words import SCALAR, Monomial
 from proofcheck.core.meaning.chance import as_one
 from proofcheck.core.terms import ONE, Term, instantiate, node, substitute
 from proofcheck.prove.chance.bounded import bounded, square_of
-from proofcheck.prove.chance.linear import by_linearity
+from proofcheck.prove.chance.linear import by_linearity, sign_of_mean
 from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
-from proofcheck.prove.facts import Fact, combined, total
+from proofcheck.prove.facts import Fact, combined, generalised, total
 from proofcheck.prove.notation import eye, inner, power, sandwich, trace
 from proofcheck.prove.polynomials import base_and_count, product_of, scalar_product
 
@@ -48,6 +48,21 @@ def dominated(chance: Chance, integral: Integral, bound: Fact, witness: Term) ->
 def below(chance: Chance, integral: Integral, bound: Fact, nonnegative: Term, slack: Term) -> Fact | None:
     """For a scalar body between 0 and an integrand that converges, from the witnesses of both."""
     return dominated(chance, integral, bound, slack * (slack + 2 * nonnegative))
+
+
+def by_tonelli(chance: Chance, integral: Integral, sign: Term, first: Fact, upper: Fact, second: Fact) -> Fact | None:
+    """For a scalar body that the witness shows to be nonnegative. `first` says that its mean given more converges,
+    `upper` bounds that mean or gives its value, and `second` says that the mean of this converges."""
+    mean = upper.formula.args[0]
+    past, *sources = mean.args[1].args
+    nonnegative = combined(le(0, integral.body), sign)
+    above_zero = sign_of_mean(chance, integral._replace(known=mean.args[1]), nonnegative, first)
+    slack = -upper.gap if upper.formula.op == "eq" else upper.gap
+    finite = below(chance, Integral(past, mean, integral.known), second, above_zero, slack)
+    having = [generalised(integral.outcome, nonnegative), generalised(past, first)]
+    return finite and chance.concluded(
+        "tonelli", integral.integrand, integral.known, *sources, having=[*having, finite]
+    )
 
 
 def sum_converges(chance: Chance, integral: Integral, form: Term, *having: Fact) -> Fact | None:

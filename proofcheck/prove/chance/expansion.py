@@ -14,9 +14,10 @@ from proofcheck.core.symbols import first_of
 from proofcheck.core.terms import Term, apart, bind, node, substitute, subterms
 from proofcheck.prove.chance.convergence import as_written, first_stage
 from proofcheck.prove.chance.independence import (
+    all_but_one_source,
+    between_members,
     factored,
     identical_member,
-    moved,
     open_coincidence,
     without_information,
 )
@@ -154,7 +155,7 @@ def _at_first_member(chance: Chance, integral: Integral) -> Fact | None:
     found = identical_member(chance, integral)
     if found is None or (position := found[1].args[1]) is (first := first_of(found[1].args[0])):
         return None
-    fact = moved(chance, integral, position, first)
+    fact = between_members(chance, integral, position, first)
     return fact and fact.part(0)
 
 
@@ -218,21 +219,11 @@ def informations(chance: Chance, term: Term) -> list[tuple[Term, ...]]:
     return list(found)
 
 
-def _all_but_one_source(chance: Chance, integral: Integral) -> list[tuple[Term, ...]]:
-    """Where independent factors interleave, or do not converge by themselves, independence is used by conditioning."""
-    sources = tuple(drawn_sources(integral.body, integral.outcome))
-    laws = chance.laws(integral.body) if len(sources) > 1 and integral.known is NOTHING else []
-    groups = [law.formula.args for law in laws if law.formula.op == "independent"]
-    if laws and all(source.free <= integral.body.free for source in sources):
-        groups.insert(0, sources)
-    return list(dict.fromkeys(each[:place] + each[place + 1 :] for each in groups for place in range(len(each))))
-
-
 def _in_two_stages(chance: Chance, integral: Integral) -> Fact | None:
     """By the tower rule, through what the claim conditions on, if the first stage simplifies."""
     outcome, body, known = integral
     written = informations(chance, body)
-    for sources in [*written, *_all_but_one_source(chance, integral)]:
+    for sources in [*written, *all_but_one_source(chance, integral)]:
         finer = knowing(outcome, *sources)
         if all(is_known(chance, source, finer) for source in drawn_sources(body, outcome)):
             continue

@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofcheck.core.kernel.words import SCALAR
-from proofcheck.core.terms import ONE, Term, instantiate, substitute
+from proofcheck.core.terms import ONE, Term, free_symbols, fresh, instantiate, node, substitute
+from proofcheck.prove.chance.factors import cancelled
 from proofcheck.prove.chance.finishing import by_expanding
+from proofcheck.prove.chance.generating import exponent_of, is_generating, of_a_sum
 from proofcheck.prove.chance.schemas import Schema
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.tails import one_sided, tails
+from proofcheck.prove.chance.tails import Tail, one_sided, tails
+from proofcheck.prove.chance.terms import outside_binders
 from proofcheck.prove.chance.written import Written
-from proofcheck.prove.facts import Fact
-from proofcheck.prove.polynomials import coefficient_of
+from proofcheck.prove.facts import Fact, generalised
+from proofcheck.prove.notation import exp
+from proofcheck.prove.polynomials import coefficient_of, same_value
 from proofcheck.prove.scope import Effort
 
 
 def at_best_exponents(written: Written) -> Chance | None:
     """With each hypothesis about all scalars taken at those values; None if there are none."""
-    chance = written.chance
+    chance = _with_sums(written)
     values = [value for schema in chance.schemas for value in _best_exponents(written, schema)]
     if not values:
         return None
@@ -31,6 +35,21 @@ def at_best_exponents(written: Written) -> Chance | None:
     return inner
 
 
+def _with_sums(written: Written) -> Chance:
+    """With a bound for all s on the mean of `exp(s * S)`, for each tail of a sum S whose terms have one."""
+    chance = written.chance.copy()
+    s = fresh(node("var", ONE, ONE, data="s"), *chance.scope.symbols)
+    for tail in _wanted_tails(written) if outside_binders(written.goal, "exp") else ():
+        with chance.scope.tentatively():
+            for fact in of_a_sum(chance.with_symbol(s), tail.integral.of(exp(s * tail.value))) or ():
+                chance.take(generalised(s, fact))
+    return chance
+
+
+def _wanted_tails(written: Written) -> list[Tail]:
+    return [side for tail in tails(written) if written.wants(tail.integral) <= 0 for side in one_sided(tail)]
+
+
 def _discharged(chance: Chance, fact: Fact) -> Fact:
     """Without a premise that a short search shows, such as that the exponent is in its range."""
     premise = by_expanding(chance, fact.formula.args[0], effort=Effort.TRY) if fact.formula.op == "implies" else None
@@ -40,17 +59,25 @@ def _discharged(chance: Chance, fact: Fact) -> Fact:
 def _best_exponents(written: Written, schema: Schema) -> Iterator[Term]:
     """Where `exp(a * s ** 2 + b * s)` bounds the mean of `exp(s * X)`, the tail beyond c has `(c - b) / (2 * a)`."""
     algebra, body = written.chance.algebra, schema.body
-    if [symbol.op for symbol in schema.symbols] != ["var"] or body.op != "le":
+    if [symbol.op for symbol in schema.symbols] != ["var"] or not is_generating(schema):
         return
     (s,), (mean, bound) = schema.symbols, body.args
-    if mean.op != "expectation" or bound.op != "exp" or s.args != SCALAR:
+    exponent = exponent_of(algebra, bound)
+    if exponent is None or s.args != SCALAR:
         return
-    integrand = instantiate(mean.args[0], written.outcome)
-    if integrand.op != "exp":
+    quantity = coefficient_of(algebra, instantiate(mean.args[0], written.outcome).args[0], s)
+    linear = coefficient_of(algebra, exponent, s)
+    quadratic = algebra.tidy(substitute(exponent, {s: ONE}) - linear)
+    if not same_value(algebra, exponent, s * s * quadratic + s * linear):
+        # No best value is known, so the claim must name the one that it means.
+        yield from [
+            each
+            for part in outside_binders(written.goal, "exp")
+            for each in free_symbols(part)
+            if each.op == "var" and each.args == SCALAR
+        ]
         return
-    quantity, linear = (coefficient_of(algebra, each.args[0], s) for each in (integrand, bound))
-    quadratic = substitute(bound.args[0], {s: ONE}) - linear
-    for tail in [side for each in tails(written) if written.wants(each.integral) <= 0 for side in one_sided(each)]:
+    for tail in _wanted_tails(written):
         for sign in (1, -1):
             if not tail.integral.varies(level := algebra.tidy(quantity - sign * (tail.value - tail.level))):
-                yield algebra.tidy((level - linear) / (2 * algebra.tidy(quadratic)))
+                yield cancelled(algebra, (level - linear) / (2 * quadratic))

@@ -13,7 +13,7 @@ from proofcheck.prove.chance.linear import averaged, by_linearity
 from proofcheck.prove.chance.schemas import generalised_over
 from proofcheck.prove.chance.space import Chance, under_quantifiers
 from proofcheck.prove.chance.splitting import is_matrix
-from proofcheck.prove.chance.terms import Integral, is_about_chance
+from proofcheck.prove.chance.terms import Integral, is_about_chance, is_sure
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import trace
@@ -32,15 +32,11 @@ def expanded_hypotheses(chance: Chance, goal: Term, more: Sequence[Fact] = ()) -
 
 def _expanded_forms(chance: Chance, fact: Fact, outcomes: list[Term]) -> list[Fact]:
     facts = [fact]
-    if _is_sure(fact.formula):
+    if is_sure(fact.formula):
         new = chance.new_outcome(*outcomes)
         facts = [fact.at(outcome) for outcome in outcomes]
         facts += under_quantifiers(chance, fact.at(new), partial(_average, new))
     return [expanded_fact(chance, each) for each in facts]
-
-
-def _is_sure(formula: Term) -> bool:
-    return formula.op == "for_all" and formula.args[0].args[0].op == "outcome"
 
 
 def _average(outcome: Term, chance: Chance, fact: Fact) -> Iterator[Fact]:

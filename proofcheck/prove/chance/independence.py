@@ -9,13 +9,14 @@ from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import eq
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import SCALAR, Monomial, power_term
-from proofcheck.core.meaning.chance import NOTHING, as_one, drawn
+from proofcheck.core.meaning.chance import NOTHING, as_one, drawn, leaves, upto
+from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, Term, bind, node, rewrite
 from proofcheck.prove.chance.linear import Equal, Evaluated, by_linearity, chained
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import Split, splits
 from proofcheck.prove.chance.terms import Integral, drawn_sources, indexed_parts
-from proofcheck.prove.facts import Fact, inside
+from proofcheck.prove.facts import Fact, both, inside
 from proofcheck.prove.notation import trace
 from proofcheck.prove.polynomials import only_monomial, product_of, scalar_product
 
@@ -91,6 +92,36 @@ def without_information(chance: Chance, integral: Integral) -> Equal | None:
     return None
 
 
+def all_but_one_source(chance: Chance, integral: Integral) -> list[tuple[Term, ...]]:
+    """Where independent factors interleave, or do not converge by themselves, independence is used by conditioning."""
+    sources = tuple(drawn_sources(integral.body, integral.outcome))
+    laws = chance.laws(integral.body) if len(sources) > 1 and integral.known is NOTHING else []
+    groups = [law.formula.args for law in laws if law.formula.op == "independent"]
+    if laws and all(source.free <= integral.body.free for source in sources):
+        groups.insert(0, sources)
+    return list(dict.fromkeys(each[:place] + each[place + 1 :] for each in groups for place in range(len(each))))
+
+
+def pasts(chance: Chance, term: Term, noise: list[Term]) -> Iterator[tuple[Fact, list[Term]]]:
+    """Each law about the term's symbols, with what it may make these sources independent of. The most comes first."""
+    laws = chance.laws(term)
+    groups = [law for law in laws if law.formula.op == "independent"]
+    for law in [*[both(group, law) for group in groups for law in laws if law not in groups], *laws]:
+        if others := _independent_of(law.formula, noise):
+            yield law, others
+
+
+def _independent_of(law: Term, noise: list[Term]) -> list[Term]:
+    """The members before the noise; or the groups that it is not in."""
+    if law.op == "and":
+        return [source for part in law.args for source in _independent_of(part, noise)]
+    if law.op != "independent":
+        own = [source for source in noise if source.op == "nth_random" and source.args[0] is law.args[0]]
+        return [upto(law.args[0], canonical(own[0].args[1] - 1))] if own else []
+    owners = {each for source in noise for each in (source, source.args[0])}
+    return [leaf for group in law.args if owners.isdisjoint(leaves(group)) for leaf in leaves(group)]
+
+
 def identical_member(chance: Chance, integral: Integral) -> tuple[Fact, Term] | None:
     """If the body draws from one member alone, of a family that is iid: that hypothesis, and the member."""
     sources = drawn_sources(integral.body, integral.outcome)
@@ -100,7 +131,7 @@ def identical_member(chance: Chance, integral: Integral) -> tuple[Fact, Term] | 
     return next(((law, sources[0]) for law in laws if law.formula.args[0] is sources[0].args[0]), None)
 
 
-def moved(chance: Chance, integral: Integral, start: Term, end: Term) -> Fact | None:
+def between_members(chance: Chance, integral: Integral, start: Term, end: Term) -> Fact | None:
     """For such a body: the expectations at two positions are equal, and the second converges if the first does."""
     found = identical_member(chance, integral)
     if found is None or found[1].op != "nth_random":

@@ -12,15 +12,14 @@ from proofcheck.core.meaning.chance import as_one
 from proofcheck.core.meaning.derivatives import derivative
 from proofcheck.core.signature import OPS, Unsupported, lower
 from proofcheck.core.terms import ONE, Term, node, substitute, subterms
-from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.finishing import at_one_outcome
 from proofcheck.prove.chance.linear import averaged_through, unwrapped
 from proofcheck.prove.chance.pointwise import scope_at
-from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.squares import sign_at_outcome
 from proofcheck.prove.chance.terms import Integral, outside_binders, replaced
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.classes.hypotheses import Hypotheses, sides_of
+from proofcheck.prove.classes.lengths import root_of
 from proofcheck.prove.facts import Fact, combined, total
 from proofcheck.prove.notation import fro, inner, sandwich
 from proofcheck.prove.polynomials import is_scalar
@@ -117,19 +116,13 @@ def lengths(written: Written) -> Iterator[Fact]:
         relation = le(inner(mean, as_one(vector)), fro(mean) * as_one(integral.body))
         above = averaged_through(chance, integral, combined(relation, bound.gap))
         own = averaged_through(
-            chance, integral, combined(le(0, as_one(integral.body)), _root(chance, vector).part(1).gap)
+            chance, integral, combined(le(0, as_one(integral.body)), root_of(scope, vector).part(1).gap)
         )
         if above and own:
-            witness = sandwich(length - fro(mean), ONE) + 2 * (above.gap - _root(chance, mean).part(0).gap)
+            witness = sandwich(length - fro(mean), ONE) + 2 * (above.gap - root_of(scope, mean).part(0).gap)
             squares = scope.theorem("squares", fro(mean), length)
             premises = squares.formula.args[0].args
             yield squares.applied(combined(premises[0], own.gap), combined(premises[1], witness))
-
-
-def _root(chance: Chance, vector: Term) -> Fact:
-    """That its length has the right square, and is nonnegative."""
-    theorem = chance.scope.theorem("sqrt", inner(vector, vector))
-    return theorem.applied(combined(theorem.formula.args[0], square_of(chance, vector)))
 
 
 def defining_bounds(written: Written) -> Iterator[Fact]:

@@ -11,7 +11,7 @@ from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.kernel.words import SCALAR, said_symmetric
-from proofcheck.core.symbols import depth_of, first_of
+from proofcheck.core.symbols import depth_of, first_of, is_random
 from proofcheck.core.terms import (
     ONE,
     ZERO,
@@ -138,7 +138,8 @@ def with_letters(
     parts = [part for part in parts if not _says_nothing(chance, part.formula)]
     letters = Letters(chance, goal, *[part.formula for part in parts])
     wanted, premises = letters.plain(goal), {letters.plain(part.formula): part for part in parts}
-    symbols = wanted.free.union(*[premise.free for premise in premises])
+    # The random symbols stay for their names, which a proof must not bind.
+    symbols = wanted.free.union(*[premise.free for premise in premises], filter(is_random, outer.symbols))
     context = Context((), Algebra((), outer.search.meter)).assuming(all_of(*premises))
     scope = Scope(outer.search, context, symbols, list(map(assumed, premises)), [wanted])
     scope.known.given += chance.plain_lemmas(scope, implies(all_of(*premises), wanted))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from proofcheck.core.kernel.formulas import gap
@@ -11,14 +10,12 @@ from proofcheck.core.signature import OPS, sort_of
 from proofcheck.core.terms import Term, apart, bind, instantiate, node, substitute
 from proofcheck.prove.chance.expansion import informations
 from proofcheck.prove.chance.linear import averaged_through, by_linearity, unwrapped
-from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.space import Chance, Method
 from proofcheck.prove.chance.terms import Integral, atoms_in, has_expectation, outside_binders, replaced
 from proofcheck.prove.facts import Fact, assumed, combined, inside, total
 
-Show = Callable[[Chance, Term], Fact | None]
 
-
-def by_lifting(chance: Chance, goal: Term, show: Show) -> Fact | None:
+def by_lifting(chance: Chance, goal: Term, show: Method) -> Fact | None:
     """The relation between the integrands is handed to `show`, with a new outcome."""
     outcome = chance.new_outcome(goal)
     informations = dict.fromkeys(each.args[1] for each in atoms_in(goal) if each.args[1].free <= goal.free)
@@ -30,7 +27,7 @@ def by_lifting(chance: Chance, goal: Term, show: Show) -> Fact | None:
     return None
 
 
-def by_conditioning(chance: Chance, goal: Term, show: Show) -> Fact | None:
+def by_conditioning(chance: Chance, goal: Term, show: Method) -> Fact | None:
     """The relation between the expectations given what the claim conditions on, by the tower rule.
 
     Given that, what is known need not converge.
@@ -51,7 +48,7 @@ def by_conditioning(chance: Chance, goal: Term, show: Show) -> Fact | None:
     return None
 
 
-def _from_integrands(chance: Chance, integral: Integral, goal: Term, lifted: Term, show: Show) -> Fact | None:
+def _from_integrands(chance: Chance, integral: Integral, goal: Term, lifted: Term, show: Method) -> Fact | None:
     """Passing the expectation through the sides of `lifted` gives those of the goal."""
     outcome, _, known = integral
     if not all(by_linearity(chance, integral.of(side), side) for side in lifted.args):

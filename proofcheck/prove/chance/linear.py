@@ -17,7 +17,7 @@ from proofcheck.core.terms import ZERO, Rejected, Term, bind, node, rewrite
 from proofcheck.prove.chance.pointwise import simplified
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import Split, Varies, finest_split, is_matrix, splits, upright
-from proofcheck.prove.chance.terms import Integral, degree, has_expectation
+from proofcheck.prove.chance.terms import Integral, degree, has_expectation, needed
 from proofcheck.prove.facts import Fact, assumed, combined, total
 from proofcheck.prove.notation import sum_over, zeros
 from proofcheck.prove.polynomials import ratio, scaled, zero_like
@@ -258,6 +258,13 @@ def averaged_through(chance: Chance, integral: Integral, relation: Fact) -> Fact
         return None
     change = change_of_gap(relation.formula, [side.equation for side in passed])
     return combined(relation.formula.with_args(*[side.value for side in passed]), mean.gap - change)
+
+
+def sign_of_mean(chance: Chance, integral: Integral, signed: Fact, convergence: Fact) -> Term:
+    """A witness for an expectation, from a relation between its integrand and zero."""
+    zero = signed.formula.args[signed.formula.op == "eq"]
+    nothing = needed(by_linearity(chance, integral.of(zero), zero))
+    return needed(averaged(chance, integral, signed, convergence, nothing.convergence)).gap + nothing.equation.gap
 
 
 def change_of_gap(relation: Term, equations: Sequence[Fact | None]) -> Term:

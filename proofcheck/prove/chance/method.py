@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import RELATIONS, is_negation, le
-from proofcheck.core.meaning.chance import NOTHING
+from proofcheck.core.meaning.chance import NOTHING, converges
 from proofcheck.core.symbols import OUTCOME, has_model
 from proofcheck.core.terms import Term, apart
+from proofcheck.prove.chance.behind import from_a_mean, mean_behind
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
 from proofcheck.prove.chance.exponents import at_best_exponents
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
+from proofcheck.prove.chance.generating import generating_bounds, is_generating
 from proofcheck.prove.chance.jensen import defining_bounds, lengths, models, tangents
 from proofcheck.prove.chance.lemmas import instances_of
 from proofcheck.prove.chance.lifting import by_conditioning, by_lifting, with_moments_for_bounds
 from proofcheck.prove.chance.schemas import generalised_over
-from proofcheck.prove.chance.space import Chance, PlainLemmas
+from proofcheck.prove.chance.space import Chance, Method, PlainLemmas
 from proofcheck.prove.chance.squares import (
     geometric_means,
     inner_products,
@@ -80,7 +82,7 @@ def show(chance: Chance, goal: Term) -> Fact | None:
         return chance.shown(goal)
     if fact := chance.shown(goal):
         return fact
-    if _is_about_a_process(goal) and (fact := _briefly(chance, goal) or _by_process(chance, goal)):
+    if _is_about_a_process(chance, goal) and (fact := _briefly(chance, goal) or _by_process(chance, goal)):
         return fact
     return _by_moments(chance, goal)
 
@@ -89,8 +91,11 @@ def _by_moments(chance: Chance, goal: Term) -> Fact | None:
     return next(filter(None, (method(chance, goal) for method in METHODS)), None)
 
 
-def _is_about_a_process(goal: Term) -> bool:
-    return any(symbol.op == "random_sequence" or has_model(symbol) for symbol in goal.free)
+def _is_about_a_process(chance: Chance, goal: Term) -> bool:
+    """An exponential bound on a martingale is not linear in what is assumed, so no proof on a path can give it."""
+    if any(map(has_model, goal.free)):
+        return True
+    return any(symbol.op == "random_sequence" for symbol in goal.free) and not any(map(is_generating, chance.schemas))
 
 
 def _by_process(chance: Chance, goal: Term) -> Fact | None:
@@ -176,18 +181,28 @@ def _without_centring(chance: Chance, goal: Term) -> Fact | None:
     return None
 
 
+def _through_a_mean(chance: Chance, goal: Term) -> Fact | None:
+    """A mean length or a tail, from a mean square, which expands."""
+    mean = mean_behind(chance, goal) if goal.op == "le" else None
+    finite = mean and chance.shown(converges(*mean.args[0].args))
+    bound = mean and finite and _briefly(chance, mean, list(ranges(_written(chance, mean))))
+    return finite and bound and from_a_mean(chance, goal, finite, bound, partial(_by_facts, (signs, variances, markov)))
+
+
 def _by_chernoff(chance: Chance, goal: Term) -> Fact | None:
     inner = at_best_exponents(_written(chance, goal))
     return inner and _by_facts((chernoff,), inner, goal)
 
 
-METHODS: list[Callable[[Chance, Term], Fact | None]] = [
+METHODS: list[Method] = [
     _by_atoms,
+    partial(_by_facts, (generating_bounds,)),
+    _by_chernoff,
     partial(_by_facts, (signs, variances, ranges, cells, unions, markov, chernoff, lengths, models)),
     partial(_by_integrands, Effort.TRY),
-    _by_chernoff,
     partial(_by_facts, (inner_products, geometric_means, members, regressions, defining_bounds, second_moments)),
     partial(_by_facts, (tangents,)),
+    _through_a_mean,
     _without_centring,
     _in_earnest,
     _by_two_sides,

@@ -17,6 +17,7 @@ from proofcheck.prove.chance.terms import (
     Integral,
     has_expectation,
     is_about_chance,
+    is_sure,
     random_symbols,
 )
 from proofcheck.prove.facts import Fact, absurd, assumed, both, by_sizes, generalised, supposing
@@ -98,9 +99,7 @@ class Chance:
 
     def at_outcome(self, outcome: Term) -> list[Fact]:
         """The hypotheses that hold at every outcome, at this one."""
-        universal = [fact for fact in self.facts if fact.formula.op == "for_all"]
-        surely = [fact for fact in universal if fact.formula.args[0].args[0].op == "outcome"]
-        return [part for fact in surely for part in fact.at(outcome).parts()]
+        return [part for fact in self.facts if is_sure(fact.formula) for part in fact.at(outcome).parts()]
 
     def everywhere(self, integral: Integral, fact: Fact) -> Fact:
         """The fact at each outcome that agrees with what is known. Its proof may assume that this one does."""
@@ -224,6 +223,10 @@ class Chance:
                 premises.append(fact)
             return rule.applied(*premises)
         return None
+
+
+Method = Callable[[Chance, Term], Fact | None]
+"""Looks for a proof of a goal."""
 
 
 def under_quantifiers(chance: Chance, fact: Fact, method: Callable[[Chance, Fact], Iterable[Fact]]) -> Iterator[Fact]:

@@ -10,16 +10,15 @@ from typing import NamedTuple
 from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap, le
 from proofcheck.core.kernel.law_axioms import LAWS
-from proofcheck.core.kernel.words import Poly, power_term
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import ONE, ZERO, Term, number, subterms
+from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.chance.events import by_connectives, by_truth_table, simple_events
 from proofcheck.prove.chance.expansion import value_of
+from proofcheck.prove.chance.factors import rate_between
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
 from proofcheck.prove.chance.linear import averaged
-from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.squares import by_cauchy_schwarz, signs
-from proofcheck.prove.chance.terms import Integral, degree, replaced
+from proofcheck.prove.chance.terms import Integral, replaced
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import exp, power, sandwich
@@ -111,10 +110,9 @@ def _gaussian_exponent(written: Written, tail: Tail) -> Term:
 def _by_exponential(written: Written, tail: Tail, exponent: Term) -> list[Fact]:
     """If the exponent is a nonnegative multiple of the value, up to something fixed."""
     chance, algebra, event = written.chance, written.chance.algebra, tail.integral
-    own, other = (_varying_part(chance, event, term) for term in (tail.value, exponent))
-    if not own.terms or not other.terms:
+    rate = rate_between(algebra, event.outcome, exponent, tail.value)
+    if rate is None:
         return []
-    rate = algebra.tidy(_fixed_factor(chance, event, other) / _fixed_factor(chance, event, own))
     excess = rate * (tail.value - tail.level)
     if event.varies(algebra.tidy(excess - exponent)) or not (
         sign := by_expanding(chance, le(0, rate), effort=Effort.TRY)
@@ -129,19 +127,6 @@ def _by_exponential(written: Written, tail: Tail, exponent: Term) -> list[Fact]:
         return beyond and combined(relation, tangent.gap + sign.gap * beyond.gap)
 
     return written.mean_of(event, by_truth_table(chance.scope, le(event.body, exp(excess)), leaf))
-
-
-def _varying_part(chance: Chance, integral: Integral, scalar: Term) -> Poly:
-    terms = chance.algebra.normal(scalar).terms
-    return Poly({monomial: value for monomial, value in terms.items() if degree(monomial, integral.outcome)})
-
-
-def _fixed_factor(chance: Chance, integral: Integral, poly: Poly) -> Term:
-    """The fixed part of what its monomials have in common."""
-    lead, common, _ = chance.algebra.content(poly.terms)
-    return scalar_product(
-        [number(lead), *[power_term(*pair) for pair in common.scalars if not integral.varies(pair[0])]]
-    )
 
 
 def markov(written: Written) -> Iterator[Fact]:

@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.meaning.chance import converges, expectation
 from proofcheck.core.symbols import is_random
-from proofcheck.core.terms import Term, bind, memoised, subterms
+from proofcheck.core.terms import Rejected, Term, bind, memoised, subterms
 
 LAWS_OF_INDEPENDENCE = ("independent", "independent_members", "iid")
 INDEXED = ("nth_random", "upto", "member", "nth_function")
 """Their arguments are a collection and a position in it."""
+
+
+Value = TypeVar("Value")
+
+
+def needed(found: Value | None) -> Value:
+    """A step without which the attempt cannot go on."""
+    if found is None:
+        raise Rejected("a step is not shown")
+    return found
 
 
 class Integral(NamedTuple):
@@ -51,6 +61,11 @@ def random_symbols(term: Term) -> frozenset[Term]:
 @memoised
 def has_expectation(term: Term) -> bool:
     return term.op == "expectation" or any(map(has_expectation, term.args))
+
+
+def is_sure(formula: Term) -> bool:
+    """Whether it says something of every outcome."""
+    return formula.op == "for_all" and formula.args[0].args[0].op == "outcome"
 
 
 def is_about_chance(term: Term) -> bool:

@@ -8,11 +8,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from proofcheck.budgets.functions import Rates
-from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
+from proofcheck.core.kernel.formulas import all_of, gap, le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, Term, bind, fresh, node, number, substitute, subterms
 from proofcheck.prove.classes.atoms import products
-from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, supposing
+from proofcheck.prove.facts import Fact, assumed, both, combined
+from proofcheck.prove.logic.induction_rule import inducted
 from proofcheck.prove.polynomials import scalar_product
 from proofcheck.prove.rates.folds import written_out
 from proofcheck.prove.rates.steps import like, show_at, show_sign, show_step, sign_of_sum
@@ -39,10 +40,7 @@ def always(timeline: Timeline, formula: Term, start: int, base: Fact, step: Step
     if shown is None:
         return None
     counter = node("index", first, horizon, data=timeline.now.data)
-    binder = bind(counter, timeline.at(formula, counter))
-    premises = supposing(le(first, horizon), base), generalised(later, supposing(before, shown))
-    rule = implies(all_of(*[premise.formula for premise in premises]), for_all(binder))
-    return Fact(rule, node("induction", binder)).applied(*premises)
+    return inducted(bind(counter, timeline.at(formula, counter)), base, later, shown)
 
 
 def later_index(timeline: Timeline, start: int) -> Term:
@@ -106,14 +104,22 @@ def at_start(timeline: Timeline, relation: Term, start: int) -> Fact | None:
 def plain_step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | None:
     """A relation from the same one step before."""
     scope = timeline.around(time, before, after).assuming(before)
-    return _as_written_out(timeline, time, after, partial(show_step, scope))
+    attempt = partial(_as_written_out, timeline, time, after, partial(show_step, scope))
+    is_geometric = any(_has_powers(part, part.args[0].args[0]) for part in subterms(after) if part.op == "sum")
+    return (attempt(mirrored=True) if is_geometric and after.op == "eq" else None) or attempt()
 
 
-def _as_written_out(timeline: Timeline, time: Term, relation: Term, show: Callable[[Term], Fact | None]) -> Fact | None:
+def _has_powers(term: Term, time: Term) -> bool:
+    return any(part.op == "power" and mentions(part.args[1], time) for part in subterms(term))
+
+
+def _as_written_out(
+    timeline: Timeline, time: Term, relation: Term, show: Callable[[Term], Fact | None], *, mirrored: bool = False
+) -> Fact | None:
     """A relation, from the same with the last terms of its sums split off."""
     if not any(part.op in FOLDS for part in subterms(relation)):
         return show(relation)
-    opened = written_out(timeline.scope, gap(relation), time, timeline.summaries)
+    opened = written_out(timeline.scope, gap(relation), time, timeline.summaries, mirrored=mirrored)
     shown = show(like(timeline.scope, relation, timeline.tidy(opened.formula.args[1])))
     return None if shown is None else combined(relation, shown.gap + opened.gap)
 
@@ -138,7 +144,7 @@ def _step(timeline: Timeline, time: Term, before: Term, after: Term) -> Fact | N
 def _opened_margin(timeline: Timeline, time: Term, old: Term, new: Term) -> Fact:
     """The new margin with its sums split. A geometric one is a multiple of the one before, but for its first term."""
     plain = written_out(timeline.scope, new, time, timeline.summaries)
-    if all(part.op != "power" or not mentions(part.args[1], time) for part in subterms(new)):
+    if not _has_powers(new, time):
         return plain
 
     def past_left(opened: Fact) -> _Past:

@@ -18,9 +18,9 @@ from proofcheck.core.terms import ZERO, Rejected, Term, apart, bind, memoised, n
 from proofcheck.prove.chance.linear import by_linearity, equal_integrands
 from proofcheck.prove.chance.processes.history import Settled, moved
 from proofcheck.prove.chance.processes.hypotheses import MeanFact, Path
-from proofcheck.prove.chance.processes.means import holds_in_the_mean, in_the_mean, mean_fact, needed, reciprocal
+from proofcheck.prove.chance.processes.means import holds_in_the_mean, in_the_mean, mean_fact, reciprocal
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import Integral
+from proofcheck.prove.chance.terms import Integral, needed
 from proofcheck.prove.classes.rows import times
 from proofcheck.prove.facts import Fact, absurd, assumed, both, combined, generalised, supposing, total
 from proofcheck.prove.notation import sum_over, zeros

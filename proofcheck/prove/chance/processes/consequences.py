@@ -13,8 +13,7 @@ from proofcheck.core.signature import shape
 from proofcheck.core.symbols import depth_of, first_of
 from proofcheck.core.terms import Term, bind, fresh, instantiate, node, substitute, subterms
 from proofcheck.prove.chance.finishing import by_expanding
-from proofcheck.prove.chance.independence import identical_member
-from proofcheck.prove.chance.independence import moved as between_members
+from proofcheck.prove.chance.independence import between_members, identical_member
 from proofcheck.prove.chance.processes.history import with_value
 from proofcheck.prove.chance.processes.means import with_linear_parts
 from proofcheck.prove.chance.schemas import Schema

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from proofcheck.budgets.chance import Processes
-from proofcheck.core.kernel.formulas import all_of, eq, for_all, implies, le
+from proofcheck.core.kernel.formulas import all_of, eq
 from proofcheck.core.meaning.chance import NOTHING, agrees, drawn, nth_random
 from proofcheck.core.signature import shape
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ZERO, Term, bind, fresh, node, substitute, subterms
 from proofcheck.prove.chance.linear import multiplied_out
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, inside, supposing, total
+from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, inside, total
+from proofcheck.prove.logic.induction_rule import inducted
 from proofcheck.prove.rates.timeline import is_about_all_steps, offset_of, replaced
 
 PATH = node("outcome", data="(path)")
@@ -122,10 +123,7 @@ class Recurrences:
         if len(steps) < len(first):
             return {}
         counter = node("index", ZERO, last, data=later.data)
-        premises = supposing(le(ZERO, last), both(*first.values())), generalised(later, supposing(before, both(*steps)))
-        binder = bind(counter, at(counter))
-        rule = Fact(implies(all_of(*[each.formula for each in premises]), for_all(binder)), node("induction", binder))
-        whole = rule.applied(*premises).at(counter)
+        whole = inducted(bind(counter, at(counter)), both(*first.values()), later, both(*steps)).at(counter)
         parts = [whole] if len(first) == 1 else [whole.part(place) for place in range(len(first))]
         return {_owner(state): generalised(counter, part) for state, part in zip(first, parts, strict=True)}
 

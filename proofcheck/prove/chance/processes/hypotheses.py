@@ -17,7 +17,7 @@ from proofcheck.prove.chance.processes.oracles import at_calls
 from proofcheck.prove.chance.processes.standins import StandIns
 from proofcheck.prove.chance.schemas import Schema, schemas_of
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import has_expectation, is_about_chance
+from proofcheck.prove.chance.terms import has_expectation, is_about_chance, is_sure
 from proofcheck.prove.classes.hypotheses import closed
 from proofcheck.prove.facts import Fact
 
@@ -86,7 +86,7 @@ class Path:
 
     def _parts(self, fact: Fact) -> list[Fact]:
         """At the outcome. What is assumed of another outcome alone says nothing of this one."""
-        if fact.formula.op == "for_all" and fact.formula.args[0].args[0].op == "outcome":
+        if is_sure(fact.formula):
             return fact.at(self.outcome).parts()
         return [] if any(symbol.op == "outcome" for symbol in fact.formula.free) else [fact]
 

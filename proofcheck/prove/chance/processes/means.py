@@ -3,30 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import all_of, eq, gap, pd
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.meaning.chance import NOTHING, as_one, expectation
 from proofcheck.core.signature import OPS, sort_of
-from proofcheck.core.terms import Rejected, Term, bind, instantiate, node, rewrite, substitute, subterms
-from proofcheck.prove.chance.linear import Evaluated, by_linearity, chained, equal_integrands
+from proofcheck.core.terms import Term, bind, instantiate, node, rewrite, substitute, subterms
+from proofcheck.prove.chance.linear import Evaluated, by_linearity, chained, equal_integrands, sign_of_mean
 from proofcheck.prove.chance.processes.history import Recurrences, Settled, moved
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import Integral, has_expectation
+from proofcheck.prove.chance.terms import Integral, has_expectation, needed
 from proofcheck.prove.facts import Fact, assumed, both, cited, combined, refuted
 from proofcheck.prove.rates.steps import like
 
-Value = TypeVar("Value")
 _AVERAGED = node("outcome", data="(averaged)")
 """The outcome of what stood under an expectation, where that must be told from what stood beside it."""
-
-
-def needed(found: Value | None) -> Value:
-    """A step without which the attempt cannot go on."""
-    if found is None:
-        raise Rejected("a step is not shown")
-    return found
 
 
 def reciprocal(context: Context, scalar: Term, positive: Term) -> tuple[Term, Term]:
@@ -128,13 +120,3 @@ def holds_in_the_mean(chance: Chance, recurrences: Recurrences, moment: Moment, 
     return mean_fact(
         chance, relation, convergence, stages.part(1).gap + sign_of_mean(chance, second, signed, stages.part(0))
     )
-
-
-def sign_of_mean(chance: Chance, integral: Integral, signed: Fact, convergence: Fact) -> Term:
-    """A witness for an expectation, from a relation between its integrand and zero."""
-    is_equation = signed.formula.op == "eq"
-    zero = signed.formula.args[is_equation]
-    nothing = needed(by_linearity(chance, integral.of(zero), zero))
-    having = [chance.everywhere(integral, signed), convergence, nothing.convergence]
-    mean = needed(chance.concluded("averaging", bind(integral.outcome, signed.formula), integral.known, having=having))
-    return mean.parts()[0].gap + nothing.equation.gap

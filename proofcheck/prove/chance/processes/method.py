@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from proofcheck.budgets.chance import Processes
@@ -10,7 +9,7 @@ from proofcheck.core.kernel.formulas import all_of, for_all, gap
 from proofcheck.core.meaning.chance import NOTHING, converges
 from proofcheck.core.signature import shape
 from proofcheck.core.terms import ZERO, Term, bind, subterms
-from proofcheck.prove.chance.convergence import chance_of
+from proofcheck.prove.chance.behind import from_a_mean, mean_behind
 from proofcheck.prove.chance.processes.averaging import Averager
 from proofcheck.prove.chance.processes.exact import by_exact_moments
 from proofcheck.prove.chance.processes.history import PATH, Recurrences, moved, with_value
@@ -19,8 +18,7 @@ from proofcheck.prove.chance.processes.integrability import with_bounded, with_r
 from proofcheck.prove.chance.processes.means import Moment, as_expectation
 from proofcheck.prove.chance.processes.noise import usable_means
 from proofcheck.prove.chance.processes.sums import running_sums
-from proofcheck.prove.chance.processes.tails import mean_behind
-from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.space import Chance, Method
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.classes.recognition import recognised
 from proofcheck.prove.facts import Fact, assumed, combined, inside
@@ -29,8 +27,6 @@ from proofcheck.prove.rates.method import by_rate
 from proofcheck.prove.rates.steps import show_at, show_step
 from proofcheck.prove.rates.timeline import Timeline, horizon_of, members
 from proofcheck.prove.scope import Scope
-
-Method = Callable[[Chance, Term], Fact | None]
 
 
 def by_process(chance: Chance, goal: Term, finish: Method) -> Fact | None:
@@ -68,7 +64,7 @@ def _exactly(chance: Chance, goal: Term) -> Fact | None:
 
 
 def _through_a_mean(mean: Term, finish: Method, chance: Chance, goal: Term) -> Fact | None:
-    """The goal, from that bound and from the hypotheses that are not about chance."""
+    """The bound on the mean is proved on a path."""
     wiser = with_runs(with_bounded(chance, NOTHING), _recurrences(chance), mean)
     finite = wiser.shown(converges(*mean.args[0].args))
     if finite is None:
@@ -76,11 +72,7 @@ def _through_a_mean(mean: Term, finish: Method, chance: Chance, goal: Term) -> F
     wiser = chance.with_symbol(PATH)
     wiser.take(finite)
     bound = _by_paths(wiser, mean)
-    if bound is None:
-        return None
-    written = [schema.fact for schema in chance.convergent if not schema.body.args[0].free - goal.free]
-    given = [*chance.fixed_facts(), *written, finite, bound]
-    return finish(chance_of(Scope(chance.scope.search, chance.scope.context, chance.scope.symbols, given, [])), goal)
+    return bound and from_a_mean(chance, goal, finite, bound, finish)
 
 
 def _by_paths(chance: Chance, goal: Term) -> Fact | None:
@@ -124,10 +116,8 @@ def _on_a_path(path: Path, means: list[MeanFact], goal: Term) -> tuple[Scope, di
                 formula = for_all(bind(index, formula))
             assumptions.setdefault(formula, mean)
     target, formulas = path.erased(goal), [*sure, *assumptions]
-    fixed = [
-        symbol for symbol in outer.symbols if symbol.op not in ("outcome", "random", "random_family", "random_sequence")
-    ]
-    symbols = frozenset({*fixed, *path.stand_ins.meanings})
+    # The random symbols stay for their names, which a proof must not bind.
+    symbols = frozenset({*[symbol for symbol in outer.symbols if symbol.op != "outcome"], *path.stand_ins.meanings})
     given = [*path.chance.fixed_facts(), *map(assumed, formulas)]
     return Scope(outer.search, outer.context.assuming(all_of(*formulas)), symbols, given, [target]), assumptions
 

@@ -11,9 +11,9 @@ from proofcheck.core.meaning.chance import NOTHING, knowing
 from proofcheck.core.signature import shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node, substitute, subterms
+from proofcheck.prove.chance.independence import pasts
 from proofcheck.prove.chance.processes.history import Settled
 from proofcheck.prove.chance.processes.hypotheses import MeanFact, Path
-from proofcheck.prove.chance.processes.independence import pasts
 from proofcheck.prove.chance.processes.means import Moment
 from proofcheck.prove.chance.processes.oracles import converges_on_the_path
 from proofcheck.prove.chance.terms import drawn_sources, has_expectation, highest_degree

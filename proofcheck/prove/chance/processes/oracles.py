@@ -9,14 +9,14 @@ from proofcheck.core.meaning.chance import NOTHING, as_one
 from proofcheck.core.terms import ZERO, Term, free_symbols, fresh, node, substitute, subterms
 from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.convergence import as_power_of_length
-from proofcheck.prove.chance.domination import below, by_form
+from proofcheck.prove.chance.domination import by_form, by_tonelli
 from proofcheck.prove.chance.processes.consequences import Indexed
 from proofcheck.prove.chance.processes.history import Recurrences
-from proofcheck.prove.chance.processes.means import Moment, as_expectation, needed, opened, sign_of_mean
+from proofcheck.prove.chance.processes.means import Moment, as_expectation, opened
 from proofcheck.prove.chance.schemas import Schema
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import Integral
-from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.chance.terms import Integral, needed
+from proofcheck.prove.facts import Fact, assumed, combined, supposing
 from proofcheck.prove.kinds import is_index
 
 
@@ -58,12 +58,8 @@ def converges_on_the_path(chance: Chance, recurrences: Recurrences, moment: Mome
     if found is None or found[1] != 2:
         return None
     first = as_expectation(chance, recurrences, square)
-    sign = combined(le(0, integral.body), square_of(chance, found[0]))
-    stage = Integral(past, first.equation.formula.args[0], NOTHING)
-    nonnegative = sign_of_mean(chance, integral._replace(known=moment.known), sign, first.convergence)
-    premise = stage.of(limit).convergence
-    second = needed(below(chance, stage, assumed(premise), nonnegative, bound.gap - first.equation.gap))
-    having = [generalised(path, sign), generalised(past, first.convergence), second]
-    whole = needed(chance.concluded("tonelli", integral.integrand, NOTHING, *moment.known.args[1:], having=having))
+    upper = combined(le(first.equation.formula.args[0], limit), bound.gap - first.equation.gap)
+    premise, sign = Integral(past, limit, NOTHING).convergence, square_of(chance, found[0])
+    whole = needed(by_tonelli(chance, integral, sign, first.convergence, upper, assumed(premise)))
     written = by_form(chance, integral.of(square.on_path(path).args[1]), as_one(integral.body), whole)
     return written and supposing(premise, written)

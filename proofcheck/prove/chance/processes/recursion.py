@@ -6,12 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from proofcheck.budgets.chance import Processes
-from proofcheck.core.kernel.formulas import le
 from proofcheck.core.meaning.chance import NOTHING, knowing
 from proofcheck.core.signature import shape
 from proofcheck.core.terms import Term, node
 from proofcheck.prove.chance.bounded import square_of
+from proofcheck.prove.chance.domination import by_tonelli
 from proofcheck.prove.chance.expansion import expanded, informations
+from proofcheck.prove.chance.independence import pasts
 from proofcheck.prove.chance.linear import Evaluated, chained, equal_integrands, multiplied_out
 from proofcheck.prove.chance.processes.history import (
     Recurrences,
@@ -21,10 +22,9 @@ from proofcheck.prove.chance.processes.history import (
     tidy_draw,
     with_value,
 )
-from proofcheck.prove.chance.processes.independence import pasts
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
-from proofcheck.prove.facts import Fact, combined, generalised, inside
+from proofcheck.prove.facts import Fact, inside
 from proofcheck.prove.notation import inner
 
 _PAST = node("outcome", data="(before the step)")
@@ -83,12 +83,7 @@ def square_converges(chance: Chance, recurrences: Recurrences, draw: Term) -> Fa
     finite = stage and chance.converges(stage.second.of(stage.first.value))
     if stage is None or finite is None:
         return None
-    having = [
-        generalised(integral.outcome, combined(le(0, integral.body), square_of(chance, draw))),
-        generalised(_PAST, stage.first.convergence),
-        equal_integrands(chance, stage.second, stage.first.equation).back.applied(finite),
-    ]
-    return chance.concluded("tonelli", integral.integrand, NOTHING, *stage.sources, having=having)
+    return by_tonelli(chance, integral, square_of(chance, draw), *stage.first, finite)
 
 
 def one_step_back(chance: Chance, recurrences: Recurrences, integral: Integral) -> Fact | None:
