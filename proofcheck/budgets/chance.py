@@ -6,7 +6,7 @@ class Processes:
 
     SHARE = 0.8
     """Of the work that is left."""
-    WORK_AFTERWARDS = 200_000
+    WORK_AFTERWARDS = 100_000
     """For the other methods, on a goal about sequences that has no proof on a path."""
     SHARE_OF_RECOGNITION = 0.3
     DEEPEST_DEFINITIONS = 4

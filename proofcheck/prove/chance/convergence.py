@@ -39,12 +39,13 @@ from proofcheck.prove.chance.linear import (
     prepared,
     prepared_poly,
 )
+from proofcheck.prove.chance.schemas import match_key
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, degree, highest_degree, indexed_parts
 from proofcheck.prove.facts import Fact, absurd, by_cases, by_sizes, combined
 from proofcheck.prove.kinds import is_index
-from proofcheck.prove.notation import fro, inner, power, trace
-from proofcheck.prove.polynomials import is_scalar, only_monomial, ratio, same_value, scaled
+from proofcheck.prove.notation import exp, fro, inner, power, trace
+from proofcheck.prove.polynomials import is_scalar, only_monomial, ratio, same_shape, same_value, scaled
 from proofcheck.prove.scope import Scope
 
 
@@ -69,6 +70,8 @@ def _search(chance: Chance, integral: Integral) -> Fact | None:
     if not integral.varies(integral.body):
         return by_form(chance, integral, integral.body)
     if fact := _in_an_empty_range(chance, integral) or as_written(chance, integral):
+        return fact
+    if fact := _in_other_words(chance, integral):
         return fact
     if found := linearised(chance, integral):
         return found.convergence
@@ -95,14 +98,31 @@ def _written(chance: Chance, integral: Integral) -> list[Fact]:
     """The facts on convergence under this information that are about the body's symbols and members."""
     known = integral.known
     kinds = {"information": known, "outcome": known.args[0]} if known.op == "knowing" else {"information": known}
-    facts = chance.instances(chance.convergent, integral.term, **kinds)
-    return [fact for fact in facts if chance.algebra.tidy_any(fact.formula.args[1]) is chance.algebra.tidy_any(known)]
+
+    def found() -> list[Fact]:
+        facts, tidy = chance.instances(chance.convergent, integral.term, **kinds), chance.algebra.tidy_any
+        return [fact for fact in facts if tidy(fact.formula.args[1]) is tidy(known)]
+
+    return chance.remembered(("convergent", known, len(chance.convergent), *match_key(integral.term)), found)
 
 
 def as_written(chance: Chance, integral: Integral) -> Fact | None:
     """If the claim writes this very expectation."""
     meter = chance.algebra.meter
     return next((fact for fact in _written(chance, integral) if same(fact.formula, integral.convergence, meter)), None)
+
+
+def _in_other_words(chance: Chance, integral: Integral) -> Fact | None:
+    """If it writes an integrand with the same normal form, or an exponential that differs by a fixed factor."""
+    body = integral.body
+    for fact in _written(chance, integral):
+        if same_value(chance.algebra, body, other := _body_of(fact.formula, integral)):
+            return by_form(chance, integral, as_one(other), fact)
+        if body.op == other.op == "exp" and same_shape(chance.algebra, body, other) and is_scalar(chance.algebra, body):
+            shift = chance.algebra.tidy(body.args[0] - other.args[0])
+            if not integral.varies(shift):
+                return by_form(chance, integral, exp(shift) * as_one(other), fact)
+    return None
 
 
 def as_power_of_length(chance: Chance, body: Term) -> tuple[Term, int] | None:

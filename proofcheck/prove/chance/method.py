@@ -37,6 +37,7 @@ from proofcheck.prove.chance.unions import unions
 from proofcheck.prove.chance.weights import take_consequences
 from proofcheck.prove.chance.written import Source, Written
 from proofcheck.prove.facts import Fact, both, generalised, supposing
+from proofcheck.prove.kinds import has_sequences
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -82,8 +83,11 @@ def show(chance: Chance, goal: Term) -> Fact | None:
         return chance.shown(goal)
     if fact := chance.shown(goal):
         return fact
-    if _is_about_a_process(chance, goal) and (fact := _briefly(chance, goal) or _by_process(chance, goal)):
-        return fact
+    if _is_about_a_process(chance, goal):
+        # Expanding along a recurrence is dear, and seldom shows an inequality.
+        is_expandable = goal.op == "eq" or not has_sequences(goal.free)
+        if fact := (_briefly(chance, goal) if is_expandable else None) or _by_process(chance, goal):
+            return fact
     return _by_moments(chance, goal)
 
 

@@ -10,7 +10,7 @@ from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import is_negation
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.terms import Term, fingerprint, instantiate, node, subterms
-from proofcheck.prove.chance.terms import INDEXED, indexed_parts
+from proofcheck.prove.chance.terms import INDEXED, indexed_parts, random_symbols
 from proofcheck.prove.facts import Fact, generalised
 from proofcheck.prove.kinds import is_index
 
@@ -70,6 +70,11 @@ class Schema(NamedTuple):
             if other.args[0] is part.args[0] and other.op == part.op
         ]
         return [position for position in dict.fromkeys(found) if position.free.isdisjoint(self.symbols)]
+
+
+def match_key(term: Term) -> tuple[frozenset[Term], ...]:
+    """Terms with one key have the same matches."""
+    return random_symbols(term), frozenset(indexed_parts(term)), frozenset(_entry_positions(term))
 
 
 def _entry_positions(term: Term) -> list[Term]:

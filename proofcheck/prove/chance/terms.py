@@ -73,6 +73,7 @@ def is_about_chance(term: Term) -> bool:
     return bool(random_symbols(term)) or has_expectation(term)
 
 
+@memoised
 def indexed_parts(term: Term) -> list[Term]:
     """The members that it names at positions which no binder of its own gives."""
     return [part for part in subterms(term) if part.op in INDEXED and part.args[1].free <= term.free]

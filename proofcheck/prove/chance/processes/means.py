@@ -9,7 +9,8 @@ from proofcheck.core.kernel.formulas import all_of, eq, gap, pd
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.meaning.chance import NOTHING, as_one, expectation
 from proofcheck.core.signature import OPS, sort_of
-from proofcheck.core.terms import Term, bind, instantiate, node, rewrite, substitute, subterms
+from proofcheck.core.terms import ZERO, Term, bind, instantiate, node, rewrite, substitute, subterms
+from proofcheck.prove.chance.domination import Product, by_two_squares
 from proofcheck.prove.chance.linear import Evaluated, by_linearity, chained, equal_integrands, sign_of_mean
 from proofcheck.prove.chance.processes.history import Recurrences, Settled, moved
 from proofcheck.prove.chance.space import Chance
@@ -113,10 +114,19 @@ def holds_in_the_mean(chance: Chance, recurrences: Recurrences, moment: Moment, 
         if chance.algebra.tidy_any(substitute(moment.known, here)) is chance.algebra.tidy_any(known):
             convergence, equation = as_expectation(chance, recurrences, moment.at(here)._replace(known=known))
             return mean_fact(chance, relation, convergence, equation.gap + moved(fact, here).gap)
-    convergence, first = needed(chance.converges(integral)), as_expectation(chance, recurrences, moment)
+    convergence = needed(_as_two_squares(chance, integral, relation) or chance.converges(integral))
+    first = as_expectation(chance, recurrences, moment)
     stages = needed(chance.concluded("tower", integral.integrand, known, *moment.known.args[1:], having=[convergence]))
     second = Integral(moment.known.args[0], first.equation.formula.args[0], known)
     signed = combined(like(chance.scope, relation, second.body), first.equation.gap + fact.gap)
     return mean_fact(
         chance, relation, convergence, stages.part(1).gap + sign_of_mean(chance, second, signed, stages.part(0))
     )
+
+
+def _as_two_squares(chance: Chance, integral: Integral, relation: Term) -> Fact | None:
+    """The product of the noise with a known vector converges if both squares do. Multiplying out would be dearer."""
+    if relation.args[0].op != "inner" or relation.args[1] is not ZERO:
+        return None
+    known, noise = relation.args[0].args
+    return by_two_squares(chance, integral, Product(known.T, noise, is_trace=True))
