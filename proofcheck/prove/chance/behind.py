@@ -21,20 +21,35 @@ from proofcheck.prove.scope import Scope
 
 def mean_behind(chance: Chance, goal: Term) -> Term | None:
     """The bound on a mean from which Jensen's or Markov's inequality would give the goal."""
+    if goal.op != "le":
+        return None
     mean, bound = goal.args
-    if goal.op != "le" or mean.op != "expectation" or has_expectation(bound):
+    is_likely = bound.op == "expectation"
+    if is_likely:
+        # That an event is likely says that its denial is not.
+        mean, bound = bound, chance.algebra.tidy(1 - mean)
+    if mean.op != "expectation" or has_expectation(bound):
         return None
     integral = chance.opened(*mean.args)
     body = integral.body
-    if body.op in ("fro", "abs"):
+    if body.op in ("fro", "abs") and not is_likely:
         return le(integral.of(power(body, 2)).term, squared(bound))
-    if body.op != "indicator" or body.args[0].op not in ("le", "lt") or integral.varies(level := body.args[0].args[0]):
+    if body.op != "indicator" or body.args[0].op not in ("le", "lt"):
         return None
-    value = body.args[0].args[1]
+    level, value = body.args[0].args[:: -1 if is_likely else 1]
+    if integral.varies(level):
+        return None
     if value.op in ("fro", "abs"):
-        value, level = power(value, 2), power(level, 2)
-    is_quotient = bound.op == "div" and same_value(chance.algebra, bound.args[1], level)
-    return le(integral.of(value).term, bound.args[0] if is_quotient else level * bound)
+        value, level = power(value, 2), squared(level)
+    return le(integral.of(value).term, _product(chance, bound, level))
+
+
+def _product(chance: Chance, first: Term, second: Term) -> Term:
+    """If one is a quotient by the other, its numerator as it is written: a potential is guessed from that form."""
+    for quotient, other in ((first, second), (second, first)):
+        if quotient.op == "div" and same_value(chance.algebra, quotient.args[1], other):
+            return quotient.args[0]
+    return first * second
 
 
 def from_a_mean(chance: Chance, goal: Term, finite: Fact, bound: Fact, finish: Method) -> Fact | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap, le, lt
 from proofcheck.core.kernel.words import SCALAR, Poly
-from proofcheck.core.terms import Term
+from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.polynomials import coefficient_of
 from proofcheck.prove.scope import Effort, Scope
@@ -53,6 +53,21 @@ def _slope(scope: Scope, value: Term, moment: Term) -> Term | None:
     return None if moment in scope.algebra.tidy(value - slope * moment).free | slope.free else slope
 
 
+def _positive(scope: Scope, slope: Term) -> Fact | None:
+    """A look does not see a product of known bounds that has been multiplied out, such as a variance over a level."""
+    if fact := scope.show(lt(0, slope)):
+        return fact
+    terms = scope.algebra.normal(slope).terms
+    if len(terms) < 2:
+        return None
+    lead, common, rest = scope.algebra.content(terms)
+    for sign in (1, -1):
+        first = scope.show(lt(0, sign * lead * scope.algebra.monomial_term(common, ONE)))
+        if first and (second := scope.show(lt(0, sign * scope.algebra.term(Poly(rest))))):
+            return combined(lt(0, slope), first.gap * second.gap)
+    return None
+
+
 def _without(scope: Scope, value: Term, moment: Term) -> Iterator[tuple[Fact, Term, Term]]:
     """A positive factor, a witness, and a rest without the moment: the factor times the value is their sum."""
     slope = _slope(scope, value, moment)
@@ -63,7 +78,7 @@ def _without(scope: Scope, value: Term, moment: Term) -> Iterator[tuple[Fact, Te
             reduced = scope.rewriter.reduce(bound.poly)
             known = scope.algebra.term(reduced.poly)
             own = None if scope.unbound_indices(bound.witness) else _slope(scope, known, moment)
-            if weight and own and (factor := scope.show(lt(0, sign * own))):
+            if weight and own and (factor := _positive(scope, sign * own)):
                 multiple = weight.gap * (bound.witness - reduced.witness)
                 yield factor, multiple, factor.formula.args[1] * value - weight.formula.args[1] * known
         if weight:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 
 from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ONE, Term, free_symbols, fresh, instantiate, node, substitute
@@ -10,11 +12,13 @@ from proofcheck.prove.chance.factors import cancelled
 from proofcheck.prove.chance.finishing import by_expanding
 from proofcheck.prove.chance.generating import exponent_of, is_generating, of_a_sum
 from proofcheck.prove.chance.schemas import Schema
-from proofcheck.prove.chance.space import Chance
+from proofcheck.prove.chance.space import Chance, under_quantifiers
 from proofcheck.prove.chance.tails import Tail, one_sided, tails
 from proofcheck.prove.chance.terms import outside_binders
+from proofcheck.prove.chance.unions import largest_members
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, generalised
+from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import exp
 from proofcheck.prove.polynomials import coefficient_of, same_value
 from proofcheck.prove.scope import Effort
@@ -23,16 +27,18 @@ from proofcheck.prove.scope import Effort
 def at_best_exponents(written: Written) -> Chance | None:
     """With each hypothesis about all scalars taken at those values; None if there are none."""
     chance = _with_sums(written)
-    values = [value for schema in chance.schemas for value in _best_exponents(written, schema)]
-    if not values:
-        return None
     inner = chance.copy()
-    for fact in {schema.fact: None for schema in [*chance.convergent, *chance.schemas]}:
-        formula = fact.formula
-        if formula.op == "for_all" and formula.args[0].args[0].op == "var" and formula.args[0].args[0].args == SCALAR:
-            for value in dict.fromkeys(values):
-                inner.take(_discharged(inner, fact.at(value)))
-    return inner
+    for value in dict.fromkeys(value for schema in chance.schemas for value in _best_exponents(written, schema)):
+        for fact in {schema.fact: None for schema in [*chance.convergent, *chance.schemas]}:
+            for instance in under_quantifiers(chance, fact, partial(_at_scalar, value)):
+                inner.take(instance)
+    return inner if len(inner.facts) > len(chance.facts) else None
+
+
+def _at_scalar(value: Term, chance: Chance, fact: Fact) -> Iterator[Fact]:
+    symbol = fact.formula.args[0].args[0] if fact.formula.op == "for_all" else None
+    if symbol is not None and symbol.op == "var" and symbol.args == SCALAR:
+        yield _discharged(chance, fact.at(value))
 
 
 def _with_sums(written: Written) -> Chance:
@@ -59,9 +65,10 @@ def _discharged(chance: Chance, fact: Fact) -> Fact:
 def _best_exponents(written: Written, schema: Schema) -> Iterator[Term]:
     """Where `exp(a * s ** 2 + b * s)` bounds the mean of `exp(s * X)`, the tail beyond c has `(c - b) / (2 * a)`."""
     algebra, body = written.chance.algebra, schema.body
-    if [symbol.op for symbol in schema.symbols] != ["var"] or not is_generating(schema):
+    scalars = [symbol for symbol in schema.symbols if not is_index(symbol)]
+    if [symbol.op for symbol in scalars] != ["var"] or not is_generating(schema):
         return
-    (s,), (mean, bound) = schema.symbols, body.args
+    (s,), (mean, bound) = scalars, body.args
     exponent = exponent_of(algebra, bound)
     if exponent is None or s.args != SCALAR:
         return
@@ -77,7 +84,9 @@ def _best_exponents(written: Written, schema: Schema) -> Iterator[Term]:
             if each.op == "var" and each.args == SCALAR
         ]
         return
-    for tail in _wanted_tails(written):
-        for sign in (1, -1):
-            if not tail.integral.varies(level := algebra.tidy(quantity - sign * (tail.value - tail.level))):
-                yield cancelled(algebra, (level - linear) / (2 * quadratic))
+    largest = [Tail(top, top.body.args[0].args[1], level) for top, level in largest_members(written)]
+    for tail, sign in product([*_wanted_tails(written), *largest], (1, -1)):
+        for values in schema.matches(algebra, tail.value, {"var": s}):
+            level = algebra.tidy(substitute(quantity, values) - sign * (tail.value - tail.level))
+            best = cancelled(algebra, (level - linear) / (2 * quadratic))
+            yield from [best] * (best.free <= written.chance.scope.symbols)

@@ -1,12 +1,14 @@
-"""Guessing the fixed factor between two random scalars. A guess needs no proof, so it may cancel freely."""
+"""Fixed factors: guessing the one between two random scalars, and dividing by one that is positive."""
 
 from __future__ import annotations
 
+from proofcheck.core.kernel.formulas import eq, pd
 from proofcheck.core.kernel.normal import Algebra
+from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.words import Monomial, power_term, spelling
 from proofcheck.core.terms import ONE, ZERO, Term, number
 from proofcheck.prove.chance.terms import degree
-from proofcheck.prove.facts import total
+from proofcheck.prove.facts import assumed, cited, combined, refuted, total
 from proofcheck.prove.polynomials import scalar_product
 
 
@@ -32,7 +34,7 @@ def _coefficients(algebra: Algebra, outcome: Term, scalar: Term) -> dict[Monomia
 
 
 def cancelled(algebra: Algebra, scalar: Term) -> Term:
-    """In normal form, and without factors that stand beside their inverses."""
+    """In normal form, and without factors that stand beside their inverses. That is a guess, with no proof."""
     terms = [ZERO]
     for monomial, value in algebra.normal(scalar).terms.items():
         powers = dict(monomial.scalars)
@@ -42,3 +44,11 @@ def cancelled(algebra: Algebra, scalar: Term) -> Term:
         rest = monomial._replace(scalars=tuple(pair for pair in powers.items() if pair[1]))
         terms.append(number(value) * algebra.monomial_term(rest, ONE))
     return algebra.tidy(total(terms))
+
+
+def reciprocal(context: Context, scalar: Term, positive: Term) -> tuple[Term, Term]:
+    """From a witness that a scalar is positive: those for its reciprocal, and for the product of the two less 1."""
+    determinant, sign = cited(context, "pd_det", scalar).applied(combined(pd(scalar), positive)).parts()
+    vanishes = eq(determinant.formula.args[1], 0)
+    law = cited(context, "inverse", scalar).applied(refuted(vanishes, determinant.gap - assumed(vanishes).gap))
+    return sign.gap, law.part(0).gap

@@ -14,7 +14,7 @@ from proofcheck.core.kernel.words import Monomial, Number, Poly, spelling
 from proofcheck.core.kernel.words import upright as upright_letter
 from proofcheck.core.meaning.chance import agrees, as_one, leaves
 from proofcheck.core.terms import ZERO, Rejected, Term, bind, node, rewrite
-from proofcheck.prove.chance.pointwise import simplified
+from proofcheck.prove.chance.pointwise import by_two_values, simplified
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.splitting import Split, Varies, finest_split, is_matrix, splits, upright
 from proofcheck.prove.chance.terms import Integral, degree, has_expectation, needed
@@ -111,7 +111,7 @@ def prepared(chance: Chance, integral: Integral) -> Fact:
     def compute() -> Fact:
         steps, current = list[Fact](), integral
         # Rewriting must not reach what is known, and may bring in more of it.
-        for method in (known_taken_out, simplified, known_taken_out):
+        for method in (known_taken_out, by_two_values, simplified, known_taken_out):
             if step := method(chance, current):
                 steps.append(step)
                 current = current.of(step.formula.args[1])

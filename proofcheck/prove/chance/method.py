@@ -13,6 +13,7 @@ from proofcheck.core.terms import Term, apart
 from proofcheck.prove.chance.behind import from_a_mean, mean_behind
 from proofcheck.prove.chance.convergence import chance_of
 from proofcheck.prove.chance.definitions import solve_hypotheses
+from proofcheck.prove.chance.expansion import expanded_fact
 from proofcheck.prove.chance.exponents import at_best_exponents
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
 from proofcheck.prove.chance.generating import generating_bounds, is_generating
@@ -33,7 +34,7 @@ from proofcheck.prove.chance.squares import (
 )
 from proofcheck.prove.chance.tails import cells, chernoff, markov, second_moments
 from proofcheck.prove.chance.terms import atoms_in, has_expectation, replaced
-from proofcheck.prove.chance.unions import unions
+from proofcheck.prove.chance.unions import maxima, unions
 from proofcheck.prove.chance.weights import take_consequences
 from proofcheck.prove.chance.written import Source, Written
 from proofcheck.prove.facts import Fact, both, generalised, supposing
@@ -187,23 +188,35 @@ def _without_centring(chance: Chance, goal: Term) -> Fact | None:
 
 def _through_a_mean(chance: Chance, goal: Term) -> Fact | None:
     """A mean length or a tail, from a mean square, which expands."""
-    mean = mean_behind(chance, goal) if goal.op == "le" else None
+    mean = mean_behind(chance, goal)
     finite = mean and chance.shown(converges(*mean.args[0].args))
     bound = mean and finite and _briefly(chance, mean, list(ranges(_written(chance, mean))))
     return finite and bound and from_a_mean(chance, goal, finite, bound, partial(_by_facts, (signs, variances, markov)))
 
 
+def _by_each_member(chance: Chance, goal: Term) -> Fact | None:
+    """After a union bound, the events of the members are tails in their turn."""
+    bounds = list(unions(_written(chance, goal)))
+    if not bounds:
+        return None
+    inner = chance.copy()
+    for bound in bounds:
+        inner.take(expanded_fact(chance, bound))
+    return _by_chernoff(inner, goal) or _by_facts((markov, chernoff), inner, goal)
+
+
 def _by_chernoff(chance: Chance, goal: Term) -> Fact | None:
     inner = at_best_exponents(_written(chance, goal))
-    return inner and _by_facts((chernoff,), inner, goal)
+    return inner and _by_facts((chernoff, maxima), inner, goal)
 
 
 METHODS: list[Method] = [
     _by_atoms,
-    partial(_by_facts, (generating_bounds,)),
+    partial(_by_facts, (generating_bounds, maxima)),
     _by_chernoff,
     partial(_by_facts, (signs, variances, ranges, cells, unions, markov, chernoff, lengths, models)),
     partial(_by_integrands, Effort.TRY),
+    _by_each_member,
     partial(_by_facts, (inner_products, geometric_means, members, regressions, defining_bounds, second_moments)),
     partial(_by_facts, (tangents,)),
     _through_a_mean,

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from proofcheck.core.kernel.formulas import eq
-from proofcheck.core.kernel.words import Monomial, Poly
+from functools import partial
+
+from proofcheck.core.kernel.formulas import eq, not_
+from proofcheck.core.kernel.words import SCALAR, Monomial, Poly
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.chance.events import as_polynomial, by_connectives, idempotent, simple_events
 from proofcheck.prove.chance.space import Chance
-from proofcheck.prove.chance.terms import Integral
-from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.polynomials import only_monomial
+from proofcheck.prove.chance.terms import Integral, outside_binders, replaced
+from proofcheck.prove.facts import Fact, assumed, by_cases, combined, inside, supposing
+from proofcheck.prove.notation import inv
+from proofcheck.prove.polynomials import is_scalar, only_monomial
 from proofcheck.prove.scope import Scope
 
 _SIMPLER_WHEN_SQUARED = ("sqrt", "abs", "indicator")
@@ -63,6 +66,32 @@ def simplified(chance: Chance, integral: Integral) -> Fact | None:
         return None
     value = algebra.tidy(body - algebra.term(varying) + algebra.term(reduced.poly))
     return combined(eq(body, value), reduced.witness)
+
+
+def by_two_values(chance: Chance, integral: Integral) -> Fact | None:
+    """A function of one quantity that is 0 or 1 is the line through its two values."""
+    outcome, body, _ = integral
+    if body.op not in ("exp", "log", "call") or not is_scalar(chance.algebra, body):
+        return None
+    draws = [each for each in outside_binders(body, "drawn") if integral.varies(each)]
+    if len(draws) != 1 or not is_scalar(chance.algebra, d := draws[0]) or integral.varies(replaced(body, d, ONE)):
+        return None
+    has_equations = any(fact.formula.op == "eq" for fact in chance.surely(body, outcome))
+    own_square = scope_at(chance, integral).show(eq(d * d, d)) if has_equations else None
+    if own_square is None:
+        return None
+    low, high = replaced(body, d, ZERO), replaced(body, d, ONE)
+    line, is_zero = eq(body, low + d * (high - low)), eq(d, ZERO)
+
+    def at(value: Fact) -> Fact:
+        return combined(line, inside(partial(replaced, body, d), value, SCALAR).gap - value.gap * (high - low))
+
+    inverse = chance.scope.theorem("inverse", d)
+    regular = inverse.formula.args[0]
+    vanishes = assumed(regular.args[0])
+    law = inverse.applied(supposing(vanishes.formula, assumed(not_(is_zero)).applied(combined(is_zero, vanishes.gap))))
+    is_one = combined(eq(d, ONE), inv(d) * own_square.gap - (d - 1) * law.part(0).gap)
+    return by_cases(is_zero, at(assumed(is_zero)), at(is_one))
 
 
 def _may_shorten(monomial: Monomial, outcome: Term) -> bool:

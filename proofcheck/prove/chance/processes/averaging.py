@@ -15,10 +15,11 @@ from proofcheck.core.kernel.rules import Context, Sign
 from proofcheck.core.meaning.chance import NOTHING, SOME_OUTCOME, agrees, as_one
 from proofcheck.core.signature import sort_of
 from proofcheck.core.terms import ZERO, Rejected, Term, apart, bind, memoised, node, require, substitute
+from proofcheck.prove.chance.factors import reciprocal
 from proofcheck.prove.chance.linear import by_linearity, equal_integrands
 from proofcheck.prove.chance.processes.history import Settled, moved
 from proofcheck.prove.chance.processes.hypotheses import MeanFact, Path
-from proofcheck.prove.chance.processes.means import holds_in_the_mean, in_the_mean, mean_fact, reciprocal
+from proofcheck.prove.chance.processes.means import holds_in_the_mean, in_the_mean, mean_fact
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, needed
 from proofcheck.prove.classes.rows import times

@@ -14,10 +14,10 @@ from proofcheck.prove.chance.bounded import square_of
 from proofcheck.prove.chance.convergence import as_length, as_power_of_length
 from proofcheck.prove.chance.domination import below, by_form, by_minkowski
 from proofcheck.prove.chance.events import term_below_sum
+from proofcheck.prove.chance.factors import reciprocal
 from proofcheck.prove.chance.linear import by_linearity
 from proofcheck.prove.chance.processes.consequences import at_any_index
 from proofcheck.prove.chance.processes.history import Recurrences, draws
-from proofcheck.prove.chance.processes.means import reciprocal
 from proofcheck.prove.chance.processes.recursion import square_converges
 from proofcheck.prove.chance.schemas import schemas_of
 from proofcheck.prove.chance.space import Chance

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from proofcheck.core.kernel.formulas import all_of, eq, gap, pd
-from proofcheck.core.kernel.rules import Context
+from proofcheck.core.kernel.formulas import all_of, eq, gap
 from proofcheck.core.meaning.chance import NOTHING, as_one, expectation
 from proofcheck.core.signature import OPS, sort_of
 from proofcheck.core.terms import ZERO, Term, bind, instantiate, node, rewrite, substitute, subterms
@@ -15,19 +14,11 @@ from proofcheck.prove.chance.linear import Evaluated, by_linearity, chained, equ
 from proofcheck.prove.chance.processes.history import Recurrences, Settled, moved
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, has_expectation, needed
-from proofcheck.prove.facts import Fact, assumed, both, cited, combined, refuted
+from proofcheck.prove.facts import Fact, both, combined
 from proofcheck.prove.rates.steps import like
 
 _AVERAGED = node("outcome", data="(averaged)")
 """The outcome of what stood under an expectation, where that must be told from what stood beside it."""
-
-
-def reciprocal(context: Context, scalar: Term, positive: Term) -> tuple[Term, Term]:
-    """From a witness that a scalar is positive: those for its reciprocal, and for the product of the two less 1."""
-    determinant, sign = cited(context, "pd_det", scalar).applied(combined(pd(scalar), positive)).parts()
-    vanishes = eq(determinant.formula.args[1], 0)
-    law = cited(context, "inverse", scalar).applied(refuted(vanishes, determinant.gap - assumed(vanishes).gap))
-    return sign.gap, law.part(0).gap
 
 
 def with_linear_parts(term: Term, replace: Callable[[Term], Term]) -> Term:
