@@ -13,7 +13,7 @@ from proofcheck.prove.chance.finishing import by_expanding
 from proofcheck.prove.chance.generating import exponent_of, is_generating, of_a_sum
 from proofcheck.prove.chance.schemas import Schema
 from proofcheck.prove.chance.space import Chance, under_quantifiers
-from proofcheck.prove.chance.tails import Tail, one_sided, tails
+from proofcheck.prove.chance.tails import Tail, is_exponential, one_sided, tails
 from proofcheck.prove.chance.terms import outside_binders
 from proofcheck.prove.chance.unions import largest_members
 from proofcheck.prove.chance.written import Written
@@ -45,7 +45,7 @@ def _with_sums(written: Written) -> Chance:
     """With a bound for all s on the mean of `exp(s * S)`, for each tail of a sum S whose terms have one."""
     chance = written.chance.copy()
     s = fresh(node("var", ONE, ONE, data="s"), *chance.scope.symbols)
-    for tail in _wanted_tails(written) if outside_binders(written.goal, "exp") else ():
+    for tail in _wanted_tails(written) if is_exponential(written.goal) else ():
         with chance.scope.tentatively():
             for fact in of_a_sum(chance.with_symbol(s), tail.integral.of(exp(s * tail.value))) or ():
                 chance.take(generalised(s, fact))
@@ -85,6 +85,9 @@ def _best_exponents(written: Written, schema: Schema) -> Iterator[Term]:
         ]
         return
     largest = [Tail(top, top.body.args[0].args[1], level) for top, level in largest_members(written)]
+    for divided in [part for tail in largest for part in outside_binders(tail.level, "div")]:
+        # A bound such as `log(k) / s + s * var / 2` names its rate.
+        yield from [divided.args[1]] * (divided.args[1].op == "var")
     for tail, sign in product([*_wanted_tails(written), *largest], (1, -1)):
         for values in schema.matches(algebra, tail.value, {"var": s}):
             level = algebra.tidy(substitute(quantity, values) - sign * (tail.value - tail.level))

@@ -15,7 +15,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, apart, bind, fresh, instantia
 from proofcheck.prove.chance.bounded import interval
 from proofcheck.prove.chance.domination import below, by_form, by_tonelli
 from proofcheck.prove.chance.expansion import expanded, informations
-from proofcheck.prove.chance.factors import cancelled, rate_between
+from proofcheck.prove.chance.factors import rate_between
 from proofcheck.prove.chance.independence import between_members, identical_member, pasts, without_information
 from proofcheck.prove.chance.linear import averaged, averaged_through, by_linearity
 from proofcheck.prove.chance.schemas import Schema
@@ -66,11 +66,11 @@ def _shifted(chance: Chance, integral: Integral, other: Bounded, shift: Term) ->
 
 def _of_a_term(chance: Chance, integral: Integral) -> Bounded | None:
     """Given what is known, by a hypothesis; or regardless of it, if the term is independent of it."""
-    if found := _by_hypothesis(chance, integral):
+    if found := by_hypothesis(chance, integral):
         return found
     equal, plain = without_information(chance, integral), integral._replace(known=NOTHING)
     found = equal and next(
-        filter(None, (rule(chance, plain) for rule in (_by_hypothesis, _by_first_member, _by_value, _by_chord))), None
+        filter(None, (rule(chance, plain) for rule in (by_hypothesis, _by_first_member, _by_value, _by_chord))), None
     )
     if equal is None or found is None:
         return None
@@ -78,7 +78,7 @@ def _of_a_term(chance: Chance, integral: Integral) -> Bounded | None:
     return Bounded(equal.back.applied(found.convergence), bound)
 
 
-def _by_hypothesis(chance: Chance, integral: Integral) -> Bounded | None:
+def by_hypothesis(chance: Chance, integral: Integral) -> Bounded | None:
     """One that bounds the mean of the same exponential, up to a fixed factor, or that of `exp(s * X)` for all s."""
     algebra, known = chance.algebra, integral.known
     kinds = {"information": known} | ({} if known is NOTHING else {"outcome": known.args[0]})
@@ -102,7 +102,7 @@ def _by_first_member(chance: Chance, integral: Integral) -> Bounded | None:
     """Under `iid`, by a hypothesis about that."""
     member = identical_member(chance, integral)
     alike = member and between_members(chance, integral, first_of(member[1].args[0]), member[1].args[1])
-    found = alike and _by_hypothesis(chance, chance.opened(*alike.part(0).formula.args[0].args))
+    found = alike and by_hypothesis(chance, chance.opened(*alike.part(0).formula.args[0].args))
     if alike is None or found is None:
         return None
     bound = combined(le(integral.term, found.limit), found.bound.gap + alike.part(0).gap)
@@ -182,6 +182,15 @@ def _as_exponential(chance: Chance, bound: Fact) -> Fact:
     return combined(le(mean, exp(limit - 1)), bound.gap + chance.scope.theorem("exp", limit - 1).part(1).gap)
 
 
+def in_lowest_terms(chance: Chance, bound: Fact) -> Fact:
+    """With one exponential on the right, whose exponent has no factor beside its inverse and no squared root."""
+    bound = _as_exponential(chance, bound)
+    mean, limit = bound.formula.args
+    reduced = chance.plain_scope(symbols=limit.free).simplify(chance.algebra.normal(limit.args[0]))
+    equation = combined(eq(limit.args[0], chance.algebra.term(reduced.poly)), reduced.witness)
+    return combined(le(mean, exp(equation.formula.args[1])), bound.gap - inside(exp, equation, SCALAR).gap)
+
+
 # Sums.
 
 
@@ -195,15 +204,7 @@ def of_a_sum(chance: Chance, integral: Integral) -> Bounded | None:
     index, summand = apart(sums[0].args[0], factor, *chance.scope.symbols, *chance.scope.context.assumptions)
     found = _Run(chance, outcome, index, factor * summand).bounded()
     found = found and _shifted(chance, integral, found, shift)
-    return found and found._replace(bound=_with_factors_cancelled(chance, _as_exponential(chance, found.bound)))
-
-
-def _with_factors_cancelled(chance: Chance, bound: Fact) -> Fact:
-    """The exponent for a mean of k terms has k beside its inverse, where the plain prover would not reach it."""
-    mean, limit = bound.formula.args
-    plainer = cancelled(chance.algebra, limit.args[0])
-    equation = chance.shown(eq(limit.args[0], plainer))
-    return combined(le(mean, exp(plainer)), bound.gap - inside(exp, equation, SCALAR).gap) if equation else bound
+    return found and found._replace(bound=in_lowest_terms(chance, found.bound))
 
 
 class _Run:

@@ -11,19 +11,21 @@ from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap, le
 from proofcheck.core.kernel.law_axioms import LAWS
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import ONE, ZERO, Term, subterms
-from proofcheck.prove.chance.events import by_connectives, by_truth_table, simple_events
+from proofcheck.core.terms import ONE, ZERO, Term, fresh, node, subterms
+from proofcheck.prove.chance.convergence import chance_of
+from proofcheck.prove.chance.events import by_connectives, by_truth_table, indicators_in, simple_events
 from proofcheck.prove.chance.expansion import value_of
 from proofcheck.prove.chance.factors import rate_between
 from proofcheck.prove.chance.finishing import at_one_outcome, by_expanding
+from proofcheck.prove.chance.generating import by_hypothesis, in_lowest_terms
 from proofcheck.prove.chance.linear import averaged
 from proofcheck.prove.chance.squares import by_cauchy_schwarz, signs
 from proofcheck.prove.chance.terms import Integral, replaced
 from proofcheck.prove.chance.written import Written
-from proofcheck.prove.facts import Fact, combined
+from proofcheck.prove.facts import Fact, combined, generalised
 from proofcheck.prove.notation import exp, power, sandwich
 from proofcheck.prove.polynomials import is_scalar, scalar_product
-from proofcheck.prove.scope import Effort
+from proofcheck.prove.scope import Effort, Scope
 
 
 class Tail(NamedTuple):
@@ -81,23 +83,42 @@ def one_sided(tail: Tail) -> list[Tail]:
     return [Tail(tail.integral.of(indicator(le(level, side))), side, level) for side in (value, -value)]
 
 
+def is_exponential(goal: Term) -> bool:
+    """Whether it may bound a tail by an exponential, or give the level at which such a bound is small."""
+    return any(part.op in ("exp", "log") for part in subterms(goal))
+
+
 def chernoff(written: Written) -> Iterator[Fact]:
     """Markov's inequality for each exponential that the claim writes, or that a known distribution suggests."""
-    exponentials = [each for each in written.integrals if each.body.op == "exp"]
+    has_exponentials = any(each.body.op == "exp" for each in written.integrals)
     has_law = any(schema.body.op in LAWS for schema in written.chance.schemas)
-    is_wanted = has_law and any(part.op == "exp" for part in subterms(written.goal))
-    for tail in tails(written) if exponentials or is_wanted else ():
+    is_wanted = has_law and is_exponential(written.goal)
+    for tail in tails(written) if has_exponentials or is_wanted else ():
         if written.wants(tail.integral) > 0:
             continue
         sides = one_sided(tail)
-        for side, each in product(dict.fromkeys([*sides, tail]), exponentials):
-            if each.known is side.integral.known:
-                yield from written.within_share(partial(_by_exponential, written, side, each.body.args[0]))
+        for side, exponent in product(dict.fromkeys([*sides, tail]), written.exponents(tail.integral)):
+            yield from written.within_share(partial(_by_exponential, written, side, exponent))
         for side in sides if is_wanted else ():
             yield from written.within_share(partial(_by_exponential, written, side, _gaussian_exponent(written, side)))
         if len(sides) > 1:
-            bound = le(tail.integral.body, sides[0].integral.body + sides[1].integral.body)
-            yield from written.within_share(partial(_averaged_if_sure, written, tail.integral, bound))
+            yield from written.within_share(partial(_within_its_sides, written, tail))
+
+
+def _within_its_sides(written: Written, tail: Tail) -> list[Fact]:
+    """It is shown for any value and level, and without the hypotheses, which would only make the search longer."""
+    scope, (event,) = written.chance.scope, simple_events(*indicators_in(tail.integral.body)[0].args)
+    value, level = (fresh(node("var", ONE, ONE, data=name), *scope.symbols) for name in ("value", "level"))
+    size = node("abs", value)
+    beyond = replaced(
+        tail.integral.body, event, event.with_args(*[size if side is tail.value else level for side in event.args])
+    )
+    first, second = one_sided(Tail(tail.integral, size, level))
+    general = le(beyond, first.integral.body + second.integral.body)
+    bare = chance_of(Scope(scope.search, scope.context, scope.symbols | {value, level}, [], []))
+    fact = at_one_outcome(bare, general)
+    fact = fact and generalised(value, generalised(level, fact)).at(tail.value.args[0]).at(tail.level)
+    return written.mean_of(tail.integral, fact)
 
 
 def _gaussian_exponent(written: Written, tail: Tail) -> Term:
@@ -114,9 +135,10 @@ def _by_exponential(written: Written, tail: Tail, exponent: Term) -> list[Fact]:
     if rate is None:
         return []
     excess = rate * (tail.value - tail.level)
-    if event.varies(algebra.tidy(excess - exponent)) or not (
-        sign := by_expanding(chance, le(0, rate), effort=Effort.TRY)
-    ):
+    if event.varies(algebra.tidy(excess - exponent)) or chance.shown(le(rate, 0)):
+        return []
+    sign = chance.shown(le(0, rate)) or by_expanding(chance, le(0, rate), effort=Effort.TRY)
+    if sign is None:
         return []
     positive, tangent = chance.scope.theorem("exp", excess).parts()
 
@@ -126,7 +148,11 @@ def _by_exponential(written: Written, tail: Tail, exponent: Term) -> list[Fact]:
         beyond = at_one_outcome(chance, le(tail.level, tail.value), cases, Effort.LOOK)
         return beyond and combined(relation, tangent.gap + sign.gap * beyond.gap)
 
-    return written.mean_of(event, by_truth_table(chance.scope, le(event.body, exp(excess)), leaf))
+    found = written.mean_of(event, by_truth_table(chance.scope, le(event.body, exp(excess)), leaf))
+    known = by_hypothesis(chance, event.of(exp(excess))) if found else None
+    if known is None:
+        return found
+    return [in_lowest_terms(chance, combined(le(event.term, known.limit), found[0].gap + known.bound.gap))]
 
 
 def markov(written: Written) -> Iterator[Fact]:

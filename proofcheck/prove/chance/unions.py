@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from proofcheck.core.kernel.formulas import for_all, le, lt, not_
 from proofcheck.core.meaning.chance import indicator
-from proofcheck.core.terms import Term, apart, bind, instantiate, substitute
+from proofcheck.core.terms import Term, apart, bind, instantiate
 from proofcheck.prove.chance.events import by_connectives, term_below_sum
 from proofcheck.prove.chance.factors import rate_between, reciprocal
 from proofcheck.prove.chance.finishing import by_expanding
@@ -14,7 +14,6 @@ from proofcheck.prove.chance.tails import simple_indicators
 from proofcheck.prove.chance.terms import Integral
 from proofcheck.prove.chance.written import Written
 from proofcheck.prove.facts import Fact, assumed, by_cases, by_contradiction, combined, generalised, supposing
-from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import inv, sum_over
 from proofcheck.prove.scope import Effort, Scope
 
@@ -33,9 +32,7 @@ def maxima(written: Written) -> Iterator[Fact]:
     chance, scope = written.chance, written.chance.scope
     for top, level in largest_members(written):
         index, member = apart(top.body.args[0], level, *scope.symbols)
-        for other in [each for each in written.integrals if each.body.op == "exp"]:
-            own = [symbol for symbol in other.body.free if is_index(symbol) and symbol not in scope.symbols]
-            exponent = substitute(other.body.args[0], dict.fromkeys(own, index))
+        for exponent in written.exponents(top.of(member)):
             rate = rate_between(chance.algebra, top.outcome, exponent, member)
             if rate and index not in rate.free and (positive := by_expanding(chance, lt(0, rate), effort=Effort.TRY)):
                 yield from written.mean_of(top, _below_exponentials(scope, top.body, level, positive))

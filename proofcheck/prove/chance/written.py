@@ -8,13 +8,14 @@ from proofcheck.budgets.chance import Moments
 from proofcheck.core.kernel.formulas import gap
 from proofcheck.core.kernel.words import UNIT
 from proofcheck.core.meaning.chance import NOTHING
-from proofcheck.core.terms import Term, instantiate
+from proofcheck.core.terms import Term, free_symbols, instantiate, substitute
 from proofcheck.prove.chance.expansion import value_of
 from proofcheck.prove.chance.linear import averaged
 from proofcheck.prove.chance.schemas import generalised_over
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral, atoms_in, blurred, kinds_of_atoms
 from proofcheck.prove.facts import Fact
+from proofcheck.prove.kinds import is_index
 
 
 class Written:
@@ -50,6 +51,16 @@ class Written:
                 body = instantiate(term.args[0], self.outcome)
                 distinct.setdefault(self.chance.algebra.tidy(term), Integral(self.outcome, body, term.args[1]))
         return list(distinct.values())[: Moments.MOST_WRITTEN]
+
+    def exponents(self, like: Integral) -> list[Term]:
+        """Of the exponentials under the same information. Those of any member are taken at the member that it has."""
+        symbols = self.chance.scope.symbols
+
+        def indices(term: Term) -> list[Term]:
+            return [symbol for symbol in free_symbols(term) if is_index(symbol) and symbol not in symbols]
+
+        found = [each.body.args[0] for each in self.integrals if each.body.op == "exp" and each.known is like.known]
+        return [substitute(each, dict(zip(indices(each), indices(like.body), strict=False))) for each in found]
 
     def is_relevant(self, integral: Integral) -> bool:
         """Whether it converges, and expands into atoms that the claim has, or into plain means."""
