@@ -14,6 +14,7 @@ from proofcheck.prove.chance.events import between_zero_and_one
 from proofcheck.prove.chance.pointwise import scope_at
 from proofcheck.prove.chance.space import Chance
 from proofcheck.prove.chance.terms import Integral
+from proofcheck.prove.classes.lengths import root_of
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import eye, inner, sandwich, trace
 from proofcheck.prove.polynomials import same_value
@@ -23,6 +24,14 @@ from proofcheck.prove.scope import Effort, Scope
 def square_of(chance: Chance, term: Term) -> Term:
     """The witness that its squared length is nonnegative."""
     return trace(sandwich(term, eye(chance.algebra.shape(term)[0])))
+
+
+def with_length_squared(scope: Scope, bound: Fact) -> Fact:
+    """From `fro(v) <= limit`, that `inner(v, v) <= limit * limit`."""
+    length, limit = bound.formula.args
+    (vector,) = length.args
+    square, sign = root_of(scope, vector).parts()
+    return combined(le(inner(vector, vector), limit * limit), bound.gap * (bound.gap + 2 * sign.gap) + square.gap)
 
 
 def bounded(chance: Chance, integral: Integral) -> Fact | None:

@@ -260,8 +260,10 @@ class _Run:
     def _base(self, limit: Term, end: Term) -> Fact | None:
         chance, integral = self._chance, self._integral(end)
         one = by_linearity(chance, integral, ONE, why=self._opened(chance, self._term, end))
-        witness = one and self._opened(chance, limit, end).gap - one.equation.gap
-        return one and witness and both(one.convergence, combined(self._claim(limit, end).args[1], witness))
+        if one is None:
+            return None
+        witness = self._opened(chance, limit, end).gap - one.equation.gap
+        return both(one.convergence, combined(self._claim(limit, end).args[1], witness))
 
     def _step(self, chance: Chance, limit: Term, stage: Integral, last: Bounded) -> Fact | None:
         """Given the past, the earlier terms are a factor. Then the mean is taken of that."""

@@ -189,9 +189,10 @@ def _without_centring(chance: Chance, goal: Term) -> Fact | None:
 def _through_a_mean(chance: Chance, goal: Term) -> Fact | None:
     """A mean length or a tail, from a mean square, which expands."""
     mean = mean_behind(chance, goal)
-    finite = mean and chance.shown(converges(*mean.args[0].args))
-    bound = mean and finite and _briefly(chance, mean, list(ranges(_written(chance, mean))))
-    return finite and bound and from_a_mean(chance, goal, finite, bound, partial(_by_facts, (signs, variances, markov)))
+    if mean is None or (finite := chance.shown(converges(*mean.args[0].args))) is None:
+        return None
+    bound = _briefly(chance, mean, list(ranges(_written(chance, mean))))
+    return bound and from_a_mean(chance, goal, finite, bound, partial(_by_facts, (signs, variances, markov)))
 
 
 def _by_each_member(chance: Chance, goal: Term) -> Fact | None:
@@ -207,7 +208,7 @@ def _by_each_member(chance: Chance, goal: Term) -> Fact | None:
 
 def _by_chernoff(chance: Chance, goal: Term) -> Fact | None:
     inner = at_best_exponents(_written(chance, goal))
-    return inner and _by_facts((chernoff, maxima), inner, goal)
+    return None if inner is None else _by_facts((chernoff, maxima), inner, goal)
 
 
 METHODS: list[Method] = [

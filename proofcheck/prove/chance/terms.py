@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from math import ceil
 from typing import NamedTuple, TypeVar
 
@@ -95,7 +96,7 @@ def degree(monomial: Monomial, outcome: Term) -> int:
     count = sum(outcome in letter.free for letter in monomial.word)
     for atom, exponent in monomial.scalars:
         letters = atom.args if atom.op == "loop" else (atom,)
-        count += sum(outcome in letter.free for letter in letters) * ceil(abs(exponent))
+        count += sum(outcome in letter.free for letter in letters) * ceil(abs(Fraction(exponent)))
     return count
 
 

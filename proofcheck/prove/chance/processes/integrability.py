@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import permutations
 
 from proofcheck.core.kernel.formulas import eq, gap, le, lt
 from proofcheck.core.meaning.chance import NOTHING, as_one
 from proofcheck.core.signature import shape
 from proofcheck.core.symbols import depth_of
 from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, instantiate, node, substitute, subterms
-from proofcheck.prove.chance.bounded import square_of
+from proofcheck.prove.chance.bounded import square_of, with_length_squared
 from proofcheck.prove.chance.convergence import as_length, as_power_of_length
 from proofcheck.prove.chance.domination import below, by_form, by_minkowski
 from proofcheck.prove.chance.events import term_below_sum
@@ -26,7 +27,7 @@ from proofcheck.prove.classes.hypotheses import Hypotheses, closed, has_unknowns
 from proofcheck.prove.classes.lengths import root_of
 from proofcheck.prove.facts import Fact, combined, generalised
 from proofcheck.prove.notation import inner, trace, zeros
-from proofcheck.prove.polynomials import coefficient_of
+from proofcheck.prove.polynomials import coefficient_of, same_value
 
 
 def with_runs(chance: Chance, recurrences: Recurrences, goal: Term) -> Chance:
@@ -74,19 +75,12 @@ def _of_small(chance: Chance, like: Integral, relation: Fact) -> Fact | None:
     if formula.op == "eq" and has_expectation(formula) and like.varies(formula):
         vector, limit = gap(formula), ZERO
         slack = -trace(node("matmul", vector.T, relation.gap))
-    elif formula.op == "le" and formula.args[0].op == "fro" and not like.varies(formula.args[1]):
-        vector, limit = formula.args[0].args[0], formula.args[1] * formula.args[1]
-        square, sign = root_of(chance.scope, vector).parts()
-        slack = relation.gap * (relation.gap + 2 * sign.gap) + square.gap
-    elif (
-        formula.op == "le"
-        and (found := as_power_of_length(chance, formula.args[0]))
-        and found[1] == 2
-        and not like.varies(formula.args[1])
-    ):
-        if formula.args[0].args[0].op == "abs":
+    elif formula.op == "le" and not like.varies(formula.args[1]):
+        square = with_length_squared(chance.scope, relation) if formula.args[0].op == "fro" else relation
+        found = as_power_of_length(chance, square.formula.args[0])
+        if found is None or found[1] != 2 or not same_value(chance.algebra, _square(found[0]), square.formula.args[0]):
             return None
-        vector, limit, slack = found[0], formula.args[1], relation.gap
+        vector, limit, slack = found[0], square.formula.args[1], square.gap
     else:
         return None
     constant = by_form(chance, like.of(limit), limit)
@@ -200,10 +194,9 @@ def _square_bounds(chance: Chance, image: Term) -> Iterator[tuple[Term, Fact]]:
         there, back = (scope.theorem("projection", *pair, function) for pair in ((point, origin), (origin, point)))
         yield change, combined(nonexpansive, 2 * (there.gap + back.gap) + slack)
     elif image.op == "prox":
-        if (there := _proximal(chance, image, _at(image, origin))) and (
-            back := _proximal(chance, _at(image, origin), image)
-        ):
-            yield change, combined(nonexpansive, 2 * (there.gap + back.gap) + slack)
+        first, second = (_proximal(chance, *pair) for pair in permutations((image, _at(image, origin))))
+        if first and second:
+            yield change, combined(nonexpansive, 2 * (first.gap + second.gap) + slack)
     elif not step:
         if function.op == "gradient_of":
             own = function.args[0]
@@ -218,8 +211,8 @@ def _square_bounds(chance: Chance, image: Term) -> Iterator[tuple[Term, Fact]]:
         for lipschitz in classes.having(function, "lipschitz"):
             constant = lipschitz.formula.args[1]
             lengths = scope.theorem("definition", lipschitz.formula).part(0).applied(lipschitz).at(point).at(origin)
-            (small, sign), (large, _) = (root_of(scope, each).parts() for each in (change, point - origin))
-            witness = lengths.gap * (lengths.gap + 2 * sign.gap) + small.gap - constant * constant * large.gap
+            square = root_of(scope, point - origin).part(0)
+            witness = with_length_squared(scope, lengths).gap - constant * constant * square.gap
             yield change, combined(le(inner(change, change), constant * constant * inner(point, point)), witness)
 
 
