@@ -7,12 +7,11 @@ less the reserve is a potential, which never becomes negative; and the reserve i
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from functools import partial
 
 from proofcheck.budgets.functions import Rates
 from proofcheck.budgets.prover import Prover
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, gap, le, not_
-from proofcheck.core.kernel.rules import Context
 from proofcheck.core.terms import ZERO, Term, subterms
 from proofcheck.prove.classes.hypotheses import has_unknowns
 from proofcheck.prove.facts import Fact, by_cases, combined, total
@@ -55,10 +54,7 @@ def _checked(scope: Scope, goal: Term, horizon: Term) -> Fact | None:
     timeline = Timeline(scope, goal, horizon)
     fact = _without_the_past(timeline, goal) or _by_sign_of_base(timeline, goal) or _by_induction(timeline, goal)
     if fact is not None:
-        # The earlier parts of a conjunction are given as assumptions that the context does not have yet.
-        pending = [given.formula for given in scope.known.given if given.proof.op == "assumed"]
-        pending = [formula for formula in pending if formula not in scope.context.assumptions]
-        reduce(Context.assuming, pending, scope.context).proves(fact.proof)
+        scope.replay(fact)
     return fact
 
 

@@ -51,7 +51,7 @@ def _checked(method: Method, chance: Chance, goal: Term) -> Fact | None:
     """The proof on a path may use a fact in a way that cannot be averaged. Then other methods get their turn."""
     fact = method(chance, goal)
     if fact is not None:
-        chance.scope.context.proves(fact.proof)
+        chance.scope.replay(fact)
     return fact
 
 
