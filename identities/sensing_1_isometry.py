@@ -1,7 +1,7 @@
 """The restricted isometry property, and which measurements have it."""
 
 from citations import lecture
-from sensing_instances import gaussian_operators, single_entries, vector_isometries
+from sensing_instances import gaussian_operators, isometries, single_entries, vector_isometries
 
 from proofcheck import (
     Claim,
@@ -20,10 +20,12 @@ from proofcheck import (
     for_all,
     fro,
     inner,
+    lemma,
     norm,
     rank,
     rip,
     sign,
+    unit,
     unvec,
 )
 
@@ -50,7 +52,18 @@ diagonal_rip = Claim(
     (inner(diag(a[i]), diag(x)) == a[i].T @ x) & (fro(diag(x)) == norm(x)) & (rank(diag(x)) == Sum(sign(x[j]) ** 2, j)),
     title="On diagonal matrices, measurements, norm and rank are those of sparse vectors",
     source=SOURCE,
+    uses=[lemma("rank_diagonal")],
     corrects=diagonal_rip_as_printed,
+)
+
+_entry = unit(n, j) @ unit(n, k).T
+
+entry_is_seen = Claim(
+    Mean(inner(A[i], _entry) ** 2, i) >= 1 - delta,
+    given=[rip(A, 1, delta)],
+    title="Under the RIP, the measurements see each entry",
+    source=SOURCE,
+    instances=isometries,
 )
 
 completion_not_rip = Claim(
@@ -58,6 +71,7 @@ completion_not_rip = Claim(
     given=[exists(j, exists(k, for_all(i, A[i][j, k] == 0))), delta < 1],
     title="Measurements that never see one entry, as in matrix completion, have no RIP",
     source=SOURCE,
+    uses=[entry_is_seen],
     instances=single_entries,
 )
 

@@ -1,10 +1,10 @@
 """The conclusion: under the restricted isometry property, f1 has no spurious local minima."""
 
 from citations import lecture
-from sensing_3_helper_lemma import helper_lemma_1, helper_lemma_2_sharp
+from sensing_3_helper_lemma import best_rotation_exists, helper_lemma_1, helper_lemma_2_sharp
 from sensing_4_main_lemma import main_lemma
 from sensing_instances import critical_points, isometries, symmetric_targets
-from sensing_notation import H1, OPTIMAL_ROTATION, A, Delta, E, G, M, V, f1, i, m, n, r
+from sensing_notation import H1, OPTIMAL_ROTATION, A, Delta, E, G, M, V, Z, f1, i, m, n, r
 
 from proofcheck import (
     Claim,
@@ -59,12 +59,20 @@ strict_saddle_bound = Claim(
     instances=isometries,
 )
 
+no_slope = Claim(
+    G == 0,
+    given=[critical(f1, V)],
+    title="At a critical point there is no slope toward the truth",
+    source=SOURCE,
+    instances=critical_points(minima=0),
+)
+
 negative_curvature = Claim(
     H1(Delta) <= -(fro(E) ** 2) / 2,
     given=[*OPTIMAL_ROTATION, rip(A, 2 * r, 1 / 20), critical(f1, V)],
     title="The lecture's last bound holds as it stands",
     source=SOURCE,
-    uses=[strict_saddle_bound],
+    uses=[strict_saddle_bound, no_slope],
     instances=critical_points(minima=0.2),
 )
 
@@ -74,7 +82,7 @@ strict_saddle_eigenvalue = Claim(
     title="The quantitative strict saddle property",
     source=SOURCE,
     note="The lecture says that such a bound can be had, and does not state it.",
-    uses=[strict_saddle_bound, helper_lemma_2_sharp],
+    uses=[strict_saddle_bound, no_slope, helper_lemma_2_sharp],
     instances=critical_points(minima=0),
 )
 
@@ -92,6 +100,23 @@ recovery_as_printed = Claim(
     instances=symmetric_targets,
 )
 
+second_order_conditions = Claim(
+    critical(f1, V) & (H1(Z) >= 0),
+    given=[local_minimum(f1, V)],
+    title="At a local minimum there is no slope, and no negative curvature",
+    source=SOURCE,
+    instances=critical_points(minima=0.7),
+)
+
+recovery_with_rotation = Claim(
+    (fro(E) ** 2 <= 0) & (V @ V.T == M),
+    given=[*OPTIMAL_ROTATION, rip(A, 2 * r, 1 / 20), local_minimum(f1, V)],
+    title="The theorem, given the nearest rotation",
+    source=SOURCE,
+    uses=[second_order_conditions, negative_curvature],
+    instances=critical_points(minima=0.7),
+)
+
 no_spurious_minima = Claim(
     V @ V.T == M,
     given=[rip(A, 2 * r, 1 / 20), local_minimum(f1, V)],
@@ -99,7 +124,7 @@ no_spurious_minima = Claim(
     source=lecture("Theorem"),
     role="theorem",
     note="Critical points with VV' ≠ M are tried too, and each is shown to be no local minimum.",
-    uses=[negative_curvature],
+    uses=[best_rotation_exists, recovery_with_rotation],
     corrects=recovery_as_printed,
     instances=critical_points(minima=0.7),
 )

@@ -56,7 +56,8 @@ def equal_grams(rng):
     n, r = between(rng, 1, 4), between(rng, 1, 3)
     inner = between(rng, 1, r)
     U = integers(rng, n, inner) @ integers(rng, inner, r, bound=1)
-    return {"U": U, "V": U @ rotation(rng, r), "C": of_full_rank(rng, r, r, bound=9)}
+    R = rotation(rng, r)
+    return {"U": U, "V": U @ R, "R": R, "C": of_full_rank(rng, r, r, bound=9)}
 
 
 def isometry(rng, n, delta):
