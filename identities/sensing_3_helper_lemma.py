@@ -4,7 +4,22 @@ from citations import lecture
 from sensing_instances import aligned_factors, equal_grams
 from sensing_notation import OPTIMAL_ROTATION, Delta, E, M, R, U, V, Z, n, r
 
-from proofcheck import Claim, Matrix, exists, eye, fro, inner, invertible, orthogonal, pinv, polar, psd, sigma, sqrt, svd
+from proofcheck import (
+    Claim,
+    Matrix,
+    exists,
+    eye,
+    fro,
+    inner,
+    invertible,
+    orthogonal,
+    pinv,
+    polar,
+    psd,
+    sigma,
+    sqrt,
+    svd,
+)
 
 SOURCE = lecture("Helper lemma")
 

@@ -6,12 +6,12 @@ A step of a paper often only adds and scales earlier bounds. Multiplied out, the
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from proofcheck.core.kernel.formulas import all_of, implies, le, same
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.sizes import is_size
-from proofcheck.core.terms import ONE, Term, names_in, node, number, unused
+from proofcheck.core.terms import ONE, Term, names_in, node, number, subterms, unused
 from proofcheck.prove.facts import Fact, both, generalised
 from proofcheck.prove.scope import Effort, Scope
 
@@ -23,7 +23,8 @@ _NEVER_NEGATIVE = frozenset({"fro", "sigma", "sigma_max", "sigma_min", "norm_nuc
 class _Naming:
     """A new scalar for each part that is no arithmetic of scalars."""
 
-    def __init__(self, scope: Scope, formulas: list[Term]) -> None:
+    def __init__(self, scope: Scope, formulas: list[Term], constants: Collection[Term]) -> None:
+        self._constants = constants
         self._meter, self._names = scope.search.meter, unused("c", names_in(*scope.symbols))
         self._unsquared = {part for formula in formulas for part in _unsquared_parts(formula)}
         self.values: dict[Term, Term] = {}
@@ -32,7 +33,8 @@ class _Naming:
         if term.op == "number":
             return term
         # A part that occurs only squared is named with its square, which halves the degree.
-        if _is_arithmetic(term) and not (_is_square_of_part(term) and term.args[0] not in self._unsquared):
+        is_named = term in self._constants or (_is_square_of_part(term) and term.args[0] not in self._unsquared)
+        if _is_arithmetic(term) and not is_named:
             return term.with_args(*map(self.skeleton, term.args))
         for name, value in self.values.items():
             if value.free == term.free and same(value, term, self._meter):
@@ -66,7 +68,14 @@ def by_skeleton(scope: Scope, goal: Term) -> Fact | None:
         return None
     given = [part for fact in scope.known.given for part in fact.parts() if _compares_scalars(part.formula)]
     given = [fact for fact in given if fact.formula.free <= scope.symbols]
-    naming = _Naming(scope, [goal, *[fact.formula for fact in given]])
+    # Of a factor such as `sqrt(2) - 1` that a known relation has too, mostly just the sign matters.
+    known = set(subterms(*[fact.formula for fact in given]))
+    constants = {part for part in subterms(goal) if part.op == "add" and not part.free and part in known}
+    return (_by_names(scope, goal, given, constants) if constants else None) or _by_names(scope, goal, given, ())
+
+
+def _by_names(scope: Scope, goal: Term, given: list[Fact], constants: Collection[Term]) -> Fact | None:
+    naming = _Naming(scope, [goal, *[fact.formula for fact in given]], constants)
     wanted = naming.skeleton(goal)
     facts = {naming.skeleton(fact.formula): fact for fact in given}
     facts = {formula: facts[formula] for formula in _relevant(wanted, list(facts))}
@@ -107,5 +116,7 @@ def _relevant(goal: Term, formulas: list[Term]) -> list[Term]:
 def _sign(scope: Scope, value: Term) -> Fact | None:
     if is_size(value):
         return scope.show(le(1, value)) or scope.show(le(0, value))
+    if not value.free:
+        return Scope.root(scope.search, frozenset(), []).show(le(0, value), Effort.TRY)
     is_square = _is_square_of_part(value) or (value.op == "inner" and value.args[0] is value.args[1])
     return scope.show(le(0, value)) if is_square or value.op in _NEVER_NEGATIVE else None
