@@ -70,6 +70,7 @@ def test_a_habit_is_read(formula, expected):
         r"1 + 2 + 4 + \dots + n = c",
         r"2 + 4 + \dots + 2n = c",
         "x_{t+1)} = x_t",
+        r"\min_{p(1) = 1} |p(c)| \le 1",
         r"\sum_{k \ge 0} q^k = 1/(1 - q)",
         r"\frac{\partial \sqrt{w^T w}}{\partial w^T w} = c",
     ],
@@ -108,6 +109,11 @@ def test_a_letter_that_divides_is_no_longer_the_matrix_that_it_was():
 
 def test_round_brackets_pick_an_entry_of_what_is_declared_a_matrix():
     assert texts("A(i, j) = A^T(j, i)", r"A \in \mathbb{R}^{n \times n}") == ["A[i, j] == A.T[j, i]"]
+
+
+def test_an_equation_to_solve_does_not_make_its_function_zero():
+    (reading,) = readings("F(y) = 2 F(z)", "F(x) := 0")
+    assert not reading.definitions and reading.caveats
 
 
 def test_a_start_at_zero_keeps_its_shape():

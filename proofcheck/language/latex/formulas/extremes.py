@@ -13,7 +13,7 @@ from proofcheck.language.latex.formulas.functions import some_shape
 from proofcheck.language.latex.formulas.knowledge import Sort, space_of
 from proofcheck.language.latex.formulas.names import is_capital, name_of
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS
-from proofcheck.language.latex.formulas.survey import is_over_values, key_of, running_letters
+from proofcheck.language.latex.formulas.survey import is_over_values, key_of, running_letters, survey_of
 from proofcheck.language.latex.formulas.symbols import sides_of, sort_of_letter
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation, scripted
 
@@ -96,6 +96,8 @@ def running(attempt: Attempt, operator: Node, objective: Node) -> Iterator[tuple
     """Binds its variable. Gives the symbol, and the constraints on it."""
     letter, demands = _variable_of(operator, objective), _demands(operator.below)
     name = name_of(letter) or ""
+    if any(called == name and argument for called, argument in survey_of(objective).calls):
+        raise Unreadable(Why.BEYOND, f"{operator.latex} runs over functions")
     home = demands[0].parts[1] if demands[0].text == r"\in" else EMPTY
     home = home.parts[0] if home.text == r"\setminus" and home.parts else home
     space = space_of(home) if home is not EMPTY else None

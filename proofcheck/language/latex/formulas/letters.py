@@ -66,6 +66,8 @@ def unfolded(attempt: Attempt, meaning: Meaning, values: dict[str, Term], applie
     definition = meaning.definition
     if definition in attempt.unfolding:
         raise Unreadable(Why.UNRESOLVED, f"{definition.left.latex} is defined by itself", definition)
+    if meaning.parameters and definition.right.text == "0":  # Nearly anything would hold of it.
+        raise Unreadable(Why.UNRESOLVED, f"{definition.left.latex} = 0 may be an equation to solve", definition)
     if len(attempt.unfolding) >= _MOST_UNFOLDINGS:
         raise Unreadable(Why.BEYOND, f"its definitions nest more than {_MOST_UNFOLDINGS} deep")
     attempt.used[definition] = None
