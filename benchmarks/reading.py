@@ -1,7 +1,7 @@
 """The CPU time of reading a paper up to its links, before any check, beside pylatexenc's bare parse of the same files.
 
-That is the files, the macros, the context of each link, and its likeliest reading without hypotheses. The other readings
-and those of the hypotheses are made when a check asks for them, and are not timed here.
+That is the files, the macros, the context of each link, and its likeliest reading without hypotheses. The other
+readings and those of the hypotheses are made when a check asks for them, and are not timed here.
 
 Usage: python benchmarks/reading.py [MAIN.tex ...]   (by default, made-up papers of 250 to 2,000 displays)
 """

@@ -49,6 +49,7 @@ from proofcheck.language.latex.formulas import Known, Sort, Unread, read
     \hat\beta - \beta = (X'X)^{-1} X'u                    => beta_hat - beta == inv(X.T @ X) @ X.T @ u
     w^{t+1} - w^t = -\nabla L(w^t)                        => w_at_tp1 - w_at_t == -L.grad(w_at_t)
     \nabla_W \mathrm{tr}(W^k) = 0                         => grad(trace(W ** k), W) == zeros(n, n)
+    \nabla_t^\top x \le \|\nabla_t\| \|x\|                => nabla_t.T @ x <= norm(nabla_t) * norm(x)
     c = [u + v]                                           => c == u + v
     \frac{\partial f(\mathbf w)}{\partial w_j} = 0        => grad(f(w), w)[j] == 0
     \mathrm{d} A^{-1} = d \cdot \mathrm{d} A              => diff(inv(A), A, dA) == d * dA

@@ -12,7 +12,13 @@ from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.formulas.cursor import DEEPEST_BRACKETS, END, Cursor
 from proofcheck.language.latex.formulas.dots import filled_in
 from proofcheck.language.latex.formulas.lexing import Class, Lexeme, is_predicate
-from proofcheck.language.latex.formulas.respelling import PRIME, is_sample, with_primed_indices, with_real_times
+from proofcheck.language.latex.formulas.respelling import (
+    PRIME,
+    is_sample,
+    with_named_gradients,
+    with_primed_indices,
+    with_real_times,
+)
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, relation
 
 _ATOMS = {Class.LETTER: Kind.LETTER, Class.WORD: Kind.WORD, Class.PLACE: Kind.PLACE, Class.NUMBER: Kind.NUMBER}
@@ -140,7 +146,7 @@ class _Parser(Cursor):
                     parts = (letter, brackets.base.parts[0], brackets.above)
                     factors[-2:] = [Node(Kind.SCRIPTED, "", parts, letter.tokens + brackets.tokens)]
             else:
-                return self._several(Kind.PRODUCT, with_real_times(factors), start)
+                return self._several(Kind.PRODUCT, with_named_gradients(with_real_times(factors)), start)
 
     def _is_at_bar_of_evaluation(self) -> bool:
         is_free_bar = self._next[:2] == (Class.BAR, "|") and not self._open_bar

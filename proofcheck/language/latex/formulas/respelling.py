@@ -6,6 +6,7 @@ from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.formulas.syntax import EMPTY, LONGEST_PRODUCT, Kind, Node, is_step_from
 
 _AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
+_STEPS_OF_GRADIENTS = ({"k"}, {"s"}, {"t"}, {"tau"})
 _PRIMED_INDICES = ("i", "j", "k", "l", "t")
 _SAMPLE_STEPS = ("k", "n", "t")
 PRIME = r"\prime"
@@ -33,6 +34,16 @@ def with_real_times(factors: list[Node]) -> list[Node]:
         if letters in _REAL_TIMES and not is_listed and all(letters.isdisjoint(x.letters) for x in scripts):
             word = Node(Kind.WORD, _AS_BOUNDS[operator.base.text], (), operator.base.tokens)
             factors[place] = Node(Kind.SCRIPTED, "", (word, operator.below, EMPTY), operator.tokens)
+    return factors
+
+
+def with_named_gradients(factors: list[Node]) -> list[Node]:
+    r"""`\nabla_t` is the name of a gradient where it is transposed, or where nothing follows it."""
+    for place, factor in enumerate(factors):
+        is_numbered = factor.base.text == r"\nabla" and factor.below.letters in _STEPS_OF_GRADIENTS
+        if is_numbered and (place + 1 == len(factors) or factor.above.text in (r"\top", "T")):
+            letter = Node(Kind.LETTER, "nabla", (), factor.base.tokens)
+            factors[place] = Node(Kind.SCRIPTED, "", (letter, factor.below, factor.above), factor.tokens)
     return factors
 
 
