@@ -15,7 +15,6 @@ NATIVE_HANG = "__import__('ctypes').PyDLL(None).sleep(600)"
 SLEEP = "__import__('time').sleep(600)"
 FAULTS = {
     "hangs": (NATIVE_HANG, "time ran out after 2 s"),
-    "swells": ("[(b'x' * 2**24 + bytes(k), __import__('time').sleep(0.01)) for k in range(99)]", "at 300 MB"),
     "asks_too_much": ("bytearray(2**60)", "emory"),
     "aborts": ("os.abort()", "crashed (signal 6"),
     "is_killed": ("os.kill(os.getpid(), 9)", "crashed (signal 9"),
@@ -34,7 +33,7 @@ def troubled(tmp_path_factory):
     claims = "".join(faulty(name, code) + f"after_{name} = {TRUE}\n" for name, (code, _) in FAULTS.items())
     stalls = {"loops.py": "import time\nwhile True: time.sleep(0.01)", "dies.py": "import os\nos._exit(3)"}
     save(folder, {"a.py": f"import os, resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n{claims}"} | stalls)
-    return folder, call(folder, "run", ".", "--timeout", 2, "--memory", 300, "--jobs", 2, *QUICK)
+    return folder, call(folder, "run", ".", "--timeout", 2, "--jobs", 2, *QUICK)
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -45,6 +44,14 @@ def test_a_fault_costs_one_verdict_and_is_named(troubled, name):
     assert FAULTS[name][1] in claim["reason"] and claim["reason"] in troubled[1].stdout
     assert claim["statement"]["text"] == "t == t"
     assert claims[f"a.py::after_{name}"]["status"] == "pass"
+
+
+def test_a_claim_that_swells_is_stopped_at_the_limit_of_memory(tmp_path):
+    swelling = "[(b'x' * 2**24 + bytes(k), __import__('time').sleep(0.01)) for k in range(99)]"
+    save(tmp_path, {"a.py": faulty("swells", swelling) + f"after = {TRUE}"})
+    call(tmp_path, "run", "a.py", "--memory", 300, "--jobs", 1, *QUICK)
+    swells, after = records(tmp_path).values()
+    assert swells["verdict"] == "undecided" and "at 300 MB" in swells["reason"] and after["status"] == "pass"
 
 
 def test_a_file_that_loops_or_dies_while_loading_is_an_error_of_that_file(troubled):

@@ -16,6 +16,7 @@ from proof_examples import MALFORMED, PAIRS, SHARP, A, B, In, M, N, S, V, m, n, 
 from proofcheck import (
     Claim,
     Matrix,
+    O,
     Steps,
     check,
     det,
@@ -26,7 +27,6 @@ from proofcheck import (
     kron,
     norm,
     psd,
-    saddle,
     sigma_min,
     trace,
     vec,
@@ -199,7 +199,7 @@ print(json.dumps([prove(PAIRS[name][0].goal).certificate for name in ("step", "s
 def test_the_outcome_says_why_there_is_no_proof():
     assert prove(Claim(A + B == B + A).goal).status is Status.FOUND
     assert prove(Claim(t == t + 1).goal).status is Status.NOTHING_FOUND
-    assert prove(Claim(saddle(t**3, t), given=[t == 0]).goal).status is Status.UNSUPPORTED
+    assert prove(Claim(t == 0, given=[t == 1 + O(t**2)]).goal).status is Status.UNSUPPORTED
     formula = formula_of(PAIRS["woodbury"][0].goal)
     needed = prove_formula(formula).work
     short = prove_formula(formula, budget=needed // 2)

@@ -77,7 +77,7 @@ def test_a_report_stored_in_format_1_opens_whole():
     jsonschema.validate(stored, SCHEMA)
     before = json.loads(STORED.read_bytes())
     for record in before["claims"]:
-        record["lemmas"] = []
+        record |= {"lemmas": [], "follows_from": [], "conditional_proof": None}
         if record["reproduction"]:
             record["reproduction"]["remarks"] = []
     assert before["format"] == 1

@@ -22,6 +22,7 @@ import psutil
 from proofcheck.run.messages import Checked, NoAnswer, Provisional, Stopped, receive_all, send
 
 _SECONDS_BETWEEN_LOOKS = 0.02
+_SECONDS_FOR_LAST_WORDS = 5
 _ENVIRONMENT = {
     # Claims run side by side, and their matrices are small: more threads only get in each other's way.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
@@ -42,7 +43,8 @@ class Process:
             stdout=PIPE,
             start_new_session=True,  # Ctrl-C then reaches only the leading process, which ends the workers.
         )
-        self._answers = receive_all(self._process.stdout)
+        self._all_read = threading.Event()
+        self._answers = receive_all(self._process.stdout, at_end=self._all_read.set)
 
     def call(self, task: str, *arguments: Any, seconds: float) -> Any:
         """Run a function of `tasks.py`. It goes by name, so that the leading process need not import the engines.
@@ -62,6 +64,10 @@ class Process:
                     return answer
                 provisional = answer.checked
             if (code := self._process.poll()) is not None:
+                # Its last words may still be in the pipe, which a process that it started can hold open.
+                self._all_read.wait(_SECONDS_FOR_LAST_WORDS)
+                if not self._answers.empty():
+                    continue
                 raise NoAnswer(_ending(code), provisional)
             if time.monotonic() > deadline:
                 raise NoAnswer(f"time ran out after {seconds:g} s; --timeout allows more", provisional)
