@@ -230,3 +230,15 @@ def test_iterates_may_be_written_like_functions_of_the_step():
     found = goal(words, r"r(t+1) = (I - c X X\T) r(t)")
     assert text(found.statement).startswith("y - X @ u[t + 1] == ")
     assert [text(given)[:8] for given in found.given] == ["for_all("]
+
+
+def test_a_letter_under_an_accent_is_shaped_like_the_plain_one():
+    words = r"Let $P \in \R^{1 \times d}$ and $Q \in \R^{d \times 1}$."
+    (link,) = links(rf"{words} Then \[ (PQ - \hat P \hat Q)^2 \ge 0 . \]")
+    assert not link.plain[0].reading.misfit
+
+
+def test_a_start_under_a_superscript_zero_is_no_slip():
+    (link,) = links(r"The method starts from \[ u_j^0 = \frac{2}{m} . \]")
+    with working():
+        assert LinkChecker(Options()).outcome(link).status == "open"

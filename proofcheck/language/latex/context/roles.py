@@ -92,6 +92,8 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     is_assumed = place.in_assumption or mood is Mood.ASSUME
     if not place.is_display:
         return _inline(statement, place)
+    if left.base.kind is Kind.LETTER and is_zero(left.above) and not is_assumed:
+        return Part.TENTATIVE_LINK  # `x^0 = ...` gives a start, and speaks of no power.
     if statement.text == "=" and len(relations) > 1 and position < len(relations) - 1:
         return Part.TENTATIVE_LINK if is_assumed else Part.LINK
     if is_assumed and (place.in_assumption or position == 0 or relations[0].text != "=" or is_constant(right)):

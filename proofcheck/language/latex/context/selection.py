@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,7 @@ from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 from proofcheck.language.latex.formulas.syntax import scripted
 
+_ACCENT = re.compile(r"_(?:hat|tilde|bar|dot|star)(?=_|$)")
 _MOST_HYPOTHESES = 16
 _MOST_ASIDES = 5
 _MOST_LETTERS = 80
@@ -66,7 +68,8 @@ def setting_of(memory: Memory, formula: Node, conditions: Sequence[Fact] = ()) -
         inherited=frozenset(filter(memory.may_be_stale, facts)),
         doubts=(*surplus, *reach.doubts()),
         asides=_asides(memory, letters, facts),
-        usual={name: sort for name, sort in memory.usual.items() if family(name) in families},
+        usual={name: sort for name, sort in memory.usual.items() if family(name) in families}
+        | _like_their_plain_letters(memory, letters),
         prime_is_transpose=memory.prime_is_transpose,
     )
 
@@ -275,6 +278,19 @@ def _consistent(fact: Fact, facts: Sequence[Fact], formula: Node) -> list[Fact]:
 
 def _defines_entries(fact: Fact) -> bool:
     return [position.text for position in positions_in(fact.node.parts[0])] == ["i", "j"]
+
+
+def _like_their_plain_letters(memory: Memory, letters: Iterable[str]) -> dict[str, Sort]:
+    r"""`\hat C` is likely to be a row if C is one."""
+    found = {}
+    for name in letters:
+        plain = _ACCENT.sub("", name)
+        fact = memory.declaration(plain) if plain != name and not memory.declaration(name) else None
+        if fact and fact.declared and fact.declared.sort in (Sort.VECTOR, Sort.ROW, Sort.MATRIX):
+            is_one = [side.text == "1" for side in fact.declared.sides]
+            is_row, is_column = is_one == [True, False], is_one == [False, True]
+            found[name] = Sort.ROW if is_row else Sort.VECTOR if is_column else fact.declared.sort
+    return found
 
 
 def _weight(hypothesis: Fact) -> int:
