@@ -130,7 +130,7 @@ def test_a_counterexample_has_a_value_for_a_symbol_that_differentiation_removes(
         (t == t, [n < m, m < n, G == G], "no instance met the hypotheses"),
         (t > 0, [log(-(t**2)) > 0], "no instance met the hypotheses"),
         (log(-(t**2)) == 7, [], "defined at no instance"),
-        (pc.Expect(pc.exp(t), t, 0, 1) == pc.exp(0.5), [], "polynomial"),
+        (pc.Expect(pc.tanh(t), t, 1, 1) <= 1, [], "polynomial"),
         (pc.Expect(abs(t) / abs(t), t, 0, 1) == 1, [], "polynomial"),
     ],
     ids=repr,
