@@ -164,3 +164,9 @@ def test_a_derivation_names_the_hypotheses_that_hold_at_every_outcome():
     )
     assert proof["hypotheses"] == ["M[0] == c", "for_all(t, M[t + 1] == M[t] + D[t])", "for_all(t, Expect(D[t]) == 0)"]
     assert not [line for line in proof["lines"] if "converges" in line["text"] or "moment" in line["text"]]
+
+
+def test_a_derivation_tells_a_partial_sum_from_the_whole():
+    lines = proof_of(*EXPONENTIALS["azuma"])["lines"]
+    assert any(line["why"].startswith("induction") for line in lines)
+    assert not [line for line in lines if 'Index("t", ' in line["text"]]

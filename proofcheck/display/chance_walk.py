@@ -9,12 +9,11 @@ from __future__ import annotations
 from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.lowering import Sequent
-from proofcheck.core.printing import text
 from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import ZERO, Term, node, rewrite, substitute, subterms
 from proofcheck.display.by_hand import by_hand
-from proofcheck.display.kernel_terms import readable
+from proofcheck.display.kernel_terms import RangePrinter, readable
 from proofcheck.display.proof_walk import (
     ASSUMED,
     COMBINED,
@@ -73,6 +72,13 @@ class ChanceWalk(Walk):
 
     def _with_declared_indices(self, formula: Term) -> Term:
         """An index of the prover's takes the name of one of the claim's with the same range, if that is free."""
+        declared = {part.data for part in self._written if part.op == "index"}
+
+        def apart_from_namesake(part: Term) -> Term:
+            is_namesake = part.op == "index" and part.data in declared and part not in self._written
+            return node("index", *part.args, data=f"{part.data}_1") if is_namesake else part
+
+        formula = rewrite(formula, apart_from_namesake)
         own = [part for part in subterms(formula) if part.op == "index"]
         spare = [part for part in self._written if part.op == "index" and part not in own]
         names: dict[Term, Term] = {}
@@ -84,7 +90,7 @@ class ChanceWalk(Walk):
         for index in [each for each in own if names.get(each) is each and each in formula.free]:
             earlier = tuple(canonical(end - 1) for end in index.args)
             if fitting_earlier := next((each for each in spare if each.args == earlier), None):
-                return substitute(formula, {index: fitting_earlier + 1})
+                return rewrite(substitute(formula, {index: fitting_earlier + 1}), _in_the_claims_words)
         return formula
 
     def _line(self, formula: Term, why: str, sources: Sources = frozenset()) -> Sources:
@@ -133,6 +139,7 @@ def _in_the_claims_words(term: Term) -> Term:
 
 def _outline(lines: list[Line], goal: Sequent) -> list[Line]:
     """The hypotheses in their order, and the lines that matter. One left out passes on its sources and its rules."""
+    text = RangePrinter(goal)
     cited = {text(line.formula): line for line in lines if line.why == HYPOTHESIS}
     kept = [cited[text(given)] for given in map(readable, goal.given) if text(given) in cited]
     places = {text(line.formula): place for place, line in enumerate(kept)}
@@ -146,7 +153,7 @@ def _outline(lines: list[Line], goal: Sequent) -> list[Line]:
         own = union(sources[each] for each in line.sources)
         used = list(dict.fromkeys(rule for each in sorted(line.sources) for rule in rules[each]))
         key = text(line.formula)
-        if line is lines[-1] or (key not in places and _matters(line, used, used_by, has_sources=bool(own))):
+        if line is lines[-1] or (key not in places and _matters(line, used, used_by, text, has_sources=bool(own))):
             is_derived = line.why in (COMBINED, _LINEARITY) or line is lines[-1]
             places[key] = len(kept)
             kept.append(Line(line.formula, " and ".join(used) if used and is_derived else line.why, own))
@@ -155,7 +162,7 @@ def _outline(lines: list[Line], goal: Sequent) -> list[Line]:
     return kept
 
 
-def _matters(line: Line, rules: list[str], users: list[Line], *, has_sources: bool) -> bool:
+def _matters(line: Line, rules: list[str], users: list[Line], text: RangePrinter, *, has_sources: bool) -> bool:
     """`rules` are those of chance that it rests on and that no line has named yet."""
     formula, why, sources = line
     if why in _RULES or not any(map(is_random, formula.free)) or formula.args[:1] == formula.args[1:]:
