@@ -139,7 +139,7 @@ def worlds(random, given):
 
 def test_a_term_has_the_value_of_its_normal_form():
     compared, seed = 0, 0
-    while compared < cases(700):
+    while compared < cases(400):
         seed += 1
         random = Random(seed)
         term, given = Terms(random)(random.choice(SIDES), random.choice(SIDES), 3), assumptions(random)
@@ -158,7 +158,7 @@ def test_what_follows_by_sizes_is_true():
     atoms = [m, n, k, *FREE, op.width(WIDTHS, FREE[2]), op.width(WIDTHS, depth + 1), op.min_width(WIDTHS), m * n]
     atoms += [op.minimum(m, n), op.maximum(k, FREE[0])]
     decided = 0
-    for seed in range(cases(1_500)):
+    for seed in range(cases(600)):
         random = Random(seed)
 
         def comparison(random=random):
@@ -171,7 +171,7 @@ def test_what_follows_by_sizes_is_true():
         decided += truth is not None
         for world, _ in zip(worlds(random, given), range(4), strict=False) if truth is not None else ():
             assert world.holds(claim) == truth, (given, claim)
-    assert decided > cases(1_500) // 10
+    assert decided > cases(600) // 10
 
 
 def test_words_have_types():

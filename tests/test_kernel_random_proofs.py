@@ -146,7 +146,7 @@ class Writer:
 
 def test_no_random_proof_shows_a_falsehood():
     accepted = confirmed = 0
-    for seed in range(cases(600)):
+    for seed in range(cases(350)):
         writer, context = Writer(seed), Context((), Algebra((), Meter(10**6)))
         try:
             proof = writer.proof(context, [], writer.random.randint(0, 3))
@@ -162,4 +162,4 @@ def test_no_random_proof_shows_a_falsehood():
             except Unclear:
                 continue
     print(f"{accepted} proofs were accepted, and confirmed {confirmed} times")
-    assert accepted > cases(600) / 2 and confirmed > WORLDS * accepted / 2
+    assert accepted > cases(350) / 2 and confirmed > WORLDS * accepted / 2

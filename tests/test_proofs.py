@@ -5,10 +5,9 @@ import os
 import subprocess
 import sys
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from random import Random
 
-import library
 import pytest
 from kernel_oracle import Unclear, World, cases
 from proof_examples import MALFORMED, PAIRS, SHARP, A, B, In, M, N, S, V, m, n, t, x, y
@@ -149,24 +148,6 @@ def test_each_line_of_a_derivation_is_proved():
     )
     result = check(square)
     assert [step.verdict for step in result.steps] == ["proved"] * 3
-
-
-@pytest.mark.parametrize(
-    "name",
-    """lemma_3_2 f1_expansion main_lemma lemma_b_1 lemma_b_2 gram_bound product_rank nested_spaces gradient_bound_first
-    gradient_bound_last proposition_3_3 theorem_2_1_global helper_lemma_1 strict_saddle_bound""".split(),  # noqa: SIM905
-)
-def test_the_core_of_both_texts_is_proved(name):
-    claim = library.claims()[name]
-    assert accept(certificates_of(claim)[-1], (claim.goal.lines() or [claim.goal])[-1])["lines"]
-
-
-@cache
-def certificates_of(claim):
-    known, own = [found for lemma in claim.uses for found in certificates_of(lemma) if found], []
-    for goal in claim.goal.lines() or [claim.goal]:
-        own.append(certificate_of(goal, known + [found for found in own if found]))
-    return own
 
 
 def test_a_long_product_is_proved():

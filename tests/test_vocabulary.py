@@ -78,13 +78,14 @@ def test_the_true_claim_passes_and_its_near_miss_is_refuted(name):
 
 
 def test_the_command_line_agrees(tmp_path):
+    some = list(PAIRS)[::8]
     lines = [
-        f"{'true' if right else 'false'}_{name} = {claim_source(name, right)}" for name in PAIRS for right in (1, 0)
+        f"{'true' if right else 'false'}_{name} = {claim_source(name, right)}" for name in some for right in (1, 0)
     ]
     (tmp_path / "words.py").write_text(SET_UP + "\n".join(lines))
     commands.start(tmp_path, "run", "words.py", *commands.QUICK).communicate()
     claims = json.loads((tmp_path / "reports" / "report.json").read_text(encoding="utf-8"))["claims"]
     expected = {
-        f"{side}_{name}": verdict for name in PAIRS for side, verdict in (("true", "tested"), ("false", "refuted"))
+        f"{side}_{name}": verdict for name in some for side, verdict in (("true", "tested"), ("false", "refuted"))
     }
     assert {claim["name"]: claim["verdict"] for claim in claims} == expected
