@@ -1,8 +1,7 @@
 """Section 4.2: critical points in function space that are global minima."""
 
 from citations import paper
-from networks_a_2_derivative import equation_a_1
-from networks_a_3_descent import gradient_dominance
+from networks_4_2_critical import critical_is_optimal, inputs_are_not_zero, inputs_stay_apart
 from nonlinear_instances import critical_networks, padding_layers
 from nonlinear_notation import (
     DISTINCT,
@@ -11,15 +10,11 @@ from nonlinear_notation import (
     SUPPORT,
     W1,
     WEIGHTS,
+    L_first,
+    L_j,
     L_star,
-    below,
     dx,
     dy,
-    risk,
-    s,
-    same,
-    t,
-    x,
     z,
 )
 
@@ -28,7 +23,6 @@ from proofcheck import (
     Claim,
     Index,
     Matrix,
-    Sum,
     columns,
     critical,
     dims,
@@ -41,10 +35,6 @@ from proofcheck import (
     sigma_min,
 )
 
-# A function takes one value at one point: the values z are free only as far as the inputs of layer j differ.
-L_first = risk(Sum(same(x[s], x[t]) * z[t], t))
-L_j = risk(Sum(same(below(x[s]), below(x[t])) * z[t], t))
-
 theorem_4_1 = Claim(
     L_first == L_star,
     given=[dx >= dy, WEIGHTS, DISTINCT, *ONTO, critical(L_first, z)],
@@ -53,7 +43,7 @@ theorem_4_1 = Claim(
     role="theorem",
     covers=SUPPORT,
     note="Critical is meant in function space, as in the paper: in the values of the layer, not in its parameters.",
-    uses=[equation_a_1, gradient_dominance],
+    uses=[critical_is_optimal],
     instances=critical_networks(wide_input=True),
 )
 
@@ -64,7 +54,7 @@ theorem_4_2 = Claim(
     source=paper("Theorem 4.2"),
     role="theorem",
     covers=SUPPORT,
-    uses=[equation_a_1, gradient_dominance],
+    uses=[inputs_are_not_zero, inputs_stay_apart, critical_is_optimal],
     instances=critical_networks(wide_input=False),
 )
 

@@ -2,7 +2,7 @@
 
 from citations import paper
 from networks_4_1_function_space import risk_split
-from networks_a_2_derivative import equation_a_1
+from networks_a_3_any_layers import direction_for_any_layers, dominance_for_any_layers
 from nonlinear_instances import networks
 from nonlinear_notation import (
     DISTINCT,
@@ -78,7 +78,7 @@ descent_direction = Claim(
     title="A direction whose slope is the squared error, and whose norm is bounded",
     source=SECOND,
     covers=SUPPORT,
-    uses=[equation_a_1, right_inverse_norm],
+    uses=[direction_for_any_layers],
     corrects=direction_bound_as_printed,
     instances=networks,
 )
@@ -103,7 +103,7 @@ gradient_dominance = Claim(
     title="The derivative dominates the excess risk, with twice the printed constant",
     source=SECOND,
     covers=SUPPORT,
-    uses=[descent_direction, risk_split],
+    uses=[dominance_for_any_layers, risk_split],
     corrects=excess_risk_as_printed,
     instances=networks,
 )

@@ -34,6 +34,24 @@ def networks(rng):
     return _network(rng, dx, dy) | {"kind": "dx < dy" if dx < dy else "dx = dy" if dx == dy else "dx > dy"}
 
 
+def free_jacobians(rng):
+    """Any Jacobians of full rank, and any errors or none."""
+    count, dx, dy = between(rng, 1, 3), between(rng, 1, 2), between(rng, 1, 2)
+    dj = dy + between(rng, 0, 1)
+    J = [of_full_rank(rng, dy, dj) for _ in range(count)]
+    x, g = ([of_full_rank(rng, dx, 1) for _ in range(count)] for _ in range(2))
+    growth = min(_least_stretch(after) / _least_stretch(before) for before, after in zip(x, g, strict=True))
+    return {
+        "J": J,
+        "x": x,
+        "g": g,
+        "p": [[[weight]] for weight in exact(rng.integers(1, 4, count))],
+        "r": list(integers(rng, count, dy, 1) * pick(rng, [0, 1, 1])),
+        "epsilon_1": rounded(np.array([growth * 0.9]), 1024),
+        "epsilon_2": rounded(np.array([min(map(_least_stretch, J)) * 0.9]), 1024),
+    }
+
+
 def critical_networks(wide_input):
     """Networks that compute h*; and near misses, which are critical only because a condition fails."""
 

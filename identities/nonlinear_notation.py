@@ -67,10 +67,23 @@ def risk(output):
     return Sum(p[s] * (errors[0] + errors[1]), s) / 4
 
 
-_v = Vector("v", dj)
-J = jacobian(above(_v), _v).subs({_v: z[s]})
+def slope_above(output):
+    """The Jacobian of the layers above j."""
+    v = Vector("v", dj)
+    return jacobian(above(v), v).subs({v: output})
+
+
+def passed_back(output):
+    """The error at x[s], pulled back to the output of layer j."""
+    return slope_above(output).T @ (above(output) - y[s])
+
+
+J = slope_above(z[s])
 r = above(z[s]) - y[s]
 L = risk(z[s])
+# A function takes one value at one point: the values z are free only as far as the inputs of layer j differ.
+L_first = risk(Sum(same(x[s], x[t]) * z[t], t))
+L_j = risk(Sum(same(below(x[s]), below(x[t])) * z[t], t))
 L_star = Sum(p[s] * norm(noise[s]) ** 2, s) / 2
 
 WEIGHTS = for_all(s, p[s] > 0)

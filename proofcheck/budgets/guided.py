@@ -6,10 +6,14 @@ class Guidance:
 
     WORK = 280_000
     """Whatever the number of hypotheses, since most are only passed on to the lemmas. The plain search has its own."""
+    FORM = 0.3
+    """For multiplying an equation out, which every other method would do too."""
     DRAWING = 0.5
     """For the conclusions of all lemmas at one relation."""
     PREMISE = 0.08
     """For one premise that a look does not show. Most such belong to a wrong match."""
+    FIRST_SKELETON = 0.05
+    """For arithmetic on the conclusions that need no look. If they are all that it takes, it is quick."""
     SKELETON = 0.2
     """For arithmetic on those conclusions, with their large scalars left unopened."""
     WITHOUT_SPECTRA = 0.3

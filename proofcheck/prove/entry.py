@@ -26,7 +26,7 @@ from proofcheck.prove.outcome import Outcome, Status
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
-from proofcheck.prove.strategy.guided import Guide, Show
+from proofcheck.prove.strategy.guided import Guide, Show, sources_of
 from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances
 from proofcheck.prove.theories.letters import describe
 from proofcheck.prove.witnesses import changed_collections, witnesses
@@ -79,7 +79,8 @@ def prove(
     else:
         # The methods for unknown functions and for sequences take their lemmas at every step at once.
         if (plain or citations or collections) and not has_unknowns(root) and not has_sequences(root.symbols):
-            guided = start(Guidance.WORK, Guide.of(_way_to_show(spelled), plain, citations, collections))
+            guide = Guide(_way_to_show(spelled), sources_of(plain, citations), collections, formula.free)
+            guided = start(Guidance.WORK, guide)
             outcome = _outcome(guided, lambda: _show_guided(guided, formula))
         if outcome.fact is None:
             spent, outcome = outcome.work, _outcome(root, lambda: _show_claim(root, formula, plain, citations))

@@ -11,24 +11,25 @@ from dataclasses import dataclass
 from functools import partial
 
 from proofcheck.budgets.guided import Guidance
-from proofcheck.core.kernel.formulas import all_of, conjuncts, is_negation, le, lt, same
+from proofcheck.core.kernel.formulas import all_of, conjuncts, gap, is_negation, le, lt
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.symbols import has_members
-from proofcheck.core.terms import Term, fresh, subterms
+from proofcheck.core.terms import Term, subterms
 from proofcheck.language.claims import Citation
-from proofcheck.prove.facts import Fact, assumed, both, generalised, refuted
-from proofcheck.prove.kinds import is_index
+from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, refuted
 from proofcheck.prove.logic.cases import may_assume_more, open_alternative, split
 from proofcheck.prove.logic.quantifiers import by_example
+from proofcheck.prove.polynomials import zero_like
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances_at_any_index, taken_at
+from proofcheck.prove.strategy.as_written import as_written, known, quantified_index
+from proofcheck.prove.strategy.lemmas import Lemma, cited_instances, instances_toward, taken_at
 from proofcheck.prove.strategy.relations import is_relation, show_relation
 from proofcheck.prove.strategy.skeleton import by_skeleton
 
 Show = Callable[[Scope, Term, Effort], Fact | None]
 Source = Callable[[Scope, Term], list[Fact]]
-"""The instances of one lemma that match a formula, the best first."""
+"""The instances of one lemma that match a conjunction, the best first. Its first part is the goal."""
 _OPPOSITES = {"le": lt, "lt": le}
 _DEAR_SUBJECTS = ({"rank"}, {"sigma", "eigenvalue", "eigenvalues", "singular_values"})
 
@@ -42,101 +43,125 @@ class Guide:
     collections: Sequence[Term]
     """Families and chains with some members replaced, at which to take what is assumed of all."""
 
-    @staticmethod
-    def of(
-        unguided: Show, lemmas: Sequence[Lemma], citations: Sequence[Citation], collections: Sequence[Term]
-    ) -> Guide:
-        sources: list[Source] = [partial(instances_at_any_index, lemma=lemma) for lemma in lemmas]
-        sources += [partial(cited_instances, citation=citation) for citation in citations]
-        return Guide(unguided, sources, collections)
+    symbols: frozenset[Term]
+    """The claim's. A method that argues about other symbols gets no guidance."""
 
-    def __call__(self, scope: Scope, formula: Term, effort: Effort) -> Fact | None:
-        is_whole = is_relation(formula) or formula.op == "for_all"
-        if effort is not Effort.ALL or scope.progress.active or not is_whole:
-            return self.unguided(scope, formula, effort)
-        if clause_of(formula) and (fact := scope.show(formula)):
+    def __call__(self, scope: Scope, goal: Term, effort: Effort) -> Fact | None:
+        is_whole = is_relation(goal) or goal.op == "for_all"
+        if effort is not Effort.ALL or scope.progress.active or not is_whole or not self.symbols <= scope.symbols:
+            return self.unguided(scope, goal, effort)
+        if fact := as_written(scope, goal) or (scope.show(goal) if clause_of(goal) else None):
             return fact
-        scope.known.draw_conclusions(Effort.LOOK)
         self._take_universals(scope)
-        if fact := self._drawing(scope, formula, Effort.LOOK) or _by_example(scope, formula):
+        if fact := (
+            self._drawing(scope, goal, None)
+            or scope.with_share(Guidance.FORM, partial(_by_form, scope, goal))
+            or _by_arithmetic(scope, goal, Guidance.FIRST_SKELETON)
+            or self._drawing(scope, goal, Effort.LOOK)
+            or _by_example(scope, goal)
+        ):
             return fact
-        if formula.op == "for_all":
-            return self.unguided(scope, formula, effort)
+        if goal.op == "for_all":
+            return self.unguided(scope, goal, effort)
         if may_assume_more(scope) and (case := open_alternative(scope) or _open_premise(scope)):
-            return split(scope, formula, case)
+            return split(scope, goal, case)
         return (
-            self._drawing(scope, formula, Effort.TRY)
-            or _by_example(scope, formula)
-            or scope.with_share(Guidance.SKELETON, partial(by_skeleton, scope, formula))
-            or scope.with_share(Guidance.WITHOUT_SPECTRA, partial(_without_spectra, scope, formula))
-            or scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, formula, Effort.TRY))
-            or self.unguided(scope, formula, effort)
+            self._drawing(scope, goal, Effort.TRY)
+            or _by_example(scope, goal)
+            or _by_arithmetic(scope, goal, Guidance.SKELETON)
+            or scope.with_share(Guidance.WITHOUT_SPECTRA, partial(_without_spectra, scope, goal))
+            or scope.with_share(Guidance.SHORT_SEARCH, partial(scope.show, goal, Effort.TRY))
+            or self.unguided(scope, goal, effort)
         )
 
-    def _drawing(self, scope: Scope, goal: Term, effort: Effort) -> Fact | None:
-        return scope.with_share(Guidance.DRAWING, partial(self._by_conclusions, scope, goal, effort))
-
     def _take_universals(self, scope: Scope) -> None:
-        for universal in list(scope.known.universals):
+        for universal in [part for fact in scope.known.given for part in fact.parts() if part.formula.op == "for_all"]:
             for value in self.collections if has_members(universal.formula.args[0].args[0]) else ():
                 with scope.tentatively():
                     _keep(scope, taken_at(scope, universal, value))
 
-    def _by_conclusions(self, scope: Scope, goal: Term, effort: Effort) -> Fact | None:
-        """Draw conclusions, round by round, until a look shows the goal."""
+    def _drawing(self, scope: Scope, goal: Term, effort: Effort | None) -> Fact | None:
+        return scope.with_share(Guidance.DRAWING, partial(self._by_conclusions, scope, goal, effort))
+
+    def _by_conclusions(self, scope: Scope, goal: Term, effort: Effort | None) -> Fact | None:
+        """Draw conclusions, round by round, until they show the goal. Without an effort, all is taken as written."""
         room = [Guidance.MOST_CONCLUSIONS for _ in self.sources]
+        _detach(scope, effort)
         for _ in range(Guidance.ROUNDS):
             before = len(scope.known.given)
             for place, source in enumerate(self.sources):
                 instances = source(scope, all_of(goal, *[fact.formula for fact in scope.known.given]))
                 for order, instance in enumerate(instances):
-                    own = effort if order < Guidance.INSTANCES_SEARCHED else Effort.LOOK
-                    if room[place] and (conclusion := _concluded(scope, instance, own)):
+                    is_long_shot = effort is Effort.TRY and order >= Guidance.INSTANCES_SEARCHED
+                    if room[place] and (fact := _concluded(scope, instance, Effort.LOOK if is_long_shot else effort)):
                         room[place] -= 1
-                        _keep(scope, conclusion)
-                if fact := _known(scope, goal):
-                    return fact
-            scope.known.draw_conclusions(Effort.LOOK)
-            for implication in list(scope.known.implications):
-                if denial := _by_opposite(scope, implication.formula.args[0]):
-                    scope.add(implication.applied(denial))
-            if fact := _known(scope, goal) or scope.show(goal):
-                return fact
+                        _keep(scope, fact)
+                        if shown := as_written(scope, goal):
+                            return shown
+            _detach(scope, effort)
+            if shown := as_written(scope, goal) or (None if effort is None else scope.show(goal)):
+                return shown
             if len(scope.known.given) == before:
                 break
         return None
 
 
+def sources_of(lemmas: Sequence[Lemma], citations: Sequence[Citation]) -> list[Source]:
+    sources: list[Source] = [partial(instances_toward, lemma=lemma) for lemma in lemmas]
+    return sources + [partial(cited_instances, citation=citation) for citation in citations]
+
+
+def _by_form(scope: Scope, goal: Term) -> Fact | None:
+    """An equation whose sides multiply out alike needs no lemma."""
+    if goal.op != "eq" or (difference := scope.algebra.normal(gap(goal))).terms:
+        return None
+    return combined(goal, zero_like(difference))
+
+
+def _by_arithmetic(scope: Scope, goal: Term, share: float) -> Fact | None:
+    return scope.with_share(share, partial(by_skeleton, scope, goal)) if is_relation(goal) else None
+
+
 def _keep(scope: Scope, fact: Fact) -> None:
-    """Take a fact in, for the inner scopes too."""
-    if fact.formula not in scope.known:
+    """For the inner scopes too. It is looked into only when a goal is."""
+    if not known(scope, fact.formula):
         scope.known.given.append(fact)
-        scope.known.load()
 
 
-def _concluded(scope: Scope, instance: Fact, effort: Effort) -> Fact | None:
+def _detach(scope: Scope, effort: Effort | None) -> None:
+    """Take in the conclusions of the known implications whose premises show."""
+    if effort is None:
+        for implication in [part for fact in scope.known.given for part in fact.parts()]:
+            if implication.formula.op == "implies" and (conclusion := _concluded(scope, implication, None)):
+                _keep(scope, conclusion)
+        return
+    scope.known.draw_conclusions(Effort.LOOK)
+    for implication in list(scope.known.implications):
+        if denial := _by_opposite(scope, implication.formula.args[0]):
+            scope.add(implication.applied(denial))
+
+
+def _concluded(scope: Scope, instance: Fact, effort: Effort | None) -> Fact | None:
     """Its conclusion, if the premises show. At all values of an index, they must show at all values."""
     formula = instance.formula
-    if formula.op == "for_all" and is_index(formula.args[0].args[0]):
-        index = fresh(formula.args[0].args[0], formula, *scope.symbols)
+    if index := quantified_index(scope, formula):
         conclusion = _concluded(scope, instance.at(index), effort)
-        whole = conclusion and generalised(index, conclusion)
-        return whole and (_known(scope, whole.formula) or whole)
+        return conclusion and generalised(index, conclusion)
     if formula.op != "implies" or is_negation(formula):
         return instance
     premise, conclusion = formula.args
-    if known := _known(scope, conclusion):
-        return known
-    shown = _premise(scope, premise, effort)
+    if fact := known(scope, conclusion):
+        return fact
+    shown = as_written(scope, premise) if effort is None else _premise(scope, premise, effort)
     return shown and instance.applied(shown)
 
 
 def _premise(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
-    """As it is known; or else by a look; or else with that effort, once every other part has been looked at."""
-    if fact := _known(scope, formula):
+    """As it is written, by a look, or else with that effort. The comparisons of sizes go first, being cheap."""
+    if fact := as_written(scope, formula):
         return fact
     if formula.op == "and":
-        if any(clause_of(part) and part not in scope.known and not scope.sizes.decide(part) for part in formula.args):
+        if any(clause_of(part) and not as_written(scope, part) for part in formula.args):
             return None
         facts = []
         for part in formula.args:
@@ -144,6 +169,7 @@ def _premise(scope: Scope, formula: Term, effort: Effort) -> Fact | None:
                 return None
             facts.append(fact)
         return both(*facts)
+    scope.known.load()
     scope.known.take_universals_at(*scope.unbound_indices(formula))
     fact = scope.show(formula)
     if fact is None and effort > Effort.LOOK and not scope.unbound_indices(formula):
@@ -158,22 +184,6 @@ def _by_opposite(scope: Scope, formula: Term) -> Fact | None:
     denied = formula.args[0]
     opposite = scope.show(_OPPOSITES[denied.op](*reversed(denied.args)))
     return opposite and refuted(denied, opposite.gap + assumed(denied).gap)
-
-
-def _known(scope: Scope, formula: Term) -> Fact | None:
-    """A fact that differs from it in names at most, or one about all indices that does at an index of the formula."""
-    if formula in scope.known:
-        return scope.known.facts[formula]
-    candidates = [fact for fact in scope.known.facts.values() if fact.formula.free == formula.free]
-    for index in filter(is_index, formula.free):
-        for universal in scope.known.universals:
-            binder = universal.formula.args[0]
-            if (binder.args[0].op, binder.args[0].args) == (index.op, index.args):
-                candidates += universal.at(index).parts()
-    for fact in candidates:
-        if same(fact.formula, formula, scope.search.meter):
-            return fact
-    return None
 
 
 def _by_example(scope: Scope, goal: Term) -> Fact | None:

@@ -13,6 +13,7 @@ from proofcheck.core.elaboration import translated
 from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.formulas import RELATIONS, TRUE, conjuncts, extent, implies, is_negation, same
 from proofcheck.core.kernel.members import at_members
+from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.lowering import Sequent, resized
 from proofcheck.core.signature import Unsupported, lower, sort_of
 from proofcheck.core.sizes import is_size
@@ -91,18 +92,32 @@ def instances(scope: Scope, lemma: Lemma, claim: Term, *, as_it_stands: bool) ->
     return first(most, []) + (first(LemmaMatching.INSTANCES_AT_ALL_POINTS, points) if points else [])
 
 
-def instances_at_any_index(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
-    """The same, with matches under the claim's sums and quantifiers too. Those hold at each value of the index."""
-    symbols, found = free_symbols(lemma.formula), dict[Term, Fact]()
-    scored = _matches(scope, _patterns(lemma.formula, with_spares=True), claim, {}, is_guided=True)
-    matches = [values for score, values in scored if score >= Guidance.LEAST_SCORE * scored[0].score]
-    for values in [{}, *matches] if lemma.formula.free <= scope.symbols else matches or [{}]:
+def instances_toward(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
+    """For a goal and what is known, as one conjunction: first the instances that conclude the goal, then the others.
+
+    They may match under a sum or a quantifier, and then hold at each value of its index.
+    """
+    symbols, patterns = free_symbols(lemma.formula), _patterns(lemma.formula, with_spares=True)
+    found, matches = dict[Term, Fact](), list[Values]()
+    for conclusion in conjuncts(lemma.formula.args[1]):
+        values = Values()
+        if not clause_of(conclusion) and _match(scope, conclusion, claim.args[0], values):
+            is_complete = values.keys() >= set(filter(has_matrices, symbols))
+            matches += [values] if is_complete else _good_matches(scope, patterns, claim, values)
+    matches += [{}] if lemma.formula.free <= scope.symbols else []
+    matches += _good_matches(scope, patterns, claim, {})
+    for values in matches or [{}]:
         if len(found) == LemmaMatching.MOST_INSTANCES:
             break
         with scope.tentatively():
             if fact := _at_values(scope, lemma.closed, symbols, values, []):
                 found.setdefault(fact.formula, fact)
     return list(found.values())
+
+
+def _good_matches(scope: Scope, patterns: _Patterns, claim: Term, given: Values) -> list[Values]:
+    scored = _matches(scope, patterns, claim, given, is_guided=True)
+    return [values for score, values in scored if score >= Guidance.LEAST_SCORE * scored[0].score]
 
 
 def taken_at(scope: Scope, universal: Fact, value: Term) -> Fact:
