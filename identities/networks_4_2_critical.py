@@ -3,6 +3,7 @@
 from citations import paper
 from networks_4_1_function_space import risk_split
 from networks_a_3_any_layers import no_error_where_critical
+from networks_a_3_descent import inverse_growth
 from nonlinear_instances import critical_networks, networks
 from nonlinear_notation import (
     DISTINCT,
@@ -173,10 +174,11 @@ below_is_injective = Claim(
 )
 
 only_zero_vanishes = Claim(
-    implies(v == 0, u == 0),
+    (norm(u) ** 2 <= norm(v) ** 2 / epsilon_1**2) & implies(v == 0, u == 0),
     given=[epsilon_1 > 0, norm(v) >= epsilon_1 * norm(u)],
     title="Layers that keep a share of each length take only 0 to 0",
     source=SOURCE,
+    uses=[inverse_growth],
 )
 
 inputs_are_not_zero = Claim(

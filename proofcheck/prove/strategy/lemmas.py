@@ -116,8 +116,14 @@ def instances_toward(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
 
 
 def _good_matches(scope: Scope, patterns: _Patterns, claim: Term, given: Values) -> list[Values]:
+    """The matches that are nearly as good as the best. Those that give two symbols one value mostly say nothing."""
+
+    def repeats(values: Values) -> int:
+        own = [value for symbol, value in values.items() if is_index(symbol) or has_matrices(symbol)]
+        return len(own) - len(set(own))
+
     scored = _matches(scope, patterns, claim, given, is_guided=True)
-    return [values for score, values in scored if score >= Guidance.LEAST_SCORE * scored[0].score]
+    return sorted((values for score, values in scored if score >= Guidance.LEAST_SCORE * scored[0].score), key=repeats)
 
 
 def taken_at(scope: Scope, universal: Fact, value: Term) -> Fact:
