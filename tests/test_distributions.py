@@ -142,6 +142,11 @@ def test_a_hypothesis_about_all_directions_is_decided():
     assert refuted(Expect(pc.norm(y) ** 2) <= 0.5, [bounded]).counterexample["distribution"]
 
 
+def test_a_count_that_is_right_only_at_neighbouring_sizes_is_refuted():
+    e = pc.Vector("e", k, random=True)
+    refuted((k - n) * Expect(pc.norm(e) ** 2) == k * (k - 1) / n, [Expect(e) == 0, Cov(e) == pc.eye(k), k > n])
+
+
 def test_a_pass_needs_a_distribution_that_varies():
     result = check(Expect(X**3) == Expect(X) ** 3, [Expect(X**2) <= Expect(X) ** 2], engines="test")
     assert result.verdict == "undecided"

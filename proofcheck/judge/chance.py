@@ -90,6 +90,7 @@ class ChanceExamination:
     def survives_long_runs(self) -> bool:
         """This is far cheaper than to fail at proving a bound that breaks late."""
         if isinstance(first := self._first_trial(), OnOutcomes):
+            first.hunt.survey()
             first.hunt.lengthen(ChanceHints.SURVEY_SHARE)
         return not self._is_closed()
 

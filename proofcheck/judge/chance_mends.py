@@ -31,6 +31,7 @@ class ChanceMender:
         self.counterexamples = [counterexample] if counterexample else []
         self._tried = {self.goal}
         self._full_checks_left = ChanceHints.FULL_CHECKS * failed.options.effort
+        self._proofs_left = Hints.PROOFS * failed.options.effort
         self.mended: Term | None = None
         self.missing: tuple[Term, ...] = ()
 
@@ -63,7 +64,7 @@ class ChanceMender:
             is_new = goal not in self._tried
             self._tried.add(goal)
             try:
-                if is_new and self._full_checks_left > 0 and self._passes(goal):
+                if is_new and min(self._full_checks_left, self._proofs_left) > 0 and self._passes(goal):
                     return goal
             except Unsupported:
                 continue
@@ -86,6 +87,7 @@ class ChanceMender:
         if edits.bounds_a_run(goal):
             survives = examination.survives_long_runs()
             self.counterexamples += filter(None, [examination.counterexample()])
+            self._proofs_left -= survives
             return survives and self.failed.proves(goal)
         if needs_models(goal) or (goal.statement.op == "eq" and not varies(goal.statement)):
             # Here a proof is mostly quicker than the search. Elsewhere, an attempt that fails costs far more.

@@ -219,7 +219,7 @@ def counts_changed(goal: Goal) -> Iterator[Term]:
         elif term.op in ("power", "sqrt") and _is_dim(term.args[0]) or term.op == "div" and _is_dim(term.args[1]):
             yield put(term.args[0])
         elif term.op == "number" and parent in ("add", "neg"):
-            yield from map(put, dims)
+            yield from (put(size if term.data > 0 else -size) for size in dims)
     if statement.op in ("eq", *ORDERS):
         left, right = statement.args
         for k in dims:

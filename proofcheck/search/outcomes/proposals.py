@@ -29,6 +29,7 @@ from proofcheck.semantics.outcomes.layout import Layout, die_name, random_slots,
 
 _WORK_OF_A_STEP = 15
 """To write it."""
+_UNEVEN, _UNEVEN_EVERY = (2, 4), 8
 
 
 class OutcomeProposer(Proposer):
@@ -55,11 +56,21 @@ class OutcomeProposer(Proposer):
         rounds = [(2, 1), (2, 2), (1, 1), (3, 1), (None, None), (3, 2), (1, 2), (2, 1), (None, None), (4, 1), (2, 3)]
         failures = 0
         for turn in count():
-            sizes = self.sizes(*rounds[turn % len(rounds)])
+            sizes = self._uneven_sizes() if turn % _UNEVEN_EVERY == _UNEVEN_EVERY - 1 else None
+            sizes = sizes or self.sizes(*rounds[turn % len(rounds)])
             failures = 0 if sizes is not None else failures + 1
             if failures == len(rounds):
                 return
             yield from [] if sizes is None else [sizes]
+
+    def _uneven_sizes(self) -> dict[str, int] | None:
+        """None is 1 and no two are neighbours, since a wrong count such as (m - 1) / n for m - n is right there."""
+        names = self.space.dims
+        if len(names) < 2:
+            return None
+        tries = (dict(zip(names, self.rng.choice(_UNEVEN, len(names)).tolist(), strict=True)) for _ in range(8))
+        found = (self.space.near(self.space.between(1, 2), chosen) for chosen in tries)
+        return next((sizes for sizes in found if sizes and {sizes[name] for name in names} == set(_UNEVEN)), None)
 
     def batch(  # type: ignore[override]
         self,
