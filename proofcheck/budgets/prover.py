@@ -78,8 +78,10 @@ class Reductions:
     """For the chains of estimates. The rest is for the cases and inductions that the general methods come to."""
     SHORT_SEARCH = 20_000
     """For the short search at each simpler goal. Most of these are false, since an estimate was too rough."""
-    SIGN = 3_000
+    SIGN = 5_000
     """For a premise of an estimate, or the sign of what it is multiplied by."""
+    CONTRACTION = 30_000
+    """To show that a function of each entry, such as `relu`, brings no two matrices further apart."""
     TAIL_SHARE = 0.4
     """For the induction with one guess at the tail of a series."""
     DEEPEST = 6
@@ -312,6 +314,8 @@ class TheoremLimits:
     """Logarithms, and exponents, at which the exponential is bounded by a tangent."""
     TANGENT_DIFFERENCES = 10
     """Differences of these, which give the tangent at one point for another."""
+    LOGISTIC_POINTS = 2
+    """Arguments of `sigmoid` or `tanh` that are compared with each other. Each pair brings two absolute values."""
     ABSOLUTE_VALUES = 5
     """Those that the triangle inequality relates in pairs."""
     LENGTHS = 6

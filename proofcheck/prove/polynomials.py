@@ -173,3 +173,16 @@ def written_summands(term: Term) -> Iterator[Term]:
         yield from (-part for part in written_summands(term.args[0]))
     else:
         yield term
+
+
+def exchanged(term: Term, part: Term, value: Term) -> Term:
+    """The term with a value in the place of a subterm, except under a binder of one of their symbols."""
+    done, symbols = {part: value}, part.free | value.free
+
+    def visit(current: Term) -> Term:
+        if current not in done:
+            is_hidden = current.op == "bind" and current.args[0] in symbols
+            done[current] = current if is_hidden else current.with_args(*map(visit, current.args))
+        return done[current]
+
+    return visit(term)

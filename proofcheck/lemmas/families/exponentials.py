@@ -10,7 +10,7 @@ from fractions import Fraction
 from proofcheck.core.kernel.formulas import all_of, eq, implies, le, lt, pd, psd
 from proofcheck.core.terms import ONE, ZERO, Term, number
 from proofcheck.lemmas.families.functions import use_for_all
-from proofcheck.lemmas.notation import exp, eye, inv, log, logm, matrix, s, sqrt, t, unit
+from proofcheck.lemmas.notation import abs_, exp, eye, inv, log, logm, matrix, s, sqrt, t, unit
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons, Script
 from proofcheck.prove.facts import Fact, assumed
@@ -225,3 +225,57 @@ def log_from_one(we: Proof) -> Reasons:
 @lemma("two bounds on the logarithm", lt(0, t), le(t, 1), all_of(le(_MIDDLE, log(t)), le(log(t), _PADE)))
 def log_up_to_one(we: Proof) -> Reasons:
     return _both_bounds(we, -1)
+
+
+# Real powers, and the logistic function.
+
+
+@lemma("a small power is concave", lt(0, s), le(0, t), le(t, 1), le(exp(t * log(s)), 1 + t * (s - 1)))
+def power_concave(we: Proof) -> Reasons:
+    """The tangents of the exponential at the mean of 0 and log(s)."""
+    mean = t * log(s)
+    tangents = assumed(le(0, t)).gap * _tangent(we, log(s) - mean) + assumed(le(t, 1)).gap * _tangent(we, -mean)
+    return _positive(we, mean) * tangents, t * we.use("log", s).gap
+
+
+@lemma("a large power is convex", lt(0, s), le(1, t), le(1 + t * (s - 1), exp(t * log(s))))
+def power_convex(we: Proof) -> Reasons:
+    """The tangents of the exponential at log(s)."""
+    tangents = _tangent(we, (t - 1) * log(s)) + assumed(le(1, t)).gap * _tangent(we, -log(s))
+    return _positive(we, log(s)) * tangents, t * we.use("log", s).gap
+
+
+def _falling(a: Term) -> Term:
+    return inv(1 + exp(a))
+
+
+_FALL = _falling(s) - _falling(t)
+
+
+@lemma("the slope of the logistic function", le(s, t), all_of(le(0, _FALL), le(4 * _FALL, t - s)))
+def logistic_fall(we: Proof) -> Reasons:
+    """The product of the denominators is at least the square of exp(s / 2) + exp(t / 2)."""
+    (over_s, cancels_s), (over_t, cancels_t) = (_quotient(we, 1 + exp(a), _positive(we, a)) for a in (s, t))
+    cancels = cancels_s * _falling(t), cancels_t * _falling(s), cancels_s * cancels_t
+    step = assumed(le(s, t)).gap
+    rising = _positive(we, s) * (_tangent(we, t - s) + step)
+    hyperbolic = we.use("tanh_below", HALF * (t - s)).gap * (_positive(we, s) + _positive(we, HALF * (s + t)))
+    below = over_s * over_t * (2 * hyperbolic + step * we.square(1 - exp(HALF * (s + t))))
+    cancelled = (t - s) * (cancels[2] + cancels_s + cancels_t)
+    return over_s * over_t * rising, below, cancels[0] - cancels[1], cancelled
+
+
+@lemma(
+    "the slope of the logistic function",
+    all_of(le(0, _FALL * (t - s)), le(4 * abs_(_FALL), abs_(t - s)), le(16 * _FALL * _FALL, (t - s) * (t - s))),
+)
+def logistic_slope(we: Proof) -> Reasons:
+    def ordered(we: Proof, low: Term, high: Term, order: Fact) -> Reasons:
+        falls, slowly = we.use("logistic_fall", low, high, by=order).parts()
+        sign = 1 if low is s else -1
+        sizes = [we.use("abs_unique", sign * each, each, by=[falls, order]) for each in (_FALL, t - s)]
+        return falls.gap * order.gap, slowly, slowly.gap * (order.gap + 4 * falls.gap), sizes
+
+    return we.cases(
+        le(s, t), lambda we: ordered(we, s, t, assumed(le(s, t))), lambda we: ordered(we, t, s, we.use("not_le", s, t))
+    )

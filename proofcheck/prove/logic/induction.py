@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofcheck.budgets.prover import ProofShares, Prover
 from proofcheck.core.kernel.formulas import all_of, for_all, gap, implies, le
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node, substitute, subterms
-from proofcheck.prove.facts import Fact, assumed, combined, generalised, supposing
+from proofcheck.prove.facts import Fact, assumed, combined, generalised, inside, supposing
 from proofcheck.prove.kinds import is_free_size, is_index
+from proofcheck.prove.polynomials import exchanged
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -22,6 +25,8 @@ def sizes_to_induct_on(scope: Scope, goal: Term) -> list[Term]:
         elif term.op == "product" or (term.op == "sum" and not _only_picks_members(term.args[0])):
             counts.append(_upper_end(term))
     sizes = [part for part in subterms(*counts) if (is_free_size(part) or is_index(part)) and part in scope.symbols]
+    # An index comes before the sizes that its range mentions.
+    sizes = sorted(sizes, key=lambda size: any(size in other.free for other in sizes if other is not size))
     return sizes[: Prover.MOST_INDUCTIONS]
 
 
@@ -86,17 +91,28 @@ def _by_increment(scope: Scope, before: Term, after: Term, splits: list[Fact]) -
     """An inequality with a sum, from the change of its margin in one step. The hypothesis would only be in the way."""
     if after.op != "le" or not splits or scope.search.theorems is not None:
         return None
+    ends = {scope.sizes.canonical(_upper_end(split.formula.args[0])) for split in splits}
 
     def attempt() -> Fact | None:
-        plain = scope.afresh()
+        plain, (smaller, larger) = scope.afresh(), after.args
         plain.known.given.remove(assumed(before))
-        plain.known.given += splits
-        plain.known.load()
-        plain.known.take_universals_at(*scope.known.positions)
-        return plain.show(le(gap(before), gap(after)), Effort.ALL)
+        margin, witness = larger - smaller, assumed(before).gap
+        # A last term may bring in a further sum with the same end.
+        while split := _split_off_last(plain, margin, ends):
+            whole, parts = split.formula.args
+            witness += inside(partial(exchanged, margin, whole), split, plain.algebra.shape(whole)).gap
+            margin = exchanged(margin, whole, parts)
+        change = plain.show(le(0, plain.algebra.tidy(margin - gap(before))), Effort.ALL)
+        return None if change is None else combined(after, change.gap + witness)
 
-    change = scope.with_share(ProofShares.INCREMENT, attempt)
-    return None if change is None else combined(after, change.gap + assumed(before).gap)
+    return scope.with_share(ProofShares.INCREMENT, attempt)
+
+
+def _split_off_last(scope: Scope, term: Term, ends: set[Term]) -> Fact | None:
+    """The last term of the outermost sum that runs to one of these ends."""
+    sums = [part for part in subterms(term) if part.op == "sum" and part.free <= scope.symbols]
+    sums = [part for part in sums if scope.sizes.canonical(_upper_end(part)) in ends]
+    return scope.conclude("last_term", sums[-1]) if sums else None
 
 
 def _upper_end(whole: Term) -> Term:

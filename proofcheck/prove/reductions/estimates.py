@@ -6,13 +6,21 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofcheck.core.kernel.formulas import le
-from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ZERO, Term, fresh, instantiate, subterms
 from proofcheck.prove.facts import Fact, combined, total
 from proofcheck.prove.notation import inv, power, sum_over
-from proofcheck.prove.reductions.goals import Estimate, briefly, coefficients, exchanged, granted, has_sign, scalars_in
-from proofcheck.prove.reductions.norms import NORMS, is_compound, norm_bound
+from proofcheck.prove.polynomials import exchanged
+from proofcheck.prove.reductions.goals import (
+    Estimate,
+    briefly,
+    coefficients,
+    granted,
+    has_sign,
+    scalars_in,
+    stated_bounds,
+)
+from proofcheck.prove.reductions.norms import NORMS, bound_by_terms, is_compound, norm_bound, reverse_triangle
 from proofcheck.prove.reductions.sums import is_one_sum
 from proofcheck.prove.reductions.weights import tangent_of_total
 from proofcheck.prove.scope import Scope
@@ -35,7 +43,8 @@ def estimates(scope: Scope, value: Term) -> Iterator[Estimate]:
                 if slope := briefly(scope, le(0, sign * _slope(factors, part, bound))):
                     found = True
                     yield Estimate(exchanged(value, part, bound), slope.gap * fact.gap)
-        if found and part.op in ("power", "exp", "log"):
+        # The order of the estimates does not matter, unless a logarithm is bounded beside another.
+        if found and part.op in ("power", "exp"):
             return
 
 
@@ -48,10 +57,13 @@ def estimable(scope: Scope, value: Term) -> list[Term]:
 
 
 def has_unspoken_function(scope: Scope, value: Term) -> bool:
-    """Whether it has an exponential, a logarithm or a free power outside of sums, and the hypotheses have none."""
-    kinds = {part.op for part in estimable(scope, value)} & {"exp", "log", "power"}
-    spoken = {part.op for fact in scope.known.given for part in subterms(fact.formula)}
-    return bool(kinds - spoken)
+    """Whether it has an exponential, a logarithm or a free power, and no bound among the hypotheses has one."""
+
+    def kinds(*terms: Term) -> set[str]:
+        found = [part for part in subterms(*terms) if part.op in ("exp", "log", "power")]
+        return {part.op for part in found if part.op != "power" or part.args[1].op != "number"}
+
+    return bool(kinds(scope.algebra.tidy(value)) - kinds(*stated_bounds(scope)))
 
 
 def _slope(factors: dict[int, Term], a: Term, b: Term) -> Term:
@@ -106,18 +118,31 @@ def _by_other_powers(scope: Scope, part: Term, whole: Term, *, is_above: bool) -
 
 
 def _in_range(scope: Scope, name: str, t: Term) -> Fact | None:
-    """A bound that holds on an interval. Where t is made of matrices, a search for that is dear and mostly in vain."""
-    is_plain = all(is_size(symbol) or symbol.args[-2:] == SCALAR for symbol in t.free)
-    return granted(scope, name, t) if is_plain else scope.conclude(name, t)
+    """A bound that holds on an interval. A search for that is in vain unless each symbol of t is bounded."""
+    bounded = frozenset[Term]().union(*[bound.free for bound in stated_bounds(scope, signs_too=True)])
+    return granted(scope, name, t) if all(is_size(symbol) for symbol in t.free - bounded) else scope.conclude(name, t)
+
+
+def _of_real_power(scope: Scope, name: str, exponent: Term) -> Fact | None:
+    """A bound on s ** t, if the exponent is t log(s)."""
+    for logarithm in scalars_in(scope, exponent, "log")[:1]:
+        polynomial = coefficients(scope, exponent, logarithm)
+        if polynomial and polynomial.keys() == {1}:
+            return granted(scope, name, *logarithm.args, scope.algebra.term(polynomial[1]))
+    return None
 
 
 def _exponential_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    for other in scalars_in(scope, whole, "exp"):
+        yield None if other is part else scope.conclude("exp_rising", *part.args, *other.args)
+    yield _of_real_power(scope, "power_concave", *part.args)
     for name in ("exp_below_quadratic", "exp_below_taylor", "exp_below_reciprocal", "exp_below_pade"):
         yield _in_range(scope, name, *part.args)
 
 
 def _exponential_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
     positive, tangent = scope.theorem("exp", *part.args).parts()
+    yield _of_real_power(scope, "power_convex", *part.args)
     yield tangent
     yield _in_range(scope, "exp_above_taylor", *part.args)
     yield _in_range(scope, "exp_above_pade", *part.args)
@@ -127,13 +152,15 @@ def _exponential_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact |
 def _logarithm(side: int, scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
     """From below at side 0, and from above at side 1: beside another logarithm, or beside that of 1."""
     (t,) = part.args
-    for other in [other for other in scalars_in(scope, whole, "log") if other is not part]:
+    spoken = [other for bound in stated_bounds(scope) for other in scalars_in(scope, bound, "log")]
+    for other in [other for other in dict.fromkeys(scalars_in(scope, whole, "log") + spoken) if other is not part]:
         if is_one_sum(scope, t):
             yield tangent_of_total(scope, part, other) if side == 0 else None
         else:
             yield _beside(scope, *((other, part) if side == 0 else (part, other)), side)
-    if not is_one_sum(scope, t):
+    if side == 1 or not is_one_sum(scope, t):
         yield _part(granted(scope, "log_between", t), side)
+    if not is_one_sum(scope, t):
         yield _part(_in_range(scope, "log_from_one", t) or _in_range(scope, "log_up_to_one", t), side)
 
 
@@ -153,10 +180,17 @@ def _beside(scope: Scope, lower: Term, upper: Term, side: int) -> Fact | None:
 
 def _norm_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
     yield norm_bound(scope, part)
+    yield bound_by_terms(scope, part)
+
+
+def _norm_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    yield reverse_triangle(scope, part)
 
 
 def _largest_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
-    """By the mean of the terms."""
+    """By the mean of the terms, where a hypothesis bounds a sum."""
+    if not any(term.op == "sum" for term in subterms(*stated_bounds(scope, signs_too=True))):
+        return
     (binder,) = part.args
     low, high = binder.args[0].args
     index, count = fresh(binder.args[0], part, *scope.symbols), high - low + 1
@@ -175,9 +209,9 @@ _BOUNDS: dict[str, tuple[Bounds, Bounds]] = {
     "power": (_power_above, _power_below),
     "exp": (_exponential_above, _exponential_below),
     "log": (partial(_logarithm, 1), partial(_logarithm, 0)),
-    "fro": (_norm_above, _none),
+    "fro": (_norm_above, _norm_below),
     "abs": (_norm_above, _none),
-    "sigma": (_norm_above, _none),
+    "sigma": (_norm_above, _norm_below),
     "max": (_none, _largest_below),
 }
 """From above, and from below."""

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+from proofcheck.budgets.prover import InequalitySearch
 from proofcheck.core.kernel.formulas import eq, gap, le
 from proofcheck.core.kernel.words import SCALAR, Poly, Terms
 from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined, inside, total
 from proofcheck.prove.notation import exp, inv, log
 from proofcheck.prove.polynomials import atoms_of, has_sums, length
-from proofcheck.prove.reductions.goals import Onward, briefly, coefficients, granted, margin, scalars_in, with_margin
+from proofcheck.prove.reductions.goals import (
+    Onward,
+    briefly,
+    coefficients,
+    granted,
+    has_exponential,
+    margin,
+    scalars_in,
+    with_margin,
+)
+from proofcheck.prove.rewriting.denominators import cleared, reciprocals
 from proofcheck.prove.scope import Effort, Scope
 
 
@@ -32,6 +43,31 @@ def _written(groups: dict[Term, Term], less: Term, scope: Scope) -> Term:
     """The sum, divided by the exponential of `less`."""
     exponents = [scope.algebra.tidy(exponent - less) for exponent in groups]
     return total([ZERO, *[c if u is ZERO else c * exp(u) for u, c in zip(exponents, groups.values(), strict=True)]])
+
+
+def by_real_powers(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
+    """Write each real power of a positive scalar as the exponential that it is."""
+    if not any(part.op in ("any_power", "real_power") for part in subterms(goal)):
+        return None
+    scope.known.draw_conclusions(Effort.LOOK)
+    reduced = scope.simplify(scope.algebra.normal(margin(goal)))
+    value = grouped(scope, scope.algebra.term(reduced.poly))
+    shown = None if any(part.op == "any_power" for part in subterms(value)) else onward(scope, with_margin(goal, value))
+    return None if shown is None else combined(goal, shown.gap + reduced.witness)
+
+
+def by_clearing(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
+    """Multiply by the positive denominators that have exponentials, such as that of `softmax`."""
+    current, factor, remainder = scope.algebra.normal(margin(goal)), ONE, ZERO
+    for _ in range(InequalitySearch.MOST_DENOMINATORS):
+        having = [atom for atom in reciprocals(scope, current) if has_exponential(atom)]
+        signs = granted(scope, "pd_det", *having[0].args) if having else None
+        once = signs and cleared(scope, current, having[0])
+        if signs is None or once is None:
+            break
+        current, factor, remainder = once.poly, factor * signs.part(1).gap, remainder + factor * once.remainder
+    shown = None if factor is ONE else onward(scope, with_margin(goal, scope.algebra.term(current)))
+    return None if shown is None else combined(goal, factor * shown.gap + remainder)
 
 
 def by_dividing(scope: Scope, goal: Term, onward: Onward) -> Fact | None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from proofcheck.budgets.prover import Reductions
-from proofcheck.core.kernel.formulas import not_
+from proofcheck.core.kernel.formulas import le, not_
 from proofcheck.core.kernel.words import SCALAR, Poly
-from proofcheck.core.terms import Term, fresh, instantiate
-from proofcheck.prove.facts import Fact, assumed, by_contradiction, combined, generalised, inside
+from proofcheck.core.terms import Term, fresh, instantiate, subterms
+from proofcheck.prove.facts import Fact, assumed, by_cases, by_contradiction, combined, generalised, inside
 from proofcheck.prove.logic.cases import may_assume_more
-from proofcheck.prove.reductions.goals import Onward, coefficients, exchanged, has_sign, margin, scalars_in
+from proofcheck.prove.polynomials import exchanged
+from proofcheck.prove.reductions.goals import Onward, coefficients, has_sign, in_case, margin, scalars_in
 from proofcheck.prove.scope import Scope
 
 
@@ -63,7 +65,9 @@ def where_attained(
 
 def _by_each_term(scope: Scope, goal: Term, largest: Term, onward: Onward) -> Fact | None:
     def attempt(there: Scope, place: Term, attained: Fact) -> Fact | None:
-        simpler = exchanged(goal, largest, attained.formula.args[1])
+        # As an entry of a matrix, the term may not show its own absolute value.
+        term = attained.formula.args[1]
+        simpler = exchanged(goal, largest, there.algebra.tidy(term) if term.op == "entry" else term)
         there.claim.targets.append(simpler)
         there.known.take_universals_at(place)
         shown = onward(there, simpler)
@@ -86,3 +90,22 @@ def _by_both_signs(scope: Scope, goal: Term, absolute: Term, onward: Onward) -> 
             return None
         premises.append(combined(premise, shown.gap))
     return combined(goal, theorem.applied(*premises).gap)
+
+
+def by_sign(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
+    """Split on the sign of the one absolute value in a goal with exponentials or logarithms."""
+    parts = scalars_in(scope, margin(goal), "abs")
+    has_function = any(part.op in ("exp", "log") for part in subterms(scope.algebra.tidy(margin(goal))))
+    if len(parts) != 1 or not has_function or not may_assume_more(scope):
+        return None
+    (absolute,), (inner,) = parts, parts[0].args
+    shown = []
+    for case, value in ((le(0, inner), inner), (not_(le(0, inner)), -inner)):
+        there = in_case(scope, case)
+        same = there.conclude("abs_unique", value, inner)
+        simpler = same and onward(there, exchanged(goal, absolute, value))
+        if same is None or simpler is None:
+            return None
+        change = inside(partial(exchanged, margin(goal), absolute), same, SCALAR)
+        shown.append(combined(goal, simpler.gap + change.gap))
+    return by_cases(le(0, inner), *shown)

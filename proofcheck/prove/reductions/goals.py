@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 from proofcheck.budgets.prover import Reductions
 from proofcheck.core.kernel.words import SCALAR, Poly, Terms
+from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, node, subterms
 from proofcheck.prove.facts import Fact, both
+from proofcheck.prove.polynomials import exchanged
 from proofcheck.prove.scope import Effort, Scope
+
+_ARITHMETIC = frozenset({"le", "lt", "eq", "add", "neg", "mul", "div", "power", "log", "exp", "sqrt"})
 
 Onward = Callable[[Scope, Term], Fact | None]
 """Looks for a proof of a simpler goal."""
@@ -35,23 +39,39 @@ def with_margin(goal: Term, value: Term) -> Term:
     return goal.with_args(ZERO, value)
 
 
+def has_exponential(term: Term) -> bool:
+    """Whether it is written with `exp`."""
+    return any(part.op == "exp" for part in subterms(term))
+
+
+def at_index(scope: Scope, index: Term) -> Scope:
+    """The scope with one more index, at which the hypotheses are taken. A deeper search finds it again."""
+    if index not in scope.inner:
+        there = scope.inner[index] = scope.with_symbol(index)
+        there.known.load()
+        there.known.take_universals_at(index)
+    return scope.inner[index]
+
+
+def in_case(scope: Scope, case: Term) -> Scope:
+    """The same for one more assumption."""
+    if case not in scope.inner:
+        scope.inner[case] = scope.assuming(case)
+    return scope.inner[case]
+
+
+def stated_bounds(scope: Scope, *, signs_too: bool = False) -> list[Term]:
+    """The inequalities in the hypotheses. That something is positive is mostly a side condition, unless it is plain."""
+    found = [part for part in subterms(*[fact.formula for fact in scope.known.given]) if part.op in ("le", "lt")]
+    signs = [part for part in found if part.op == "lt" and part.args[0] is ZERO]
+    plain = [sign for sign in signs if signs_too and not has_exponential(sign)]
+    return [part for part in found if part not in signs] + plain
+
+
 def scalars_in(scope: Scope, term: Term, *ops: str) -> list[Term]:
     """The scalar subterms with one of these operations that need no binder around them, the outermost first."""
     found = [part for part in subterms(term) if part.op in ops and part.free <= scope.symbols]
     return [part for part in reversed(found) if scope.algebra.shape(part) == SCALAR]
-
-
-def exchanged(term: Term, part: Term, value: Term) -> Term:
-    """The term with a value in the place of a subterm, except under a binder of one of their symbols."""
-    done, symbols = {part: value}, part.free | value.free
-
-    def visit(current: Term) -> Term:
-        if current not in done:
-            is_hidden = current.op == "bind" and current.args[0] in symbols
-            done[current] = current if is_hidden else current.with_args(*map(visit, current.args))
-        return done[current]
-
-    return visit(term)
 
 
 def coefficients(scope: Scope, term: Term, part: Term) -> dict[int, Poly] | None:
@@ -79,10 +99,40 @@ def briefly(scope: Scope, formula: Term) -> Fact | None:
         parts = list(takewhile(bool, (briefly(scope, part) for part in formula.args)))
         return both(*filter(None, parts)) if len(parts) == len(formula.args) else None
     if fact is None and scope.first_time("briefly", formula):
-        # In a scope of its own, so that the theorems which the search takes in do not slow later ones.
-        fact = within(scope, Reductions.SIGN, partial(scope.afresh().show, formula, Effort.TRY))
+        fact = within(scope, Reductions.SIGN, partial(shortly, scope, formula))
         scope.known.facts |= {formula: fact} if fact else {}
     return fact
+
+
+def shortly(scope: Scope, formula: Term) -> Fact | None:
+    """By a short search in a scope of its own, so that the theorems which it takes in do not slow later ones."""
+    trial = scope.afresh()
+    trial.known.given = _relevant(scope, formula)
+    trial.known.load()
+    # A bound on all terms says something of the bound, too.
+    trial.known.take_universals_at(*scope.known.positions or [ONE])
+    return trial.show(formula, Effort.TRY)
+
+
+def _relevant(scope: Scope, formula: Term) -> list[Fact]:
+    """The hypotheses that are linked with the formula by their matrices, or have none."""
+    facts = [part for fact in scope.known.given for part in fact.parts()]
+    if not has_exponential(formula):
+        # Side conditions such as 0 < 1 + exp(t) would only bring in tangents.
+        facts = [fact for fact in facts if fact.formula.op == "le" or not has_exponential(fact.formula)]
+    matrices = {fact: {symbol for symbol in fact.formula.free if not is_size(symbol)} for fact in facts}
+    linked, count = set(formula.free), 0
+    while len(linked) > count:
+        count = len(linked)
+        # A hypothesis such as log(1 / eps) <= c * T links a size with scalars.
+        found = [fact for fact in facts if matrices[fact] & linked or _counts(fact.formula, linked)]
+        linked = linked.union(*[fact.formula.free for fact in found])
+    return [fact for fact in facts if not matrices[fact] or matrices[fact] & linked]
+
+
+def _counts(relation: Term, sizes: set[Term]) -> bool:
+    """Whether one of the sizes stands in it as a number."""
+    return relation in sizes or (relation.op in _ARITHMETIC and any(_counts(arg, sizes) for arg in relation.args))
 
 
 def granted(scope: Scope, name: str, *args: Term) -> Fact | None:

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
-from proofcheck.core.kernel.formulas import le
+from proofcheck.budgets.prover import Reductions
+from proofcheck.core.kernel.formulas import eq, le
 from proofcheck.core.symbols import has_matrices
-from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, node
-from proofcheck.prove.facts import Fact, by_sizes, combined, total
-from proofcheck.prove.notation import abs_, inv, power, sigma, sum_over
-from proofcheck.prove.polynomials import same_value
-from proofcheck.prove.scope import Scope
+from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, node, subterms
+from proofcheck.prove.facts import Fact, by_sizes, combined, generalised, inside, total
+from proofcheck.prove.notation import abs_, eye, fro, inv, power, sigma, sum_over
+from proofcheck.prove.polynomials import length, same_shape, same_value
+from proofcheck.prove.reductions.goals import at_index, granted, within
+from proofcheck.prove.reductions.sums import lengths_of_products, opened
+from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.theories.factors import left_factors
 
 NORMS = ("fro", "abs", "sigma")
 """The spectral norm is the first singular value."""
+ENTRYWISE = ("maximum", "minimum", "abs", "tanh")
+"""Functions of each entry that may be contractions. `relu` is written as a maximum."""
 _TRIANGLES = {"fro": "fro_sum", "abs": "modulus_sum", "sigma": "sigma_sum"}
 
 
@@ -40,7 +47,7 @@ class _Bounded(NamedTuple):
 
 def is_compound(matrix: Term) -> bool:
     """Whether it is written with parts."""
-    return matrix.op in ("add", "sum", "matmul", "mul", "div", "power", "inner")
+    return matrix.op in ("add", "sum", "matmul", "mul", "div", "power", "inner", "loop", *ENTRYWISE)
 
 
 def norm_bound(scope: Scope, norm: Term) -> Fact | None:
@@ -51,6 +58,113 @@ def norm_bound(scope: Scope, norm: Term) -> Fact | None:
         found = _by_parts(scope, _plain(scope, norm.op, norm.args[0]), norm.op, norm.args[0])
         return None if found is None else combined(le(norm, found.bound), found.excess)
     return None
+
+
+def reverse_triangle(scope: Scope, norm: Term) -> Fact | None:
+    """From below: the norm of a part that the claim measures, less a bound on that of the rest."""
+    kind, matrix = norm.op, norm.args[0]
+    split = None if kind == "sigma" and norm.args[1] is not ONE else _measured_part(scope, kind, matrix)
+    if split is None:
+        return None
+    part, rest = split
+    with scope.tentatively():
+        other = _bounded(scope, kind, rest)
+        lower = _plain(scope, kind, part).value - other.bound
+        return combined(le(lower, norm), _triangle(scope, kind, matrix, -rest).gap + other.excess)
+    return None
+
+
+def bound_by_terms(scope: Scope, norm: Term) -> Fact | None:
+    """The absolute value of an inner product, by those of the products of the entries."""
+    for size in lengths_of_products(scope, norm.args[0]) if norm.op == "abs" else ():
+        index, summand, rest = opened(scope, norm.args[0], size)
+        if rest is ZERO:
+            found = _of_sum(scope, _plain(scope, "abs", norm.args[0]), "abs", sum_over(index, summand))
+            return combined(le(norm, found.bound), found.excess)
+    return None
+
+
+def self_bound(scope: Scope, norm: Term) -> Fact | None:
+    """A bound in which the norm occurs again: from an assumed equation, Lyapunov's, or that of inv(I - A)."""
+    kind, matrix = norm.op, norm.args[0]
+    equations = [part for fact in scope.known.given for part in fact.parts() if part.formula.op == "eq"]
+    equations = [fact for fact in equations if fact.formula.args[0] is matrix]
+    if matrix.op == "inv" and (laws := scope.conclude("inverse", *matrix.args)):
+        identity = eye(scope.algebra.shape(matrix)[0])
+        step = scope.algebra.tidy(identity - matrix.args[0])
+        if length(scope.algebra, step) < length(scope.algebra, matrix.args[0]):
+            equations.append(combined(eq(matrix, identity + step @ matrix), laws.part(1).gap))
+    if matrix.op == "lyapunov" and (law := granted(scope, "lyapunov", *matrix.args)):
+        equations.append(law)
+    if not equations or (kind == "sigma" and norm.args[1] is not ONE):
+        return None
+    value = equations[0].formula.args[1]
+    same = inside(lambda a: norm.with_args(a, *norm.args[1:]), equations[0], scope.algebra.shape(matrix))
+    found = _by_parts(scope, _plain(scope, kind, value), kind, value, is_regrouped=True)
+    return None if found is None else combined(le(norm, found.bound), found.excess - same.gap)
+
+
+def _triangle(scope: Scope, kind: str, a: Term, b: Term) -> Fact:
+    return scope.theorem(_TRIANGLES[kind], a, b, *([ONE, ONE] if kind == "sigma" else []))
+
+
+def _measured_part(scope: Scope, kind: str, matrix: Term) -> tuple[Term, Term] | None:
+    """A sum as a matrix whose norm the claim takes and a rest, which is shorter than the sum or is measured too."""
+    algebra = scope.algebra
+    measured = [a for a in scope.claim.arguments(kind) if same_shape(algebra, a, matrix)]
+    signed = [b for a in measured for b in (a, -a) if length(algebra, matrix - a) and length(algebra, matrix + a)]
+    is_measured = any(same_value(algebra, a, matrix) for a in measured)
+    for part in signed if is_measured else ():
+        rest = algebra.tidy(matrix - part)
+        if same := next((other for other in signed if same_value(algebra, other, rest)), None):
+            return part, same
+    for part in signed:
+        if length(algebra, matrix - part) + length(algebra, part) == length(algebra, matrix):
+            return part, algebra.tidy(matrix - part)
+    return None
+
+
+def _regrouped(scope: Scope, kind: str, matrix: Term) -> Term:
+    """An equal matrix that is written with the parts which the claim measures, or with common factors taken out."""
+    if split := _measured_part(scope, kind, matrix):
+        return split[0] + split[1]
+    first, second = matrix.args[0], matrix.args[-1]
+    if len(matrix.args) == 2 and second.op == "neg" and first.op == second.args[0].op and first.op in ("matmul", "mul"):
+        (a, b), (c, d) = first.args, second.args[0].args
+        if same_shape(scope.algebra, a, c):
+            if a is c or b is d:
+                return first.with_args(a, b - d) if a is c else first.with_args(a - c, b)
+            measured = frozenset[Term]().union(*[x.free for x in scope.claim.arguments(*NORMS) if x.op != "add"])
+            if (a.free | d.free) & measured >= (c.free | b.free) & measured or not (c.free | b.free) <= measured:
+                return first.with_args(a, b - d) + first.with_args(a - c, d)
+            return first.with_args(c, b - d) + first.with_args(a - c, b)
+    poly = scope.algebra.normal(matrix)
+    for head, rest in left_factors(scope, poly):
+        return head @ scope.algebra.term(rest)
+    return matrix
+
+
+def _of_contraction(scope: Scope, plain: _Bounded, matrix: Term) -> _Bounded | None:
+    """The length of f(A) - f(B), or of f(A), if the same function of any matrices is shown to be a contraction."""
+    is_difference = matrix.op == "add" and len(matrix.args) == 2 and matrix.args[1].op == "neg"
+    values = [matrix.args[0], matrix.args[1].args[0]] if is_difference else [matrix]
+    if any(value.op != values[0].op or value.op not in ENTRYWISE for value in values):
+        return None
+    shape, points = scope.algebra.shape(matrix), [value.args[0] for value in values]
+    symbols = [fresh(node("var", *shape, data=name), *scope.symbols) for name in ("~a", "~b")][: len(values)]
+    images = [value.with_args(symbol, *value.args[1:]) for value, symbol in zip(values, symbols, strict=True)]
+    general = le(*[fro(pair[0] - pair[1] if is_difference else pair[0]) for pair in (images, symbols)])
+    if any(symbol.data[0] == "~" for symbol in filter(has_matrices, matrix.free)):
+        return None
+    there = Scope(scope.search, scope.context, scope.symbols.union(symbols), [], [general])
+    fact = within(scope, Reductions.CONTRACTION, partial(there.show, general, Effort.ALL))
+    if fact is None:
+        return None
+    for symbol in reversed(symbols):
+        fact = generalised(symbol, fact)
+    for point in points:
+        fact = fact.at(point)
+    return plain.below(_bounded(scope, "fro", fact.formula.args[1].args[0]), fact.gap)
 
 
 def _plain(scope: Scope, kind: str, matrix: Term) -> _Bounded:
@@ -64,15 +178,16 @@ def _plain(scope: Scope, kind: str, matrix: Term) -> _Bounded:
 
 
 def _bounded(scope: Scope, kind: str, matrix: Term) -> _Bounded:
-    """The norm of a part."""
+    """The norm of a part. A hypothesis bounds it, unless the goal has that norm itself."""
     plain = _plain(scope, kind, matrix)
     scope.known.load()
-    for relation, fact in list(scope.known.facts.items()):
+    is_in_goal = plain.value in subterms(*scope.claim.targets[:1])
+    for relation, fact in [] if is_in_goal else list(scope.known.facts.items()):
         is_bound = relation.op in ("le", "lt") and relation.args[0].op == kind
         is_usable = is_bound and relation.free <= scope.symbols and _is_assumed(fact)
         if is_usable and same_value(scope.algebra, relation.args[0], plain.value):
             return plain._replace(bound=relation.args[1], excess=fact.gap)
-    if matrix.op not in ("neg", "transpose") and any(norm is plain.value for norm in scope.claim.terms(kind)):
+    if any(same_value(scope.algebra, norm, plain.value) for norm in scope.claim.terms(kind)):
         return plain
     if kind == "sigma" and not _has_spectral_norm(scope, matrix):
         return plain.below(_bounded(scope, "fro", matrix), scope.theorem("norms_ordered", matrix).part(0).gap)
@@ -96,13 +211,27 @@ def _has_spectral_norm(scope: Scope, matrix: Term) -> bool:
     return ONE not in scope.algebra.shape(matrix) and (not symbols or not measured.isdisjoint(symbols))
 
 
-def _by_parts(scope: Scope, plain: _Bounded, kind: str, matrix: Term) -> _Bounded | None:
+def _has_length(scope: Scope, left: Term, right: Term) -> bool:
+    """Whether the claim takes the Frobenius norm of a part of the left factor, and of none of the right."""
+    measured = set(scope.claim.arguments("fro"))
+    return not measured.isdisjoint(subterms(left)) and measured.isdisjoint(subterms(right))
+
+
+def _by_parts(scope: Scope, plain: _Bounded, kind: str, matrix: Term, *, is_regrouped: bool = False) -> _Bounded | None:
     op, args = matrix.op, matrix.args
     if op in ("neg", "transpose"):
         return plain.below(_bounded(scope, kind, args[0]), ZERO)
+    if op == "add" and not is_regrouped:
+        regrouped = _regrouped(scope, kind, matrix)
+        if regrouped is not matrix:
+            return _by_parts(scope, plain, kind, regrouped, is_regrouped=True)
+    if op == "add" and kind == "fro" and (found := _of_contraction(scope, plain, matrix)):
+        return found
+    if op in ENTRYWISE and kind == "fro":
+        return _of_contraction(scope, plain, matrix)
     if op == "add":
         first, rest = args[0], total(list(args[1:]))
-        triangle = scope.theorem(_TRIANGLES[kind], first, rest, *([ONE, ONE] if kind == "sigma" else []))
+        triangle = _triangle(scope, kind, first, rest)
         return plain.below(_bounded(scope, kind, first).plus(_bounded(scope, kind, rest)), triangle.gap)
     if op in ("mul", "div"):
         factor, rest = args if op == "mul" else (inv(args[1]), args[0])
@@ -130,7 +259,7 @@ def _of_product(scope: Scope, plain: _Bounded, kind: str, a: Term, b: Term, *, i
         return None
     elif kind == "sigma":
         kinds, law = ("sigma", "sigma"), scope.theorem("sigma_product", a, b, ONE)
-    elif _has_spectral_norm(scope, b) and not _has_spectral_norm(scope, a):
+    elif _has_spectral_norm(scope, b) and (not _has_spectral_norm(scope, a) or _has_length(scope, a, b)):
         kinds, law = ("fro", "sigma"), scope.theorem("fro_product", node("transpose", b), node("transpose", a))
     else:
         kinds, law = ("sigma", "fro"), scope.theorem("fro_product", a, b)
@@ -150,9 +279,7 @@ def _of_power(scope: Scope, plain: _Bounded, matrix: Term, exponent: Term) -> _B
 def _of_sum(scope: Scope, plain: _Bounded, kind: str, whole: Term) -> _Bounded:
     """The triangle inequality. For a length, it comes from Cauchy-Schwarz between each term and the sum."""
     index = fresh(whole.args[0].args[0], whole, *scope.symbols)
-    term, there = instantiate(whole.args[0], index), scope.with_symbol(index)
-    there.known.load()
-    there.known.take_universals_at(index)
+    term, there = instantiate(whole.args[0], index), at_index(scope, index)
     terms = _Bounded(*[sum_over(index, part) for part in _bounded(there, kind, term)])
     if kind == "abs":
         theorem = scope.theorem("either_sign", terms.value, whole, -ONE)

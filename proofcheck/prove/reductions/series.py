@@ -13,7 +13,8 @@ from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.kinds import is_free_size, is_index
 from proofcheck.prove.logic.induction import by_induction
 from proofcheck.prove.notation import inv, sum_over
-from proofcheck.prove.reductions.goals import briefly, exchanged, margin, scalars_in
+from proofcheck.prove.polynomials import exchanged
+from proofcheck.prove.reductions.goals import briefly, margin, scalars_in
 from proofcheck.prove.reductions.sums import lengths_of_sums, opened
 from proofcheck.prove.scope import Effort, Scope
 
@@ -115,3 +116,10 @@ def _without_neighbours(scope: Scope, goal: Term, index: Term, term: Term, step:
     simpler = psd(rest) if goal.op == "psd" else eq(rest, 0 * rest) if goal.op == "eq" else le(0, rest)
     shown = scope.afresh().show(simpler, Effort.ALL)
     return None if shown is None else combined(goal, shown.gap - same.gap)
+
+
+def by_running_sums(scope: Scope, goal: Term) -> Fact | None:
+    """By induction at once, where a term has the sum of those before it, as the steps of AdaGrad do."""
+    indices = [part.args[0].args[0] for part in subterms(goal) if part.op == "sum"]
+    is_running = any(other in index.args[1].free for index in indices for other in indices)
+    return by_induction(scope, goal) if is_running and goal.op == "le" else None

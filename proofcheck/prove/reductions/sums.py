@@ -7,7 +7,7 @@ from typing import NamedTuple
 from proofcheck.core.kernel.words import Monomial, Poly, Terms, add_to, upright
 from proofcheck.core.terms import ONE, Term, fresh, instantiate, node
 from proofcheck.prove.notation import unit
-from proofcheck.prove.polynomials import product_of
+from proofcheck.prove.polynomials import atoms_of, product_of
 from proofcheck.prove.scope import Scope
 
 
@@ -47,17 +47,32 @@ def opened(scope: Scope, term: Term, length: Term) -> Opened:
 
 def _one_product(scope: Scope, monomial: Monomial, index: Term, rows: Term) -> Term | None:
     """The monomial with `u[i] * v[i]` in the place of its only inner product of two vectors of that length."""
-    algebra, length = scope.algebra, index.args[1]
-    loops = [
-        atom for atom, _ in monomial.scalars if atom.op == "loop" and algebra.shapes[atom.args[0]] == (ONE, length)
-    ]
-    loops = [atom for atom in loops if not any(upright(letter).op == "unit" for letter in atom.args)]
-    if monomial.bound or len(loops) != 1 or (loops[0], 1) not in monomial.scalars:
+    length = index.args[1]
+    cuts = {atom: cut for atom, _ in monomial.scalars if (cut := _cuts(scope, atom).get(length))}
+    if monomial.bound or len(cuts) != 1:
         return None
-    first, *others = loops[0].args
-    factor = monomial._replace(scalars=tuple(pair for pair in monomial.scalars if pair[0] is not loops[0]))
-    product = (first @ unit(length, index)) * (unit(length, index).T @ product_of(tuple(others)))
-    return product * algebra.monomial_term(factor, rows)
+    ((atom, cut),) = cuts.items()
+    if (atom, 1) not in monomial.scalars:
+        return None
+    factor = monomial._replace(scalars=tuple(pair for pair in monomial.scalars if pair[0] is not atom))
+    product = (product_of(atom.args[:cut]) @ unit(length, index)) * (
+        unit(length, index).T @ product_of(atom.args[cut:])
+    )
+    return product * scope.algebra.monomial_term(factor, rows)
+
+
+def _cuts(scope: Scope, atom: Term) -> dict[Term, int]:
+    """For an inner product: a place between two letters, neither a basis vector, for each inner size."""
+    shapes = scope.algebra.shapes
+    if atom.op != "loop" or shapes[atom.args[0]][0] is not ONE:
+        return {}
+    is_unit = [upright(letter).op == "unit" for letter in atom.args]
+    return {shapes[atom.args[k]][0]: k for k in range(1, len(atom.args)) if not is_unit[k - 1] and not is_unit[k]}
+
+
+def lengths_of_products(scope: Scope, term: Term) -> list[Term]:
+    """The lengths of the vectors whose inner products it has."""
+    return list(dict.fromkeys(size for atom in atoms_of(scope.algebra.normal(term)) for size in _cuts(scope, atom)))
 
 
 def as_sum(scope: Scope, term: Term) -> tuple[Term, Term] | None:

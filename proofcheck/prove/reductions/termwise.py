@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from proofcheck.core.kernel.formulas import eq, le
-from proofcheck.core.kernel.words import Poly, Terms, add_to
+from proofcheck.core.kernel.formulas import eq, gap, le
+from proofcheck.core.kernel.words import Monomial, Poly, Terms, add_to
 from proofcheck.core.terms import Term, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import exp, inv, sum_over
 from proofcheck.prove.polynomials import only_monomial, ratio
 from proofcheck.prove.reductions.estimates import estimates
 from proofcheck.prove.reductions.exponents import grouped
-from proofcheck.prove.reductions.goals import Onward, briefly, margin
-from proofcheck.prove.reductions.sums import Opened, lengths_of_sums, opened
-from proofcheck.prove.reductions.weights import Weights, at_most_one, weights_of
+from proofcheck.prove.reductions.goals import Onward, at_index, briefly, margin
+from proofcheck.prove.reductions.sums import Opened, is_one_sum, lengths_of_sums, opened
+from proofcheck.prove.reductions.weights import Weights, at_most_one, stated_totals, weights_of
 from proofcheck.prove.rewriting.matching import divided
 from proofcheck.prove.scope import Scope
 
@@ -25,17 +25,17 @@ def termwise(scope: Scope, goal: Term, onward: Onward) -> Iterator[Callable[[], 
     if goal.op != "le":
         return
     value = margin(goal)
-    stated = [length for fact in scope.known.given for length in _lengths_of_totals(scope, fact)]
+    stated = [length for fact in stated_totals(scope) for length in lengths_of_sums(scope, gap(fact.formula))]
     for length in dict.fromkeys(lengths_of_sums(scope, value) + stated):
         whole = opened(scope, value, length)
         if not scope.algebra.normal(whole.summand).terms:
             continue
-        there = scope.with_symbol(whole.position)
-        there.known.load()
-        there.known.take_universals_at(whole.position)
+        there = at_index(scope, whole.position)
         has_logarithm = any(part.op == "log" for part in subterms(value))
         choices = list(weights_of(scope, whole.position, value))
-        there.known.given += filter(None, (at_most_one(there, whole.position, weights) for weights in choices[:-1]))
+        for weights in choices[:-1]:
+            if there.first_time("weight", weights.weight) and (small := at_most_one(there, whole.position, weights)):
+                there.known.given.append(small)
         for weights in choices if has_logarithm else ():
             yield partial(_by_tangents, scope, there, goal, whole, weights, onward)
         if rest := briefly(scope, le(0, whole.rest)):
@@ -46,12 +46,6 @@ def termwise(scope: Scope, goal: Term, onward: Onward) -> Iterator[Callable[[], 
         for estimate in estimates(there, grouped(there, whole.summand)):
             smaller = le(0, sum_over(whole.position, estimate.value) + whole.rest)
             yield partial(_from_smaller, scope, goal, smaller, sum_over(whole.position, estimate.witness), onward)
-
-
-def _lengths_of_totals(scope: Scope, fact: Fact) -> list[Term]:
-    """Of the sums that a hypothesis gives a value."""
-    equations = [part.formula for part in fact.parts() if part.formula.op == "eq"]
-    return [length for equation in equations for length in lengths_of_sums(scope, margin(equation))]
 
 
 def _by_each_term(there: Scope, goal: Term, whole: Opened, term: Term, outside: Term, onward: Onward) -> Fact | None:
@@ -84,8 +78,15 @@ def _by_tangents(
 
 def _is_logarithm(scope: Scope, term: Term) -> bool:
     """Whether it has logarithms, with numbers as their factors, so that its exponential has none."""
-    having = [m for m in scope.algebra.normal(term).terms if any(atom.op == "log" for atom, _ in m.scalars)]
-    return bool(having) and all(len(monomial.scalars) == 1 and not monomial.bound for monomial in having)
+    terms = scope.algebra.normal(term).terms
+    having = [m for m in terms if any(atom.op == "log" for atom, _ in m.scalars)]
+    is_plain = all(len(monomial.scalars) == 1 and not monomial.bound for monomial in having)
+    # A lone logarithm that is subtracted would leave its sum in the numerator, where nothing cancels it.
+    return is_plain and (len(having) > 1 or any(terms[m] > 0 or not _is_of_sum(scope, m) for m in having))
+
+
+def _is_of_sum(scope: Scope, logarithm: Monomial) -> bool:
+    return is_one_sum(scope, logarithm.scalars[0][0].args[0])
 
 
 def _quotient(scope: Scope, term: Term, divisor: Term) -> Term:

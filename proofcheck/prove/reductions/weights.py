@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import eq, gap, le
 from proofcheck.core.kernel.words import SCALAR, UNIT
-from proofcheck.core.terms import Term, fresh, node, subterms
+from proofcheck.core.terms import ONE, Term, fresh, node, subterms
 from proofcheck.prove.facts import Fact, combined, generalised
-from proofcheck.prove.notation import inv, log, sandwich, sum_over
-from proofcheck.prove.polynomials import ratio
-from proofcheck.prove.reductions.goals import granted
+from proofcheck.prove.kinds import is_index
+from proofcheck.prove.notation import inv, log, sandwich, sum_over, unit
+from proofcheck.prove.polynomials import has_sums, ratio
+from proofcheck.prove.reductions.goals import at_index, granted
 from proofcheck.prove.reductions.sums import as_sum, lengths_of_sums, opened
 from proofcheck.prove.scope import Scope
 
@@ -26,9 +27,9 @@ class Weights(NamedTuple):
 def weights_of(scope: Scope, index: Term, term: Term) -> Iterator[Weights]:
     """Those over the range of the index that the hypotheses or the term suggest. Their signs are not shown here."""
     algebra, length = scope.algebra, index.args[1]
-    for fact in [part for given in scope.known.given for part in given.parts() if part.formula.op == "eq"]:
+    for fact in stated_totals(scope):
         value = gap(fact.formula)
-        if algebra.shape(value) == SCALAR and length in lengths_of_sums(scope, value):
+        if length in lengths_of_sums(scope, value):
             _, summand, rest = opened(scope, value, length)
             if (constant := algebra.normal(rest).terms).keys() == {UNIT}:
                 factor = -ratio(1, constant[UNIT])
@@ -43,6 +44,26 @@ def weights_of(scope: Scope, index: Term, term: Term) -> Iterator[Weights]:
             yield shares
     if law := granted(scope, "inverse", length):
         yield Weights(inv(length), law.part(0).gap)
+
+
+def stated_totals(scope: Scope) -> Iterator[Fact]:
+    """The hypotheses that give a sum of scalars a value: also one for all indices, or for a vector, at each index."""
+    places = sorted(filter(is_index, scope.symbols), key=lambda place: place.data)
+    for fact in [part for given in scope.known.given for part in given.parts()]:
+        instances = [fact]
+        if fact.formula.op == "for_all" and is_index(index := fact.formula.args[0].args[0]):
+            instances = [part for place in places if place.args == index.args for part in fact.at(place).parts()]
+        for equation in [each for each in instances if each.formula.op == "eq"]:
+            poly = scope.algebra.normal(gap(equation.formula))
+            if not has_sums(poly):
+                continue
+            if poly.shape == SCALAR:
+                yield equation
+            elif ONE in poly.shape:
+                turned = (lambda a: a) if poly.columns is ONE else (lambda a: node("transpose", a))
+                size = poly.rows if poly.columns is ONE else poly.columns
+                for row in [unit(size, place).T for place in places if scope.sizes.rising(ONE, place, size)]:
+                    yield combined(eq(row @ turned(gap(equation.formula)), 0), row @ turned(equation.gap))
 
 
 def at_most_one(scope: Scope, index: Term, weights: Weights) -> Fact | None:
@@ -72,9 +93,7 @@ def tangent_of_total(scope: Scope, logarithm: Term, other: Term) -> Fact | None:
     if own is None or theirs is None or own[0] is not theirs[0]:
         return None
     index, a, b = own[0], own[1], theirs[1]
-    there = scope.with_symbol(index)
-    there.known.load()
-    there.known.take_universals_at(index)
+    there = at_index(scope, index)
     p, q = inv(first) * a, inv(second) * b
     tangent = granted(there, "log_tangent", p, q)
     if tangent is None:

@@ -52,6 +52,8 @@ class Scope:
         self.progress = Progress()
         self.bound_forms: dict[Hashable, list[Bound]] = {}
         """What `squares.weights` has made of each bound."""
+        self.inner: dict[Term, Scope] = {}
+        """The inner scopes that `reductions` comes back to, by their index or their assumption."""
 
     @staticmethod
     def root(search: Search, symbols: frozenset[Term], targets: list[Term]) -> Scope:

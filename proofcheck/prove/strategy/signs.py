@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from proofcheck.budgets.prover import InequalitySearch, ProofPrices
 from proofcheck.core.kernel.formulas import gap, le, lt
-from proofcheck.core.kernel.words import Monomial, Poly, Word, add_to
+from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, Word, add_to
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ONE, Term, node, number
-from proofcheck.prove.facts import Fact, by_sizes, combined, total
+from proofcheck.prove.facts import Fact, by_sizes, combined, generalised, total
 from proofcheck.prove.notation import eye, inner, pairing, power, sandwich, sum_over, trace, zeros
 from proofcheck.prove.polynomials import (
     base_and_count,
     identity,
+    only_monomial,
     product_of,
     proportion,
     ratio,
@@ -125,12 +126,28 @@ def _sign_of_poly(scope: Scope, poly: Poly, strict: bool, *, rewrite_bounds: boo
         comparison = lt(0, term) if strict else le(0, term)
         if scope.sizes.decide(comparison):
             return by_sizes(comparison).gap
+    if strict and (witness := _positive_sum(scope, poly)):
+        return witness
     longer_bounds = [bound for bound in _usable_bounds(scope, poly) if len(bound.poly.terms) > 1]
     for bound in [None, *longer_bounds]:
         parts = _monomial_by_monomial(scope, poly) if bound is None else _after_bound(scope, poly, bound)
         if parts is not None and (not strict or any(part.strict for part in parts)):
             return total([part.witness for part in parts]) if parts else zeros(*poly.shape)
     return None
+
+
+def _positive_sum(scope: Scope, poly: Poly) -> Term | None:
+    """A sum of positive terms over a range that is not empty: its first term, and the others."""
+    monomial = only_monomial(poly)
+    if monomial is None or len(monomial.bound) != 1 or poly.shape != SCALAR or poly.terms[monomial] < 0:
+        return None
+    (index,), body = monomial.bound, monomial._replace(bound=())
+    found = _sign_of_monomial(scope, body, ONE)
+    if found is None or not found.strict or not scope.sizes.rising(ONE, index.args[1]):
+        return None
+    positive = combined(lt(0, scope.algebra.monomial_term(body, ONE)), found.witness)
+    others = sum_over(index, sandwich(1 - node("delta", index - ONE), found.witness))
+    return scaled(poly.terms[monomial], generalised(index, positive).at(ONE).gap + others)
 
 
 def _after_bound(scope: Scope, poly: Poly, bound: Bound) -> list[Signed] | None:

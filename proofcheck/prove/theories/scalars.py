@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import combinations
 from math import isqrt
 
 from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le
 from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Number, Poly, power_term
-from proofcheck.core.terms import ONE, Term, node, number, subterms
-from proofcheck.prove.facts import Fact, combined, inside
+from proofcheck.core.terms import ONE, ZERO, Term, node, number, subterms
+from proofcheck.prove.facts import Fact, combined, inside, total
 from proofcheck.prove.notation import abs_, eye, inv, log, power, sandwich, trace
 from proofcheck.prove.polynomials import atoms_of, base_and_count, only_monomial, same_value, scalar_product
 from proofcheck.prove.scope import Effort, Scope
@@ -170,12 +171,44 @@ def gather_bounded_functions(scope: Scope, goal: Poly) -> None:
     for letter in dict.fromkeys(atoms_of(goal)):
         if letter.op == "sign" and not scope.unbound_indices(letter):
             scope.progress.suggest_case(eq(letter.args[0], 0))
+        elif letter.op == "sign" and scope.first_time("bounded", letter):
+            _bound_sign(scope, letter)
+    _gather_logistic(scope)
     for letter in scope.letters.named("sin", "cos"):
         if scope.first_time("bounded", letter) and (circle := scope.conclude("circle", *letter.args)):
             other = node("cos" if letter.op == "sin" else "sin", *letter.args)
             for gap in (1 - letter, 1 + letter):
                 squares = sandwich(gap, ONE) + sandwich(other, ONE)
                 scope.add(combined(le(0, gap), Fraction(1, 2) * (squares - circle.gap)))
+
+
+def _bound_sign(scope: Scope, letter: Term) -> None:
+    """Under a sum there can be no cases."""
+    if below_one := scope.conclude("sign_at_most_one", *letter.args):
+        same_square, above, below = scope.theorem("abs", letter).parts()
+        square = below_one.gap * (1 + Fraction(1, 2) * (above.gap + below.gap)) + same_square.gap
+        scope.add(combined(le(letter * letter, 1), square))
+
+
+def _gather_logistic(scope: Scope) -> None:
+    """The slope of 1 / (1 + exp(t)), and so of `sigmoid` and `tanh`, between each two of its arguments and 0."""
+    points = [t for letter in scope.letters.named("inv") if (t := _logistic_argument(scope, letter.args[0]))]
+    points = list(dict.fromkeys(points))[: TheoremLimits.LOGISTIC_POINTS]
+    for a, b in combinations([*points, ZERO], 2):
+        if scope.first_time("logistic", a, b):
+            # The normal form may have turned one of them round.
+            for other in dict.fromkeys((b, scope.algebra.tidy(-b))):
+                scope.learn("logistic_slope", a, other)
+
+
+def _logistic_argument(scope: Scope, denominator: Term) -> Term | None:
+    """The t of which it is a multiple of 1 + exp(t)."""
+    terms = scope.algebra.normal(denominator).terms
+    is_plain = all(not m.bound and not m.word and all(a.op == "exp" for a, _ in m.scalars) for m in terms)
+    if [*terms.values()] != [1, 1] or not is_plain:
+        return None
+    first, second = (total([ZERO, *[count * atom.args[0] for atom, count in m.scalars]]) for m in terms)
+    return scope.algebra.tidy(first - second)
 
 
 def describe_pi(scope: Scope, letter: Term) -> None:
