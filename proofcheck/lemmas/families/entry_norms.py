@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from proofcheck.core.kernel.formulas import all_of, eq, le, lt, not_
-from proofcheck.core.terms import ONE, Term, bind, instantiate, node
+from proofcheck.core.terms import ONE, Term, bind, fresh, instantiate, node
 from proofcheck.lemmas.families.eigenvectors import eigenpair_of
 from proofcheck.lemmas.families.order import frobenius
 from proofcheck.lemmas.families.singular_vectors import NOT_EMPTY
 from proofcheck.lemmas.notation import (
+    In,
     M,
     N,
     V,
@@ -73,7 +74,7 @@ def below_largest(we: Proof, top: Term, place: Term) -> Term:
 def at_the_largest(we: Proof, top: Term, formula: Term, script: Callable[[Proof, Term, Term], Reasons]) -> Fact:
     """A formula, from a script that gets the place of the largest term, and the witness for that term less `top`."""
     (binder,) = top.args
-    place = index("top", binder.args[0].args[1])
+    place = fresh(index("top", binder.args[0].args[1]), top, *we.context.assumptions)
     value = instantiate(binder, place)
 
     def if_reached(we: Proof) -> Reasons:
@@ -288,3 +289,41 @@ def norm_one_zero(we: Proof) -> Reasons:
     squared, sign = frobenius(we, M).parts()
     short = we.use("norm_one_compared", M).part(2).gap + _root(we, n)[1] * assumed(le(_ONE_OF_M, 0)).gap
     return we.use("length_zero", M, by=[squared, sign.gap * short])
+
+
+@lemma("the norm of the identity", eq(_norm_one(In, n, n), 1), where=[le(1, n)])
+def norm_one_identity(we: Proof) -> Reasons:
+    def is_one(we: Proof, top: Term, reached: Term) -> Reasons:
+        def same(row: Term) -> Term:
+            value = entry(In, row, top)
+            return we.use("abs_unique", value, value, by=we.square(value)).gap
+
+        by = reached, below_largest(we, _norm_one(In, n, n), top), total(n, same, name="row")
+        return we.use("antisymmetry", _norm_one(In, n, n), ONE, by=by)
+
+    return at_the_largest(we, _norm_one(In, n, n), we.goal, is_one)
+
+
+def _largest_in(column: Term) -> Term:
+    row = index("l", m)
+    return node("max", bind(row, abs_(entry(M, row, column))))
+
+
+_LARGEST = node("max", bind(index("r", n), _largest_in(index("r", n))))
+
+
+@lemma(
+    "the largest entry is below the norms",
+    all_of(le(_LARGEST, sigma(M, 1)), le(_LARGEST, _ONE_OF_M), le(_LARGEST, _INFINITY_OF_M)),
+)
+def largest_entry(we: Proof) -> Reasons:
+    goal = we.goal
+
+    def in_a_column(we: Proof, column: Term, column_reached: Term) -> Reasons:
+        def at_an_entry(we: Proof, row: Term, reached: Term) -> Reasons:
+            bounds = we.use("entry_below_norms", M, row, column), we.use("entry_below_norms", M.T, column, row)
+            return bounds, column_reached, reached
+
+        return at_the_largest(we, _largest_in(column), goal, at_an_entry)
+
+    return at_the_largest(we, _LARGEST, goal, in_a_column)

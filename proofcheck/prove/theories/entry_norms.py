@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice, permutations
 
 from proofcheck.budgets.prover import TheoremLimits
-from proofcheck.core.kernel.words import Poly
+from proofcheck.core.kernel.words import UNIT, Poly
 from proofcheck.core.meaning.arithmetic import basis
 from proofcheck.core.meaning.norms import norm_1
 from proofcheck.core.signature import unfold
@@ -19,10 +19,10 @@ _EUCLIDEAN = ("fro", "sigma", "norm_nuclear")
 
 
 def gather_entry_norms(scope: Scope, goal: Poly) -> None:
-    """Compare the norms 1 and infinity with the others, and take them at products, sums and multiples."""
+    """Compare the norms 1 and infinity with the others, and take them at products and sums."""
     if not scope.claim.mentions("abs") or not scope.first_time("entry norms"):
         return
-    measured = _measured(scope)
+    measured = _measured(scope, scope.letters.named("abs", "max"))
     vectors = [a for a, indices in measured.items() if len(indices) == 1]
     matrices = [form for a in measured for form in (a, a.T) if _has_norm_one(scope, form)]
     for x in vectors:
@@ -36,10 +36,10 @@ def gather_entry_norms(scope: Scope, goal: Poly) -> None:
             _bound_entries(scope, a.T, *indices[::-1])
 
 
-def _measured(scope: Scope) -> dict[Term, list[Term]]:
+def _measured(scope: Scope, letters: list[Term]) -> dict[Term, list[Term]]:
     """The vectors and matrices whose entries stand in an absolute value under a sum or a maximum, with its indices."""
     found: dict[Term, list[Term]] = {}
-    for modulus in subterms(*scope.letters.named("abs", "max")):
+    for modulus in subterms(*letters):
         indices = sorted(scope.unbound_indices(modulus), key=fingerprint) if modulus.op == "abs" else []
         if len(indices) not in (1, 2):
             continue
@@ -82,7 +82,7 @@ def _compare_norms(scope: Scope, a: Term, matrices: list[Term]) -> None:
 
 
 def _take_apart(scope: Scope, a: Term, matrices: list[Term]) -> None:
-    """The norm 1 of a matrix that is the product, the sum or a multiple of others whose norms have come up."""
+    """The norm 1 of a matrix that is the product or the sum of others whose norms have come up."""
     algebra = scope.algebra
     for b in matrices:
         for c in matrices:
@@ -91,31 +91,41 @@ def _take_apart(scope: Scope, a: Term, matrices: list[Term]) -> None:
             for signed in (c, -c) if same_shape(algebra, b, c) else ():
                 if same_value(algebra, b + signed, a) or same_value(algebra, b + signed, -a):
                     scope.learn("norm_one_sum", b, signed)
-    poly = algebra.normal(a)
-    if (monomial := only_monomial(poly)) and monomial.scalars:
-        scale = scalar_factor(algebra, monomial, poly.terms[monomial])
-        scope.learn("norm_one_scaled", product_of(monomial.word, poly.rows), scale)
 
 
 def _bound_entries(scope: Scope, a: Term, row: Term, column: Term) -> None:
     """No entry is above a norm; and whatever is above all entries bounds the norms."""
+    has_euclidean = scope.claim.mentions(*_EUCLIDEAN)
     if facts := scope.conclude("entry_below_norms", a, row, column):
-        if scope.claim.mentions(*_EUCLIDEAN):
-            scope.add(facts.part(0))
-        if _has_norm_one(scope, a):
-            scope.add(facts.part(1))
+        for fact, is_wanted in zip(facts.parts(), (has_euclidean, _has_norm_one(scope, a)), strict=True):
+            scope.add(fact if is_wanted else None)
+    facts = scope.conclude("largest_entry", a)
+    if facts and scope.algebra.tidy(facts.part(0).formula.args[0]) in scope.letters:
+        wanted = has_euclidean, _has_norm_one(scope, a), _has_norm_one(scope, a.T)
+        for fact, is_wanted in zip(facts.parts(), wanted, strict=True):
+            scope.add(fact if is_wanted else None)
+        if has_euclidean:
+            scope.learn("norms_ordered", a)
     for top in scope.letters.named("max"):
         if not scope.unbound_indices(top):
             scope.learn("norms_by_entries", a, top, effort=Effort.TRY)
 
 
 def describe_largest(scope: Scope, letter: Term, binder: Term) -> None:
-    """As any largest term. If it is a norm and a rule says that it is zero, so is the matrix."""
+    """A norm 1 loses a scalar factor, is 1 at the identity, and is 0 only at 0. Else it is as any largest term."""
+    algebra = scope.algebra
+    measured = _measured(scope, [letter]) if scope.claim.mentions("abs") else {}
+    for a in [form for a in measured for form in (a, a.T) if same_value(algebra, unfold(norm_1(form)), letter)]:
+        poly = algebra.normal(a)
+        monomial = only_monomial(poly)
+        if poly.terms == {UNIT: 1}:
+            scope.define(letter, scope.conclude("norm_one_identity", poly.rows))
+        elif monomial and monomial.scalars:
+            scale = scalar_factor(algebra, monomial, poly.terms[monomial])
+            scope.define(letter, scope.conclude("norm_one_scaled", product_of(monomial.word, poly.rows), scale))
+        elif not scope.rewriter.reduce(algebra.normal(letter)).poly.terms:
+            scope.learn("norm_one_zero", a)
     describe_any_largest(scope, letter, binder)
-    if scope.claim.mentions("abs") and not scope.rewriter.reduce(scope.algebra.normal(letter)).poly.terms:
-        for a in _measured(scope):
-            for form in (a, a.T):
-                scope.learn("norm_one_zero", form)
 
 
 def describe_p_norm(scope: Scope, letter: Term, x: Term, exponent: Term) -> None:
@@ -129,7 +139,9 @@ def gather_p_norms(scope: Scope, goal: Poly) -> None:
     if not norms or not scope.first_time("p-norms"):
         return
     algebra = scope.algebra
-    usual = [(x, ONE) for x in _measured(scope)] + [(x, number(2)) for x in scope.claim.arguments("fro")]
+    usual = [(x, ONE) for x in _measured(scope, scope.letters.named("abs", "max"))] + [
+        (x, number(2)) for x in scope.claim.arguments("fro")
+    ]
     norms += [(x, exponent) for x, exponent in usual if scope.learn("norm_p_usual", x)]
     for x, exponent in norms:
         if _has_norm_one(scope, x.T):
