@@ -42,6 +42,7 @@ _FOUNDATIONS = (
     "extremes",
     "spectral_mapping",
     "spectral_norm",
+    "perturbation",
     "slopes",
     "functions",
 )

@@ -10,6 +10,7 @@ from proofcheck.lemmas.families.eigenvectors import eigenpair_of
 from proofcheck.lemmas.families.order import frobenius
 from proofcheck.lemmas.families.singular_vectors import NOT_EMPTY
 from proofcheck.lemmas.notation import (
+    A,
     In,
     M,
     N,
@@ -29,6 +30,7 @@ from proofcheck.lemmas.notation import (
     s,
     sigma,
     sqrt,
+    symmetric,
     t,
     total,
     unit,
@@ -327,3 +329,8 @@ def largest_entry(we: Proof) -> Reasons:
         return at_the_largest(we, _largest_in(column), goal, at_an_entry)
 
     return at_the_largest(we, _LARGEST, goal, in_a_column)
+
+
+@lemma("Gershgorin's bound", symmetric(A), le(sigma(A, 1), _norm_one(A, n, n)))
+def gershgorin(we: Proof) -> Reasons:
+    return we.use("squares", *we.goal.args, by=[we.use("schur_test", A), _sign_of_norm(we, A)])

@@ -107,11 +107,6 @@ def power_tangent(we: Proof) -> Reasons:
     return _by_value(we, w, we.goal, beyond * _positive(we, t * a), if_not_zero)
 
 
-@lemma("the exponential rises", le(s, t), le(exp(s), exp(t)))
-def exp_rising(we: Proof) -> Reasons:
-    return _positive(we, s) * (we.use("exp", t - s).part(1).gap + assumed(le(s, t)).gap)
-
-
 @lemma("the size of a sign", le(abs_(sign(w)), 1))
 def sign_at_most_one(we: Proof) -> Reasons:
     return _by_value(we, w, we.goal, [], lambda we, one, modulus: one)

@@ -53,3 +53,8 @@ def log_product(we: Proof) -> Reasons:
 @lemma("the circle", eq(sin(t) * sin(t) + cos(t) * cos(t), 1))
 def circle(we: Proof) -> Reasons:
     return we.use("angle_sum", t, -t)
+
+
+@lemma("the exponential rises", le(s, t), le(exp(s), exp(t)))
+def exp_rising(we: Proof) -> Reasons:
+    return we.use("exp", s).part(0).gap * (we.use("exp", t - s).part(1).gap + assumed(le(s, t)).gap)

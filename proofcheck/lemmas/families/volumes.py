@@ -245,3 +245,30 @@ def diagonal_regular(we: Proof) -> Reasons:
         return refuted(vanishes, ONE + cancels - entry(inv(diag(x)), r, r) * assumed(vanishes).gap)
 
     return we.for_each(we.goal, is_not_zero)
+
+
+_AVERAGE = trace(A) / n
+
+
+@lemma(
+    "the means of the eigenvalues",
+    pd(A),
+    all_of(lt(0, _AVERAGE), le(_log_det(A), n * log(_AVERAGE)), le(det(A), power(_AVERAGE, n))),
+    where=[le(1, n)],
+)
+def det_by_trace(we: Proof) -> Reasons:
+    size, exponent = by_sizes(lt(0, n)), _log_det(A) / n
+    cancels = we.use("inverse", n, by=size).part(0).gap
+    identity = we.use("one_sided", In, In).part(1).gap @ A
+    is_one = we.under(lambda a: real_power(a, ONE / n), det(In), ONE, we.use("det_one", n)).gap * trace(inv(In) @ A)
+    bound = we.use("det_root_tangent", A, In).gap - is_one - trace(identity)
+    means = we.have(le(exp(exponent), _AVERAGE), we.use("pd_det", n).part(1).gap * bound, exp(exponent) * cancels)
+    positive = we.have(lt(0, _AVERAGE), means, we.use("exp", exponent).part(0))
+    undone = we.use("log", _AVERAGE, by=positive)
+    rising = we.use("exp", -exponent).part(0).gap * (means.gap + undone.gap)
+    logarithms = size.gap * we.use("exp_monotone", log(_AVERAGE) - exponent, by=rising).gap + _log_det(A) * cancels
+    return (
+        [positive, logarithms, we.use("exp_rising", _log_det(A), n * log(_AVERAGE), by=logarithms)],
+        [we.use("log", det(A), by=we.use("pd_det", A)), we.use("exp_power", log(_AVERAGE), n)],
+        we.under(lambda a: power(a, n), exp(log(_AVERAGE)), _AVERAGE, undone),
+    )

@@ -50,7 +50,8 @@ def _by_stretching(scope: Scope, goal: Poly) -> Term | None:
     """`fro(F @ X) <= c * fro(X)`, if the spectral norm of the function F is at most c."""
     algebra, whole = scope.algebra, scope.algebra.term(goal)
     for image in scope.claim.arguments("fro") if any(atom.op == "sqrt" for atom in atoms_of(goal)) else ():
-        if image.op != "matmul" or not _is_function(scope, image.args[0]):
+        is_symmetric = image.op == "matmul" and image.args[0] in algebra.symmetric
+        if image.op != "matmul" or not (is_symmetric or _is_function(scope, image.args[0])):
             continue
         function, operand = image.args
         factor = coefficient_of(algebra, whole, algebra.tidy(fro(operand)))

@@ -14,6 +14,7 @@ from proofcheck.prove.notation import sum_over
 from proofcheck.prove.polynomials import has_sums, only_monomial, product_of, same_shape, same_value, scalar_factor
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.theories.indices import describe_largest as describe_any_largest
+from proofcheck.prove.theories.perturbation import compare_spectra
 
 _EUCLIDEAN = ("fro", "sigma", "norm_nuclear")
 
@@ -22,7 +23,7 @@ def gather_entry_norms(scope: Scope, goal: Poly) -> None:
     """Compare the norms 1 and infinity with the others, and take them at products and sums."""
     if not scope.claim.mentions("abs") or not scope.first_time("entry norms"):
         return
-    measured = _measured(scope, scope.letters.named("abs", "max"))
+    measured = _measured(scope, *scope.letters.named("abs", "max"))
     vectors = [a for a, indices in measured.items() if len(indices) == 1]
     matrices = [form for a in measured for form in (a, a.T) if _has_norm_one(scope, form)]
     for x in vectors:
@@ -36,7 +37,7 @@ def gather_entry_norms(scope: Scope, goal: Poly) -> None:
             _bound_entries(scope, a.T, *indices[::-1])
 
 
-def _measured(scope: Scope, letters: list[Term]) -> dict[Term, list[Term]]:
+def _measured(scope: Scope, *letters: Term) -> dict[Term, list[Term]]:
     """The vectors and matrices whose entries stand in an absolute value under a sum or a maximum, with its indices."""
     found: dict[Term, list[Term]] = {}
     for modulus in subterms(*letters):
@@ -79,6 +80,8 @@ def _compare_norms(scope: Scope, a: Term, matrices: list[Term]) -> None:
         scope.learn("norms_ordered", a)
     if scope.claim.mentions("sigma") and any(same_value(scope.algebra, a.T, b) for b in matrices):
         scope.learn("schur_test", a)
+    if scope.claim.mentions("sigma", "eigenvalue") and scope.learn("gershgorin", a):
+        compare_spectra(scope, a)
 
 
 def _take_apart(scope: Scope, a: Term, matrices: list[Term]) -> None:
@@ -114,8 +117,10 @@ def _bound_entries(scope: Scope, a: Term, row: Term, column: Term) -> None:
 def describe_largest(scope: Scope, letter: Term, binder: Term) -> None:
     """A norm 1 loses a scalar factor, is 1 at the identity, and is 0 only at 0. Else it is as any largest term."""
     algebra = scope.algebra
-    measured = _measured(scope, [letter]) if scope.claim.mentions("abs") else {}
-    for a in [form for a in measured for form in (a, a.T) if same_value(algebra, unfold(norm_1(form)), letter)]:
+    measured = _measured(scope, letter) if scope.claim.mentions("abs") else {}
+    for a in [
+        form for each in measured for form in (each, each.T) if same_value(algebra, unfold(norm_1(form)), letter)
+    ]:
         poly = algebra.normal(a)
         monomial = only_monomial(poly)
         if poly.terms == {UNIT: 1}:
@@ -139,7 +144,7 @@ def gather_p_norms(scope: Scope, goal: Poly) -> None:
     if not norms or not scope.first_time("p-norms"):
         return
     algebra = scope.algebra
-    usual = [(x, ONE) for x in _measured(scope, scope.letters.named("abs", "max"))] + [
+    usual = [(x, ONE) for x in _measured(scope, *scope.letters.named("abs", "max"))] + [
         (x, number(2)) for x in scope.claim.arguments("fro")
     ]
     norms += [(x, exponent) for x, exponent in usual if scope.learn("norm_p_usual", x)]

@@ -67,6 +67,11 @@ def _stated_norms(scope: Scope) -> dict[Term, _Norm]:
     return {_as_atom(scope, norm): norm for norm in norms}
 
 
+def as_atom(scope: Scope, norm: Term) -> Term:
+    """A norm of the claim as it stands in a rewritten goal."""
+    return _as_atom(scope, _Norm(_KINDS[norm.op], norm.args[0]))
+
+
 def _as_atom(scope: Scope, norm: _Norm) -> Term:
     """A norm as it stands in a rewritten goal."""
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 from itertools import permutations
 
 from proofcheck.budgets.prover import TheoremLimits
-from proofcheck.core.kernel.formulas import eq, le, psd
+from proofcheck.core.kernel.formulas import eq, le, lt, psd
 from proofcheck.core.kernel.words import UNIT, Poly, Word
 from proofcheck.core.sizes import ATOMS, EXTREMES
 from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.notation import eye, power, sigma
+from proofcheck.prove.notation import eye, power, sigma, trace
 from proofcheck.prove.polynomials import (
     is_square,
     is_symmetric,
+    length,
     multiple_of_identity,
     only_monomial,
     only_word,
@@ -48,8 +49,19 @@ def describe_nuclear_norm(scope: Scope, letter: Term, a: Term) -> None:
         theorem = scope.theorem("sigma_zero", a)
         witness = ordered.part(0).gap + ordered.part(1).gap - vanishes.gap
         scope.add(theorem.applied(combined(theorem.formula.args[0], witness)))
-    elif not _strip_factors(scope, letter, "nuclear") and is_symmetric(scope.algebra, poly):
+    elif _strip_factors(scope, letter, "nuclear"):
+        return
+    elif is_symmetric(scope.algebra, poly):
         scope.define(letter, scope.conclude("nuclear_psd", a))
+    elif len(word := only_word(poly)) == 2 and scope.claim.mentions("eq"):
+        _balanced(scope, letter, word[1].T @ word[1])
+
+
+def _balanced(scope: Scope, norm: Term, gram: Term) -> None:
+    """If two factors have the same Gram matrix, its trace is the nuclear norm of their product."""
+    (a,) = norm.args
+    if root := scope.conclude("sqrtm_unique", a.T @ a, gram):
+        scope.define(norm, combined(eq(norm, trace(gram)), scope.theorem("nuclear_trace", a).gap + trace(root.gap)))
 
 
 def _is_zero(scope: Scope, norm: Term) -> bool:
@@ -83,7 +95,7 @@ def describe_singular_value(scope: Scope, letter: Term, a: Term, place: Term) ->
             scope.define(definition.formula.args[0], definition)
             scope.add(nonnegative)
     if a.op == "inv":
-        scope.learn("sigma_inverse", a.args[0], place)
+        _define_as_reciprocal(scope, letter, scope.conclude("sigma_inverse", a.args[0], place))
     elif a.op == "pinv":
         for matrix in (a.args[0], a.args[0].T):
             scope.learn("sigma_pinv", matrix, place, effort=Effort.TRY)
@@ -146,10 +158,16 @@ def describe_eigenvalue(scope: Scope, letter: Term, a: Term, place: Term) -> Non
 
 
 def _define_as_reciprocal(scope: Scope, letter: Term, product_is_one: Fact | None) -> None:
-    """From `letter * t == 1`."""
-    if product_is_one is not None:
-        theorem = scope.theorem("one_sided", product_is_one.formula.args[0].args[1], letter)
-        scope.define(letter, theorem.applied(combined(theorem.formula.args[0], product_is_one.gap)).part(1))
+    """From `letter * t == 1`. Then t is positive, if it is evidently not negative."""
+    if product_is_one is None:
+        return
+    other = product_is_one.formula.args[0].args[1]
+    theorem = scope.theorem("one_sided", other, letter)
+    regular, reciprocal = theorem.applied(combined(theorem.formula.args[0], product_is_one.gap)).parts()
+    scope.add(regular)
+    if definite := scope.conclude("pd_invertible", other):
+        scope.add(combined(lt(0, other), definite.gap))
+    scope.define(letter, reciprocal)
 
 
 def gather_spectra(scope: Scope, goal: Poly) -> None:
@@ -159,7 +177,8 @@ def gather_spectra(scope: Scope, goal: Poly) -> None:
     for letter in scope.letters.named("spectral_radius"):
         scope.learn("radius", *letter.args)
     for letter in scope.letters.named("eigenvalue", "sigma"):
-        if scope.first_time("spectrum", letter) and not _is_rewritten(scope, letter):
+        # That of an inverse is written as a reciprocal, and still bounds the inverse.
+        if scope.first_time("spectrum", letter) and (letter.args[0].op == "inv" or not _is_rewritten(scope, letter)):
             bound = _bound_eigenvalue if letter.op == "eigenvalue" else _bound_singular_value
             bound(scope, *letter.args)
     for larger, smaller in permutations(scope.letters.named("eigenvalue", "sigma"), 2):
@@ -198,7 +217,8 @@ def _bound_singular_value(scope: Scope, matrix: Term, place: Term) -> None:
     if same_value(scope.algebra, matrix, matrix.T) or scope.claim.mentions("eigenvalue", "trace", "det"):
         scope.learn("sigma_symmetric", matrix)
         scope.learn("sigma_symmetric", -matrix)
-    places = [each.args[1] for each in scope.letters.named("eigenvalue") if each.args[0] is matrix]
+    stated = [scope.algebra.tidy(each) for each in scope.claim.terms("eigenvalue")]
+    places = [each.args[1] for each in stated if each.op == "eigenvalue" and each.args[0] is matrix]
     for other in places[: TheoremLimits.SPECTRAL_VALUES]:
         scope.learn("eigenvalue_below_norm", matrix, other)
     if len(places) > 1:
@@ -234,6 +254,7 @@ def _rayleigh(scope: Scope, matrix: Term, place: Term) -> None:
 
 def _relate_matrices(scope: Scope) -> None:
     """Between the spectra of two matrices and that of their difference, and of a product and its factors."""
+    _bound_written_products(scope)
     letters = [letter for letter in scope.letters.named("eigenvalue", "sigma") if not _is_rewritten(scope, letter)]
     letters = letters[: TheoremLimits.SPECTRAL_VALUES]
     for whole, part in permutations(letters, 2):
@@ -243,6 +264,18 @@ def _relate_matrices(scope: Scope) -> None:
     for letter in letters:
         if letter.op == "sigma":
             _bound_product(scope, *letter.args, from_below=has_inner_place)
+
+
+def _bound_written_products(scope: Scope) -> None:
+    """A later singular value of a product of sums is at least one of a factor, times the least of the other."""
+    for value in scope.claim.terms("sigma"):
+        matrix, place = value.args
+        while matrix.op == "matmul" and place is not ONE and length(scope.algebra, matrix) > 1:
+            left, right = matrix.args
+            if fact := scope.conclude("sigma_least", right.T, left.T, place):
+                scope.add(fact)
+                scope.letters.meet(scope.algebra.normal(fact.formula.args[0]))
+            matrix = left
 
 
 def _weyl(scope: Scope, whole: Term, part: Term) -> None:

@@ -185,6 +185,10 @@ def _approximations(scope: Scope, matrix: Term, *norms: str) -> list[Term]:
 
 def _bound_low_rank(scope: Scope, matrix: Term, count: Term) -> None:
     """No matrix of that rank comes nearer than the last singular values say."""
+    if scope.claim.mentions("norm_nuclear"):
+        scope.learn("tail_by_nuclear", matrix, count)
+    if scope.algebra.tidy(node("sqrt", count)) in scope.letters:
+        scope.learn("head_by_frobenius", matrix, count)
     for other in _approximations(scope, matrix, "fro", "inner"):
         if facts := scope.conclude("eckart_young", matrix, other, count, effort=Effort.TRY):
             scope.add(facts.part(0))
