@@ -10,12 +10,14 @@ from exact_matrices import (
     floats,
     identity,
     integers,
+    inverse,
     of_full_rank,
     pick,
     rotation,
     rounded,
     zero,
 )
+from solver import exact_zero_of
 
 
 def aligned_factors(rng):
@@ -104,6 +106,36 @@ def _saddle(rng, kind):
     return {"U": U, "V": V, "R": R, "A": isometry(rng, n, Fraction(kind == "V = 0", 20))}
 
 
+def _solved(rng):
+    """Wherever Newton's method ends from a random start, if that point is rational.
+
+    It moves only a lower triangle of V, which rules out the rotations: they would make most points irrational.
+    """
+    n = between(rng, 2, 3)
+    r = between(rng, 1, 2)
+    lower, A = np.tril_indices(n, 0, r), isometry(rng, n, Fraction(1, 20))
+    U = np.tril(integers(rng, n, r)) * (1 - identity(n, r)) + diagonal(rng.integers(1, 4, r).tolist(), n, r)
+
+    def factors(points):
+        V = np.zeros((len(points), n, r), dtype=points.dtype)
+        V[:, *lower] = points
+        return V
+
+    def gradients(points):
+        V, (truth, measures) = factors(points), (x if points.dtype == object else floats(x) for x in (U @ U.T, A))
+        errors = (V @ V.transpose(0, 2, 1) - truth).reshape(len(V), -1)
+        flat = np.reshape(measures, (n * n, -1))
+        slopes = (errors @ flat.T @ flat).reshape(-1, n, n)
+        return ((slopes + slopes.transpose(0, 2, 1)) @ V).reshape(len(V), -1)
+
+    point = exact_zero_of(gradients, 2 * rng.standard_normal(len(lower[0])))
+    if point is None:
+        return None
+    V = exact(factors(point[None])[0]) @ rotation(rng, r)
+    R = inverse(U.T @ U) @ U.T @ V if V.any() else identity(r)
+    return {"U": U, "V": V, "R": R, "A": A, "delta": Fraction(1, 20), "kind": "found by a solver"}
+
+
 def spurious_minimum(rng):
     """An operator with constant 9/16, for which V = (0, 3/4) is a strict local minimum and the truth is e1."""
     first, second, corner = (exact(entries) for entries in ([[1, 0], [0, 0]], [[0, 0], [0, 1]], [[0, 1], [0, 0]]))
@@ -123,6 +155,8 @@ def critical_points(minima):
         if rng.random() >= minima:
             kind = pick(rng, ["V = 0", "saddle, exact isometry", "saddle, inexact isometry"])
             return _saddle(rng, kind) | {"delta": Fraction(1, 20), "kind": kind}
+        if rng.random() < 0.5:
+            return _solved(rng)
         n = between(rng, 1, 3)
         r = between(rng, 1, n)
         U, R = integers(rng, n, r), rotation(rng, r)
