@@ -12,16 +12,17 @@ from proofcheck.core.symbols import has_matrices
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, instantiate, node, subterms
 from proofcheck.prove.facts import Fact, by_sizes, combined, generalised, inside, total
 from proofcheck.prove.notation import abs_, eye, fro, inv, power, sigma, sum_over
-from proofcheck.prove.polynomials import length, same_shape, same_value
+from proofcheck.prove.polynomials import length, same_value
 from proofcheck.prove.reductions.goals import at_index, granted, within
+from proofcheck.prove.reductions.regrouping import measured_part, regrouped
 from proofcheck.prove.reductions.sums import lengths_of_products, opened
 from proofcheck.prove.scope import Effort, Scope
-from proofcheck.prove.theories.factors import left_factors
 
 NORMS = ("fro", "abs", "sigma")
 """The spectral norm is the first singular value."""
 ENTRYWISE = ("maximum", "minimum", "abs", "tanh")
 """Functions of each entry that may be contractions. `relu` is written as a maximum."""
+_ANY = ("~a", "~b")
 _TRIANGLES = {"fro": "fro_sum", "abs": "modulus_sum", "sigma": "sigma_sum"}
 
 
@@ -63,7 +64,7 @@ def norm_bound(scope: Scope, norm: Term) -> Fact | None:
 def reverse_triangle(scope: Scope, norm: Term) -> Fact | None:
     """From below: the norm of a part that the claim measures, less a bound on that of the rest."""
     kind, matrix = norm.op, norm.args[0]
-    split = None if kind == "sigma" and norm.args[1] is not ONE else _measured_part(scope, kind, matrix)
+    split = None if kind == "sigma" and norm.args[1] is not ONE else measured_part(scope, kind, matrix)
     if split is None:
         return None
     part, rest = split
@@ -108,42 +109,6 @@ def _triangle(scope: Scope, kind: str, a: Term, b: Term) -> Fact:
     return scope.theorem(_TRIANGLES[kind], a, b, *([ONE, ONE] if kind == "sigma" else []))
 
 
-def _measured_part(scope: Scope, kind: str, matrix: Term) -> tuple[Term, Term] | None:
-    """A sum as a matrix whose norm the claim takes and a rest, which is shorter than the sum or is measured too."""
-    algebra = scope.algebra
-    measured = [a for a in scope.claim.arguments(kind) if same_shape(algebra, a, matrix)]
-    signed = [b for a in measured for b in (a, -a) if length(algebra, matrix - a) and length(algebra, matrix + a)]
-    is_measured = any(same_value(algebra, a, matrix) for a in measured)
-    for part in signed if is_measured else ():
-        rest = algebra.tidy(matrix - part)
-        if same := next((other for other in signed if same_value(algebra, other, rest)), None):
-            return part, same
-    for part in signed:
-        if length(algebra, matrix - part) + length(algebra, part) == length(algebra, matrix):
-            return part, algebra.tidy(matrix - part)
-    return None
-
-
-def _regrouped(scope: Scope, kind: str, matrix: Term) -> Term:
-    """An equal matrix that is written with the parts which the claim measures, or with common factors taken out."""
-    if split := _measured_part(scope, kind, matrix):
-        return split[0] + split[1]
-    first, second = matrix.args[0], matrix.args[-1]
-    if len(matrix.args) == 2 and second.op == "neg" and first.op == second.args[0].op and first.op in ("matmul", "mul"):
-        (a, b), (c, d) = first.args, second.args[0].args
-        if same_shape(scope.algebra, a, c):
-            if a is c or b is d:
-                return first.with_args(a, b - d) if a is c else first.with_args(a - c, b)
-            measured = frozenset[Term]().union(*[x.free for x in scope.claim.arguments(*NORMS) if x.op != "add"])
-            if (a.free | d.free) & measured >= (c.free | b.free) & measured or not (c.free | b.free) <= measured:
-                return first.with_args(a, b - d) + first.with_args(a - c, d)
-            return first.with_args(c, b - d) + first.with_args(a - c, b)
-    poly = scope.algebra.normal(matrix)
-    for head, rest in left_factors(scope, poly):
-        return head @ scope.algebra.term(rest)
-    return matrix
-
-
 def _of_contraction(scope: Scope, plain: _Bounded, matrix: Term) -> _Bounded | None:
     """The length of f(A) - f(B), or of f(A), if the same function of any matrices is shown to be a contraction."""
     is_difference = matrix.op == "add" and len(matrix.args) == 2 and matrix.args[1].op == "neg"
@@ -151,10 +116,11 @@ def _of_contraction(scope: Scope, plain: _Bounded, matrix: Term) -> _Bounded | N
     if any(value.op != values[0].op or value.op not in ENTRYWISE for value in values):
         return None
     shape, points = scope.algebra.shape(matrix), [value.args[0] for value in values]
-    symbols = [fresh(node("var", *shape, data=name), *scope.symbols) for name in ("~a", "~b")][: len(values)]
+    symbols = [fresh(node("var", *shape, data=name), *scope.symbols) for name in _ANY][: len(values)]
     images = [value.with_args(symbol, *value.args[1:]) for value, symbol in zip(values, symbols, strict=True)]
     general = le(*[fro(pair[0] - pair[1] if is_difference else pair[0]) for pair in (images, symbols)])
-    if any(symbol.data[0] == "~" for symbol in filter(has_matrices, matrix.free)):
+    if any(point.op == "var" and point.data.startswith(_ANY) for point in points):
+        # This is that search itself.
         return None
     there = Scope(scope.search, scope.context, scope.symbols.union(symbols), [], [general])
     fact = within(scope, Reductions.CONTRACTION, partial(there.show, general, Effort.ALL))
@@ -181,13 +147,14 @@ def _bounded(scope: Scope, kind: str, matrix: Term) -> _Bounded:
     """The norm of a part. A hypothesis bounds it, unless the goal has that norm itself."""
     plain = _plain(scope, kind, matrix)
     scope.known.load()
-    is_in_goal = plain.value in subterms(*scope.claim.targets[:1])
+    stated = [norm for norm in scope.claim.terms(kind) if same_value(scope.algebra, norm, plain.value)]
+    is_in_goal = not set(stated).isdisjoint(subterms(*scope.claim.targets[:1]))
     for relation, fact in [] if is_in_goal else list(scope.known.facts.items()):
         is_bound = relation.op in ("le", "lt") and relation.args[0].op == kind
         is_usable = is_bound and relation.free <= scope.symbols and _is_assumed(fact)
         if is_usable and same_value(scope.algebra, relation.args[0], plain.value):
             return plain._replace(bound=relation.args[1], excess=fact.gap)
-    if any(same_value(scope.algebra, norm, plain.value) for norm in scope.claim.terms(kind)):
+    if stated:
         return plain
     if kind == "sigma" and not _has_spectral_norm(scope, matrix):
         return plain.below(_bounded(scope, "fro", matrix), scope.theorem("norms_ordered", matrix).part(0).gap)
@@ -222,9 +189,7 @@ def _by_parts(scope: Scope, plain: _Bounded, kind: str, matrix: Term, *, is_regr
     if op in ("neg", "transpose"):
         return plain.below(_bounded(scope, kind, args[0]), ZERO)
     if op == "add" and not is_regrouped:
-        regrouped = _regrouped(scope, kind, matrix)
-        if regrouped is not matrix:
-            return _by_parts(scope, plain, kind, regrouped, is_regrouped=True)
+        return _by_parts(scope, plain, kind, regrouped(scope, kind, matrix), is_regrouped=True)
     if op == "add" and kind == "fro" and (found := _of_contraction(scope, plain, matrix)):
         return found
     if op in ENTRYWISE and kind == "fro":

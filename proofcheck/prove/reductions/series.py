@@ -123,3 +123,7 @@ def by_running_sums(scope: Scope, goal: Term) -> Fact | None:
     indices = [part.args[0].args[0] for part in subterms(goal) if part.op == "sum"]
     is_running = any(other in index.args[1].free for index in indices for other in indices)
     return by_induction(scope, goal) if is_running and goal.op == "le" else None
+
+
+SERIES = (by_turning, by_telescoping, by_tails, by_running_sums)
+"""Each gets a scope and a relation."""
