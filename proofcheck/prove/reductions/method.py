@@ -23,6 +23,7 @@ from proofcheck.prove.reductions.lyapunov import by_lyapunov
 from proofcheck.prove.reductions.series import SERIES
 from proofcheck.prove.reductions.small_sizes import by_entries
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.strategy.spectral_values import by_spectral_values
 
 _METHODS = (
     by_entries,
@@ -34,6 +35,7 @@ _METHODS = (
     by_entries_of_form,
     by_inner_matrices,
     *SERIES,
+    by_spectral_values,
 )
 """Each gets a scope and a relation, and returns at once unless the relation is of its kind."""
 
