@@ -188,9 +188,10 @@ class Averager(Differentiator):
     def compute(self, term: Term) -> Value:
         if term.op == "drawn":
             return self._drawn(*term.args)
-        return (
-            self._expectation(*term.args[0].args, term.args[1]) if term.op == "expectation" else super().compute(term)
-        )
+        if term.op != "expectation":
+            return super().compute(term)
+        outcome, body = term.args[0].args
+        return self._expectation(outcome, body, term.args[1])
 
     def _drawn(self, source: Term, outcome: Term) -> Value:
         distribution, cell = self.distribution, self.cells[outcome]

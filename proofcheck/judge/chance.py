@@ -192,7 +192,7 @@ class ChanceExamination:
         findings.doubts += [d for part in parts for d in part.doubts if d.concern is not Concern.HOLLOW or not full]
         findings.held = [instance for part in parts for instance in part.held]
         findings.mpmath = sum(part.mpmath for part in parts)
-        findings.lacking += min((part.lacking for part in full), key=len, default=[])
+        findings.lacking += min(full, key=lambda part: len(part.lacking)).lacking if full else []
         if self.trials and (integrated := self.trials[0].setting.integrated) and integrated.is_weaker:
             sentence = "the first four moments agree with the law that it concludes, and no more of that can be tested"
             findings.doubts.append(Doubt(Concern.OPEN_STATEMENT, sentence))

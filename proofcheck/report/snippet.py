@@ -105,8 +105,8 @@ def _runs(source: str, report: Mapping[str, Any]) -> bool:
 def _with_turned_bases(goal: Goal, values: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     """A basis of singular vectors is stored relative to ours, and NumPy's may point the other way."""
     parts = subterms(goal.conclusion, *goal.hypotheses)
-    turned = [part.args[1] for part in parts if part.op == "matmul" and part.args[0].op == "top_left"]
-    turns = {owner(part.args[0]).data for part in turned if part.op == "chosen"}
+    picks = [part.args[1] for part in parts if part.op == "matmul" and part.args[0].op == "top_left"]
+    turns = {owner(part.args[0]).data for part in picks if part.op == "chosen"}
     bases = [slot for slot in values if slot.partition("[")[0] in turns]
     lines = [(slot, k) for slot in bases for k in range(len(values[slot]))]
     for flips in product((False, True), repeat=len(lines)):

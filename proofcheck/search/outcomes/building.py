@@ -211,7 +211,7 @@ class Builder:
 
     def _copy(self, slot: Term, original: Term) -> None:
         """Members of different families that have one position share the copies of their dice."""
-        plan, dice = self.plan, []
+        plan, dice = self.plan, list[int]()
         for die in plan.dice[name_of(original)]:
             key = die, position(name_of(slot))
             # The table keeps its order only if the copies keep that of the dice.

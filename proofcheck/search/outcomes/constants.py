@@ -40,7 +40,7 @@ class Constants:
 
     def _definitions(self, atom: Term) -> list[tuple[Term, Term]]:
         unread = self.unread(atom)
-        pairs = [pair for sides in (atom.args, atom.args[::-1]) for pair in solutions(*sides, unread.__contains__)]
+        pairs = [pair for a, b in (atom.args, atom.args[::-1]) for pair in solutions(a, b, unread.__contains__)]
         return [(symbol, value) for symbol, value in pairs if symbol not in value.free]
 
     def define(self, atom: Term) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -13,6 +13,7 @@ from proofcheck.budgets.outcomes import Outcomes
 from proofcheck.budgets.search import Survey
 from proofcheck.core.terms import subterms
 from proofcheck.numbers.meter import within
+from proofcheck.numbers.values import Array
 from proofcheck.search.evidence.deciding import Decider
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.outcomes.batches import OutcomeBatch
@@ -89,11 +90,12 @@ class OutcomeHunt:
     def _witness(self, batches: list[OutcomeBatch]) -> None:
         """Decide one instance at which the statement has a value; failing that, one that meets the hypotheses."""
         findings = self.findings
-        for rows_of, is_done in (
+        stages: tuple[tuple[Callable[[OutcomeBatch], Array], Callable[[], bool]], ...] = (
             (OutcomeBatch.informative, lambda: findings.defined),
             (lambda batch: batch.screening.usable, lambda: findings.defined),
             (lambda batch: batch.screening.met, lambda: findings.met),
-        ):
+        )
+        for rows_of, is_done in stages:
             for batch in batches:
                 rows = np.flatnonzero(rows_of(batch)).tolist()
                 if not is_done():

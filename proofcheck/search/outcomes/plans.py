@@ -63,7 +63,7 @@ class DistributionPlan:
         return self.rng.random() < chance
 
     def one_of(self, options: Sequence[T]) -> T:
-        return options[self.rng.integers(len(options))]
+        return options[int(self.rng.integers(len(options)))]
 
     @property
     def layout(self) -> Layout:

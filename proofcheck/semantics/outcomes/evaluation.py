@@ -20,7 +20,7 @@ from proofcheck.core.symbols import OUTCOME
 from proofcheck.core.terms import Term
 from proofcheck.numbers.meter import METER
 from proofcheck.numbers.system import System, Unable
-from proofcheck.numbers.values import DOUBTFUL, UNABLE, Array, Value, worst
+from proofcheck.numbers.values import DOUBTFUL, UNABLE, Array, Value
 from proofcheck.ops.logic import conjunction
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.evaluator import Cause, Evaluator, restricted
@@ -152,7 +152,8 @@ class OutcomeEvaluator(Evaluator):
         classes = there.classes(slots, outcome, others)
         mass = classes.totals(weights)
         if (mass == 0).any():
-            state = worst(Value(None, state), Value(None, there.over_cells(np.maximum, (mass == 0) * UNABLE)))[0]
+            unable = there.over_cells(np.maximum, (mass == 0) * UNABLE)
+            state = unable if state is None else np.maximum(state, unable)
             mass = np.where(mass == 0, self.system.number(1), mass)
         data, scale = (
             classes.totals(data) / mass[:, None, None],
@@ -179,8 +180,8 @@ class AtOutcomes(Evaluator):
     def compute(self, term: Term) -> Value:
         if not varies(term) or quantifies_over_chance(term):
             value = self.root(term)
-            fields = (value.data, value.state, value.scale, value.margin)
-            return Value(*map(self.spread, fields), cause=value.cause)  # type: ignore[call-arg]
+            data, state, scale, margin = map(self.spread, (value.data, value.state, value.scale, value.margin))
+            return Value(data, state, scale, margin, value.cause)
         if term.op == "drawn":
             return self.root.out_of_range(term.args[:1]) or self._drawn(term)
         if term.op != "expectation":

@@ -6,7 +6,7 @@ gives in closed form, inside one over the dice.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import combinations
 from typing import NamedTuple
@@ -39,8 +39,12 @@ from proofcheck.semantics.models.model import SEPARATOR
 from proofcheck.semantics.outcomes.reach import varies
 
 LAWS = ("independent", "independent_members", "iid", "gaussian", "standard_normal", "rademacher")
-_FOLDS = {"sum": total, "for_all": every, "product": lambda parts: reduce(lambda low, high: matmul(high, low), parts)}
-_FOLDS |= {"max": lambda parts: reduce(maximum, parts)}
+_FOLDS: dict[str, Callable[[list[Term]], Term]] = {
+    "sum": total,
+    "for_all": every,
+    "product": lambda parts: reduce(lambda low, high: matmul(high, low), parts),
+    "max": lambda parts: reduce(maximum, parts),
+}
 _JUMPS = frozenset({"sign", "rank", "indicator", "pinv"})
 
 
@@ -131,7 +135,8 @@ class Integrator:
         if term.op == "drawn":
             return self._value(*term.args)
         if term.op == "expectation":
-            return self._expectation(*term.args[0].args, term.args[1])
+            outcome, body = term.args[0].args
+            return self._expectation(outcome, body, term.args[1])
         if term.op in LAWS:
             return self._law(term)
         return term.with_args(*map(self, term.args))

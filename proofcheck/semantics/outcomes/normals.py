@@ -240,7 +240,7 @@ class Integrated:
                 self._partial += [] if _is_total(self.formulas[slot]) else [self.formulas[slot]]
 
     def _reaches(self, value: Term, slot: Term, chosen: dict[Term, tuple[Term, Term]]) -> bool:
-        waiting, seen = [value], set()
+        waiting, seen = [value], set[Term]()
         while waiting:
             for each in set(self.integrator.slots_in(waiting.pop())) - seen:
                 seen.add(each)
