@@ -61,4 +61,6 @@ class LinkChecker:
                 # Only a link that may fail gets hints, and only its counterexample need be plain.
                 results.append(examine(claim, options, "", self._proofs, results.append, shrink=options.hints))
             self._answers[key] = _Answer(results[-1], METER.work - start)
+        else:
+            METER.work += self._answers[key].work  # A budget must end at the same place with or without the cache.
         return self._answers[key]

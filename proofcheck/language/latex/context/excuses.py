@@ -121,7 +121,7 @@ class Refutation:
         old, new = Counter(_names(reading.goal.statement)), Counter(_names(self.result.mended))
         turned = {name for name, _ in (old - new) + (new - old)}
         is_equation = reading.goal.statement.op == self.result.mended.op == "eq"
-        is_sure = not reading.caveats and turned.isdisjoint(_undescribed(self.trial))
+        is_sure = not reading.caveats and turned.isdisjoint(map(_as_symbol, _undescribed(self.trial)))
         return is_equation and is_sure and old.total() == new.total()
 
     def _has_a_telling_mend(self) -> bool:
@@ -192,7 +192,7 @@ class Refutation:
         if all(map(about_sizes, missing)):
             return all(symbol.data in trial.setting.letters for symbol in symbols) or not unresolved(trial)
         vague = [*_undescribed(trial), *[name for doubt in trial.setting.doubts for name in doubt.subjects]]
-        is_described = {symbol.data for symbol in symbols}.isdisjoint(without_bold(name).rstrip("_") for name in vague)
+        is_described = {symbol.data for symbol in symbols}.isdisjoint(map(_as_symbol, vague))
         return is_described and not trial.reading.left_out and not _has_scalar(symbols)
 
     def _unintroduced(self) -> str:
@@ -209,7 +209,7 @@ class Refutation:
         if loose and statement.op != "eq":
             return f"it is refuted, no small edit mends it, and no bound on {', '.join(loose)} was found"
         if undescribed := _undescribed(self.trial):
-            names = ", ".join(reading.spellings.get(name, name) for name in undescribed)
+            names = ", ".join(_spelled(self.trial, name) for name in undescribed)
             return f"it is refuted, no small edit mends it, and nothing was found about {names}"
         return ""
 
@@ -242,6 +242,16 @@ def _has_scalar(symbols: Sequence[Term]) -> bool:
     )
 
 
+def _as_symbol(letter: str) -> str:
+    """A symbol's name has no font, unless the formula needs that to tell two letters apart."""
+    return without_bold(letter).rstrip("_")
+
+
+def _spelled(trial: Trial, letter: str) -> str:
+    spellings = trial.reading.spellings
+    return spellings.get(letter) or spellings.get(_as_symbol(letter), letter)
+
+
 def _undescribed(trial: Trial) -> list[str]:
     """The letters of which nothing is said: no shape, no hypothesis and no recurrence."""
     described = {name for fact in trial.setting.facts if not fact.declared for name in fact.subjects}
@@ -261,7 +271,7 @@ def unresolved(trial: Trial) -> str:
         return f"it may rest on {quoted(doubt)}, which could not be used"
     for name, sort in reading.guessed.items():
         if sort in (Sort.FUNCTION, Sort.SET):
-            return f"nothing was found about {reading.spellings.get(name, name)}"
+            return f"nothing was found about {_spelled(trial, name)}"
     return ""
 
 
