@@ -282,7 +282,7 @@ def _defines_entries(fact: Fact) -> bool:
 
 def _like_their_plain_letters(memory: Memory, letters: Iterable[str]) -> dict[str, Sort]:
     r"""`\hat C` is likely to be a row if C is one."""
-    found = {}
+    found: dict[str, Sort] = {}
     for name in letters:
         plain = _ACCENT.sub("", name)
         fact = memory.declaration(plain) if plain != name and not memory.declaration(name) else None
