@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.core.kernel.formulas import all_of, eq, le, lt, pd, psd
+from proofcheck.core.kernel.formulas import all_of, eq, invertible, le, lt, pd, psd
 from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.lemmas.families.eigenvectors import Eigenpair, along, eigenpair_of, on_each_eigenvector
 from proofcheck.lemmas.families.entry_norms import modulus_of
@@ -38,6 +38,7 @@ from proofcheck.lemmas.notation import (
     t,
     total,
     trace,
+    vector,
     x,
     y,
     zeros,
@@ -297,3 +298,54 @@ def head_by_frobenius(we: Proof) -> Reasons:
         count_sign.gap * sign.gap,
     )
     return we.use("squares", *we.goal.args, by=by)
+
+
+@lemma("the Frobenius norm by the rank", le(inner(M, M), rank(M) * sigma(M, 1) * sigma(M, 1)))
+def frobenius_by_rank(we: Proof) -> Reasons:
+    factor, (_, _, projects, _, _) = polar(M), we.use("polar", M).parts()
+    return (
+        trace(we.form(factor.T, we.use("sigma_bound", M))),
+        sigma(M, 1) * sigma(M, 1) * (trace(projects.gap) - we.use("rank_trace", M).gap),
+        [trace(M.T @ M @ projects.gap), trace(M.T @ we.use("penrose", M).part(0).gap)],
+    )
+
+
+@lemma(
+    "inverses reverse the order",
+    lt(0, s),
+    le(0, t),
+    psd(B),
+    psd(s * A - t * B),
+    symmetric(A),
+    invertible(A),
+    invertible(B),
+    psd(s * inv(B) - t * inv(A)),
+)
+def inverse_order_scaled(we: Proof) -> Reasons:
+    whole = s * inv(B) - t * inv(A)
+    (left_a, _), (left_b, right_b) = ([part.gap for part in we.use("inverse", a).parts()] for a in (A, B))
+    squares = we.form(whole, assumed(psd(B))), assumed(le(0, t)).gap * we.form(inv(A), assumed(psd(s * A - t * B)))
+    cancelling = s * left_b @ whole - (s * t) * (inv(A) @ right_b) + (s * t) * (left_a @ inv(A))
+    scaled = we.have(psd(s * whole), squares, cancelling)
+    return we.use("pd_det", s).part(1).gap * scaled.gap, we.use("inverse", s).part(0).gap * whole
+
+
+@lemma(
+    "the determinant by the ends of the spectrum",
+    psd(A),
+    all_of(le(power(eigenvalue(A, n), n), det(A)), le(det(A), power(eigenvalue(A, 1), n))),
+)
+def det_between(we: Proof) -> Reasons:
+    values = vector(n, lambda r: eigenvalue(A, r))
+    first, last = vector(n, lambda r: _FIRST), vector(n, lambda r: eigenvalue(A, n))
+
+    def in_order(r: Term) -> Reasons:
+        order = we.use("eigenvalue_order", A, ONE, r), we.use("eigenvalue_order", A, r, n)
+        return order, we.use("eigenvalue_psd", A, n)
+
+    return (
+        [we.use_for_each("product_monotone", *pair, by=[in_order]) for pair in ((last, values), (values, first))],
+        [we.use("det_diagonal", constant) for constant in (first, last)],
+        [we.use("det_identity", eigenvalue(A, end), n) for end in (ONE, n)],
+        we.use("spectrum", A).part(2),
+    )

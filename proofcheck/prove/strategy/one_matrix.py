@@ -7,14 +7,14 @@ from functools import partial
 
 from proofcheck.budgets.prover import ProofShares, TheoremLimits
 from proofcheck.core.kernel.formulas import gap, le, psd
-from proofcheck.core.kernel.words import SCALAR, Poly, Word, upright
+from proofcheck.core.kernel.words import SCALAR, Poly, Word
 from proofcheck.core.terms import Term
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, fro, inner, sandwich, sigma, trace, zeros
 from proofcheck.prove.polynomials import atoms_of, coefficient_of, has_sums, product_of, rotations, scalar_factor
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.strategy.spectral_bounds import by_loewner_order
-from proofcheck.prove.theories.spectral_calculus import base_of, by_each_eigenvector
+from proofcheck.prove.theories.spectral_calculus import base_of, by_each_eigenvector, is_function
 
 
 def gather_functions_of_one_matrix(scope: Scope, goal: Poly) -> None:
@@ -32,9 +32,9 @@ def gather_functions_of_one_matrix(scope: Scope, goal: Poly) -> None:
 
 
 def _is_function(scope: Scope, matrix: Term) -> bool:
-    """Whether one of its Gram matrices is a function of one matrix, and it is more than a word in symbols."""
+    """Whether one of its Gram matrices is a function of one matrix, and it is more than a plain word."""
     terms = scope.algebra.normal(matrix).terms
-    is_plain = len(terms) == 1 and all(upright(letter).op in ("var", "member") for m in terms for letter in m.word)
+    is_plain = len(terms) == 1 and not any(is_function(letter) for m in terms for letter in m.word)
     if is_plain or len(terms) > TheoremLimits.WRITTEN_OUT:
         return False
     return any(base_of(scope, scope.algebra.normal(gram)) for gram in (matrix.T @ matrix, matrix @ matrix.T))

@@ -9,7 +9,7 @@ from functools import partial
 
 from proofcheck.budgets.spectra import SpectralValues
 from proofcheck.core.kernel.formulas import gap, le, lt
-from proofcheck.core.kernel.words import SCALAR, Poly
+from proofcheck.core.kernel.words import SCALAR, Monomial, Poly
 from proofcheck.core.terms import Term, rewrite, subterms
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.polynomials import atoms_of, has_sums, written_summands
@@ -19,12 +19,15 @@ from proofcheck.prove.scope import Bound, Effort, Scope
 from proofcheck.prove.strategy.signs import evident_inequality
 from proofcheck.prove.strategy.skeleton import by_skeleton
 from proofcheck.prove.theories.bounds import gather_bounds
+from proofcheck.prove.theories.spectral_calculus import by_each_eigenvector
 
 _VALUES = ("eigenvalue", "sigma", "norm_nuclear")
 
 
 def by_spectral_values(scope: Scope, goal: Term) -> Fact | None:
     """Take all theorems in, in a scope of its own; then forget the matrices."""
+    if goal.op == "psd":
+        return _by_one_eigenvalue(scope, goal)
     if goal.op not in ("le", "lt") or not any(part.op in _VALUES for part in subterms(goal)):
         return None
     scope = scope.afresh()
@@ -33,7 +36,7 @@ def by_spectral_values(scope: Scope, goal: Term) -> Fact | None:
         return fact
     # Other rules would multiply the values into the matrices, and not the same way in each bound.
     definitions = Rewriter(scope.algebra, scope.symbols)
-    definitions.rules = [rule for rule in scope.rewriter.rules if rule.is_definition]
+    definitions.rules = [rule for rule in scope.rewriter.rules if rule.is_definition or _is_value(rule.lead)]
     rest = definitions.reduce(scope.algebra.normal(gap(goal)))
     bounds = []
     for poly, witness, strict in scope.known.bounds:
@@ -47,11 +50,21 @@ def by_spectral_values(scope: Scope, goal: Term) -> Fact | None:
     return None if shown is None else combined(goal, shown.gap + rest.witness)
 
 
+def _by_one_eigenvalue(scope: Scope, goal: Term) -> Fact | None:
+    """A function of one matrix. The scalar that it comes to may need the other reductions, so it is tried here too."""
+    witness = by_each_eigenvector(scope, scope.algebra.normal(gap(goal)), gap(goal))
+    return None if witness is None else combined(goal, witness)
+
+
 def _gather(scope: Scope, goal: Term) -> Fact | None:
     """The goal, if a theorem gives just that."""
     scope.known.draw_conclusions(Effort.LOOK)
     gather_bounds(scope, scope.simplify(scope.algebra.normal(gap(goal))).poly, Effort.ALL)
     return evident_inequality(scope, goal)
+
+
+def _is_value(monomial: Monomial) -> bool:
+    return not monomial.word and [(atom.op, power) for atom, power in monomial.scalars] in [[(op, 1)] for op in _VALUES]
 
 
 def _relation(scope: Scope, poly: Poly, strict: bool) -> Term:

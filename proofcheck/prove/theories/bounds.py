@@ -11,7 +11,7 @@ from proofcheck.prove.theories.indices import gather_ranges
 from proofcheck.prove.theories.inner_products import gather_inner_products
 from proofcheck.prove.theories.loewner import gather_loewner
 from proofcheck.prove.theories.norm_sums import gather_norm_sums
-from proofcheck.prove.theories.norms import gather_norms
+from proofcheck.prove.theories.norms import gather_norms, gather_norms_by_rank
 from proofcheck.prove.theories.perturbation import gather_perturbations
 from proofcheck.prove.theories.ranks import gather_ranks
 from proofcheck.prove.theories.scalars import gather_bounded_functions
@@ -35,6 +35,7 @@ _DEAR = (
     gather_functions_of_one_matrix,
     gather_top_directions,
     gather_perturbations,
+    gather_norms_by_rank,
     gather_norms,
     gather_norm_sums,
     gather_entries,

@@ -7,7 +7,7 @@ from proofcheck.core.kernel.words import Poly
 from proofcheck.core.terms import ONE, Term
 from proofcheck.prove.facts import Fact, combined
 from proofcheck.prove.notation import inv
-from proofcheck.prove.polynomials import diagonal_entries, zero_like
+from proofcheck.prove.polynomials import diagonal_entries, upright_letters, zero_like
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import inverses
@@ -59,6 +59,9 @@ def _rewrite_into_factors(scope: Scope, decomposed: Fact) -> None:
 def rewritten_argument(scope: Scope, letter: Term, argument: Poly) -> Reduced:
     """An argument of a letter, rewritten. A decomposition is made of some letters, so it must stay out of those."""
     reduced = scope.simplify(argument)
+    if reduced.steps and letter in upright_letters(reduced.poly):
+        # The rule for the square of a root may run towards the root.
+        return Reduced(argument, [])
     if not reduced.steps or letter.op not in _OF_THE_WHOLE:
         return reduced
     present = factors_in(*letter.args)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proofcheck.core.kernel.words import Poly, Terms, add_to
+from proofcheck.core.kernel.words import Poly, Terms, Word, add_to
 from proofcheck.core.terms import ONE, ZERO, Term
 from proofcheck.prove.kinds import is_free_size
 from proofcheck.prove.notation import slot
@@ -25,6 +25,14 @@ def left_factors(scope: Scope, poly: Poly) -> Iterator[tuple[Term, Poly]]:
         for monomial, value in poly.terms.items():
             add_to(rest, with_word(algebra, monomial, value, monomial.word[size:]))
         yield product_of(head), Poly(rest, algebra.shapes[head[-1]][1], poly.columns)
+
+
+def coefficient_of_word(scope: Scope, matrix: Term, word: Word) -> Term:
+    """The scalar that a word is multiplied by in the normal form of a matrix."""
+    terms = scope.algebra.normal(matrix).terms.items()
+    return scope.algebra.term(
+        Poly({m._replace(word=()): value for m, value in terms if m.word == word and not m.bound})
+    )
 
 
 def first_block(scope: Scope, size: Term) -> Term | None:

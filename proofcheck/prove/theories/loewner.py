@@ -7,11 +7,12 @@ from itertools import permutations
 from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, psd
 from proofcheck.core.kernel.words import SCALAR, UNIT, Poly
-from proofcheck.core.terms import Term
+from proofcheck.core.terms import ZERO, Term
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, sandwich
 from proofcheck.prove.polynomials import is_scalar, is_square, length, only_word, same_shape, same_value
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.theories.factors import coefficient_of_word
 
 _PRODUCTS = {"hadamard": "schur_product", "kron": "psd_kron"}
 _MONOTONE = {"sqrtm": "sqrtm_monotone", "logm": "logm_monotone", "det": "det_sum"}
@@ -33,10 +34,28 @@ def gather_loewner(scope: Scope, goal: Poly) -> None:
     for a, b in permutations(inverted[: TheoremLimits.MATRICES_COMPARED], 2):
         if same_shape(algebra, a, b) and length(algebra, a) > 1:
             scope.learn("inverse_order", a, b)
+        elif same_shape(algebra, a, b):
+            _reverse_multiples(scope, a, b)
     for letter in scope.letters.named("pinv"):
         if scope.first_time("projectors", letter):
             for projector in (letter.args[0] @ letter, letter @ letter.args[0]):
                 add_if_projector(scope, eye(algebra.shape(projector)[0]) - projector)
+
+
+def _reverse_multiples(scope: Scope, a: Term, b: Term) -> None:
+    """Where a hypothesis compares multiples of two matrices, the same multiples of their inverses compare."""
+    algebra = scope.algebra
+    for hypothesis in [
+        formula for formula in scope.known.facts if formula.op == "psd" and formula in scope.context.parts
+    ]:
+        (whole,) = hypothesis.args
+        larger, smaller = (coefficient_of_word(scope, whole, only_word(algebra.normal(each))) for each in (a, b))
+        if (
+            same_shape(algebra, whole, a)
+            and same_value(algebra, larger * a + smaller * b, whole)
+            and larger is not ZERO
+        ):
+            scope.learn("inverse_order_scaled", a, b, larger, -smaller, effort=Effort.TRY)
 
 
 def _compare_values(scope: Scope, function: str) -> None:

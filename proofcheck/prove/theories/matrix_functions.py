@@ -7,8 +7,9 @@ from fractions import Fraction
 from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq
 from proofcheck.core.terms import ONE, Term, number
-from proofcheck.prove.notation import inv, power, trace
-from proofcheck.prove.polynomials import is_scalar, multiple_of_identity, product_of
+from proofcheck.prove.facts import combined
+from proofcheck.prove.notation import eye, inv, power, trace
+from proofcheck.prove.polynomials import is_scalar, multiple_of_identity, only_word, product_of
 from proofcheck.prove.scope import Effort, Scope
 
 _HALF = Fraction(1, 2)
@@ -30,10 +31,24 @@ def describe_power(scope: Scope, letter: Term, a: Term, exponent: Term) -> None:
         # The normal form knows that a power commutes with its base only if that is one letter.
         if a not in algebra.shapes:
             scope.learn("power_through", a, a, a, exponent)
+        _undo_similarity(scope, letter, a, exponent)
         if a.op == "inv" and inv(power(a.args[0], exponent)) in scope.letters:
             scope.define(letter, scope.conclude("power_inverse", a.args[0], exponent))
     if not scope.learn("power_pd", a, exponent):
         scope.learn("power_psd", a, exponent)
+
+
+def _undo_similarity(scope: Scope, letter: Term, a: Term, exponent: Term) -> None:
+    """(P E inv(P)) ** k is P E ** k inv(P)."""
+    poly = scope.algebra.normal(a)
+    word = only_word(poly)
+    if len(word) < 3 or not any(end.op == "inv" for end in (word[0], word[-1])):
+        return
+    first, middle, last = word[0], product_of(word[1:-1]), word[-1]
+    cancels = scope.show(eq(first @ last, eye(poly.rows)))
+    if cancels and (passes := scope.conclude("power_through", middle, a, first, exponent)):
+        value = first @ power(middle, exponent) @ last
+        scope.define(letter, combined(eq(letter, value), passes.gap @ last - letter @ cancels.gap))
 
 
 def describe_root(scope: Scope, letter: Term, a: Term) -> None:

@@ -7,15 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 
 from proofcheck.budgets.spectra import NormSums
 from proofcheck.core.kernel.formulas import eq, le
-from proofcheck.core.kernel.words import Monomial, Number, Poly
+from proofcheck.core.kernel.sums import letters_of
+from proofcheck.core.kernel.words import SCALAR, Monomial, Number, Poly
 from proofcheck.core.terms import ONE, Term, subterms
 from proofcheck.prove.facts import Fact, both, combined, inside, supposing, total
 from proofcheck.prove.notation import eye
-from proofcheck.prove.polynomials import product_of, scaled
+from proofcheck.prove.polynomials import is_scalar, product_of, same_shape, scaled
 from proofcheck.prove.reductions.norms import norm_bound
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.squares.semidefinite import solutions
@@ -23,6 +24,7 @@ from proofcheck.prove.theories.norms import as_atom
 from proofcheck.prove.theories.spectral_sums import orthonormal_words
 
 Factors = tuple[Term, ...]
+_LONG = ("inv", "power")
 
 
 def gather_norm_sums(scope: Scope, goal: Poly) -> None:
@@ -31,17 +33,23 @@ def gather_norm_sums(scope: Scope, goal: Poly) -> None:
         return
     if not scope.claim.mentions("sigma") and not orthonormal_words(scope):
         return
-    norms = [norm for norm in scope.claim.terms("fro", "sigma") if norm.args[1:] in ((), (ONE,))]
+    norms = [norm for norm in scope.claim.terms("fro", "sigma", "abs") if _is_norm(scope, norm)]
     concluded = set(subterms(*scope.claim.targets))
     sizes = {norm: _size(scope.algebra.normal(norm.args[0])) for norm in norms if norm in concluded}
     for norm in sorted(sizes, key=sizes.__getitem__, reverse=True)[: NormSums.TARGETS]:
-        others = [other for other in norms if other.args[0] is not norm.args[0]]
+        others = [other for other in norms if other.args[0] is not norm.args[0] and other.op != "abs"]
         if others and sizes[norm] > (1, 1):
             scope.with_share(NormSums.SHARE, partial(_bound, scope, goal, norm, others))
 
 
+def _is_norm(scope: Scope, term: Term) -> bool:
+    return is_scalar(scope.algebra, term) and term.args[1:] in ((), (ONE,))
+
+
 def _size(poly: Poly) -> tuple[int, int]:
-    return max((len(monomial.word) for monomial in poly.terms), default=0), len(poly.terms)
+    """The length of its longest word, and their number. An inverse or a power stands for a product."""
+    lengths = [sum(1 + (letter.op in _LONG) for letter in letters_of(monomial)) for monomial in poly.terms]
+    return max(lengths, default=0), len(poly.terms)
 
 
 def _bound(scope: Scope, goal: Poly, norm: Term, others: list[Term]) -> None:
@@ -49,9 +57,13 @@ def _bound(scope: Scope, goal: Poly, norm: Term, others: list[Term]) -> None:
     algebra, matrix = scope.algebra, norm.args[0]
     poly = scope.simplify(algebra.normal(matrix)).poly
     measured = [*dict.fromkeys(other.args[0] for other in others), *orthonormal_words(scope)]
+    letters = dict.fromkeys(letter for monomial in poly.terms for letter in monomial.word)
+    measured += [letter for letter in letters if letter.op == "power"]
+    inverses = [letter for letter in letters if letter.op == "inv"]
+    resolvents = [(a, b, c) for a, c in permutations(inverses, 2) for b in measured if same_shape(algebra, a, b)]
     fitting = _products(scope, poly, measured, partial(_fits_the_words, scope, poly))
     with_sums = [factors for factors in fitting if any(_is_sum(scope, factor) for factor in factors)]
-    for products in (_products_in_goal(scope, goal, poly, others), with_sums, [*fitting, ()]):
+    for products in (_products_in_goal(scope, goal, poly, others), resolvents, with_sums, [*fitting, ()]):
         written = _as_sum(scope, poly, products)
         same = written and scope.show(eq(matrix, written))
         if same and (bound := _by_parts(scope, norm.with_args(written, *norm.args[1:]))):
@@ -99,6 +111,8 @@ def _products(scope: Scope, poly: Poly, matrices: list[Term], may_begin: Callabl
 
 def _fits_the_words(scope: Scope, poly: Poly, factors: Factors) -> bool:
     """Whether the product has a word whose every letter stands at the same place in a word of the polynomial."""
+    if poly.shape == SCALAR:
+        return len(factors) < NormSums.FACTORS and all(scope.algebra.shape(each)[0] is not ONE for each in factors[1:])
     placed = {pair for monomial in poly.terms for pair in enumerate(monomial.word)}
     words = [monomial.word for monomial in scope.algebra.normal(product_of(factors)).terms]
     return any(word and placed.issuperset(enumerate(word)) for word in words)

@@ -10,7 +10,7 @@ from proofcheck.core.kernel.formulas import le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, ZERO, Term, node
 from proofcheck.prove.facts import combined
-from proofcheck.prove.notation import fro, inner, nuclear, sigma, sqrt
+from proofcheck.prove.notation import fro, inner, nuclear, sandwich, sigma, sqrt
 from proofcheck.prove.polynomials import atoms_of, same_shape
 from proofcheck.prove.scope import Scope
 
@@ -33,6 +33,9 @@ class _Norm(NamedTuple):
 
 def gather_norms(scope: Scope, goal: Poly) -> None:
     """Bound norms of products by the goal's positive monomials, and the goal's norms by sums of two of those."""
+    for matrix in scope.claim.arguments("norm_nuclear") if scope.claim.mentions("norm_nuclear") else ():
+        if matrix.op == "matmul" and scope.first_time("factors", matrix):
+            _bound_by_factors(scope, *matrix.args)
     norms, atoms = _stated_norms(scope), set(atoms_of(goal))
     if atoms.isdisjoint(norms) or not scope.first_time("norms", scope.algebra.term(goal)):
         return
@@ -131,3 +134,27 @@ def _norm_of_pair(scope: Scope, left: _Norm, right: _Norm) -> tuple[_Norm, Term]
     else:
         return None
     return None if fact is None else (_Norm(kind, a @ b), fact.gap)
+
+
+def gather_norms_by_rank(scope: Scope, goal: Poly) -> None:
+    """The rank is the factor between the Frobenius norm and the nuclear or the spectral one."""
+    if not scope.claim.mentions("rank") or not scope.first_time("norms by rank"):
+        return
+    spectral = [norm.args[0] for norm in scope.claim.terms("sigma") if norm.args[1] is ONE]
+    for a in dict.fromkeys(scope.claim.arguments("fro")):
+        others = [b for b in spectral if b is not a and same_shape(scope.algebra, a, b)]
+        is_paired = bool(others) and scope.claim.mentions("inner", "trace") and a in scope.claim.arguments("rank")
+        if a in spectral:
+            scope.learn("frobenius_by_rank", a)
+        if is_paired or a in scope.claim.arguments("norm_nuclear"):
+            scope.learn("nuclear_by_rank", a)
+        for b, signed in product(others, (a, -a)) if is_paired else ():
+            scope.learn("nuclear_dual", signed, b)
+
+
+def _bound_by_factors(scope: Scope, a: Term, b: Term) -> None:
+    """The nuclear norm of a product is at most the mean of the squared lengths of its factors."""
+    if bound := scope.conclude("nuclear_factors", a, b):
+        squares = scope.norm_laws(a).part(0).gap + scope.norm_laws(b).part(0).gap
+        witness = 2 * bound.gap + sandwich(fro(a) - fro(b), ONE) - squares
+        scope.add(combined(le(2 * nuclear(a @ b), inner(a, a) + inner(b, b)), witness))

@@ -26,8 +26,6 @@ def gather_perturbations(scope: Scope, goal: Poly) -> None:
         if norm.args[1] is ONE:
             compare_spectra(scope, norm.args[0])
     for matrix in scope.claim.arguments("norm_nuclear"):
-        if scope.claim.mentions("rank"):
-            scope.learn("nuclear_by_rank", matrix)
         parts = list(written_summands(matrix))
         if len(parts) == 2:
             scope.learn("nuclear_orthogonal", *parts)

@@ -85,6 +85,9 @@ def describe_singular_value(scope: Scope, letter: Term, a: Term, place: Term) ->
         scope.learn("sigma_zero", a)
     if place is ONE:
         describe_truncation(scope, poly)
+    elif any(scope.sizes.rising(scope.algebra.shapes[factor][1] + 1, place) for factor in only_word(poly)):
+        # A product through a narrow side has a low rank.
+        scope.define(letter, scope.discharged(scope.theorem("sigma_rank", a, place).part(0), Effort.TRY))
     if _strip_factors(scope, letter, "sigma") and not any(monomial.word for monomial in poly.terms):
         return
     if is_symmetric(scope.algebra, poly):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import all_of, conjuncts, eq, implies, le, lt, pd
 from proofcheck.core.kernel.words import Poly, Word
-from proofcheck.core.terms import ONE, ZERO, Rejected, Term, fresh, node, rewrite
+from proofcheck.core.terms import ONE, ZERO, Rejected, Term, fresh, node, require, rewrite
 from proofcheck.prove.facts import Fact, assumed, combined, generalised, refuted
 from proofcheck.prove.notation import sandwich, sum_over, trace, unit, zeros
-from proofcheck.prove.polynomials import product_of, scalar_factor
+from proofcheck.prove.polynomials import is_scalar, product_of, same_value, scalar_factor
 from proofcheck.prove.scope import Bound, Effort, Scope
 
 _PASSING_THROUGH = {"power": 2, "expm": 1, "sqrtm": 1, "logm": 1}
@@ -33,7 +33,7 @@ def base_of(scope: Scope, poly: Poly) -> Word | None:
     return bases.pop() if len(bases) == 1 else None
 
 
-def _is_function(letter: Term) -> bool:
+def is_function(letter: Term) -> bool:
     return letter.op == "inv" or _PASSING_THROUGH.get(letter.op) == len(letter.args)
 
 
@@ -41,7 +41,7 @@ def _pieces(scope: Scope, word: Word) -> list[Word]:
     """The word cut into functions, symmetric letters and Gram matrices; none if that cannot be done."""
     pieces, rest = [], word
     while rest:
-        size = 1 if _is_function(rest[0]) or scope.algebra.reversed(rest[:1]) == rest[:1] else 2
+        size = 1 if is_function(rest[0]) or scope.algebra.reversed(rest[:1]) == rest[:1] else 2
         if size == 2 and scope.algebra.reversed(rest[:1]) != rest[1:2]:
             return []
         pieces.append(rest[:size])
@@ -52,7 +52,7 @@ def _pieces(scope: Scope, word: Word) -> list[Word]:
 def _collect_bases(scope: Scope, word: Word, bases: set[Word]) -> bool:
     pieces = _pieces(scope, word)
     for piece in pieces:
-        if not _is_function(piece[0]):
+        if not is_function(piece[0]):
             bases.add(piece)
         elif base := base_of(scope, scope.algebra.normal(piece[0].args[0])):
             bases.add(base)
@@ -134,13 +134,17 @@ class _Eigenvector:
         return combined(lt(0, action.value), positive.gap - self.form(action))
 
 
-def by_each_eigenvector(scope: Scope, goal: Poly) -> Term | None:
+def by_each_eigenvector(scope: Scope, goal: Poly, written: Term | None = None) -> Term | None:
     """A witness that a function of one matrix is semidefinite, from the same of a scalar within the same bounds."""
     base = base_of(scope, goal)
     if base is None:
         return None
     each = _Eigenvector(scope, base)
     value, witness = each.action(goal)
+    with scope.tentatively():
+        # Estimates of powers and exponentials go by how a scalar is written.
+        if written and same_value(scope.algebra, like_the_claim := _as_scalar(scope, written, each), value):
+            value = like_the_claim
     known = _known_of_eigenvalue(scope, each)
     scalar = fresh(node("var", ONE, ONE, data="eigenvalue"), *scope.symbols)
     wanted = implies(all_of(*[fact.formula for fact in known]), le(0, value)) if known else le(0, value)
@@ -153,6 +157,17 @@ def by_each_eigenvector(scope: Scope, goal: Poly) -> Term | None:
     sign = sign.applied(*known) if known else sign
     parts = sum_over(each.place, sandwich(each.vector.T, sign.gap) + witness @ each.vector.T)
     return parts - scope.algebra.term(goal) @ each.complete
+
+
+def _as_scalar(scope: Scope, term: Term, each: _Eigenvector) -> Term:
+    """The term as it is written, with the eigenvalue for the base and 1 for the identity."""
+    if is_scalar(scope.algebra, term):
+        return term
+    if term.op == "eye" or same_value(scope.algebra, term, each.matrix):
+        return ONE if term.op == "eye" else each.value
+    require(term.op in ("add", "neg", "mul", "div", "matmul") or is_function(term), "it is no function of the base")
+    args = [_as_scalar(scope, arg, each) for arg in term.args]
+    return node("mul", *args) if term.op == "matmul" else term.with_args(*args)
 
 
 def _known_of_eigenvalue(scope: Scope, each: _Eigenvector) -> list[Fact]:

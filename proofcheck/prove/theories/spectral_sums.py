@@ -11,7 +11,15 @@ from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, node, substitute, subterms
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, sum_over
-from proofcheck.prove.polynomials import is_square, length, multiple_of_identity, product_of, same_shape, zero_like
+from proofcheck.prove.polynomials import (
+    is_square,
+    length,
+    multiple_of_identity,
+    product_of,
+    rotations,
+    same_shape,
+    zero_like,
+)
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.theories.loewner import add_if_projector
 from proofcheck.prove.theories.spectral_calculus import trace_by_eigenvalues
@@ -65,11 +73,13 @@ def describe_summed_value(scope: Scope, letter: Term) -> None:
 def _write_as_sums(scope: Scope, matrix: Term) -> None:
     """The claim's traces of functions of the matrix, and the logarithms of the determinants of its shifts."""
     algebra = scope.algebra
-    for traced in scope.claim.arguments("trace"):
-        poly = algebra.normal(traced)
-        if any(letter.op not in ("var", "transpose") for m in poly.terms for letter in m.word):
-            with scope.tentatively():
-                scope.add(trace_by_eigenvalues(scope, poly, matrix))
+    traces = [algebra.tidy(term) for term in scope.claim.terms("trace", "fro", "inner")]
+    for loop in [part for part in subterms(*traces) if part.op == "loop" and not scope.unbound_indices(part)]:
+        # The spectrum itself gives the traces of the matrix and of its square.
+        if len(loop.args) > 2 or any(upright(letter).op != "var" for letter in loop.args):
+            for turn in rotations(loop.args)[:2]:
+                with scope.tentatively():
+                    scope.add(trace_by_eigenvalues(scope, algebra.normal(product_of(turn)), matrix))
     for shifted in scope.claim.arguments("det") if scope.claim.mentions("log") else ():
         shift = same_shape(algebra, shifted, matrix) and multiple_of_identity(algebra, algebra.normal(shifted - matrix))
         if shift and (facts := scope.conclude("resolvent_spectrum", matrix, shift)):

@@ -8,8 +8,9 @@ from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.words import SCALAR, Poly
 from proofcheck.core.terms import Term
 from proofcheck.prove.notation import eye, inv
-from proofcheck.prove.polynomials import atoms_of, is_symmetric, ratio, same_shape, same_value
+from proofcheck.prove.polynomials import atoms_of, is_symmetric, ratio, same_shape, same_value, scaled
 from proofcheck.prove.scope import Effort, Scope
+from proofcheck.prove.theories.factors import coefficient_of_word
 
 
 def gather_volumes(scope: Scope, goal: Poly) -> None:
@@ -26,6 +27,8 @@ def gather_volumes(scope: Scope, goal: Poly) -> None:
             scope.learn("det_above_trace", rest)
         if scope.claim.mentions("trace") and _has_size(scope, a) and (facts := scope.conclude("det_by_trace", a)):
             scope.add(facts.part(1 if scope.claim.mentions("log") else 2))
+        if scope.claim.mentions("eigenvalue", "sigma") and scope.claim.mentions("power"):
+            scope.learn("det_between", a)
         if has_root:
             scope.learn("det_root_tangent", a, eye(algebra.shape(a)[0]))
     for larger, smaller in permutations(matrices, 2) if not scope.claim.mentions("log") else ():
@@ -51,7 +54,6 @@ def _weight(scope: Scope, part: Term, whole: Term) -> Term | None:
     algebra = scope.algebra
     for word, value in algebra.normal(whole).terms.items():
         if not word.scalars and not word.bound:
-            own = algebra.normal(part).terms.items()
-            weight = algebra.term(Poly({m._replace(word=()): ratio(c, value) for m, c in own if m.word == word.word}))
+            weight = scaled(ratio(1, value), coefficient_of_word(scope, part, word.word))
             return weight if same_value(algebra, weight * whole, part) else None
     return None
