@@ -26,6 +26,7 @@ from proofcheck import (
     eye,
     for_all,
     fro,
+    implies,
     inner,
     inv,
     log,
@@ -176,7 +177,7 @@ t_gram_change = Claim(
 )
 t_margin_change = Claim(x[i] - x[j] >= y[i] - y[j] - sqrt(2) * norm(x - y), title="Certified robustness from a margin")
 t_cross_entropy_errors = Claim(
-    -log(softmax(x)[i]) >= log(2), given=[i < j, x[i] <= x[j]], title="Cross-entropy bounds the error"
+    implies((i < j) & (x[i] <= x[j]), -log(softmax(x)[i]) >= log(2)), title="Cross-entropy bounds the error"
 )
 t_self_bounding = Claim(
     log(1 + exp(-a)) <= exp(abs(a - b)) * log(1 + exp(-b)), title="The logistic loss changes by a bounded factor"

@@ -18,6 +18,8 @@ class Prover:
     """Goals that wait for each other. Describing a letter can bring in a deeper letter without end."""
     MOST_POSITIONS = 40
     """Values at which facts about all indices are taken. An instance at i can mention i - 1, and so on."""
+    DEEPEST_POSITION = 3
+    """Bound indices in one such value, each in the range of the next. No claim nests its sums more deeply."""
     MOST_VALUES = 8
     """Values at which a fact about all matrices is taken. Each instance enlarges every later sum of squares."""
     MEASURED_VALUES_FIRST = 5
@@ -47,7 +49,7 @@ class ProofShares:
     """The full search repeats it, so it is worth only a part."""
     SHORT_INDUCTION = 0.1
     """An induction that works is mostly quick, and direct methods spend long on free exponents in vain."""
-    INCREMENT = 0.3
+    INCREMENT = 0.5
     """For the step of an induction without its hypothesis; the search with it follows."""
     FULL_SEARCH = 0.9
     """When only a look for a contradiction and a last split can follow."""
@@ -84,8 +86,10 @@ class Reductions:
     """To show that a function of each entry, such as `relu`, brings no two matrices further apart."""
     TAIL_SHARE = 0.4
     """For the induction with one guess at the tail of a series."""
-    DEEPEST = 6
-    """Steps one after another. Each removes one function, and few lemmas have more."""
+    DEEPEST = 4
+    """Estimates one after another. Each removes one function, and few lemmas have more."""
+    LONGEST_CHAIN = 10
+    """With the steps that lose nothing, such as taking logarithms. They could go on without end."""
     MOST_ABSOLUTE_VALUES = 4
     """With more, the signs are not gone through: each doubles the goals."""
     LARGEST_WRITTEN_OUT = 4

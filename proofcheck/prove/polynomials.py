@@ -13,7 +13,7 @@ from functools import reduce
 from proofcheck.core.kernel.normal import Algebra
 from proofcheck.core.kernel.sums import letters_of
 from proofcheck.core.kernel.words import SCALAR, Monomial, Number, Poly, Terms, Word, power_term, spelling, upright
-from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.core.terms import ONE, ZERO, Term, node, substitute
 from proofcheck.prove.notation import eye, zeros
 
 Shape = tuple[Term, Term]
@@ -186,3 +186,8 @@ def exchanged(term: Term, part: Term, value: Term) -> Term:
         return done[current]
 
     return visit(term)
+
+
+def with_value(term: Term, symbol: Term, value: Term) -> Term:
+    """The term with a value for one symbol."""
+    return substitute(term, {symbol: value})

@@ -55,6 +55,11 @@ def log_order(we: Proof) -> Reasons:
     return compared(below, s, exp(t)), compared(above, exp(t), s)
 
 
+@lemma("the logarithm rises", lt(0, s), le(s, t), le(log(s), log(t)))
+def log_rising(we: Proof) -> Reasons:
+    return we.use("positive_factor", t, log(t) - log(s), by=we.use("log_tangent", s, t))
+
+
 def _sinh(a: Term) -> Term:
     return HALF * (exp(a) - exp(-a))
 

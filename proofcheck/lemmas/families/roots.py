@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from proofcheck.core.kernel.formulas import all_of, eq, implies, le, lt, nonzero
 from proofcheck.core.terms import ONE, ZERO, Term
-from proofcheck.lemmas.notation import abs_, exp, j, k, log, matrix, power, s, sqrt, t
+from proofcheck.lemmas.families.functions import reciprocal
+from proofcheck.lemmas.notation import abs_, exp, inv, j, k, log, matrix, power, s, sqrt, t
 from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import Fact, assumed
@@ -16,6 +17,12 @@ w = matrix("w")
 def sqrt_positive(we: Proof) -> Reasons:
     root = we.use("sqrt", t)
     return we.contradiction(we.goal, lambda we: [root, root.part(1).gap * we.use("not_lt", ZERO, sqrt(t)).gap])
+
+
+@lemma("the root lies below its tangents", le(0, s), lt(0, t), le(sqrt(s), (s + t) * inv(sqrt(t)) / 2))
+def root_tangent(we: Proof) -> Reasons:
+    cancels, positive = reciprocal(we, we.use("sqrt_positive", t))
+    return positive.gap * we.square(sqrt(s) - sqrt(t)), cancels, we.use("sqrt", s), we.use("sqrt", t)
 
 
 @lemma("cancelling one factor of a square", le(0, t), le(s * s, s * t), le(s, t))

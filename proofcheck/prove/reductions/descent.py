@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from proofcheck.budgets.prover import Reductions
 from proofcheck.core.kernel.formulas import le, not_
@@ -11,16 +12,16 @@ from proofcheck.core.kernel.rules import Context
 from proofcheck.core.terms import Term
 from proofcheck.prove.facts import Fact, by_cases, combined
 from proofcheck.prove.logic.cases import may_assume_more
-from proofcheck.prove.reductions.estimates import estimable, estimates, has_unspoken_function
+from proofcheck.prove.reductions.estimates import estimable, estimates, has_unspoken_function, may_be_sharpened
 from proofcheck.prove.reductions.exponents import (
     by_clearing,
     by_dividing,
     by_exponentials,
     by_logarithms,
-    by_real_powers,
+    by_rewriting,
 )
 from proofcheck.prove.reductions.extremes import by_extremes, by_sign, has_extreme
-from proofcheck.prove.reductions.forms import by_discriminant
+from proofcheck.prove.reductions.forms import by_cauchy_schwarz, by_discriminant
 from proofcheck.prove.reductions.goals import (
     Estimate,
     Onward,
@@ -40,6 +41,10 @@ from proofcheck.prove.scope import Effort, Scope
 
 Place = tuple[Context, Term]
 """Some assumptions, and a normal form under them."""
+Attempt = Callable[[], Fact | None]
+
+_LOSSLESS = (by_sign, by_rewriting, by_logarithms, by_dividing, by_exponentials, by_clearing, by_discriminant)
+"""Each leads to goals that hold if the goal does, so it does not count as a step."""
 
 
 class Descent:
@@ -55,8 +60,7 @@ class Descent:
         self._searched[scope.context, scope.algebra.tidy_any(goal)] = None
         for steps in range(1, Reductions.DEEPEST + 1):
             self._was_cut, self._steps_tried = False, {}
-            fact = self._by_a_step(steps, (), scope, goal)
-            if fact:
+            if fact := self._by_a_step(steps, (), scope, goal):
                 return fact
             if not self._was_cut:
                 break
@@ -65,12 +69,7 @@ class Descent:
 
     def _onward(self, steps: int, above: tuple[Place, ...], scope: Scope, goal: Term) -> Fact | None:
         """A goal that may be false, since an estimate led to it."""
-        if fact := scope.show(goal) or self._by_short_search(scope, goal):
-            return fact
-        if steps == 0:
-            self._was_cut = True
-            return None
-        return self._by_a_step(steps, above, scope, goal)
+        return scope.show(goal) or self._by_short_search(scope, goal) or self._by_a_step(steps, above, scope, goal)
 
     def _by_short_search(self, scope: Scope, goal: Term) -> Fact | None:
         """Once for each goal. At first it waits until the functions are gone that no hypothesis speaks of."""
@@ -82,31 +81,33 @@ class Descent:
 
     def _by_a_step(self, steps: int, above: tuple[Place, ...], scope: Scope, goal: Term) -> Fact | None:
         place = scope.context, scope.algebra.tidy(margin(goal))
-        if above[:-1].count(place):
-            # A step may only write a goal anew, but taking logarithms and exponentials in turn would go round.
-            return None
-        if self._steps_tried.get((place, goal), 0) >= steps:
+        # A step may only write a goal anew, but taking logarithms and exponentials in turn would go round.
+        is_going_round = place in above[:-1] or len(above) > Reductions.LONGEST_CHAIN
+        if is_going_round or self._steps_tried.get((place, goal), -1) >= steps:
             return None
         self._steps_tried[place, goal] = steps
-        for attempt in _attempts(scope, goal, partial(self._onward, steps - 1, (*above, place)), is_first=not above):
+        freely, at_a_cost = (partial(self._onward, left, (*above, place)) for left in (steps, steps - 1))
+        if (above or has_exponential(goal)) and has_extreme(scope, goal):
+            return by_extremes(scope, goal, freely)
+        attempts: Iterable[Attempt] = [partial(method, scope, goal, freely) for method in _LOSSLESS]
+        if steps:
+            attempts = chain(attempts, _lossy_attempts(scope, goal, at_a_cost, is_first=not above))
+        self._was_cut |= not steps
+        for attempt in attempts:
             with scope.tentatively():
                 if fact := attempt():
                     return fact
         return None
 
 
-def _attempts(scope: Scope, goal: Term, onward: Onward, *, is_first: bool) -> Iterator[Callable[[], Fact | None]]:
-    """What loses nothing first, then estimates, and last cases for them."""
-    if (not is_first or has_exponential(goal)) and has_extreme(scope, goal):
-        yield partial(by_extremes, scope, goal, onward)
-        return
-    for method in (by_sign, by_real_powers, by_logarithms, by_dividing, by_exponentials, by_clearing, by_discriminant):
-        yield partial(method, scope, goal, onward)
+def _lossy_attempts(scope: Scope, goal: Term, onward: Onward, *, is_first: bool) -> Iterator[Attempt]:
+    """Whole methods first, then sums term by term, then estimates, and last cases for them."""
     for series in () if is_first else SERIES:
         if scope.first_time(series, goal):
             yield partial(scope.with_share, Reductions.TAIL_SHARE, partial(series, scope, goal))
     if is_first and scope.first_time("self bounds"):
         yield partial(_by_self_bounds, scope, goal)
+    yield partial(by_cauchy_schwarz, scope, goal, onward)
     yield from termwise(scope, goal, onward)
     for estimate in estimates(scope, margin(goal)):
         yield partial(_by_estimate, scope, goal, estimate, onward)
@@ -121,7 +122,7 @@ def _by_estimate(scope: Scope, goal: Term, estimate: Estimate, onward: Onward) -
 def _by_side(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
     """The sharper bounds on exp and log differ on the two sides of 0 and 1."""
     parts = [part for part in estimable(scope, margin(goal)) if part.op in ("exp", "log")]
-    if len(parts) != 1 or not may_assume_more(scope):
+    if len(parts) != 1 or not may_assume_more(scope) or not may_be_sharpened(scope, parts[0].args[0], goal):
         return None
     case = le(0 if parts[0].op == "exp" else 1, parts[0].args[0])
     if briefly(scope, case) or briefly(scope, le(*case.args[::-1])):

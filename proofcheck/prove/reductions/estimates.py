@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from proofcheck.core.kernel.formulas import le
+from proofcheck.core.kernel.formulas import eq, le
+from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import ZERO, Term, fresh, instantiate, subterms
-from proofcheck.prove.facts import Fact, combined, total
-from proofcheck.prove.notation import inv, power, sum_over
-from proofcheck.prove.polynomials import exchanged
+from proofcheck.prove.facts import Fact, combined, inside, total
+from proofcheck.prove.notation import det, exp, eye, inv, log, power, sum_over, trace
+from proofcheck.prove.polynomials import atoms_of, exchanged, same_value
 from proofcheck.prove.reductions.goals import (
     Estimate,
     briefly,
@@ -117,10 +118,18 @@ def _by_other_powers(scope: Scope, part: Term, whole: Term, *, is_above: bool) -
 # Exponentials and logarithms. The rough bounds come first, since they leave the lower degree.
 
 
-def _in_range(scope: Scope, name: str, t: Term) -> Fact | None:
-    """A bound that holds on an interval. A search for that is in vain unless each symbol of t is bounded."""
+def _in_range(scope: Scope, name: str, t: Term, whole: Term) -> Fact | None:
+    """A bound that holds on an interval."""
     bounded = frozenset[Term]().union(*[bound.free for bound in stated_bounds(scope, signs_too=True)])
-    return granted(scope, name, t) if all(is_size(symbol) for symbol in t.free - bounded) else scope.conclude(name, t)
+    is_bounded = all(is_size(symbol) for symbol in t.free - bounded)
+    return granted(scope, name, t) if is_bounded and may_be_sharpened(scope, t, whole) else scope.conclude(name, t)
+
+
+def may_be_sharpened(scope: Scope, t: Term, whole: Term) -> bool:
+    """Whether a search for the range of an argument is worth its cost. For several functions of matrices it is not."""
+    is_scalar = all(is_size(symbol) or symbol.args[-2:] == SCALAR for symbol in t.free)
+    is_alone = sum(part.op in ("exp", "log") and bool(part.free) for part in subterms(whole)) == 1
+    return is_scalar or (is_alone and not any(part.op in ("det", "sum") for part in subterms(t)))
 
 
 def _of_real_power(scope: Scope, name: str, exponent: Term) -> Fact | None:
@@ -137,15 +146,15 @@ def _exponential_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact |
         yield None if other is part else scope.conclude("exp_rising", *part.args, *other.args)
     yield _of_real_power(scope, "power_concave", *part.args)
     for name in ("exp_below_quadratic", "exp_below_taylor", "exp_below_reciprocal", "exp_below_pade"):
-        yield _in_range(scope, name, *part.args)
+        yield _in_range(scope, name, part.args[0], whole)
 
 
 def _exponential_below(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
     positive, tangent = scope.theorem("exp", *part.args).parts()
     yield _of_real_power(scope, "power_convex", *part.args)
     yield tangent
-    yield _in_range(scope, "exp_above_taylor", *part.args)
-    yield _in_range(scope, "exp_above_pade", *part.args)
+    yield _in_range(scope, "exp_above_taylor", part.args[0], whole)
+    yield _in_range(scope, "exp_above_pade", part.args[0], whole)
     yield positive
 
 
@@ -154,14 +163,41 @@ def _logarithm(side: int, scope: Scope, part: Term, whole: Term) -> Iterator[Fac
     (t,) = part.args
     spoken = [other for bound in stated_bounds(scope) for other in scalars_in(scope, bound, "log")]
     for other in [other for other in dict.fromkeys(scalars_in(scope, whole, "log") + spoken) if other is not part]:
-        if is_one_sum(scope, t):
-            yield tangent_of_total(scope, part, other) if side == 0 else None
+        if t.op == "det":
+            yield _log_det_above(scope, part, other) if side == 1 else None
+        elif is_one_sum(scope, t):
+            is_subtracted = not has_sign(coefficients(scope, whole, other) or {}, 1)
+            yield tangent_of_total(scope, part, other) if side == 0 and is_subtracted else None
         else:
+            if side == 1:
+                yield (
+                    granted(scope, "log_rising", t, *other.args)
+                    if not other.free
+                    else scope.conclude("log_rising", t, *other.args)
+                )
             yield _beside(scope, *((other, part) if side == 0 else (part, other)), side)
-    if side == 1 or not is_one_sum(scope, t):
+    if not is_one_sum(scope, t) or (side == 1 and len(scalars_in(scope, whole, "log")) == 1):
         yield _part(granted(scope, "log_between", t), side)
     if not is_one_sum(scope, t):
-        yield _part(_in_range(scope, "log_from_one", t) or _in_range(scope, "log_up_to_one", t), side)
+        yield _part(_in_range(scope, "log_from_one", t, whole) or _in_range(scope, "log_up_to_one", t, whole), side)
+
+
+def _log_det_above(scope: Scope, logarithm: Term, other: Term) -> Fact | None:
+    """By the tangent at c I, where the whole has log(c) too. That bounds a determinant by a trace."""
+    (matrix,), (c,) = logarithm.args[0].args, other.args
+    size = scope.algebra.shape(matrix)[0]
+    tangent = None if c.op == "det" else granted(scope, "log_det_tangent", matrix, c * eye(size))
+    undone, cancels = granted(scope, "log", c), granted(scope, "inverse", c)
+    if not (tangent and undone and cancels):
+        return None
+    # det(c I) is c ** n, which is exp(n log(c)); and inv(c I) is I / c.
+    exponent, theorem = size * other, scope.theorem("one_sided", c * eye(size), inv(c) * eye(size))
+    volume = scope.theorem("det_identity", c, size).gap + scope.theorem("exp_power", other, size).gap
+    volume -= inside(lambda base: power(base, size), undone, SCALAR).gap
+    as_exponential = inside(log, combined(eq(det(c * eye(size)), exp(exponent)), volume), SCALAR)
+    inverse = theorem.applied(combined(theorem.formula.args[0], cancels.part(0).gap * eye(size))).part(1)
+    same = as_exponential.gap + scope.theorem("log_exp", exponent).gap + trace(inverse.gap @ matrix)
+    return combined(le(logarithm, exponent + inv(c) * trace(matrix) - size), tangent.gap - same)
 
 
 def _beside(scope: Scope, lower: Term, upper: Term, side: int) -> Fact | None:
@@ -175,7 +211,15 @@ def _beside(scope: Scope, lower: Term, upper: Term, side: int) -> Fact | None:
     return combined(le(lower - a / b + 1, upper) if side == 0 else le(lower, upper + a / b - 1), witness)
 
 
-# Norms and largest terms.
+# Roots, norms and largest terms.
+
+
+def _root_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
+    """By the tangent at a root that the whole divides by."""
+    divisors = [atom.args[0] for atom in atoms_of(scope.algebra.normal(whole)) if atom.op == "inv"]
+    for other in dict.fromkeys(divisors):
+        if other.op == "sqrt" and other.free <= scope.symbols and not same_value(scope.algebra, other, part):
+            yield scope.conclude("root_tangent", *part.args, *other.args)
 
 
 def _norm_above(scope: Scope, part: Term, whole: Term) -> Iterator[Fact | None]:
@@ -212,6 +256,7 @@ _BOUNDS: dict[str, tuple[Bounds, Bounds]] = {
     "fro": (_norm_above, _norm_below),
     "abs": (_norm_above, _none),
     "sigma": (_norm_above, _norm_below),
+    "sqrt": (_root_above, _none),
     "max": (_none, _largest_below),
 }
 """From above, and from below."""

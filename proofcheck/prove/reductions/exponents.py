@@ -8,7 +8,7 @@ from proofcheck.core.kernel.words import SCALAR, Poly, Terms
 from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined, inside, total
 from proofcheck.prove.notation import exp, inv, log
-from proofcheck.prove.polynomials import atoms_of, has_sums, length
+from proofcheck.prove.polynomials import atoms_of, has_sums, length, only_monomial
 from proofcheck.prove.reductions.goals import (
     Onward,
     briefly,
@@ -45,15 +45,22 @@ def _written(groups: dict[Term, Term], less: Term, scope: Scope) -> Term:
     return total([ZERO, *[c if u is ZERO else c * exp(u) for u, c in zip(exponents, groups.values(), strict=True)]])
 
 
-def by_real_powers(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
-    """Write each real power of a positive scalar as the exponential that it is."""
-    if not any(part.op in ("any_power", "real_power") for part in subterms(goal)):
+def by_rewriting(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
+    """Write each real power as the exponential that it is, and split the logarithms of products."""
+    has_power = any(part.op in ("any_power", "real_power") for part in subterms(goal))
+    logarithms = scalars_in(scope, margin(goal), "log")
+    if not has_power and not any(_is_product(scope, part.args[0]) for part in logarithms):
         return None
     scope.known.draw_conclusions(Effort.LOOK)
     reduced = scope.simplify(scope.algebra.normal(margin(goal)))
     value = grouped(scope, scope.algebra.term(reduced.poly))
     shown = None if any(part.op == "any_power" for part in subterms(value)) else onward(scope, with_margin(goal, value))
     return None if shown is None else combined(goal, shown.gap + reduced.witness)
+
+
+def _is_product(scope: Scope, term: Term) -> bool:
+    monomial = only_monomial(scope.algebra.normal(term))
+    return monomial is not None and len(monomial.scalars) > 1
 
 
 def by_clearing(scope: Scope, goal: Term, onward: Onward) -> Fact | None:

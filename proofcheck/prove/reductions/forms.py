@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from proofcheck.core.kernel.formulas import FALSE, RELATIONS, eq, gap, le, psd
 from proofcheck.core.kernel.sums import letters_of
@@ -11,9 +12,9 @@ from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, upright
 from proofcheck.core.terms import ONE, ZERO, Term, fingerprint, fresh, node, substitute, subterms
 from proofcheck.prove.facts import Fact, combined, generalised, inside, supposing, total
 from proofcheck.prove.kinds import is_matrix_symbol
-from proofcheck.prove.notation import eye, power, sandwich, sum_over, unit, zeros
-from proofcheck.prove.polynomials import has_sums, product_of, zero_like
-from proofcheck.prove.reductions.goals import Onward, briefly, coefficients, granted, margin, with_margin
+from proofcheck.prove.notation import eye, fro, inner, power, sandwich, sum_over, unit, zeros
+from proofcheck.prove.polynomials import has_sums, product_of, ratio, same_value, with_value, zero_like
+from proofcheck.prove.reductions.goals import Onward, briefly, coefficients, granted, margin, scalars_in, with_margin
 from proofcheck.prove.scope import Effort, Scope
 
 _HALF = Fraction(1, 2)
@@ -75,8 +76,7 @@ def _coefficients(scope: Scope, universal: Fact) -> Iterator[Fact]:
     degree, shape = _degree(scope, value, symbol), scope.algebra.shape(value)
     is_form = degree == 2 and shape == SCALAR and symbol.args[1] is ONE
 
-    def at(point: Term) -> Term:
-        return substitute(value, {symbol: point})
+    at = partial(with_value, value, symbol)
 
     def zero_at(point: Term) -> Term:
         fact = universal.at(point)
@@ -233,4 +233,27 @@ def by_discriminant(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
                 return None
             square = Fraction(1, 4) * signs.part(1).gap * (sandwich(2 * a * symbol + b, ONE) + shown.gap)
             return combined(goal, square - cancels.part(0).gap * margin(goal))
+    return None
+
+
+def by_cauchy_schwarz(scope: Scope, goal: Term, onward: Onward) -> Fact | None:
+    """That c * norm(x) + u' x is nonnegative, from norm(u) <= c. The goal need not show u as one vector."""
+    algebra, value = scope.algebra, margin(goal)
+    lengths = scalars_in(scope, value, "fro")
+    polynomial = coefficients(scope, value, lengths[0]) if len(lengths) == 1 and goal.op == "le" else None
+    if not polynomial or polynomial.keys() != {0, 1}:
+        return None
+    (vector,), rest = lengths[0].args, algebra.term(polynomial[0])
+    for monomial, factor in algebra.normal(vector).terms.items():
+        symbol = algebra.monomial_term(monomial, algebra.shape(vector)[0])
+        if not is_matrix_symbol(symbol) or symbol.args[1] is not ONE or _degree(scope, rest, symbol) != 1:
+            continue
+        twice = _linear_part(scope, symbol, partial(with_value, rest, symbol))
+        slope = algebra.tidy(ratio(1, 2 * factor) * twice.T)
+        if same_value(algebra, inner(slope, vector), rest):
+            shown = onward(scope, le(fro(slope), algebra.term(polynomial[1])))
+            if shown is None:
+                return None
+            bound = scope.theorem("inner_bound", -slope, vector)
+            return combined(goal, bound.gap + shown.gap * scope.norm_laws(vector).part(1).gap)
     return None

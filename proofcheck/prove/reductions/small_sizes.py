@@ -9,6 +9,7 @@ from proofcheck.core.kernel.words import SCALAR
 from proofcheck.core.terms import ONE, ZERO, Term, apart, fresh, node, substitute
 from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, inside, supposing, total
 from proofcheck.prove.kinds import is_matrix_symbol, is_small
+from proofcheck.prove.polynomials import with_value
 from proofcheck.prove.reductions.forms import by_quadratic_form
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.theories.small import entries, from_entries
@@ -123,10 +124,9 @@ def _moved(fact: Fact, formula: Term, equations: list[Fact], *, forward: bool) -
     witness, current = fact.gap, gap(formula)
     for equation in equations:
         symbol = equation.formula.args[0]
-        change = inside(partial(_put, current, symbol), equation, symbol.args).gap
-        witness, current = witness - change if forward else witness + change, _put(current, symbol, values[symbol])
+        change = inside(partial(with_value, current, symbol), equation, symbol.args).gap
+        witness, current = (
+            witness - change if forward else witness + change,
+            with_value(current, symbol, values[symbol]),
+        )
     return combined(target(formula, forward), witness)
-
-
-def _put(term: Term, symbol: Term, value: Term) -> Term:
-    return substitute(term, {symbol: value})

@@ -7,15 +7,16 @@ from functools import partial
 
 from proofcheck.core.kernel.formulas import eq, gap, le
 from proofcheck.core.kernel.words import Monomial, Poly, Terms, add_to
-from proofcheck.core.terms import Term, subterms
-from proofcheck.prove.facts import Fact, combined
+from proofcheck.core.terms import ONE, Term, subterms
+from proofcheck.prove.facts import Fact, combined, total
+from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import exp, inv, sum_over
-from proofcheck.prove.polynomials import only_monomial, ratio
+from proofcheck.prove.polynomials import only_monomial, ratio, with_value
 from proofcheck.prove.reductions.estimates import estimates
 from proofcheck.prove.reductions.exponents import grouped
 from proofcheck.prove.reductions.goals import Onward, at_index, briefly, margin
 from proofcheck.prove.reductions.sums import Opened, is_one_sum, lengths_of_sums, opened
-from proofcheck.prove.reductions.weights import Weights, at_most_one, stated_totals, weights_of
+from proofcheck.prove.reductions.weights import Weights, at_most_one, other_terms, stated_totals, weights_of
 from proofcheck.prove.rewriting.matching import divided
 from proofcheck.prove.scope import Scope
 
@@ -43,6 +44,7 @@ def termwise(scope: Scope, goal: Term, onward: Onward) -> Iterator[Callable[[], 
         for weights in choices if scope.algebra.normal(whole.rest).terms else ():
             shared = whole.summand + whole.rest * weights.weight
             yield partial(_by_each_term, there, goal, whole, shared, -(whole.rest * weights.excess), onward)
+        yield partial(_by_some_terms, scope, there, goal, whole, onward)
         for estimate in estimates(there, grouped(there, whole.summand)):
             smaller = le(0, sum_over(whole.position, estimate.value) + whole.rest)
             yield partial(_from_smaller, scope, goal, smaller, sum_over(whole.position, estimate.witness), onward)
@@ -51,6 +53,19 @@ def termwise(scope: Scope, goal: Term, onward: Onward) -> Iterator[Callable[[], 
 def _by_each_term(there: Scope, goal: Term, whole: Opened, term: Term, outside: Term, onward: Onward) -> Fact | None:
     shown = onward(there, le(0, term))
     return None if shown is None else combined(goal, sum_over(whole.position, shown.gap) + outside)
+
+
+def _by_some_terms(scope: Scope, there: Scope, goal: Term, whole: Opened, onward: Onward) -> Fact | None:
+    """Keep only those terms of a sum of nonnegative ones that are at the claim's own indices."""
+    index, sizes, places = whole.position, scope.sizes, list[Term]()
+    for place in sorted(filter(is_index, scope.symbols), key=lambda place: (place not in goal.free, place.data)):
+        is_new = all(sizes.decide(eq(place, other)) is False for other in places)
+        places += [place] if is_new and sizes.rising(ONE, place, index.args[1]) else []
+    nonnegative = there.show(le(0, whole.summand)) if places else None
+    if nonnegative is None:
+        return None
+    kept = total([with_value(whole.summand, index, place) for place in places])
+    return _from_smaller(scope, goal, le(0, kept + whole.rest), other_terms(scope, index, nonnegative, places), onward)
 
 
 def _from_smaller(scope: Scope, goal: Term, smaller: Term, witness: Term, onward: Onward) -> Fact | None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from proofcheck.core.kernel.formulas import eq, gap, le
 from proofcheck.core.kernel.words import SCALAR, UNIT
 from proofcheck.core.terms import ONE, Term, fresh, node, subterms
-from proofcheck.prove.facts import Fact, combined, generalised
+from proofcheck.prove.facts import Fact, combined, generalised, total
 from proofcheck.prove.kinds import is_index
 from proofcheck.prove.notation import inv, log, sandwich, sum_over, unit
 from proofcheck.prove.polynomials import has_sums, ratio
@@ -27,13 +28,18 @@ class Weights(NamedTuple):
 def weights_of(scope: Scope, index: Term, term: Term) -> Iterator[Weights]:
     """Those over the range of the index that the hypotheses or the term suggest. Their signs are not shown here."""
     algebra, length = scope.algebra, index.args[1]
+    stated = []
     for fact in stated_totals(scope):
         value = gap(fact.formula)
         if length in lengths_of_sums(scope, value):
             _, summand, rest = opened(scope, value, length)
             if (constant := algebra.normal(rest).terms).keys() == {UNIT}:
                 factor = -ratio(1, constant[UNIT])
-                yield Weights(algebra.tidy(factor * summand), factor * fact.gap)
+                stated.append(Weights(algebra.tidy(factor * summand), factor * fact.gap))
+    yield from stated
+    if len(stated) == 2:
+        # A sum of two divergences is an average under their mixture.
+        yield Weights(*[Fraction(1, 2) * (first + second) for first, second in zip(*stated, strict=True)])
     denominators = [part.args[0] for part in subterms(algebra.tidy(term)) if part.op == "inv"]
     for whole in denominators:
         if (
@@ -71,9 +77,14 @@ def at_most_one(scope: Scope, index: Term, weights: Weights) -> Fact | None:
     nonnegative = scope.show(le(0, weights.weight))
     if nonnegative is None:
         return None
-    other = fresh(index, *scope.symbols)
-    others = sandwich(1 - node("delta", other - index), generalised(index, nonnegative).at(other).gap)
-    return combined(le(weights.weight, 1), sum_over(other, others) - weights.excess)
+    return combined(le(weights.weight, 1), other_terms(scope, index, nonnegative, [index]) - weights.excess)
+
+
+def other_terms(scope: Scope, index: Term, nonnegative: Fact, places: list[Term]) -> Term:
+    """The witness whose value is a sum of nonnegative terms, less those at some places that differ from each other."""
+    other = fresh(index, index, *scope.symbols)
+    is_other = 1 - total([node("delta", other - place) for place in places])
+    return sum_over(other, sandwich(is_other, generalised(index, nonnegative).at(other).gap))
 
 
 def shares_of(scope: Scope, whole: Term) -> Weights | None:

@@ -17,6 +17,7 @@ from proofcheck.prove.polynomials import (
     is_symmetric,
     only_monomial,
     proportion,
+    same_value,
     scalar_product,
     scaled,
     without_monomial,
@@ -92,7 +93,9 @@ class Knowledge:
         """Take each fact about all indices at these positions and at the earlier ones, where they are in range."""
         scope = self._scope
         if len(self.positions) < Prover.MOST_POSITIONS:
-            self.positions |= dict.fromkeys(map(scope.sizes.canonical, positions))
+            # A fact about a running sum brings in an index whose range ends at the position, and so on.
+            shallow = [each for each in positions if len(scope.unbound_indices(each)) <= Prover.DEEPEST_POSITION]
+            self.positions |= dict.fromkeys(map(scope.sizes.canonical, shallow))
         for universal in self.universals:
             symbol = universal.formula.args[0].args[0]
             if not is_index(symbol):
@@ -135,8 +138,9 @@ class Knowledge:
         scope, algebra = self._scope, self._scope.algebra
         poly = algebra.normal(gap(fact.formula))
         scope.letters.meet_later(poly)
-        if fact.formula.op == "eq":
+        if fact.formula.op in ("eq", "le"):
             self._add_zero_length(fact)
+        if fact.formula.op == "eq":
             scope.rewriter.add(fact, self._defined_monomial(fact.formula, poly))
             return
         strict = fact.formula.op in ("lt", "pd")
@@ -148,15 +152,20 @@ class Knowledge:
             vanishes = eq(algebra.term(poly), 0)
             self.add(refuted(vanishes, fact.gap - assumed(vanishes).gap))
 
-    def _add_zero_length(self, equation: Fact) -> None:
-        """A matrix whose norm is zero is zero."""
-        scope, (length, value) = self._scope, equation.formula.args
-        is_square = length.op == "inner" and length.args[0] is length.args[1]
-        if not (length.op == "fro" or is_square) or value is not ZERO or not scope.may_cite("length_zero"):
+    def _add_zero_length(self, fact: Fact) -> None:
+        """A matrix whose norm, or squared norm, is zero or at most zero is zero."""
+        scope, (length, value) = self._scope, fact.formula.args
+        norm = length.args[0] if length.op == "power" else length
+        if value is not ZERO or norm.op not in ("fro", "inner") or not scope.may_cite("length_zero"):
             return
-        matrix = length.args[0]
-        witness = -equation.gap if is_square else scope.norm_laws(matrix).part(0).gap - length * equation.gap
-        self.add(scope.theorem("length_zero", matrix).applied(combined(le(inner(matrix, matrix), 0), witness)))
+        matrix = norm.args[0]
+        square, at_most_zero = inner(matrix, matrix), -fact.gap if fact.formula.op == "eq" else fact.gap
+        if length.op == "fro":
+            root, sign = scope.norm_laws(matrix).parts()
+            at_most_zero = root.gap + sign.gap * at_most_zero
+        elif not same_value(scope.algebra, length, square):
+            return
+        self.add(scope.theorem("length_zero", matrix).applied(combined(le(square, 0), at_most_zero)))
 
     def _defined_monomial(self, equation: Term, poly: Poly) -> Monomial | None:
         """What an equation should remove even if that makes things larger: an opaque power, or a symbol."""
