@@ -89,7 +89,7 @@ def left_factor(system: System, a: Array, guide: Array) -> Array:
 
 
 def lower_triangle(system: System, a: Array) -> Array:
-    return np.where(np.tri(*a.shape[1:], dtype=bool), a, system.number(0))
+    return np.where(np.tri(a.shape[1], a.shape[2], dtype=np.bool_), a, system.number(0))
 
 
 def cholesky(system: System, definite: Array) -> Array:

@@ -68,7 +68,7 @@ class Line:
 
     def by_series(self) -> int:
         """Whether the remainder over the order stays bounded. Raises `Unable` if their series do not tell."""
-        (small,), errors = self.space.symbols, []
+        (small,), errors = self.space.symbols, list[float]()
         # A power of a length may have no series, where the length has.
         exponent = exponent_of(self.order, small)
         gauge = self.order if exponent is None else fro(small)
