@@ -38,11 +38,13 @@ _FOUNDATIONS = (
     "low_rank",
     "volumes",
     "entry_norms",
+    "shares",
     "p_norms",
     "extremes",
     "spectral_mapping",
     "spectral_norm",
     "perturbation",
+    "spectral_means",
     "slopes",
     "functions",
 )

@@ -215,7 +215,7 @@ def norms_by_entries(we: Proof) -> Reasons:
     count = we.use("sqrt", m * n, by=by_sizes(le(0, m)).gap * by_sizes(le(0, n)).gap)
     by = (
         total(m, lambda row: total(n, lambda column: squared_entry(row, column), name="column"), name="row"),
-        [frobenius(we, M), t * t * count.part(0).gap],
+        (frobenius(we, M), t * t * count.part(0).gap),
         count.part(1).gap * (room(ONE, ONE) + modulus_of(we, entry(M, ONE, ONE))),
     )
     return at_the_largest(we, _ONE_OF_M, we.goal.args[0], in_a_column), we.use("squares", *we.goal.args[1].args, by=by)

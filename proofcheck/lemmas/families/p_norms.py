@@ -1,17 +1,18 @@
 """The p-norms: Hoelder's and Minkowski's inequalities, and how the norm moves with p.
 
-The norm of a vector that is not zero is `exp(level)` for the level at which the `_share`s of its entries add up to 1.
+The norm of a vector that is not zero is `exp(level)` for the level at which the `share`s of its entries add up to 1.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from proofcheck.core.kernel.formulas import all_of, eq, le, lt, nonzero, not_
+from proofcheck.core.kernel.formulas import all_of, eq, le, lt, not_
 from proofcheck.core.meaning.factors import norm_p
 from proofcheck.core.terms import ONE, ZERO, Term, number
 from proofcheck.lemmas.families.entry_norms import below_largest, max_norm, modulus_of, sum_norm
 from proofcheck.lemmas.families.order import frobenius
+from proofcheck.lemmas.families.shares import CONJUGATE, b, positive_exp, reciprocal_of, share, sign_of_share
 from proofcheck.lemmas.notation import (
     abs_,
     entry,
@@ -21,11 +22,9 @@ from proofcheck.lemmas.notation import (
     inner,
     inv,
     log,
-    matrix,
     n,
     real_power,
     s,
-    sign,
     t,
     total,
     unit,
@@ -37,122 +36,17 @@ from proofcheck.lemmas.scripts import lemma
 from proofcheck.lemmas.tactics import Proof, Reasons
 from proofcheck.prove.facts import Fact, assumed, supposing
 
-a, b, c, d, w = map(matrix, "abcdw")
 _NORM, _NO_VECTOR = norm_p(x, t), zeros(n, 1)
 
 
-def _share(value: Term, exponent: Term, level: Term) -> Term:
-    """`(abs(value) / exp(level)) ** exponent`, also where the value is 0."""
-    return abs_(sign(value)) * exp(exponent * (log(abs_(value)) - level))
-
-
 def _shares(vector: Term, exponent: Term, level: Term) -> Term:
-    return total(n, lambda r: _share(entry(vector, r), exponent, level))
-
-
-def _positive(we: Proof, exponent: Term) -> Term:
-    """The witness `exp(exponent)`."""
-    return we.use("exp", exponent).part(0).gap
-
-
-def _sign_of_share(we: Proof, value: Term, exponent: Term, level: Term) -> Term:
-    return modulus_of(we, sign(value)) * _positive(we, exponent * (log(abs_(value)) - level))
-
-
-def _reciprocal(we: Proof, positive: Term, *reasons: Reasons) -> tuple[Term, Term]:
-    """The witnesses `1 / positive`, and `positive / positive - 1`."""
-    sign = we.have(lt(0, positive), reasons)
-    return we.use("pd_det", positive, by=sign).part(1).gap, we.use("inverse", positive, by=sign).part(0).gap
-
-
-@lemma("a number that is not zero", nonzero(w), all_of(eq(abs_(sign(w)), 1), eq(exp(log(abs_(w))), abs_(w))))
-def modulus_exponential(we: Proof) -> Reasons:
-    times, undone = we.use("sign", w).parts()
-    squared = we.use("cancel", w, sign(w) * sign(w) - 1, by=[sign(w) * times.gap, undone])
-    positive = we.use("exp", log(w)), we.use("log_abs", w)
-    return we.use("abs_unique", ONE, sign(w), by=squared), we.use("log", abs_(w), by=positive)
-
-
-def _by_value(
-    we: Proof, value: Term, formula: Term, if_zero: Reasons, script: Callable[[Proof, Term, Term], Reasons]
-) -> Fact:
-    """A formula about a value that may be 0. Elsewhere the script gets the witnesses of `modulus_exponential`."""
-    vanishes = assumed(eq(value, 0))
-
-    def at_zero(we: Proof) -> Reasons:
-        return (
-            if_zero,
-            we.under(abs_, value, ZERO, vanishes),
-            we.under(lambda hole: abs_(sign(hole)), value, ZERO, vanishes),
-        )
-
-    def elsewhere(we: Proof) -> Reasons:
-        return script(we, *[part.gap for part in we.use("modulus_exponential", value).parts()])
-
-    return we.cases(vanishes.formula, at_zero, elsewhere, goal=formula)
-
-
-@lemma(
-    "a power lies above its tangents",
-    le(1, t),
-    le((1 - t) * exp(t * a) + t * exp((t - 1) * a - b) * abs_(w), _share(w, t, b)),
-)
-def power_tangent(we: Proof) -> Reasons:
-    beyond, above = assumed(le(1, t)).gap, log(abs_(w)) - b - a
-
-    def if_not_zero(we: Proof, one: Term, modulus: Term) -> Reasons:
-        tangents = we.use("exp", (t - 1) * above).part(1).gap + beyond * we.use("exp", -above).part(1).gap
-        return _positive(we, t * a + above) * tangents, exp(t * (a + above)) * one, t * exp((t - 1) * a - b) * modulus
-
-    return _by_value(we, w, we.goal, beyond * _positive(we, t * a), if_not_zero)
-
-
-@lemma("the size of a sign", le(abs_(sign(w)), 1))
-def sign_at_most_one(we: Proof) -> Reasons:
-    return _by_value(we, w, we.goal, [], lambda we, one, modulus: one)
-
-
-@lemma("the first power", eq(_share(w, ONE, b), exp(-b) * abs_(w)))
-def share_plain(we: Proof) -> Reasons:
-    return _by_value(we, w, we.goal, [], lambda we, one, modulus: exp(-b) * (exp(log(abs_(w))) * one + modulus))
-
-
-@lemma("the second power", eq(_share(w, number(2), b), exp(-2 * b) * w * w))
-def share_squared(we: Proof) -> Reasons:
-    def if_not_zero(we: Proof, one: Term, modulus: Term) -> Reasons:
-        size = exp(log(abs_(w)))
-        return exp(-2 * b) * (size * size * one + (size + abs_(w)) * modulus + we.use("abs", w).part(0).gap)
-
-    return _by_value(we, w, we.goal, [], if_not_zero)
-
-
-@lemma("a power of at most 1", lt(0, t), le(_share(w, t, b), 1), le(abs_(w), exp(b)))
-def share_at_most_one(we: Proof) -> Reasons:
-    def if_not_zero(we: Proof, one: Term, modulus: Term) -> Reasons:
-        room = b - log(abs_(w))
-        (reciprocal, cancels), tangent = _reciprocal(we, t), we.use("exp", -t * room).part(1)
-        scaled = we.have(le(0, t * room), tangent, exp(-t * room) * one)
-        return we.use("exp_rising", log(abs_(w)), b, by=[reciprocal * scaled.gap, room * cancels]), modulus
-
-    return _by_value(we, w, we.goal, _positive(we, b), if_not_zero)
-
-
-@lemma("powers of a small number fall", le(s, t), le(abs_(w), exp(b)), le(_share(w, t, b), _share(w, s, b)))
-def share_falls(we: Proof) -> Reasons:
-    def if_not_zero(we: Proof, one: Term, modulus: Term) -> Reasons:
-        room = b - log(abs_(w))
-        small = we.have(le(exp(-room), 1), _positive(we, -b) * (assumed(le(abs_(w), exp(b))).gap - modulus))
-        sign_of_room = we.have(le(0, room), small, we.use("exp", -room).part(1))
-        falls = we.use("exp_rising", -t * room, -s * room, by=assumed(le(s, t)).gap * sign_of_room.gap)
-        return modulus_of(we, sign(w)) * falls.gap
-
-    return _by_value(we, w, we.goal, [], if_not_zero)
+    return total(n, lambda r: share(entry(vector, r), exponent, level))
 
 
 def _other_shares(we: Proof, place: Term, level: Term) -> Term:
     """The witness for all shares of x, less one."""
     return total(
-        n, lambda r: we.square(1 - entry(unit(n, place), r)) * _sign_of_share(we, entry(x, r), t, level), name="other"
+        n, lambda r: we.square(1 - entry(unit(n, place), r)) * sign_of_share(we, entry(x, r), t, level), name="other"
     )
 
 
@@ -163,7 +57,7 @@ def shares_zero(we: Proof) -> Reasons:
 
         def if_not_zero(we: Proof) -> Reasons:
             one, exponent = we.use("modulus_exponential", value).part(0).gap, t * log(abs_(value))
-            return _other_shares(we, place, ZERO), exp(exponent) * one, _positive(we, exponent)
+            return _other_shares(we, place, ZERO), exp(exponent) * one, positive_exp(we, exponent)
 
         return we.contradiction(eq(value, 0), if_not_zero).gap * unit(n, place)
 
@@ -194,8 +88,8 @@ def norm_p_level(we: Proof) -> Reasons:
         eq(_NORM, exp(_LEVEL)), we.use("norm_p", t, x), exp(_LEVEL) * we.use("sign_positive", powers, by=positive).gap
     )
     level = we.under(log, _NORM, exp(_LEVEL), value).gap + we.use("log_exp", _LEVEL).gap
-    raised = we.under(exp, -t * log(_NORM), -log(powers), t * level, log(powers) * _reciprocal(we, t)[1])
-    is_positive = we.have(lt(0, _NORM), value, _positive(we, _LEVEL))
+    raised = we.under(exp, -t * log(_NORM), -log(powers), t * level, log(powers) * reciprocal_of(we, t)[1])
+    is_positive = we.have(lt(0, _NORM), value, positive_exp(we, _LEVEL))
     return (
         [is_positive, we.use("log", _NORM, by=is_positive)],
         [powers * raised.gap, exp(-log(powers)) * we.use("log", powers, by=positive).gap],
@@ -229,11 +123,11 @@ def norm_p_sign(we: Proof) -> Reasons:
 @lemma("a bound on the p-norm", le(1, t), le(_shares(x, t, b), 1), le(_NORM, exp(b)))
 def norm_p_at_most(we: Proof) -> Reasons:
     def if_not_zero(we: Proof, positive: Term, undone: Term, one: Term) -> Reasons:
-        room, (reciprocal, cancels) = b - log(_NORM), _reciprocal(we, t)
+        room, (reciprocal, cancels) = b - log(_NORM), reciprocal_of(we, t)
         scaled = we.have(le(0, t * room), we.use("exp", -t * room).part(1), exp(-t * room) * one)
         return we.use("exp_rising", log(_NORM), b, by=[reciprocal * scaled.gap, room * cancels]), undone
 
-    return _by_vector(we, x, t, lambda we, zero: [zero, _positive(we, b)], if_not_zero)
+    return _by_vector(we, x, t, lambda we, zero: [zero, positive_exp(we, b)], if_not_zero)
 
 
 @lemma("an entry is no larger than the norm", le(1, t), le(abs_(entry(x, i)), _NORM), where=[le(1, i), le(i, n)])
@@ -270,8 +164,8 @@ def norm_p_max(we: Proof) -> Reasons:
             falls = we.use("share_falls", log(top), ZERO, t, entry(x, r), by=[below_largest(we, top, r), undone])
             return falls.gap + we.use("sign_at_most_one", entry(x, r)).gap
 
-        shrunk = we.under(exp, t * spread, log(n), log(n) * _reciprocal(we, t)[1]).gap + we.use("log", n).gap
-        shares = _positive(we, -t * spread) * (total(n, at_most_one, name="place") + shrunk)
+        shrunk = we.under(exp, t * spread, log(n), log(n) * reciprocal_of(we, t)[1]).gap + we.use("log", n).gap
+        shares = positive_exp(we, -t * spread) * (total(n, at_most_one, name="place") + shrunk)
         return we.use("norm_p_at_most", log(top) + spread, t, x, by=shares), exp(spread) * undone.gap
 
     def otherwise(we: Proof) -> Reasons:
@@ -280,43 +174,12 @@ def norm_p_max(we: Proof) -> Reasons:
         short = we.use("sum_norm_length", x).part(0), moduli, frobenius(we, x).part(1)
         no_length = fro(x) * we.use("antisymmetry", fro(x), ZERO, by=short).gap, frobenius(we, x).part(0)
         sign = below_largest(we, top, ONE) + modulus_of(we, entry(x, ONE))
-        return we.use("norm_p_zero", t, x, by=we.use("length_zero", x, by=no_length)), _positive(we, spread) * sign
+        return we.use("norm_p_zero", t, x, by=we.use("length_zero", x, by=no_length)), positive_exp(we, spread) * sign
 
     return we.cases(lt(0, top), if_positive, otherwise)
 
 
-_CONJUGATE = eq(ONE / s + ONE / t, 1)
-
-
-@lemma(
-    "Young's inequality",
-    le(1, s),
-    le(1, t),
-    _CONJUGATE,
-    le(exp(-a - b) * abs_(d) * abs_(w), _share(d, s, a) / s + _share(w, t, b) / t),
-)
-def young_powers(we: Proof) -> Reasons:
-    (over_s, cancels_s), (_, cancels_t) = _reciprocal(we, s), _reciprocal(we, t)
-    conjugate = we.have(eq(s * t, s + t), s * t * assumed(_CONJUGATE).gap, t * cancels_s, s * cancels_t).gap
-
-    def if_not_zero(we: Proof, one: Term, modulus: Term) -> Reasons:
-        other = log(abs_(w)) - b
-        point = (t - 1) * other
-        power, slope = (
-            we.under(exp, s * point, t * other, other * conjugate),
-            we.under(exp, (s - 1) * point, other, other * conjugate),
-        )
-        return (
-            over_s * we.use("power_tangent", point, a, s, d).gap,
-            ((1 - s) * inv(s)) * power.gap + (s * inv(s) * exp(-a) * abs_(d)) * slope.gap,
-            [exp(t * other) * assumed(_CONJUGATE).gap, exp(t * other) * cancels_s, inv(t) * exp(t * other) * one],
-            [exp(other - a) * abs_(d) * cancels_s, exp(-a - b) * abs_(d) * modulus],
-        )
-
-    return _by_value(we, w, we.goal, over_s * _sign_of_share(we, d, s, a), if_not_zero)
-
-
-@lemma("Hoelder's inequality", le(1, s), le(1, t), _CONJUGATE, le(abs_(inner(x, y)), norm_p(x, s) * norm_p(y, t)))
+@lemma("Hoelder's inequality", le(1, s), le(1, t), CONJUGATE, le(abs_(inner(x, y)), norm_p(x, s) * norm_p(y, t)))
 def hoelder(we: Proof) -> Reasons:
     first, second = norm_p(x, s), norm_p(y, t)
 
@@ -328,38 +191,15 @@ def hoelder(we: Proof) -> Reasons:
             def young(r: Term) -> Term:
                 return we.use("young_powers", log(first), log(second), entry(x, r), s, t, entry(y, r)).gap
 
-            whole = total(n, young, name="place") - inv(s) * x_one - inv(t) * y_one - assumed(_CONJUGATE).gap
+            whole = total(n, young, name="place") - inv(s) * x_one - inv(t) * y_one - assumed(CONJUGATE).gap
             return (
-                [_positive(we, log(first) + log(second)) * whole, we.use("inner_by_moduli", x, y)],
+                [positive_exp(we, log(first) + log(second)) * whole, we.use("inner_by_moduli", x, y)],
                 [exp(log(second)) * x_undone, first * y_undone],
             )
 
         return _by_vector(we, y, t, if_zero(y, x, first), if_y)
 
     return _by_vector(we, x, s, if_zero(x, y, second), if_x)
-
-
-@lemma(
-    "a power is convex",
-    le(1, t),
-    le(exp(a) + exp(b), exp(c)),
-    le(exp(c) * _share(d + w, t, c), exp(a) * _share(d, t, a) + exp(b) * _share(w, t, b)),
-)
-def shares_convex(we: Proof) -> Reasons:
-    """Both parts lie above the tangent at the sum."""
-    parts, point = [(d, a), (w, b)], log(abs_(d + w)) - c
-
-    def if_not_zero(we: Proof, one: Term, modulus: Term) -> Reasons:
-        slope = (1 + assumed(le(1, t)).gap) * _positive(we, (t - 1) * point)
-        return (
-            [_positive(we, level) * we.use("power_tangent", point, level, t, value).gap for value, level in parts],
-            slope * (we.use("modulus_sum", d, w).gap - modulus),
-            assumed(le(1, t)).gap * _positive(we, t * point) * assumed(le(exp(a) + exp(b), exp(c))).gap,
-            exp(c + t * point) * one,
-        )
-
-    signs = [_positive(we, level) * _sign_of_share(we, value, t, level) for value, level in parts]
-    return _by_value(we, d + w, we.goal, signs, if_not_zero)
 
 
 @lemma("Minkowski's inequality", le(1, t), le(norm_p(x + y, t), _NORM + norm_p(y, t)))
@@ -379,7 +219,7 @@ def norm_p_sum(we: Proof) -> Reasons:
                 return we.use("shares_convex", levels[x], levels[y], level, entry(x, r), t, entry(y, r), by=adds_up).gap
 
             means = total(n, convex, name="place") - exp(levels[x]) * x_one - exp(levels[y]) * y_one + adds_up
-            return we.use("norm_p_at_most", level, t, x + y, by=_positive(we, -level) * means), undone
+            return we.use("norm_p_at_most", level, t, x + y, by=positive_exp(we, -level) * means), undone
 
         return _by_vector(we, y, t, if_zero(y, x), if_y)
 
@@ -420,18 +260,18 @@ def norm_p_means(we: Proof) -> Reasons:
         above = log(abs_(value)) - level
         tangents = (1 + assumed(le(1, s)).gap) * we.use("exp", (t - s) * above).part(1).gap
         tangents += rising * we.use("exp", -s * above).part(1).gap
-        return _sign_of_share(we, value, s, level) * tangents + rising * we.use("sign_at_most_one", value).gap
+        return sign_of_share(we, value, s, level) * tangents + rising * we.use("sign_at_most_one", value).gap
 
     def is_size(we: Proof, exponent: Term) -> Term:
         """The witness for `exp(exponent * log(n) / exponent) - n`."""
-        cancels = log(n) * _reciprocal(we, exponent)[1]
+        cancels = log(n) * reciprocal_of(we, exponent)[1]
         return we.under(exp, exponent * log(n) / exponent, log(n), cancels).gap + we.use("log", n).gap
 
     def if_not_zero(we: Proof, positive: Term, undone: Term, one: Term) -> Reasons:
         chords = total(n, lambda r: below_the_chord(we, entry(x, r)), name="place")
         chords -= s * (exp(t * log(n) / t) * one + is_size(we, t))
-        (reciprocal, cancels), room = _reciprocal(we, t), n - _shares(x, s, level)
-        at_most_one = _positive(we, -s * log(n) / s) * (reciprocal * chords - room * cancels + is_size(we, s))
+        (reciprocal, cancels), room = reciprocal_of(we, t), n - _shares(x, s, level)
+        at_most_one = positive_exp(we, -s * log(n) / s) * (reciprocal * chords - room * cancels + is_size(we, s))
         bound = we.use("norm_p_at_most", level + log(n) / s, s, x, by=at_most_one)
         return bound, exp(log(n) / s - log(n) / t) * undone
 

@@ -27,7 +27,10 @@ def gather_functions_of_one_matrix(scope: Scope, goal: Poly) -> None:
         return
     for method in methods:
         if witness := scope.with_share(ProofShares.SPECTRA, partial(method, scope, goal)):
-            scope.add(combined(le(0, whole) if goal.shape == SCALAR else psd(whole), witness))
+            fact = combined(le(0, whole) if goal.shape == SCALAR else psd(whole), witness)
+            # A sum has more than one normal form. If the kernel refuses this, the other methods get their turn.
+            scope.replay(fact)
+            scope.add(fact)
             return
 
 

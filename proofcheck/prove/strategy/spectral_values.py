@@ -9,12 +9,12 @@ from functools import partial
 
 from proofcheck.budgets.spectra import SpectralValues
 from proofcheck.core.kernel.formulas import gap, le, lt
-from proofcheck.core.kernel.words import SCALAR, Monomial, Poly
+from proofcheck.core.kernel.words import SCALAR, Poly
 from proofcheck.core.terms import Term, rewrite, subterms
 from proofcheck.prove.facts import Fact, combined
-from proofcheck.prove.polynomials import atoms_of, has_sums, written_summands
+from proofcheck.prove.polynomials import atoms_of, has_sums, only_monomial, written_summands
 from proofcheck.prove.reductions.goals import within
-from proofcheck.prove.rewriting.rewriter import Rewriter
+from proofcheck.prove.rewriting.rewriter import Rewriter, Rule
 from proofcheck.prove.scope import Bound, Effort, Scope
 from proofcheck.prove.strategy.signs import evident_inequality
 from proofcheck.prove.strategy.skeleton import by_skeleton
@@ -36,7 +36,7 @@ def by_spectral_values(scope: Scope, goal: Term) -> Fact | None:
         return fact
     # Other rules would multiply the values into the matrices, and not the same way in each bound.
     definitions = Rewriter(scope.algebra, scope.symbols)
-    definitions.rules = [rule for rule in scope.rewriter.rules if rule.is_definition or _is_value(rule.lead)]
+    definitions.rules = list(filter(_replaces_a_value, scope.rewriter.rules))
     rest = definitions.reduce(scope.algebra.normal(gap(goal)))
     bounds = []
     for poly, witness, strict in scope.known.bounds:
@@ -63,8 +63,9 @@ def _gather(scope: Scope, goal: Term) -> Fact | None:
     return evident_inequality(scope, goal)
 
 
-def _is_value(monomial: Monomial) -> bool:
-    return not monomial.word and [(atom.op, power) for atom, power in monomial.scalars] in [[(op, 1)] for op in _VALUES]
+def _replaces_a_value(rule: Rule) -> bool:
+    atom = _only_atom(Poly({rule.lead: 1}))
+    return rule.is_definition or (atom is not None and atom.op in _VALUES)
 
 
 def _relation(scope: Scope, poly: Poly, strict: bool) -> Term:
@@ -103,14 +104,14 @@ def _useful(bounds: list[Bound], goal: Poly) -> list[Bound]:
         links.remove(nearest)
         chosen.append(nearest)
         reached |= _values_in(nearest.poly)
-    signs = [
-        bound
-        for bound in distinct.values()
-        if len(atoms := atoms_of(bound.poly)) == len(bound.poly.terms) == 1 and atoms[0] in reached
-    ]
-    return chosen + [
-        bound for bound in signs if all(exponent == 1 for m in bound.poly.terms for _, exponent in m.scalars)
-    ]
+    return chosen + [bound for bound in distinct.values() if _only_atom(bound.poly) in reached]
+
+
+def _only_atom(poly: Poly) -> Term | None:
+    """The atom that the polynomial is a multiple of, if there is one."""
+    monomial = only_monomial(poly)
+    is_one_atom = monomial is not None and not monomial.word and [power for _, power in monomial.scalars] == [1]
+    return atoms_of(poly)[0] if is_one_atom else None
 
 
 def _limited_by(poly: Poly) -> set[Term]:

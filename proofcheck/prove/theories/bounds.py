@@ -14,9 +14,10 @@ from proofcheck.prove.theories.norm_sums import gather_norm_sums
 from proofcheck.prove.theories.norms import gather_norms, gather_norms_by_rank
 from proofcheck.prove.theories.perturbation import gather_perturbations
 from proofcheck.prove.theories.ranks import gather_ranks
+from proofcheck.prove.theories.rotations import gather_rotations
 from proofcheck.prove.theories.scalars import gather_bounded_functions
 from proofcheck.prove.theories.spectra import gather_spectra
-from proofcheck.prove.theories.spectral_sums import gather_rotations, gather_spectral_sums, gather_top_directions
+from proofcheck.prove.theories.spectral_sums import gather_spectral_sums, gather_top_directions
 from proofcheck.prove.theories.tangents import gather_tangents
 from proofcheck.prove.theories.volumes import gather_volumes
 

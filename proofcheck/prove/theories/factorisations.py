@@ -11,7 +11,7 @@ from proofcheck.prove.polynomials import diagonal_entries, upright_letters, zero
 from proofcheck.prove.rewriting.rewriter import Reduced, Rewriter
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.theories import inverses
-from proofcheck.prove.theories.spectral_sums import FACTORS, complete_rotations, factors_in
+from proofcheck.prove.theories.rotations import FACTORS, complete_rotations, factors_in
 
 _SPECTRA = ("eigenvalues", "singular_values")
 _OF_THE_WHOLE = frozenset({*FACTORS, "eigenvectors", "top_left", "eigenvalue", "sigma", "norm_nuclear", "rank"})

@@ -26,6 +26,9 @@ def gather_loewner(scope: Scope, goal: Poly) -> None:
             scope.learn(_PRODUCTS[term.op], *term.args)
     for function in _MONOTONE:
         _compare_values(scope, function)
+    for root in [a for a in scope.claim.arguments("trace") if a.op == "sqrtm"]:
+        identity = eye(algebra.shape(root)[0])
+        scope.learn("cauchy_schwarz", identity, identity, root)
     for a in scope.claim.arguments("expm"):
         scope.learn("expm_tangent", a)
     if len(word := only_word(goal)) == 2:

@@ -21,7 +21,7 @@ from proofcheck.prove.reductions.norms import norm_bound
 from proofcheck.prove.scope import Scope
 from proofcheck.prove.squares.semidefinite import solutions
 from proofcheck.prove.theories.norms import as_atom
-from proofcheck.prove.theories.spectral_sums import orthonormal_words
+from proofcheck.prove.theories.rotations import orthonormal_words
 
 Factors = tuple[Term, ...]
 _LONG = ("inv", "power")
@@ -60,13 +60,15 @@ def _bound(scope: Scope, goal: Poly, norm: Term, others: list[Term]) -> None:
     letters = dict.fromkeys(letter for monomial in poly.terms for letter in monomial.word)
     measured += [letter for letter in letters if letter.op == "power"]
     inverses = [letter for letter in letters if letter.op == "inv"]
-    resolvents = [(a, b, c) for a, c in permutations(inverses, 2) for b in measured if same_shape(algebra, a, b)]
+    resolvents: list[Factors] = [
+        (a, b, c) for a, c in permutations(inverses, 2) for b in measured if same_shape(algebra, a, b)
+    ]
     fitting = _products(scope, poly, measured, partial(_fits_the_words, scope, poly))
     with_sums = [factors for factors in fitting if any(_is_sum(scope, factor) for factor in factors)]
     for products in (_products_in_goal(scope, goal, poly, others), resolvents, with_sums, [*fitting, ()]):
         written = _as_sum(scope, poly, products)
-        same = written and scope.show(eq(matrix, written))
-        if same and (bound := _by_parts(scope, norm.with_args(written, *norm.args[1:]))):
+        same = None if written is None else scope.show(eq(matrix, written))
+        if written and same and (bound := _by_parts(scope, norm.with_args(written, *norm.args[1:]))):
             equal = inside(lambda a: norm.with_args(a, *norm.args[1:]), same, poly.shape)
             _add_with_square(scope, norm, bound.formula.args[1], bound.gap - equal.gap)
             return

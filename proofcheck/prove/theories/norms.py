@@ -9,7 +9,7 @@ from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import le
 from proofcheck.core.kernel.words import Monomial, Poly
 from proofcheck.core.terms import ONE, ZERO, Term, node
-from proofcheck.prove.facts import combined
+from proofcheck.prove.facts import by_sizes, combined
 from proofcheck.prove.notation import fro, inner, nuclear, sandwich, sigma, sqrt
 from proofcheck.prove.polynomials import atoms_of, same_shape
 from proofcheck.prove.scope import Scope
@@ -141,6 +141,8 @@ def gather_norms_by_rank(scope: Scope, goal: Poly) -> None:
     if not scope.claim.mentions("rank") or not scope.first_time("norms by rank"):
         return
     spectral = [norm.args[0] for norm in scope.claim.terms("sigma") if norm.args[1] is ONE]
+    for a in [each for each in spectral if each in scope.claim.arguments("norm_nuclear")]:
+        scope.learn("nuclear_by_sigma", a)
     for a in dict.fromkeys(scope.claim.arguments("fro")):
         others = [b for b in spectral if b is not a and same_shape(scope.algebra, a, b)]
         is_paired = bool(others) and scope.claim.mentions("inner", "trace") and a in scope.claim.arguments("rank")
@@ -153,8 +155,14 @@ def gather_norms_by_rank(scope: Scope, goal: Poly) -> None:
 
 
 def _bound_by_factors(scope: Scope, a: Term, b: Term) -> None:
-    """The nuclear norm of a product is at most the mean of the squared lengths of its factors."""
+    """The nuclear norm of a product, by the squared lengths of its factors, and by their spectral norms."""
     if bound := scope.conclude("nuclear_factors", a, b):
         squares = scope.norm_laws(a).part(0).gap + scope.norm_laws(b).part(0).gap
         witness = 2 * bound.gap + sandwich(fro(a) - fro(b), ONE) - squares
         scope.add(combined(le(2 * nuclear(a @ b), inner(a, a) + inner(b, b)), witness))
+    if (side := scope.algebra.shape(a)[1]) in scope.letters and scope.claim.mentions("sigma"):
+        # The product has a rank of at most the side between its factors.
+        narrow = scope.theorem("rank_product", a, b).part(0).gap + scope.theorem("rank_sides", a).part(2).gap
+        witness = scope.theorem("nuclear_by_sigma", a @ b).gap + narrow * scope.theorem("sigma", a @ b, ONE).part(1).gap
+        witness += by_sizes(le(0, side)).gap * scope.theorem("sigma_product", a, b, ONE).gap
+        scope.add(combined(le(nuclear(a @ b), side * sigma(a, 1) * sigma(b, 1)), witness))

@@ -12,7 +12,7 @@ from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import sandwich
 from proofcheck.prove.polynomials import multiple_of_identity, same_shape, written_summands
 from proofcheck.prove.scope import Scope
-from proofcheck.prove.theories.spectral_sums import orthonormal_words
+from proofcheck.prove.theories.rotations import orthonormal_words
 
 
 def gather_perturbations(scope: Scope, goal: Poly) -> None:
@@ -26,6 +26,10 @@ def gather_perturbations(scope: Scope, goal: Poly) -> None:
         if norm.args[1] is ONE:
             compare_spectra(scope, norm.args[0])
     for matrix in scope.claim.arguments("norm_nuclear"):
+        # The change of a trace or of log det is an inner product with an inverse.
+        for inverse in [letter for letter in scope.letters.named("inv") if same_shape(scope.algebra, letter, matrix)]:
+            scope.learn("nuclear_dual", matrix, inverse)
+            scope.learn("nuclear_dual", -matrix, inverse)
         parts = list(written_summands(matrix))
         if len(parts) == 2:
             scope.learn("nuclear_orthogonal", *parts)
@@ -45,7 +49,7 @@ def _floor(scope: Scope, matrix: Term) -> Term:
         if (
             hypothesis in scope.context.parts
             and hypothesis.op in ("psd", "pd")
-            and same_shape(scope.algebra, *hypothesis.args, matrix)
+            and same_shape(scope.algebra, hypothesis.args[0], matrix)
         ):
             level = multiple_of_identity(scope.algebra, scope.algebra.normal(matrix - hypothesis.args[0]))
             if level and level is not ZERO:
@@ -58,6 +62,8 @@ def compare_spectra(scope: Scope, change: Term) -> bool:
     """Weyl's inequality, where the change is that between a matrix with a spectral value and a simpler one."""
     algebra, is_found = scope.algebra, False
     values = scope.claim.terms("eigenvalue", "sigma")[: TheoremLimits.SPECTRAL_VALUES]
+    for a, place in [value.args for value in values if value.op == "sigma"]:
+        values += [node("eigenvalue", gram, place) for gram in (a.T @ a, a @ a.T)]
     for value, signed in [(value, signed) for value in values for signed in (change, -change)]:
         matrix, place = value.args
         if not same_shape(algebra, matrix, change):

@@ -25,12 +25,8 @@ from proofcheck.prove.polynomials import (
 )
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.theories.factors import left_factors
-from proofcheck.prove.theories.spectral_sums import (
-    complete_rotations,
-    describe_summed_value,
-    describe_truncation,
-    orthonormal_words,
-)
+from proofcheck.prove.theories.rotations import complete_rotations, orthonormal_words
+from proofcheck.prove.theories.spectral_sums import describe_summed_value, describe_truncation
 
 
 def describe_polar(scope: Scope, letter: Term, a: Term) -> None:
@@ -45,9 +41,8 @@ def describe_nuclear_norm(scope: Scope, letter: Term, a: Term) -> None:
         *_, as_trace = scope.theorem("polar", a).parts()
         scope.define(letter, as_trace)
     elif _is_zero(scope, letter) and (ordered := scope.conclude("norms_ordered", a)):
-        vanishes = scope.show(eq(letter, 0))
-        theorem = scope.theorem("sigma_zero", a)
-        witness = ordered.part(0).gap + ordered.part(1).gap - vanishes.gap
+        vanishes, theorem = scope.rewriter.reduce(scope.algebra.normal(letter)), scope.theorem("sigma_zero", a)
+        witness = ordered.part(0).gap + ordered.part(1).gap - vanishes.witness
         scope.add(theorem.applied(combined(theorem.formula.args[0], witness)))
     elif _strip_factors(scope, letter, "nuclear"):
         return

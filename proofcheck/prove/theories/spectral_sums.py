@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from proofcheck.budgets.prover import TheoremLimits
 from proofcheck.core.kernel.formulas import eq, le
-from proofcheck.core.kernel.words import SCALAR, UNIT, Monomial, Poly, upright
+from proofcheck.core.kernel.words import SCALAR, Monomial, Poly, upright
 from proofcheck.core.terms import ONE, ZERO, Term, fresh, node, substitute, subterms
 from proofcheck.prove.facts import combined
 from proofcheck.prove.notation import eye, sum_over
 from proofcheck.prove.polynomials import (
-    is_square,
     length,
     multiple_of_identity,
     product_of,
@@ -22,23 +21,19 @@ from proofcheck.prove.polynomials import (
 )
 from proofcheck.prove.scope import Effort, Scope
 from proofcheck.prove.theories.loewner import add_if_projector
+from proofcheck.prove.theories.rotations import orthonormal_words
 from proofcheck.prove.theories.spectral_calculus import trace_by_eigenvalues
 
 _VALUES = ("eigenvalue", "sigma")
-FACTORS = ("eigenbasis", "left_factor", "right_factor")
-
-
-def factors_in(*terms: Term) -> set[Term]:
-    return {part for part in subterms(*terms) if part.op in FACTORS}
 
 
 class _Stretch(NamedTuple):
-    """The places of a spectrum that a sum runs over: `count` of them, after the offset."""
+    """The places of a spectrum that a sum runs over: so many, after the offset."""
 
     op: str
     matrix: Term
     offset: Term
-    count: Term
+    places: Term
     size: Term
     """Of the whole spectrum."""
 
@@ -91,7 +86,7 @@ def _split_tails(scope: Scope, poly: Poly) -> None:
     for monomial in poly.terms:
         values = [atom for atom, _ in monomial.scalars if atom.op in _VALUES] if len(monomial.bound) == 1 else []
         for stretch in filter(None, [_stretch_of(scope, value) for value in values[:1]]):
-            is_tail = stretch.offset is not ZERO and scope.sizes.rising(stretch.size, stretch.offset + stretch.count)
+            is_tail = stretch.offset is not ZERO and scope.sizes.rising(stretch.size, stretch.offset + stretch.places)
             if is_tail and scope.first_time("tail", monomial):
                 with scope.tentatively():
                     _split(scope, monomial, poly.rows, stretch)
@@ -128,10 +123,10 @@ def gather_spectral_sums(scope: Scope, goal: Poly) -> None:
             _bound_traces(scope, op, matrix, count if offset is ZERO else offset, count)
         if op == "sigma" and count is not size:
             _bound_low_rank(scope, matrix, count if offset is ZERO else offset)
-    heads = [stretch for stretch in stretches if stretch.op == "eigenvalue" and stretch.count is not stretch.size]
+    heads = [stretch for stretch in stretches if stretch.op == "eigenvalue" and stretch.places is not stretch.size]
     for first, second in permutations(heads[: TheoremLimits.MATRICES_COMPARED], 2):
         if first[2:] == second[2:] and first.offset is ZERO:
-            _compare_leading(scope, first.matrix, second.matrix, first.count)
+            _compare_leading(scope, first.matrix, second.matrix, first.places)
 
 
 def _compare_leading(scope: Scope, a: Term, b: Term, count: Term) -> None:
@@ -153,20 +148,6 @@ def _pair_spectra(scope: Scope, op: str, a: Term, b: Term) -> None:
         return
     for other in (b, -b, b.T, -b.T):
         scope.learn("von_neumann", a, other)
-
-
-def orthonormal_words(scope: Scope) -> list[Term]:
-    """Each word V for which a rule says that V' V is the identity."""
-    found = []
-    for rule in scope.rewriter.current_rules():
-        word, terms = rule.lead.word, rule.poly.terms
-        if rule.poly.shape == SCALAR and len(rule.lead.scalars) == 1 and rule.lead.scalars[0][0].op == "loop":
-            word = rule.lead.scalars[0][0].args
-        half = word[len(word) // 2 :]
-        is_gram = bool(word) and scope.algebra.reversed(half) + half == word
-        if is_gram and len(terms) == 2 and terms.get(UNIT) == -terms[rule.lead]:
-            found.append(product_of(half))
-    return [columns for columns in found if not scope.unbound_indices(columns)]
 
 
 def _bound_traces(scope: Scope, op: str, matrix: Term, *counts: Term) -> None:
@@ -199,31 +180,11 @@ def _bound_low_rank(scope: Scope, matrix: Term, count: Term) -> None:
         scope.learn("tail_by_nuclear", matrix, count)
     if scope.algebra.tidy(node("sqrt", count)) in scope.letters:
         scope.learn("head_by_frobenius", matrix, count)
-    for other in _approximations(scope, matrix, "fro", "inner"):
-        if facts := scope.conclude("eckart_young", matrix, other, count, effort=Effort.TRY):
-            scope.add(facts.part(0))
-
-
-def gather_rotations(scope: Scope, goal: Poly) -> None:
-    """The inner product with orthonormal columns is at most the nuclear norm; to reach that, they must be aligned."""
-    for letter in scope.letters.named("norm_nuclear"):
-        if scope.unbound_indices(letter) or not scope.first_time("rotations", letter):
-            continue
-        complete_rotations(scope)
-        written = [columns for columns in orthonormal_words(scope) if not factors_in(columns)]
-        for columns, matrix in product(written, (letter.args[0], letter.args[0].T)):
-            if same_shape(scope.algebra, columns, matrix):
-                for signed in (matrix, -matrix):
-                    scope.learn("nuclear_bound", signed, columns, ONE)
-                    scope.learn("procrustes_aligned", signed, columns)
-                    scope.learn("procrustes_reached", signed, columns)
-
-
-def complete_rotations(scope: Scope) -> None:
-    """A square matrix with orthonormal columns has orthonormal rows."""
-    for columns in orthonormal_words(scope):
-        if is_square(scope.algebra, columns) and scope.first_time("rows", columns):
-            scope.learn("orthogonal_rows", columns)
+    # The normal form may have chosen the transpose to stand for both.
+    for form in (matrix, matrix.T):
+        for other in _approximations(scope, form, "fro", "inner"):
+            if facts := scope.conclude("eckart_young", form, other, count, effort=Effort.TRY):
+                scope.add(facts.part(0))
 
 
 def gather_top_directions(scope: Scope, goal: Poly) -> None:
@@ -234,10 +195,9 @@ def gather_top_directions(scope: Scope, goal: Poly) -> None:
             continue
         if facts := scope.conclude("top_left_spectrum", matrix, count):
             scope.add(facts.part(1))
-        for other in _approximations(scope, matrix, "fro", "inner"):
-            if letter not in subterms(other) and (
-                facts := scope.conclude("eckart_young", matrix, other, count, effort=Effort.TRY)
-            ):
+        rivals = [other for other in _approximations(scope, matrix, "fro", "inner") if letter not in subterms(other)]
+        for other in rivals:
+            if facts := scope.conclude("eckart_young", matrix, other, count, effort=Effort.TRY):
                 scope.add(facts.part(1))
         if _approximations(scope, matrix, "sigma"):
             scope.learn("top_left_error", matrix, count)
