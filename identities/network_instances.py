@@ -166,7 +166,7 @@ def bottleneck_data(rng):
     basis = U[:, 1 : k + 1] if kind == "other singular vectors" else U[:, :k]
     nudge = integers(rng, dy, k) / 64 * int(kind == "near the optimum")
     bases = {"U1": U[:, :k], "U2": U[:, :k] * exact(rng.choice([-1, 1], k))}
-    return {"X": X, "Y": Y, "M": R0 @ X, "k": k, "R": (basis + nudge) @ basis.T @ R0, "kind": kind, **bases}
+    return {"X": X, "Y": Y, "M": R0 @ X, "T": R0, "k": k, "R": (basis + nudge) @ basis.T @ R0, "kind": kind, **bases}
 
 
 def gaussian_layers(rng):

@@ -93,6 +93,7 @@ best_rank = Claim(
     title="Projected on the top k directions of its outputs, a map has rank k",
     source=APPENDIX,
     uses=[lemma("orthogonal_rows"), lemma("top_left_rank", M=T @ X, k=k)],
+    instances=bottleneck_data,
 )
 
 best_distance = Claim(
@@ -101,6 +102,7 @@ best_distance = Claim(
     title="By the Eckart-Young theorem, no map of rank k has nearer outputs",
     source=APPENDIX,
     uses=[lemma("orthogonal_rows"), lemma("eckart_young", M=T @ X, N=R @ X, k=k)],
+    instances=bottleneck_data,
 )
 
 best_is_unique = Claim(
@@ -109,6 +111,7 @@ best_is_unique = Claim(
     title="With a gap after the k-th singular value, no other has outputs as near",
     source=APPENDIX,
     uses=[lemma("orthogonal_rows"), lemma("eckart_young_unique", M=T @ X, N=R @ X, k=k)],
+    instances=bottleneck_data,
 )
 
 proposition_3_1 = Claim(

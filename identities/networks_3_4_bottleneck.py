@@ -11,7 +11,6 @@ from proofcheck import (
     Claim,
     Index,
     Matrix,
-    Steps,
     col,
     critical,
     fro,
@@ -160,13 +159,13 @@ top_span = Claim(
 
 U, T = Matrix("U", dy, k), Matrix("T", dy, dx)
 _moved = L.subs({W[H + 1]: U @ pinv(A(p).T) @ W[H + 1], W[1]: W[1] @ pinv(B(p + 1).T) @ U.T @ T})
+_projected = fro(U @ U.T @ T @ X - Y) ** 2 / 2
 
 projections_reached = Claim(
-    Steps(L, "<=", _moved, "==", fro(U @ U.T @ T @ X - Y) ** 2 / 2),
-    given=[NARROWEST, *FULL_HALVES, global_minimum(L, W)],
-    title="At rank k, the outer layers alone can make the product any projected map, so no such map beats a minimum",
+    (_moved == _projected) & implies(_projected < L, ~global_minimum(L, W)),
+    given=[NARROWEST, *FULL_HALVES],
+    title="At rank k, the outer layers alone can make the product any projected map, so none may beat a minimum",
     source=SOURCE,
-    instances=at_narrowest(bottleneck_minima),
 )
 
 proposition_3_6 = Claim(

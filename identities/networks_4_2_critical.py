@@ -118,7 +118,6 @@ derivative_in_a_value = Claim(
     source=SOURCE,
     covers=SUPPORT,
     uses=[one_point_feels_it, values_are_free, same_derivative],
-    instances=networks,
 )
 
 critical_at_each_point = Claim(

@@ -2,6 +2,8 @@
 
 import numpy as np
 from exact_matrices import between, exact, floats, identity, integers, of_full_rank, pick, rounded
+from network_instances import GLOBAL, SOLVED
+from solver import exact_zero_of
 
 
 def _phi(v):
@@ -10,6 +12,11 @@ def _phi(v):
 
 def _least_stretch(matrix):
     return np.linalg.svd(floats(matrix), compute_uv=False)[-1]
+
+
+def _onto_by(W2, W3):
+    """A lower bound on the singular values of the Jacobian above j."""
+    return rounded(np.array([_least_stretch(W2) * _least_stretch(W3) * 0.8]), 1024)
 
 
 def _network(rng, dx, dy):
@@ -25,7 +32,7 @@ def _network(rng, dx, dy):
         "x": [np.vstack([exact([[place + 1]]), integers(rng, dx - 1, 1)]) for place in range(count)],
         **{name: list(integers(rng, count, size, 1, bound=2)) for name, size in (("z", dj), ("y", dy), ("noise", dy))},
         "epsilon_1": rounded(np.array([_least_stretch(W1) * 0.9]), 1024),
-        "epsilon_2": rounded(np.array([_least_stretch(W2) * _least_stretch(W3) * 0.8]), 1024),
+        "epsilon_2": _onto_by(W2, W3),
     }
 
 
@@ -52,23 +59,63 @@ def free_jacobians(rng):
     }
 
 
+def _solved(rng, point):
+    """The labels come first. Newton's method then moves layer j and the last layer until the gradient in j is zero.
+
+    It never looks at the error itself, and may as well stop where the last layer has lost rank.
+    """
+    (dy, dh), dj = point["W3"].shape, point["W2"].shape[1]
+    count = min(len(point["z"]), dh)
+    point = point | {name: point[name][:count] for name in ("p", "x", "y", "noise")}
+    given = point["W2"], np.hstack(point["y"])
+
+    def parts(points):
+        return points[:, : dj * count].reshape(-1, dj, count), points[:, dj * count :].reshape(-1, dy, dh)
+
+    def gradient(points):
+        W2, y = given if points.dtype == object else map(floats, given)
+        z, W3 = parts(points)
+        v = W2 @ z
+        slopes = W2.T @ ((1 + (1 - v * v) / (2 * (1 + v * v) ** 2)) * (W3.swapaxes(1, 2) @ (W3 @ _phi(v) - y)))
+        # The solver wants as many equations as unknowns.
+        return np.hstack([slopes.reshape(len(points), -1), 0 * W3.reshape(len(points), -1)])
+
+    # With the values of layer j pinned, the equations for the last layer have a rational solution.
+    preference = np.repeat([1000, 1], [dj * count, dy * dh])
+    found = exact_zero_of(gradient, rng.normal(size=len(preference)), preference)
+    if found is None:
+        return None
+    (z,), (W3,) = parts(found[None])
+    return point | {"z": list(z.T[:, :, None]), "W3": W3, "epsilon_2": _onto_by(point["W2"], W3)}
+
+
+def _built(point, fault):
+    if fault == "flat layers above":
+        point["W3"][-1] *= 0
+    point["y"] = [point["W3"] @ _phi(point["W2"] @ z) for z in point["z"]]
+    if fault == "flat layers above":
+        point["y"][0][-1] += 1
+    if fault == "merging layers below":
+        point["W1"] *= 0
+    return point
+
+
 def critical_networks(wide_input):
-    """Networks that compute h*; and near misses, which are critical only because a condition fails."""
+    """Networks that compute h*, or that a solver found; and near misses, critical only because a condition fails."""
 
     def draw(rng):
         narrow = between(rng, 1, 2)
         wide = narrow + between(rng, 0, 1)
         point = _network(rng, *((wide, narrow) if wide_input else (narrow, wide)))
-        fault = pick(rng, [None] * 6 + ["flat layers above", "merging layers below"])
-        if fault == "flat layers above":
-            point["W3"][-1] *= 0
-        point["y"] = [point["W3"] @ _phi(point["W2"] @ z) for z in point["z"]]
-        if fault == "flat layers above":
-            point["y"][0][-1] += 1
-        if fault == "merging layers below":
-            point["W1"] *= 0
         shape = "dx = dy" if narrow == wide else "dx > dy" if wide_input else "dx < dy"
-        return point | {"kind": ("global minimum", shape)}
+        way = pick(rng, [None] * 3 + [SOLVED] * 3 + ["flat layers above", "merging layers below"])
+        if way != SOLVED:
+            return _built(point, way) | {"kind": (GLOBAL, shape)}
+        for _ in range(4):
+            found = _solved(rng, point)
+            if found and found["epsilon_2"].all():
+                break
+        return found and found | {"kind": (SOLVED, shape)}
 
     return draw
 

@@ -22,18 +22,18 @@ def _newton(function, point, free, steps):
     return None
 
 
-def exact_zero_of(function, start):
+def exact_zero_of(function, start, preference=1):
     """A rational zero near the one that Newton's method finds, or None. The function takes points as rows.
 
     Along the set of zeros, as many coordinates as it has dimensions are pinned to halves. The others are then
-    determined, and are read off as fractions.
+    determined, and are read off as fractions. A coordinate with a larger preference is pinned sooner.
     """
     point, free = start.copy(), np.ones(len(start), dtype=bool)
     tangents = _newton(function, point, free, 30)
     if tangents is None or len(tangents) == len(point):
         return None
     for place, tangent in enumerate(tangents):
-        pinned = np.abs(tangent).argmax()
+        pinned = np.abs(tangent * preference).argmax()
         tangents[place + 1 :] -= np.outer(tangents[place + 1 :, pinned] / tangent[pinned], tangent)
         point[pinned], free[pinned] = np.round(2 * point[pinned]) / 2 or 0.5, False
     if _newton(function, point, free, 15) is None:

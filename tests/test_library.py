@@ -115,8 +115,8 @@ SHAPES, SOLVED = {"dx < dy", "dx = dy", "dx > dy"}, {"found by a solver"}
         ("theorem_2_1_saddle", {"strict saddle", "flat saddle"} | SOLVED | SHAPES),
         ("theorem_2_2_saddle", {"strict saddle", "flat saddle"} | SOLVED | SHAPES),
         ("corollary_2_3", {"invertible covariance", "singular covariance"}),
-        ("theorem_4_1", {"global minimum", "dx = dy", "dx > dy"}),
-        ("theorem_4_2", {"global minimum", "dx = dy", "dx < dy"}),
+        ("theorem_4_1", {"global minimum", "dx = dy", "dx > dy"} | SOLVED),
+        ("theorem_4_2", {"global minimum", "dx = dy", "dx < dy"} | SOLVED),
         ("negative_curvature", {"global minimum", "V = 0", "saddle, exact isometry", "saddle, inexact isometry"}),
     ],
 )

@@ -77,8 +77,9 @@ def prove(
         random = [fact for fact in facts if has_chance(fact.formula)]
         outcome = _outcome(root, lambda: _show_random_claim(root, formula, plain, random, citations))
     else:
-        # The methods for unknown functions and for sequences take their lemmas at every step at once.
-        if (plain or citations or collections) and not has_unknowns(root) and not has_sequences(root.symbols):
+        # The methods for classes of functions and for sequences take their lemmas at every step at once.
+        has_own_method = has_sequences(root.symbols) or any(part.op in CLASSES for part in subterms(formula))
+        if (plain or citations or collections) and not has_own_method:
             guide = Guide(_way_to_show(spelled), sources_of(plain, citations), collections, formula.free)
             guided = start(Guidance.WORK, guide)
             outcome = _outcome(guided, lambda: _show_guided(guided, formula))

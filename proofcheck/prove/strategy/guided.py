@@ -17,7 +17,7 @@ from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.symbols import has_members
 from proofcheck.core.terms import Term, subterms
 from proofcheck.language.claims import Citation
-from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, refuted
+from proofcheck.prove.facts import Fact, assumed, both, combined, generalised, refuted, supposing
 from proofcheck.prove.logic.cases import may_assume_more, open_alternative, split
 from proofcheck.prove.logic.quantifiers import by_example
 from proofcheck.prove.polynomials import zero_like
@@ -130,15 +130,23 @@ def _keep(scope: Scope, fact: Fact) -> None:
 
 def _detach(scope: Scope, effort: Effort | None) -> None:
     """Take in the conclusions of the known implications whose premises show."""
+    for implication in [part for fact in scope.known.given for part in fact.parts()]:
+        is_conditional = implication.formula.op == "implies" and not is_negation(implication.formula)
+        if is_conditional and (fact := _concluded(scope, implication, None) or _denied_premise(scope, implication)):
+            _keep(scope, fact)
     if effort is None:
-        for implication in [part for fact in scope.known.given for part in fact.parts()]:
-            if implication.formula.op == "implies" and (conclusion := _concluded(scope, implication, None)):
-                _keep(scope, conclusion)
         return
     scope.known.draw_conclusions(Effort.LOOK)
     for implication in list(scope.known.implications):
         if denial := _by_opposite(scope, implication.formula.args[0]):
             scope.add(implication.applied(denial))
+
+
+def _denied_premise(scope: Scope, implication: Fact) -> Fact | None:
+    """If it concludes the denial of what is known."""
+    premise, conclusion = implication.formula.args
+    truth = known(scope, conclusion.args[0]) if is_negation(conclusion) else None
+    return truth and supposing(premise, implication.applied(assumed(premise)).applied(truth))
 
 
 def _concluded(scope: Scope, instance: Fact, effort: Effort | None) -> Fact | None:
