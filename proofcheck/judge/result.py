@@ -62,7 +62,7 @@ class Result:
     steps: list[Result] = field(default_factory=list)
     """For `Steps`: each line, and last the relation between the two ends."""
     conditions: list[Any] = field(default_factory=list)
-    """The side conditions, as terms."""
+    """The side conditions as terms, with those that the hypotheses imply and `side_conditions` leaves out."""
     seconds: float = 0.0
 
     @property
@@ -73,9 +73,10 @@ class Result:
 
     @property
     def side_conditions(self) -> list[str]:
-        from proofcheck.core.printing import text
+        from proofcheck.language.notation import Notation
+        from proofcheck.language.side_conditions import shown_conditions
 
-        return [text(condition) for condition in self.conditions]
+        return [formula["text"] for formula in shown_conditions(self.goal, self.conditions, Notation(self.goal))]
 
     def _repr_markdown_(self) -> str:
         from proofcheck.language.notebook import result_markdown
@@ -83,5 +84,5 @@ class Result:
         return result_markdown(self)
 
     def __repr__(self) -> str:
-        where = f" where {', '.join(self.side_conditions)}" if self.conditions else ""
+        where = f" where {', '.join(shown)}" if (shown := self.side_conditions) else ""
         return f"<{self.verdict}{where}: {'; '.join([self.reason, *self.held_fixed, *self.hints])}>"

@@ -9,6 +9,7 @@ from proofcheck.display.counterexamples import remarks, typeset
 from proofcheck.display.distributions import as_array
 from proofcheck.display.markup import as_markdown
 from proofcheck.language.notation import Formula, Notation
+from proofcheck.language.side_conditions import shown_conditions
 
 
 def _inline(label: str, formulas: Iterable[Formula]) -> list[str]:
@@ -34,11 +35,11 @@ def claim_markdown(claim: Any) -> str:
 
 def result_markdown(result: Any) -> str:
     notation = Notation(result.goal)
-    conditions = [notation.formula(notation.as_written(condition)) for condition in result.conditions]
+    conditions = shown_conditions(result.goal, result.conditions, notation)
     parts = [f"**{result.verdict}** {as_markdown(result.reason)}", *_inline("wherever", conditions)]
     parts += [*map(as_markdown, result.held_fixed), *_stated(notation)]
     for step in result.steps:
-        conditions = [notation.formula(notation.as_written(condition)) for condition in step.conditions]
+        conditions = shown_conditions(step.goal, step.conditions, notation)
         line = f"- **{step.verdict}** ${notation.latex(step.goal.statement)}$"
         parts.append(" ".join([line, *_inline("wherever", conditions)]))
     if result.counterexample:

@@ -12,6 +12,7 @@ from proofcheck.judge.checking import working
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.notation import Formula, Notation
+from proofcheck.language.side_conditions import shown_conditions
 from proofcheck.report.fields import Record, completed
 from proofcheck.report.paragraph import paragraph
 from proofcheck.report.plots import plots
@@ -55,11 +56,10 @@ def claim_record(
 
 
 def _evidence(result: Result, notation: Notation) -> Record:
-    conditions = [notation.formula(notation.as_written(condition)) for condition in result.conditions]
     return {
         "verdict": result.verdict,
         "reason": result.reason,
-        "side_conditions": list({condition["text"]: condition for condition in conditions}.values()),
+        "side_conditions": shown_conditions(result.goal, result.conditions, notation),
         "held_fixed": result.held_fixed,
         "instances": result.instances,
         "counterexample": result.counterexample,

@@ -8,7 +8,8 @@ from proofcheck.core.conditions import AT_ZERO, domain_of
 from proofcheck.core.meaning.algebra import smoothed
 from proofcheck.core.signature import lower, unfold
 from proofcheck.core.sizes import is_size, known_nonnegative
-from proofcheck.core.terms import ZERO, Term, node, rewrite
+from proofcheck.core.symbols import OUTCOME
+from proofcheck.core.terms import ZERO, Term, node, rewrite, subterms
 from proofcheck.ops import IMPLEMENTATIONS, computed_by_definition
 
 
@@ -35,9 +36,15 @@ def may_be_irrational(term: Term) -> bool:
     return any(IMPLEMENTATIONS[part.op].irrational for part in evaluated_parts(rewrite(term, smoothed)))
 
 
+def holding_throughout(hypotheses: Sequence[Term], term: Term) -> list[Term]:
+    """One about a free index says nothing of its namesake in a sum. One about chance holds at every outcome."""
+    bound = {part.args[0] for part in subterms(term) if part.op == "bind"} - {OUTCOME}
+    return [hypothesis for hypothesis in hypotheses if bound.isdisjoint(hypothesis.free)]
+
+
 def side_conditions(term: Term, hypotheses: Sequence[Term] = ()) -> list[Term]:
     """Where a lowered term is defined, without what always holds or plainly follows from the rest."""
-    statements = domain_of(term)
+    statements, hypotheses = domain_of(term), holding_throughout(hypotheses, term)
     implied = {*hypotheses, *[weaker for known in (*statements, *hypotheses) for weaker in _consequences(known)]}
     shown = [statement for statement in statements if statement not in implied and not _evident(statement)]
 
