@@ -13,16 +13,14 @@ from proofcheck.core.symbols import first_of
 from proofcheck.core.terms import ONE, SYMBOLS, Term, free_symbols, number, substitute, subterms
 from proofcheck.display.lettering import Letter, letter, lettered
 from proofcheck.display.markup import verbatim
+from proofcheck.display.users_notation import outline, users_template
 from proofcheck.ops import IMPLEMENTATIONS
+from proofcheck.ops.spellings import is_matrix
 
 _PLACE = re.compile(r"<(\d+(?:\.\d+)*)(?::([lrspuea]))?>(?=([_^]?))")
 _TALL = re.compile(r"\\(frac|sum|prod|begin|left)(?![a-zA-Z])")
 _STRETCH = re.compile(r"\\(left|right)(?![a-zA-Z])")
 _BRACKETED_MATRIX = re.compile(r"\\left\((\\begin\{bmatrix\}(?:(?!bmatrix).)*\\end\{bmatrix\})\\right\)$")
-_GROUP = re.compile(r"\{[^{}]*\}")
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle|\\\|.*?\\\||\|.*?\||\\lVert.*?\\rVert")
-_OPENS = re.compile(r"(^|[(\[{,;|]|\\langle|\\lVert)\s*$")
-_CLOSES = re.compile(r"\s*([)\]},;|]|\\\||\\right|\\rangle|\\rVert)")
 _PRODUCTS = ("mul", "matmul")
 _SHORT_NUMERATOR, _DEEP = 8, 30
 
@@ -65,8 +63,10 @@ class Typesetter(Printer):
         if term.op.startswith("named"):
             name, notation = term.data
             if notation:
-                return _users_template(notation, len(term.args) - 1, term.op == "named")
+                return users_template(notation, len(term.args) - 1, term.op == "named")
             return rf"{lettered(name)}\left({places(term, 1)}\right)" if term.args[1:] else str(lettered(name))
+        if (entrywise := IMPLEMENTATIONS[term.op].latex_of_a_matrix) and is_matrix(term.args[0]):
+            return entrywise
         notation = IMPLEMENTATIONS[term.op].latex or rf"{_operator(term.op)}\left({places(term)}\right)"
         return notation(*term.args) if callable(notation) else notation
 
@@ -232,7 +232,7 @@ class Typesetter(Printer):
     _print_symmetric_grad = _print_jacobian = _print_hessian = _print_grad
 
     def _print_named(self, term: Term) -> Printed | None:
-        if not re.match(r"\s*\\(sum|prod)", term.data[1] or "") or re.search(r"[-+]", _outline(term.data[1])):
+        if not re.match(r"\s*\\(sum|prod)", term.data[1] or "") or re.search(r"[-+]", outline(term.data[1])):
             return None
         return self._print_sum(term)
 
@@ -286,36 +286,10 @@ def _operator(name: str) -> str:
     return rf"\operatorname{{{name}}}" if name.isalpha() else verbatim(name.replace("_", " "))
 
 
-def _outline(string: str) -> str:
-    """The string with each group in braces as one character."""
-    string, count = re.sub(r"\\[{}_]", "x", string), 1
-    while count:
-        string, count = _GROUP.subn("x", string)
-    return string
-
-
 def _scripts(string: str) -> str:
     """Which of `_` and `^` the last atom already has."""
-    found = re.search(r"(?:[_^](?:\\[a-zA-Z]+|.)|')*$", _outline(string[-400:]))
+    found = re.search(r"(?:[_^](?:\\[a-zA-Z]+|.)|')*$", outline(string[-400:]))
     return found[0].replace("'", "^") if found else ""
-
-
-def _users_template(notation: str, count: int, expression: bool) -> str:
-    """`#1` as a placeholder, bracketed unless the notation encloses it."""
-
-    def place(match: re.Match[str]) -> str:
-        if not 1 <= int(match[1]) <= count:
-            return rf"\#{match[1]}"
-        before, after = notation[: match.start()], notation[match.end() :]
-        if before and _OPENS.search(before) and _CLOSES.match(after):
-            return f"<{match[1]}>"
-        return f"<{match[1]}:{'a' if after[:1] in ('^', '_') else 'e' if expression else 's'}>"
-
-    notation = " ".join(notation.replace("<", r"\lt ").replace(">", r"\gt ").split())
-    outside = _BRACKETS.sub("", _outline(notation))
-    loose = re.search(r"[-+/=]|#\d.|.#\d|\\(sum|prod|nabla|o?times|circ|cdot)", re.sub(r"[_^].", "", outside))
-    level = "r" if not expression else "s" if loose else "a"
-    return f"{level};" + re.sub(r"(?<!\\)#(\d)", place, notation)
 
 
 def latex(term: Term, names: Mapping[Term, str] | None = None) -> str:

@@ -19,6 +19,11 @@ def _function(name: str, latex: str = "", irrational: bool = True, **rules: Any)
     implement(name, latex, irrational=irrational, value=lambda system, a: system.function(name, a), **rules)
 
 
+def _with_a_matrix_twin(name: str, latex: str, of_a_matrix: str, reads: list[str | Spelling], **rules: Any) -> None:
+    """On a matrix it is marked with the circle of the Hadamard power."""
+    _function(name, latex, latex_of_a_matrix=of_a_matrix, reads=[*reads, of_a_matrix], **rules)
+
+
 def extreme(side: int, system: System, a: Array, b: Array) -> Array:
     """The maximum for side 1, and the minimum for -1. Where the order is unsure, a formula that needs none."""
     signs = system.signs(a - b)
@@ -29,13 +34,20 @@ def extreme(side: int, system: System, a: Array, b: Array) -> Array:
     return np.where(signs < NARROW, chosen, either)
 
 
-_function("sqrt", r"e;\sqrt{<0>}", reads=[Spelling(r"\sqrt{<0>}", is_matrix, rank=1)])
-_function(
+_with_a_matrix_twin("sqrt", r"e;\sqrt{<0>}", r"e;<0:a>^{\circ 1/2}", [Spelling(r"\sqrt{<0>}", is_matrix, rank=1)])
+_with_a_matrix_twin(
     "log",
-    reads=[*called("ln"), Spelling(r"\log(<0>)", is_matrix, rank=1)],
+    r"\log\left(<0>\right)",
+    r"\log^{\circ}\left(<0>\right)",
+    [*called("ln"), Spelling(r"\log(<0>)", is_matrix, rank=1)],
     magnitude=lambda result, a: largest(result) + 1,
 )
-_function("exp", reads=[Spelling("e^{<0>}", is_column), Spelling(r"\exp(<0>)", is_matrix, rank=1)])
+_with_a_matrix_twin(
+    "exp",
+    r"\exp\left(<0>\right)",
+    r"\exp^{\circ}\left(<0>\right)",
+    [Spelling("e^{<0>}", is_column), Spelling(r"\exp(<0>)", is_matrix, rank=1)],
+)
 _function("sin", magnitude=summed)
 _function("cos", magnitude=lambda result, a: a.scale + 1)
 _function("tanh")

@@ -48,6 +48,8 @@ class Implementation:
 
     latex: Notation = ""
     """A plain template is also how the operation is read from a paper; without one, that is a call of its name."""
+    latex_of_a_matrix: str = ""
+    """For a function of each entry, whose plain notation on a matrix would mean the matrix function."""
     reads: Sequence[str | Spelling] = ()
     """Other ways in which papers write it."""
     numpy: Notation = ""

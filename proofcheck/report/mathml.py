@@ -6,17 +6,23 @@ latex2mathml's own output leaves `\\text{}` unescaped and follows `\\href`, so o
 from __future__ import annotations
 
 import re
+import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup
 
 _TAGS = re.compile(
     r"m(i|n|o|text|space|row|frac|sqrt|root|style|phantom|sub|sup|subsup|under|over|underover|table|t[rd])"
 )
-_ATTRIBUTES = re.compile(r"stretchy|form|mathvariant|displaystyle|scriptlevel|accent|movablelimits|width|[lr]space")
+_ATTRIBUTES = re.compile(
+    r"stretchy|form|mathvariant|displaystyle|scriptlevel|accent|movablelimits|width|[lr]space|linethickness|m(in|ax)size"
+)
+_OPERATOR_NAME = re.compile(r"\\operatorname\*?\s*\{((?:[a-zA-Z\d\s-]|\\[,;:! ])*)\}")
 _OPENING, _CLOSING, _BARS = "([{⟨", ")]}⟩", "|‖∥"
 _ARROWS, _RELATIONS, _SIGNS, _WORDS = tuple("⟹⟺"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), ("and", "or")
 _ANY = _ARROWS + _RELATIONS + _SIGNS + _WORDS
@@ -37,11 +43,17 @@ def mathml(latex: str, display: bool = False) -> Markup:
     if len(latex) > _LONGEST:
         return as_source
     try:
-        row = convert_to_element(latex)[0]
+        row = convert_to_element(_OPERATOR_NAME.sub(_operator_name, latex))[0]
         _mend(row)
     except Exception:  # A user's own notation can be any string, and latex2mathml's errors share no other base.
         return as_source
     return Markup(_wrapping(_loosened(row), '<math displaystyle="true">' if display else "<math>", _BREAKS))
+
+
+def _operator_name(command: re.Match[str]) -> str:
+    """latex2mathml knows neither the star, nor a name that is more than letters."""
+    name = re.sub(r"\\[,;: ]", "\N{THIN SPACE}", re.sub(r"(?<!\\)\s|\\!", "", command[1]))
+    return rf"\operatorname{{{name}}}" if name.isalpha() else rf"\mathop{{\text{{{name}}}}}"
 
 
 def _loosened(row: Element) -> list[Element]:
@@ -90,7 +102,23 @@ def _mend(parent: Element) -> None:
     for element in parent:
         text = element.text = re.sub(r"&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), element.text or "")
         _mend(element)
-        if element.tag == "mi" and text in (*_ARROWS, *_RELATIONS, *_SIGNS, *_OPENING, *_CLOSING, *_BARS, *"×⋅·"):
+        if element.get("minsize"):
+            # A sign after \big is left as its command.
+            code = convert_symbol(text) if text.startswith("\\") else None
+            element.text = chr(int(code, 16)) if code else text.removeprefix(".")
+            element.attrib |= _TIGHT | {"stretchy": "true"}
+            continue
+        if element.tag == "mo" and len(element):
+            # Of \mathop. A browser would draw only the text of an operator.
+            text = element.text = "".join(part.text or "" for part in element.iter())
+            element[:] = []
+            element.attrib |= {"lspace": "0.1em", "rspace": "0.1em"}
+        if element.get("width", "").startswith("negative"):
+            del element.attrib["width"]
+        if element.get("mathvariant", "normal") != "normal":
+            element.text = "".join(_in_alphabet(character, element.attrib["mathvariant"]) for character in text)
+            element.set("mathvariant", "normal")
+        if element.tag == "mi" and text in (*_ARROWS, *_RELATIONS, *_SIGNS, *_OPENING, *_CLOSING, *_BARS, *"×⋅·⌊⌋⌈⌉"):
             element.tag, element.attrib["stretchy"] = "mo", "false"
         if element.tag == "mo" and text in (*_OPENING, *_CLOSING, *_BARS, "", "⊤", "∇", "∂", "/", "∀", "∃"):
             element.attrib |= _TIGHT
@@ -111,6 +139,17 @@ def _mend(parent: Element) -> None:
             operand = before is not None and (before.tag != "mo" or before.text in tuple(_CLOSING + _BARS))
             if element.tag == "mo" and element.text in ("−", "+") and not operand:
                 element.set("form", "prefix")
+
+
+def _in_alphabet(character: str, variant: str) -> str:
+    """Browsers ignore `mathvariant`, so a bold or script letter must be the character that Unicode has for it."""
+    name = re.sub(r"LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(character, ""))
+    style = variant.upper().replace("BOLD-", "BOLD ")
+    # Some letters were in Unicode before their alphabets, and digits have no italics.
+    for candidate in (f"MATHEMATICAL {style} {name}", f"{style} {name}", f"MATHEMATICAL {style.split()[0]} {name}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(candidate)
+    return character
 
 
 def _group_base(scripted: Element) -> None:

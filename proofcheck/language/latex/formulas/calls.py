@@ -57,6 +57,8 @@ def called(attempt: Attempt, factors: Sequence[Node], notations: Sequence[Notati
     heads = [(own, dict(found), above) for own, found, above in notations_headed_by(factor) if own in notations]
     if not heads:
         return None
+    # A superscript that belongs to a notation, as in an entrywise exponential, is no power.
+    heads = [head for head in heads if head[2] is EMPTY] or heads
     label = factor.base.latex
     if heads[0][0].operands is None:
         return raised(attempt, by_notation(attempt, [(own, args) for own, args, _ in heads], label), heads[0][2]), 1
