@@ -26,6 +26,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.python.claims import Claim as PythonClaim
 from proofcheck.language.python.claims import collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
+from proofcheck.native_output import native_output_dropped
 from proofcheck.semantics.goal import speaks_of_chance
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def working() -> Iterator[None]:
     sys.setrecursionlimit(max(limit, _FRAMES_PER_LEVEL * DEEPEST_NESTING))
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), native_output_dropped():
             yield
     finally:
         sys.setrecursionlimit(limit)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from proofcheck.native_output import native_output_dropped
 from proofcheck.networks.checks import BadNetwork, checked
 from proofcheck.networks.escape import escape
 from proofcheck.networks.precision import Matrix
@@ -110,6 +111,7 @@ def _check_top_directions(network: Whitened, count: int, rounding: float) -> Non
         )
 
 
+@native_output_dropped()
 def classify(weights: Any, X: Any, Y: Any, tolerance: float | None = None) -> Classification:
     """Judge the loss ‖W_N ... W_1 X - Y‖² / 2 at `weights = [W_1, ..., W_N]`. Samples are columns.
 
