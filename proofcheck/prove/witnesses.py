@@ -17,7 +17,7 @@ def witnesses(goal: Sequent) -> list[Term]:
 
 def changed_collections(goal: Sequent) -> list[Term]:
     """For each `subs` of members in the conclusion, the family or the chain that it makes."""
-    found = []
+    found: list[Term] = []
     for part in subterms(goal.statement):
         changed: dict[Term, Term] = {}
         for target, value in subs_pairs(part.args[1:]).items() if part.op == "subs" else ():

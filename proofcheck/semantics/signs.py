@@ -151,7 +151,8 @@ def _denominator(polynomial: Polynomial) -> Polynomial:
 @memoised
 def _polynomial(term: Term) -> Polynomial:
     """A scalar multiplied out, as far as it stays short."""
-    op, args, whole = term.op, term.args, {((term, 1),): Fraction(1)}
+    op, args = term.op, term.args
+    whole: Polynomial = {((term, 1),): Fraction(1)}
     if op == "number":
         return {(): term.data} if term.data else {}
     if op == "add":

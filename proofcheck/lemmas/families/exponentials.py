@@ -142,7 +142,7 @@ def tanh_below(we: Proof) -> Reasons:
         growth = _positive(we, half) * _tangent(we, h) + _positive(we, -far) * _tangent(we, h)
         growth += (_positive(we, half) + _positive(we, -far)) * later.gap
         reciprocal, cancels = _quotient(we, _sinh(far), near, growth)
-        reasons = [later, near * reciprocal, growth * reciprocal, cancels, cancels * _sinh(half)]
+        reasons: Reasons = [later, near * reciprocal, growth * reciprocal, cancels, cancels * _sinh(half)]
         ratio = we.use("sinh_ratio", _sinh(half) * inv(_sinh(far)), half, far, by=reasons)
         crossed = we.have(
             le(far * _sinh(half), half * _sinh(far)), (2 * near + growth) * ratio.gap, cancels * far * _sinh(half)

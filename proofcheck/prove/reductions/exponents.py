@@ -186,7 +186,7 @@ def _by_squares(scope: Scope, term: Term) -> Term | None:
     has_root = any(part.op == "sqrt" for atom in atoms_of(poly) for part in subterms(atom))
     if len(poly.terms) != 2 or not has_root:
         return None
-    first, second = (scope.algebra.monomial_term(m, ONE, abs(value)) for m, value in poly.terms.items())
+    first, second = (scope.algebra.monomial_term(m, ONE, max(value, -value)) for m, value in poly.terms.items())
     signs = [value > 0 for value in poly.terms.values()]
     if signs[0] == signs[1]:
         return None

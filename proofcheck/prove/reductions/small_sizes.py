@@ -124,7 +124,8 @@ def _moved(fact: Fact, formula: Term, equations: list[Fact], *, forward: bool) -
     witness, current = fact.gap, gap(formula)
     for equation in equations:
         symbol = equation.formula.args[0]
-        change = inside(partial(with_value, current, symbol), equation, symbol.args).gap
+        rows, columns = symbol.args
+        change = inside(partial(with_value, current, symbol), equation, (rows, columns)).gap
         witness, current = (
             witness - change if forward else witness + change,
             with_value(current, symbol, values[symbol]),

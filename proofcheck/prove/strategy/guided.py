@@ -153,8 +153,8 @@ def _concluded(scope: Scope, instance: Fact, effort: Effort | None) -> Fact | No
     """Its conclusion, if the premises show. At all values of an index, they must show at all values."""
     formula = instance.formula
     if index := quantified_index(scope, formula):
-        conclusion = _concluded(scope, instance.at(index), effort)
-        return conclusion and generalised(index, conclusion)
+        at_index = _concluded(scope, instance.at(index), effort)
+        return at_index and generalised(index, at_index)
     if formula.op != "implies" or is_negation(formula):
         return instance
     premise, conclusion = formula.args
