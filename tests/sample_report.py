@@ -71,3 +71,11 @@ def document_of(claims, **about):
 def sample():
     claims = {name: value for name, value in globals().items() if isinstance(value, pc.Claim)}
     return document_of(claims, errors=[{"file": "broken.py", "line": 3, "message": _words}])
+
+
+def claim(name):
+    return next(record for record in sample()["claims"] if record["name"] == name)
+
+
+def document(*records, **about):
+    return build(records, **{"errors": [], "options": Options(), "origin": "", "partial": None} | about)

@@ -20,6 +20,8 @@ from proofcheck.lemmas.scripts import lemmas
 LATER = " ".join(LATER_AXIOMS.values()).split()
 NAMES = [name for name in (*AXIOMS, *lemmas()) if not is_about_functions(name) and name not in LATER]
 NAMES += LATER_AXIOMS["factor_axioms"].split()
+# These assume something of every point of a ball, which no finite trial can confirm.
+NAMES = [name for name in NAMES if name not in ("lowest_term", "local_flat", "local_global")]
 TEMPLATES = [name for name in NAMES if isinstance(theorem(name).statement, Term)]
 
 

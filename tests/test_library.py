@@ -117,7 +117,10 @@ SHAPES, SOLVED = {"dx < dy", "dx = dy", "dx > dy"}, {"found by a solver"}
         ("corollary_2_3", {"invertible covariance", "singular covariance"}),
         ("theorem_4_1", {"global minimum", "dx = dy", "dx > dy"} | SOLVED),
         ("theorem_4_2", {"global minimum", "dx = dy", "dx < dy"} | SOLVED),
-        ("negative_curvature", {"global minimum", "V = 0", "saddle, exact isometry", "saddle, inexact isometry"}),
+        (
+            "negative_curvature",
+            {"global minimum", "V = 0", "saddle, exact isometry", "saddle, inexact isometry"} | SOLVED,
+        ),
     ],
 )
 def test_a_theorem_meets_every_kind_of_instance(name, kinds):

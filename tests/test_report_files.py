@@ -10,10 +10,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 from markdown_it import MarkdownIt
-from sample_report import HOSTILE, sample
+from sample_report import HOSTILE, claim, document, sample
 
-from proofcheck.judge.result import Options
-from proofcheck.report.document import Unreadable, build, files, is_ours, read
+from proofcheck.report.document import Unreadable, files, is_ours, read
 from proofcheck.report.mathml import mathml
 from proofcheck.report.plain import describe
 
@@ -41,14 +40,6 @@ class Page(HTMLParser):
 
 def rendered(markdown):
     return Page(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown))
-
-
-def claim(name):
-    return next(record for record in sample()["claims"] if record["name"] == name)
-
-
-def document(*records, **about):
-    return build(records, **{"errors": [], "options": Options(), "origin": "", "partial": None} | about)
 
 
 @pytest.fixture(scope="module")

@@ -13,3 +13,13 @@ class SideConditions:
     """A longer sum or product is left unopened."""
     WORK = 5_000
     """In the kernel's units, for one comparison of sizes."""
+
+
+class Difference:
+    """Left minus right of a refuted equation, in closed form."""
+
+    WORK = 20_000
+    """In the kernel's units. What takes more will not be short."""
+    NODES = 150
+    CHARACTERS = 160
+    """A longer one is not shown."""

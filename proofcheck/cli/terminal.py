@@ -13,7 +13,7 @@ import click
 from proofcheck.cli.output import echo, say
 from proofcheck.cli.places import from_here, show_finding
 from proofcheck.display import distributions
-from proofcheck.display.counterexamples import in_one_line, remarks
+from proofcheck.display.counterexamples import difference_as_text, in_one_line, remarks
 from proofcheck.display.printable import printable
 from proofcheck.language.latex.kinds import is_paper
 from proofcheck.report.fields import VERDICTS
@@ -85,6 +85,7 @@ def details(record: Record) -> Iterator[str]:
             yield f"counterexample: {values}".rstrip()
         yield from (f"  {line}" for line in outcomes)
         yield from remarks(found)
+        yield from difference_as_text(found)
     yield from (f"hint: {hint}" for hint in record["hints"])
 
 

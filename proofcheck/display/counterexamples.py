@@ -12,6 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.display import distributions
+from proofcheck.display.differing import on_differences
 from proofcheck.display.entries import (
     CORNER,
     GAP,
@@ -146,8 +147,13 @@ def remarks(found: Stored) -> list[str]:
         *on_tables(few(found.get("tables", {}))),
         *distributions.remarks(found),
         *_on_omissions(found),
-        *_on_cut_sides(found),
+        *on_differences(found.get("sides")),
     ]
+
+
+def difference_as_text(found: Stored) -> list[str]:
+    """A line, if left minus right has a short closed form."""
+    return [f"left minus right is {found['difference']['text']}"] if "difference" in found else []
 
 
 def on_exactness(found: Stored) -> list[str]:
@@ -276,18 +282,6 @@ def _on_omissions(found: Stored) -> Iterator[str]:
     is_cut |= len(few(tables)) < len(tables) or any(map(_is_long_table, tables.values()))
     if parts or is_cut or len(few(found["sizes"])) < len(found["sizes"]):
         yield "; ".join([*parts, "report.json holds every entry."])
-
-
-def _on_cut_sides(found: Stored) -> Iterator[str]:
-    """The corners that are shown of two large matrices may well agree."""
-    sides = found.get("sides")
-    if sides and sides["relation"] == "==" and is_large(sides["left"]):
-        for row, (left, right) in enumerate(zip(sides["left"], sides["right"], strict=True), 1):
-            if left != right:
-                column = next(k for k in range(len(left)) if left[k] != right[k])
-                on_left, on_right = shortened(left[column]), shortened(right[column])
-                yield f"In row {row:,} and column {column + 1:,}, the left side has {on_left} and the right {on_right}."
-                return
 
 
 def _is_long_table(table: Stored) -> bool:

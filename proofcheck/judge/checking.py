@@ -17,6 +17,7 @@ from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term
 from proofcheck.judge.class_mends import ClassMender
 from proofcheck.judge.consequences import with_premises
+from proofcheck.judge.difference import difference
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
 from proofcheck.judge.proving import Proofs, tasks
@@ -110,7 +111,7 @@ def examine(
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
                 for line in wrong:
-                    _add_hints(line, claim.names())
+                    _add_hints(line, claim)
             result = _whole(claim, lines)
             if claim.uses and "prove" in options.engines:
                 result = with_premises(claim, result, shared, passes)
@@ -147,11 +148,13 @@ def _whole(claim: Claim, lines: list[_Line]) -> Result:
     return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
 
 
-def _add_hints(line: _Line, names: dict[Term, str]) -> None:
+def _add_hints(line: _Line, claim: Claim) -> None:
     result = line.result
     try:
-        mender = _mender(line.examination, result, names)
+        mender = _mender(line.examination, result, claim.names())
         result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
+        if result.counterexample is not None and (closed := difference(line.examination, claim.parts)):
+            result.counterexample["difference"] = closed
     except Exception as error:
         # The verdict has its own evidence, and stands.
         result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"

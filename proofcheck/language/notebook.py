@@ -50,4 +50,6 @@ def result_markdown(result: Any) -> str:
         parts += map(as_markdown, remarks(result.counterexample))
         if sides := result.counterexample.get("sides"):
             parts.append(f"The left side is ${typeset(sides['left'])}$, the right ${typeset(sides['right'])}$.")
+        if closed := result.counterexample.get("difference"):
+            parts.append(f"In general, left minus right is ${closed['latex']}$.")
     return "\n\n".join([*parts, *[f"Hint: {as_markdown(hint)}" for hint in result.hints]])

@@ -78,7 +78,7 @@ def files(document: Record) -> dict[str, str]:
 
     found = {
         "report.json": _json(document),
-        "README.md": views.markdown(document),
+        **views.markdown(document),
         "index.html": views.html(document),
     }
     for claim, slug in zip(document["claims"], slugs(document["claims"]), strict=True):

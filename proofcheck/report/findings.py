@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 import proofcheck
-from proofcheck.display.counterexamples import in_one_line
+from proofcheck.display.counterexamples import difference_as_text, in_one_line
 from proofcheck.display.printable import printable
 from proofcheck.language.latex import kinds
 from proofcheck.report.fields import Record
@@ -74,6 +74,7 @@ def evidence(record: Record) -> Iterator[str]:
     """The counterexample, and the mend in the author's LaTeX or else the hints."""
     if record["counterexample"] and (values := in_one_line(record["counterexample"])):
         yield f"counterexample: {values}"
+    yield from difference_as_text(record["counterexample"] or {})
     yield from [f"mend: {record['mend']}"] if record.get("mend") else [f"hint: {hint}" for hint in record["hints"]]
 
 

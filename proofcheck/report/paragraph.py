@@ -39,6 +39,8 @@ def paragraph(record: Record, shown: Record) -> str:
         left, right = (f"about ${side}$" if is_rounded(side) else f"${side}$" for side in shown["sides"].values())
         lines.append(f"Then the left side is {left}, while the right side is {right}.")
     lines.append(f"This was verified in {shown['arithmetic']} arithmetic.")
+    if "difference" in shown:
+        lines += ["In general, the left side minus the right is", rf"\[ {shown['difference']}. \]"]
 
     source = "\n".join(lines) + "\n"
     widest = max(row.count(" & ") + 1 for row in re.split(r"\\\\|\\begin", source))

@@ -55,6 +55,7 @@ def describe(record: Record) -> str:
         add("counterexample", wording.sizes(counterexamples.few(found["sizes"])), *values, *remarks)
         for side in ("left", "right") if found.get("sides") else ():
             add(f"{side} side", *_matrix("", counterexamples.cut_to_size(found["sides"][side])))
+        add("in general", *counterexamples.difference_as_text(found))
     add("hints", *record["hints"])
     if proof := record["proof"] or record["conditional_proof"]:
         steps = [f"({k}) {line['text']}   [{line['why']}]" for k, line in enumerate(proof["lines"], 1)]

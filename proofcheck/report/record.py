@@ -95,6 +95,8 @@ def _reproduction(record: Record, result: Result, notation: Notation) -> Record:
         "sides": sides and {side: typeset(sides[side]) for side in ("left", "right")},
         "arithmetic": found.get("arithmetic", "exact"),
     }
+    if "difference" in found:
+        shown["difference"] = found["difference"]["latex"]
     if tables := notation.outcomes(found):
         shown["outcomes"] = tables
     if drawn := plots(goal, found):

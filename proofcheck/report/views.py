@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.display.printable import printable
-from proofcheck.report import drawings, figures, findings, paper_view, wording
+from proofcheck.report import drawings, figures, findings, github, paper_view, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
 from proofcheck.report.outline import Outline, split_source
@@ -25,6 +25,8 @@ from proofcheck.report.plain import caveats
 _ASSETS = ("page.css", "page.js")
 _LARGE = 200
 """Above so many claims, each is typeset only as it nears the screen, out of reach of the browser's own search."""
+_BREAK = "\f"
+"""Where a Markdown page may end. No user's text has it, since control characters are shown as escapes."""
 
 
 class Markdown(str):
@@ -47,10 +49,20 @@ def html(document: Record) -> str:
     )
 
 
-def markdown(document: Record) -> str:
-    template = _environment(False).get_template("paper.md" if document.get("papers") else "README.md")
-    page = template.render(document=document, outline=Outline(document))
-    return re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n"
+def markdown(document: Record) -> dict[str, str]:
+    """The pages by their names: README.md, and as many more as GitHub needs to typeset every formula."""
+    environment, known = _environment(False), {"document": document, "outline": Outline(document)}
+    if document.get("papers"):
+        pages = [environment.get_template("paper.md").render(known)]
+    else:
+        parts: Any = environment.get_template("README.md").make_module(known | {"BREAK": Markdown(_BREAK)})
+        front, claims = parts.front().split(_BREAK), parts.claims().split(_BREAK)
+        if len(pages := github.packed(front + claims)) > 1:
+            first, *later = github.packed(front) + github.packed(claims)
+            names = [github.page_name(number) for number in range(1, len(later) + 2)]
+            pages = [first + parts.contents(names)]
+            pages += [parts.later_page(names, number, Markdown(page)) for number, page in enumerate(later, 2)]
+    return github.linked([re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n" for page in pages])
 
 
 @cache
@@ -89,20 +101,12 @@ def _escaped(value: Any) -> Any:
     return as_markdown(value) if type(value) is str else value
 
 
-def _for_github(latex: str) -> str:
-    """GitHub refuses \\operatorname, and reads |, <, > and ` before the maths does."""
-    latex = re.sub(r"\\operatorname\*\{(\w+)\}", r"\\mathop{\\mathrm{\1}}", latex)
-    latex = latex.replace(r"\operatorname{", r"\mathrm{").replace(r"\|", r"\Vert ")
-    signs = {"|": r"\vert ", "<": r"\lt ", ">": r"\gt ", "`": r"\grave{\ }"}
-    return printable(" ".join(latex.translate(str.maketrans(signs)).split()))
-
-
 def _inline_math(latex: str) -> Markdown:
-    return Markdown(f"$`{_for_github(latex)}`$")
+    return Markdown(f"$`{github.accepted(latex)}`$")
 
 
 def _display_math(latex: str) -> Markdown:
-    return Markdown(f"```math\n{_for_github(latex)}\n```")
+    return Markdown(f"```math\n{github.accepted(latex)}\n```")
 
 
 def _code(words: str) -> Markdown:

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from proofcheck.errors import WrongCall
 from proofcheck.report.document import Unreadable, is_ours, proofs_in, read
+from proofcheck.report.github import LATER_PAGE
 
 _PAGES = ("index.html", "README.md", "report.json")
 """In the order in which they are put in place, after the certificates."""
@@ -27,7 +28,7 @@ def refuse_unfit(folder: Path) -> None:
             raise WrongCall(f"{nearest} is not a folder, so the report cannot go there; choose another with --out")
         if not os.access(nearest, os.W_OK | os.X_OK):
             raise WrongCall(f"{nearest} cannot be written to; choose another folder with --out")
-    _refuse_foreign([*(folder / name for name in _PAGES), *_certificates(folder)])
+    _refuse_foreign([*(folder / name for name in _PAGES), *_certificates(folder), *_later_pages(folder)])
 
 
 def write(folder: Path, files: Mapping[str, str]) -> None:
@@ -54,6 +55,9 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
             shutil.rmtree(stage, ignore_errors=True)
         for path in _certificates(folder):
             if f"certificates/{path.name}" in stale and is_ours(path):
+                path.unlink()
+        for path in _later_pages(folder):
+            if path.name not in files and is_ours(path):
                 path.unlink()
         with suppress(OSError):  # It stays unless it is empty.
             (folder / "certificates").rmdir()
@@ -100,6 +104,10 @@ def _named_certificates(folder: Path) -> set[str]:
 
 def _certificates(folder: Path) -> list[Path]:
     return sorted((folder / "certificates").glob("[!.]*.json"))
+
+
+def _later_pages(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.md") if LATER_PAGE.fullmatch(path.name))
 
 
 def _refuse_foreign(paths: Iterable[Path]) -> None:

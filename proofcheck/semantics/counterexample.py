@@ -15,6 +15,7 @@ from proofcheck.numbers.reals import simplified
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
 from proofcheck.ops.irrational.point import BoxedPoint
+from proofcheck.semantics.blocks import cut_of
 from proofcheck.semantics.certifier import certified_at, rolled_forward
 from proofcheck.semantics.evaluator import Evaluator
 from proofcheck.semantics.goal import Goal
@@ -64,9 +65,20 @@ def described(goal: Goal, instance: Instance, digits: int) -> dict[str, Any]:
                     "right": _as_text(system, right),
                     "relation": relation,
                 }
+                if statement.op == "eq" and (blocks := _blocks(evaluate, statement)):
+                    found["sides"]["blocks"] = blocks
                 if is_exact(left) and is_exact(right) and not isinstance(instance.irrational, BoxedPoint):
                     found["arithmetic"] = "exact"
     return found
+
+
+def _blocks(evaluate: Evaluator, equation: Term) -> dict[str, list[int]] | None:
+    """The heights and widths of the blocks in which one of its sides is written."""
+    cut = next((cut for cut in map(cut_of, equation.args) if cut.has_blocks), None)
+    if cut is None:
+        return None
+    heights, widths = ([evaluate.size(side) for side in sides] for sides in cut)
+    return {"heights": heights, "widths": widths}
 
 
 def _chosen_factors(goal: Goal) -> Iterator[tuple[str, str, Term]]:
