@@ -17,7 +17,10 @@ from proofcheck import (
     Vector,
     check,
     col,
+    columns,
     constant,
+    det,
+    diagonal,
     dims,
     exists,
     exp,
@@ -30,16 +33,20 @@ from proofcheck import (
     inv,
     invertible,
     norm,
+    ones,
     pd,
     pinv,
     psd,
     rank,
     rip,
+    rows,
     sigma_max,
     sqrt,
     sqrtm,
     symmetric,
     trace,
+    tril,
+    triu,
 )
 
 m, n = dims("m n")
@@ -188,3 +195,14 @@ def test_rip_at_its_exact_constant():
 def test_slips(write, mend):
     with pytest.raises(Slip, match=mend):
         write()
+
+
+@pytest.mark.parametrize("with_pivots", [True, False])
+def test_factors_are_found_one_entry_after_another(with_pivots):
+    size = dims("size")
+    S, L, U = (Matrix(name, size, size) for name in "SLU")
+    j = Index("j", 1, size)
+    factors = (tril(L) == L) & (diagonal(L) == ones(size, 1)) & (triu(U) == U) & (S == L @ U)
+    pivots = for_all(j, det(rows(columns(S, 1, j), 1, j)) != 0)
+    given = [pivots] if with_pivots else [S[1, 1] == 0, S[size, 1] != 0]
+    assert check(exists(L, exists(U, factors)), given=given, engines="test", hints=False).passed == with_pivots

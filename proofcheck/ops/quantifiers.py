@@ -25,6 +25,7 @@ from proofcheck.numbers.values import (
     Open,
     Value,
 )
+from proofcheck.ops.analysis.elimination import by_elimination
 from proofcheck.ops.analysis.everywhere import always, trial_points
 from proofcheck.ops.analysis.exact_instances import Finding, row_by_row
 from proofcheck.ops.analysis.pieces import piece_by_piece
@@ -68,9 +69,10 @@ def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
     if is_defined and always(space, body):
         scattered = rounded(space.probes(ForAll.SCREENED_POINTS)[-2:-1])
         return Finding(TRUE, evidence=[(body, space.values(scattered))])
-    points = trial_points(space, body)
-    for row in np.flatnonzero(space.at(points)(body).outcome() == FALSE)[:1]:
-        return Finding(FALSE, evidence=[(not_(body), space.values(points[row : row + 1]))])
+    if finding := _failing(space, body, trial_points(space, body)):
+        return finding
+    if (solved := by_elimination(space, not_(body))) and (finding := _failing(space, body, np.array(solved))):
+        return finding
     if space.count == 1 and (finding := piece_by_piece(space, body)) is not None:
         return finding
     if has_solution(evaluate, {slot: size for slot, (_, size) in space.blocks.items()}, not_(body)):
@@ -81,6 +83,12 @@ def at_every_point(evaluate: Evaluation, term: Term) -> Finding:
         f"no bound and no value of {names} settled the statement about all or some {names} at an instance; "
         "an exists takes its value as witness=",
     )
+
+
+def _failing(space: Space, body: Term, points: Array) -> Finding | None:
+    for row in np.flatnonzero(space.at(points)(body).outcome() == FALSE)[:1]:
+        return Finding(FALSE, evidence=[(not_(body), space.values(points[row : row + 1]))])
+    return None
 
 
 def _side_conditions(term: Term, bound: frozenset[Term] = frozenset()) -> Iterator[Term]:
