@@ -45,7 +45,7 @@ def _differ(left: str, right: str) -> bool:
     if left == right or not any(mark in left + right for mark in ".e"):
         return left != right
     first, second = _value(left), _value(right)
-    return abs(first - second) > _ROUNDING * max(1, abs(first), abs(second))
+    return abs(first - second) > _ROUNDING * max(Decimal(1), abs(first), abs(second))
 
 
 def _value(entry: str) -> Decimal:
@@ -66,18 +66,19 @@ def _in_blocks(places: list[Place], heights: list[int], widths: list[int]) -> st
 def _in_entries(places: list[Place], rows: int, columns: int) -> str:
     if len(places) == rows * columns:
         return "in every entry"
-    if len(places) > _MOST_PLACES:
-        for words, holds in (
-            ("on the diagonal", lambda row, column: row == column),
-            ("above the diagonal", lambda row, column: row < column),
-            ("below the diagonal", lambda row, column: row > column),
-            ("off the diagonal", lambda row, column: row != column),
-            (f"in row {places[0][0]:,}", lambda row, column: row == places[0][0]),
-            (f"in column {places[0][1]:,}", lambda row, column: column == places[0][1]),
-        ):
-            if min(rows, columns) > 1 and all(holds(*place) for place in places):
-                return f"in {len(places):,} entries, all {words}"
+    if len(places) > _MOST_PLACES and min(rows, columns) > 1 and (pattern := _pattern(places)):
+        return f"in {len(places):,} entries, all {pattern}"
     return _listed(places, "entry", "entries", rows, columns)
+
+
+def _pattern(places: list[Place]) -> str | None:
+    rows, columns = map(set, zip(*places, strict=True))
+    if len(rows) == 1 or len(columns) == 1:
+        return f"in row {min(rows):,}" if len(rows) == 1 else f"in column {min(columns):,}"
+    sides = {"on" if row == column else "above" if row < column else "below" for row, column in places}
+    if len(sides) == 1:
+        return f"{min(sides)} the diagonal"
+    return None if "on" in sides else "off the diagonal"
 
 
 def _listed(places: list[Place], one: str, many: str, rows: int, columns: int) -> str:
