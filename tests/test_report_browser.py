@@ -44,8 +44,8 @@ def test_the_librarys_report_filters_searches_and_links(opened):
     with opened(document, viewport={"width": 1280, "height": 800}) as page:
         shown = page.locator(".claim:visible")
         expect(shown).to_have_count(len(claims))
-        expect(page.locator(".headlines a")).to_have_count(3)
-        for first_screen in (".filters", ".headlines li:last-child a", "#errata h2"):
+        expect(page.locator(".headlines li")).to_have_count(3)
+        for first_screen in (".filters", ".headlines li:last-child", "#theorems li:last-child"):
             expect(page.locator(first_screen)).to_be_in_viewport()
         page.evaluate("dispatchEvent(new Event('beforeprint')); dispatchEvent(new Event('afterprint'))")
         # A formula that could not be typeset falls back to code, or keeps a backslash.

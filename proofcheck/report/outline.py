@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 
 from proofcheck.judge.result import PASSES
 from proofcheck.report.fields import VERDICTS, Record
-from proofcheck.report.wording import listed
+from proofcheck.report.wording import as_printed, counted, is_witness, listed
 
 _LONGEST_SLUG = 80
 
@@ -36,14 +36,14 @@ class Outline:
     def __init__(self, document: Record) -> None:
         self.claims: list[Record] = document["claims"]
         self._partial = bool(document["partial"])
+        self._unloaded = bool(document["errors"])
         self.by_id = {claim["id"]: claim for claim in self.claims}
-        self._anchors = {
-            id(claim): f"claim-{slug}" for claim, slug in zip(self.claims, slugs(self.claims), strict=True)
-        }
+        self._slugs = {id(claim): slug for claim, slug in zip(self.claims, slugs(self.claims), strict=True)}
 
         self.failures = [claim for claim in self.claims if claim["status"] == "fail"]
         self.headlines = [claim for claim in self.claims if claim["role"] == "headline"]
         self.theorems = [claim for claim in self.claims if claim["role"] == "theorem"]
+        self.fallen = [claim for claim in self.theorems if claim["verdict"] not in PASSES]
 
         self.works: dict[str, dict[str, list[Record]]] = {}
         self.mends: dict[str, list[Record]] = defaultdict(list)
@@ -56,6 +56,7 @@ class Outline:
         self.errata = [
             claim for claim in in_order if (claim["expect"] or claim["printed"]) and claim["status"] != "fail"
         ]
+        self.witnesses = [claim for claim in self.errata if is_witness(claim)]
 
         self.uses = {key: [used for used in claim["uses"] if used in self.by_id] for key, claim in self.by_id.items()}
         self.order = list(TopologicalSorter(self.uses).static_order())
@@ -65,8 +66,20 @@ class Outline:
             if below:
                 self._weakest[key] = max(below, key=_weakness)
 
-    def anchor(self, claim: Record) -> str:
-        return self._anchors[id(claim)]
+    def anchor(self, claim: Record, kind: str = "claim") -> str:
+        """Of the claim's own entry, of its `erratum`, or of its `node` in the graph."""
+        return f"{kind}-{self._slugs[id(claim)]}"
+
+    def original(self, claim: Record) -> Record | None:
+        """The claim that this one corrects, if it is in this run."""
+        return self.by_id.get(claim["corrects"])
+
+    def full_verdict(self, claim: Record) -> str:
+        """Such as "proved in mended form; refuted as printed": a mend's verdict is not that of the source."""
+        if not claim["corrects"]:
+            return claim["verdict"]
+        original = self.original(claim)
+        return f"{claim['verdict']} in mended form" + (f"; {as_printed(original)}" if original else "")
 
     def rests_on_failed(self, claim: Record) -> Record | None:
         """A claim under this one, at any depth, that does not pass."""
@@ -75,9 +88,11 @@ class Outline:
 
     def survival(self) -> str:
         """Whether the main theorems stand."""
-        fallen = [claim for claim in self.theorems if claim["verdict"] not in PASSES]
-        if fallen:
-            return f"Main theorems that do not pass: {len(fallen)} of {len(self.theorems)}."
+        if self.fallen:
+            count = len(self.fallen)
+            which = f"{count} of {counted(len(self.theorems), 'main theorem')}" if self.theorems[1:] else ""
+            fates = listed(f"{claim['name']} is {self.full_verdict(claim)}" for claim in self.fallen)
+            return f"{which or 'The main theorem'} {'does' if count == 1 else 'do'} not pass: {fates}."
         if not self.theorems:
             return ""
         verdicts = Counter(claim["verdict"] for claim in self.theorems)
@@ -89,8 +104,8 @@ class Outline:
         ):
             if count := sum(1 for claim in self.theorems if holds(claim)):
                 remarks.append(f"{count} {words}")
-        subject = "The main theorems in this partial run" if self._partial else "The main theorems"
-        return f"{subject} survive: {'; '.join(remarks)}."
+        reach = " in this partial run" if self._partial else " in the files that loaded" if self._unloaded else ""
+        return f"The main theorems{reach} {'survive' if self.errata else 'pass'}: {'; '.join(remarks)}."
 
 
 def _weakness(claim: Record) -> tuple[bool, int]:

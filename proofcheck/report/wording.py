@@ -180,6 +180,26 @@ def step_label(record: Record, position: int) -> str:
     return "ends" if 1 < position == len(record["steps"]) else f"step {position}"
 
 
-def errata(count: int) -> str:
-    verb = "does" if count == 1 else "do"
-    return f"{counted(count, 'statement')} {verb} not hold as transcribed; a slip may be the transcription's own."
+def errata(count: int, witnesses: int = 0) -> str:
+    """A witness passes, so the summary counts fewer claims as known to be wrong than there are errata."""
+    opening = f"{counted(count, 'statement')} {'does' if count == 1 else 'do'} not hold as transcribed"
+    if not witnesses:
+        return f"{opening}; a slip may be the transcription's own."
+    known = [f"the {count - witnesses:,} known to be wrong"] if count > witnesses else []
+    witness = "a witness, which counts" if witnesses == 1 else "witnesses, which count"
+    kinds = ", and ".join([*known, f"{witnesses:,} contradicted by {witness} among the claims that pass"])
+    return f"{opening}: {kinds}. A slip may be the transcription's own."
+
+
+def is_witness(record: Record) -> bool:
+    """Whether the claim speaks against a printed sentence, and is not that sentence itself."""
+    return bool(record["printed"]) and not record["expect"]
+
+
+def as_printed(original: Record) -> str:
+    """What became of a statement that another claim corrects."""
+    if not is_witness(original):
+        return f"{original['verdict']} as printed"
+    if original["verdict"] in PASSES:
+        return f"contradicted as printed, by a {original['verdict']} witness"
+    return f"the witness against the printed form is {original['verdict']}"
