@@ -121,7 +121,8 @@ def test_the_views_of_a_large_counterexample_stay_small(name, tmp_path, monkeypa
     assert json.loads(written["report.json"])["claims"][0]["counterexample"] == found
     for view in (written["README.md"], describe(record), " ".join(details(record)), result._repr_markdown_()):
         assert len(view) < 2_500 and "report.json holds every entry" in view
-    assert len(written["index.html"]) < 30_000 and len(json.dumps(record["reproduction"])) < 2_500
+    body = written["index.html"].partition("<body>")[2].partition("<script>")[0]
+    assert len(body) < 15_000 and len(json.dumps(record["reproduction"])) < 2_500
     assert record["reproduction"]["reproduces"]
     (tmp_path / "report.json").write_text(written["report.json"])
     monkeypatch.chdir(tmp_path)

@@ -166,6 +166,13 @@ def test_a_users_notation_brings_no_markup(latex):
     assert not page.values("href") + page.values("style")
 
 
+def test_a_wide_group_breaks_and_keeps_its_power():
+    terms = " + ".join(f"a_{k} b" for k in range(10))
+    markup = mathml(rf"\left( {terms} \right)^2 \left( {terms} \right)")
+    assert Page(markup).text == "({0})2({0})".format(re.sub("[ _]", "", terms))
+    assert markup.count("<math>") > 10 and re.search(r"<msup><mo[^>]*>\)</mo><mn>2</mn></msup>", markup)
+
+
 def test_every_link_has_its_target(written):
     for page in (Page(written["index.html"]), rendered(written["README.md"])):
         assert len(set(page.values("id"))) == len(page.values("id"))
@@ -208,6 +215,39 @@ def test_the_errata_claim_no_more_than_was_found():
     partial = document(claim("bound"), claim("inverse_as_printed"), partial="interrupted")
     assert "The main theorems in this partial run survive" in files(partial)["README.md"]
     assert "1 statement does not hold" in shown
+
+
+def page_text(*records):
+    return " ".join(Page(files(document(*records))["index.html"]).text.split())
+
+
+@pytest.mark.parametrize(
+    ("original", "change", "words"),
+    [
+        ("inverse_as_printed", {}, "; refuted as printed"),
+        ("inverse_as_printed", {"verdict": "undecided", "status": "fail"}, "; undecided as printed"),
+        ("misfit", {}, "; malformed as printed"),
+        ("witness", {"verdict": "tested"}, "; contradicted as printed, by a tested witness"),
+        ("witness", {"verdict": "refuted", "status": "fail"}, "; the witness against the printed form is refuted"),
+    ],
+)
+def test_a_mended_headline_says_what_became_of_the_printed_form(original, change, words):
+    mend = claim("gradient") | {"corrects": claim(original)["id"]}
+    assert f"least squares ■ proved in mended form{words}" in page_text(mend, claim(original) | change)
+    assert "proved in mended form" in page_text(mend) and words not in page_text(mend)
+
+
+def test_the_count_of_errata_explains_its_witnesses():
+    shown = page_text(claim("inverse_as_printed"), claim("witness"))
+    assert "1 is known to be wrong" in shown
+    assert "2 statements do not hold as transcribed: the 1 known to be wrong, and 1 contradicted by a witness" in shown
+
+
+def test_a_failure_has_its_place_and_mend_and_a_fallen_theorem_is_named_without_errata():
+    fallen = claim("derivation") | {"role": "theorem", "hints": ["holds if A == A.T"]}
+    top = page_text(fallen, claim("bound")).split("Claims")[0]
+    assert "1 of 2 main theorems does not pass: derivation is refuted." in top
+    assert re.search(rf"Failures .*derivation sample.py:{fallen['line']} .* mend holds if A == A.T", top)
 
 
 def test_a_claim_that_rests_on_a_failed_one_says_so(written):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
+from typing import NamedTuple
 
 from proofcheck.report.fields import Record
 from proofcheck.report.outline import Outline
@@ -14,18 +16,20 @@ _FLAT = 1e-6
 """Margins that differ by less are drawn as one level."""
 
 # The graph, in pixels.
-NODE_HEIGHT = 22
-_ROW, _LANE = 30, 12
-"""The room for a box, and for an edge that passes a column."""
-_GAP = 38
+LINE_HEIGHT = 15
+_BETWEEN, _LANE = 7, 8
+"""The room between two boxes, and for an edge that passes a column."""
+_GAP = 28
 """Between two columns."""
-_CHARACTER = 6.7
-_PADDING = 14
+_CHARACTER = 7.85
+"""The width of one in the graph's type, which is 13 pixels high."""
+_PADDING = 8
 _BORDER = 2
 
-_MARKS = 4
+_MARKS = 2
 """Characters that a box holds beside its label."""
-_LONGEST_LABEL = 34
+_LINE_LENGTH, _MOST_LINES = 13, 4
+"""A name is broken into lines, so that the columns fit a page at full size."""
 _SWEEPS = 8
 """Passes that reorder the columns to uncross the edges."""
 
@@ -54,18 +58,33 @@ class Node:
     """A claim's box or, without a claim, a lane in which an edge passes a column."""
 
     claim: Record | None
-    label: str = ""
+    lines: list[str] = field(default_factory=list)
     x: int = 0
     y: float = 0
     """Of its middle."""
     width: int = 0
 
+    @property
+    def height(self) -> int:
+        return LINE_HEIGHT * len(self.lines) + _PADDING
+
+    @property
+    def room(self) -> int:
+        return self.height + _BETWEEN if self.claim else _LANE
+
+
+class Edge(NamedTuple):
+    """From one column to the next, on the way from a claim to those that use it."""
+
+    path: str
+    arrives: bool
+    users: list[Record]
+
 
 @dataclass
 class Graph:
     nodes: list[Node]
-    edges: list[tuple[str, bool]]
-    """SVG paths from a claim toward one that uses it, each with whether it arrives."""
+    edges: list[Edge]
     width: int
     height: float
 
@@ -100,17 +119,15 @@ def graphs(outline: Outline) -> list[Graph]:
 
 def _laid_out(part: list[str], column: dict[str, int], outline: Outline) -> Graph:
     places = {(key, column[key]): Node(outline.by_id[key], _label(outline.by_id[key]["name"])) for key in part}
-    links: dict[tuple[Node, Node], None] = {}
+    links: dict[tuple[Node, Node], list[Record]] = defaultdict(list)
     for key in part:
         for used in outline.uses[key]:
             # The edges that leave one claim share their lanes.
             end = places[key, column[key]]
             for step in range(column[key] - 1, column[used] - 1, -1):
-                joined = (used, step) in places
                 start = places.setdefault((used, step), Node(None))
-                links[start, end], end = None, start
-                if joined:
-                    break
+                links[start, end].append(outline.by_id[key])
+                end = start
     columns: list[list[Node]] = [[] for _ in range(max(column[key] for key in part) + 1)]
     for (_, step), node in places.items():
         columns[step].append(node)
@@ -118,11 +135,12 @@ def _laid_out(part: list[str], column: dict[str, int], outline: Outline) -> Grap
 
     x = _BORDER
     for nodes in filter(None, columns):
-        width = round(_CHARACTER * (max(len(node.label) for node in nodes) + _MARKS)) + _PADDING
+        longest = max((len(line) for node in nodes for line in node.lines), default=0)
+        width = round(_CHARACTER * (longest + _MARKS)) + _PADDING
         for node in nodes:
             node.x, node.width = x, width
         x += width + _GAP
-    edges = [(_edge(start, end), end.claim is not None) for start, end in links]
+    edges = [Edge(_edge(start, end), end.claim is not None, users) for (start, end), users in links.items()]
     return Graph([node for node in places.values() if node.claim], edges, x - _GAP + _BORDER, height)
 
 
@@ -132,7 +150,7 @@ def _arrange(columns: list[list[Node]], links: list[tuple[Node, Node]]) -> int:
     for start, end in links:
         after[start].append(end)
         before[end].append(start)
-    heights = {id(nodes): sum(_ROW if node.claim else _LANE for node in nodes) for nodes in columns}
+    heights = {id(nodes): sum(node.room for node in nodes) for nodes in columns}
     tallest = max(heights.values())
     for sweep in range(_SWEEPS + 1):
         near = after if sweep % 2 else before
@@ -140,13 +158,17 @@ def _arrange(columns: list[list[Node]], links: list[tuple[Node, Node]]) -> int:
             nodes.sort(key=lambda node: fmean([other.y for other in near[node]] or [node.y]))
             top = (tallest - heights[id(nodes)]) / 2
             for node in nodes:
-                room = _ROW if node.claim else _LANE
-                node.y, top = top + room / 2, top + room
+                node.y, top = top + node.room / 2, top + node.room
     return tallest
 
 
-def _label(name: str) -> str:
-    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+def _label(name: str) -> list[str]:
+    lines = [""]
+    for word in re.findall(rf"[^_]{{1,{_LINE_LENGTH}}}_?|_", name):
+        if lines[-1] and len(lines[-1] + word) > _LINE_LENGTH:
+            lines.append("")
+        lines[-1] += word
+    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 2], "…", lines[-1]]
 
 
 def _edge(start: Node, end: Node) -> str:

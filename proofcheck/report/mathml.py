@@ -7,9 +7,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -26,10 +30,31 @@ _OPERATOR_NAME = re.compile(r"\\operatorname\*?\s*\{((?:[a-zA-Z\d\s-]|\\[,;:! ])
 _OPENING, _CLOSING, _BARS = "([{⟨", ")]}⟩", "|‖∥"
 _ARROWS, _RELATIONS, _SIGNS, _WORDS = tuple("⟹⟺"), tuple("=≠≤≥<>⪰≻⊆∈"), tuple("+−"), ("and", "or")
 _ANY = _ARROWS + _RELATIONS + _SIGNS + _WORDS
-_BREAKS = ((_ARROWS, 0), (_WORDS, 0), (_RELATIONS, 0), (_SIGNS, 0), (_ANY, 1), (_ANY, 2))
-"""Where a line may break, the best first: before these signs, inside at most so many brackets."""
-_SHORT, _WIDE = 16, 60
-"""In elements: a row with fewer than the first is never broken, and brackets around more than the second are."""
+_PRODUCTS = tuple("⊗⊙⋅·")
+_FACTOR = "factor"
+"""Stands for the sign that a product does not write."""
+_SHORT, _LONG, _WIDE = 16, 30, 40
+"""In elements and letters: a row with fewer than the first is never broken, one with fewer than the second only at its
+outer signs, and a group with more than the third is opened up."""
+
+
+class _Break(NamedTuple):
+    """Before these signs, inside at most so many brackets, in a row of at least this size."""
+
+    signs: tuple[str, ...]
+    deepest: float = 0
+    shortest: int = _SHORT
+
+
+_BREAKS = (
+    *map(_Break, (_ARROWS, _WORDS, _RELATIONS, _SIGNS)),
+    _Break((_FACTOR,), 0, _LONG),
+    _Break(_ANY, 1),
+    _Break(_ANY, 2),
+    _Break(_ANY, inf, _LONG),
+    _Break((_FACTOR,), inf, _LONG),
+)
+"""Where a line may break, the best first."""
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _SCRIPTS = ("msub", "msup", "msubsup", "munderover")
 _LONGEST = 20_000
@@ -50,44 +75,85 @@ def mathml(latex: str, display: bool = False) -> Markup:
     return Markup(_wrapping(_loosened(row), '<math displaystyle="true">' if display else "<math>", _BREAKS))
 
 
+def as_read(latex: str, display: bool = False) -> str:
+    """The characters that the formula shows, in their order."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", mathml(latex, display))).split())
+
+
 def _operator_name(command: re.Match[str]) -> str:
     """latex2mathml knows neither the star, nor a name that is more than letters."""
     name = re.sub(r"\\[,;: ]", "\N{THIN SPACE}", re.sub(r"(?<!\\)\s|\\!", "", command[1]))
     return rf"\operatorname{{{name}}}" if name.isalpha() else rf"\mathop{{\text{{{name}}}}}"
 
 
-def _loosened(row: Element) -> list[Element]:
-    """The row, with wide groups in tall brackets opened up, since a group cannot break."""
+def _size(row: Iterable[Element]) -> int:
+    return sum(len(part.text or "") or 1 for element in row for part in element.iter())
+
+
+def _loosened(row: Iterable[Element]) -> list[Element]:
+    """The row, with its wide groups opened up, since a group cannot break. A script stays on the closing bracket."""
     found = []
     for element in row:
-        bracketed = element.tag == "mrow" and len(element) > 2 and element[0].get("fence") == "true"
-        if bracketed and len(list(element.iter())) > _WIDE and element.find(".//mtable") is None:
-            for bracket in (element[0], element[-1]):
-                bracket.set("stretchy", "false")
-            found += _loosened(element)
-        else:
+        group = element[0] if element.tag in ("msub", "msup", "msubsup") and len(element) else element
+        if group.tag != "mrow" or _size([group]) <= _WIDE or _holds_a_table(group):
             found.append(element)
+            continue
+        for bracket in group.findall("mo[@fence]"):
+            bracket.set("stretchy", "false")
+        inside = _loosened(group)
+        if group is not element:
+            element[0], inside[-1] = inside[-1], element
+        found += inside
     return found
 
 
-def _wrapping(row: list[Element], opening: str, breaks: tuple[tuple[tuple[str, ...], int], ...]) -> str:
+def _holds_a_table(group: Element) -> bool:
+    """Its brackets must stay as tall as the table."""
+    return group.find(".//mtable") is not None
+
+
+def _wrapping(row: list[Element], opening: str, breaks: tuple[_Break, ...]) -> str:
     """Boxes within boxes, so that a line breaks at the loosest sign that will do."""
-    if not breaks or sum(len(list(element.iter())) for element in row) < _SHORT:
+    if not breaks or _size(row) < _SHORT:
         # The blank keeps a leading sign an infix.
         blank = "<mi></mi>" if row and row[0].tag == "mo" and row[0].get("form") == "infix" else ""
-        return f"{opening}{blank}{''.join(map(_written, row))}</math>"
-    pieces: list[list[Element]] = [[]]
-    depth, (signs, deepest) = 0, breaks[0]
-    for element in row:
-        core = element.text.strip() if element.tag == "mtext" and element.text else _core(element)
-        if core in signs and depth <= deepest and element.get("form") != "prefix" and pieces[-1]:
-            element.set("form", "infix")
-            pieces.append([])
-        if element.tag != "mtext" and core in tuple(_OPENING + _CLOSING):
-            depth += 1 if core in _OPENING else -1
-        pieces[-1].append(element)
+        # Firefox stretches a bracket only within an explicit row.
+        return f"{opening}<mrow>{blank}{''.join(map(_written, row))}</mrow></math>"
+    pieces = _pieces(row, breaks[0]) if _size(row) >= breaks[0].shortest else [row]
     boxes = [_wrapping(piece, opening, breaks[1:]) for piece in pieces]
     return boxes[0] if len(boxes) == 1 else "".join(f"<span>{box}</span>" for box in boxes)
+
+
+def _pieces(row: list[Element], rule: _Break) -> list[list[Element]]:
+    pieces, depth = [[row[0]]], 0
+    for before, element in pairwise(row):
+        depth += (_core(before) in tuple(_OPENING)) - (_core(before) in tuple(_CLOSING))
+        sign = element.text.strip() if element.tag == "mtext" and element.text else _core(element)
+        if depth <= rule.deepest:
+            if sign in rule.signs and element.get("form") != "prefix":
+                element.set("form", "infix")
+                pieces.append([])
+            elif _FACTOR in rule.signs and _starts_a_factor(before, element):
+                pieces.append([])
+        pieces[-1].append(element)
+    return pieces
+
+
+def _starts_a_factor(before: Element, element: Element) -> bool:
+    """No function is parted from its argument, no sign from its operand, and no table from its brackets."""
+    start = _core(element)
+    if start in (*_CLOSING, *_BARS, *_ANY, *",.;:!/'′") or "mtable" in (before.tag, element.tag):
+        return False
+    if start in _PRODUCTS:
+        element.set("form", "infix")
+        return True
+    last = before[0] if before.tag in _SCRIPTS and len(before) else before
+    if last.tag == "mrow" and len(last):
+        last = last[-1]
+    if last.tag == "mtext":
+        return (last.text or "")[-1:].isspace()
+    is_indexed_letter = before.tag in _SCRIPTS and last.tag == "mi" and len(start) == len(_core(last)) == 1
+    return _core(last) in (*_CLOSING, ",") or (is_indexed_letter and start.isalpha())
 
 
 def _core(element: Element) -> str:
@@ -135,6 +201,7 @@ def _mend(parent: Element) -> None:
         if parent.tag == "mover" and element.tag == "mo":
             parent.set("accent", "true")
     if parent.tag in ("mrow", "mtd"):
+        _group_tables(parent)
         for before, element in zip([None, *parent], parent, strict=False):
             operand = before is not None and (before.tag != "mo" or before.text in tuple(_CLOSING + _BARS))
             if element.tag == "mo" and element.text in ("−", "+") and not operand:
@@ -158,6 +225,22 @@ def _group_base(scripted: Element) -> None:
     base.extend(scripted[: -2 if scripted.tag in ("msubsup", "munderover") else -1])
     if len(base) > 1:
         scripted[: len(base)] = [base]
+
+
+def _group_tables(row: Element) -> None:
+    """A matrix and its brackets become a group, so that no other bracket of the row grows to its height."""
+    if len(row) <= 3:
+        return
+    for place in range(len(row) - 2, 0, -1):
+        three = row[place - 1 : place + 2]
+        is_table = [element.tag for element in three] == ["mo", "mtable", "mo"]
+        if is_table and three[0].text in tuple(_OPENING + _BARS) and three[2].text in tuple(_CLOSING + _BARS):
+            group = Element("mrow")
+            group.extend(three)
+            row[place - 1 : place + 2] = [group]
+    for bracket in row.iterfind("mo") if row.find("mtable") is None else ():
+        if bracket.text in tuple(_OPENING + _CLOSING + _BARS) and bracket.get("fence") != "true":
+            bracket.attrib.setdefault("stretchy", "false")
 
 
 def _written(element: Element) -> str:

@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 
 from proofcheck.judge.result import PASSES
 from proofcheck.report.fields import VERDICTS, Record
-from proofcheck.report.wording import as_printed, counted, is_witness, listed
+from proofcheck.report.wording import as_printed, counted, is_witness, listed, tally
 
 _LONGEST_SLUG = 80
 
@@ -81,6 +81,16 @@ class Outline:
         original = self.original(claim)
         return f"{claim['verdict']} in mended form" + (f"; {as_printed(original)}" if original else "")
 
+    def beneath(self, claim: Record) -> list[Record]:
+        """The claims that this one rests on, at any depth."""
+        found: dict[str, Record] = {}
+        waiting = list(self.uses[claim["id"]])
+        for key in waiting:
+            if key not in found:
+                found[key] = self.by_id[key]
+                waiting += self.uses[key]
+        return list(found.values())
+
     def rests_on_failed(self, claim: Record) -> Record | None:
         """A claim under this one, at any depth, that does not pass."""
         weakest = self._weakest.get(claim["id"])
@@ -95,8 +105,7 @@ class Outline:
             return f"{which or 'The main theorem'} {'does' if count == 1 else 'do'} not pass: {fates}."
         if not self.theorems:
             return ""
-        verdicts = Counter(claim["verdict"] for claim in self.theorems)
-        remarks = [listed(f"{verdicts[verdict]} {verdict}" for verdict in PASSES if verdicts[verdict])]
+        remarks = [tally(self.theorems)]
         for words, holds in (
             ("in mended form", lambda claim: claim["corrects"]),
             ("in a narrower form", lambda claim: claim["covers"]),

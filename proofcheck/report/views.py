@@ -15,14 +15,15 @@ from markupsafe import Markup
 
 from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.display.printable import printable
-from proofcheck.report import drawings, figures, findings, paper_view, wording
+from proofcheck.report import drawings, figures, findings, paper_view, search_words, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
 from proofcheck.report.outline import Outline, split_source
 from proofcheck.report.paper_view import PaperView
 from proofcheck.report.plain import caveats
 
-_ASSETS = ("page.css", "page.js")
+_SCRIPTS = ("common", "overflow", "unpacking", "search", "graph", "history")
+"""Each may use those before it."""
 _LARGE = 200
 """Above so many claims, each is typeset only as it nears the screen, out of reach of the browser's own search."""
 
@@ -32,7 +33,9 @@ class Markdown(str):
 
 
 def html(document: Record) -> str:
-    style, script = (files("proofcheck.report").joinpath("templates", name).read_text("utf-8") for name in _ASSETS)
+    templates = files("proofcheck.report") / "templates"
+    style = (templates / "page.css").read_text("utf-8")
+    script = "\n".join((templates / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     return (
         _environment(True)
         .get_template("paper.html" if document.get("papers") else "index.html")
@@ -70,7 +73,7 @@ def _environment(for_html: bool) -> Environment:
         "finding_of": findings.of_claim,
         "comment_line": findings.comment_line,
     }
-    environment.globals["drawings"] = drawings
+    environment.globals |= {"drawings": drawings, "search_words": search_words}
     environment.filters |= {
         "mathml": mathml,
         "matrix": matrix_latex,

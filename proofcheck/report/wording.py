@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
@@ -65,6 +65,19 @@ def summary(document: Record) -> str:
     parts.append({0: "none fails", 1: "1 fails"}.get(failing, f"{failing:,} fail"))
     unloaded = f" {counted(len(document['errors']), 'file')} did not load." if document["errors"] else ""
     return f"{counted(len(document['claims']), 'claim')}: {listed(parts)}.{unloaded}"
+
+
+def tally(records: Iterable[Record]) -> str:
+    verdicts = Counter(record["verdict"] for record in records)
+    return listed(f"{verdicts[verdict]:,} {verdict}" for verdict in MEANINGS if verdicts[verdict])
+
+
+def rests_on(beneath: list[Record]) -> str:
+    if not beneath:
+        return "It uses no other claim of this report."
+    verdict, *others = {record["verdict"] for record in beneath}
+    verdicts = tally(beneath) if others else f"all {verdict}" if beneath[1:] else verdict
+    return f"It rests on {counted(len(beneath), 'claim')}: {verdicts}."
 
 
 def standing(record: Record) -> str:
