@@ -25,9 +25,9 @@ CUT_OFF = """() => [...document.querySelectorAll("math, pre, .graph")].flatMap((
   const frame = piece.closest("article, li, figure, body"), { left, right } = piece.getBoundingClientRect();
   let box = piece;
   while (box !== frame && getComputedStyle(box).overflowX === "visible") box = box.parentElement;
-  const room = box.getBoundingClientRect();
+  const room = box.getBoundingClientRect(), cue = box.querySelector(":scope > .cue");
   const isCut = box === piece ? box.scrollWidth > box.clientWidth + 1 : left < room.left - 2 || right > room.right + 2;
-  return isCut && right > left ? [{ text: piece.textContent, cue: getComputedStyle(box, "::after").content }] : [];
+  return isCut && right > left ? [{ text: piece.textContent, isMarked: cue?.offsetHeight > 0 }] : [];
 })"""
 
 
@@ -200,7 +200,7 @@ def test_a_formula_is_whole_on_paper_and_on_a_phone_says_where_it_scrolls(opened
         page.wait_for_selector(".cut")
         page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-        assert [piece for piece in page.evaluate(CUT_OFF) if "scroll" not in piece["cue"]] == []
+        assert [piece for piece in page.evaluate(CUT_OFF) if not piece["isMarked"]] == []
 
         page.emulate_media(media="print")
         page.set_viewport_size(A4)

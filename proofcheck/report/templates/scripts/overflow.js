@@ -1,10 +1,17 @@
 // A formula that is cut off reads as complete, and wrong. So whatever scrolls sideways says so.
-const SCROLLERS = ".display, .scroll, .values, .stated, .limit, .proof li, pre";
+const SCROLLERS = ".display, .scroll, .values, .stated, .limit, .proof li, details p, pre";
+
+function mark(box, isCut) {
+  if (box.classList.contains("cut") === isCut) return;
+  box.classList.toggle("cut", isCut);
+  if (isCut) box.append(Object.assign(document.createElement("span"), { className: "cue" }));
+  else box.querySelector(":scope > .cue").remove();
+}
 
 const resizing = new ResizeObserver((entries) => {
   const measured = entries.map(({ target }) => [target, target.scrollWidth > target.clientWidth + 1]);
   // The cue changes the height, which an observer must not do within its own frame.
-  requestAnimationFrame(() => measured.forEach(([box, isCut]) => box.classList.toggle("cut", isCut)));
+  requestAnimationFrame(() => measured.forEach(([box, isCut]) => mark(box, isCut)));
 });
 
 function watchForOverflow(within) {
