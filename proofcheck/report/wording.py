@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
@@ -65,6 +65,19 @@ def summary(document: Record) -> str:
     parts.append({0: "none fails", 1: "1 fails"}.get(failing, f"{failing:,} fail"))
     unloaded = f" {counted(len(document['errors']), 'file')} did not load." if document["errors"] else ""
     return f"{counted(len(document['claims']), 'claim')}: {listed(parts)}.{unloaded}"
+
+
+def tally(records: Iterable[Record]) -> str:
+    verdicts = Counter(record["verdict"] for record in records)
+    return listed(f"{verdicts[verdict]:,} {verdict}" for verdict in MEANINGS if verdicts[verdict])
+
+
+def rests_on(beneath: list[Record]) -> str:
+    if not beneath:
+        return "It uses no other claim of this report."
+    verdict, *others = {record["verdict"] for record in beneath}
+    verdicts = tally(beneath) if others else f"all {verdict}" if beneath[1:] else verdict
+    return f"It rests on {counted(len(beneath), 'claim')}: {verdicts}."
 
 
 def standing(record: Record) -> str:
@@ -180,6 +193,26 @@ def step_label(record: Record, position: int) -> str:
     return "ends" if 1 < position == len(record["steps"]) else f"step {position}"
 
 
-def errata(count: int) -> str:
-    verb = "does" if count == 1 else "do"
-    return f"{counted(count, 'statement')} {verb} not hold as transcribed; a slip may be the transcription's own."
+def errata(count: int, witnesses: int = 0) -> str:
+    """A witness passes, so the summary counts fewer claims as known to be wrong than there are errata."""
+    opening = f"{counted(count, 'statement')} {'does' if count == 1 else 'do'} not hold as transcribed"
+    if not witnesses:
+        return f"{opening}; a slip may be the transcription's own."
+    known = [f"the {count - witnesses:,} known to be wrong"] if count > witnesses else []
+    witness = "a witness, which counts" if witnesses == 1 else "witnesses, which count"
+    kinds = ", and ".join([*known, f"{witnesses:,} contradicted by {witness} among the claims that pass"])
+    return f"{opening}: {kinds}. A slip may be the transcription's own."
+
+
+def is_witness(record: Record) -> bool:
+    """Whether the claim speaks against a printed sentence, and is not that sentence itself."""
+    return bool(record["printed"]) and not record["expect"]
+
+
+def as_printed(original: Record) -> str:
+    """What became of a statement that another claim corrects."""
+    if not is_witness(original):
+        return f"{original['verdict']} as printed"
+    if original["verdict"] in PASSES:
+        return f"contradicted as printed, by a {original['verdict']} witness"
+    return f"the witness against the printed form is {original['verdict']}"
