@@ -193,7 +193,7 @@ def test_what_narrows_a_verdict_stands_beside_it(written):
 
 def test_errata_come_first_with_counterexample_and_mend(written):
     errata = written["README.md"].split("## Errata")[1].split("\n## ")[0]
-    assert "The main theorems in the files that loaded survive: 1 " in errata
+    assert "The main theorems in the files that loaded survive: 1 " in written["README.md"].split("## Errata")[0]
     assert re.search(r"(?s)`inverse_as_printed`.*It fails at.*bmatrix.*Swap the factors.*Mended, \[`inverse`", errata)
     assert "Every smooth function is unbounded." in errata
 

@@ -77,3 +77,10 @@ def test_what_floats_change_is_left_out():
         if record["status"] == "known-false":
             record["hints"] = ["other"]
     assert pages(other) == pages(sample())
+
+
+def test_a_mend_says_what_was_printed_and_a_failing_theorem_is_named():
+    page = pages(document(claim("inverse") | {"role": "headline"}, claim("inverse_as_printed")))["README.md"]
+    assert "**proved** in mended form; [refuted as printed](#erratum-inverse_as_printed)" in page
+    fallen = pages(document(claim("bound") | {"verdict": "undecided", "status": "fail"}))["README.md"]
+    assert "The main theorem does not pass: bound is undecided." in fallen
