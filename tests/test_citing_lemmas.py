@@ -114,9 +114,9 @@ second = Claim(adjugate(S + u @ u.T) @ u == adjugate(S) @ u, uses=[first, lemma(
     record = json.loads((tmp_path / "out" / "report.json").read_bytes())["claims"][1]
     assert (record["verdict"], record["uses"]) == ("proved", ["paper.py::first"])
     assert record["lemmas"] == ['lemma("adjugate_update", A=S)']
-    for view in ("README.md", "index.html"):
+    for view, name in (("README.md", "adjugate_update"), ("index.html", "the adjugate after an update")):
         shown = (tmp_path / "out" / view).read_text(encoding="utf-8")
-        assert "adjugate_update" in shown
+        assert name in shown
         assert "not in this run" not in shown
     (certificate,) = (tmp_path / "out" / "certificates").glob("*second*")
     assert commands.call(tmp_path, "verify", str(certificate)).returncode == 0

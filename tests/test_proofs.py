@@ -50,7 +50,7 @@ def certificate_of(goal, lemmas=()):
 
 def proof_of(claim, *lemmas):
     certificate = certificate_of(claim.goal, [certificate_of(lemma.goal) for lemma in lemmas])
-    return certificate and accept(json.loads(json.dumps(certificate)), claim.goal)
+    return certificate and accept(json.loads(json.dumps(certificate)), claim.goal, (), [lemma.goal for lemma in lemmas])
 
 
 @pytest.mark.parametrize("name", PAIRS)

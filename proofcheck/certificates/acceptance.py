@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from proofcheck.core.certificates import decode, replay, spelled_out
 from proofcheck.core.lowering import Sequent
-from proofcheck.core.terms import require
-from proofcheck.display.proofs import derivation
+from proofcheck.core.terms import Term, require
+from proofcheck.display.proofs import derivation, without_lines
 
 
-def accept(certificate: dict[str, Any], goal: Sequent, premises: Sequence[Sequent] = ()) -> dict[str, Any]:
-    """The `lines` of the derivation and the `hypotheses` that it uses. Raises `Rejected`."""
+def accept(
+    certificate: dict[str, Any],
+    goal: Sequent,
+    premises: Sequence[Sequent] = (),
+    lemmas: Sequence[Sequent] = (),
+    names: Mapping[Term, str] | None = None,
+) -> dict[str, Any]:
+    """The `lines` of the derivation and the `hypotheses` that it uses. Raises `Rejected`.
+
+    The `lemmas` that the prover was offered, and the author's `names` for parts of the goal, only serve the reader.
+    """
     stored = decode(certificate)
     require(stored.goal == spelled_out(goal), "it is the certificate of another claim")
     require(stored.premises == tuple(map(spelled_out, premises)), "it rests on other premises")
-    context, proof = replay(stored), stored.proof
-    if premises:
-        require(proof.op == "suppose", "it does not start from its premises")
-        context, proof = context.assuming(proof.args[0]), proof.args[1]
-    return derivation(stored.goal, proof, context)
+    context = replay(stored)
+    require(not premises or stored.proof.op == "suppose", "it does not start from its premises")
+    try:
+        return derivation(stored, context, goal, lemmas, names or {})
+    except Exception as error:  # The kernel has accepted it, and nothing rests on the lines.
+        return without_lines(goal, error)

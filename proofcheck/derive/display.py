@@ -12,6 +12,7 @@ from proofcheck.core.printing import text
 from proofcheck.core.terms import Term, memoised, subterms
 from proofcheck.derive.differentiation import Differentiator
 from proofcheck.derive.fractions import Quotient
+from proofcheck.display.latex import latex
 from proofcheck.display.lettering import lettered
 from proofcheck.semantics.goal import Goal
 
@@ -30,6 +31,7 @@ def first_derivative(goal: Goal, evaluate: Differentiator) -> dict[str, Any] | N
             corner = [[_abridged(entry) for entry in row] for row in matrix[:side, :side]]
             return {
                 "of": text(part),
+                "of_latex": latex(part),
                 "sizes": dict(evaluate.sizes),
                 "shape": list(matrix.shape),
                 "terms": len(matrix[0, 0].top),

@@ -7,64 +7,97 @@ from fractions import Fraction
 from functools import cache, reduce
 
 from proofcheck.core.signature import is_scalar, shape
-from proofcheck.core.sizes import canonical, is_size
+from proofcheck.core.sizes import canonical, is_size, size_polynomial
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, fingerprint, node, number
 
 Factors = frozenset[tuple[Term, int]]
-"""Scalars with their exponents."""
+"""Scalars with their exponents, and at most one matrix."""
 Polynomial = dict[Factors, Fraction]
 
 
-def by_hand(formula: Term, written: Container[Term]) -> Term:
-    """No bracket is multiplied out, and what the claim has written stays as it is."""
+def by_hand(formula: Term, written: Container[Term], nonzero: Container[Term], named: Container[Term]) -> Term:
+    """No bracket is multiplied out, what the claim has written stays as it is, and only what is not zero cancels."""
 
     @cache
     def visit(term: Term) -> Term:
         if term in written or term.op in (*SYMBOLS, "number"):
             return term
-        if is_size(term):
+        if is_linear_size(term):
             return canonical(term)
-        if term.op in ("add", "neg", "mul", "div", "inv", "matmul") and _is_arithmetic(term):
-            return _as_term(_with_squares(collected(term)))
+        if term.op in ("add", "neg", "mul", "div") or (term.op in ("inv", "matmul") and _is_arithmetic(term)):
+            return _as_term(_with_squares(collected(term)), term)
+        if term.op in ("eq", "le", "lt") and (moved := without_minus(term)):
+            return moved
         return _as_length(term.with_args(*map(visit, term.args)))
+
+    def without_minus(relation: Term) -> Term | None:
+        """`b <= a` for `0 <= a - b`."""
+        if all(side.op == "neg" for side in relation.args):
+            return relation.with_args(*[visit(side.args[0]) for side in relation.args[::-1]])
+        for zero, other in (relation.args, relation.args[::-1]):
+            if (zero is ZERO or zero.op == "zeros") and other.op == "add" and other not in written:
+                terms = _with_squares(collected(other))
+                added = {factors: value for factors, value in terms.items() if value > 0}
+                taken = {factors: -value for factors, value in terms.items() if value < 0}
+                sides = [_as_term(added, other), _as_term(taken, other)]
+                return relation.with_args(*(sides if other is relation.args[0] else sides[::-1]))
+        return None
 
     def collected(term: Term) -> Polynomial:
         found: Polynomial = {}
-        for sign, summand in _summands(term, 1):
-            value, powers = Fraction(sign), dict[Term, int]()
-            for base, exponent in _factors(summand, 1):
-                for factor, count in _factors(visit(base), exponent):
-                    if factor.op == "number" and (factor.data or count > 0):
+        for sign, summand in _summands(term, 1, named):
+            value, powers = Fraction(sign), dict[tuple[Term, bool], int]()
+            for base, exponent in _factors(summand, 1, named):
+                for factor, count in _factors(visit(base), exponent, named):
+                    if factor.op == "zeros" and count > 0:
+                        value = Fraction()
+                    elif factor.op == "number" and (factor.data or count > 0):
                         value *= Fraction(factor.data) ** count
                     else:
-                        powers[factor] = powers.get(factor, 0) + count
-            _add(found, frozenset(pair for pair in powers.items() if pair[1]), value)
+                        key = factor, count > 0 or factor in nonzero
+                        powers[key] = powers.get(key, 0) + count
+            _add(found, frozenset((factor, count) for (factor, _), count in powers.items() if count), value)
         return found
 
     return visit(formula)
+
+
+def is_linear_size(term: Term) -> bool:
+    """Only these are shorter in their normal form: `(t + 1) * (t + 3)` is not."""
+    return is_size(term) and all(len(atoms) < 2 for atoms in size_polynomial(term))
+
+
+def factors_of(scalar: Term) -> list[Term]:
+    return [factor for factor, _ in _factors(scalar, 1, ())]
 
 
 def _is_arithmetic(term: Term) -> bool:
     return all(map(is_scalar, term.args))
 
 
-def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
-    if term.op == "add":
-        yield from (each for arg in term.args for each in _summands(arg, sign))
+def _summands(term: Term, sign: int, named: Container[Term]) -> Iterator[tuple[int, Term]]:
+    if term in named:
+        yield sign, term
+    elif term.op == "add":
+        yield from (each for arg in term.args for each in _summands(arg, sign, named))
     elif term.op == "neg":
-        yield from _summands(term.args[0], -sign)
+        yield from _summands(term.args[0], -sign, named)
     else:
         yield sign, term
 
 
-def _factors(term: Term, exponent: int) -> Iterator[tuple[Term, int]]:
+def _factors(term: Term, exponent: int, named: Container[Term]) -> Iterator[tuple[Term, int]]:
+    """All but one of them at most are scalars."""
     op, args = term.op, term.args
     signs = {"mul": (1, 1), "matmul": (1, 1), "div": (1, -1), "inv": (-1,), "neg": (1,)}.get(op)
-    if signs and len(signs) == len(args) and _is_arithmetic(term):
+    if term in named:
+        yield term, exponent
+    elif signs and len(signs) == len(args) and (op in ("mul", "div", "neg") or _is_arithmetic(term)):
         yield from [(number(-1), exponent)] * (op == "neg")
-        yield from (each for arg, sign in zip(args, signs, strict=True) for each in _factors(arg, sign * exponent))
-    elif op == "power" and args[1].op == "number" and args[1].data == int(args[1].data):
-        yield from _factors(args[0], exponent * int(args[1].data))
+        for arg, sign in zip(args, signs, strict=True):
+            yield from _factors(arg, sign * exponent, named)
+    elif op == "power" and args[1].op == "number" and args[1].data == int(args[1].data) and is_scalar(term):
+        yield from _factors(args[0], exponent * int(args[1].data), named)
     else:
         yield term, exponent
 
@@ -92,6 +125,8 @@ def _with_squares(polynomial: Polynomial) -> Polynomial:
         for product in [factor for factor, exponent in factors if factor.op == "inner" and exponent == 1]:
             for a, b in (product.args, product.args[::-1]):
                 first, second, whole = (factors - {(product, 1)} | {(node("fro", each), 2)} for each in (a, b, a - b))
+                if any((node("fro", each), 2) in factors for each in (a, b, a - b)):
+                    continue
                 if factors in polynomial and polynomial[factors] == -2 * polynomial.get(first, 0):
                     del polynomial[factors]
                     _add(polynomial, whole, value := polynomial.pop(first))
@@ -99,14 +134,19 @@ def _with_squares(polynomial: Polynomial) -> Polynomial:
     return polynomial
 
 
-def _as_term(polynomial: Polynomial) -> Term:
+def _as_term(polynomial: Polynomial, like: Term) -> Term:
     """The terms that are added come before those that are taken away."""
     ordered = sorted(polynomial.items(), key=lambda pair: pair[1] < 0)
     terms = [_as_fraction(factors, value) for factors, value in ordered]
-    return reduce(Term.__add__, terms) if terms else ZERO
+    return reduce(Term.__add__, terms) if terms else ZERO if is_scalar(like) else node("zeros", *shape(like))
 
 
 def _as_fraction(factors: Factors, value: Fraction) -> Term:
+    for matrix in (base for base, _ in factors if not is_scalar(base)):
+        scale = _as_fraction(factors - {(matrix, 1)}, abs(value))
+        scaled = matrix if scale is ONE else scale * matrix
+        return scaled if value > 0 else -scaled
+
     def product(coefficient: int, sign: int) -> Term:
         own = sorted(factors, key=lambda pair: (pair[0].depth, str(pair[0].data), fingerprint(pair[0])))
         counts = [(base, sign * exponent) for base, exponent in own if sign * exponent > 0]

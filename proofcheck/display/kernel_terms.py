@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Mapping
 from functools import reduce
 
-from proofcheck.core.kernel.formulas import is_negation
+from proofcheck.core.kernel.formulas import TRUE, is_negation
 from proofcheck.core.kernel.rules import Context, Sign
 from proofcheck.core.lowering import Sequent
 from proofcheck.core.printing import Printer
-from proofcheck.core.signature import is_scalar
+from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ONE, ZERO, Term, bind, node, number, rewrite, subterms
 
@@ -19,8 +20,8 @@ _INDEX_LETTERS = {"#": "a", "%": "b", "~": "t"}
 class RangePrinter(Printer):
     """Shows the range of each index that the claim itself does not have."""
 
-    def __init__(self, goal: Sequent) -> None:
-        super().__init__()
+    def __init__(self, goal: Sequent, names: Mapping[Term, str]) -> None:
+        super().__init__(names)
         self.declared = set(subterms(goal.statement, *goal.given))
 
     def template(self, term: Term) -> str:
@@ -32,6 +33,72 @@ class RangePrinter(Printer):
 
 def readable(formula: Term) -> Term:
     return rewrite(formula, lambda term: _plainer(_written(term)))
+
+
+def as_on_paper(term: Term, named: Container[Term]) -> Term:
+    """One node of a proof, whose arguments are done. A product that has a name stays whole."""
+    term = _in_the_claims_words(_without_negations(_written(term)))
+    if term.op == "matmul" and term.args[1] in named and term.args[0].op != "eye":
+        return term
+    return _plainer(term)
+
+
+def is_bookkeeping(formula: Term) -> bool:
+    """Whether it only says that expectations converge."""
+    if formula.op in ("for_all", "bind", "implies"):
+        return is_bookkeeping(formula.args[-1])
+    return all(map(is_bookkeeping, formula.args)) if formula.op == "and" else formula.op in ("converges", "agrees")
+
+
+def _without_negations(term: Term) -> Term:
+    if term.op == "implies" and term.args[0].op == "not":
+        return node("or", term.args[0].args[0], term.args[1])
+    if term.op == "implies" and term.args[0] is TRUE:
+        return term.args[1]
+    return _opposite(term.args[0]) if term.op == "not" else term
+
+
+def _opposite(formula: Term) -> Term:
+    op, args = formula.op, formula.args
+    if op in ("le", "lt"):
+        return node("lt" if op == "le" else "le", *args[::-1])
+    if op in ("eq", "ne"):
+        return node("ne" if op == "eq" else "eq", *args)
+    if op == "invertible":
+        return node("eq", node("det", *args), ZERO)
+    if op == "for_all":
+        return node("exists", bind(args[0].args[0], _opposite(args[0].args[1])))
+    if op == "implies":
+        return node("and", args[0], _opposite(args[1]))
+    return args[0] if op == "not" else node("not", formula)
+
+
+def _in_the_claims_words(term: Term) -> Term:
+    op, args = term.op, term.args
+    if op == "and" and any(map(is_bookkeeping, args)):
+        return args[is_bookkeeping(args[0])]
+    if op == "expectation" and (body := args[0].args[1]).op == "indicator":
+        return node("probability", args[0].with_args(args[0].args[0], *body.args), args[1])
+    if op == "sum" and _is_empty(args[0].args[0]):
+        return ZERO if is_scalar(term) else node("zeros", *shape(term))
+    if op == "max" and args[0].args[1].op == "neg":
+        return -node("min", bind(args[0].args[0], args[0].args[1].args[0]))
+    if op == "chain_product" and (length := canonical(args[1] - args[2] + 1)) in (ZERO, ONE):
+        return node("eye", canonical(shape(term)[0])) if length is ZERO else node("member", *args[:2])
+    if op in ("transpose", "trace") and args[0].op == "eye":
+        return args[0] if op == "transpose" else args[0].args[0]
+    if op == "invertible" and is_scalar(args[0]):
+        return node("ne", args[0], ZERO)
+    if op == "power" and args[1] in (ZERO, ONE) and is_scalar(args[0]):
+        return ONE if args[1] is ZERO else args[0]
+    if op == "zeros" and is_scalar(term):
+        return ZERO
+    return args[0] if op == "as_one" else term
+
+
+def _is_empty(index: Term) -> bool:
+    low, high = index.args
+    return (count := canonical(high - low + 1)).op == "number" and count.data <= 0
 
 
 def _written(term: Term) -> Term:

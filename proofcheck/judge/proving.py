@@ -8,7 +8,9 @@ from functools import cached_property
 from time import perf_counter
 from typing import Any
 
+from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation, Claim
+from proofcheck.language.notation import plain_names
 from proofcheck.search.evidence.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
@@ -22,6 +24,8 @@ class Task:
     lemmas: tuple[Task, ...] = ()
     """They are never assumed: only the certificates of those that are proved themselves are passed on."""
     citations: tuple[Citation, ...] = ()
+    names: tuple[tuple[Term, str], ...] = ()
+    """The author's, in which the proof is shown."""
 
     @cached_property
     def _hash(self) -> int:
@@ -38,8 +42,9 @@ def tasks(claim: Claim, known: dict[Claim, list[Task]] | None = None) -> list[Ta
     if claim not in known:
         used = [task for lemma in claim.uses for task in tasks(lemma, known)]
         lines: list[Task] = []
+        names = tuple(plain_names(claim.goal, claim.parts).items())
         for goal in claim.goal.lines() or [claim.goal]:
-            lines.append(Task(goal, (*used, *lines), claim.citations))
+            lines.append(Task(goal, (*used, *lines), claim.citations, names))
         known[claim] = lines
     return known[claim]
 
@@ -78,7 +83,6 @@ class Proofs:
     def _attempted(self, task: Task, premises: tuple[Goal, ...] = ()) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
         from proofcheck.certificates.acceptance import accept
-        from proofcheck.core.terms import Rejected
         from proofcheck.prove.entry import prove
 
         start = perf_counter()
@@ -98,7 +102,8 @@ class Proofs:
         if certificate is None:
             return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)
         try:
-            accepted = accept(certificate, task.goal, outcome.premises)
+            offered = [lemma.goal for lemma in task.lemmas]
+            accepted = accept(certificate, task.goal, outcome.premises, offered, dict(task.names))
         except Rejected as error:
             return Attempt(refusals=(*refusals, disagreement(f"the kernel refuses the prover's certificate ({error})")))
         proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}

@@ -51,9 +51,10 @@ class Result:
     and for `probability=`, `probability`: `draws`, `held`, `claimed`, `error`."""
     derivation: dict[str, Any] | None = None
     """`sizes` (a list of name: value), `residual` ("0") and, if there was one to take, `derivative`:
-    `of` (text), `sizes`, `entries` (a matrix of text) and `latex` (the same)."""
+    `of` (text), `of_latex`, `sizes`, `entries` (a matrix of text) and `latex` (the same)."""
     proof: dict[str, Any] | None = None
-    """`certificate` (versioned JSON), `lines` (each `text`, `latex`, `why`), `hypotheses` (text) and `seconds`."""
+    """`certificate` (versioned JSON), `lines` (see `docs/report-format.md`), `hypotheses`, `hypotheses_latex` and
+    `seconds`. A line cites another claim by its place, `lemma`, among the lines of `uses` and then the claim's own."""
     conditional_proof: dict[str, Any] | None = None
     """The same for a claim that is not proved, and is shown to follow from the claims in `follows_from`."""
     follows_from: tuple[Claim, ...] = ()

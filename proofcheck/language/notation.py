@@ -203,6 +203,14 @@ class Notation:
         return {term: ways.pop() for term, ways in replaced.items() if len(ways) == 1}
 
 
+def plain_names(goal: Goal, named: Mapping[str, Term]) -> dict[Term, str]:
+    """The names that the statement is shown in, but for those that it shows as functions."""
+    if not named:
+        return {}
+    notation = Notation(goal, named)
+    return {term: name for term, name in notation.names.items() if term not in notation.latex.parameters}
+
+
 def _holds_several_sizes(symbol: Term) -> bool:
     return is_size_symbol(symbol) and not is_size(symbol)
 

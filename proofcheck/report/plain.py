@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.display import counterexamples, distributions
+from proofcheck.display import counterexamples, distributions, proof_lines
 from proofcheck.display.printable import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
@@ -57,8 +57,7 @@ def describe(record: Record) -> str:
             add(f"{side} side", *_matrix("", counterexamples.cut_to_size(found["sides"][side])))
     add("hints", *record["hints"])
     if proof := record["proof"] or record["conditional_proof"]:
-        steps = [f"({k}) {line['text']}   [{line['why']}]" for k, line in enumerate(proof["lines"], 1)]
-        add("proof", wording.proof(proof), *steps)
+        add("proof", wording.proof(proof), *proof_lines.as_text(proof["lines"]))
     if record["derivation"]:
         add("derivation", wording.derivation(record["derivation"]))
     if not record["counterexample"]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
+from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.signature import lower
 from proofcheck.display.counterexamples import remarks, typeset
 from proofcheck.judge.checking import working
@@ -14,6 +15,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.language.notation import Formula, Notation
 from proofcheck.language.side_conditions import shown_conditions
 from proofcheck.report.fields import Record, completed
+from proofcheck.report.lemma_names import name_lemmas
 from proofcheck.report.paragraph import paragraph
 from proofcheck.report.plots import plots
 from proofcheck.report.snippet import snippet
@@ -40,6 +42,7 @@ def claim_record(
         **{key: getattr(claim, key) for key in ("title", "source", "note", "covers", "printed", "role", "expect")},
         "uses": [id_of(other) for other in claim.uses],
         "lemmas": [str(citation) for citation in claim.citations],
+        "lemma_titles": list(dict.fromkeys(theorem(citation.name).words for citation in claim.citations)),
         "corrects": claim.corrects and id_of(claim.corrects),
         "statement": notation.formula(claim.goal.statement),
         "given": [notation.formula(hypothesis) for hypothesis in claim.goal.given],
@@ -50,6 +53,7 @@ def claim_record(
         "conditional_proof": result.conditional_proof,
         "steps": [_step(step, notation) for step in result.steps],
     }
+    name_lemmas(record, claim, id_of)
     if result.counterexample:
         record["reproduction"] = _reproduction(record, result, notation)
     return completed(record)

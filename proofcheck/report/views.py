@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.display.printable import printable
+from proofcheck.display.proof_lines import citations
 from proofcheck.report import drawings, figures, findings, paper_view, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
@@ -22,7 +23,7 @@ from proofcheck.report.outline import Outline, split_source
 from proofcheck.report.paper_view import PaperView
 from proofcheck.report.plain import caveats
 
-_ASSETS = ("page.css", "page.js")
+_STYLES, _SCRIPT = ("proof.css", "page.css"), "page.js"
 _LARGE = 200
 """Above so many claims, each is typeset only as it nears the screen, out of reach of the browser's own search."""
 
@@ -32,7 +33,8 @@ class Markdown(str):
 
 
 def html(document: Record) -> str:
-    style, script = (files("proofcheck.report").joinpath("templates", name).read_text("utf-8") for name in _ASSETS)
+    folder = files("proofcheck.report") / "templates"
+    style, script = ("".join((folder / name).read_text("utf-8") for name in names) for names in (_STYLES, [_SCRIPT]))
     return (
         _environment(True)
         .get_template("paper.html" if document.get("papers") else "index.html")
@@ -71,6 +73,7 @@ def _environment(for_html: bool) -> Environment:
         "comment_line": findings.comment_line,
     }
     environment.globals["drawings"] = drawings
+    environment.globals["citations"] = citations
     environment.filters |= {
         "mathml": mathml,
         "matrix": matrix_latex,

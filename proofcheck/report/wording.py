@@ -88,11 +88,12 @@ def settings(document: Record) -> str:
     return ", ".join(parts) + "."
 
 
-def proof(found: Record) -> str:
+def proof(found: Record, *, with_hypotheses: bool = True) -> str:
     used = f"It uses {listed(found['hypotheses'])}." if found["hypotheses"] else "It uses no hypothesis."
+    used = f" {used}" if with_hypotheses else ""
     if found["certificate"].get("premises"):
-        return f"The kernel replayed a certificate that it follows from claims that are not proved. {used}"
-    return f"The kernel replayed a certificate for all sizes, in exact arithmetic. {used}"
+        return f"The kernel replayed a certificate that it follows from claims that are not proved.{used}"
+    return f"The kernel replayed a certificate for all sizes, in exact arithmetic.{used}"
 
 
 def derivation(found: Record, *, with_sizes: bool = True) -> str:
