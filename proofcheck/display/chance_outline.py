@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from proofcheck.budgets.shown_proofs import ShownProof
 from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import subterms
 from proofcheck.display.kernel_terms import is_bookkeeping
@@ -52,6 +53,8 @@ class ChanceOutline(Outline):
         if _theorem(step) in _RULES or not (step.kind is Kind.CLAIM or any(map(is_random, formula.free))):
             return False
         if step.kind is Kind.COMBINED and formula is not self._wanted:
+            if step in self._averaged and formula.op != "eq" and self._grain == 1 and found.lines:
+                return self._fits(formula, ShownProof.LONGEST_LINE)
             has_rules = any(reason.theorem in _RULES for reason in found.reasons)
             is_moment = formula.op == "eq" and formula.args[0].op == "expectation"
             if not (has_rules and is_moment if formula.op == "eq" else has_rules or step in self._averaged):

@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.budgets.shown_proofs import ShownProof
 from proofcheck.core.certificates import Certificate
-from proofcheck.core.kernel.formulas import conjuncts
+from proofcheck.core.kernel.formulas import conjuncts, extent
 from proofcheck.core.kernel.rules import MOST_WORK, Context
 from proofcheck.core.lowering import Sequent
 from proofcheck.core.printing import text
@@ -43,7 +43,7 @@ def derivation(
     last = Step(Kind.COMBINED, written.statement, [*computed, main])
     outline = _outline(formula)(last, letters, wanted)
     for grain in ShownProof.GRAINS:
-        layout = Layout(_concluded(outline.at(grain), wanted), givens.hypotheses)
+        layout = Layout(_concluded(outline.at(grain), wanted, letters), givens.hypotheses)
         if len(layout) <= ShownProof.MOST_LINES:
             break
     used = givens.used_in(outline.steps)
@@ -68,13 +68,18 @@ def _is_pure_algebra(step: Step) -> bool:
     return step.kind in (Kind.COMBINED, Kind.BOTH, Kind.RESTATED) and all(map(_is_pure_algebra, step.sources))
 
 
-def _concluded(last: Line, wanted: Term) -> Line:
+def _concluded(last: Line, wanted: Term, letters: Letters) -> Line:
     """The claim as it was written takes the place of the line that has it in the kernel's words."""
-    said = [line for line in last.sources if line.step.formula is wanted or line.formula is last.formula]
+    written = letters.text(last.formula)
+    spellings = {
+        written,
+        letters.text(letters.tidy(wanted)) if extent(wanted) <= ShownProof.LARGEST_FORMULA else written,
+    }
+    said = [line for line in last.sources if letters.text(line.formula) in spellings]
     if not said or said[-1].step.kind is Kind.GIVEN:
         return last
     others = [line for line in last.sources if line is not said[-1]]
-    is_same = said[-1].formula is last.formula or last.formula.op in _AS_THE_KERNEL_HAS_THEM
+    is_same = letters.text(said[-1].formula) == written or last.formula.op in _AS_THE_KERNEL_HAS_THEM
     if is_same and not any(_rests_on(line, said[-1]) for line in others):
         reasons = list(dict.fromkeys([*said[-1].reasons, *last.reasons]))
         return Line(said[-1].step, last.formula, reasons, [*others, *said[-1].sources], said[-1].blocks)
