@@ -53,7 +53,8 @@ class ChanceOutline(Outline):
         if _theorem(step) in _RULES or not (step.kind is Kind.CLAIM or any(map(is_random, formula.free))):
             return False
         if step.kind is Kind.COMBINED and formula is not self._wanted:
-            if step in self._averaged and formula.op != "eq" and self._grain == 1 and found.lines:
+            is_derived = any(line.step.kind is not Kind.GIVEN for line in found.lines)
+            if step in self._averaged and formula.op != "eq" and self._grain == 1 and is_derived:
                 return self._fits(formula, ShownProof.LONGEST_LINE)
             has_rules = any(reason.theorem in _RULES for reason in found.reasons)
             is_moment = formula.op == "eq" and formula.args[0].op == "expectation"

@@ -20,8 +20,8 @@ _WORK = (Kind.THEOREM, Kind.CLAIM, Kind.COMPUTED, Kind.COMBINED)
 _ARITHMETIC = ("var", "number", "add", "neg", "mul", "div", "power")
 _LOGIC = ("not_le", "not_lt")
 METHODS = {
-    Kind.REFUTED: Reason("contradiction"),
-    Kind.CASES: Reason("cases"),
+    Kind.REFUTED: Reason("a proof by contradiction"),
+    Kind.CASES: Reason("a proof by cases"),
     Kind.INDUCTION: Reason("induction"),
 }
 """These are named even if their blocks are not shown."""
