@@ -50,7 +50,7 @@ class Givens:
                 return Step(Kind.RESTATED, shown, [hypothesis])
         if not formula.free:
             return Step(Kind.RESTATED, shown)
-        is_of_choice = any(formula.free <= symbol.free for symbol in self._choices)
+        is_of_choice = any(symbol in formula.free and formula.free <= symbol.free for symbol in self._choices)
         if shown.op == "for_all" and shown.args[0].args[0] is OUTCOME:
             # Like a hypothesis, it holds at every outcome without saying so.
             shown = shown.args[0].args[1]
