@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from proofcheck.display.markup import as_markdown, matrix_latex
 from proofcheck.display.printable import printable
+from proofcheck.display.proof_lines import citations
 from proofcheck.report import drawings, figures, findings, github, paper_view, search_words, wording
 from proofcheck.report.fields import Record
 from proofcheck.report.mathml import mathml
@@ -22,6 +23,7 @@ from proofcheck.report.outline import Outline, split_source
 from proofcheck.report.paper_view import PaperView
 from proofcheck.report.plain import caveats
 
+_STYLES = ("proof.css", "page.css")
 _SCRIPTS = ("common", "overflow", "unpacking", "search", "graph", "history")
 """Each may use those before it."""
 _LARGE = 200
@@ -36,7 +38,7 @@ class Markdown(str):
 
 def html(document: Record) -> str:
     templates = files("proofcheck.report") / "templates"
-    style = (templates / "page.css").read_text("utf-8")
+    style = "".join((templates / name).read_text("utf-8") for name in _STYLES)
     script = "\n".join((templates / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     return (
         _environment(True)
@@ -85,7 +87,7 @@ def _environment(for_html: bool) -> Environment:
         "finding_of": findings.of_claim,
         "comment_line": findings.comment_line,
     }
-    environment.globals |= {"drawings": drawings, "search_words": search_words}
+    environment.globals |= {"drawings": drawings, "search_words": search_words, "citations": citations}
     environment.filters |= {
         "mathml": mathml,
         "matrix": matrix_latex,
