@@ -18,7 +18,6 @@ SLIPS = [
     (pc.diff(inv(A), A, B) == inv(A) @ B @ inv(A), [], "== -(inv(A) @ B @ inv(A))"),
     (inv(A @ B) == inv(A) @ inv(B), [], "== inv(B) @ inv(A)"),
     ((X @ Z).T == X.T @ Z.T, [], "== Z.T @ X.T"),
-    (fro(gap) >= fro(A) + fro(B), [], "fro(gap) <= fro(A) + fro(B)"),
     ((s + t) ** 3 == s**3 + s**2 * t / 2 + 5 * s * t**2 + t**3, [], "3 * s ** 2 * t + 3 * s * t ** 2"),
     (norm(x + y) <= pc.sqrt(norm(x) ** 2 + norm(y) ** 2), [], "sqrt(2) * sqrt("),
     (fro(X @ Z) ** 2 >= pc.sigma_min(X) ** 2 * fro(Z) ** 2, [], "holds if m >= n"),
@@ -36,6 +35,57 @@ def test_the_mend_is_found_and_every_hint_passes_when_pasted(statement, given, m
         pasted = eval(f"[{hint[len('holds as ') :]}]", NAMES)
         mended = Claim(pasted[0], given) if hint.startswith("holds as") else Claim(statement, given + pasted)
         assert check(mended, engines="test", seed=1, instances=8).passed
+
+
+eta, mu, L = (pc.Scalar(name) for name in ("eta", "mu", "L"))
+run, k = pc.Sequence("run", p), pc.Index("k", 0, p - 1)
+mirror = pc.eye(n) - 2 * x @ x.T
+aside = pc.eye(n) + x @ x.T / (x.T @ x)
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "ending"),
+    [
+        (grad(norm(X @ x) ** 2 / (2 * m), x) == X.T @ X @ x, [], "== X.T @ X @ x / m"),
+        ((s * t) ** 2 + (eta * t) ** 2 == s * t**2 + eta * t**2, [], "== s ** 2 * t ** 2 + eta ** 2 * t ** 2"),
+        (pc.log(s * pc.exp(t)) == pc.log(s + t), [s > 0, t > 0], "== log(s) + t"),
+        (pc.Sum(run[k + 1] - run[k], k) == run[p - 1] - run[0], [], "== run[p] - run[0]"),
+        (x.T @ A @ x == 0, [A.T == A], "holds if A.T == -A, in place of A.T == A"),
+        (X @ pc.pinv(X) == pc.eye(m), [pc.full_rank(X), m >= n], "holds if m <= n, in place of m >= n"),
+        (aside @ aside == aside, [x != 0], "holds with aside = eye(n) - x @ x.T / (x.T @ x)"),
+        (mirror @ mirror == pc.eye(n), [], "holds if norm(x) == 1"),
+    ],
+    ids=["factor", "twice", "bracket", "index", "hypothesis", "sizes", "definition", "unit length"],
+)
+def test_the_first_hint_undoes_the_slip(statement, given, ending):
+    assert check(statement, given, engines="test").hints[0].endswith(ending)
+
+
+def test_a_rate_gets_its_step_size_and_no_sign_that_spoils_it():
+    rate = abs((1 - eta * s) ** 3) <= (1 - eta * mu) ** 3
+    assert check(rate, [mu <= s, s <= L, mu > 0, eta > 0], engines="test").hints == ["holds if eta * L <= 1"]
+
+
+def test_the_opposite_bound_is_reported_and_is_no_hint():
+    result = check(norm(x) * norm(y) <= pc.inner(x, y), engines="test")
+    assert result.reason.endswith("the opposite inequality holds")
+    assert not any(">=" in hint for hint in result.hints)
+
+
+def test_a_step_is_named_and_its_mend_keeps_the_next_step():
+    squares = norm(x) ** 2 + norm(y) ** 2
+    steps = pc.Steps(norm(x + y) ** 2, "<=", squares + norm(x) * norm(y), "<=", (norm(x) + norm(y)) ** 2)
+    hint = check(steps, engines="test").hints[0]
+    assert hint.startswith("step 1 holds as ") and hint.endswith("+ 2 * norm(x) * norm(y)")
+
+
+def test_a_slip_that_is_carried_on_says_which_step_its_mend_breaks():
+    steps = pc.Steps((s + t) ** 2, "==", s * s + s * t + t * t, "==", s**2 + s * t + t**2)
+    assert check(steps, engines="test").hints[0].startswith("at the cost of step 2, step 1 holds as ")
+
+
+def test_a_symmetry_is_not_mended_by_writing_out_the_transpose():
+    assert not any(hint.startswith("holds as") for hint in check((A @ B).T == A @ B, engines="test").hints)
 
 
 def test_no_hint_is_vacuous():

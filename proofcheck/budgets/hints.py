@@ -4,12 +4,18 @@
 class Hints:
     """Looking for the mend of a claim that fails, in the evaluator's units of work."""
 
-    WORK = 24_000
-    """About a quarter of a second: the verdict is known already."""
+    WORK = 36_000
+    """For each kind of mend, about half a second: the verdict is known already."""
+    WORK_ON_A_SECOND_HINT = 10_000
+    """For a hypothesis, once an edit has undone a slip."""
+    FULL_CHECKS = 5
+    """For an edit, and again for a hypothesis. Each may cost as much as a true claim that is not proved."""
     EDITS = 400
-    """Of each kind, plain and bold. A long statement has thousands."""
-    FAILING_BATCHES = 6
+    """Plain ones. A long statement has thousands."""
+    FAILING_BATCHES, OTHER_BATCHES = 6, 3
     """An edit must first survive the rows of these, which is far cheaper than a search."""
+    ROWS_AT_A_GLANCE = 32
+    """Other hypotheses need other draws, and first get one batch of these."""
     GLANCE_BATCHES = 10
     INSTANCES = 12
     """Then it must survive a short survey, and at last pass as a claim with this many instances."""
@@ -22,6 +28,9 @@ class Edits:
 
     PLACES = 80
     """Parts of a statement that are edited, the right side first."""
+    OF_A_KIND = 200
+    PAIRS_OF_A_KIND = 66
+    """All pairs of 12 places, for a slip that was made twice."""
     SWAPS_OF_FACTORS = 28
     """All pairs of 8 factors."""
     SYMBOLS_SWAPPED = 6
@@ -39,6 +48,8 @@ class ClassHints:
 
     WORK = 250_000
     """For a hypothesis, and again for an edit. One that fails where the claim did costs about a hundredth of it."""
+    WORK_ON_SLIPS = 50_000
+    """For a lost factor, an index, a letter or a bracket, and again for a slip in a hypothesis."""
     EDITS = 32
     """Of each kind: other numbers, and slips such as a sign."""
     SETTINGS = 2

@@ -8,69 +8,65 @@ from functools import cached_property, partial
 from typing import Any
 
 from proofcheck.budgets.hints import ChanceHints, Hints
-from proofcheck.core.printing import text
-from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Term
 from proofcheck.judge.chance import ChanceExamination
 from proofcheck.judge.chance_trials import fails_at
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.malformations import misshapen
 from proofcheck.judge.proving import Task
+from proofcheck.judge.ranked_mends import RankedMender
+from proofcheck.judge.step_mends import Step
 from proofcheck.numbers.meter import OutOfWork, at_most, within
 from proofcheck.search.mends import chance, edits
+from proofcheck.search.mends.worth import Loss, Mend
 from proofcheck.semantics.goal import Goal, needs_models
 from proofcheck.semantics.outcomes.reach import varies
 
 
-class ChanceMender:
+class ChanceMender(RankedMender):
     """A variant must survive the counterexamples to all before it, which is far cheaper than a search."""
 
-    def __init__(self, failed: Examination, counterexample: dict[str, Any] | None, names: Mapping[Term, str]) -> None:
-        self.failed, self.goal, self.names = failed, failed.goal, names
-        self.options = replace(failed.options, engines=("test",), instances=Hints.INSTANCES, replay=(), effort=1)
+    def __init__(
+        self,
+        failed: Examination,
+        counterexample: dict[str, Any] | None,
+        names: Mapping[Term, str],
+        step: Step | None = None,
+    ) -> None:
+        super().__init__(failed, names, step)
         self.counterexamples = [counterexample] if counterexample else []
-        self._tried = {self.goal}
-        self._full_checks_left = ChanceHints.FULL_CHECKS * failed.options.effort
-        self._proofs_left = Hints.PROOFS * failed.options.effort
-        self.mended: Term | None = None
-        self.missing: tuple[Term, ...] = ()
+        self._full_checks_left = ChanceHints.FULL_CHECKS * self.effort
+        self._proofs_left = Hints.PROOFS * self.effort
 
-    def hints(self) -> list[str]:
+    def mends(self) -> list[Mend | None]:
         if (malformation := self.failed.malformation) is not None:
-            self._assume([[malformation.mend]] if malformation.mend else [])
-        else:
-            self._assume(chance.missing_laws(self.goal))
-            self._edit(chance.other_constants(self.goal))
-            # A run whose constant is mended is not worth a second proof, for a smaller step that may do as well.
-            if not self.missing and (self.mended is None or not edits.bounds_a_run(self.goal)):
-                self._assume(chance.missing_conditions(self.goal))
-            if not self.missing and self.mended is None:
-                self._edit(chance.other_relations(self.goal))
-        hints = [f"holds if {', '.join(text(new, self.names) for new in self.missing)}"] if self.missing else []
-        return hints if self.mended is None else [*hints, f"holds as {text(self.mended, self.names)}"]
+            return [self._assume([[malformation.mend]] if malformation.mend else [])]
+        assumed = self._assume(chance.missing_laws(self.goal))
+        edited = self._edit(self.by_statements(chance.other_constants(self.goal)))
+        # A run whose constant is mended is not worth a second proof, for a smaller step that may do as well.
+        if assumed is None and (edited is None or not edits.bounds_a_run(self.goal)):
+            assumed = self._assume(chance.missing_conditions(self.goal))
+        if assumed is None and edited is None:
+            edited = self._edit(self.by_statements(chance.other_relations(self.goal)))
+        if assumed is None and self.opposite is None and (edited is None or edited.loss is Loss.THE_FORM):
+            slips = (edit for edit in self.slips.beyond_plain(self.goal.statement) if edit.kind != edits.LESS)
+            # A bound has no measure of sharpness here, and a large enough factor would mend any.
+            is_equation = self.goal.statement.op == "eq"
+            kept = (edit for edit in slips if is_equation or edit.place.is_an_index or edit.kind == "square")
+            edited = self._edit(self.by_edits(kept)) or edited
+        return [assumed, edited]
 
-    def _assume(self, candidates: Iterable[list[Term]]) -> None:
-        given = self.goal.given
-        if found := self._first_to_pass(Goal(self.goal.statement, (*given, *new)) for new in candidates):
-            self.missing = found.given[len(given) :]
+    def _assume(self, candidates: Iterable[list[Term]]) -> Mend | None:
+        return self.first(within(ChanceHints.WORK * self.effort, map(self.assuming, candidates)))
 
-    def _edit(self, statements: Iterable[Term]) -> None:
-        kept = (new for new in statements if not edits.is_idle(new) and new.free == self.goal.statement.free)
-        if found := self._first_to_pass(Goal(new, self.goal.given) for new in kept):
-            self.mended = found.statement
+    def _edit(self, mends: Iterable[Mend]) -> Mend | None:
+        """An author who leaves out independence has mostly assumed it, so an edit comes after that."""
+        found = self.first(within(ChanceHints.WORK * self.effort, mends))
+        return found and found._replace(loss=max(found.loss, Loss.SHARPNESS))
 
-    def _first_to_pass(self, goals: Iterable[Goal]) -> Goal | None:
-        for goal in within(ChanceHints.WORK * self.failed.options.effort, goals):
-            is_new = goal not in self._tried
-            self._tried.add(goal)
-            try:
-                if is_new and min(self._full_checks_left, self._proofs_left) > 0 and self._passes(goal):
-                    return goal
-            except Unsupported:
-                continue
-        return None
-
-    def _passes(self, goal: Goal) -> bool:
+    def holds(self, goal: Goal) -> bool:
+        if min(self._full_checks_left, self._proofs_left) <= 0:
+            return False
         if any(fails_at(goal, stored, self.options.digits) for stored in reversed(self.counterexamples)):
             return False
         if misshapen(goal, self.failed.rng):

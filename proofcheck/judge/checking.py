@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,9 @@ from proofcheck.judge.consequences import with_premises
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
 from proofcheck.judge.proving import Proofs, tasks
+from proofcheck.judge.ranked_mends import RankedMender
 from proofcheck.judge.result import ENGINES, Options, Result
+from proofcheck.judge.step_mends import Step
 from proofcheck.judge.verdicts import of_steps
 from proofcheck.language.claims import Claim
 from proofcheck.language.python.claims import Claim as PythonClaim
@@ -28,9 +30,6 @@ from proofcheck.language.python.claims import collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 from proofcheck.native_output import native_output_dropped
 from proofcheck.semantics.goal import speaks_of_chance
-
-if TYPE_CHECKING:
-    from proofcheck.judge.chance_mends import ChanceMender
 
 _FRAMES_PER_LEVEL = 60
 """Python frames that an engine may need for each level of a term."""
@@ -109,8 +108,10 @@ def examine(
             wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
-                for line in wrong:
-                    _add_hints(line, claim.names())
+                results = [line.result for line in lines]
+                for place, line in enumerate(lines):
+                    if any(line is other for other in wrong):
+                        _add_hints(line, claim.names(), Step(results, place) if claim.goal.lines() else None)
             result = _whole(claim, lines)
             if claim.uses and "prove" in options.engines:
                 result = with_premises(claim, result, shared, passes)
@@ -147,25 +148,27 @@ def _whole(claim: Claim, lines: list[_Line]) -> Result:
     return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
 
 
-def _add_hints(line: _Line, names: dict[Term, str]) -> None:
+def _add_hints(line: _Line, names: dict[Term, str], step: Step | None) -> None:
     result = line.result
     try:
-        mender = _mender(line.examination, result, names)
+        mender = _mender(line.examination, result, names, step)
         result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
+        if mender.opposite is not None:
+            result.reason += "; the opposite inequality holds"
     except Exception as error:
         # The verdict has its own evidence, and stands.
         result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
 
 
-def _mender(failed: Examination, result: Result, names: dict[Term, str]) -> Mender | ClassMender | ChanceMender:
+def _mender(failed: Examination, result: Result, names: dict[Term, str], step: Step | None) -> RankedMender:
     if any(map(speaks_of_chance, (failed.goal.statement, *failed.goal.given))):
         # Only a claim with random symbols loads the search for distributions.
         from proofcheck.judge.chance_mends import ChanceMender
 
-        return ChanceMender(failed, result.counterexample, names)
+        return ChanceMender(failed, result.counterexample, names, step)
     if result.counterexample is not None and any(map(has_model, failed.goal.symbols)):
-        return ClassMender(failed, result.counterexample, names)
-    return Mender(failed, names)
+        return ClassMender(failed, result.counterexample, names, step)
+    return Mender(failed, names, step)
 
 
 def status_of(claim: Claim, result: Result) -> str:

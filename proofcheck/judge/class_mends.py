@@ -4,21 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
 from proofcheck.budgets.hints import ClassHints, Hints
-from proofcheck.core.printing import text
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Term
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.malformations import misshapen
-from proofcheck.numbers.meter import within
+from proofcheck.judge.ranked_mends import RankedMender
+from proofcheck.judge.step_mends import Step
+from proofcheck.numbers.meter import METER, within
+from proofcheck.search.hunt import Hunt
 from proofcheck.search.mends import edits
 from proofcheck.search.mends.classes import missing_hypotheses
+from proofcheck.search.mends.places import ORDERS, length
+from proofcheck.search.mends.slips import LETTER, twice
 from proofcheck.search.mends.worst_cases import Outlook, WorstCases
-from proofcheck.search.tables.refuting import witnesses
+from proofcheck.search.mends.worth import Loss, Mend, is_idle
+from proofcheck.search.tables.refuting import replayed, witnesses
 from proofcheck.semantics.goal import Goal
+from proofcheck.semantics.models.model import Unfit
+from proofcheck.semantics.models.stored import restored
 
 _SHARPNESS_DIGITS = 2
 """Mends whose sides come equally near to this many digits are equally sharp, and the plainer is shown."""
@@ -26,32 +34,38 @@ _BLUNTEST = 0.25
 """A bound with more room than this ratio of its sides leaves is another result, and no mend."""
 
 
-class ClassMender:
+class ClassMender(RankedMender):
     """It keeps the result: a missing class or step size, and the sharpest constant, come before any other edit."""
 
-    def __init__(self, failed: Examination, counterexample: dict[str, Any], names: Mapping[Term, str]) -> None:
-        self.failed, self.goal, self.names = failed, failed.goal, names
-        changes: dict[str, Any] = {"engines": ("test",), "instances": Hints.INSTANCES, "effort": 1}
-        self.options = replace(failed.options, replay=(counterexample,), **changes)
+    def __init__(
+        self, failed: Examination, counterexample: dict[str, Any], names: Mapping[Term, str], step: Step | None = None
+    ) -> None:
+        super().__init__(failed, names, step)
+        self.counterexample = counterexample
+        self.options = replace(self.options, replay=(counterexample,))
         self.worst_cases = WorstCases(self.goal, failed.rng)
-        self._proofs_left = Hints.PROOFS * failed.options.effort
-        self.mended: Term | None = None
-        self.missing: tuple[Term, ...] = ()
+        self._proofs_left = Hints.PROOFS * self.effort
 
-    def hints(self) -> list[str]:
-        statement, given = self.goal.statement, self.goal.given
-        hints = []
-        if assumed := self._first_to_pass(Goal(statement, (*given, new)) for new in missing_hypotheses(self.goal)):
-            self.missing = assumed.given[-1:]
-            hints.append(f"holds if {text(assumed.given[-1], self.names)}")
-        if edited := self._first_to_pass(
-            Goal(new, given) for new in self._statements(boldly=not assumed or statement.op == "eq")
-        ):
-            self.mended = edited.statement
-            hints.append(f"holds as {text(edited.statement, self.names)}")
-        return hints
+    def mends(self) -> Iterator[Mend | None]:
+        work, statement = ClassHints.WORK * self.effort, self.goal.statement
+        assumed = self.first(within(work, (self.assuming([new]) for new in missing_hypotheses(self.goal))))
+        yield assumed
+        boldly = not assumed or statement.op == "eq"
+        edited = self.first(within(work, self._statements(boldly)))
+        if edited is None and boldly:
+            edited = self.first(self._slips())
+        if edited is None and not assumed:
+            yield self.first(self._afforded(self.in_hypotheses()))
+        if edited is None and boldly:
+            edited = self.first(within(work, (mend for mend in self._plain if mend.goal.statement.op != statement.op)))
+        is_looser = edited is not None and statement.op in ORDERS
+        yield edited._replace(loss=max(edited.loss, Loss.SHARPNESS)) if edited and is_looser else edited
 
-    def _statements(self, boldly: bool) -> Iterator[Term]:
+    @cached_property
+    def _plain(self) -> list[Mend]:
+        return list(self.by_edits(islice(edits.plain(self.goal.statement), ClassHints.EDITS)))
+
+    def _statements(self, boldly: bool) -> Iterator[Mend]:
         statement = self.goal.statement
         changed = chain(
             edits.constants_changed(statement),
@@ -62,43 +76,67 @@ class ClassMender:
             () if self.worst_cases.is_linear else edits.times_a_size(self.goal),
         )
         numbers = list(islice(dict.fromkeys(map(edits.tidied, changed)), ClassHints.EDITS))
-        plain = list(islice(edits.edits(self.goal, bold=False), ClassHints.EDITS))
-        if statement.op in edits.ORDERS and self.worst_cases.is_linear:
-            yield from self._sharpest_first([*numbers, *self.worst_cases.with_best_constant()])
+        if self._has_a_sharpness:
+            yield from self._sharpest_first(map(self.edited, [*numbers, *self.worst_cases.with_best_constant()]))
             numbers = []
         if boldly:
-            yield from (new for new in plain if new.op == statement.op)
-            yield from numbers
-            # A bound that is turned around keeps nothing of the result, and an equation that becomes one keeps little.
-            yield from (new for new in plain if new.op != statement.op)
+            yield from (mend for mend in self._plain if mend.goal.statement.op == statement.op)
+            yield from map(self.edited, numbers)
 
-    def _sharpest_first(self, statements: list[Term]) -> list[Term]:
-        goals = [goal for new in statements if self._is_a_claim(goal := Goal(new, self.goal.given))]
+    @property
+    def _has_a_sharpness(self) -> bool:
+        return self.goal.statement.op in ORDERS and self.worst_cases.is_linear
+
+    def _slips(self) -> Iterator[Mend]:
+        """A wrong index or letter, a lost factor, a bracket, a slip in a definition, and last one made twice."""
+        statement = self.goal.statement
+        singles = [edit for edit in self.slips.single(statement) if edit.kind != edits.LESS]
+        singles.sort(key=lambda edit: not (edit.place.is_an_index or edit.kind.startswith(LETTER)))
+        for mends in (self.by_edits(singles), chain(self.in_definitions(), self.by_statements(twice(singles)))):
+            kept = (mend for mend in mends if mend.goal.statement.op == statement.op and mend.loss is Loss.NOTHING)
+            for mend in self._afforded(kept):
+                yield from self._sharpest_first([mend], _BLUNTEST) if self._has_a_sharpness else [mend]
+
+    def _afforded(self, mends: Iterable[Mend]) -> Iterator[Mend]:
+        for mend in within(ClassHints.WORK_ON_SLIPS * self.effort, mends):
+            METER.work += length(mend.goal.statement)
+            yield mend
+
+    def _sharpest_first(self, mends: Iterable[Mend], least_at_any_horizon: float = 0) -> list[Mend]:
         ratios = {
-            goal.statement: [round(ratio, _SHARPNESS_DIGITS) for ratio in self.worst_cases.sharpness(goal)]
-            for goal in goals
+            mend: [round(ratio, _SHARPNESS_DIGITS) for ratio in self.worst_cases.sharpness(mend.goal)]
+            for mend in mends
+            if not is_idle(self.goal.statement, mend.goal.statement) and self._is_hopeful(mend.goal)
         }
         # Where the claim's own sides have no ratio, that of a mend does not measure its room either.
-        least = _BLUNTEST if any(trend.fails for trend in self.worst_cases.trends) else 0
-        kept = [new for new, (largest, _) in ratios.items() if least <= largest <= 1]
+        has_a_ratio = any(trend.fails for trend in self.worst_cases.trends)
+        kept = [
+            mend
+            for mend, (largest, least) in ratios.items()
+            if largest <= 1 and (not has_a_ratio or (largest >= _BLUNTEST and least >= least_at_any_horizon))
+        ]
         return sorted(kept, key=ratios.__getitem__, reverse=True)
 
-    def _is_a_claim(self, goal: Goal) -> bool:
+    def _is_hopeful(self, goal: Goal) -> bool:
         try:
-            return (
-                goal != self.goal
-                and not edits.is_idle(goal.statement)
-                and not misshapen(goal, self.failed.rng)
-                and set(goal.symbols) == set(self.goal.symbols)
-            )
+            is_a_claim = goal != self.goal and set(goal.symbols) == set(self.goal.symbols)
+            return is_a_claim and not misshapen(goal, self.failed.rng) and not self._fails_as_the_claim_did(goal)
         except Unsupported:
             return False
 
-    def _first_to_pass(self, goals: Iterable[Goal]) -> Goal | None:
-        affordable = within(ClassHints.WORK * self.failed.options.effort, goals)
-        return next((goal for goal in affordable if self._is_a_claim(goal) and self._passes(goal)), None)
+    def _fails_as_the_claim_did(self, goal: Goal) -> bool:
+        rng, digits = self.failed.rng, self.options.digits
+        try:
+            modelled, point = restored(goal, self.counterexample)
+        except (KeyError, TypeError, ValueError, Unfit):
+            return replayed(goal, [self.counterexample], rng, digits) is not None
+        hunt = Hunt(modelled.goal, rng, digits, shrink=False)
+        hunt.replay([point])
+        return hunt.findings.is_closed
 
-    def _passes(self, goal: Goal) -> bool:
+    def holds(self, goal: Goal) -> bool:
+        if not self._is_hopeful(goal):
+            return False
         outlook = self.worst_cases.outlook(goal)
         if outlook is Outlook.FAILS:
             return False

@@ -1,171 +1,227 @@
-"""Hints for a claim that fails. Each has passed as a claim of its own, and not vacuously."""
+"""Hints for a claim about matrices that fails. Each has passed as a claim of its own, and not vacuously."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from itertools import islice
-
-import numpy as np
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any
 
 from proofcheck.budgets.hints import Hints
-from proofcheck.core.printing import text
-from proofcheck.core.signature import Unsupported, lower
-from proofcheck.core.terms import Term, subterms
+from proofcheck.core.signature import Unsupported
+from proofcheck.core.terms import Term, node
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.malformations import misshapen
-from proofcheck.numbers.floats import FLOATS
+from proofcheck.judge.ranked_mends import RankedMender
+from proofcheck.judge.step_mends import Step
 from proofcheck.numbers.meter import METER, within
-from proofcheck.numbers.values import FALSE, MALFORMED, TRUE
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.hunt import Hunt
-from proofcheck.search.mends import edits
+from proofcheck.search.mends import assumptions, edits, slips, worth
 from proofcheck.search.mends.fitting import best_constant, fitted, with_constants
+from proofcheck.search.mends.places import ORDERS, Edit, is_dim, is_inside_one_of, length
+from proofcheck.search.mends.samples import Samples, clearly_failing
+from proofcheck.search.mends.worth import Loss, Mend
+from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.search.sampling.sizes import symbol_behind
 from proofcheck.semantics.goal import Goal, about_sizes
-from proofcheck.semantics.indexwise import IndexwiseEvaluator
-from proofcheck.semantics.shapes import may_misfit
+from proofcheck.semantics.shapes import holds_at, may_misfit
 
-_NOISY_SHARE = 0.25
-"""Floats may misjudge this share of the rows on which the claim failed."""
-_CLEAR_FAILURE = -1e-6
-"""A margin below this is no rounding error."""
+_BLUNTEST = 0.6
+"""A bound whose margin is nowhere less, as when one side is always four times the other, is another result."""
+_CLEAR_EXCESS = -1e-3
+_SHARPNESS_DIGITS = 2
+"""Bounds whose mean margins agree to this many digits are equally sharp, and the plainer edit is shown."""
 
 
-class Mender:
-    """Tries one edit of the statement, and one more hypothesis, until a variant passes."""
+class Mender(RankedMender):
+    """Tries an edit of the statement and one more hypothesis; if they give up much, an edit of a hypothesis."""
 
-    def __init__(self, failed: Examination, names: Mapping[Term, str]) -> None:
-        self.failed, self.goal, self.names, self.rng = failed, failed.goal, names, failed.rng
-        self.options = replace(failed.options, engines=("test",), instances=Hints.INSTANCES, replay=(), effort=1)
-        self.budget = Hints.WORK * failed.options.effort
-        batches = [batch for batch in failed.findings.batches if batch.screening.failing.any()]
-        batches.sort(key=lambda batch: -batch.screening.failing[: batch.generic or None].mean())
-        self.batches = batches[: Hints.FAILING_BATCHES]
-        """Those in which plain draws failed most often."""
-        self._evaluators = [IndexwiseEvaluator(FLOATS, batch.sizes, batch.values) for batch in self.batches]
-        self.length = _length(self.goal.statement)
+    def __init__(self, failed: Examination, names: Mapping[Term, str], step: Step | None = None) -> None:
+        super().__init__(failed, names, step)
+        self.rng = failed.rng
+        self.samples = Samples(failed.findings.batches)
+        self.budget = Hints.WORK * self.effort
+        self.length = length(self.goal.statement)
         """Building and looking over an edit is work too."""
-        self._tried: set[Goal] = {self.goal}
-        self.mended: Term | None = None
-        self.missing: tuple[Term, ...] = ()
+        found = failed.findings.counterexample
+        self._counterexamples: list[dict[str, Any]] = [] if found is None else [found.to_json()]
+        self._full_checks_left = Hints.FULL_CHECKS * self.effort
 
-    def hints(self) -> list[str]:
-        malformation = self.failed.malformation
-        if malformation is None:
-            start = METER.work
-            edited = self._edited(self._statements()) or self._edited(self._proved_constants())
-            if edited:
-                # With one hint in hand, the other gets only the work that is left.
-                self.budget -= METER.work - start
-            assumed = self._assumed(self._hypotheses())
-        else:
-            editable = malformation.editable and may_misfit(self.goal.statement)
-            edited = self._edited(edits.edits(self.goal, bold=False)) if editable else None
-            assumed = self._assumed([([malformation.mend], self.goal.given)]) if malformation.mend else None
-        return [hint for hint in (edited, assumed) if hint]
+    def mends(self) -> Iterator[Mend | None]:
+        statement, malformation = self.goal.statement, self.failed.malformation
+        if malformation is not None:
+            if malformation.editable and may_misfit(statement):
+                singles = list(self.slips.reshaping(statement))
+                twice = self.by_statements(slips.twice(singles))
+                yield self.first(self._screened(chain(self.by_edits(singles), twice)))
+            yield self.first([self.assuming([malformation.mend])] if malformation.mend else [])
+            return
+        edited = self.first(self._bounds() if statement.op in ORDERS else self._statements())
+        edited = edited or self.first(self._proved_constants())
+        yield edited
+        is_mended = edited is not None and edited.loss <= Loss.A_STEP
+        is_slip = edited is not None and edited.loss is Loss.NOTHING
+        self._full_checks_left = Hints.FULL_CHECKS * self.effort
+        budget = Hints.WORK_ON_A_SECOND_HINT * self.effort if is_slip else self.budget
+        yield (assumed := self.first(within(budget, self._hypotheses(not is_mended)), self._holds_in_earnest))
+        if all(mend is None or mend.loss > Loss.A_HYPOTHESIS for mend in (edited, assumed)):
+            others = chain(self.in_hypotheses(), self.in_definitions())
+            changed = (mend for mend in self._charged(others) if mend.goal.given != self.goal.given)
+            yield self.first(within(self.budget, changed), self._holds_in_earnest)
 
-    def _statements(self) -> Iterator[Term]:
+    # Edits of the statement.
+
+    @cached_property
+    def _singles(self) -> list[Edit]:
+        return list(self.slips.single(self.goal.statement))
+
+    def _statements(self) -> Iterator[Mend]:
         statement = self.goal.statement
-        plain = list(islice(edits.edits(self.goal, bold=False), Hints.EDITS))
-        # An equation that survives as an inequality says little, so that comes last.
-        weaker = [new for new in plain if statement.op == "eq" and new.op in edits.ORDERS]
-        yield from (new for new in plain if new not in weaker)
-        if statement.op == "eq":
-            usable = [batch for batch in self.failed.findings.batches if batch.screening.usable.any()]
-            yield from fitted(statement, [*self.batches, *usable[len(usable) // 2 :][: Hints.FAILING_BATCHES]])
-        elif constant := best_constant(self.goal, self.rng, self.failed.draw):
-            yield from with_constants(statement, constant)
-        bold = islice(edits.edits(self.goal, bold=True), min(Hints.EDITS, self.budget // self.length))
-        yield from sorted(bold, key=lambda new: _length(new) >= self.length)
-        yield from weaker
+        plain = list(self.by_edits(islice(edits.plain(statement), Hints.EDITS)))
+        later: list[Mend] = []
+        for mend in chain(self._screened(plain), self._screened(self._fitted()), self._bolder()):
+            if mend.loss is Loss.NOTHING and not self._breaks_up_a_name(mend):
+                yield mend
+            else:
+                later.append(mend)
+        yield from self._screened(self.by_statements(slips.twice(self._singles)))
+        yield from self._screened(self._in_definitions_alone())
+        yield from sorted(later, key=lambda mend: (mend.loss, mend.goal.statement.op != statement.op))
 
-    def _proved_constants(self) -> Iterator[Term]:
+    def _fitted(self) -> Iterator[Mend]:
+        statement = self.goal.statement
+        fits = fitted(statement, self.samples.batches) if statement.op == "eq" else ()
+        return (self.edited(new) for new in fits if new.free == statement.free)
+
+    def _bolder(self) -> Iterator[Mend]:
+        found = self._screened(self.by_edits(self.slips.beyond_plain(self.goal.statement)))
+        yield from sorted(found, key=lambda mend: length(mend.goal.statement) >= self.length)
+
+    def _bounds(self) -> Iterator[Mend]:
+        """Of those that the draws do not break, the sharpest first."""
+        statement = self.goal.statement
+        survivors = list(self._screened(self.by_edits(self._singles)))
+        yield from (mend for mend in survivors if worth.is_turned_around(statement, mend.goal.statement))
+        constant = best_constant(self.goal, self.rng, self.failed.draw)
+        *closed, rounded = with_constants(statement, constant) if constant else [statement]
+        ranked = self._sharpest_first([*self._screened(map(self.edited, closed)), *survivors])
+        yield from (mend for mend in ranked if mend.loss < Loss.THE_FORM)
+        yield from self._sharpest_first(self._screened([self.edited(rounded)]))
+        twice = slips.twice(self._singles)
+        further = chain(self.by_statements(twice), self._in_definitions_alone())
+        yield from self._sharpest_first(self._screened(further))
+        yield from ranked
+
+    def _sharpest_first(self, mends: Iterable[Mend]) -> list[Mend]:
+        old, ranks = self.goal.statement, {}
+        for mend in mends:
+            new, margins = mend.goal.statement, self.samples.margins(mend.goal)
+            has_new_sides = new.args != old.args
+            if (margins < _CLEAR_EXCESS).sum() > 1:
+                continue
+            is_blunt = len(margins) > 0 and margins.min() > _BLUNTEST
+            if has_new_sides and worth.slack_terms(old) and (is_blunt or self.samples.holds_by_signs(new)):
+                continue
+            is_looser = has_new_sides and self.samples.loosens(old, new)
+            room = round(float(margins.mean()), _SHARPNESS_DIGITS) if len(margins) and has_new_sides else 0
+            ranks[mend._replace(loss=max(mend.loss, Loss.SHARPNESS if is_looser else Loss.NOTHING))] = room
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def _breaks_up_a_name(self, mend: Mend) -> bool:
+        """An edit inside one use of a name is seldom what was meant."""
+        return is_inside_one_of(self.slips.definitions, self.goal.statement, mend.goal.statement)
+
+    def _in_definitions_alone(self) -> Iterator[Mend]:
+        return (mend for mend in self._charged(self.in_definitions()) if mend.goal.given == self.goal.given)
+
+    def _proved_constants(self) -> Iterator[Mend]:
         """The best constant of a run may show only in the limit, where no search finds it."""
         changed = edits.constants_changed(self.goal.statement) if edits.bounds_a_run(self.goal) else []
-        goals = (Goal(edits.tidied(statement), self.goal.given) for statement in changed)
-        hopeful = islice(filter(self._survives, goals), Hints.PROOFS)
-        yield from (goal.statement for goal in hopeful if self.failed.proves(goal))
+        hopeful = islice(self._screened(self.by_statements(changed)), Hints.PROOFS)
+        self._full_checks_left = Hints.PROOFS
+        return (mend._replace(loss=Loss.SHARPNESS) for mend in hopeful if self.failed.proves(mend.goal))
 
-    def _edited(self, statements: Iterable[Term]) -> str | None:
-        """The first that passes."""
-        for statement in within(self.budget, statements):
-            goal = Goal(statement, self.goal.given)
+    def _charged(self, mends: Iterable[Mend]) -> Iterator[Mend]:
+        for mend in within(self.budget, mends):
             METER.work += self.length
-            if goal in self._tried or edits.is_idle(statement) or statement.free != self.goal.statement.free:
-                continue
-            self._tried.add(goal)
-            if not self._misfits(goal) and self._survives(goal) and self.passes(goal):
-                self.mended = statement
-                return f"holds as {text(statement, self.names)}"
-        return None
+            yield mend
 
-    def _misfits(self, goal: Goal) -> bool:
-        if not may_misfit(goal.statement):
-            return False
-        return not any(map(about_sizes, goal.given)) or bool(misshapen(goal, self.rng))
+    def _screened(self, mends: Iterable[Mend]) -> Iterator[Mend]:
+        seen = {self.goal}
+        for mend in self._charged(mends):
+            if mend.goal not in seen and not worth.is_idle(self.goal.statement, mend.goal.statement):
+                seen.add(mend.goal)
+                if self._survives(mend.goal):
+                    yield mend
 
     def _survives(self, goal: Goal) -> bool:
-        """Whether it holds, but for noise, on the rows that broke the claim."""
         try:
-            if self.batches and goal.symbols != self.goal.symbols:
+            if may_misfit(goal.statement) and (not any(map(about_sizes, goal.given)) or misshapen(goal, self.rng)):
                 return False
-            for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
-                outcome = np.broadcast_to(evaluate(goal.conclusion).outcome(), batch.count)[batch.screening.failing]
-                if ((outcome == FALSE) | (outcome == MALFORMED)).mean() > _NOISY_SHARE or (outcome > TRUE).all():
-                    return False
+            return set(self.goal.symbols).issuperset(goal.symbols) and self.samples.survives(goal)
         except Unsupported:
             return False
-        return True
 
-    def _assumed(self, rungs: Iterable[tuple[list[Term], tuple[Term, ...]]]) -> str | None:
-        """The first new hypotheses that mend the claim, each with the old ones that stay beside them."""
-        for rung, kept in within(self.budget, rungs) if self.budget > 0 else ():
-            new = [statement for statement in rung if statement not in (*self.goal.given, self.goal.statement)]
-            if new and self._excludes_failures(new) and self.passes(Goal(self.goal.statement, (*kept, *new))):
-                self.missing = tuple(new)
-                return f"holds if {', '.join(text(statement, self.names) for statement in new)}"
-        return None
+    # Hypotheses.
 
-    def _hypotheses(self) -> Iterator[tuple[list[Term], tuple[Term, ...]]]:
+    def _hypotheses(self, far_fetched: bool) -> Iterator[Mend]:
         """Another number in a bound, and then one more hypothesis."""
         given = self.goal.given
-        for k, bound in enumerate(given):
-            if bound.op in edits.ORDERS and not about_sizes(bound):
-                yield from (([new], given[:k] + given[k + 1 :]) for new in edits.numbers_changed(bound))
-        yield from ((rung, given) for ladder in edits.hypotheses(self.goal) for rung in ladder)
+        for old in given:
+            for new in slips.tightened(old) if old.op in ORDERS and not about_sizes(old) else ():
+                if self.samples.exclude_failures([new]):
+                    yield self.instead_of(old, new)._replace(loss=Loss.GENERALITY, dropped=None)
+        for rung in chain.from_iterable(assumptions.hypotheses(self.goal, far_fetched)):
+            added = [statement for statement in rung if statement not in (*given, self.goal.statement)]
+            if added and self.samples.exclude_failures(added):
+                mend = self.assuming(added)
+                is_narrow = mend.dropped is None and any(map(self._leaves_equal_sizes, added))
+                yield mend._replace(loss=Loss.MOST_CASES) if is_narrow else mend
 
-    def _excludes_failures(self, hypotheses: list[Term]) -> bool:
-        for batch, evaluate in zip(self.batches, self._evaluators, strict=True):
-            left = batch.screening.failing & (batch.screening.margin < _CLEAR_FAILURE)
-            for hypothesis in hypotheses:
-                left = left & (evaluate(lower(hypothesis)).outcome() == TRUE)
-            if left.sum() > 1 or left[: batch.generic].any():
-                return False
-        return True
+    def _leaves_equal_sizes(self, bound: Term) -> bool:
+        """As `m >= n` does beside orthonormal rows."""
+        if bound.op not in ("le", "ge") or not all(map(is_dim, bound.args)):
+            return False
+        met = [batch.sizes for batch in self.failed.findings.batches if batch.screening.usable.any()]
+        return not any(holds_at(node("lt", *worth.low_and_high(bound)), sizes) for sizes in met)
 
-    def passes(self, goal: Goal) -> bool:
-        if misshapen(goal, self.rng):
+    def _holds_in_earnest(self, goal: Goal) -> bool:
+        """Under other hypotheses, which must not make a constant of each side."""
+        if misshapen(goal, self.rng) or self._fails_in_one_batch(goal) or (findings := self._passing(goal)) is None:
             return False
-        try:
-            glance = Hunt(goal, self.rng, self.options.digits, shrink=False)
-            if (counterexample := self.failed.findings.counterexample) is not None:
-                glance.replay([counterexample.to_json()])
-            if not glance.findings.is_closed:
-                glance.survey(Hints.GLANCE_BATCHES)
-            if glance.findings.is_closed or not (
-                self.failed.draw or any(b.screening.usable.any() for b in glance.findings.batches)
-            ):
-                return False
-        except Unsupported:
+        sides = goal.statement.args if goal.statement.op in ("eq", *ORDERS) else ()
+        if not sides or self.failed.malformation or not all(map(self.samples.varies, sides)):
+            return True
+        batches = [batch for batch in findings.batches if batch.informative().sum() > 1]
+        return not batches or any(Samples([batch]).varies(side) for batch in batches for side in sides)
+
+    def _fails_in_one_batch(self, goal: Goal) -> bool:
+        """At sizes that broke the claim. Most hypotheses that do not help show it there."""
+        if not self.samples.failing or any(map(about_sizes, set(goal.given) - set(self.goal.given))):
             return False
+        batch = Proposer(goal, self.rng).batch(self.samples.failing[0].sizes, Hints.ROWS_AT_A_GLANCE)
+        return bool(clearly_failing(batch)[: batch.generic].sum() > 1)
+
+    def holds(self, goal: Goal) -> bool:
+        return not misshapen(goal, self.rng) and self._passing(goal) is not None
+
+    def _passing(self, goal: Goal) -> Findings | None:
+        if self._full_checks_left <= 0:
+            return None
+        glance = Hunt(goal, self.rng, self.options.digits, shrink=False)
+        glance.replay(self._counterexamples)
+        if not glance.findings.is_closed:
+            glance.survey(Hints.GLANCE_BATCHES)
+        is_met = self.failed.draw or any(batch.screening.usable.any() for batch in glance.findings.batches)
+        if glance.findings.is_closed or not is_met:
+            return None
+        self._full_checks_left -= 1
         examination = Examination(goal, self.options, self.failed.key, self.failed.draw, shrink=False)
-        result = examination.result()
-        return result.passed and not examination.findings.lacking and _leaves_freedom(examination.findings)
-
-
-def _length(term: Term) -> int:
-    return sum(1 for _ in subterms(term))
+        passed, findings = examination.result().passed, examination.findings
+        if findings.counterexample is not None:
+            self._counterexamples.append(findings.counterexample.to_json())
+        return findings if passed and not findings.lacking and _leaves_freedom(findings) else None
 
 
 def _leaves_freedom(findings: Findings) -> bool:

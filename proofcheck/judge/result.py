@@ -42,7 +42,7 @@ class Result:
     each a matrix of text (fractions if exact, else decimals), and the `relation` between them as Python writes it."""
     hints: list[str] = field(default_factory=list)
     mended: Term | None = None
-    """The statement that a hint offers in the place of this one."""
+    """The statement that a hint offers in the place of this one; failing that, the opposite bound if it holds."""
     missing: tuple[Term, ...] = ()
     """The hypotheses under which a hint says that it holds."""
     instances: dict[str, Any] = field(default_factory=lambda: {"screened": 0, "precise": 0, "mpmath": 0})

@@ -102,6 +102,11 @@ def _unable(cause: Any) -> str:
     return f"whether {text(cause.reason)} holds could not be settled"
 
 
+def line_name(place: int, lines: int) -> str:
+    """Counted from 1."""
+    return "the relation between the two ends" if place == lines > 1 else f"step {place}"
+
+
 def of_steps(lines: list[Result]) -> tuple[Result, str]:
     """The line that decides a derivation, which is the first wrong one or else the weakest, and why."""
     ranking = ("malformed", "refuted", "undecided", *reversed(PASSES))
@@ -110,5 +115,5 @@ def of_steps(lines: list[Result]) -> tuple[Result, str]:
     if deciding.passed:
         return deciding, f"every step passes; the weakest is {deciding.verdict}: {deciding.reason}"
     place = next(k for k, line in enumerate(lines, 1) if line is deciding)
-    name = "the relation between the two ends" if place == len(lines) > 1 else f"step {place}"
+    name = line_name(place, len(lines))
     return deciding, f"{name} is {deciding.verdict}: {deciding.reason}"

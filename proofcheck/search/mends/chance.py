@@ -24,7 +24,8 @@ from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import OUTCOME, depth_of, first_of, has_model, index, is_random
 from proofcheck.core.terms import ONE, Term, bind, free_symbols, fresh, subterms
-from proofcheck.search.mends import classes, edits
+from proofcheck.search.mends import assumptions, classes, edits
+from proofcheck.search.mends.places import ORDERS, is_dim
 from proofcheck.semantics.goal import Goal
 
 Hypotheses = list[Term]
@@ -41,7 +42,7 @@ def missing_laws(goal: Goal) -> Iterator[Hypotheses]:
 def missing_conditions(goal: Goal) -> Iterator[Hypotheses]:
     """What it may lack of its fixed symbols, as any claim may."""
     about_functions = ([new] for new in classes.missing_hypotheses(goal)) if any(map(has_model, goal.symbols)) else ()
-    about_matrices = (rung for ladder in edits.hypotheses(goal) for rung in ladder if not _limits_a_size(rung))
+    about_matrices = (rung for ladder in assumptions.hypotheses(goal) for rung in ladder if not _limits_a_size(rung))
     return _new(goal, about_functions, about_matrices)
 
 
@@ -55,7 +56,7 @@ def _new(goal: Goal, *kinds: Iterable[Hypotheses]) -> Iterator[Hypotheses]:
 
 def _limits_a_size(rung: Hypotheses) -> bool:
     """That a mean of many is right for two members keeps nothing of the result."""
-    return rung[0].op == "le" and rung[0].args[1].op == "number"
+    return rung[0].op == "le" and is_dim(rung[0].args[0]) and rung[0].args[1].op == "number"
 
 
 def _defined(goal: Goal) -> set[Term]:
@@ -157,16 +158,18 @@ def other_constants(goal: Goal) -> Iterator[Term]:
         edits.nearest_constants(statement),
         edits.counts_changed(goal),
         edits.halved_or_doubled(statement),
-        (new for new in edits.edits(goal, bold=False) if _words(new) == _words(statement)),
+        (edit.result for edit in edits.plain(statement) if _words(edit.result) == _words(statement)),
         edits.scalars_exchanged(goal),
     )
     return islice(dict.fromkeys(map(edits.tidied, changed)), ChanceHints.EDITS)
 
 
 def other_relations(goal: Goal) -> Iterator[Term]:
-    """Such as Jensen's inequality the right way round. It keeps little of the result, so it is the last resort."""
+    """Such as a bound for an equation. It keeps little of the result, so it is the last resort."""
     if all(side.free for side in goal.statement.args):
-        yield from (new for new in edits.edits(goal, bold=False) if _words(new) != _words(goal.statement))
+        yield from (
+            edit.result for edit in edits.plain(goal.statement) if _words(edit.result) != _words(goal.statement)
+        )
 
 
 def _words(statement: Term) -> set[str]:
@@ -176,7 +179,7 @@ def _words(statement: Term) -> set[str]:
 
 def with_a_trivial_probability(bound: Term) -> Term | None:
     """For a bound on a probability, the same with the worst that any probability can be. If that holds, it is idle."""
-    if bound.op not in edits.ORDERS:
+    if bound.op not in ORDERS:
         return None
     low, high = bound.args if bound.op in ("le", "lt") else bound.args[::-1]
     return le(1, high) if low.op == "probability" else le(low, 0) if high.op == "probability" else None

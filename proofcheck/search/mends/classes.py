@@ -23,8 +23,8 @@ from proofcheck.core.terms import ONE, Term, bind, fresh, number, subterms
 from proofcheck.semantics.evaluator import is_one_matrix
 from proofcheck.semantics.goal import Goal
 
-_STEP_BOUNDS = (2, Fraction(3, 2), 1, Fraction(1, 2), Fraction(1, 4))
-"""Multiples of 1 / L, the most generous first."""
+STEP_BOUNDS = (2, 1, Fraction(1, 2), Fraction(1, 4))
+"""The multiples of 1 / L that authors assume, the most generous first."""
 
 
 def missing_hypotheses(goal: Goal) -> Iterator[Term]:
@@ -33,7 +33,7 @@ def missing_hypotheses(goal: Goal) -> Iterator[Term]:
     functions = [_any_member(symbol, parts) for symbol in goal.symbols if symbol.op in ("function", "functions")]
     functions = [function for function in functions if len(argument_shapes(function)) == 1]
     scalars = [symbol for symbol in goal.symbols if symbol.op == "var" and is_scalar(symbol)]
-    steps = _step_sizes(parts)
+    steps = step_sizes(parts)
     classes = [part for part in parts if part.op in ("smooth", "strongly_convex", "lipschitz")]
 
     # One that is concave too would be affine.
@@ -76,7 +76,7 @@ def _any_member(symbol: Term, parts: list[Term]) -> Term:
     return nth_function(symbol, written[0] if written else fresh(index("k", ONE, symbol.args[0]), *parts))
 
 
-def _step_sizes(parts: list[Term]) -> list[Term]:
+def step_sizes(parts: list[Term]) -> list[Term]:
     """The scalar symbols that multiply a vector, or that are the step of a proximal map."""
     factors = [part.args[2] for part in parts if part.op == "prox"]
     factors += [arg for part in parts if part.op == "mul" and not is_scalar(part) for arg in part.args]
@@ -90,7 +90,7 @@ def _bounds_on_steps(steps: list[Term], classes: list[Term]) -> Iterator[Term]:
     for step in steps:
         for constant in dict.fromkeys(constants):
             if step not in constant.free:
-                widest, *others = (le(step * constant, number(bound)) for bound in _STEP_BOUNDS)
+                widest, *others = (le(step * constant, number(bound)) for bound in STEP_BOUNDS)
                 yield from (widest, *[le(step * (constant + modulus), 2) for modulus in moduli], *others)
 
 

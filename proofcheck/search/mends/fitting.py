@@ -22,7 +22,8 @@ from proofcheck.numbers.values import TRUE, Array, Value
 from proofcheck.ops.registry import implement
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.margins.descents import descents
-from proofcheck.search.mends.edits import ORDERS, combination, summands, with_coefficient
+from proofcheck.search.mends.places import ORDERS
+from proofcheck.search.mends.sums import combination, summands, with_coefficient
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.generators import Draw
 from proofcheck.semantics.goal import Goal
