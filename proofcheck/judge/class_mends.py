@@ -92,7 +92,9 @@ class ClassMender(RankedMender):
         statement = self.goal.statement
         singles = [edit for edit in self.slips.single(statement) if edit.kind != edits.LESS]
         singles.sort(key=lambda edit: not (edit.place.is_an_index or edit.kind.startswith(LETTER)))
-        for mends in (self.by_edits(singles), chain(self.in_definitions(), self.by_statements(twice(singles)))):
+        # One factor on each term of a rate makes a rate of another order.
+        doubles = () if edits.bounds_a_run(self.goal) else twice(singles)
+        for mends in (self.by_edits(singles), chain(self.in_definitions(), self.by_statements(doubles))):
             kept = (mend for mend in mends if mend.goal.statement.op == statement.op and mend.loss is Loss.NOTHING)
             for mend in self._afforded(kept):
                 yield from self._sharpest_first([mend], _BLUNTEST) if self._has_a_sharpness else [mend]

@@ -123,7 +123,7 @@ class Mender(RankedMender):
             is_blunt = len(margins) > 0 and margins.min() > _BLUNTEST
             if has_new_sides and worth.slack_terms(old) and (is_blunt or self.samples.holds_by_signs(new)):
                 continue
-            is_looser = has_new_sides and self.samples.loosens(old, new)
+            is_looser = not worth.changes_one_word(old, new) and self.samples.loosens(old, new)
             room = round(float(margins.mean()), _SHARPNESS_DIGITS) if len(margins) and has_new_sides else 0
             ranks[mend._replace(loss=max(mend.loss, Loss.SHARPNESS if is_looser else Loss.NOTHING))] = room
         return sorted(ranks, key=ranks.__getitem__)

@@ -14,8 +14,8 @@ from proofcheck.core.terms import Term
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.step_mends import Effect, Harm, Step
 from proofcheck.search.mends import worth
-from proofcheck.search.mends.edits import LESS, tidied
-from proofcheck.search.mends.places import ORDERS, Edit, replaced
+from proofcheck.search.mends.edits import LESS, bounds_a_run, tidied
+from proofcheck.search.mends.places import ORDERS, Edit, is_dim, replaced
 from proofcheck.search.mends.slips import LETTER, Slips, changes_the_subject
 from proofcheck.search.mends.worth import Loss, Mend
 from proofcheck.semantics.goal import Goal
@@ -89,12 +89,18 @@ class RankedMender(ABC):
         for edit in edits:
             new = tidied(edit.result)
             if new.free >= old.free:
-                is_another_claim = changes_the_subject(edit) or (edit.kind == LESS and old.op in ORDERS)
+                is_another_claim = changes_the_subject(edit) or self._loses_a_part_of_the_bound(edit)
                 yield self.edited(new, Loss.THE_FORM if is_another_claim else Loss.NOTHING)
             elif edit.kind.startswith((LETTER, "no factor")) and not edit.place.is_on_the_left:
                 is_assumed = all(any(lost in given.free for given in self.goal.given) for lost in old.free - new.free)
                 if edit.kind.startswith(LETTER) or old.op == "eq":
                     yield self.edited(new, Loss.NOTHING if is_assumed else Loss.THE_FORM)
+
+    def _loses_a_part_of_the_bound(self, edit: Edit) -> bool:
+        """A term, or the divisor that made it a rate."""
+        term = edit.place.term
+        is_a_rate = bounds_a_run(self.goal) and term.op == "div" and any(map(is_dim, term.args[1].free))
+        return self.goal.statement.op in ORDERS and (edit.kind == LESS or (is_a_rate and edit.new is term.args[0]))
 
     def by_statements(self, statements: Iterable[Term]) -> Iterator[Mend]:
         return (self.edited(new) for new in map(tidied, statements) if new.free >= self.goal.statement.free)

@@ -46,7 +46,7 @@ def _bounds_on_scalars(goal: Goal, squares: list[Term], far_fetched: bool) -> It
 def hypotheses(goal: Goal, far_fetched: bool = True) -> Iterator[list[list[Term]]]:
     """Ladders of hypotheses, each from weak to strong. A rung is a list of statements to assume together.
 
-    A weight below 1, or orthogonal vectors, make up for most lost factors. They count as far-fetched.
+    A weight below 1, orthogonal vectors or a small size make up for most lost factors. They count as far-fetched.
     """
     statement, symbols = goal.statement, [symbol for symbol in goal.symbols if symbol in goal.statement.free]
     dims = list(filter(is_dim, symbols))
@@ -98,5 +98,5 @@ def hypotheses(goal: Goal, far_fetched: bool = True) -> Iterator[list[list[Term]
     for symbol in oblongs:
         yield [[everywhere(symbol, lambda a: eq(a.T @ a, eye(shape(a)[1])))]]
         yield [[everywhere(symbol, lambda a: eq(a @ a.T, eye(shape(a)[0])))]]
-    for size in dims:
+    for size in dims if far_fetched else ():
         yield [[le(size, bound)] for bound in (4, 3, 2)]

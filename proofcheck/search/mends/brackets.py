@@ -54,7 +54,8 @@ def _narrowed(term: Term) -> Iterator[Term]:
     for path, inside in _insides(term):
         for left, right in _splits(inside) if inside.op != term.op or term.op == "div" else ():
             yield _joined(inside.op, put(term, path, left), right)
-            yield _joined(inside.op, left, put(term, path, right))
+            if (term.op, path) != ("div", (1,)):
+                yield _joined(inside.op, left, put(term, path, right))
     if term.op == "div" and term.args[1].op == "mul":
         divisor, factor = term.args[1].args
         yield factor * (term.args[0] / divisor)

@@ -185,13 +185,14 @@ def bolder(root: Term, symbols: list[Term]) -> Iterator[Edit]:
             yield from (Edit(kind, place, new) for kind, new in _bolder(place, dims))
 
 
-def exchanges(root: Term) -> Iterator[Edit]:
-    """Of two letters, all over the right side."""
+def exchanges(root: Term, given: Sequence[Term]) -> Iterator[Edit]:
+    """Of two letters, all over the right side. One that a hypothesis singles out is not mistaken for a free one."""
+    described = {symbol for hypothesis in given for symbol in hypothesis.free}
     for place in places(root):
         if place.path == (1,):
             written = [part for part in subterms(place.term) if is_dim(part) or is_matrix_symbol(part)]
             for a, b in combinations(written[: Edits.SYMBOLS_SWAPPED], 2):
-                if a.op == b.op and shape(a) == shape(b):
+                if a.op == b.op and shape(a) == shape(b) and (is_dim(a) or (a in described) == (b in described)):
                     yield Edit("exchange", place, _swapped(place.term, a, b))
 
 

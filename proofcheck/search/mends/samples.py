@@ -30,6 +30,8 @@ def clearly_failing(batch: Batch) -> Array:
 class Samples:
     def __init__(self, batches: Sequence[Batch]) -> None:
         failing = [batch for batch in batches if batch.screening.failing.any()]
+        # Where only rounding broke the claim, it breaks the mend too.
+        failing = [batch for batch in failing if clearly_failing(batch)[: batch.generic or None].any()] or failing
         # An edit of matrices is seldom told from another at size 1.
         failing.sort(key=lambda b: (not b.has_a_size_above_one, -b.screening.failing[: b.generic or None].mean()))
         self.failing = failing[: Hints.FAILING_BATCHES]
@@ -45,7 +47,8 @@ class Samples:
         """Whether it holds, but for noise, on the rows that broke the claim and on those that did not."""
         for batch, evaluate in self._each():
             outcomes = np.broadcast_to(evaluate(goal.conclusion).outcome(), batch.count)
-            for rows in (batch.screening.failing, batch.informative()):
+            plain = np.flatnonzero(batch.informative()[: batch.generic])
+            for rows in (batch.screening.failing, plain) if batch in self.failing else [plain]:
                 outcome = outcomes[rows]
                 if len(outcome) and ((outcome == FALSE) | (outcome == MALFORMED)).mean() > _NOISY_SHARE:
                     return False

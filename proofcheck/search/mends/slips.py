@@ -48,7 +48,12 @@ class Slips:
         return chain(_changes(edits.plain(root)), self.beyond_plain(root))
 
     def beyond_plain(self, root: Term) -> Iterator[Edit]:
-        likeliest = (edits.exchanges(root), self.factors(root), self.indices(root), edits.bolder(root, self.symbols))
+        likeliest = (
+            edits.exchanges(root, self.goal.given),
+            self.factors(root),
+            self.indices(root),
+            edits.bolder(root, self.symbols),
+        )
         rarer = (brackets.moved(root), self.other_letters(root), self.matrix_factors(root))
         return chain.from_iterable(map(_changes, (*likeliest, *rarer)))
 
@@ -151,7 +156,8 @@ def twice(singles: Iterable[Edit]) -> Iterator[Term]:
     for edit in singles:
         # The same edit of both sides mostly makes a claim about something else.
         keeps_the_subject = not edit.place.is_on_the_left or edit.kind in ("abs", "square")
-        if keeps_the_subject and edit.kind != edits.LESS and sort_of(edit.new) != "statement":
+        is_another_point = edit.kind.startswith(LETTER) and edit.new.op == "var" and not is_scalar(edit.new)
+        if keeps_the_subject and not is_another_point and edit.kind != edits.LESS and sort_of(edit.new) != "statement":
             by_kind[edit.kind].append(edit)
             by_part[edit.place.term, edit.new].append(edit)
     groups = [*by_part.values(), *by_kind.values()]

@@ -42,6 +42,8 @@ def combination(parts: list[tuple[Fraction, Term]]) -> Term:
 
 def with_coefficient(coefficient: Term, term: Term) -> Term:
     """Written without brackets around a product."""
+    if term.op == "matmul" and term.args[0].op == "div":
+        return coefficient * term.args[0] @ term.args[1]
     if term.op in ("mul", "matmul", "div"):
         return term.with_args(with_coefficient(coefficient, term.args[0]), term.args[1])
     return coefficient if term is ONE else coefficient * term

@@ -72,6 +72,12 @@ def is_weakened(old: Term, new: Term) -> bool:
     return (old.op, new.op) in (("eq", "le"), ("eq", "ge"), ("iff", "implies"), ("same_space", "within"))
 
 
+def changes_one_word(old: Term, new: Term) -> bool:
+    """As `norm` for `spectral_radius` or `<=` for `<` does."""
+    old, new = difference(old, new)
+    return bool(old.args) and old.args == new.args
+
+
 def opposes(new: Term, old: Term) -> bool:
     """Whether two bounds leave only equality."""
     is_exchanged = new.op in ORDERS and old.op in ORDERS and new.args == old.args[::-1]
@@ -103,6 +109,10 @@ def _cancels(part: Term) -> bool:
         )
     if part.op in ("iff", "implies", "same_space", "within"):
         return bool(part.free) and part.args[0] is part.args[1]
+    if part.op == "add":
+        terms = summands(part)
+        if any(core.free and (-size, core) in terms for size, core in terms):
+            return True
     if part.op in ("eq", "le", "ge", "add"):
         cores = [core for arg in part.args for _, core in summands(arg) if core.free]
         return (len(cores) == 2 and cores[0] is cores[1]) or (part.op != "add" and part.args[0] is part.args[1])
