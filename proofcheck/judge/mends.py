@@ -76,6 +76,10 @@ class Mender(RankedMender):
     def _singles(self) -> list[Edit]:
         return list(self.slips.single(self.goal.statement))
 
+    @cached_property
+    def _doubles(self) -> list[Mend]:
+        return list(self._screened(self.by_statements(slips.twice(self._singles))))
+
     def _statements(self) -> Iterator[Mend]:
         statement = self.goal.statement
         plain = list(self.by_edits(islice(edits.plain(statement), Hints.EDITS)))
@@ -85,7 +89,7 @@ class Mender(RankedMender):
                 yield mend
             else:
                 later.append(mend)
-        yield from self._screened(self.by_statements(slips.twice(self._singles)))
+        yield from self._doubles
         yield from self._screened(self._in_definitions_alone())
         yield from sorted(later, key=lambda mend: (mend.loss, mend.goal.statement.op != statement.op))
 
@@ -105,12 +109,13 @@ class Mender(RankedMender):
         yield from (mend for mend in survivors if worth.is_turned_around(statement, mend.goal.statement))
         constant = best_constant(self.goal, self.rng, self.failed.draw)
         *closed, rounded = with_constants(statement, constant) if constant else [statement]
-        ranked = self._sharpest_first([*self._screened(map(self.edited, closed)), *survivors])
-        yield from (mend for mend in ranked if mend.loss < Loss.THE_FORM)
-        yield from self._sharpest_first(self._screened([self.edited(rounded)]))
-        twice = slips.twice(self._singles)
-        further = chain(self.by_statements(twice), self._in_definitions_alone())
-        yield from self._sharpest_first(self._screened(further))
+        ranked = self._sharpest_first([*survivors, *self._screened(map(self.edited, closed))])
+        edited = {mend.goal for mend in survivors}
+        for mend in (mend for mend in ranked if mend.loss < Loss.THE_FORM):
+            # A factor on the whole side may only cover up a slip that was made twice.
+            yield from [mend] if mend.goal in edited else self._sharpest_first([mend, *self._doubles])
+        yield from self._sharpest_first([*self._screened([self.edited(rounded)]), *self._doubles])
+        yield from self._sharpest_first(self._screened(self._in_definitions_alone()))
         yield from ranked
 
     def _sharpest_first(self, mends: Iterable[Mend]) -> list[Mend]:

@@ -15,7 +15,7 @@ from proofcheck.judge.examination import Examination
 from proofcheck.judge.step_mends import Effect, Harm, Step
 from proofcheck.search.mends import worth
 from proofcheck.search.mends.edits import LESS, bounds_a_run, tidied
-from proofcheck.search.mends.places import ORDERS, Edit, is_dim, replaced
+from proofcheck.search.mends.places import ORDERS, Edit, is_dim, is_matrix_symbol, replaced
 from proofcheck.search.mends.slips import LETTER, Slips, changes_the_subject
 from proofcheck.search.mends.worth import Loss, Mend
 from proofcheck.semantics.goal import Goal
@@ -176,6 +176,8 @@ class RankedMender(ABC):
         new = mend.assumed[-1]
         if new.op != self.goal.statement.op or new.op not in ("eq", *ORDERS) or new.free != self.goal.statement.free:
             return False
+        if new.op == "eq" and is_matrix_symbol(new.args[0]) and new.args[0] is not self.goal.statement.args[0]:
+            return False  # That a closed form solves an equation is a result.
         return not self._is_refuted(Goal(new, (*mend.goal.given[:-1], self.goal.statement)))
 
     def _verdict(self, goal: Goal) -> str:

@@ -17,7 +17,7 @@ def moved(root: Term) -> Iterator[Edit]:
     for place in places(root):
         term = place.term
         if sort_of(term) == "matrix" and not place.is_an_index:
-            for new in (*_narrowed(term), *_widened(term), *_exchanged(term)):
+            for new in (*_narrowed(term), *_narrowed_in_a_product(term), *_widened(term), *_exchanged(term)):
                 yield Edit("bracket", place, new)
 
 
@@ -61,12 +61,20 @@ def _narrowed(term: Term) -> Iterator[Term]:
         yield factor * (term.args[0] / divisor)
 
 
+def _narrowed_in_a_product(term: Term) -> Iterator[Term]:
+    """`A @ (B @ x - y)` for `A @ B @ (x - y)`."""
+    for left, right in _splits(term) if term.op == "matmul" else ():
+        yield from (left @ new for new in _narrowed(right) if right.op == "matmul" and new.op == "add")
+        yield from (new @ right for new in _narrowed(left) if left.op == "matmul" and new.op == "add")
+
+
 def _widened(term: Term) -> Iterator[Term]:
     """`log(a + b)` for `log(a) + b`, with any run of the neighbours."""
     op = term.op
     parts = _operands(term, op) if op in ("add", "matmul") else list(term.args) if op in _INFIX else []
-    for k, part in enumerate(parts):
-        for path, inside in _insides(part):
+    for k, written in enumerate(parts):
+        groupings = [left @ right for left, right in _splits(written)] if written.op == "matmul" else [written]
+        for part, path, inside in ((each, *found) for each in groupings for found in _insides(each)):
             for end in range(k + 2, len(parts) + 1):
                 wider = put(part, path, _joined(op, inside, *parts[k + 1 : end]))
                 yield _joined(op, *parts[:k], wider, *parts[end:])

@@ -122,7 +122,7 @@ def _plain(term: Term, parent: str) -> Iterator[tuple[str, Term]]:
     # The transpose of a sum over an index is written inside it.
     if not is_scalar(term) and parent != "transpose" and term.op not in ("eye", "neg", "sum", "mean"):
         yield "transpose", _turned(term) if term.op == "matmul" and not is_inner_product else term.T
-    if parent in ("add", "eq", "beside") and term is not ZERO:
+    if parent in ("add", "eq", "beside", "exp", "expm", "sigmoid") and term is not ZERO:
         yield SIGN, _negated(term)
     if term.op == "matmul" and parent != "matmul":
         yield from (("order", _product(factors)) for factors in _reordered(factors_of(term)))

@@ -50,8 +50,8 @@ class Slips:
     def beyond_plain(self, root: Term) -> Iterator[Edit]:
         likeliest = (
             edits.exchanges(root, self.goal.given),
-            self.factors(root),
             self.indices(root),
+            self.factors(root),
             edits.bolder(root, self.symbols),
         )
         rarer = (brackets.moved(root), self.other_letters(root), self.matrix_factors(root))
@@ -99,7 +99,8 @@ class Slips:
             if place.is_an_index or (term.free and is_size(term) and (term.op in SYMBOLS or place.parent == "power")):
                 others = [*free, *[symbol for symbol in place.bound if symbol.op == "index"], *self.dims]
                 for old in sorted(term.free.intersection(others), key=others.index):
-                    for new in others:
+                    # A bound between two steps is not meant of the last.
+                    for new in (new for new in others if root.op not in ORDERS or is_dim(old) or not is_dim(new)):
                         yield Edit(f"{new} for {old}", place, replaced(term, old, new))
                 yield from (Edit(f"index {by:+}", place, _shifted(term, by)) for by in (1, -1))
                 if place.is_an_index and place.parent != "chain_product" and term.free.issubset(self.dims):
@@ -132,7 +133,7 @@ class Slips:
         # The sign of a constant is the setting of a result, and no slip.
         given = [old for old in self.goal.given if not (old.op in ORDERS and any(map(is_zero, old.args)))]
         yield from ((old, new) for old in given for new in _kindred(old))
-        for kind in (edits.plain, self.beyond_plain):
+        for kind in (edits.plain, brackets.moved, self.indices, self.other_letters, self.beyond_plain):
             for old in given if kind is edits.plain else [old for old in given if not about_sizes(old)]:
                 for edit in _changes(kind(old)):
                     keeps_its_symbols = edit.result.free >= old.free - set(self.letters)
@@ -173,7 +174,9 @@ def twice(singles: Iterable[Edit]) -> Iterator[Term]:
 
 def changes_the_subject(edit: Edit) -> bool:
     """Whether the claim is then about another quantity."""
-    is_another = " for " in edit.kind or edit.kind.startswith(("no ", "after", "before", "symmetric", edits.LESS))
+    is_another = " for " in edit.kind or edit.kind.startswith(
+        ("no ", "after", "before", "symmetric", "bracket", edits.LESS)
+    )
     is_another |= edit.kind == "transpose" and edit.place.parent.startswith("norm")
     is_about_a_size = edit.place.is_an_index or is_dim(edit.place.term)
     return is_another and edit.place.is_on_the_left and not is_about_a_size
@@ -219,6 +222,8 @@ def _shifted(size: Term, by: int) -> Term:
 
 
 def _times(factor: Term, term: Term) -> Term:
+    if term.op == "mul" and term.args[0] is factor and factor.free:
+        return node("power", factor, number(2)) * term.args[1]
     if term.op == "div" and term.args[1] is factor:
         return term.args[0]
     return number(factor.data * term.data) if factor.op == term.op == "number" else with_coefficient(factor, term)
