@@ -267,3 +267,11 @@ def test_plain_text_marks_each_step():
     assert re.search(
         r"(?s)step 2 +(proved|derived).*step 3 +refuted.*ends +refuted.*left side", describe(claim("derivation"))
     )
+
+
+def test_the_page_typesets_a_hint():
+    record = claim("inverse_as_printed") | {"hints": ["holds if a_b"], "typeset_hints": [["holds if ", "a_b", ""]]}
+    page = Page(files(document(record))["index.html"])
+    assert "holds if a_b" in page.values("title") and "holds if ab" in page.text
+    del record["typeset_hints"]
+    assert "holds if a_b" in Page(files(document(record))["index.html"]).text

@@ -20,6 +20,7 @@ from proofcheck.judge.malformations import found_malformation
 from proofcheck.judge.notes import held_fixed
 from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
+from proofcheck.judge.trials import each_trial
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.outcomes.coverage import aims
@@ -130,16 +131,7 @@ class ChanceExamination:
                 self._obstacles.append(str(found))
 
     def _each_trial(self) -> Iterator[Trial]:
-        """Each is started when it is first asked for, and none once the claim is refuted or malformed."""
-        place = 0
-        while not self._is_closed():
-            if place == len(self.trials):
-                if (trial := next(self._waiting, None)) is None:
-                    return
-                self.trials.append(trial)
-            if not self._is_closed():
-                yield self.trials[place]
-            place += 1
+        return each_trial(self.trials, self._waiting, self._is_closed)
 
     def _first_trial(self) -> Trial | None:
         return next((trial for trial in self._each_trial() if trial.findings.defined), None)

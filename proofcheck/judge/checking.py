@@ -154,6 +154,7 @@ def _add_hints(line: _Line, claim: Claim, step: Step | None) -> None:
     try:
         mender = _mender(line.examination, result, claim.names(), step)
         result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
+        result.typeset_hints = mender.typeset
         if mender.opposite is not None:
             result.reason += "; the opposite inequality holds"
         if result.counterexample is not None and (closed := difference(line.examination, claim.parts)):

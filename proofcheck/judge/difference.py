@@ -31,7 +31,7 @@ def difference(failed: Examination, named: Mapping[str, Term]) -> Formula | None
     if blocks is None or sum(1 for row in blocks for _ in subterms(*row)) > Difference.NODES:
         return None
     written = set(subterms(goal.statement))
-    shown = [[by_hand(readable(block), written) for block in row] for row in blocks]
+    shown = [[by_hand(readable(block), written, nonzero=(), named=()) for block in row] for row in blocks]
     closed = _joined("above", [_joined("beside", row) for row in shown])
     notation = Notation(goal, named)
     formula = notation.formula(closed)

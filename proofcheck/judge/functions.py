@@ -21,6 +21,7 @@ from proofcheck.judge.notes import held_fixed
 from proofcheck.judge.proving import Task
 from proofcheck.judge.result import Result
 from proofcheck.judge.thinness import forced_equation
+from proofcheck.judge.trials import each_trial
 from proofcheck.judge.verdicts import Evidence, verdict
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.hunt import Hunt
@@ -129,16 +130,7 @@ class FunctionExamination:
                 self._obstacle = str(found)
 
     def _each_trial(self) -> Iterator[_Trial]:
-        """Each is started when it is first asked for, and none once the claim is refuted or malformed."""
-        place = 0
-        while not self._is_closed():
-            if place == len(self.trials):
-                if (trial := next(self._waiting, None)) is None:
-                    return
-                self.trials.append(trial)
-            if not self._is_closed():
-                yield self.trials[place]
-            place += 1
+        return each_trial(self.trials, self._waiting, self._is_closed)
 
     def _is_closed(self) -> bool:
         return self.findings.is_closed or any(trial.findings.is_closed for trial in self.trials)

@@ -11,14 +11,18 @@ from proofcheck.budgets.hints import Hints
 from proofcheck.core.printing import text
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import Term
+from proofcheck.display.latex import latex
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.step_mends import Effect, Harm, Step
+from proofcheck.language.notation import Notation
 from proofcheck.search.mends import worth
 from proofcheck.search.mends.edits import LESS, bounds_a_run, tidied
 from proofcheck.search.mends.places import ORDERS, Edit, is_dim, is_matrix_symbol, replaced
 from proofcheck.search.mends.slips import LETTER, Slips, changes_the_subject
 from proofcheck.search.mends.worth import Loss, Mend
 from proofcheck.semantics.goal import Goal
+
+_APART = "\0"
 
 
 class RankedMender(ABC):
@@ -28,6 +32,7 @@ class RankedMender(ABC):
         self.effort = failed.options.effort
         self.mended: Term | None = None
         self.missing: tuple[Term, ...] = ()
+        self.typeset: list[list[str]] = []
         self.opposite: Term | None = None
         """The bound turned around, if that holds. It tells what is wrong, and is no hint."""
         self._tried = {self.goal}
@@ -51,7 +56,8 @@ class RankedMender(ABC):
         edits = [mend.goal.statement for mend in mends if not mend.assumed and mend.goal.given == self.goal.given]
         self.mended = next(iter(edits), self.opposite)
         self.missing = next((mend.assumed for mend in mends if mend.assumed and not mend.dropped), ())
-        return [self._worded(mend) for mend in mends]
+        self.typeset = list(map(self._typeset, mends))
+        return [self._worded(mend, text) for mend in mends]
 
     def _spoils_the_bound(self, mend: Mend) -> bool:
         """As `1 + eta * mu` for `1 - eta * mu` does, where a shorter step would have kept the rate."""
@@ -60,18 +66,29 @@ class RankedMender(ABC):
         flipped = worth.without_the_flipped_term(self.goal.statement, mend.goal.statement)
         return flipped is not None and mend.loss is not Loss.NOTHING
 
-    def _worded(self, mend: Mend) -> str:
+    def _typeset(self, mend: Mend) -> list[str]:
+        """Words and LaTeX in turn, with only those names that the typeset claim explains or the mend defines."""
+        explained = Notation(self.goal, {name: term for term, name in self.names.items()}).names
+        shown = {*explained, *(mend.redefined or ())}
+
+        def set_apart(term: Term, names: Mapping[Term, str]) -> str:
+            formula = latex(term, {part: name for part, name in names.items() if part in shown})
+            return f"{_APART}{formula.replace(_APART, '')}{_APART}"
+
+        return self._worded(mend, set_apart).split(_APART)
+
+    def _worded(self, mend: Mend, write: Callable[[Term, Mapping[Term, str]], str]) -> str:
         if mend.redefined:
             part, new = mend.redefined
             others = {term: name for term, name in self.names.items() if term not in (part, new)}
-            words = f"holds with {self.names[part]} = {text(new, others)}"
+            words = f"holds with {write(part, self.names)} = {write(new, others)}"
         elif mend.assumed:
-            words = f"holds if {', '.join(text(new, self.names) for new in mend.assumed)}"
+            words = f"holds if {', '.join(write(new, self.names) for new in mend.assumed)}"
             if mend.dropped:
                 others = {term: name for term, name in self.names.items() if term not in mend.assumed}
-                words += f", in place of {text(mend.dropped, others)}"
+                words += f", in place of {write(mend.dropped, others)}"
         else:
-            words = f"holds as {text(mend.goal.statement, self.names)}"
+            words = f"holds as {write(mend.goal.statement, self.names)}"
         if self.step is None:
             return words
         broken = self._broken_steps.get(mend.goal)

@@ -41,6 +41,8 @@ class Result:
     """`sizes`, `values`, `arithmetic` ("exact" or "interval") and, for a relation, `sides`: `left` and `right`,
     each a matrix of text (fractions if exact, else decimals), and the `relation` between them as Python writes it."""
     hints: list[str] = field(default_factory=list)
+    typeset_hints: list[list[str]] = field(default_factory=list)
+    """Each hint again, as words and LaTeX in turn."""
     mended: Term | None = None
     """The statement that a hint offers in the place of this one; failing that, the opposite bound if it holds."""
     missing: tuple[Term, ...] = ()

@@ -68,6 +68,7 @@ def _evidence(result: Result, notation: Notation) -> Record:
         "instances": result.instances,
         "counterexample": result.counterexample,
         "hints": result.hints,
+        **({"typeset_hints": result.typeset_hints} if result.typeset_hints else {}),
         "derivation": result.derivation,
         "proof": result.proof,
     }
