@@ -136,7 +136,7 @@ class Slips:
         for kind in (edits.plain, brackets.moved, self.indices, self.other_letters, self.beyond_plain):
             for old in given if kind is edits.plain else [old for old in given if not about_sizes(old)]:
                 for edit in _changes(kind(old)):
-                    keeps_its_symbols = edit.result.free >= old.free - set(self.letters)
+                    keeps_its_symbols = edit.result.free >= old.free - set(filter(is_scalar, self.letters))
                     if edit.kind != edits.LESS and keeps_its_symbols and not self._flattens(old, edit):
                         yield old, edits.tidied(edit.result)
 
