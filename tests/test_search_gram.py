@@ -99,3 +99,9 @@ def test_a_random_problem_around_a_known_point_is_solved_exactly(seed):
     values = {(a, b): vectors[a] @ vectors[b] for a in names for b in names} | {(): 1, ("s",): solution.scalars["s"]}
     assert all(constraint.holds(values) for constraint in [*constraints, bound.violation()])
     assert (vectors["z"] == vectors["u"] - vectors["v"] / 3).all()
+
+
+def test_a_run_that_outgrows_floats_is_still_tested():
+    r, step, b, c = pc.Sequence("r", T), pc.Index("t", 0, T - 1), pc.Scalar("b"), pc.Scalar("c")
+    unrolled = r[T] == c**T * r[0] + pc.Sum(c ** (T - step - 1) * b, step)
+    assert hunted(unrolled, [for_all(step, r[step + 1] == c * r[step] + b)], seed=1).verdict == "tested"

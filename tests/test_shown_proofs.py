@@ -155,8 +155,8 @@ def test_a_claim_in_uses_is_named_and_linked(report):
 
 
 def test_the_page_has_no_python_where_mathematics_is_meant(report):
-    page = html(report)
-    assert "the rank of a product" in page and "lemma(" not in page
+    shown = re.sub(r"<[^>]*>", "", html(report))
+    assert "the rank of a product" in shown and "lemma(" not in shown
 
 
 def test_the_lines_of_an_earlier_report_still_render(report):

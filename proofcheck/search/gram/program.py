@@ -8,7 +8,7 @@ any solution, and is divided by its first entry afterwards.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -24,6 +24,12 @@ _LEAST_WEIGHT = 1e-3
 """The share of the largest multiplier from which an inequality counts as one that leaves no slack."""
 _RIDGE = 1e-3
 """Added to the Gram matrix, relative to its trace, before it is inverted to weigh the next round of rank reduction."""
+_LARGEST = 10**100
+"""A long run raises its parameters beyond the range of floats. The program only proposes, so it may cut them off."""
+
+
+def _as_float(coefficient: Any) -> float:
+    return float(max(-_LARGEST, min(coefficient, _LARGEST)))
 
 
 class Point(NamedTuple):
@@ -63,9 +69,9 @@ class Program:
         row, square = np.zeros(self.width), np.zeros((self.rank, self.rank))
         for monomial, coefficient in form.items():
             if len(monomial) == 2:
-                square += float(coefficient) * np.outer(*[self._coordinates[name] for name in monomial])
+                square += _as_float(coefficient) * np.outer(*[self._coordinates[name] for name in monomial])
             else:
-                row[self._scalar_place[monomial[0]] if monomial else 0] = float(coefficient)
+                row[self._scalar_place[monomial[0]] if monomial else 0] = _as_float(coefficient)
         METER.work += 1 + len(form) // 2
         return row + self._inner_product_with((square + square.T) / 2)
 
