@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from fractions import Fraction
 from functools import cache, reduce
 
+from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.sizes import canonical, is_size, size_polynomial
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, fingerprint, node, number
@@ -138,7 +139,7 @@ def _as_term(polynomial: Polynomial, like: Term) -> Term:
     """The terms that are added come before those that are taken away."""
     ordered = sorted(polynomial.items(), key=lambda pair: pair[1] < 0)
     terms = [_as_fraction(factors, value) for factors, value in ordered]
-    return reduce(Term.__add__, terms) if terms else ZERO if is_scalar(like) else node("zeros", *shape(like))
+    return reduce(Term.__add__, terms) if terms else zeros_like(like)
 
 
 def _as_fraction(factors: Factors, value: Fraction) -> Term:

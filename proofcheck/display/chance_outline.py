@@ -26,12 +26,12 @@ class ChanceOutline(Outline):
         """The relations at one outcome of which expectations are taken."""
         found: set[Step] = set()
         for step in reversed(self.steps):
-            if _theorem(step) == "averaging" or (step in found and step.kind in (Kind.BOTH, Kind.RESTATED)):
+            if step.theorem == "averaging" or (step in found and step.kind in (Kind.BOTH, Kind.RESTATED)):
                 found.update(step.sources)
         return found
 
     def _is_routine(self, step: Step) -> bool:
-        name = _theorem(step)
+        name = step.theorem
         return name in _ROUTINE or (name == "averaging" and step.formula.op == "eq") or super()._is_routine(step)
 
     def _is_aside(self, step: Step) -> bool:
@@ -50,7 +50,7 @@ class ChanceOutline(Outline):
             return step in self.steps[-1].sources and super()._deserves_a_line(step, found)
         if any(part.op == "agrees" for part in subterms(formula)):
             return False
-        if _theorem(step) in _RULES or not (step.kind is Kind.CLAIM or any(map(is_random, formula.free))):
+        if step.theorem in _RULES or not (step.kind is Kind.CLAIM or any(map(is_random, formula.free))):
             return False
         if step.kind is Kind.COMBINED and formula is not self._wanted:
             is_derived = any(line.step.kind is not Kind.GIVEN for line in found.lines)
@@ -61,7 +61,3 @@ class ChanceOutline(Outline):
             if not (has_rules and is_moment if formula.op == "eq" else has_rules or step in self._averaged):
                 return False
         return super()._deserves_a_line(step, found)
-
-
-def _theorem(step: Step) -> str:
-    return step.reason.theorem if step.reason else ""

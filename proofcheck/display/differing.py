@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from proofcheck.display.entries import is_large, is_scalar, shortened
+from proofcheck.display.markup import listed
 
 Place = tuple[int, int]
 
@@ -86,7 +87,5 @@ def _listed(places: list[Place], one: str, many: str, rows: int, columns: int) -
         f"({row}, {column})" if min(rows, columns) > 1 else str(max(row, column))
         for row, column in places[:_MOST_PLACES]
     ]
-    if len(places) == 1:
-        return f"in {one} {names[0]}"
     names += [f"{len(places) - _MOST_PLACES:,} more"] * (len(places) > _MOST_PLACES)
-    return f"in {many} {', '.join(names[:-1])} and {names[-1]}"
+    return f"in {one if len(places) == 1 else many} {listed(names)}"

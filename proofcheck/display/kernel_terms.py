@@ -8,6 +8,7 @@ from functools import reduce
 from proofcheck.core.kernel.formulas import TRUE, is_negation
 from proofcheck.core.kernel.rules import Context, Sign
 from proofcheck.core.lowering import Sequent
+from proofcheck.core.meaning.arithmetic import zeros_like
 from proofcheck.core.printing import Printer
 from proofcheck.core.signature import is_scalar, shape
 from proofcheck.core.sizes import canonical
@@ -80,7 +81,7 @@ def _in_the_claims_words(term: Term) -> Term:
     if op == "expectation" and (body := args[0].args[1]).op == "indicator":
         return node("probability", args[0].with_args(args[0].args[0], *body.args), args[1])
     if op == "sum" and _is_empty(args[0].args[0]):
-        return ZERO if is_scalar(term) else node("zeros", *shape(term))
+        return zeros_like(term)
     if op == "max" and args[0].args[1].op == "neg":
         return -node("min", bind(args[0].args[0], args[0].args[1].args[0]))
     if op == "chain_product" and (length := canonical(args[1] - args[2] + 1)) in (ZERO, ONE):

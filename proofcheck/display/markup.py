@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
 from proofcheck.display.printable import printable
 
@@ -10,6 +12,11 @@ from proofcheck.display.printable import printable
 _SPECIAL = {character: "\\" + character for character in "#$%&_{}"}
 _SPECIAL |= {"\\": r"\backslash", "<": r"\lt", ">": r"\gt", "|": r"\vert", "^": r"\wedge", "~": r"\sim"}
 _SPECIAL |= {"`": r"\grave{\ }"}
+
+
+def listed(words: Iterable[Any]) -> str:
+    *first, last = [str(word) for word in words] or [""]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def as_markdown(words: str) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from proofcheck.display.markup import listed
+
 Shown = dict[str, Any]
 """A line, as `docs/report-format.md` describes it."""
 
@@ -15,8 +17,7 @@ def citations(line: Shown) -> list[str]:
 
 
 def why(line: Shown) -> str:
-    *others, last = [reason["words"] for reason in line["by"]]
-    words = f"{', '.join(others)} and {last}" if others else last
+    words = listed(reason["words"] for reason in line["by"])
     return f"{words}, from {', '.join(cited)}" if (cited := citations(line)) else words
 
 

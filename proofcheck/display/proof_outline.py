@@ -56,7 +56,8 @@ class Outline:
         self._work: dict[Step, int] = {}
         """For each step, a bit for each piece of work under it."""
         self._bits = {step: 1 << k for k, step in enumerate(self.steps) if self._is_work(step)}
-        self._undivided = {each for step in self.steps if _divides(step) for each in _premises(step)[-1:]}
+        divisions = [step for step in self.steps if step.theorem == "positive_factor"]
+        self._undivided = {each for step in divisions for each in _premises(step)[-1:]}
         """The multiples of a relation that are only there to be divided."""
         for step in self.steps:
             self._work[step] = self._bits.get(step, 0)
@@ -105,7 +106,7 @@ class Outline:
 
     def _is_routine(self, step: Step) -> bool:
         """Whether nobody would name the theorem."""
-        name = step.reason.theorem if step.reason else ""
+        name = step.theorem
         return name in _LOGIC or (name == "inverse" and step.formula.op == "eq" and is_scalar(step.formula.args[0]))
 
     def _is_aside(self, step: Step) -> bool:
@@ -188,10 +189,6 @@ class Outline:
 def _says_there_is(formula: Term) -> bool:
     """The kernel proves that by refuting its opposite, where a reader sees an example."""
     return is_negation(formula) and formula.args[0].op == "for_all"
-
-
-def _divides(step: Step) -> bool:
-    return step.reason is not None and step.reason.theorem == "positive_factor"
 
 
 def _premises(step: Step) -> list[Step]:

@@ -82,6 +82,11 @@ class Step:
         """The openings that it rests on."""
 
     @property
+    def theorem(self) -> str:
+        """The name of the axiom or shipped lemma that it applies, if any."""
+        return self.reason.theorem if self.reason else ""
+
+    @property
     def below(self) -> list[Step]:
         return [*self.sources, *[step for block in self.blocks for step in (*block.openings, block.result)]]
 

@@ -106,13 +106,12 @@ def examine(
     try:
         with working():
             lines = _lines(claim, options, key, shared, shrink)
-            wrong = [line for line in lines if line.result.verdict in ("refuted", "malformed")]
+            results = [line.result for line in lines]
+            wrong = [place for place, result in enumerate(results) if result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
                 before_hints(timed(_whole(claim, lines)))
-                results = [line.result for line in lines]
-                for place, line in enumerate(lines):
-                    if any(line is other for other in wrong):
-                        _add_hints(line, claim, Step(results, place) if claim.goal.lines() else None)
+                for place in wrong:
+                    _add_hints(lines[place], claim, Step(results, place) if claim.goal.lines() else None)
             result = _whole(claim, lines)
             if claim.uses and "prove" in options.engines:
                 result = with_premises(claim, result, shared, passes)

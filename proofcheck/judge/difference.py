@@ -8,7 +8,6 @@ from proofcheck.budgets.display import Difference
 from proofcheck.core.signature import is_scalar
 from proofcheck.core.terms import Term, node, subterms
 from proofcheck.display.by_hand import by_hand
-from proofcheck.display.kernel_terms import readable
 from proofcheck.judge.examination import Examination
 from proofcheck.language.notation import Formula, Notation
 from proofcheck.semantics.blocks import cut_of
@@ -22,7 +21,8 @@ def difference(failed: Examination, named: Mapping[str, Term]) -> Formula | None
     left, right = goal.statement.args
     if is_scalar(left):
         return None
-    # The prover loads only when it is needed.
+    # The kernel and the prover load only when they are needed.
+    from proofcheck.display.kernel_terms import readable
     from proofcheck.prove.difference import simplified_blocks
 
     lowered = goal.conclusion.args[0] - goal.conclusion.args[1]

@@ -66,10 +66,13 @@ class RankedMender(ABC):
         flipped = worth.without_the_flipped_term(self.goal.statement, mend.goal.statement)
         return flipped is not None and mend.loss is not Loss.NOTHING
 
+    @cached_property
+    def _explained_names(self) -> dict[Term, str]:
+        return Notation(self.goal, {name: term for term, name in self.names.items()}).names
+
     def _typeset(self, mend: Mend) -> list[str]:
         """Words and LaTeX in turn, with only those names that the typeset claim explains or the mend defines."""
-        explained = Notation(self.goal, {name: term for term, name in self.names.items()}).names
-        shown = {*explained, *(mend.redefined or ())}
+        shown = {*self._explained_names, *(mend.redefined or ())}
 
         def set_apart(term: Term, names: Mapping[Term, str]) -> str:
             formula = latex(term, {part: name for part, name in names.items() if part in shown})

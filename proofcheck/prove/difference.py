@@ -9,12 +9,9 @@ from proofcheck.budgets.display import Difference
 from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import formula_of, translated
 from proofcheck.core.kernel.formulas import Meter
-from proofcheck.core.kernel.words import spelling
 from proofcheck.core.signature import Unsupported, shape
 from proofcheck.core.sizes import canonical
 from proofcheck.core.terms import ZERO, Rejected, Term, node
-from proofcheck.prove.facts import total
-from proofcheck.prove.polynomials import zero_like
 from proofcheck.prove.scope import Scope, Search
 from proofcheck.prove.strategy.goals import show
 from proofcheck.prove.theories.letters import describe
@@ -45,7 +42,4 @@ def _simplified(scope: Scope, matrix: Term) -> Term:
     """Rewriting may also lengthen a term, as when it puts a definition in the place of a name."""
     plain = scope.algebra.normal(matrix)
     shortest = min(plain, scope.simplify(plain).poly, key=lambda poly: sum(len(each.word) + 1 for each in poly.terms))
-    # What is added comes before what is taken away.
-    ordered = sorted(shortest.terms.items(), key=lambda pair: (pair[1] < 0, spelling(pair[0])))
-    parts = [scope.algebra.monomial_term(monomial, shortest.rows, value) for monomial, value in ordered]
-    return total(parts) if parts else zero_like(shortest)
+    return scope.algebra.term(shortest)

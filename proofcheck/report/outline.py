@@ -6,9 +6,10 @@ import re
 from collections import Counter, defaultdict
 from graphlib import TopologicalSorter
 
+from proofcheck.display.markup import listed
 from proofcheck.judge.result import PASSES
 from proofcheck.report.fields import VERDICTS, Record
-from proofcheck.report.wording import as_printed, counted, is_witness, listed, tally
+from proofcheck.report.wording import as_printed, counted, is_witness, tally
 
 _LONGEST_SLUG = 80
 

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from proofcheck.display.markup import listed
 from proofcheck.report.fields import Record
-from proofcheck.report.wording import counted, listed
+from proofcheck.report.wording import counted
 
 STANDINGS = {
     "fail": "with a likely slip",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from proofcheck.display import counterexamples, distributions, proof_lines
+from proofcheck.display.markup import listed
 from proofcheck.display.printable import printable
 from proofcheck.report import wording
 from proofcheck.report.fields import Record
@@ -14,10 +15,10 @@ __all__ = ["caveats", "describe", "printable"]
 def caveats(record: Record) -> list[str]:
     """What must stand beside the verdict."""
     conditions = [condition["text"] for condition in record["side_conditions"]]
-    found = [f"where {wording.listed(conditions)}"] if conditions else []
+    found = [f"where {listed(conditions)}"] if conditions else []
     found += record["held_fixed"]
     if premises := record.get("follows_from"):
-        found.append(f"follows from {wording.listed([premise.rpartition('::')[2] for premise in premises])}")
+        found.append(f"follows from {listed([premise.rpartition('::')[2] for premise in premises])}")
     if record.get("covers"):
         found.append(f"covers: {' '.join(record['covers'].split())}")
     return found

@@ -6,8 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any
 
+from proofcheck.display.markup import listed
 from proofcheck.judge.result import PASSES
 from proofcheck.report.fields import Record
 
@@ -30,11 +30,6 @@ _OPENERS = ("a", "an", "the", "for", "no", "it", "every", "step", "time", "memor
 
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def listed(words: Iterable[Any]) -> str:
-    *first, last = [str(word) for word in words] or [""]
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def sentence(words: str) -> str:
@@ -194,7 +189,7 @@ def step_label(record: Record, position: int) -> str:
     return "ends" if 1 < position == len(record["steps"]) else f"step {position}"
 
 
-def errata(count: int, witnesses: int = 0) -> str:
+def errata(count: int, witnesses: int) -> str:
     """A witness passes, so the summary counts fewer claims as known to be wrong than there are errata."""
     opening = f"{counted(count, 'statement')} {'does' if count == 1 else 'do'} not hold as transcribed"
     if not witnesses:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 from proofcheck.core.signature import shape, sort_of
@@ -20,14 +21,9 @@ class Cut(NamedTuple):
 
 def cut_of(matrix: Term) -> Cut:
     """Of a lowered matrix."""
-    cuts: dict[Term, Cut] = {}
 
+    @cache
     def visit(term: Term) -> Cut:
-        if term not in cuts:
-            cuts[term] = from_parts(term)
-        return cuts[term]
-
-    def from_parts(term: Term) -> Cut:
         op, args, (rows, columns) = term.op, term.args, shape(term)
         if op == "above":
             return Cut(tuple(shape(arg)[0] for arg in args), max((visit(arg).widths for arg in args), key=len))

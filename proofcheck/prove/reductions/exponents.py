@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from proofcheck.budgets.prover import InequalitySearch
 from proofcheck.core.kernel.formulas import eq, gap, le
-from proofcheck.core.kernel.words import SCALAR, Poly, Terms
+from proofcheck.core.kernel.words import SCALAR, Poly, Terms, magnitude
 from proofcheck.core.terms import ONE, ZERO, Term, subterms
 from proofcheck.prove.facts import Fact, combined, inside, total
 from proofcheck.prove.notation import exp, inv, log
@@ -186,7 +186,7 @@ def _by_squares(scope: Scope, term: Term) -> Term | None:
     has_root = any(part.op == "sqrt" for atom in atoms_of(poly) for part in subterms(atom))
     if len(poly.terms) != 2 or not has_root:
         return None
-    first, second = (scope.algebra.monomial_term(m, ONE, max(value, -value)) for m, value in poly.terms.items())
+    first, second = (scope.algebra.monomial_term(m, ONE, magnitude(value)) for m, value in poly.terms.items())
     signs = [value > 0 for value in poly.terms.values()]
     if signs[0] == signs[1]:
         return None

@@ -8,7 +8,7 @@ from functools import reduce
 from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, Term, node
-from proofcheck.search.mends.places import CALLS, Edit, Path, places, put
+from proofcheck.search.mends.places import CALLS, Edit, Path, operands, places, put
 
 _INFIX = ("add", "matmul", "mul", "div")
 
@@ -31,19 +31,15 @@ def _insides(term: Term) -> Iterator[tuple[Path, Term]]:
             yield path, inside
 
 
-def _operands(term: Term, op: str) -> list[Term]:
-    return [part for arg in term.args for part in _operands(arg, op)] if term.op == op else [term]
-
-
 def _joined(op: str, *parts: Term) -> Term:
-    operands = [each for part in parts for each in _operands(part, op)] if op == "matmul" else parts
-    return reduce(lambda left, right: node(op, left, right), operands)
+    flat = [each for part in parts for each in operands(part, op)] if op == "matmul" else parts
+    return reduce(lambda left, right: node(op, left, right), flat)
 
 
 def _splits(term: Term) -> Iterator[tuple[Term, Term]]:
     """Each way to read it as two operands."""
     if term.op in _INFIX:
-        parts = _operands(term, term.op) if term.op in ("add", "matmul") else term.args
+        parts = operands(term, term.op) if term.op in ("add", "matmul") else term.args
         # As it is written first, which keeps the parts that have names.
         yield from [(term.args[0], term.args[1])] if len(term.args) == 2 < len(parts) else ()
         yield from ((_joined(term.op, *parts[:k]), _joined(term.op, *parts[k:])) for k in range(1, len(parts)))
@@ -71,7 +67,7 @@ def _narrowed_in_a_product(term: Term) -> Iterator[Term]:
 def _widened(term: Term) -> Iterator[Term]:
     """`log(a + b)` for `log(a) + b`, with any run of the neighbours."""
     op = term.op
-    parts = _operands(term, op) if op in ("add", "matmul") else list(term.args) if op in _INFIX else []
+    parts = operands(term, op) if op in ("add", "matmul") else list(term.args) if op in _INFIX else []
     for k, written in enumerate(parts):
         groupings = [left @ right for left, right in _splits(written)] if written.op == "matmul" else [written]
         for part, path, inside in ((each, *found) for each in groupings for found in _insides(each)):

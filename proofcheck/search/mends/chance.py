@@ -25,7 +25,8 @@ from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import OUTCOME, depth_of, first_of, has_model, index, is_random
 from proofcheck.core.terms import ONE, Term, bind, free_symbols, fresh, subterms
 from proofcheck.search.mends import assumptions, classes, edits
-from proofcheck.search.mends.places import ORDERS, is_dim
+from proofcheck.search.mends.places import ORDERS
+from proofcheck.search.mends.worth import limits_a_size, low_and_high
 from proofcheck.semantics.goal import Goal
 
 Hypotheses = list[Term]
@@ -42,7 +43,8 @@ def missing_laws(goal: Goal) -> Iterator[Hypotheses]:
 def missing_conditions(goal: Goal) -> Iterator[Hypotheses]:
     """What it may lack of its fixed symbols, as any claim may."""
     about_functions = ([new] for new in classes.missing_hypotheses(goal)) if any(map(has_model, goal.symbols)) else ()
-    about_matrices = (rung for ladder in assumptions.hypotheses(goal) for rung in ladder if not _limits_a_size(rung))
+    # That a mean of many is right for two members keeps nothing of the result.
+    about_matrices = (rung for ladder in assumptions.hypotheses(goal) for rung in ladder if not limits_a_size(rung[0]))
     return _new(goal, about_functions, about_matrices)
 
 
@@ -52,11 +54,6 @@ def _new(goal: Goal, *kinds: Iterable[Hypotheses]) -> Iterator[Hypotheses]:
         closed = [classes.for_all_indices(statement, goal) for statement in found]
         if new := [statement for statement in closed if statement not in (*goal.given, goal.statement)]:
             yield new
-
-
-def _limits_a_size(rung: Hypotheses) -> bool:
-    """That a mean of many is right for two members keeps nothing of the result."""
-    return rung[0].op == "le" and is_dim(rung[0].args[0]) and rung[0].args[1].op == "number"
 
 
 def _defined(goal: Goal) -> set[Term]:
@@ -181,5 +178,5 @@ def with_a_trivial_probability(bound: Term) -> Term | None:
     """For a bound on a probability, the same with the worst that any probability can be. If that holds, it is idle."""
     if bound.op not in ORDERS:
         return None
-    low, high = bound.args if bound.op in ("le", "lt") else bound.args[::-1]
+    low, high = low_and_high(bound)
     return le(1, high) if low.op == "probability" else le(low, 0) if high.op == "probability" else None

@@ -14,7 +14,7 @@ from proofcheck.core.signature import is_scalar, shape, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import depth_of, has_matrices, kind_of
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, node, number, rewrite, subterms
-from proofcheck.search.mends.places import CALLS, ORDERS, Edit, Place, is_dim, is_matrix_symbol, places
+from proofcheck.search.mends.places import CALLS, ORDERS, Edit, Place, is_dim, is_matrix_symbol, operands, places
 from proofcheck.search.mends.sums import summands, with_coefficient
 from proofcheck.semantics.goal import Goal
 
@@ -86,10 +86,6 @@ def _parts(statement: Term) -> Iterator[tuple[Term, Callable[[Term], Term], str]
     return ((place.term, place.put, place.parent) for place in places(statement) if not place.is_an_index)
 
 
-def factors_of(term: Term) -> list[Term]:
-    return [factor for arg in term.args for factor in factors_of(arg)] if term.op == "matmul" else [term]
-
-
 def _negated(term: Term) -> Term:
     return term.args[0] if term.op == "neg" else -term
 
@@ -103,7 +99,7 @@ def _turned(term: Term) -> Term:
     if term.op == "mul":
         return term.args[0] * _turned(term.args[1])
     if term.op == "matmul":
-        first, *others = factors_of(term)
+        first, *others = operands(term, "matmul")
         if first.op == "mul":
             return with_coefficient(first.args[0], _turned(_product([first.args[1], *others])))
         return _product([factor if is_scalar(factor) else factor.T for factor in reversed([first, *others])])
@@ -125,7 +121,7 @@ def _plain(term: Term, parent: str) -> Iterator[tuple[str, Term]]:
     if parent in ("add", "eq", "beside", "exp", "expm", "sigmoid") and term is not ZERO:
         yield SIGN, _negated(term)
     if term.op == "matmul" and parent != "matmul":
-        yield from (("order", _product(factors)) for factors in _reordered(factors_of(term)))
+        yield from (("order", _product(factors)) for factors in _reordered(operands(term, "matmul")))
 
 
 def _reordered(factors: list[Term]) -> Iterator[Sequence[Term]]:

@@ -30,6 +30,10 @@ def length(term: Term) -> int:
     return sum(1 for _ in subterms(term))
 
 
+def operands(term: Term, op: str) -> list[Term]:
+    return [part for arg in term.args for part in operands(arg, op)] if term.op == op else [term]
+
+
 class Place(NamedTuple):
     root: Term
     path: Path

@@ -11,8 +11,7 @@ from proofcheck.core.meaning.algebra import inv
 from proofcheck.core.meaning.arithmetic import is_zero, zeros_like
 from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.terms import Term, rewrite, subterms
-from proofcheck.search.mends.edits import factors_of
-from proofcheck.search.mends.places import ORDERS, difference, is_dim, places
+from proofcheck.search.mends.places import ORDERS, difference, is_dim, operands, places
 from proofcheck.search.mends.sums import summands
 from proofcheck.semantics.goal import Goal
 
@@ -57,8 +56,11 @@ def _is_a_special_case(hypothesis: Term) -> bool:
         return _is_a_special_case(hypothesis.args[0].args[1])
     if hypothesis.op == "eq":
         return hypothesis.args[0].op not in ("fro", "expectation")
-    is_small = hypothesis.op == "le" and is_dim(hypothesis.args[0]) and hypothesis.args[1].op == "number"
-    return is_small or hypothesis.op == "orthogonal"
+    return limits_a_size(hypothesis) or hypothesis.op == "orthogonal"
+
+
+def limits_a_size(hypothesis: Term) -> bool:
+    return hypothesis.op == "le" and is_dim(hypothesis.args[0]) and hypothesis.args[1].op == "number"
 
 
 def is_turned_around(old: Term, new: Term) -> bool:
@@ -105,7 +107,7 @@ def _cancels(part: Term) -> bool:
         return any(factor.free and factor in _scalar_factors(part.args[1]) for factor in _scalar_factors(part.args[0]))
     if part.op == "matmul":
         return any(arg.op == "eye" for arg in part.args) or any(
-            inv(a) is b or inv(b) is a for a, b in pairwise(factors_of(part))
+            inv(a) is b or inv(b) is a for a, b in pairwise(operands(part, "matmul"))
         )
     if part.op in ("iff", "implies", "same_space", "within"):
         return bool(part.free) and part.args[0] is part.args[1]
