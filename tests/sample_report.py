@@ -60,7 +60,7 @@ def document_of(claims, **about):
     ids = {claim: f"sample.py::{name}" for name, claim in claims.items()}
     records = []
     for name, claim in claims.items():
-        result = examine(claim, options, ids[claim])
+        result = examine(claim, options)
         status = status_of(claim, result)
         records.append(claim_record(claim, result, id=ids[claim], name=name, file="sample.py", status=status, ids=ids))
     about = {"errors": [], "origin": "sample.py", "partial": None} | about

@@ -22,7 +22,7 @@ from proofcheck.run.session import Session
 from proofcheck.run.worker import Worker
 
 _TYPED_ENTRY = Entry(Path("try.py"), "try.py", name="claim", line=1, title="", expect=None, digest="")
-"""A typed statement is in no file, but the search takes its seed from an id."""
+"""A typed statement is in no file, but its record needs an id."""
 
 
 def try_statement(

@@ -9,6 +9,7 @@ from proofcheck.core.printing import text
 from proofcheck.core.terms import Term
 from proofcheck.display.counterexamples import in_one_line
 from proofcheck.judge.checking import working
+from proofcheck.judge.digests import goal_digest
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.result import Options
 from proofcheck.language.claims import Claim
@@ -19,13 +20,13 @@ _SHARP = 1e-3
 """A constant is sharp if an instance comes this close to it, relatively."""
 
 
-def analyse(claim: Claim, options: Options, key: str = "") -> list[str]:
+def analyse(claim: Claim, options: Options) -> list[str]:
     """Sentences for `proofcheck show`."""
     if claim.probability is not None:
         return []
     options, names = replace(options, engines=("test",), replay=()), claim.names()
     goal = (claim.goal.lines() or [claim.goal])[-1]
-    sentences = []
+    key, sentences = goal_digest(goal), []
     with working():
         for k, hypothesis in enumerate(goal.given):
             weaker = Goal(goal.statement, goal.given[:k] + goal.given[k + 1 :])

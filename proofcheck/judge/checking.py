@@ -18,6 +18,7 @@ from proofcheck.core.terms import Term
 from proofcheck.judge.class_mends import ClassMender
 from proofcheck.judge.consequences import with_premises
 from proofcheck.judge.difference import difference
+from proofcheck.judge.digests import goal_digest
 from proofcheck.judge.examination import Examination
 from proofcheck.judge.mends import Mender
 from proofcheck.judge.proving import Proofs, tasks
@@ -81,12 +82,11 @@ def _options(given: dict[str, Any]) -> Options:
 def examine(
     claim: Claim,
     options: Options,
-    key: str = "",
     proofs: Proofs | None = None,
     before_hints: Callable[[Result], None] = lambda result: None,
     shrink: bool = True,
 ) -> Result:
-    """The key seeds the search. Claims that are given the same `proofs` share the work on their lemmas.
+    """Claims that are given the same `proofs` share the work on their lemmas.
 
     `before_hints` is given the result once its verdict stands, if hints are still to be looked for.
     Without `shrink`, a counterexample is left as it was found.
@@ -97,7 +97,7 @@ def examine(
     def passes(premise: Claim) -> bool:
         if premise not in shared.passing:
             plain = replace(options, hints=False, replay=(), engines=ENGINES)
-            shared.passing[premise] = _whole(premise, _lines(premise, plain, "", shared, shrink=False)).passed
+            shared.passing[premise] = _whole(premise, _lines(premise, plain, shared, shrink=False)).passed
         return shared.passing[premise]
 
     def timed(result: Result) -> Result:
@@ -105,7 +105,7 @@ def examine(
 
     try:
         with working():
-            lines = _lines(claim, options, key, shared, shrink)
+            lines = _lines(claim, options, shared, shrink)
             results = [line.result for line in lines]
             wrong = [place for place, result in enumerate(results) if result.verdict in ("refuted", "malformed")]
             if wrong and options.hints and "test" in options.engines:
@@ -127,12 +127,12 @@ class _Line(NamedTuple):
     result: Result
 
 
-def _lines(claim: Claim, options: Options, key: str, proofs: Proofs, shrink: bool) -> list[_Line]:
+def _lines(claim: Claim, options: Options, proofs: Proofs, shrink: bool) -> list[_Line]:
     """The statement alone, or each line of its `Steps`."""
     lines = []
-    for place, task in enumerate(tasks(claim)):
-        own_key = f"{key}/{place}" if claim.goal.lines() else key
-        examination = Examination(task.goal, options, own_key, claim.instances, claim.probability, shrink, proofs)
+    for task in tasks(claim):
+        key = goal_digest(task.goal)
+        examination = Examination(task.goal, options, key, claim.instances, claim.probability, shrink, proofs)
         lines.append(_Line(examination, examination.result(task)))
     return lines
 

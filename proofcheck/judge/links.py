@@ -59,7 +59,7 @@ class LinkChecker:
             # A refutation stands if the work runs out in the search for its hints.
             with suppress(OutOfWork), at_most(work * options.effort):
                 # Only a link that may fail gets hints, and only its counterexample need be plain.
-                results.append(examine(claim, options, "", self._proofs, results.append, shrink=options.hints))
+                results.append(examine(claim, options, self._proofs, results.append, shrink=options.hints))
             self._answers[key] = _Answer(results[-1], METER.work - start)
         else:
             METER.work += self._answers[key].work  # A budget must end at the same place with or without the cache.

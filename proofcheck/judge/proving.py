@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
 from typing import Any
 
+from proofcheck.budgets.prover import Prover
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.language.claims import Citation, Claim
 from proofcheck.language.notation import plain_names
+from proofcheck.prove.patience import OutOfPatience, Patience
 from proofcheck.search.evidence.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
@@ -59,6 +63,8 @@ class Attempt:
     """Why the prover found nothing."""
     premises: tuple[Goal, ...] = ()
     """Those that a conditional proof takes for true."""
+    work: int = 0
+    """What the prover spent on it."""
 
 
 class Proofs:
@@ -74,13 +80,21 @@ class Proofs:
             self._attempts[task] = self._attempted(task)
         return self._attempts[task]
 
+    def quick_attempt(self, task: Task, work: int = Prover.QUICK_WORK) -> Attempt | None:
+        """The same attempt, if the prover ends within that much work. Its lemmas take what they need."""
+        if task not in self._attempts:
+            with suppress(OutOfPatience):
+                self._attempts[task] = self._attempted(task, work=work)
+        attempt = self._attempts.get(task)
+        return attempt if attempt is not None and attempt.work <= work else None
+
     def conditional(self, task: Task, premises: tuple[Task, ...]) -> tuple[dict[str, Any] | None, list[Task]]:
         """A proof that takes some of the premises for true, and those that it takes."""
         attempt = self._attempted(task, tuple(premise.goal for premise in premises))
         used = [premise for premise in premises if premise.goal in attempt.premises]
         return attempt.proof if used else None, used
 
-    def _attempted(self, task: Task, premises: tuple[Goal, ...] = ()) -> Attempt:
+    def _attempted(self, task: Task, premises: tuple[Goal, ...] = (), work: float = math.inf) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
         from proofcheck.certificates.acceptance import accept
         from proofcheck.prove.entry import prove
@@ -97,14 +111,16 @@ class Proofs:
                     yield attempt.proof["certificate"]
             start = perf_counter()
 
-        outcome = prove(task.goal, lemmas(), task.citations, premises)
+        patience = Patience(work)
+        outcome = prove(task.goal, lemmas(), task.citations, premises, patience)
         certificate = outcome.certificate
         if certificate is None:
-            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)
+            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason, work=patience.spent)
         try:
             offered = [lemma.goal for lemma in task.lemmas]
             accepted = accept(certificate, task.goal, outcome.premises, offered, dict(task.names))
         except Rejected as error:
-            return Attempt(refusals=(*refusals, disagreement(f"the kernel refuses the prover's certificate ({error})")))
+            refusals.append(disagreement(f"the kernel refuses the prover's certificate ({error})"))
+            return Attempt(refusals=tuple(refusals), work=patience.spent)
         proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
-        return Attempt(proof, tuple(refusals), premises=outcome.premises)
+        return Attempt(proof, tuple(refusals), premises=outcome.premises, work=patience.spent)

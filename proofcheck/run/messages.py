@@ -117,7 +117,7 @@ def as_link(record: Record, entry: Entry) -> Record:
 
 
 def key_of(id: str) -> str:
-    """An id without its folders. It seeds the search, which is then the same from whichever root a claim is run."""
+    """An id without its folders. It is the same from whichever root a claim is run."""
     file, _, name = id.partition("::")
     return f"{file.rpartition('/')[2]}::{name}"
 

@@ -10,9 +10,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from proofcheck.core.terms import fingerprint
 from proofcheck.errors import WrongCall
 from proofcheck.judge.checking import examine, status_of
+from proofcheck.judge.digests import goal_digest
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Result
 from proofcheck.language.claims import Claim
@@ -51,7 +51,7 @@ def listing(root: Path, file: Path, boundary: Path | None) -> Listing:
         try:
             claims = _loader(root).claims(file)
             entries = [
-                Entry(file, label(file, root), name, claim.line, claim.title, claim.expect, _digest(claim))
+                Entry(file, label(file, root), name, claim.line, claim.title, claim.expect, goal_digest(claim.goal))
                 for name, claim in claims.items()
             ]
             found = Listing(entries, sources=_loader(root).sources(file))
@@ -74,14 +74,14 @@ def check(job: Job, send_ahead: Callable[[Checked], None]) -> Checked:
         def checked(result: Result) -> Checked:
             return Checked(_record(job, claim, result), output.text())
 
-        result = examine(claim, job.options, job.entry.key, _proofs, lambda early: send_ahead(checked(early)))
+        result = examine(claim, job.options, _proofs, lambda early: send_ahead(checked(early)))
     return checked(result)
 
 
 def analyse(job: Job) -> list[str]:
     from proofcheck.judge import analysis
 
-    return analysis.analyse(_claim(job), job.options, job.entry.key)
+    return analysis.analyse(_claim(job), job.options)
 
 
 def shapes(typed: Typed) -> list[tuple[list[str], bool, tuple[str, ...]]]:
@@ -137,15 +137,11 @@ def _claim(job: Job) -> Claim:
     named = claims.get(job.entry.name)
     # A loop over a set makes the same claims in another order in each process.
     for claim in chain([named] if named else [], claims.values()):
-        if _digest(claim) == job.entry.digest:
+        if goal_digest(claim.goal) == job.entry.digest:
             return claim
     if named is None:
         raise NoAnswer("its file changed during the run, or makes other claims each time it loads")
     return named
-
-
-def _digest(claim: Claim) -> str:
-    return "".join([fingerprint(term) for term in (claim.goal.statement, *claim.goal.given)])
 
 
 class _FirstBytes(io.BytesIO):
