@@ -18,7 +18,7 @@ SLOWEST_SHOWN = 3
 def main(arguments):
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        command = [sys.executable, "-m", "proofcheck", "run", *arguments, "--out", folder]
+        command = [sys.executable, "-m", "proofcheck", "run", *arguments, "--no-cache", "--out", folder]
         code = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
         wall, times = time.perf_counter() - start, os.times()
         if code not in (0, 1):

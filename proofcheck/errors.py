@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+OUR_FAULT = "a fault of proofcheck"
+"""Every message about a crash of ours has these words, by which the cache knows not to keep it."""
+
 
 class WrongCall(Exception):
     """The command cannot be carried out as given. The message says what to change."""

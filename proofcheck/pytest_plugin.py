@@ -25,6 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--proofcheck", action="store_true", help="make each claim of the claim files a test")
     group.addoption("--proofcheck-seed", type=seed, default=0, metavar="N", help="seed of the random instances")
     group.addoption("--proofcheck-timeout", type=seconds, metavar="SECONDS", help="time for one claim")
+    group.addoption("--proofcheck-no-cache", action="store_true", help="check anew, and keep no result")
 
 
 def pytest_configure(config: pytest.Config) -> None:

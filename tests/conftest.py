@@ -1,4 +1,8 @@
 import gc
+import os
+
+# No test may pass on what another has left behind, or write to the user's cache. Those of the cache turn it on.
+os.environ["PROOFCHECK_NO_CACHE"] = "1"
 
 
 def pytest_collection_finish():

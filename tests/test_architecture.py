@@ -12,6 +12,7 @@ LANGUAGE = {"core", "numbers", "ops", "semantics", "display", "language"}
 MAY_IMPORT = {
     "core": set(),
     "budgets": set(),
+    "cache": set(),
     "numbers": set(),
     "networks": set(),
     "ops": {"core", "numbers"},
@@ -23,9 +24,9 @@ MAY_IMPORT = {
     "prove": LANGUAGE,
     "certificates": {"core", "display", "prove"},
     "lemmas": LANGUAGE | {"prove"},
-    "judge": LANGUAGE | {"certificates", "search", "derive", "prove"},
-    "report": LANGUAGE | {"judge"},
-    "run": LANGUAGE | {"judge", "report"},
+    "judge": LANGUAGE | {"cache", "certificates", "search", "derive", "prove"},
+    "report": LANGUAGE | {"cache", "judge"},
+    "run": LANGUAGE | {"cache", "judge", "report"},
     "cli": LANGUAGE | {"judge", "report", "run", "certificates", "networks"},
 }
 

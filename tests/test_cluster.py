@@ -1,6 +1,7 @@
 """A real Dask cluster on loopback."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -82,6 +83,11 @@ def test_a_cluster_gives_the_local_records_though_a_worker_is_killed_and_the_fil
     (tmp_path / "draft/linked.tex").symlink_to("part.tex")
     call(tmp_path, "run", "draft/main.tex", "--scheduler", address, *QUICK)
     assert [(link["file"], link["status"]) for link in report(tmp_path)["claims"]] == [("linked.tex", "pass")]
+
+    write(tmp_path, {"other/mpmath-0.1.dist-info/METADATA": "Metadata-Version: 2.1\nName: mpmath\nVersion: 0.1\n"})
+    other = environment(PYTHONPATH=os.pathsep.join([str(tmp_path / "other"), environment()["PYTHONPATH"]]))
+    refused = call(tmp_path, "run", "draft/main.tex", "--scheduler", address, env=other)
+    assert refused.returncode == 2 and "and this machine 0.1" in refused.stdout
 
     (tmp_path / "mark").unlink()
     process = start(tmp_path, "run", "elsewhere/b.py", "-k", "held", "--scheduler", address, *QUICK)

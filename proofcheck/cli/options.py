@@ -60,15 +60,17 @@ _CHECKING_OPTIONS = (
         help=f"Time for one claim.  [default: {Limits.seconds:g} times the effort]",
     ),
     count_option("--memory", 200, None, Limits.megabytes, "Megabytes for one worker process."),
+    click.option("--no-cache", is_flag=True, help="Check anew, and keep no result for later runs."),
 )
 
 
 def checking_options(command: Command) -> Command:
     """Give a command the options of a check, as its arguments `options` and `limits`."""
 
-    def gathered(timeout: float | None, memory: int, **arguments: Any) -> Any:
+    def gathered(timeout: float | None, memory: int, no_cache: bool, **arguments: Any) -> Any:
         options = Options(**{key: arguments.pop(key) for key in ("seed", "digits", "instances", "engines", "effort")})
-        return command(options=options, limits=Limits(timeout or Limits.seconds * options.effort, memory), **arguments)
+        limits = Limits(timeout or Limits.seconds * options.effort, memory, cache=not no_cache)
+        return command(options=options, limits=limits, **arguments)
 
     gathered.__doc__ = command.__doc__
     for option in reversed(_CHECKING_OPTIONS):

@@ -25,7 +25,8 @@ class KnownFalse(Exception):
 class ClaimsAsTests:
     def __init__(self, config: pytest.Config) -> None:
         self.options = Options(seed=config.getoption("proofcheck_seed"))
-        self.worker = Worker(Limits(config.getoption("proofcheck_timeout") or Limits.seconds))
+        seconds = config.getoption("proofcheck_timeout") or Limits.seconds
+        self.worker = Worker(Limits(seconds, cache=not config.getoption("proofcheck_no_cache")))
         self.root = config.rootpath
         self._sieve = Sieve(self.root)
         config.add_cleanup(self.worker.close)

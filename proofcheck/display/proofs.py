@@ -20,6 +20,7 @@ from proofcheck.display.proof_letters import Letters
 from proofcheck.display.proof_outline import Line, Outline
 from proofcheck.display.proof_steps import Kind, Reason, Step
 from proofcheck.display.proof_walk import Walk
+from proofcheck.errors import OUR_FAULT
 
 _AS_THE_KERNEL_HAS_THEM = ("eq", "ne", "le", "lt", "ge", "gt", "psd", "pd", "for_all", "implies")
 
@@ -56,7 +57,7 @@ def derivation(
 
 def without_lines(goal: Sequent, error: Exception) -> dict[str, Any]:
     """For a proof that could not be written out. It may use any hypothesis."""
-    words = f"the certificate; writing it out broke, which is a fault of proofcheck: {error!r}"
+    words = f"the certificate; writing it out broke, which is {OUR_FAULT}: {error!r}"
     line = {"text": text(goal.statement), "latex": latex(goal.statement), "why": words}
     return {
         "lines": [{**line, "by": [{"words": words}], "from": [], "depth": 0}],

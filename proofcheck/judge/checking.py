@@ -1,38 +1,35 @@
-"""Checking a whole claim: its steps, the lemmas that it uses, and the mends if it fails."""
+"""Checking a whole claim, or finding its result in the cache."""
 
 from __future__ import annotations
 
 import gc
+import math
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from proofcheck.core.symbols import has_model
-from proofcheck.core.terms import Term
-from proofcheck.judge.class_mends import ClassMender
+from proofcheck.cache.store import users_store
+from proofcheck.errors import OUR_FAULT
 from proofcheck.judge.consequences import with_premises
-from proofcheck.judge.difference import difference
-from proofcheck.judge.digests import goal_digest
-from proofcheck.judge.examination import Examination
-from proofcheck.judge.mends import Mender
+from proofcheck.judge.digests import digest, goal_digest
+from proofcheck.judge.draws import LoggedDraws
+from proofcheck.judge.keeping import keep, packed, unpacked
 from proofcheck.judge.proving import Proofs, tasks
-from proofcheck.judge.ranked_mends import RankedMender
 from proofcheck.judge.result import ENGINES, Options, Result
-from proofcheck.judge.step_mends import Step
-from proofcheck.judge.verdicts import of_steps
 from proofcheck.language.claims import Claim
 from proofcheck.language.python.claims import Claim as PythonClaim
 from proofcheck.language.python.claims import collecting
 from proofcheck.language.slips import DEEPEST_NESTING, Slip
 from proofcheck.native_output import native_output_dropped
-from proofcheck.semantics.goal import speaks_of_chance
+from proofcheck.numbers.meter import METER, OutOfWork
 
+TOO_DEAR = "it takes more work than one link is given; --effort allows more"
 _FRAMES_PER_LEVEL = 60
 """Python frames that an engine may need for each level of a term."""
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -52,8 +49,8 @@ def working() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
-    """Check one claim. The options are those of `proofcheck run`: seed, digits, instances, engines and effort."""
+def check(statement_or_claim: Any, given: Any = (), *, cache: bool = True, **options: Any) -> Result:
+    """Check one claim. The options are those of `proofcheck run`: seed, digits, instances, engines, effort, cache."""
     claim = statement_or_claim
     # A call of `check` in a claim file adds no claim to the run.
     with collecting():
@@ -62,13 +59,13 @@ def check(statement_or_claim: Any, given: Any = (), **options: Any) -> Result:
         elif not isinstance(given, tuple | list) or given:
             kept: dict[str, Any] = {"instances": claim.instances, "probability": claim.probability}
             claim = PythonClaim(claim.statement, [claim.given, given], uses=[claim.uses, claim.citations], **kept)
-    return examine(claim, _options(options))
+    return examine(claim, _options(options), Proofs(users_store() if cache else None))
 
 
 def _options(given: dict[str, Any]) -> Options:
     known = [field.name for field in fields(Options)]
     for name in given.keys() - known:
-        raise Slip(f"check has no option {name}=; did you mean {get_close_matches(name, known, 1, 0)[0]}=?")
+        raise Slip(f"check has no option {name}=; did you mean {get_close_matches(name, [*known, 'cache'], 1, 0)[0]}=?")
     engines = given.get("engines", ENGINES)
     engines = tuple(engines.replace(",", " ").split() if isinstance(engines, str) else engines)
     if not engines or not set(engines) <= set(ENGINES):
@@ -86,7 +83,7 @@ def examine(
     before_hints: Callable[[Result], None] = lambda result: None,
     shrink: bool = True,
 ) -> Result:
-    """Claims that are given the same `proofs` share the work on their lemmas.
+    """Claims that are given the same `proofs` share the work on their lemmas, and its store of results.
 
     `before_hints` is given the result once its verdict stands, if hints are still to be looked for.
     Without `shrink`, a counterexample is left as it was found.
@@ -97,7 +94,8 @@ def examine(
     def passes(premise: Claim) -> bool:
         if premise not in shared.passing:
             plain = replace(options, hints=False, replay=(), engines=ENGINES)
-            shared.passing[premise] = _whole(premise, _lines(premise, plain, shared, shrink=False)).passed
+            with _unmetered():
+                shared.passing[premise] = _once(premise, plain, shared, lambda result: None, shrink=False).passed
         return shared.passing[premise]
 
     def timed(result: Result) -> Result:
@@ -105,73 +103,61 @@ def examine(
 
     try:
         with working():
-            lines = _lines(claim, options, shared, shrink)
-            results = [line.result for line in lines]
-            wrong = [place for place, result in enumerate(results) if result.verdict in ("refuted", "malformed")]
-            if wrong and options.hints and "test" in options.engines:
-                before_hints(timed(_whole(claim, lines)))
-                for place in wrong:
-                    _add_hints(lines[place], claim, Step(results, place) if claim.goal.lines() else None)
-            result = _whole(claim, lines)
+            result = _once(claim, options, shared, lambda early: before_hints(timed(early)), shrink)
             if claim.uses and "prove" in options.engines:
                 result = with_premises(claim, result, shared, passes)
     except MemoryError:
         result = Result(claim.goal, "undecided", "memory ran out")
     except Exception as error:
-        result = Result(claim.goal, "undecided", f"an engine broke, which is a fault of proofcheck: {error!r}")
+        result = Result(claim.goal, "undecided", f"an engine broke, which is {OUR_FAULT}: {error!r}")
     return timed(result)
 
 
-class _Line(NamedTuple):
-    examination: Examination
-    result: Result
-
-
-def _lines(claim: Claim, options: Options, proofs: Proofs, shrink: bool) -> list[_Line]:
-    """The statement alone, or each line of its `Steps`."""
-    lines = []
-    for task in tasks(claim):
-        key = goal_digest(task.goal)
-        examination = Examination(task.goal, options, key, claim.instances, claim.probability, shrink, proofs)
-        lines.append(_Line(examination, examination.result(task)))
-    return lines
-
-
-def _whole(claim: Claim, lines: list[_Line]) -> Result:
-    results = [line.result for line in lines]
-    if not claim.goal.lines():
-        return results[0]
-    deciding, reason = of_steps(results)
-    conditions = list(dict.fromkeys(condition for result in results for condition in result.conditions))
-    notes = list(dict.fromkeys(note for result in results for note in result.held_fixed))
-    whole = replace(deciding, goal=claim.goal, reason=reason, steps=results, conditions=conditions, held_fixed=notes)
-    return replace(whole, proof=results[-1].proof if whole.verdict == "proved" else None)
-
-
-def _add_hints(line: _Line, claim: Claim, step: Step | None) -> None:
-    result = line.result
+@contextmanager
+def _unmetered() -> Iterator[None]:
+    """For work that several claims share, which must not count against the first that happens to need it."""
+    work, limit, METER.limit = METER.work, METER.limit, math.inf
     try:
-        mender = _mender(line.examination, result, claim.names(), step)
-        result.hints, result.mended, result.missing = mender.hints(), mender.mended, mender.missing
-        result.typeset_hints = mender.typeset
-        if mender.opposite is not None:
-            result.reason += "; the opposite inequality holds"
-        if result.counterexample is not None and (closed := difference(line.examination, claim.parts)):
-            result.counterexample["difference"] = closed
-    except Exception as error:
-        # The verdict has its own evidence, and stands.
-        result.reason += f"; the search for a hint broke, which is a fault of proofcheck: {error!r}"
+        yield
+    finally:
+        METER.work, METER.limit = work, limit
 
 
-def _mender(failed: Examination, result: Result, names: dict[Term, str], step: Step | None) -> RankedMender:
-    if any(map(speaks_of_chance, (failed.goal.statement, *failed.goal.given))):
-        # Only a claim with random symbols loads the search for distributions.
-        from proofcheck.judge.chance_mends import ChanceMender
+def _once(
+    claim: Claim, options: Options, proofs: Proofs, before_hints: Callable[[Result], None], shrink: bool
+) -> Result:
+    """The result that was kept, or else a fresh one. Either takes the same counted work."""
+    store, draws = proofs.store, claim.instances and LoggedDraws(claim.instances)
+    key = "" if store is None else _key(claim, options, shrink)
+    kept = None if store is None else store.get(key)
+    if kept is not None and (draws is None or draws.repeats(kept["draws"])):
+        METER.work += kept["work"]
+        return unpacked(kept["result"])
 
-        return ChanceMender(failed, result.counterexample, names, step)
-    if result.counterexample is not None and any(map(has_model, failed.goal.symbols)):
-        return ClassMender(failed, result.counterexample, names, step)
-    return Mender(failed, names, step)
+    # A run that finds all its results in the cache loads no engine.
+    from proofcheck.judge.lines import by_engines
+
+    start, results = METER.work, [Result(claim.goal, "undecided", TOO_DEAR)]
+
+    def send_ahead(early: Result) -> None:
+        results.append(early)
+        with _unmetered():
+            before_hints(early)
+
+    # A refutation stands if the work runs out in the search for its hints.
+    with suppress(OutOfWork):
+        results.append(by_engines(claim, draws, options, proofs, send_ahead, shrink))
+    if store is not None and (draws is None or draws.can_be_repeated):
+        keep(store, key, {"result": packed(results[-1]), "work": METER.work - start, "draws": draws and draws.log})
+    return results[-1]
+
+
+def _key(claim: Claim, options: Options, shrink: bool) -> str:
+    """All that the engines are told."""
+    lines = [task.digest for task in tasks(claim)]
+    generator = claim.instances is not None, claim.probability
+    allowed = METER.limit - METER.work
+    return digest(goal_digest(claim.goal), lines, [*claim.parts.items()], generator, vars(options), shrink, allowed)
 
 
 def status_of(claim: Claim, result: Result) -> str:

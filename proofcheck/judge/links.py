@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from proofcheck.budgets.links import Links
-from proofcheck.judge.checking import examine
+from proofcheck.errors import OUR_FAULT
+from proofcheck.judge.checking import TOO_DEAR, examine
 from proofcheck.judge.proving import Proofs
 from proofcheck.judge.result import Options, Result
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex.links import Link, Outcome, judge_link
-from proofcheck.numbers.meter import METER, OutOfWork, at_most
-
-_TOO_DEAR = "it takes more work than one link is given; --effort allows more"
+from proofcheck.numbers.meter import METER, at_most
 
 
 class _Answer(NamedTuple):
@@ -37,7 +35,7 @@ class LinkChecker:
         def examined(claim: Claim, hints: bool = True) -> Result:
             nonlocal left
             if left < 0:
-                return Result(claim.goal, "undecided", _TOO_DEAR)
+                return Result(claim.goal, "undecided", TOO_DEAR)
             answer = self._answer(claim, replace(self._options, hints=hints), Links.WORK)
             left -= answer.work
             return answer.result
@@ -45,7 +43,7 @@ class LinkChecker:
         try:
             return judge_link(link, examined, self.glance)
         except Exception as error:
-            claim, reason = link.plain[0].claim, f"judging it broke, which is a fault of proofcheck: {error!r}"
+            claim, reason = link.plain[0].claim, f"judging it broke, which is {OUR_FAULT}: {error!r}"
             return Outcome("fail" if link.is_strict else "open", claim, Result(claim.goal, "undecided", reason))
 
     def glance(self, claim: Claim, hints: bool = True) -> Result:
@@ -55,12 +53,11 @@ class LinkChecker:
     def _answer(self, claim: Claim, options: Options, work: int) -> _Answer:
         key = (claim.goal, tuple(claim.parts.items()), claim.uses, replace(options, replay=()), work)
         if key not in self._answers:
-            start, results = METER.work, [Result(claim.goal, "undecided", _TOO_DEAR)]
-            # A refutation stands if the work runs out in the search for its hints.
-            with suppress(OutOfWork), at_most(work * options.effort):
+            start = METER.work
+            with at_most(work * options.effort):
                 # Only a link that may fail gets hints, and only its counterexample need be plain.
-                results.append(examine(claim, options, self._proofs, results.append, shrink=options.hints))
-            self._answers[key] = _Answer(results[-1], METER.work - start)
+                result = examine(claim, options, self._proofs, shrink=options.hints)
+            self._answers[key] = _Answer(result, METER.work - start)
         else:
             METER.work += self._answers[key].work  # A budget must end at the same place with or without the cache.
         return self._answers[key]

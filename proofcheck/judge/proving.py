@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
 from typing import Any
 
 from proofcheck.budgets.prover import Prover
+from proofcheck.cache.store import Store
 from proofcheck.core.terms import Rejected, Term
+from proofcheck.judge.digests import digest, goal_digest
+from proofcheck.judge.keeping import keep
 from proofcheck.language.claims import Citation, Claim
 from proofcheck.language.notation import plain_names
 from proofcheck.prove.patience import OutOfPatience, Patience
 from proofcheck.search.evidence.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
+Turn = AbstractContextManager[object]
 Proves = Callable[[Goal], bool]
 """Whether the prover finds a certificate of a goal, and the kernel accepts it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     goal: Goal
     lemmas: tuple[Task, ...] = ()
@@ -32,12 +36,11 @@ class Task:
     """The author's, in which the proof is shown."""
 
     @cached_property
-    def _hash(self) -> int:
-        return hash((self.goal, self.lemmas, self.citations))
-
-    def __hash__(self) -> int:
-        # Each line holds all lines before it, so hashing afresh would double in cost with every line.
-        return self._hash
+    def digest(self) -> str:
+        """Each line holds all lines before it, so comparing two tasks part by part would double with every line."""
+        citations = [(citation.name, citation.values) for citation in self.citations]
+        lemmas = [lemma.digest for lemma in self.lemmas]
+        return digest(goal_digest(self.goal), self.goal.keeps_quantifiers, lemmas, citations, self.names)
 
 
 def tasks(claim: Claim, known: dict[Claim, list[Task]] | None = None) -> list[Task]:
@@ -61,40 +64,56 @@ class Attempt:
     """The kernel's refusals of the prover's own certificates, those of lemmas too. Each is a fault of ours."""
     obstacle: str = ""
     """Why the prover found nothing."""
-    premises: tuple[Goal, ...] = ()
-    """Those that a conditional proof takes for true."""
+    premises: tuple[int, ...] = ()
+    """Of those that were offered, the places of the ones that a conditional proof takes for true."""
     work: int = 0
     """What the prover spent on it."""
 
 
 class Proofs:
-    """The attempts made so far, so that a lemma is proved once. An attempt depends on its task alone."""
+    """The attempts made so far, so that a lemma is proved once. An attempt depends on its task alone.
 
-    def __init__(self) -> None:
-        self._attempts: dict[Task, Attempt] = {}
+    Processes share them through the `store`. Within `alone(key)`, no other process of the run makes that attempt.
+    """
+
+    def __init__(self, store: Store | None = None, alone: Callable[[str], Turn] = nullcontext) -> None:
+        self.store, self._alone = store, alone
+        self._attempts: dict[str, Attempt] = {}
         self.passing: dict[Claim, bool] = {}
         """The claims that were checked because a conditional proof rests on them."""
 
-    def attempt(self, task: Task) -> Attempt:
-        if task not in self._attempts:
-            self._attempts[task] = self._attempted(task)
-        return self._attempts[task]
+    def attempt(self, task: Task, premises: tuple[Task, ...] = ()) -> Attempt:
+        key = digest(task.digest, [premise.digest for premise in premises]) if premises else task.digest
+        if (known := self._known(key)) is not None:
+            return known
+        with self._alone(key):
+            return self._known(key) or self._remembered(key, self._attempted(task, premises))
 
     def quick_attempt(self, task: Task, work: int = Prover.QUICK_WORK) -> Attempt | None:
         """The same attempt, if the prover ends within that much work. Its lemmas take what they need."""
-        if task not in self._attempts:
-            with suppress(OutOfPatience):
-                self._attempts[task] = self._attempted(task, work=work)
-        attempt = self._attempts.get(task)
-        return attempt if attempt is not None and attempt.work <= work else None
+        if (known := self._known(task.digest)) is not None:
+            return known if known.work <= work else None
+        with suppress(OutOfPatience):
+            return self._remembered(task.digest, self._attempted(task, (), work))
+        return None
 
     def conditional(self, task: Task, premises: tuple[Task, ...]) -> tuple[dict[str, Any] | None, list[Task]]:
         """A proof that takes some of the premises for true, and those that it takes."""
-        attempt = self._attempted(task, tuple(premise.goal for premise in premises))
-        used = [premise for premise in premises if premise.goal in attempt.premises]
-        return attempt.proof if used else None, used
+        attempt = self.attempt(task, premises)
+        return attempt.proof if attempt.premises else None, [premises[place] for place in attempt.premises]
 
-    def _attempted(self, task: Task, premises: tuple[Goal, ...] = (), work: float = math.inf) -> Attempt:
+    def _known(self, key: str) -> Attempt | None:
+        if key not in self._attempts and self.store is not None and (kept := self.store.get(key)) is not None:
+            self._attempts[key] = Attempt(**kept | {"premises": tuple(kept["premises"]), "refusals": ()})
+        return self._attempts.get(key)
+
+    def _remembered(self, key: str, attempt: Attempt) -> Attempt:
+        self._attempts[key] = attempt
+        if self.store is not None and not attempt.refusals:
+            keep(self.store, key, vars(attempt))
+        return attempt
+
+    def _attempted(self, task: Task, premises: tuple[Task, ...], work: float = math.inf) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
         from proofcheck.certificates.acceptance import accept
         from proofcheck.prove.entry import prove
@@ -112,7 +131,7 @@ class Proofs:
             start = perf_counter()
 
         patience = Patience(work)
-        outcome = prove(task.goal, lemmas(), task.citations, premises, patience)
+        outcome = prove(task.goal, lemmas(), task.citations, [premise.goal for premise in premises], patience)
         certificate = outcome.certificate
         if certificate is None:
             return Attempt(refusals=tuple(refusals), obstacle=outcome.reason, work=patience.spent)
@@ -123,4 +142,5 @@ class Proofs:
             refusals.append(disagreement(f"the kernel refuses the prover's certificate ({error})"))
             return Attempt(refusals=tuple(refusals), work=patience.spent)
         proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
-        return Attempt(proof, tuple(refusals), premises=outcome.premises, work=patience.spent)
+        used = tuple(place for place, premise in enumerate(premises) if premise.goal in outcome.premises)
+        return Attempt(proof, tuple(refusals), premises=used, work=patience.spent)

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import json
-import platform
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import proofcheck
+from proofcheck.cache.release import versions
 from proofcheck.judge.result import PASSES, Options
 from proofcheck.report.fields import OF_PAPERS, STATUSES, VERDICTS, Record, completed, faults
 from proofcheck.report.migration import FORMAT, READABLE, migrated
 from proofcheck.report.outline import slugs
 
-_LIBRARIES = ("sympy", "numpy", "mpmath", "python-flint")
 _PARTS = {"versions": dict, "seed": int, "options": dict, "counts": dict, "errors": list, "claims": list}
 _SIGNATURES = {
     ".json": rb'\{\s*("format":\s*\d+,\s*"generator":\s*"proofcheck"|"kind":\s*"proofcheck certificate")',
@@ -56,8 +54,7 @@ def build(
     return {
         "format": FORMAT,
         "generator": "proofcheck",
-        "versions": {"proofcheck": getattr(proofcheck, "__version__", ""), "python": platform.python_version()}
-        | {name: version(name) for name in _LIBRARIES},
+        "versions": {"proofcheck": getattr(proofcheck, "__version__", "")} | versions(),
         "seed": settings.get("seed", 0),
         "options": json.loads(json.dumps(settings)),
         "origin": str(origin),

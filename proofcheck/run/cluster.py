@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from proofcheck.cache.release import code_digest, versions
 from proofcheck.errors import WrongCall
 from proofcheck.run import cluster_worker
 from proofcheck.run.messages import Checked, Job, Limits
@@ -67,7 +68,7 @@ class Cluster:
         files = {path.relative_to(top).as_posix(): path.read_bytes() for path in sorted(sources) if path.is_file()}
         roots = [job.root.relative_to(top).as_posix() for job in jobs]
         paths = [job.entry.path.relative_to(top).as_posix() for job in jobs]
-        run_input = cluster_worker.RunInput(uuid4().hex, cluster_worker.code_digest(), self._limits, files)
+        run_input = cluster_worker.RunInput(uuid4().hex, code_digest(), versions(), self._limits, files)
         held = self._client.submit(cluster_worker.hold, run_input, pure=False)
         futures = self._client.map(cluster_worker.check, jobs, roots, paths, given=held, pure=False)
         job_of = {future.key: job for future, job in zip(futures, jobs, strict=True)}
@@ -103,5 +104,6 @@ class Cluster:
         if isinstance(error, CancelledError):
             raise ClusterLost(f"the scheduler at {self._address} was lost")
         raise ClusterLost(
-            f"the cluster cannot check claims ({error}); it needs this release of proofcheck on every machine"
+            f"the cluster cannot check claims ({error}); "
+            "every machine needs this release of proofcheck, and the same versions of its libraries"
         )

@@ -5,10 +5,10 @@ from __future__ import annotations
 import threading
 import weakref
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from proofcheck.cache.release import LIBRARIES, code_digest, versions
 from proofcheck.run.messages import Checked, Job, Limits, Stopped
 from proofcheck.run.worker import Worker
 
@@ -19,6 +19,7 @@ class RunInput:
 
     run_id: str
     code_digest: str
+    versions: dict[str, str]
     limits: Limits
     files: dict[str, bytes]
     """By their paths from one folder that holds them all. The paths of a job start from there too."""
@@ -30,6 +31,9 @@ class _Workspace:
     def __init__(self, given: RunInput) -> None:
         if given.code_digest != code_digest():
             raise RuntimeError("a worker has other code than this machine")
+        for name in LIBRARIES:
+            if (found := versions()[name]) != (wanted := given.versions[name]):
+                raise RuntimeError(f"a worker has {name} {found}, and this machine {wanted}")
         self._limits, self._stop = given.limits, threading.Event()
         self._folder = TemporaryDirectory(prefix="proofcheck-")
         self._idle: list[Worker] = []
@@ -71,14 +75,6 @@ class _Workspace:
 _lock = threading.Lock()
 _workspaces: dict[str, _Workspace | None] = {}
 """By run; None once it has ended, so that a task that is already on its way starts nothing."""
-
-
-def code_digest() -> str:
-    """A digest of our own code, since two checkouts can share a version number and differ in their verdicts."""
-    package = Path(__file__).parents[1]
-    files = [file for file in package.rglob("*.py") if not file.is_relative_to(package / "library")]
-    code = b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in sorted(files, key=Path.as_posix))
-    return blake2b(code, digest_size=4).hexdigest()
 
 
 def hold(given: RunInput) -> RunInput:

@@ -30,8 +30,11 @@ class Stopped(Exception):
 
 @dataclass(frozen=True)
 class Limits:
+    """What a worker may use."""
+
     seconds: float = 120
     megabytes: int = 2048
+    cache: bool = True
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import psutil
@@ -31,7 +32,9 @@ class Pool:
 
     def __init__(self, jobs: int, limits: Limits, stop: threading.Event) -> None:
         self._stop = stop
-        self._workers = [Worker(limits, stop) for _ in range(jobs)]
+        self._folder = TemporaryDirectory(prefix="proofcheck-", ignore_cleanup_errors=True)
+        """Where the workers agree on which of them proves a lemma."""
+        self._workers = [Worker(limits, stop, Path(self._folder.name) if jobs > 1 else None) for _ in range(jobs)]
         self._threads = ThreadPoolExecutor(jobs)
 
     def listings(self, root: Path, files: Sequence[Path], boundary: Path | None) -> Iterator[tuple[Path, Listing]]:
@@ -55,6 +58,7 @@ class Pool:
     def close(self) -> None:
         self._threads.shutdown()
         self.release()
+        self._folder.cleanup()
 
     def _share(
         self, waiting: dict[Path, deque[Item]], do: Callable[[Worker, Item], Answer]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
@@ -10,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from proofcheck.cache.store import OFF, store_in, users_store
 from proofcheck.errors import WrongCall
 from proofcheck.judge.checking import examine, status_of
 from proofcheck.judge.digests import goal_digest
@@ -25,6 +27,7 @@ from proofcheck.report.record import claim_record
 from proofcheck.run.diagnosis import diagnose
 from proofcheck.run.discovery import label
 from proofcheck.run.loading import Loader
+from proofcheck.run.locking import locked
 from proofcheck.run.messages import Checked, Entry, Job, Listing, NoAnswer, Record, Typed
 
 if TYPE_CHECKING:
@@ -33,11 +36,19 @@ if TYPE_CHECKING:
 _LONGEST_OUTPUT = 4_000
 _loader = cache(Loader)
 _proofs = Proofs()
-"""Many claims use the same lemmas, and a worker proves each once."""
+"""Many claims use the same lemmas, and a run proves each once."""
 
 
-def ready() -> None:
-    """Its answer shows that the process has started."""
+def ready(uses_cache: bool, shared: Path | None) -> None:
+    """Its answer shows that the process has started. The workers of one run have a `shared` folder."""
+    global _proofs
+    if not uses_cache:
+        os.environ[OFF] = "1"  # A claim file may call `check` itself.
+    store = users_store()
+    if shared is None:
+        _proofs = Proofs(store)
+    else:
+        _proofs = Proofs(store or store_in(shared), alone=lambda key: locked(shared / key))
 
 
 def listing(root: Path, file: Path, boundary: Path | None) -> Listing:

@@ -21,8 +21,8 @@ _LEAST_LOADING_SECONDS = 5
 class Worker:
     """Its process starts with the first task, and is replaced after one that gave no answer."""
 
-    def __init__(self, limits: Limits, stop: threading.Event | None = None) -> None:
-        self._limits, self._stop = limits, stop or threading.Event()
+    def __init__(self, limits: Limits, stop: threading.Event | None = None, shared: Path | None = None) -> None:
+        self._limits, self._stop, self._shared = limits, stop or threading.Event(), shared
         self._loading_seconds = max(limits.seconds, _LEAST_LOADING_SECONDS)
         self._process: Process | None = None
         self.loaded: set[Path] = set()
@@ -78,7 +78,7 @@ class Worker:
         if self._process is None or not self._process.has_room():
             self.close()
             self._process = Process(self._limits.megabytes, self._stop)
-            self._call("ready", seconds=math.inf)
+            self._call("ready", self._limits.cache, self._shared, seconds=math.inf)
 
     def _call(self, task: str, *arguments: Any, seconds: float) -> Any:
         assert self._process is not None

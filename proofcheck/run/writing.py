@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from proofcheck.errors import WrongCall
 from proofcheck.report.document import Unreadable, is_ours, proofs_in, read
 from proofcheck.report.github import LATER_PAGE
+from proofcheck.run.locking import locked
 
 _PAGES = ("index.html", "README.md", "report.json")
 """In the order in which they are put in place, after the certificates."""
@@ -35,7 +34,7 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
     """Every file is complete on disk before the first replaces an old one. Raises OSError."""
     stage = folder / _STAGE
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
+    with locked(folder / _LOCK):
         _refuse_foreign(folder / name for name in files)
         names = [name for name in files if name not in _PAGES] + [name for name in _PAGES if name in files]
         stale = _named_certificates(folder) - {*files}
@@ -80,17 +79,6 @@ def write_new(path: Path, content: bytes) -> None:
     except OSError:
         path.unlink(missing_ok=True)
         raise
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    with FileLock(folder / _LOCK):
-        try:
-            yield
-        finally:
-            # While it is held: filelock starts over if the file that it has locked is gone.
-            with suppress(OSError):
-                (folder / _LOCK).unlink()
 
 
 def _named_certificates(folder: Path) -> set[str]:
