@@ -76,7 +76,7 @@ def pairs() -> Iterator[tuple[str, Claim, Claim]]:
 
 def timed(claim: Claim, **options: Any) -> tuple[float, str]:
     start = process_time()
-    verdict = check(claim, **options).verdict
+    verdict = check(claim, cache=False, **options).verdict
     return process_time() - start, verdict
 
 
@@ -98,7 +98,7 @@ def compare_horizons() -> None:
 
 
 if __name__ == "__main__":
-    check(f(Expect(x)) == f(Expect(x)) + Expect(X - X))  # It loads the engines.
+    check(f(Expect(x)) == f(Expect(x)) + Expect(X - X), cache=False)  # It loads the engines.
     parts = {"pairs": compare_pairs, "horizons": compare_horizons}
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -66,7 +66,7 @@ def descent(steps=None, share=None):
 
 def ours(steps, share, engines):
     start = time.process_time()
-    result = pc.check(*descent(steps, share), engines=engines, hints=False)
+    result = pc.check(*descent(steps, share), engines=engines, hints=False, cache=False)
     return result.verdict, time.process_time() - start
 
 

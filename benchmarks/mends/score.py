@@ -50,7 +50,7 @@ def main(paths):
         names = {name: getattr(pc, name) for name in pc.__all__} | runpy.run_path(str(path))
         for name in [name for name in names if name in intended and isinstance(names[name], pc.Claim)]:
             claim, start = names[name], time.process_time()
-            found = pc.check(claim, engines="test,prove").hints
+            found = pc.check(claim, engines="test,prove", cache=False).hints
             seconds.append(time.process_time() - start)
             is_right = bool(found) and any(is_the_mend(found[0], mend, claim, names) for mend in intended[name])
             right, total = right + is_right, total + 1

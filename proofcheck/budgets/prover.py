@@ -8,8 +8,6 @@ class Prover:
 
     WORK = 280_000
     """For one claim or line: about a second, which every true claim without a proof has to wait."""
-    QUICK_WORK = 10_000
-    """For an attempt that comes before the search for a counterexample, and which a false claim pays in vain."""
     MANY_HYPOTHESES = 4
     """With more, the search finds a proof at once or not at all."""
     WORK_WITH_MANY_HYPOTHESES = 140_000

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
 from typing import Any
 
-from proofcheck.budgets.prover import Prover
 from proofcheck.cache.store import Store
 from proofcheck.core.terms import Rejected, Term
 from proofcheck.judge.digests import digest, goal_digest
 from proofcheck.judge.keeping import keep
 from proofcheck.language.claims import Citation, Claim
 from proofcheck.language.notation import plain_names
-from proofcheck.prove.patience import OutOfPatience, Patience
 from proofcheck.search.evidence.doubts import Doubt, disagreement
 from proofcheck.semantics.goal import Goal
 
@@ -66,8 +63,6 @@ class Attempt:
     """Why the prover found nothing."""
     premises: tuple[int, ...] = ()
     """Of those that were offered, the places of the ones that a conditional proof takes for true."""
-    work: int = 0
-    """What the prover spent on it."""
 
 
 class Proofs:
@@ -89,14 +84,6 @@ class Proofs:
         with self._alone(key):
             return self._known(key) or self._remembered(key, self._attempted(task, premises))
 
-    def quick_attempt(self, task: Task, work: int = Prover.QUICK_WORK) -> Attempt | None:
-        """The same attempt, if the prover ends within that much work. Its lemmas take what they need."""
-        if (known := self._known(task.digest)) is not None:
-            return known if known.work <= work else None
-        with suppress(OutOfPatience):
-            return self._remembered(task.digest, self._attempted(task, (), work))
-        return None
-
     def conditional(self, task: Task, premises: tuple[Task, ...]) -> tuple[dict[str, Any] | None, list[Task]]:
         """A proof that takes some of the premises for true, and those that it takes."""
         attempt = self.attempt(task, premises)
@@ -113,7 +100,7 @@ class Proofs:
             keep(self.store, key, vars(attempt))
         return attempt
 
-    def _attempted(self, task: Task, premises: tuple[Task, ...], work: float = math.inf) -> Attempt:
+    def _attempted(self, task: Task, premises: tuple[Task, ...]) -> Attempt:
         # The prover and its solvers load only when a proof is wanted.
         from proofcheck.certificates.acceptance import accept
         from proofcheck.prove.entry import prove
@@ -130,17 +117,16 @@ class Proofs:
                     yield attempt.proof["certificate"]
             start = perf_counter()
 
-        patience = Patience(work)
-        outcome = prove(task.goal, lemmas(), task.citations, [premise.goal for premise in premises], patience)
+        outcome = prove(task.goal, lemmas(), task.citations, [premise.goal for premise in premises])
         certificate = outcome.certificate
         if certificate is None:
-            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason, work=patience.spent)
+            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)
         try:
             offered = [lemma.goal for lemma in task.lemmas]
             accepted = accept(certificate, task.goal, outcome.premises, offered, dict(task.names))
         except Rejected as error:
             refusals.append(disagreement(f"the kernel refuses the prover's certificate ({error})"))
-            return Attempt(refusals=tuple(refusals), work=patience.spent)
+            return Attempt(refusals=tuple(refusals))
         proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
         used = tuple(place for place, premise in enumerate(premises) if premise.goal in outcome.premises)
-        return Attempt(proof, tuple(refusals), premises=used, work=patience.spent)
+        return Attempt(proof, tuple(refusals), premises=used)

@@ -23,7 +23,6 @@ from proofcheck.prove.classes.hypotheses import CLASSES, has_unknowns
 from proofcheck.prove.facts import Fact, assumed, supposing
 from proofcheck.prove.kinds import has_chance, has_sequences
 from proofcheck.prove.outcome import Outcome, Status
-from proofcheck.prove.patience import Patience, PatientMeter
 from proofcheck.prove.scope import Effort, Scope, Search
 from proofcheck.prove.storing import encode
 from proofcheck.prove.strategy.goals import show
@@ -38,16 +37,11 @@ _LOCAL = ("local_minimum", "local_maximum", "saddle", *OPAQUE)
 
 
 def prove(
-    goal: Goal,
-    lemmas: Iterable[dict[str, Any]] = (),
-    citations: Sequence[Citation] = (),
-    premises: Sequence[Goal] = (),
-    patience: Patience | None = None,
+    goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence[Citation] = (), premises: Sequence[Goal] = ()
 ) -> Outcome:
     """Look for a certificate of the goal. The lemmas are certificates too, and the result carries their proofs.
 
     The premises are taken for true. The certificate is conditional on those that it uses.
-    With `patience`, it may raise `OutOfPatience`; an outcome that it does give is the same as without.
     """
     try:
         spelled = spelled_out(goal)
@@ -70,8 +64,7 @@ def prove(
         budget = Rates.WORK
 
     def start(work: int, way: Show) -> Scope:
-        meter = Meter(work) if patience is None else PatientMeter(work, patience)
-        root = Scope.root(Search(meter, way, describe), formula.free, [wanted, *offered])
+        root = Scope.root(Search(Meter(work), way, describe), formula.free, [wanted, *offered])
         if not taken:
             return root
         context = root.context.assuming(all_of(*[lemma.closed.formula for lemma in taken.values()]))
