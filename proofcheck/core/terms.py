@@ -14,8 +14,9 @@ from fractions import Fraction
 from functools import lru_cache, wraps
 from hashlib import blake2b
 from itertools import count
+from threading import Lock
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 
 SYMBOLS: set[str] = set()
 """The names of the kinds of symbol, which `symbols` fills in."""
@@ -82,7 +83,7 @@ class Term:
         return node("matmul", self, other)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _interned, (self.op, self.args, self.data)
+        return _unpickled, (self.op, self.args, self.data)
 
     def __repr__(self) -> str:
         if self.op in SYMBOLS or self.op == "number":
@@ -92,31 +93,52 @@ class Term:
 
 Operand = Term | int | Fraction
 
-_terms: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
+_terms: dict[Hashable, ref[Term]] = {}
+"""Entries of dead terms stay until the next sweep, which is far cheaper than a callback for each."""
+_FEWEST_SWEPT = _sweep_at = 200_000
+_creating = Lock()
+_NO_SYMBOLS = frozenset[Term]()
 # Rules build the same helper terms at every evaluation. Kept alive, they keep what is memoised on them.
 _recent: deque[Term] = deque(maxlen=30_000)
 
 
-def _interned(op: str, args: tuple[Term, ...], data: Hashable) -> Term:
+def node(op: str, *args: Term, data: Hashable = None) -> Term:
     """The one object with this operation, these arguments and this data."""
-    # Addresses, not the arguments themselves: a key that held them would keep cycles through `memo` alive.
-    key = (op, data, *map(id, args))
-    term = _terms.get(key)
-    if term is None:
-        term = Term()
-        term.op, term.args, term.data, term.memo = op, args, data, {}
-        term.depth = 1 + max([arg.depth for arg in args], default=0)
-        if op == "bind":
-            term.free = (args[0].free | args[1].free) - {args[0]}
-        else:
-            term.free = frozenset({term} if op in SYMBOLS else ()).union(*[arg.free for arg in args])
-        term = _terms.setdefault(key, term)
-        _recent.append(term)
+    # Addresses, as hashes, and not the arguments themselves: a key that held them would keep them alive.
+    key = (op, data, *map(hash, args))
+    known = _terms.get(key)
+    return (known and known()) or _created(key, op, args, data)
+
+
+def _created(key: Hashable, op: str, args: tuple[Term, ...], data: Hashable) -> Term:
+    term = Term()
+    free, depth = frozenset([term]) if op in SYMBOLS else _NO_SYMBOLS, 0
+    for arg in args:
+        if not arg.free <= free:
+            free = arg.free if free <= arg.free else free | arg.free
+        if arg.depth > depth:
+            depth = arg.depth
+    term.op, term.args, term.data, term.memo = op, args, data, {}
+    term.free, term.depth = free - {args[0]} if op == "bind" else free, depth + 1
+    with _creating:
+        if (known := _terms.get(key)) and (by_another_thread := known()):
+            return by_another_thread
+        _terms[key] = ref(term)
+        if len(_terms) > _sweep_at:
+            _sweep()
+    _recent.append(term)
     return term
 
 
-def node(op: str, *args: Term, data: Hashable = None) -> Term:
-    return _interned(op, args, data)
+def _sweep() -> None:
+    global _sweep_at
+    for key in [key for key, known in _terms.items() if known() is None]:
+        del _terms[key]
+    _sweep_at = max(_FEWEST_SWEPT, 2 * len(_terms))
+
+
+def _unpickled(op: str, args: tuple[Term, ...], data: Hashable) -> Term:
+    return node(op, *args, data=data)
 
 
 @lru_cache(maxsize=1024)
@@ -216,6 +238,7 @@ def apart(binder: Term, *others: Term) -> tuple[Term, Term]:
     return renamed, substitute(body, {symbol: renamed})
 
 
+@lru_cache(maxsize=8192)
 def instantiate(binder: Term, value: Term) -> Term:
     """The body, with the value in the place of the bound symbol."""
     return substitute(binder.args[1], {binder.args[0]: value})
@@ -223,19 +246,20 @@ def instantiate(binder: Term, value: Term) -> Term:
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replaces free symbols, all at once and without capture. Lower first: `grad(f, X)` does not bind its X."""
-    done = dict(replacements)
+    return _substituted(term, replacements, frozenset(replacements), dict(replacements))
 
-    def visit(current: Term) -> Term:
-        if current not in done:
-            live = {symbol: value for symbol, value in replacements.items() if symbol in current.free}
-            if not live:
-                return current
-            if current.op == "bind":
-                symbol, body = apart(current, *live.values())
-                moved = symbol.with_args(*[visit(arg) for arg in symbol.args])
-                done[current] = bind(moved, substitute(body, live | {symbol: moved}))
-            else:
-                done[current] = current.with_args(*[visit(arg) for arg in current.args])
-        return done[current]
 
-    return visit(term)
+def _substituted(term: Term, values: Mapping[Term, Term], symbols: frozenset[Term], done: dict[Term, Term]) -> Term:
+    if term in done:
+        return done[term]
+    if symbols.isdisjoint(term.free):
+        return term
+    if term.op == "bind":
+        live = {symbol: value for symbol, value in values.items() if symbol in term.free}
+        symbol, body = apart(term, *live.values())
+        moved = symbol.with_args(*[_substituted(arg, values, symbols, done) for arg in symbol.args])
+        result = bind(moved, substitute(body, live if moved is symbol else live | {symbol: moved}))
+    else:
+        result = node(term.op, *[_substituted(arg, values, symbols, done) for arg in term.args], data=term.data)
+    done[term] = result
+    return result

@@ -7,6 +7,7 @@ of proved relations by sums, products, `sandwich` and `pairing`. The kernel mult
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.core.kernel.axioms import theorem
@@ -32,9 +33,7 @@ class Fact(NamedTuple):
 
     def parts(self) -> list[Fact]:
         """The parts of nested conjunctions; for any other formula, the fact itself."""
-        if self.formula.op != "and":
-            return [self]
-        return [leaf for place in range(len(self.formula.args)) for leaf in self.part(place).parts()]
+        return [*_leaves(self)] if self.formula.op == "and" else [self]
 
     def applied(self, *premises: Fact) -> Fact:
         """The conclusion of an implication, from the parts of its premise."""
@@ -43,6 +42,11 @@ class Fact(NamedTuple):
     def at(self, value: Term) -> Fact:
         """A universal statement at one value."""
         return Fact(instantiate(self.formula.args[0], value), node("at", self.proof, value))
+
+
+@lru_cache(maxsize=4096)
+def _leaves(conjunction: Fact) -> list[Fact]:
+    return [leaf for place in range(len(conjunction.formula.args)) for leaf in conjunction.part(place).parts()]
 
 
 def cited(context: Context, name: str, *args: Term) -> Fact:

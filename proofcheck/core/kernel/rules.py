@@ -216,7 +216,14 @@ class Context:
 
     def _by_closed(self, proof: Term) -> Term:
         require(not proof.free, "a lemma has a free symbol")
-        return Context((), Algebra((), self.algebra.meter)).proves(proof)
+        # No assumption bears on it, so it is replayed once. It costs the same work each time.
+        meter = self.algebra.meter
+        if Context not in proof.memo:
+            before = meter.left
+            proof.memo[Context] = Context((), Algebra((), meter)).proves(proof), before - meter.left
+        else:
+            meter.spend(proof.memo[Context][1])
+        return proof.memo[Context][0]
 
     def _by_by_sizes(self, formula: Term) -> Term:
         require(self.algebra.sizes.decide(formula), "a comparison of sizes does not follow")

@@ -1,15 +1,17 @@
 """What follows about sizes from the assumptions, by Fourier-Motzkin elimination over the integers."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
-from math import gcd
+from math import gcd, prod
 
 from proofcheck.core.kernel.formulas import Meter, gap, is_negation, not_
 from proofcheck.core.sizes import ATOMS, EXTREMES, POSITIVE_ATOMS, SizePolynomial, is_size, replace_atoms
 from proofcheck.core.sizes import size_polynomial, size_term, without_extremes
 from proofcheck.core.terms import ONE, ZERO, Rejected, Term, fingerprint, memoised, node, require, subterms
 
+Atoms = tuple[Term, ...]
+Rows = list[SizePolynomial]
 Clause = list[list[Term]]
 """Alternatives, of which one holds. In each, every term is at least 0."""
 
@@ -39,6 +41,8 @@ class SizeSolver:
         self._expanded: dict[Term, SizePolynomial] = {}
         self._canonical: dict[Term, Term] = {}
         self._signs: dict[Term, bool] = {}
+        self._truths: dict[Term, bool | None] = {}
+        self._by_kind: dict[Atoms, list[Clause]] = {}
         # Layers first, since the widths depend on them.
         for bound in sorted(self._stated(), key=lambda term: any(symbol.op == "widths" for symbol in term.free)):
             if self.nonnegative(-bound):
@@ -58,7 +62,7 @@ class SizeSolver:
             if not any(_mentions(other, atom) for atoms in rest for other in atoms):
                 self.clauses += self._bounds((atom,))
                 self.solved[atom] = size_term(rest)
-                self._expanded, self._canonical, self._signs = {}, {}, {}
+                self._expanded, self._canonical, self._signs, self._by_kind = {}, {}, {}, {}
                 return
 
     def expanded(self, term: Term) -> SizePolynomial:
@@ -100,25 +104,29 @@ class SizeSolver:
 
     def decide(self, formula: Term) -> bool | None:
         """The truth of a comparison of sizes, if the assumptions settle it."""
-        holds, fails = clause_of(formula), clause_of(formula.args[0] if is_negation(formula) else not_(formula))
-        if holds is None or fails is None:
-            raise Rejected("a step by the arithmetic of sizes is about something else")
-        return True if self.impossible(fails) else False if self.impossible(holds) else None
+        if formula not in self._truths:
+            holds, fails = clause_of(formula), clause_of(formula.args[0] if is_negation(formula) else not_(formula))
+            if holds is None or fails is None:
+                raise Rejected("a step by the arithmetic of sizes is about something else")
+            self._truths[formula] = True if self.impossible(fails) else False if self.impossible(holds) else None
+        return self._truths[formula]
 
     def impossible(self, clause: Clause) -> bool:
         """Whether it is shown that the clause contradicts the assumptions. Products count as unknowns of their own."""
-        clauses, seen = [clause, *self.clauses], set[tuple[Term, ...]]()
+        clauses, seen = [clause, *self.clauses], set[Atoms]()
         for current in clauses:
             for atoms in [atoms for choice in current for term in choice for atoms in self.expanded(term)]:
                 if atoms and atoms not in seen:
                     seen.add(atoms)
-                    clauses += self._bounds(atoms)
+                    if atoms not in self._by_kind:
+                        self._by_kind[atoms] = self._bounds(atoms)
+                    clauses += self._by_kind[atoms]
         return all(
             self._infeasible([self.expanded(term) for choice in choices for term in choice])
             for choices in product(*clauses)
         )
 
-    def _bounds(self, atoms: tuple[Term, ...]) -> list[Clause]:
+    def _bounds(self, atoms: Atoms) -> list[Clause]:
         """What is true of a product of atoms by their kinds."""
         atom, whole = atoms[0], size_term({atoms: 1})
         if len(atoms) > 1:
@@ -144,23 +152,34 @@ class SizeSolver:
             for size in map(self.expanded, self._stated())
         )
 
-    def _infeasible(self, rows: list[SizePolynomial]) -> bool:
+    def _infeasible(self, rows: Rows) -> bool:
         """Whether eliminating one unknown after another shows that no integers make all rows nonnegative."""
+        self.meter.spend(1 + len(rows) // 4)
+        rows = list(map(_tightened, rows))
         while True:
-            self.meter.spend(1 + len(rows) // 4)
-            rows = list({frozenset(row.items()): row for row in map(_tightened, rows)}.values())
-            if any(row.keys() == {()} and row[()] < 0 for row in rows):
-                return True
-            signs = Counter((atoms, value > 0) for row in rows for atoms, value in row.items() if atoms)
-            if not signs:
+            rows = list({frozenset(row.items()): row for row in rows}.values())
+            bounds: defaultdict[Atoms, tuple[Rows, Rows]] = defaultdict(lambda: ([], []))
+            for row in rows:
+                if len(row) == 1 and row.get((), 0) < 0:
+                    return True
+                for atoms in filter(None, row):
+                    bounds[atoms][row[atoms] < 0].append(row)
+            # An unknown with bounds on one side only can meet them all, so all such go at once.
+            if one_sided := {atoms for atoms, sides in bounds.items() if not all(sides)}:
+                rows = [row for row in rows if one_sided.isdisjoint(row)]
+            elif bounds:
+                pivot, (below, above) = min(bounds.items(), key=lambda item: prod(map(len, item[1])))
+                self.meter.spend(len(below) * len(above))
+                pairs = product(below, above)
+                rows = [row for row in rows if pivot not in row] + [_without(pivot, a, b) for a, b in pairs]
+            else:
                 return False
-            pivot = min(signs, key=lambda key: signs[key[0], True] * signs[key[0], False])[0]
-            below, above = ([row for row in rows if side * row.get(pivot, 0) > 0] for side in (1, -1))
-            self.meter.spend(len(below) * len(above))
-            rows = [row for row in rows if pivot not in row] + [
-                {atoms: b[pivot] * -a.get(atoms, 0) + a[pivot] * b.get(atoms, 0) for atoms in a | b}
-                for a, b in product(below, above)
-            ]
+            self.meter.spend(1 + len(rows) // 4)
+
+
+def _without(pivot: Atoms, a: SizePolynomial, b: SizePolynomial) -> SizePolynomial:
+    """The sum of positive multiples of two rows in which the pivot cancels."""
+    return _tightened({atoms: -b[pivot] * a.get(atoms, 0) + a[pivot] * b.get(atoms, 0) for atoms in a | b})
 
 
 def _tightened(row: SizePolynomial) -> SizePolynomial:

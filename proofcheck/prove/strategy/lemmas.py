@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.budgets.guided import Guidance
@@ -50,6 +51,7 @@ class Lemma(NamedTuple):
     """That it holds for all values of its free symbols, in the order of `free_symbols`."""
 
     @staticmethod
+    @lru_cache(maxsize=256)  # While its proof lives, the kernel remembers that it has checked it.
     def proved(fact: Fact) -> Lemma:
         closed = fact
         for symbol in reversed(free_symbols(fact.formula)):
