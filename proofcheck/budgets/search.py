@@ -34,6 +34,20 @@ class Survey:
     """The range of the numbers in a claim that suggest a size. Smaller sizes are surveyed anyway."""
 
 
+class Glance:
+    """What comes before the prover. A claim that is proved gets no more draws than its instances need."""
+
+    FEWEST_BATCHES, MOST_BATCHES = 3, 10
+    """At sizes up to 3. If the most do not meet the hypotheses in earnest, the whole survey follows."""
+    FRUITFUL_BATCHES = 2
+    """With a size above 1, and rows that meet the hypotheses with no zero matrix."""
+    ROWS = 64
+    POINTS_SCREENED = 3
+    """Of a generator's points that give every symbol. The others go straight to exact arithmetic."""
+    POINTS_COMPLETED = 8
+    """Of those that leave symbols to be drawn. Each gives a batch of instances."""
+
+
 class Planning:
     """Meeting hypotheses by construction."""
 

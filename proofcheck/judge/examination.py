@@ -54,6 +54,7 @@ class Examination:
         self.findings = Findings()
         self.malformation: Malformation | None = None
         self.batches = Survey.BATCHES
+        self._hunts: dict[Goal, Hunt] = {}
 
     def result(self, task: Task | None = None) -> Result:
         try:
@@ -76,13 +77,13 @@ class Examination:
             from proofcheck.judge.functions import FunctionExamination
 
             return FunctionExamination(self).result(task)
-        hunt = self.hunt()
-        findings = self.findings = hunt.findings
-        evidence = Evidence(findings, self.tests)
+        hunt, attempt = self._hunt_and_attempt(task)
+        findings = self.findings
+        evidence = Evidence(findings, self.tests, proof=attempt.proof, obstacle=attempt.obstacle)
         if self.probability is not None and self.draw is not None:
             estimate(hunt, self.draw, self.probability)
         else:
-            self._run_engines(hunt, evidence, task)
+            self._run_engines(hunt, evidence)
         evidence.malformation = self.malformation = found_malformation(goal, findings) or self._hidden_equation(hunt)
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
         result.instances = findings.summary(options.digits, hunt.space.indices, is_ordered(goal))
@@ -92,12 +93,21 @@ class Examination:
             result.derivation, result.proof = evidence.derivation, evidence.proof
         return result
 
-    def _run_engines(self, hunt: Hunt, evidence: Evidence, task: Task) -> None:
+    def _hunt_and_attempt(self, task: Task) -> tuple[Hunt, Attempt]:
+        """The prover comes after a glance, and only a claim that it does not prove is surveyed."""
+        may_prove = "prove" in self.options.engines and self.probability is None
+        hunt, attempt = self.hunt(briefly=may_prove), Attempt()
+        if may_prove and not hunt.findings.is_closed:
+            attempt = self.proofs.attempt(task)
+            if not attempt.proof:
+                hunt = self.hunt()
+        self.findings = hunt.findings
+        self.findings.doubts += attempt.refusals
+        return hunt, attempt
+
+    def _run_engines(self, hunt: Hunt, evidence: Evidence) -> None:
         """Each runs only while the claim is neither refuted nor malformed."""
         findings, engines = self.findings, self.options.engines
-        if "prove" in engines and not findings.is_closed:
-            attempt = self.attempt(task)
-            evidence.proof, evidence.obstacle = attempt.proof, attempt.obstacle
         if self.tests and not findings.is_closed:
             self.test(hunt, thoroughly=not evidence.proof)
         if findings.open and not findings.is_closed and not evidence.proof and engines != ("prove",):
@@ -134,20 +144,37 @@ class Examination:
             return None
         return found
 
-    def hunt(self) -> Hunt:
-        """Premises are searched as hypotheses, since nothing is tested elsewhere, and definitions are written in."""
-        hunt = self._search(self.goal)
+    def hunt(self, briefly: bool = False) -> Hunt:
+        """Premises are searched as hypotheses, since nothing is tested elsewhere, and definitions are written in.
+
+        Briefly: only as far as a proved claim needs. A later call goes on from there.
+        """
+        hunt = self._search(self.goal, briefly)
         assumed = self.goal.assuming_premises()
         for goal in dict.fromkeys([assumed, assumed.inlining_definitions()]):
             if goal != self.goal and not hunt.findings.is_closed:
-                inner = self._search(goal)
+                inner = self._search(goal, briefly)
                 hunt = inner if inner.findings.met else hunt
-        if assumed != self.goal == hunt.goal:
+        if assumed != self.goal == hunt.goal and not briefly:
             hunt.findings.doubts.append(Doubt(Concern.HOLLOW, "no instance met the premise of the implication"))
         return hunt
 
-    def _search(self, goal: Goal) -> Hunt:
+    def _search(self, goal: Goal, briefly: bool) -> Hunt:
         """Far enough to find what is malformed or plainly false, and an instance that meets the hypotheses."""
+        if goal not in self._hunts:
+            self._hunts[goal] = self._started(goal, briefly)
+        hunt = self._hunts[goal]
+        if self.probability is not None or hunt.is_surveyed:
+            return hunt
+        if briefly and hunt.glance():
+            hunt.witness()
+            if hunt.findings.defined and not hunt.findings.is_closed:
+                return hunt
+        self._survey(hunt)
+        return hunt
+
+    def _started(self, goal: Goal, briefly: bool = False) -> Hunt:
+        """With the points that the user supplies."""
         options = self.options
         hunt = Hunt(goal, self.rng, options.digits, options.effort, options.engines != ("prove",), self.shrink)
         if self.probability is not None:
@@ -160,7 +187,10 @@ class Examination:
         if self.draw is not None:
             usual = Survey.GENERATOR_DRAWS
             count = min(usual, 2 * (options.instances or usual)) if self.tests else Deciding.DRAWS_WITHOUT_TESTS
-            hunt.generate(self.draw, count)
+            (hunt.skim if briefly and not options.instances else hunt.generate)(self.draw, count)
+        return hunt
+
+    def _survey(self, hunt: Hunt) -> None:
         if hunt.space.is_fixed and not self.tests:
             hunt.survey(1)
         else:
@@ -168,7 +198,6 @@ class Examination:
         hunt.witness()
         if not (hunt.findings.defined and (self.draw or not self.tests)):
             self._reach_hypotheses(hunt)
-        return hunt
 
     def _reach_hypotheses(self, hunt: Hunt) -> None:
         hunt.reach_hypotheses()
@@ -184,9 +213,11 @@ class Examination:
         if thoroughly:
             self._pursue(hunt)
         usual = Deciding.INSTANCES * options.effort if thoroughly else Deciding.INSTANCES_BESIDE_A_PROOF
-        hunt.confirm(options.instances or max(usual, len(findings.held)))
+        if hunt.generated and not thoroughly:
+            usual = Deciding.MPMATH_INSTANCES
+        hunt.confirm(options.instances or max(usual, len(findings.held)), tightest=thoroughly)
         if self.draw is not None and len(findings.held) < min(hunt.decider.limit, Deciding.MPMATH_INSTANCES):
-            hunt.generate(self.draw, 2 * Survey.GENERATOR_DRAWS)
+            hunt.generate(self.draw, 2 * Survey.GENERATOR_DRAWS, until_enough=True)
         if not thoroughly:
             vary(hunt)
         elif findings.held and not findings.doubts:
@@ -197,7 +228,8 @@ class Examination:
             hunt.decider.consult_mpmath()
 
     def _test_case(self, goal: Goal) -> Findings:
-        hunt = self._search(goal)
+        hunt = self._started(goal)
+        self._survey(hunt)
         hunt.confirm(max(Coverage.INSTANCES_OF_A_CASE, len(hunt.findings.held)))
         cover(hunt)
         return hunt.findings

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.budgets.evidence import Confirming
-from proofcheck.budgets.search import Ladder, Pursuit, Survey
+from proofcheck.budgets.evidence import Confirming, Deciding
+from proofcheck.budgets.search import Glance, Ladder, Pursuit, Survey
 from proofcheck.core.symbols import has_matrices
 from proofcheck.numbers.meter import within
+from proofcheck.numbers.values import MALFORMED
 from proofcheck.search.evidence.deciding import Decider
-from proofcheck.search.evidence.definedness import equal_sizes
+from proofcheck.search.evidence.definedness import equal_sizes, is_plainly_defined
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.gram.search import GramSearch
 from proofcheck.search.hypotheses.solving import HypothesisSolver
@@ -29,7 +30,7 @@ from proofcheck.search.sampling.generators import BadGenerator, Draw, drawn, ins
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.search.sampling.sizes import landmarks
 from proofcheck.semantics.goal import Goal
-from proofcheck.semantics.instance import Instance
+from proofcheck.semantics.instance import Instance, by_sizes, slots
 
 
 class Hunt:
@@ -47,6 +48,11 @@ class Hunt:
         self.gram = GramSearch(self.proposer, effort)
         self.generated = False
         """Whether the claim's own generator gave an instance at which the statement has a value."""
+        self.is_surveyed = False
+        self._glanced: list[Batch] = []
+        """Their suspects are not yet decided."""
+        self._put_off: list[Instance] = []
+        """Points of the generator that only a claim without a proof needs screened."""
 
     def examine(self, batches: Iterable[Batch]) -> list[Batch]:
         """Keep the batches and decide their suspects. No further batch is asked for once the search is closed."""
@@ -69,11 +75,40 @@ class Hunt:
                 continue
             self._try_point(instance)
 
-    def generate(self, draw: Draw, count: int = Survey.GENERATOR_DRAWS) -> None:
+    def generate(self, draw: Draw, count: int = Survey.GENERATOR_DRAWS, until_enough: bool = False) -> None:
         for _ in range(count * self.effort):
-            if not self.findings.is_closed:
+            if not self.findings.is_closed and not (until_enough and len(self.findings.held) >= self.decider.limit):
                 self._try_point(drawn(draw, self.space, self.rng))
         self.generated = self.findings.defined
+
+    def skim(self, draw: Draw, count: int) -> None:
+        """Draw as many points, and look at the cheapest and at one of each kind until there are enough instances."""
+        points = list(filter(None, (drawn(draw, self.space, self.rng) for _ in range(count * self.effort))))
+        points.sort(key=lambda point: self.proposer.cost(point.sizes).entries)
+        of_each_kind = {point.kind: point for point in reversed(points)}.values()
+        points.sort(key=lambda point: point not in of_each_kind)
+        whole = [point for point in points if self._is_whole_and_small(point)]
+        partial = [point for point in points if point not in whole]
+        screened = [point for point in whole if max(point.sizes.values(), default=2) > 1][: Glance.POINTS_SCREENED]
+        screened += partial[: max(Glance.POINTS_COMPLETED, len(of_each_kind))]
+        for point in screened:
+            self._try_point(point)
+        self._put_off += [point for point in points if point not in screened]
+        self._decide_enough([point for point in whole if point not in screened])
+        self.generated = self.findings.defined
+
+    def _is_whole_and_small(self, point: Instance) -> bool:
+        is_whole = point.values.keys() == slots(self.goal.symbols, point.sizes).keys()
+        return is_whole and self.proposer.cost(point.sizes).entries <= Survey.LARGE_POINT
+
+    def _decide_enough(self, waiting: list[Instance]) -> None:
+        findings = self.findings
+        while waiting and not findings.is_closed and (missing := Deciding.MPMATH_INSTANCES - len(findings.held)) > 0:
+            for alike in by_sizes(waiting[:missing]):
+                for doubtful in self.decider.those_that_hold(alike):
+                    self._put_off.remove(doubtful)
+                    self._try_point(doubtful)
+            waiting = waiting[missing:]
 
     def _try_point(self, point: Instance | None) -> None:
         """Symbols that the point leaves out are drawn."""
@@ -91,8 +126,39 @@ class Hunt:
 
     # 2. Random draws at small sizes.
 
+    def glance(self) -> bool:
+        """A few cheap batches. Whether they give a proof the instances that it needs, and nothing looks wrong."""
+        batches, proposer = self._glanced, self.proposer
+        for sizes in filter(None, map(self.space.near, islice(self.space.cheap_picks(), Glance.MOST_BATCHES))):
+            if self.findings.is_closed or proposer.cost(sizes).entries > Survey.MOST_ENTRIES:
+                return False
+            if any(batch.sizes == sizes and batch.informative().any() for batch in batches):
+                continue
+            batches.append(batch := proposer.batch(sizes, Glance.ROWS))
+            self.findings.batches.append(batch)
+            if self._looks_wrong(batch):
+                return False
+            if len(batches) >= Glance.FEWEST_BATCHES - self.generated and self._has_seen_enough():
+                return True
+        return self._has_seen_enough(fruitful=1)
+
+    def _looks_wrong(self, batch: Batch) -> bool:
+        """Floats raise false alarms at extreme scales, so FLINT has a look before the whole survey is paid for."""
+        screening = batch.screening
+        if (screening.met & (screening.outcome == MALFORMED)).any():
+            return True
+        return bool(screening.failing.any()) and self.decider.refute and not self.decider.are_false_alarms(batch)
+
+    def _has_seen_enough(self, fruitful: int = Glance.FRUITFUL_BATCHES) -> bool:
+        count = sum(bool(batch.has_a_size_above_one and batch.informative().any()) for batch in self._glanced)
+        has_instances = self.generated or (count >= fruitful and (not self.proposer.needs or self.solver.draws_suffice()))
+        return has_instances and is_plainly_defined(self.proposer, self.findings.batches, self.digits)
+
     def survey(self, count: int = Survey.BATCHES) -> None:
         """A malformed claim must not be called refuted, so all sizes are screened before any suspect is decided."""
+        while self._put_off:
+            self._try_point(self._put_off.pop(0))
+        self.is_surveyed = True
         if self.findings.malformed:
             return
         work = (Survey.WORK_PER_BATCH_BESIDE_GRAM if self.gram.covers_goal else Survey.WORK_PER_BATCH) * count
@@ -103,6 +169,7 @@ class Hunt:
             if self.proposer.needs and not batches[-1].informative().any():
                 batches.append(self.proposer.batch(sizes, Survey.ROWS))
         self.findings.batches += batches
+        batches, self._glanced = self._glanced + batches, []
         self.findings.equal_sizes = equal_sizes(self.proposer, batches, self.digits)
         if self.findings.counterexample is None:
             self.decider.suspects(batches)
@@ -206,11 +273,12 @@ class Hunt:
 
     # 5. The instances that a pass rests on.
 
-    def confirm(self, count: int) -> None:
-        """Decide that many instances, or all there are."""
+    def confirm(self, count: int, tightest: bool = True) -> None:
+        """Decide that many instances, or all there are; the closest calls first, unless a proof makes them idle."""
         findings = self.findings
         self.decider.limit = count
-        self.decider.tightest(findings.batches)
+        if tightest:
+            self.decider.tightest(findings.batches)
         idle_rounds = 0
         rounds = range(Confirming.ROUNDS + count // Confirming.INSTANCES_PER_FURTHER_ROUND)
         for attempt in within(count * Confirming.WORK_PER_INSTANCE, rounds):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -17,7 +16,7 @@ from proofcheck.search.evidence.unsettled import is_moderate, open_hypothesis
 from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.certifier import Decision, Ruling, decide, is_plain, second_opinion, settle
-from proofcheck.semantics.instance import Instance
+from proofcheck.semantics.instance import Instance, by_sizes
 
 Row = tuple[Batch, int]
 
@@ -47,7 +46,7 @@ class Decider:
         """How many instances that hold are kept and counted."""
         self._tried: set[Row] = set()
         self._seen: set[tuple[object, ...]] = set()
-        self._decisions: list[Decision] = []
+        self._decisions: dict[Instance, Decision] = {}
         """One for each instance that held."""
         self._tight: list[Instance] = []
         self._entries_left = Deciding.SUSPECT_ENTRIES
@@ -67,6 +66,13 @@ class Decider:
             self.rows(_plainest(batches, failing, Deciding.FAILING_ROWS))
             self.rows(_lowest(batches, failing, Deciding.FAILING_ROWS))
             self.rows(_plainest(batches, with_outcome(UNKNOWN), Deciding.UNKNOWN_ROWS))
+
+    def are_false_alarms(self, batch: Batch) -> bool:
+        """Whether the plainest and the worst of the rows that look false are not. Nothing is noted of them."""
+        failing = [batch.screening.failing]
+        rows = dict.fromkeys(row for _, row in _plainest([batch], failing, 1) + _lowest([batch], failing, 1))
+        decisions = decide(self.goal, batch.instances(list(rows)), self.digits)
+        return all(one.ruling in (Ruling.HOLDS, Ruling.UNDEFINED) or one[:2] == (Ruling.UNMET, True) for one in decisions)
 
     def only_malformed(self, batches: Sequence[Batch]) -> None:
         """Beside a counterexample, which a malformed instance overrules."""
@@ -149,6 +155,20 @@ class Decider:
         if not self.findings.is_closed and self._is_new(instance):
             self._note(instance, settle(self.goal, instance, self.digits))
 
+    def those_that_hold(self, instances: list[Instance]) -> list[Instance]:
+        """Note those at which the statement holds, in one pass over instances of one size. Returns the doubtful."""
+        keys = {instance.key(): instance for instance in instances}
+        fresh = {key: instance for key, instance in keys.items() if key not in self._seen}
+        decisions = decide(self.goal, list(fresh.values()), self.digits) if fresh else []
+        doubtful = []
+        for (key, instance), decision in zip(fresh.items(), decisions, strict=True):
+            if decision.settled and decision.ruling in (Ruling.HOLDS, Ruling.UNMET):
+                self._seen.add(key)
+                self._note(instance, decision)
+            else:
+                doubtful.append(instance)
+        return doubtful
+
     def _is_new(self, instance: Instance) -> bool:
         """Whether this is the first time that it is asked about."""
         before = len(self._seen)
@@ -192,7 +212,7 @@ class Decider:
         elif ruling is Ruling.HOLDS:
             if len(findings.held) < self.limit:
                 findings.held.append(instance)
-                self._decisions.append(decision)
+                self._decisions[instance] = decision
         elif ruling is Ruling.FAILS:
             if self.shrink and origin is not None:
                 instance = self.shrinker(self.proposer, self._fails)(instance, *origin)
@@ -247,12 +267,9 @@ class Decider:
         if self.limit < Deciding.MPMATH_INSTANCES:
             waiting = [place for place in waiting if costs[place] <= Deciding.MPMATH_OUTLIER * cheap]
         while waiting and (missing := Deciding.MPMATH_INSTANCES - findings.mpmath) > 0:
-            by_sizes = defaultdict(list)
-            for place in waiting[:missing]:
-                by_sizes[held[place].layout, *held[place].sizes.items()].append(place)
+            for alike in by_sizes(held[place] for place in waiting[:missing]):
+                self.ask_mpmath(alike, [self._decisions[instance] for instance in alike])
             waiting = waiting[missing:]
-            for group in by_sizes.values():
-                self.ask_mpmath([held[place] for place in group], [self._decisions[place] for place in group])
 
     def ask_mpmath(self, instances: list[Instance], decisions: list[Decision]) -> None:
         """About instances of one size, at which FLINT found that the statement holds."""

@@ -29,7 +29,7 @@ from proofcheck.search.sampling.batches import Batch
 from proofcheck.search.sampling.proposals import Proposer
 from proofcheck.semantics.evaluator import Evaluator, names_in
 from proofcheck.semantics.goal import about_sizes
-from proofcheck.semantics.instance import Instance, slots
+from proofcheck.semantics.instance import Instance, by_sizes, slots
 
 _PARAMETER_VALUES = (1, 1, 1, 1, 1 / 2, 1 / 2, 2, 2, 1 / 4, 4, 3 / 2, 3 / 4, 15 / 8, 1 / 8, 10, 1 / 64, 64, -1, -1 / 2)
 _PARAMETER_FACTORS = (1 / 2, 2, 3 / 4, 5 / 4, 7 / 8, 9 / 8, 1 / 8, 8)
@@ -230,10 +230,7 @@ class GramSearch:
         return Instance(sizes, values | {slot: a for slot, a in known.items() if a.shape == values[slot].shape})
 
     def _batches(self, instances: list[Instance]) -> Iterator[Batch]:
-        by_sizes: dict[tuple[int, ...], list[Instance]] = {}
-        for instance in instances:
-            by_sizes.setdefault(tuple(instance.sizes.values()), []).append(instance)
-        return (Batch.of(alike).screened(self.goal) for alike in by_sizes.values())
+        return (Batch.of(alike).screened(self.goal) for alike in by_sizes(instances))
 
     # The two searches.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import product, repeat
+from itertools import cycle, product, repeat
 from math import ceil
 
 from numpy.random import Generator
@@ -60,12 +60,24 @@ class SizeSpace:
     def between(self, low: int, high: int) -> Pick:
         return lambda name: int(self.rng.integers(low, high + 1))
 
+    def _equal(self, size: int, depth: int) -> Pick:
+        return lambda name: depth if name in self.depths + self.counts else size
+
+    def _in_turn(self, *values: int) -> Pick:
+        """Each size gets the next of the values, so that neighbours differ."""
+        following, chosen = cycle(values), dict[str, int]()
+        return lambda name: chosen.get(name) or chosen.setdefault(name, next(following))
+
+    def cheap_picks(self) -> Iterator[Pick]:
+        """An endless round of sizes up to 3, of which the first few differ most."""
+        yield from (self._equal(2, depth=2), self._equal(1, depth=1))
+        yield from (self._in_turn(3, 2, 1), self._in_turn(2, 3), self._in_turn(1, 2, 2, 3))
+        while True:
+            yield from (self.between(2, 3), self.between(1, 3), self._equal(2, depth=2))
+
     def picks(self) -> Iterator[Pick]:
         """An endless round of sizes: equal and unequal, from 1 to 8, with chains both deep and wide."""
-
-        def equal(size: int, depth: int) -> Pick:
-            return lambda name: depth if name in self.depths + self.counts else size
-
+        equal = self._equal
         while True:
             yield from (equal(1, depth=1), equal(2, depth=2), equal(3, depth=2))
             yield from repeat(self.between(1, 2), 4)
