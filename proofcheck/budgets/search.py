@@ -39,6 +39,8 @@ class Glance:
 
     FEWEST_BATCHES, MOST_BATCHES = 3, 10
     """At sizes up to 3. If the most do not meet the hypotheses in earnest, the whole survey follows."""
+    VARIED_BATCHES = 5
+    """After so many, any two sizes have differed if the hypotheses let them."""
     FRUITFUL_BATCHES = 2
     """With a size above 1, and rows that meet the hypotheses with no zero matrix."""
     ROWS = 64

@@ -128,6 +128,10 @@ class Examination:
 
     def _hidden_equation(self, hunt: Hunt) -> Malformation | None:
         found = forced_equation(hunt, self.proves)
+        if found is not None and not hunt.is_surveyed and self.probability is None:
+            # More draws may find room in a domain that looked thin at a glance.
+            self._survey(hunt)
+            found = found_malformation(self.goal, self.findings) or forced_equation(hunt, self.proves)
         if isinstance(found, Doubt):
             self.findings.doubts.append(found)
             return None

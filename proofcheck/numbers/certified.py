@@ -81,6 +81,8 @@ def _sign(value: Any) -> int:
 class Certified(Spectral):
     """Use it inside `certified`, which sets FLINT's precision."""
 
+    takes_any_batch = True
+
     def __init__(self, digits: int) -> None:
         self.narrow = arb(10) ** -digits
 

@@ -23,6 +23,7 @@ class Floats(System):
     dtype = float
     noise = 3e-14
     measures_margins = True
+    takes_any_batch = True
     entries_per_call = 1000
 
     def number(self, value: Any) -> float:
@@ -30,6 +31,9 @@ class Floats(System):
             return int(value.numerator) / int(value.denominator)
         except OverflowError:
             return np.inf
+
+    def integers(self, array: Array) -> Array:
+        return array.astype(float)
 
     def det(self, matrices: Array) -> Array:
         return np.asarray(np.linalg.det(matrices))[:, None, None]
@@ -94,7 +98,11 @@ class Floats(System):
         return base**exponent
 
     def signs(self, array: Array) -> Array:
-        return (array > 0).astype(np.int8) - (array < 0)
+        return (array > 0).view(np.int8) - (array < 0).view(np.int8)
+
+    def compare(self, left: Array, right: Array, scale: Any) -> Array:
+        difference, noise = left - right, (scale * self.noise)[:, None, None]
+        return (difference > noise).view(np.int8) - (difference < -noise).view(np.int8)
 
     def denoised(self, array: Array, scale: Any) -> Array:
         # A product with the mask is quicker than `np.where`, and this runs after most operations.
@@ -102,7 +110,7 @@ class Floats(System):
 
     def overflowed(self, scale: Any) -> Array | None:
         # One product tells the usual case, and a NaN fails every comparison.
-        if scale @ scale < _LARGEST**2:
+        if scale.dot(scale) < _LARGEST**2:
             return None
         lost: Array = ~(scale < _LARGEST)
         return lost if lost.any() else None

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 from typing import Any
 
 import mpmath
 import numpy as np
+from mpmath.libmp import from_man_exp, from_rational
 
-from proofcheck.numbers.system import System, Unable, each, entrywise, objects
+from proofcheck.numbers.system import System, Unable, each, entrywise, largest, objects
 from proofcheck.numbers.values import Array
 
 _LARGEST_EXPONENT = 10**15
+_WIDEST_SPREAD = 4
+"""Of the exponents in a batch that is multiplied at once, as a multiple of the precision."""
 
 
 class _Dense(np.ndarray):
@@ -22,14 +26,45 @@ class _Dense(np.ndarray):
 
 
 class Multiprecision(System):
+    takes_any_batch = True
+
     def __init__(self, digits: int, guard: int) -> None:
         self.mp = mpmath.mp.clone()
         self.mp.dps = digits + guard
         self.noise = self.mp.mpf(10) ** -digits
+        self._bits, self._zero, self._order_of_noise = self.mp.prec, self.mp.zero, int(self.mp.mag(self.noise))
 
     def number(self, value: Any) -> Any:
         numerator, denominator = int(value.numerator), int(value.denominator)
-        return self.mp.make_mpf(mpmath.libmp.from_rational(numerator, denominator, self.mp.prec, "n"))
+        if denominator.bit_count() == 1:
+            return self._rounded(numerator, 1 - denominator.bit_length())
+        return self.mp.make_mpf(from_rational(numerator, denominator, self._bits, "n"))
+
+    def _rounded(self, mantissa: int, exponent: int) -> Any:
+        return self.mp.make_mpf(from_man_exp(mantissa, exponent, self._bits, "n")) if mantissa else self._zero
+
+    def _parts(self, array: Array) -> list[tuple[int, int, int, int]]:
+        """Of each entry: its sign, mantissa, exponent and the mantissa's length. Operators on them are far slower."""
+        try:
+            return [entry._mpf_ for entry in array.ravel().tolist()]
+        except AttributeError:  # An empty sum is a plain 0.
+            return [self.mp.convert(entry)._mpf_ for entry in array.flat]
+
+    def _orders(self, array: Array) -> Array:
+        """For each entry, the least power of 2 above it."""
+        orders = [exponent + length if mantissa else -math.inf for _, mantissa, exponent, length in self._parts(array)]
+        return np.array(orders, dtype=float).reshape(array.shape)
+
+    def magnitudes(self, matrices: Array) -> Array:
+        """Within a factor of 2, which is all that a scale needs."""
+        flat = matrices.reshape(len(matrices), -1)
+        if flat.shape[1] < 2:
+            return largest(matrices)
+        return abs(flat[np.arange(len(flat)), self._orders(flat).argmax(axis=1)])
+
+    def denoised(self, array: Array, scale: Any) -> Array:
+        is_noise = self._orders(array) < (self._orders(scale) + self._order_of_noise)[:, None, None]
+        return np.where(is_noise, self._zero, array)
 
     def _matrix(self, array: Array) -> Any:
         return self.mp.matrix(array.tolist())
@@ -38,8 +73,28 @@ class Multiprecision(System):
     def _array(matrix: Any) -> Array:
         return objects(list(matrix), matrix.rows, matrix.cols)
 
-    @each
+    def _on_one_exponent(self, array: Array) -> tuple[Array, int] | None:
+        """Mantissas that share an exponent, unless the entries lie so far apart that those would be long."""
+        parts = self._parts(array)
+        exponents = [exponent for _, mantissa, exponent, _ in parts if mantissa] or [0]
+        least = min(exponents)
+        if max(exponents) - least > _WIDEST_SPREAD * self._bits:
+            return None
+        shifted = [m and (-m if sign else m) << (exponent - least) for sign, m, exponent, _ in parts]
+        return objects(shifted, *array.shape), least
+
     def matmul(self, left: Array, right: Array) -> Array:
+        """As `fdot` does for each entry: exact products and their exact sum, rounded once."""
+        if left.shape[2] < 2:
+            return left * right if left.shape[2] else super().matmul(left, right)
+        first, second = self._on_one_exponent(left), self._on_one_exponent(right)
+        if first is None or second is None:
+            return np.asarray(self._by_dots(left, right))
+        sums, exponent = first[0] @ second[0], first[1] + second[1]
+        return objects([self._rounded(total, exponent) for total in sums.ravel().tolist()], *sums.shape)
+
+    @each
+    def _by_dots(self, left: Array, right: Array) -> Array:
         columns = right.T.tolist()
         products = [self.mp.fdot(row, column) for row in left.tolist() for column in columns]
         return objects(products, len(left), len(columns))
@@ -115,11 +170,16 @@ class Multiprecision(System):
         except RuntimeError as error:
             raise Unable("a spectrum that mpmath's iteration did not reach") from error
 
-    def rank(self, matrices: Array) -> Array:
-        if not matrices.size:
-            return np.zeros(len(matrices), dtype=int)
-        values = self.singular_values(matrices)[:, :, 0]
-        return (values > values[:, :1] * self.noise).sum(axis=1)
+    @each
+    def rank(self, matrix: Array) -> int:
+        """By elimination with complete pivoting, until what is left is noise beside the largest entry."""
+        rest, floor = matrix, self._orders(matrix).max(initial=-math.inf) + self._order_of_noise
+        while rest.size and (orders := self._orders(rest)).max() > floor:
+            row, column = divmod(int(orders.argmax()), rest.shape[1])
+            others = np.delete(rest, row, 0)
+            factors = others[:, column : column + 1] / rest[row, column]
+            rest = np.delete(others, column, 1) - factors * np.delete(rest[row], column)
+        return len(matrix) - len(rest)
 
     @each
     def pinv(self, matrix: Array) -> Array:
@@ -158,7 +218,8 @@ class Multiprecision(System):
         return entrywise(getattr(self.mp, name), array)
 
     def signs(self, array: Array) -> Array:
-        return (array > 0).astype(np.int8) - (array < 0)
+        signs = [1 - 2 * sign if mantissa else 0 for sign, mantissa, _, _ in self._parts(array)]
+        return np.array(signs, dtype=np.int8).reshape(array.shape)
 
 
 @lru_cache(maxsize=16)

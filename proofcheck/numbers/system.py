@@ -29,6 +29,8 @@ class System:
     measures_margins = False
     arithmetic_may_raise = False
     """Whether a sum or product of two entries may raise, as when it grows too long."""
+    takes_any_batch = False
+    """Whether a batch may hold more rows than there are instances, as one for each direction of a derivative."""
     entries_per_call = 8
     """How many entries cost as much as the fixed overhead of one operation."""
 
@@ -40,18 +42,22 @@ class System:
         return entrywise(self.number, rationals).astype(self.dtype)
 
     def integers(self, array: Array) -> Array:
-        table = np.array([self.number(Fraction(k)) for k in range(int(array.max(initial=0)) + 1)], dtype=self.dtype)
+        table = np.array([self.number(k) for k in range(int(array.max(initial=0)) + 1)], dtype=self.dtype)
         lifted: Array = table[array.astype(int)]
         return lifted
 
     def scalar(self, value: int | Fraction) -> Array:
-        return np.full((1, 1, 1), self.number(value), dtype=self.dtype)
+        return self.full(1, 1, value)
 
-    def full(self, rows: int, columns: int, value: int = 0) -> Array:
-        return np.full((1, rows, columns), self.number(value), dtype=self.dtype)
+    def full(self, rows: int, columns: int, value: int | Fraction = 0) -> Array:
+        array = np.empty((1, rows, columns), dtype=self.dtype)
+        array.fill(self.number(value))
+        return array
 
     def eye(self, size: int) -> Array:
-        return self.integers(np.eye(size, dtype=int)[None])
+        array = self.full(size, size)
+        array.reshape(-1)[:: size + 1].fill(self.number(1))
+        return array
 
     def matmul(self, left: Array, right: Array) -> Array:
         if not left.shape[2]:
@@ -134,9 +140,12 @@ class System:
         return self.signs(self.denoised(left - right, scale))
 
     def denoised(self, array: Array, scale: Any) -> Array:
-        if self.noise is None:
-            return array
-        return np.where(abs(array) <= (scale * self.noise)[:, None, None], self.number(0), array)
+        """In a rounded system, with zeros for the entries that are noise at the scale of their matrix."""
+        return array
+
+    def magnitudes(self, matrices: Array) -> Array:
+        """In a rounded system, the largest in each matrix."""
+        return largest(matrices)
 
     def overflowed(self, scale: Any) -> Array | None:
         """Which instances have left the range of this system, or None if none has."""
@@ -165,13 +174,14 @@ def trace(matrices: Array) -> Array:
 
 def largest(matrices: Array) -> Array:
     """The largest magnitude in each matrix."""
-    flat = matrices.reshape(len(matrices), -1)
-    if flat.shape[1] == 1:
-        return abs(flat[:, 0])
+    count = len(matrices)
+    if matrices.size == count:
+        return abs(matrices).reshape(count)
+    flat = matrices.reshape(count, -1)
     # NumPy reduces a few long rows several times faster than many short ones.
-    if flat.shape[1] < min(len(flat), _SHORT_ROW):
-        return np.abs(flat.T, order="C").max(axis=0, initial=0)
-    return abs(flat).max(axis=1, initial=0)
+    if flat.shape[1] < min(count, _SHORT_ROW):
+        return np.maximum.reduce(np.abs(flat.T, order="C"), 0, initial=0)
+    return np.maximum.reduce(abs(flat), 1, initial=0)
 
 
 def entrywise(function: Callable[..., Any], *arrays: Array) -> Array:
@@ -190,6 +200,9 @@ def each(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def batched(self: System, *batches: Array) -> Any:
         count = max(map(len, batches))
+        if count == 1:
+            result = method(self, *[batch[0] for batch in batches])
+            return tuple(part[None] for part in result) if type(result) is tuple else np.asarray(result)[None]
         results = [method(self, *[batch[row % len(batch)] for batch in batches]) for row in range(count)]
         if isinstance(results[0], tuple):
             return tuple(np.array(part) for part in zip(*results, strict=True))

@@ -51,7 +51,7 @@ class Value:
     @classmethod
     def of_outcome(cls, outcome: Array, margin: Any = None, cause: Any = None) -> Value:
         faulty = outcome > TRUE
-        if not faulty.any():
+        if not np.count_nonzero(faulty):
             return cls(outcome, margin=margin, cause=cause)
         return cls(np.where(faulty, UNKNOWN, outcome), np.where(faulty, outcome, SOUND), margin=margin, cause=cause)
 

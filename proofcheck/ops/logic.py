@@ -34,6 +34,7 @@ _BOTH = {
     guarded: np.array([[_both(left, right, guarded) for right in _OUTCOMES] for left in _OUTCOMES])
     for guarded in (False, True)
 }
+_REACHES_FURTHER = np.array([outcome not in (FALSE, MALFORMED) for outcome in _OUTCOMES])
 
 
 def conjunction(values: Iterable[Value], guarded: bool = True) -> Value:
@@ -50,7 +51,7 @@ def conjunction(values: Iterable[Value], guarded: bool = True) -> Value:
         if value.margin is not None:
             own = value.margin if value.state is None else np.where(following > TRUE, 1, value.margin)
             margin = own if margin is None else np.minimum(margin, own)
-        if guarded and ((outcome == FALSE) | (outcome == MALFORMED)).all():
+        if guarded and not np.count_nonzero(_REACHES_FURTHER[outcome]):
             break
     whole = Value.of_outcome(outcome, margin, cause)
     if unsure is not None:

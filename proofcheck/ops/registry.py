@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
 from typing import Any, Protocol
 
 from proofcheck.core.signature import OPS, Notation, Op
@@ -98,7 +96,11 @@ def computed_by_definition(name: str) -> bool:
 
 
 def summed(result: Array, *values: Any) -> Any:
-    return reduce(add, [value.scale for value in values if type(value) is Value])
+    total = None
+    for value in values:
+        if type(value) is Value:
+            total = value.scale if total is None else total + value.scale
+    return total
 
 
 def carried(result: Array, first: Value, *others: Any) -> Any:
@@ -112,4 +114,5 @@ def scaled(result: Array, first: Value, second: Value) -> Any:
 
 
 def multiplied(result: Array, first: Value, second: Value) -> Any:
-    return scaled(result, first, second)
+    """For a sum of products, in which much may cancel."""
+    return first.scale * second.scale

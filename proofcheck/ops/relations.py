@@ -24,14 +24,18 @@ _TINY = 1e-300
 def _truth(system: System, high: Value, low: Value, table: Array) -> Array:
     scale = None if system.noise is None else high.scale + low.scale
     signs = system.compare(high.data, low.data, scale)
-    truth: Array = table[signs].reshape(len(signs), -1).min(axis=1, initial=TRUE)
-    return truth
+    return _least(table[signs], TRUE)
+
+
+def _least(matrices: Array, initial: float) -> Array:
+    flat = matrices.reshape(len(matrices), -1)
+    return flat[:, 0] if flat.shape[1] == 1 else np.minimum.reduce(flat, 1, initial=initial)
 
 
 def _yardstick(left: Value, right: Value) -> Any:
     """What a gap is measured against: the two sides, or their scale where one is plain zero."""
     scale = left.scale + right.scale + _TINY
-    if not (left.scale.any() and right.scale.any()):
+    if not (np.count_nonzero(left.scale) and np.count_nonzero(right.scale)):
         return scale
     return largest(left.data) + largest(right.data) + 1e-4 * scale
 
@@ -40,6 +44,8 @@ def equal(system: System, left: Value, right: Value) -> tuple[Array, Any]:
     truth = _truth(system, left, right, ZERO_SIGN)
     if not system.measures_margins:
         return truth, None
+    if not np.count_nonzero(truth != TRUE):
+        return truth, np.ones(len(truth))
     return truth, np.where(truth == TRUE, 1, -largest(left.data - right.data) / _yardstick(left, right))
 
 
@@ -47,8 +53,7 @@ def ordered(system: System, low: Value, high: Value, table: Array) -> tuple[Arra
     truth = _truth(system, high, low, table)
     if not system.measures_margins:
         return truth, None
-    gap = high.data - low.data
-    return truth, gap.reshape(len(gap), -1).min(axis=1, initial=np.inf) / _yardstick(low, high)
+    return truth, _least(high.data - low.data, np.inf) / _yardstick(low, high)
 
 
 def symmetric_part(system: System, a: Array) -> Array:

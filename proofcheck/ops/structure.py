@@ -15,7 +15,7 @@ from proofcheck.ops.spellings import Spelling, called, is_column
 
 def joined(arrays: list[Array] | tuple[Array, ...], axis: int) -> Array:
     count = max(map(len, arrays))
-    return np.concatenate([np.broadcast_to(array, (count, *array.shape[1:])) for array in arrays], axis=axis)
+    return np.concatenate([array if len(array) == count else array.repeat(count, 0) for array in arrays], axis=axis)
 
 
 def stacked_columns(system: System, a: Array) -> Array:

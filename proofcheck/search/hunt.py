@@ -15,7 +15,7 @@ from proofcheck.core.symbols import has_matrices
 from proofcheck.numbers.meter import within
 from proofcheck.numbers.values import MALFORMED
 from proofcheck.search.evidence.deciding import Decider
-from proofcheck.search.evidence.definedness import equal_sizes, is_plainly_defined
+from proofcheck.search.evidence.definedness import equal_sizes, shows_free_sizes
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.gram.search import GramSearch
 from proofcheck.search.hypotheses.solving import HypothesisSolver
@@ -129,18 +129,21 @@ class Hunt:
     def glance(self) -> bool:
         """A few cheap batches. Whether they give a proof the instances that it needs, and nothing looks wrong."""
         batches, proposer = self._glanced, self.proposer
-        for sizes in filter(None, map(self.space.near, islice(self.space.cheap_picks(), Glance.MOST_BATCHES))):
-            if self.findings.is_closed or proposer.cost(sizes).entries > Survey.MOST_ENTRIES:
-                return False
-            if any(batch.sizes == sizes and batch.informative().any() for batch in batches):
-                continue
-            batches.append(batch := proposer.batch(sizes, Glance.ROWS))
-            self.findings.batches.append(batch)
-            if self._looks_wrong(batch):
-                return False
-            if len(batches) >= Glance.FEWEST_BATCHES - self.generated and self._has_seen_enough():
-                return True
-        return self._has_seen_enough(fruitful=1)
+        fewest = 1 if self.generated else Glance.FEWEST_BATCHES
+        for place, pick in enumerate(islice(self.space.cheap_picks(), Glance.MOST_BATCHES), 1):
+            sizes = self.space.near(pick)
+            if sizes is not None and not any(batch.sizes == sizes and batch.informative().any() for batch in batches):
+                if self.findings.is_closed or proposer.cost(sizes).entries > Survey.MOST_ENTRIES:
+                    return False
+                batches.append(batch := proposer.batch(sizes, Glance.ROWS))
+                self.findings.batches.append(batch)
+                if self._looks_wrong(batch):
+                    return False
+            if place >= fewest and self._has_instances():
+                are_varied = place >= Glance.VARIED_BATCHES
+                if shows_free_sizes(proposer, self.findings.batches, self.digits, are_varied):
+                    return True
+        return False
 
     def _looks_wrong(self, batch: Batch) -> bool:
         """Floats raise false alarms at extreme scales, so FLINT has a look before the whole survey is paid for."""
@@ -149,10 +152,13 @@ class Hunt:
             return True
         return bool(screening.failing.any()) and self.decider.refute and not self.decider.are_false_alarms(batch)
 
-    def _has_seen_enough(self, fruitful: int = Glance.FRUITFUL_BATCHES) -> bool:
-        count = sum(bool(batch.has_a_size_above_one and batch.informative().any()) for batch in self._glanced)
-        has_instances = self.generated or (count >= fruitful and (not self.proposer.needs or self.solver.draws_suffice()))
-        return has_instances and is_plainly_defined(self.proposer, self.findings.batches, self.digits)
+    def _has_instances(self) -> bool:
+        if self.generated:
+            return True
+        fruitful = [batch for batch in self._glanced if batch.has_a_size_above_one and batch.informative().any()]
+        if len(fruitful) < (Glance.FRUITFUL_BATCHES if self.space.dims else 1):
+            return False
+        return not self.proposer.needs or self.solver.draws_suffice()
 
     def survey(self, count: int = Survey.BATCHES) -> None:
         """A malformed claim must not be called refuted, so all sizes are screened before any suspect is decided."""
@@ -289,16 +295,16 @@ class Hunt:
             if len(findings.held) == count or findings.is_closed or idle_rounds == Confirming.IDLE_ROUNDS:
                 break
             rows = max(Survey.ROWS, min(count, Confirming.MOST_ROWS))
-            self.examine(self.proposer.batch(sizes, rows) for sizes in self._sizes_to_draw_again(attempt))
+            self.examine(self.proposer.batch(sizes, rows) for sizes in self._sizes_to_draw_again(attempt, gained > 0))
             if self.proposer.needs and 2 * gained < count - before:
                 self.examine(self.solver.similar_to(findings.held[-Confirming.INSTANCES_VARIED :]))
 
-    def _sizes_to_draw_again(self, attempt: int) -> list[dict[str, int]]:
+    def _sizes_to_draw_again(self, attempt: int, has_gained: bool) -> list[dict[str, int]]:
         fruitful = [batch.sizes for batch in self.findings.batches if batch.screening.usable.any() and batch.raws]
-        if fruitful:
+        if fruitful and (has_gained or self.space.is_fixed or self.generated):
             return [fruitful[k] for k in self.rng.integers(len(fruitful), size=Confirming.BATCHES_PER_ROUND)]
         if self.space.is_fixed:
             return []
-        # With nothing to draw, only other sizes give other instances, from a range that widens with each attempt.
+        # With nothing new to draw, only other sizes give other instances, from a range that widens with each attempt.
         pick = self.space.between(1, 4 + 2 * attempt)
         return [sizes for _ in range(Confirming.SIZES_PER_ROUND) if (sizes := self.space.near(pick)) is not None]

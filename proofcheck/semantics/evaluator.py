@@ -12,7 +12,7 @@ from proofcheck.core.signature import OPS, Op, lower, unfold
 from proofcheck.core.symbols import has_matrices, has_members
 from proofcheck.core.terms import Term, memoised
 from proofcheck.numbers.meter import METER, OutOfWork
-from proofcheck.numbers.system import System, Unable, largest
+from proofcheck.numbers.system import System, Unable
 from proofcheck.numbers.values import (
     DOUBTFUL,
     FALSE,
@@ -97,7 +97,7 @@ class Evaluator:
 
     def _inside(self, names: frozenset[str], sizes: Sizes, values: Mapping[str, Array]) -> Self:
         inner = object.__new__(type(self))
-        inner.__dict__.update(self.__dict__)
+        inner.__dict__ = self.__dict__.copy()
         inner.sizes, inner.values, inner.cache, inner._outer, inner._bound = sizes, values, {}, self, names
         return inner
 
@@ -111,7 +111,11 @@ class Evaluator:
             if restriction is not None and restriction.state is not None and restriction.state.min() > DOUBTFUL:
                 return restriction
             if record.value is not None or record.decide is not None:
-                values = [self.size(arg) if k in record.sizes else self(arg) for k, arg in enumerate(term.args)]
+                values: list[Any]
+                if record.sizes:
+                    values = [self.size(arg) if k in record.sizes else self(arg) for k, arg in enumerate(term.args)]
+                else:
+                    values = [self(arg) for arg in term.args]
                 return self.apply(term, op, values, restriction)
             if record.evaluate is not None:
                 value = self.steered(term)
@@ -153,15 +157,17 @@ class Evaluator:
 
     def _failure(self, term: Term, condition: Condition) -> Value | None:
         table = _BY_REQUIREMENT if condition.required else _BY_DOMAIN
-        cause = Cause(term, condition.statement, self.sizes)
         if condition.slack is not None:
-            outcome = self.slack_outcome(condition.slack)
-            return None if outcome is None else Value(None, table[outcome], cause=cause)
-        value = self.condition(condition.statement)
-        outcome = value.outcome()
-        if (outcome == TRUE).all():
-            return None
-        return Value(None, table[outcome], cause=value.cause if outcome.max() > TRUE or value.cause else cause)
+            if (outcome := self.slack_outcome(condition.slack)) is None:
+                return None
+        else:
+            value = self.condition(condition.statement)
+            outcome = value.outcome()
+            if not np.count_nonzero(outcome != TRUE):
+                return None
+            if value.cause or outcome.max() > TRUE:
+                return Value(None, table[outcome], cause=value.cause)
+        return Value(None, table[outcome], cause=Cause(term, condition.statement, self.sizes))
 
     def slack_outcome(self, slack: Term) -> Array | None:
         """Whether a size is at least 0, or None if it is throughout."""
@@ -171,39 +177,46 @@ class Evaluator:
         return self(statement)
 
     def apply(self, term: Term, op: Op, values: list[Any], restriction: Value | None = None) -> Value:
-        given = [value for value in values if type(value) is Value]
-        state, cause = worst(*given) if restriction is None else worst(*given, restriction)
-        if state is not None and (state.min() > DOUBTFUL or any(value.data is None for value in given)):
-            return Value(None, np.maximum(state, UNABLE), cause=cause)
-        if state is None:
+        is_sound = restriction is None or restriction.state is None
+        for value in values:
+            is_sound = is_sound and (type(value) is not Value or value.state is None)
+        if is_sound:
             try:
                 return self._computed(op, values)
             except Unable:
-                state = np.array([SOUND])
+                return self._where_sound(term, op, values, np.array([SOUND]), None)
+        given = [value for value in values if type(value) is Value]
+        state, cause = worst(*given) if restriction is None else worst(*given, restriction)
+        assert state is not None
+        if state.min() > DOUBTFUL or any(value.data is None for value in given):
+            return Value(None, np.maximum(state, UNABLE), cause=cause)
         return self._where_sound(term, op, values, state, cause)
 
     def _computed(self, op: Op, values: list[Any]) -> Value:
-        record = IMPLEMENTATIONS[op.name]
+        record, system = IMPLEMENTATIONS[op.name], self.system
         if record.decide is not None:
-            truth, margin = record.decide(self.system, *values)
+            truth, margin = record.decide(system, *values)
             return Value(truth, margin=margin)
         assert record.value is not None
-        data = record.value(self.system, *[value.data if type(value) is Value else value for value in values])
-        METER.work += 1 + data.size // self.system.entries_per_call
-        if METER.work > METER.limit:
+        data = record.value(system, *[value.data if type(value) is Value else value for value in values])
+        METER.work = work = METER.work + 1 + data.size // system.entries_per_call
+        if work > METER.limit:
             raise OutOfWork
-        if record.magnitude is None or self.system.noise is None:
+        if system.noise is None:
+            return Value(data)
+        magnitude = record.magnitude
+        if magnitude is None:
             return self.measured(data)
-        value = Value(data, scale=record.magnitude(data, *values))
-        if record.magnitude is carried:
-            return value
-        return self._within_range(value) if record.magnitude is scaled else self.denoised(value)
+        scale = magnitude(data, *values)
+        if magnitude is carried:
+            return Value(data, None, scale)
+        return self._within_range(Value(data if magnitude is scaled else system.denoised(data, scale), None, scale))
 
     def measured(self, data: Array, state: Array | None = None, cause: Any = None) -> Value:
         """A value whose rounding error, in a rounded system, is relative to its own largest entry."""
         if self.system.noise is None:
             return Value(data, state, cause=cause)
-        return self._within_range(Value(data, state, largest(data), cause=cause))
+        return self._within_range(Value(data, state, self.system.magnitudes(data), cause=cause))
 
     def denoised(self, value: Value) -> Value:
         """In a rounded system, without what is only noise at the value's scale."""

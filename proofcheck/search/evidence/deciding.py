@@ -72,7 +72,9 @@ class Decider:
         failing = [batch.screening.failing]
         rows = dict.fromkeys(row for _, row in _plainest([batch], failing, 1) + _lowest([batch], failing, 1))
         decisions = decide(self.goal, batch.instances(list(rows)), self.digits)
-        return all(one.ruling in (Ruling.HOLDS, Ruling.UNDEFINED) or one[:2] == (Ruling.UNMET, True) for one in decisions)
+        return all(
+            one.ruling in (Ruling.HOLDS, Ruling.UNDEFINED) or one[:2] == (Ruling.UNMET, True) for one in decisions
+        )
 
     def only_malformed(self, batches: Sequence[Batch]) -> None:
         """Beside a counterexample, which a malformed instance overrules."""

@@ -56,40 +56,39 @@ def for_every_index(statement: Term, known: list[Term]) -> Term | None:
 
 def thin_domain(proposer: Proposer, batches: list[Batch], digits: int) -> ThinDomain | None:
     """A side condition that never holds with room to spare, and that no small random step survives."""
-    usable = [batch for batch in batches if batch.screening.usable.any()]
-    for condition, whole in _without_room(proposer.goal, usable):
-        if found := _instances_across(proposer, whole, usable, digits):
-            return ThinDomain(condition, *found)
-    return None
-
-
-def is_plainly_defined(proposer: Proposer, batches: list[Batch], digits: int) -> bool:
-    """Whether these batches already show that the side conditions hide no equation."""
     goal = proposer.goal
-    if not goal.side_conditions and not _has_undefined_rows(batches):
-        return True
-    seen = _SizesSeen(proposer, batches, digits)
-    sizes = [batch.sizes for batch in seen.met if seen.has_values(batch)]
-    return (
-        all(len({one[name] for one in sizes}) > 1 for name in seen.names)
-        and all(any(one[a] != one[b] for one in sizes) for a, b in combinations(seen.names, 2))
-        and not any(_without_room(goal, [batch for batch in batches if batch.screening.usable.any()]))
-    )
-
-
-def _has_undefined_rows(batches: list[Batch]) -> bool:
-    return any((batch.screening.met & (batch.screening.outcome == UNDEFINED)).any() for batch in batches)
-
-
-def _without_room(goal: Goal, usable: list[Batch]) -> Iterator[tuple[Term, Term]]:
-    """Each side condition that may be thin, and the same for all values of its bound indices."""
+    usable = [batch for batch in batches if batch.screening.usable.any()]
     for condition in goal.side_conditions:
         jumps = any(part.op in _JUMPING for part in subterms(condition))
         if about_sizes(condition) or not (condition.op in _CLOSED or (jumps and condition.op in _OPEN)):
             continue
         whole = for_every_index(condition, goal.symbols)
-        if whole is not None and (jumps or not any(_has_room(whole, batch) for batch in usable)):
-            yield condition, whole
+        if whole is None or (not jumps and any(_has_room(whole, batch) for batch in usable)):
+            continue
+        if found := _instances_across(proposer, whole, usable, digits):
+            return ThinDomain(condition, *found)
+    return None
+
+
+def shows_free_sizes(proposer: Proposer, batches: list[Batch], digits: int, are_varied: bool) -> bool:
+    """Whether these batches already show that the side conditions hide no equation between sizes.
+
+    If they `are_varied`, sizes that were equal in all of them are taken to be so by the hypotheses.
+    """
+    if not proposer.goal.side_conditions and not _has_undefined_rows(batches):
+        return True
+    seen = _SizesSeen(proposer, batches, digits)
+    sizes = [batch.sizes for batch in seen.met if seen.has_values(batch)]
+    if are_varied and len(sizes) == len(seen.met):
+        return True
+    pairs = combinations(seen.names, 2)
+    return all(len({one[name] for one in sizes}) > 1 for name in seen.names) and all(
+        any(one[first] != one[second] for one in sizes) for first, second in pairs
+    )
+
+
+def _has_undefined_rows(batches: list[Batch]) -> bool:
+    return any((batch.screening.met & (batch.screening.outcome == UNDEFINED)).any() for batch in batches)
 
 
 def _has_room(condition: Term, batch: Batch) -> bool:

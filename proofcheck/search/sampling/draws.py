@@ -17,8 +17,9 @@ _GRID = 256
 class _Entries:
     GAUSSIAN, INTEGERS, SIGNS, ONES, POSITIVE = range(5)
     WEIGHTS = np.array([3, 4, 3, 2.5, 1.5])
-    SPREADS = np.array([1, 1.7, 0, 0, 1.7])
+    SPREADS = np.array([_GRID, 1.7, 0, 0, 1.7])
     """The standard deviation of the Gaussian that is rounded. With 1.7, a quarter of the integers are 0."""
+    STEPS = np.array([1 / _GRID, 1, 1, 1, 1])
 
 
 class _Support:
@@ -27,6 +28,8 @@ class _Support:
     FULL, DIAGONAL, UPPER, NILPOTENT, SHIFT, PERMUTATION, HALF = range(7)
     SPARSE, FEW, SINGLE, COLUMN, ROW, CORANK_ONE, EMPTY = range(7, 14)
     WEIGHTS = np.array([16, 6, 2, 2, 1.5, 2, 5, 5, 3, 1.5, 1, 1, 1.5, 0.7])
+    DENSITIES = np.ones(len(WEIGHTS))
+    DENSITIES[[HALF, NILPOTENT, SPARSE]] = 0.6, 0.6, 0.35
 
 
 class _Share:
@@ -48,9 +51,10 @@ class _Share:
     """The columns have different scales."""
 
 
-# In powers of 2.
-_BLURS, _NUDGES, _SCALES = (-6, -9, -14), (0, -3, -6, -12, -20), (2, 4, 7, 14, 32)
-_COMMON_SCALES = np.array([3, 10, 17, 24, 31])
+_BLURS, _NUDGES = np.exp2([-6, -9, -14]), np.exp2([0, -3, -6, -12, -20])
+_FACTORS = np.array([1, 1, -1, -1, 2, -2])
+# As exponents of 2.
+_SCALES, _COMMON_SCALES = np.array([2, 4, 7, 14, 32]), np.outer([-1, 0, 1], [3, 10, 17, 24, 31]).ravel()
 
 _VARIANTS, _VARIANTS_IF_LARGE, _LARGE = 24, 2, 400
 """Masks are kept for reuse, so a matrix with more entries than that gets fewer."""
@@ -75,94 +79,109 @@ def _masks(rows: int, columns: int) -> Array:
     return masks
 
 
-def _by_row(array: Array) -> Array:
-    return array[:, None, None]
+def _table(weights: Array) -> Array:
+    """Each choice as many times as its weight says, so that a uniform place in it is a weighted choice."""
+    return np.arange(len(weights)).repeat(np.rint(10 * weights).astype(int))
+
+
+_KINDS, _SUPPORTS = _table(_Entries.WEIGHTS), _table(_Support.WEIGHTS)
+_PLAIN_KINDS = np.where(_KINDS == _Entries.GAUSSIAN, _Entries.INTEGERS, _KINDS)
+
+
+def _one_of(options: Array, uniform: Array) -> Array:
+    """A choice for each number in [0, 1). The generator's own methods for this cost several times as much."""
+    return options[(uniform * len(options)).astype(np.intp)]
 
 
 class Draws:
-    """The first `generic` rows are plain Gaussian, and the others have structure. `plain` means small integers only."""
+    """The first `generic` rows are plain Gaussian, and the others have structure. `plain` means small integers only.
+
+    A trait of the rows has the shape (count, 1, 1). Matrices of one shape are drawn together, along a first axis.
+    """
 
     def __init__(self, rng: Generator, count: int, plain: bool = False) -> None:
         self.rng, self.count, self.plain = rng, count, plain
         self.generic = 0 if plain else max(1, count // 4)
-        self._is_structured = np.arange(count) >= self.generic
-        # The theme of each row.
-        self._entries, self._support = self._kinds_of_entries(), self._weighted(_Support.WEIGHTS)
-        self._scale = rng.integers(-1, 2, count) * _COMMON_SCALES[np.arange(count) % len(_COMMON_SCALES)]
-        self._has_one_theme, self._is_low_rank = self._some(_Share.ONE_THEME), self._some(_Share.LOW_RANK)
-        self._is_related, self._is_scaled = self._some(_Share.RELATED), self._some(_Share.SCALED)
-        is_blurred = self._some(np.where(self._is_low_rank, _Share.BLURRED_IF_LOW_RANK, _Share.BLURRED))
-        self._blur = np.where(is_blurred, np.exp2(self._one_of(_BLURS)), 0)
+        self._kinds = _PLAIN_KINDS if plain else _KINDS
+        entries, support, scale, blur = rng.random((4, count, 1, 1))
+        shares = rng.random((5, count, 1, 1))
+        shares[:, : self.generic] = 1
+        self._has_one_theme, self._is_low_rank = shares[0] < _Share.ONE_THEME, shares[1] < _Share.LOW_RANK
+        self._is_related, self._is_scaled = shares[2] < _Share.RELATED, shares[3] < _Share.SCALED
+        is_blurred = shares[4] < np.where(self._is_low_rank, _Share.BLURRED_IF_LOW_RANK, _Share.BLURRED)
+        self._blur = is_blurred * _one_of(_BLURS, blur)
+        # The theme of each row. That of a generic row is a full Gaussian matrix.
+        self._entries, self._support = _one_of(self._kinds, entries), _one_of(_SUPPORTS, support)
+        self._scale = _one_of(_COMMON_SCALES, scale)
+        self._entries[: self.generic], self._support[: self.generic] = _Entries.GAUSSIAN, _Support.FULL
+        self._has_one_theme[: self.generic] = True
 
-    def _some(self, share: float | Array) -> Array:
-        """That share of the structured rows."""
-        return self._is_structured & (self.rng.random(self.count) < share)
-
-    def _one_of(self, options: tuple[int, ...]) -> Array:
-        return np.array(options)[self.rng.integers(len(options), size=self.count)]
-
-    def _weighted(self, weights: Array) -> Array:
-        return np.searchsorted(weights.cumsum(), self.rng.random(self.count) * weights.sum())
-
-    def _kinds_of_entries(self) -> Array:
-        kinds = self._weighted(_Entries.WEIGHTS)
-        if self.plain:
-            return np.where(kinds == _Entries.GAUSSIAN, _Entries.INTEGERS, kinds)
-        return np.where(self._is_structured, kinds, _Entries.GAUSSIAN)
+    def _uniform(self, choices: int, matrices: int) -> Array:
+        return self.rng.random((choices, matrices, self.count, 1, 1))
 
     def matrices(self, shapes: Mapping[str, tuple[int, int]]) -> dict[str, Array]:
+        names: dict[tuple[int, int], list[str]] = {}
+        for name, shape in shapes.items():
+            names.setdefault(shape, []).append(name)
         drawn: dict[str, Array] = {}
         last: dict[tuple[int, int], Array] = {}
-        for name, (rows, columns) in shapes.items():
-            matrix = self._fresh(rows, columns)
-            if (rows, columns) in last or (columns, rows) in last:
-                matrix = self._related(matrix, last.get((rows, columns)), last.get((columns, rows)))
-            last[rows, columns] = matrix
-            drawn[name] = matrix if self.plain else self._rescaled(matrix)
-        return drawn
+        for (rows, columns), alike in names.items():
+            matrices = self._fresh(len(alike), rows, columns)
+            if len(alike) > 1 or (columns, rows) in last:
+                self._relate(matrices, last.get((columns, rows)))
+            last[rows, columns] = matrices[-1]
+            drawn.update(zip(alike, matrices if self.plain else self._rescaled(matrices), strict=True))
+        return {name: drawn[name] for name in shapes}
 
     def _dense(self, kinds: Array, rows: int, columns: int) -> Array:
-        normal = self.rng.standard_normal((self.count, rows, columns))
-        grid = _by_row(np.where(kinds == _Entries.GAUSSIAN, _GRID, 1))
-        entries = np.rint(normal * grid * _by_row(_Entries.SPREADS[kinds])) / grid
-        entries = np.where(_by_row(kinds == _Entries.SIGNS), np.sign(normal), entries)
-        return np.where(_by_row((kinds == _Entries.ONES) | (kinds == _Entries.POSITIVE)), abs(entries) + 1, entries)
+        normal = self.rng.standard_normal((len(kinds), self.count, rows, columns))
+        entries = np.rint(normal * _Entries.SPREADS[kinds]) * _Entries.STEPS[kinds]
+        return np.where(
+            kinds == _Entries.SIGNS, np.sign(normal), np.where(kinds > _Entries.SIGNS, abs(entries) + 1, entries)
+        )
 
-    def _fresh(self, rows: int, columns: int) -> Array:
-        rng, count = self.rng, self.count
-        kinds = np.where(self._has_one_theme, self._entries, self._kinds_of_entries())
-        support = np.where(self._has_one_theme, self._support, self._weighted(_Support.WEIGHTS))
-        support = np.where(self._is_structured, support, _Support.FULL)
-        matrix = self._dense(kinds, rows, columns)
+    def _fresh(self, number: int, rows: int, columns: int) -> Array:
+        kind, support, rank, cap, is_full, variant = self._uniform(6, number)
+        kinds = np.where(self._has_one_theme, self._entries, _one_of(self._kinds, kind))
+        support = np.where(self._has_one_theme, self._support, _one_of(_SUPPORTS, support))
+        matrices = self._dense(kinds, rows, columns)
         if rows * columns == 1:
-            return np.where(_by_row(support == _Support.EMPTY), 0, matrix)
+            return np.where(support == _Support.EMPTY, 0, matrices)
         if min(rows, columns) > 1 and self._is_low_rank.any():
             most = min(rows, columns) - 1
-            ranks = np.minimum(rng.integers(1, most + 1, count), self._one_of((2, most)))
-            left = np.where(np.arange(most) < _by_row(ranks), self._dense(kinds, rows, most), 0)
-            matrix = np.where(_by_row(self._is_low_rank), left @ matrix[:, :most], matrix)
-            support = np.where(self._is_low_rank & self._some(_Share.FULL_IF_LOW_RANK), _Support.FULL, support)
-        masks, density = _masks(rows, columns), np.ones(len(_Support.WEIGHTS))
-        density[[_Support.HALF, _Support.NILPOTENT]] = 0.6
-        density[_Support.SPARSE], density[_Support.FEW] = 0.35, 1 / max(rows, columns)
-        allowed = masks[support, rng.integers(masks.shape[1], size=count)]
-        matrix = np.where(allowed & (rng.random(matrix.shape) < _by_row(density[support])), matrix, 0)
-        return matrix if self.plain else matrix + _by_row(self._blur) * np.rint(4 * rng.standard_normal(matrix.shape))
+            ranks = np.minimum(1 + (rank * most).astype(int), np.where(cap < 0.5, 2, most))
+            left = self._dense(kinds, rows, most) * (np.arange(most) < ranks)
+            matrices = np.where(self._is_low_rank, left @ matrices[:, :, :most], matrices)
+            support = np.where(self._is_low_rank & (is_full < _Share.FULL_IF_LOW_RANK), _Support.FULL, support)
+        masks = _masks(rows, columns)
+        allowed = masks[support[..., 0, 0], (variant[..., 0, 0] * masks.shape[1]).astype(np.intp)]
+        density = np.where(support == _Support.FEW, 1 / max(rows, columns), _Support.DENSITIES[support])
+        matrices = np.where(allowed & (self.rng.random(matrices.shape) < density), matrices, 0)
+        if not self.plain and len(blurred := self._blur.nonzero()[0]):
+            noise = np.rint(4 * self.rng.standard_normal((number, len(blurred), rows, columns)))
+            matrices[:, blurred] += self._blur[blurred] * noise
+        return matrices
 
-    def _related(self, matrix: Array, alike: Array | None, flipped: Array | None) -> Array:
-        """In some rows: the previous matrix of this shape, or its transpose, times a factor, perhaps nudged."""
-        sources = [] if alike is None else [alike]
-        if flipped is not None:
-            sources.append(flipped.swapaxes(1, 2))
-        source = np.where(_by_row(~self._has_one_theme & self._some(0.5)), sources[-1], sources[0])
-        factor = np.where(self._has_one_theme, 1, self._one_of((1, 1, -1, -1, 2, -2)))
-        nudge = np.where(self._some(_Share.NUDGED_IF_RELATED), 1 if self.plain else np.exp2(self._one_of(_NUDGES)), 0)
-        return np.where(_by_row(self._is_related), source * _by_row(factor) + matrix * _by_row(nudge), matrix)
+    def _relate(self, matrices: Array, flipped: Array | None) -> None:
+        """In some rows: the previous matrix of this shape, or a transposed one, times a factor, perhaps nudged."""
+        turn, factor, is_nudged, nudge = self._uniform(4, len(matrices))
+        is_turned = ~self._has_one_theme & (turn < 0.5)
+        factors = self._is_related * np.where(self._has_one_theme, 1, _one_of(_FACTORS, factor))
+        nudges = (is_nudged < _Share.NUDGED_IF_RELATED) * (1 if self.plain else _one_of(_NUDGES, nudge))
+        kept = np.where(self._is_related, nudges, 1)
+        for k, matrix in enumerate(matrices):
+            alike = matrices[k - 1] if k else None
+            flipped = alike if matrix.shape[1] == matrix.shape[2] else flipped
+            if flipped is not None:
+                turned = flipped.swapaxes(1, 2)
+                alike = turned if alike is None else np.where(is_turned[k], turned, alike)
+            if alike is not None:
+                matrices[k] = alike * factors[k] + matrix * kept[k]
 
-    def _rescaled(self, matrix: Array) -> Array:
+    def _rescaled(self, matrices: Array) -> Array:
         """From tiny to huge: all matrices together, each alone, or its columns apart."""
-        reach = self._one_of(_SCALES)
-        whole = np.where(self._has_one_theme, self._scale, self.rng.integers(-reach, reach + 1))
-        drop = np.where(self._some(_Share.GRADED_IF_SCALED), reach, 0)
-        by_column = _by_row(whole) - self.rng.integers(0, 2, (self.count, 1, matrix.shape[2])) * _by_row(drop)
-        return matrix * np.exp2(np.where(_by_row(self._is_scaled), by_column, 0))
+        reach, own, is_graded = self._uniform(3, len(matrices))
+        reach = _one_of(_SCALES, reach)
+        whole = np.where(self._has_one_theme, self._scale, (own * (2 * reach + 1)).astype(int) - reach)
+        drops = self.rng.random((*reach.shape[:-1], matrices.shape[-1])) < 0.5
+        return matrices * np.exp2(self._is_scaled * (whole - drops * (reach * (is_graded < _Share.GRADED_IF_SCALED))))
