@@ -15,9 +15,10 @@ from proofcheck.core.terms import Term, node, subterms
 from proofcheck.derive.chance import Averager, SymbolicDistribution
 from proofcheck.derive.differentiation import Differentiator, Underivable
 from proofcheck.derive.display import first_derivative
-from proofcheck.derive.fractions import Polynomials, Quotient, TooLarge
+from proofcheck.derive.fractions import Polynomials, Quotient
 from proofcheck.derive.reduction import Reduction, reduced
 from proofcheck.derive.remainder import Remainder
+from proofcheck.derive.rings import TooLarge
 from proofcheck.derive.sizes import Near, are_enough, candidates, with_every_index
 from proofcheck.ops.sizes import Sizes
 from proofcheck.semantics.conditions import may_be_irrational
@@ -40,6 +41,8 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
         enough = are_enough([offered[k] for k in derived], offered)
         if enough and (left <= 0 or (briefly and len(derived) >= Derivation.SETS_BESIDE_A_PROOF)):
             break
+        if briefly and derived and left <= -Derivation.PRODUCTS:
+            break
         if any(all(sizes.get(name, 0) >= value for name, value in other.items()) for other in too_large):
             continue
         if enough:
@@ -48,7 +51,8 @@ def derive(goal: Goal, near: Near, briefly: bool, alone: bool) -> dict[str, Any]
             budget = Derivation.PRODUCTS_ALONE
         else:
             # The second set has every size at 2.
-            budget = Derivation.PRODUCTS_AT_SIZE_TWO if place == 1 or len(offered) == 1 else Derivation.PRODUCTS
+            shows_most = len(offered) == 1 or (place == 1 and not briefly)
+            budget = Derivation.PRODUCTS_AT_SIZE_TWO if shows_most else Derivation.PRODUCTS
         try:
             found = _derived_at(goal, sizes, budget, faces)
         except TooLarge:

@@ -8,18 +8,14 @@ from typing import Any
 
 import numpy as np
 import sympy
-from sympy.polys.rings import PolyRing
 
+from proofcheck.derive.rings import TooLarge, integer_ring
 from proofcheck.derive.unknowns import Partial
 from proofcheck.numbers.system import System, Unable, entrywise, objects
 from proofcheck.numbers.values import Array
 
 # What work on monomials costs, in products of two short ones.
 _SUMS_PER_PRODUCT, _DERIVATIVES_PER_PRODUCT, _GENERATORS_PER_UNIT = 4, 8, 64
-
-
-class TooLarge(Exception):
-    """The budget of monomial products is spent, or the spare generators are."""
 
 
 class Quotient:
@@ -44,12 +40,16 @@ class Quotient:
         scale = lcm(self.scale, other.scale)
         below = {f: max(self.below.get(f, 0), other.below.get(f, 0)) for f in self.below | other.below}
         self.field.spend((len(self.top) + len(other.top)) // _SUMS_PER_PRODUCT)
-        return Quotient(self.field, self._over(scale, below) + other._over(scale, below), scale, below)
+        # SymPy copies the first summand, and walks through the second.
+        short, long = sorted((self._over(scale, below), other._over(scale, below)), key=len)
+        return Quotient(self.field, long + short, scale, below)
 
     def __neg__(self) -> Quotient:
         return Quotient(self.field, -self.top, self.scale, self.below)
 
     def __sub__(self, other: Quotient) -> Quotient:
+        if self.scale == other.scale and self.below == other.below and dict.__eq__(self.top, other.top):
+            return self.field.number(0)
         return self + -other
 
     def __mul__(self, other: Quotient) -> Quotient:
@@ -87,7 +87,7 @@ class Polynomials(System):
 
     def __init__(self, names: list[str], spare: int, budget: int) -> None:
         symbols = [sympy.Symbol(name) for name in names] + [sympy.Dummy() for _ in range(spare)]
-        self.ring = PolyRing(symbols or [sympy.Dummy()], sympy.ZZ)
+        self.ring = integer_ring(symbols)
         self.used, self.budget = len(names), budget
         self.atoms: list[tuple[int, str, Quotient]] = []
         """For each value of a function: the place of its generator, the function and the argument."""
@@ -98,7 +98,7 @@ class Polynomials(System):
         """Polynomials that vanish, such as the square of a root minus its argument."""
 
     def spend(self, work: int) -> None:
-        # A monomial is a tuple with a place for every generator.
+        # A monomial has a place for every generator.
         self.budget -= work * (1 + self.ring.ngens // _GENERATORS_PER_UNIT)
         if self.budget < 0:
             raise TooLarge
@@ -178,14 +178,14 @@ class Polynomials(System):
 
     def slope(self, polynomial: Any, place: int) -> Quotient:
         self.spend(len(polynomial) // _DERIVATIVES_PER_PRODUCT)
-        slope = Quotient(self, polynomial.diff(self.ring.gens[place]))
+        slope = Quotient(self, polynomial.diff(int(place)))
         for own, name, argument in list(self.atoms):
-            outer = polynomial.diff(self.ring.gens[own])
+            outer = polynomial.diff(own)
             if outer and (inner := argument.diff(place)).top:
                 x = sympy.Dummy()
                 slope += Quotient(self, outer) * self._translated(getattr(sympy, name)(x).diff(x), argument) * inner
         for own, partial, point in list(self.unknowns):
-            outer = polynomial.diff(self.ring.gens[own])
+            outer = polynomial.diff(own)
             for variable, entry in enumerate(point if outer else ()):
                 if (inner := entry.diff(place)).top:
                     slope += Quotient(self, outer) * self.unknown(partial.further(variable), point) * inner

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 from sympy.polys.groebnertools import spoly
+from sympy.polys.rings import PolyRing
 
 from proofcheck.budgets.evidence import Derivation
 from proofcheck.derive.fractions import Polynomials
@@ -31,7 +32,7 @@ class _Ideal:
         ]
         self.places.reverse()
         symbols = [system.ring.symbols[k] for k in self.places] or [sympy.Dummy()]
-        self.ring = system.ring.clone(symbols=symbols, domain=sympy.QQ, order="grevlex")
+        self.ring = PolyRing(symbols, sympy.QQ, "grevlex")
         self.basis: list[tuple[Any, Any]] = []
         self.paired = 0
         for relation in dict.fromkeys(relations):

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from math import ceil, log2
+from operator import gt
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,8 @@ _GUARD_BITS = 64
 _EXACT_AT_ZERO = {"exp": 1, "sin": 0, "cos": 1, "tanh": 0, "erfc": 1}
 _LARGEST_EXACT_POWER = 1000
 _SHOWN_DIGITS = 20
-_FEW_PRODUCTS = 16
-"""Up to this, converting to FLINT's matrices and back costs more than it saves."""
+_FEW_PRODUCTS = 48
+"""Up to this, and for a product with a vector, converting to FLINT's matrices and back costs more than it saves."""
 _LARGEST_BINARY_EXPONENT = 100_000
 """A fraction for a larger or smaller number would be too long to work with."""
 
@@ -44,12 +45,21 @@ def midpoint(value: Any) -> fmpq:
 
 
 def _matrix(array: Array) -> Any:
-    entries = array.ravel().tolist()
-    return (arb_mat if arb in set(map(type, entries)) else fmpq_mat)(*array.shape, entries)
+    return _matrices(array[None])[0]
 
 
-def _alike(left: Array, right: Array) -> tuple[Any, Any]:
-    first, second = _matrix(left), _matrix(right)
+def _matrices(batch: Array) -> list[Any]:
+    _, height, width = batch.shape
+    lines = batch.reshape(len(batch), height * width).tolist()
+    return [(arb_mat if arb in set(map(type, line)) else fmpq_mat)(height, width, line) for line in lines]
+
+
+def _is_transpose(left: Array, right: Array) -> bool:
+    """Whether the two are views of the same entries."""
+    return left.shape[1] == right.shape[2] and left.swapaxes(1, 2).__array_interface__ == right.__array_interface__
+
+
+def _alike(first: Any, second: Any) -> tuple[Any, Any]:
     return (first, second) if type(first) is type(second) else (arb_mat(first), arb_mat(second))
 
 
@@ -93,15 +103,16 @@ class Certified(Spectral):
         return rationals
 
     def matmul(self, left: Array, right: Array) -> Array:
-        if left.shape[1] * left.shape[2] * right.shape[2] <= _FEW_PRODUCTS or left.shape[2] == 1:
+        (_, height, inner), width = left.shape, right.shape[2]
+        if height * inner * width <= max(_FEW_PRODUCTS, height * inner + inner * width + height * width):
             return super().matmul(left, right)
-        product: Array = self._product(left, right)
-        return product
-
-    @each
-    def _product(self, left: Array, right: Array) -> Array:
-        first, second = _alike(left, right)
-        return _array(first * second)
+        count, firsts = max(len(left), len(right)), _matrices(left)
+        seconds = [first.transpose() for first in firsts] if _is_transpose(left, right) else _matrices(right)
+        entries = []
+        for row in range(count):
+            first, second = _alike(firsts[row % len(firsts)], seconds[row % len(seconds)])
+            entries += (first * second).entries()
+        return objects(entries, count, height, width)
 
     @each
     def det(self, matrix: Array) -> Array:
@@ -109,7 +120,7 @@ class Certified(Spectral):
 
     @each
     def solve(self, matrix: Array, right: Array) -> Array:
-        first, second = _alike(matrix, right)
+        first, second = _alike(_matrix(matrix), _matrix(right))
         try:
             return _array(first.solve(second))
         except ZeroDivisionError as error:
@@ -147,8 +158,8 @@ class Certified(Spectral):
         if is_exact(symmetric):
             if len(symmetric) >= LARGE and (found := large_spectrum(symmetric)):
                 return found
-            if len(symmetric) > 3 and (simple := enclosures.by_newton(_matrix(symmetric))):
-                return [(root, 1) for root in simple]
+            if len(symmetric) > 2 and (found := enclosures.by_newton(_matrix(symmetric))):
+                return found
             roots = [(root if type(root) is fmpq else root.real, count) for root, count in self._roots(symmetric)]
             roots.sort(key=lambda pair: midpoint(pair[0]), reverse=True)
             if all(high > low for (high, _), (low, _) in pairwise(roots)):
@@ -157,6 +168,15 @@ class Certified(Spectral):
             repeated = [root for root, count in roots for _ in range(count)]
             return [(ball, 1) for ball in enclosures.in_falling_order(repeated)]
         return [(value, 1) for value in enclosures.by_jacobi(symmetric)]
+
+    def with_eigenvectors(self, symmetric: Array, spectrum: list[tuple[Any, int]]) -> tuple[Array, Array]:
+        """The quick way would lose the exact entries that rational eigenvalues or blocks give."""
+        size, values = len(symmetric), [value for value, _ in spectrum]
+        are_simple = len(values) == size > 1 and set(map(type, values)) == {arb} and all(map(gt, values, values[1:]))
+        is_dense = are_simple and is_exact(symmetric) and (size <= 3 or all(symmetric.flat))
+        if is_dense and (vectors := enclosures.simple_eigenvectors(_matrix(symmetric), values)):
+            return objects(values, size, 1), objects(vectors, size, size).T
+        return super().with_eigenvectors(symmetric, spectrum)
 
     @staticmethod
     def _roots(matrix: Array) -> Iterator[tuple[Any, int]]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, dropwhile
 from math import ceil, log2
-from operator import gt
+from operator import gt, mul, not_, sub
 from typing import Any
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq_mat
+from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat
 
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import Array
@@ -24,8 +24,8 @@ _GUESSED_BITS = 30
 """So many of a guess are right, and each step of Newton's method doubles them."""
 
 
-def by_newton(symmetric: fmpq_mat) -> list[arb] | None:
-    """Distinct irrational eigenvalues, falling, by Newton's method from floats; None if they are not seen to be so.
+def by_newton(symmetric: fmpq_mat) -> list[tuple[Any, int]] | None:
+    """The spectrum, falling, by Newton's method from floats; None unless all but zeros are seen distinct and irrational.
 
     A polynomial of degree n has a root within n |p(x) / p'(x)| of any x, so n disjoint such balls hold one each.
     """
@@ -33,17 +33,48 @@ def by_newton(symmetric: fmpq_mat) -> list[arb] | None:
     size, entries = integers.nrows(), integers.entries()
     if max(map(abs, entries)).bit_length() > min(ctx.prec // 2, _FLOAT_RANGE_BITS):
         return None
-    guesses = np.linalg.eigvalsh(np.array(list(map(float, entries))).reshape(size, size))[::-1]
-    if min(abs(guesses).min(), -np.diff(guesses).max()) < _SEPARATION * abs(guesses).max():
+    coefficients = list(dropwhile(not_, integers.charpoly().coeffs()))
+    degree = len(coefficients) - 1
+    if degree < 2:
         return None
-    polynomial = arb_poly(integers.charpoly())
-    slope, roots = polynomial.derivative(), list(map(arb, guesses.tolist()))
+    guesses = np.linalg.eigvalsh(np.array(list(map(float, entries))).reshape(size, size)).tolist()
+    guesses = sorted(sorted(guesses, key=abs)[-degree:], reverse=True)
+    if min(*map(abs, guesses), *map(sub, guesses, guesses[1:])) <= _SEPARATION * max(map(abs, guesses)):
+        return None
+    polynomial = arb_poly(coefficients)
+    slope, roots = polynomial.derivative(), list(map(arb, guesses))
     for _ in range(ceil(log2(ctx.prec / _GUESSED_BITS))):
         roots = [(x - polynomial(x) / slope(x)).mid() for x in roots]
-    balls = [arb(x, (size * polynomial(x) / slope(x)).abs_upper()) for x in roots]
+    balls = [arb(x, (degree * polynomial(x) / slope(x)).abs_upper()) for x in roots]
     if any(ball.contains_integer() or ball.rel_accuracy_bits() < ctx.prec - _SPARE_BITS for ball in balls):
         return None
-    return [ball / denominator for ball in balls] if all(map(gt, balls, balls[1:])) else None
+    spectrum: list[tuple[Any, int]] = [(ball / denominator, 1) for ball in balls]
+    if degree < size:
+        spectrum.insert(sum(ball > 0 for ball in balls), (fmpq(0), size - degree))
+    return spectrum if all(map(gt, balls, balls[1:])) else None
+
+
+def simple_eigenvectors(symmetric: fmpq_mat, eigenvalues: list[arb]) -> list[arb] | None:
+    """Unit vectors for distinct eigenvalues, one after another; None if they do not come out to nearly all digits.
+
+    The product of all `S - other * I` takes any vector into the eigenspace. Only its coefficients are balls.
+    """
+    size = len(eigenvalues)
+    image = fmpq_mat(1, size, [(k + 2) ** 3 % 101 + 1 for k in range(size)])
+    powers = image.entries()
+    for _ in range(size - 1):
+        image *= symmetric
+        powers += image.entries()
+    factors = [arb_poly.from_roots(eigenvalues[:k] + eigenvalues[k + 1 :]).coeffs() for k in range(size)]
+    vectors = []
+    for vector in (arb_mat(factors) * arb_mat(size, size, powers)).tolist():
+        square = sum(map(mul, vector, vector))
+        if square.rel_accuracy_bits() < ctx.prec - _SPARE_BITS - size:
+            return None
+        # As elsewhere, the largest entry is positive.
+        factor = square.rsqrt() if max(map(float, vector), key=abs) > 0 else -square.rsqrt()
+        vectors += [entry * factor for entry in vector]
+    return vectors
 
 
 def by_jacobi(symmetric: Array) -> list[arb]:

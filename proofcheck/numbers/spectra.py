@@ -28,8 +28,10 @@ class Spectral(System):
 
     @each
     def eigh(self, symmetric: Array) -> tuple[Array, Array]:
+        return self.with_eigenvectors(symmetric, self.spectrum(symmetric))
+
+    def with_eigenvectors(self, symmetric: Array, spectrum: list[tuple[Any, int]]) -> tuple[Array, Array]:
         """Lagrange's formula gives each eigenspace's projector, and Gram-Schmidt on its columns a basis."""
-        spectrum = self.spectrum(symmetric)
         distinct = objects([value for value, _ in spectrum], 1, -1, 1)
         if (self.signs(distinct[:, :-1] - distinct[:, 1:]) != 1).any():
             raise Unable("eigenvectors for eigenvalues that cannot be told apart")

@@ -43,6 +43,7 @@ class CostModel:
         self._batched = batched
         self._nodes: Counter[tuple[tuple[Term, ...], tuple[Term, ...], tuple[Term, ...]]] = Counter()
         self._seen: set[tuple[Term, tuple[Term, ...]]] = set()
+        self._known: dict[tuple[tuple[str, int], ...], Cost] = {}
         for term in terms:
             self._visit(term, ())
 
@@ -79,6 +80,10 @@ class CostModel:
         self._nodes[tuple(filter(is_size, loops)), positions, shape(term)] += 1
 
     def __call__(self, sizes: Sizes) -> Cost:
+        key = tuple(sizes.items())
+        return self._known.get(key) or self._known.setdefault(key, self._cost(sizes))
+
+    def _cost(self, sizes: Sizes) -> Cost:
         known, calls, entries = _Generous(sizes), 0, 0
         for (loops, positions, sides), count in self._nodes.items():
             repeats = count * prod(max(size_value(loop, known), 1) for loop in loops)

@@ -37,7 +37,7 @@ _CLEARLY_NONZERO = 0.05
 
 
 def nonzero_symbols(instance: Instance) -> frozenset[str]:
-    return frozenset(symbol_behind(slot) for slot, matrix in instance.own_values.items() if (matrix != 0).any())
+    return frozenset(symbol_behind(slot) for slot, matrix in instance.own_values.items() if any(matrix.flat))
 
 
 def large_sizes(sizes: Sizes) -> frozenset[str]:

@@ -99,4 +99,4 @@ class Findings:
 def is_trivial(instance: Instance, indices: list[str]) -> bool:
     """Whether all sizes are 1, or a matrix is zero."""
     free = [value for name, value in instance.sizes.items() if name not in indices]
-    return max(free, default=2) == 1 or not all((matrix != 0).any() for matrix in instance.own_values.values())
+    return max(free, default=2) == 1 or not all(any(matrix.flat) for matrix in instance.own_values.values())
