@@ -70,6 +70,27 @@ def thin_domain(proposer: Proposer, batches: list[Batch], digits: int) -> ThinDo
     return None
 
 
+def shows_free_sizes(proposer: Proposer, batches: list[Batch], digits: int, are_varied: bool) -> bool:
+    """Whether these batches already show that the side conditions hide no equation between sizes.
+
+    If they `are_varied`, sizes that were equal in all of them are taken to be so by the hypotheses.
+    """
+    if not proposer.goal.side_conditions and not _has_undefined_rows(batches):
+        return True
+    seen = _SizesSeen(proposer, batches, digits)
+    sizes = [batch.sizes for batch in seen.met if seen.has_values(batch)]
+    if are_varied and len(sizes) == len(seen.met):
+        return True
+    pairs = combinations(seen.names, 2)
+    return all(len({one[name] for one in sizes}) > 1 for name in seen.names) and all(
+        any(one[first] != one[second] for one in sizes) for first, second in pairs
+    )
+
+
+def _has_undefined_rows(batches: list[Batch]) -> bool:
+    return any((batch.screening.met & (batch.screening.outcome == UNDEFINED)).any() for batch in batches)
+
+
 def _has_room(condition: Term, batch: Batch) -> bool:
     value = IndexwiseEvaluator(FLOATS, batch.sizes, batch.values)(condition)
     # The margin of a distribution is that of its entries, and says nothing of their sum.
@@ -149,7 +170,7 @@ def equal_sizes(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[
 
 def pinned_size(proposer: Proposer, batches: list[Batch], digits: int) -> tuple[str, int] | None:
     """A size and the one value of it at which the statement has a value, if it is exactly undefined beside that."""
-    if not any((batch.screening.met & (batch.screening.outcome == UNDEFINED)).any() for batch in batches):
+    if not _has_undefined_rows(batches):
         return None
     seen = _SizesSeen(proposer, batches, digits)
     for name in seen.names:
