@@ -13,6 +13,7 @@ own spellings. `reading` searches over the attempts.
 """
 
 from proofcheck.language.latex.formulas.chains import chains_of, node_of
+from proofcheck.language.latex.formulas.habits import Habits
 from proofcheck.language.latex.formulas.knowledge import Declared, Definition, Known, Sort, declarations
 from proofcheck.language.latex.formulas.mending import mended, typeset
 from proofcheck.language.latex.formulas.names import name_of, stem_of
@@ -27,6 +28,7 @@ __all__ = [
     "Declared",
     "Definition",
     "EMPTY",
+    "Habits",
     "Kind",
     "Known",
     "Node",

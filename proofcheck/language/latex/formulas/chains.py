@@ -145,7 +145,7 @@ class _Assembly:
         """The chain that a sign at the start of that cell goes on with."""
 
     def chains(self, found: list[Lexeme]) -> list[Chain]:
-        pieces = list(_pieces(_without_brace(found)))
+        pieces = list(_pieces(_without_echoes(_without_brace(found))))
         for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
             self._place(piece, following)
         for draft in self._drafts:
@@ -238,6 +238,20 @@ def _without_brace(found: list[Lexeme]) -> list[Lexeme]:
     end = next((k for k, lexeme in enumerate(found) if lexeme[:2] == (Class.END, found[0].text)), 0)
     is_whole = end and all(lexeme.kind in (Class.MARK, Class.GAP) for lexeme in found[end + 1 :])
     return found[1:end] if is_whole else found
+
+
+def _without_echoes(found: list[Lexeme]) -> list[Lexeme]:
+    """Some authors end a row with the sign or the operator that starts the next row, or the next display."""
+    breaks = [place for place, lexeme in enumerate(found) if lexeme.text == _ROW_BREAK and place]
+    echoes = set()
+    for place in breaks:
+        last = found[place - 1]
+        if last.kind is Class.SIGN or _is_mark(last, *_OPERATORS):
+            following = next((x for x in found[place + 1 :] if x.kind is not Class.GAP and x.text != "&"), None)
+            is_open_end = following is None and last.kind is Class.SIGN and not is_predicate(last.text)
+            if is_open_end or (following and following.text == last.text):
+                echoes.add(place - 1)
+    return [lexeme for place, lexeme in enumerate(found) if place not in echoes] if echoes else found
 
 
 def _constrained(side: Node) -> Node:

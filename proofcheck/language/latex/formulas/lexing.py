@@ -56,7 +56,7 @@ _PLAIN |= {gap: (Class.GAP, gap) for gap in tex.GAPS} | {r"\cr": (Class.MARK, "\
 
 _TWO_SIGNS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", ("=", "="): "="}
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
-_BY_DEFINITION = re.compile(r"def|\\Delta|\\triangle|\\vartriangle")
+_BY_DEFINITION = re.compile(r"def|^\\cdot$|^\.$|\\Delta|\\triangle|\\vartriangle")
 _IN_DISTRIBUTION = re.compile(r"[dD]|dist|law")
 _LATIN = frozenset(string.ascii_letters)
 _STARTS_A_CALL = ("(", "[", r"\{", r"\left", r"\big", r"\Big")
@@ -192,10 +192,32 @@ class _Lexer:
         inside = self.found[first + 1 :]
         is_script = first > 0 and self.found[first - 1].text in ("_", "^")
         is_no_operand = all(x.kind in _NEVER_GROUPED or x.text in _OPERATORS for x in inside) and len(inside) <= 1
-        if is_no_operand and not is_script:
+        if is_script and self.found[-1].text == "'" and self.found[first - 1].text == "^":
+            self._make_primes(first)
+        elif not is_script and (is_no_operand or (len(inside) > 1 and self._is_stray_group(first))):
             del self.found[first]
             return after
+        elif len(inside) > 1 and self.found[-1][:2] in _PUNCTUATION and not is_script:
+            self._add(Class.MARK, "}", end, after)
+            self.found[-2:] = self.found[-1:] if self._is_argument(first) else self.found[:-3:-1]
+            return after
         return self._add(Class.MARK, "}", end, after)
+
+    def _make_primes(self, first: int) -> None:
+        """Of the apostrophes that end a superscript, as in `A^{'}` and `A^{(k)'}`, unless they stand on a letter."""
+        start = next(k for k in range(len(self.found), first, -1) if self.found[k - 1].text != "'")
+        if self.found[start - 1].kind is not Class.LETTER:
+            self.found[start:] = [Lexeme(Class.WORD, r"\prime", mark.tokens) for mark in self.found[start:]]
+
+    def _is_argument(self, first: int) -> bool:
+        """Whether the group that starts there may belong to a command."""
+        return any(x.kind is Class.MARK and x.text in _TAKE_ARGUMENTS for x in self.found[max(first - 2, 0) : first])
+
+    def _is_stray_group(self, first: int) -> bool:
+        """Whether its braces, which are not seen in print, cut across brackets or hold the sign of their chain."""
+        kinds = [lexeme.kind for lexeme in self.found[first + 1 :]]
+        is_across = kinds.count(Class.OPEN) != kinds.count(Class.CLOSE) and Class.BAR not in kinds
+        return (is_across or Class.SIGN in (kinds[0], kinds[-1])) and not self._is_argument(first)
 
     def _in_font(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
         written = "".join([text for text in self._texts[start:end] if text not in tex.IGNORED])
@@ -297,8 +319,9 @@ class _Lexer:
             return self._add(
                 Class.SIGN, r"\ne" if following == "=" else rf"\not{tex.SIGNS[following]}", place, place + 2
             )
-        if text == following == "." and place + 2 < stop and self._texts[place + 2] == ".":
-            return self._add(Class.WORD, tex.DOTS, place, place + 3)
+        if text == following == ".":
+            end = next((k for k in range(place, stop) if self._texts[k] != "."), stop)
+            return self._add(Class.WORD, tex.DOTS, place, end) if end < stop or end > place + 2 else place + 1
         if text == "." and following == "*":  # As Julia and MATLAB have it.
             return self._add(Class.MARK, r"\odot", place, place + 2)
         if text == "." and following in ("(", r"\left") and self.found and self.found[-1].kind is Class.WORD:
@@ -324,6 +347,8 @@ class _Lexer:
         if delimiter == _NO_DELIMITER:
             if opener in (r"\{", r"\lbrace"):
                 self._make_cases(start)
+            elif opener in ("|", r"\vert") and self._closes_at(place + 2) and start < len(self.found):
+                self.found[start] = Lexeme(Class.SIGN, r"\mid", self.found[start].tokens)
             return place + 2
         kind, text = _PLAIN.get({"<": r"\langle", ">": r"\rangle"}.get(delimiter, delimiter), (Class.WORD, ""))
         if kind not in (Class.OPEN, Class.CLOSE, Class.BAR):
@@ -332,9 +357,23 @@ class _Lexer:
             return self._add(Class.SIGN, r"\mid" if text == "|" else r"\parallel", place, place + 2)
         if text in "|‖" and side in ("l", "r"):
             kind = Class.OPEN if side == "l" else Class.CLOSE
-        if text == "|" and opener == _NO_DELIMITER:
+        if text == "|" and opener == _NO_DELIMITER and self._is_conditional(place + 2):
+            return self._add(Class.SIGN, r"\mid", place, place + 2)
+        if text == "|" and opener == _NO_DELIMITER and self._texts[place + 2 : place + 3] == ["_"]:
             self.found.insert(start, Lexeme(Class.OPEN, _NO_DELIMITER, ()))
         return self._add(kind, text, place, place + 2)
+
+    def _closes_at(self, place: int) -> bool:
+        """Whether a round or a square bracket closes there."""
+        texts = [text for text in self._texts[place : place + 3] if text not in tex.SIZES and text not in tex.IGNORED]
+        return texts[:1] in (["]"], [")"])
+
+    def _is_conditional(self, after: int) -> bool:
+        r"""For `\left. a \right|` with that place after it: whether it is the bar of `P(a \mid b)`."""
+        kinds = [lexeme.kind for lexeme in self.found if lexeme.text in "()[]"]
+        is_split_modulus = any(lexeme[:2] == (Class.OPEN, "|") for lexeme in self.found)
+        is_inside = kinds.count(Class.OPEN) > kinds.count(Class.CLOSE)
+        return is_inside and not is_split_modulus and self._texts[after : after + 1] not in (["_"], ["^"])
 
     def _make_cases(self, start: int) -> None:
         """Of an array that has a brace on its left alone."""
@@ -348,6 +387,8 @@ class _Lexer:
 
 
 _NEVER_GROUPED = (Class.SIGN, Class.ARROW, Class.TEXT, Class.OPEN, Class.CLOSE, Class.BAR, Class.GAP)
+_TAKE_ARGUMENTS = {"}", r"\sqrt", r"\substack", *tex.ACCENTS, *tex.FRACTIONS, *tex.BINOMIALS, *tex.BRACES, *tex.STACKS}
+_PUNCTUATION = ((Class.MARK, "."), (Class.MARK, ","))
 _OPERATORS = {"+", "-", ",", ".", *tex.TIMES, *tex.INFIXES}
 _BOLD = {"tr", "var", "cov", "diag", "prox", "rank", "vec", "det", "sign", "dom"}
 _FONT_COMMANDS = {*tex.FONTS, *tex.FONT_SWITCHES, *tex.TEXTS}

@@ -9,6 +9,10 @@ from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined,
 from proofcheck.language.latex.formulas.vocabulary import ACCENTS
 
 _MARKS = {r"\ast": "star", r"\star": "star", r"\prime": "prime", "+": "plus", "-": "minus", r"\circ": "circ"}
+NAMING_PRIME = "′"
+"""A prime that is known to be no transpose."""
+_MARKS |= {NAMING_PRIME: "prime", r"\pm": "pm", r"\mp": "mp", r"\bullet": "bullet", r"\diamond": "diamond"}
+_MARKS |= {r"\flat": "flat", r"\ddagger": "ddagger", r"\uparrow": "up", r"\downarrow": "down"}
 _MARKS |= {"++": "plusplus", r"\setminus": "m", ":": "colon"}
 _MARKS |= {r"\sharp": "sharp", r"\natural": "natural", r"\perp": "perp", r"\dagger": "dagger", r"\infty": "inf"}
 INCREMENTS = ("d", "delta", "Delta")
@@ -54,8 +58,15 @@ def split_superscript(above: Node) -> tuple[list[str], Node]:
 
 def iterate_in(above: Node) -> Node | None:
     """The `k` of `x^{(k)}`."""
-    is_bracketed = above.kind is Kind.FENCE and above.text in ("()", "[]") and len(above.parts) == 1
-    return above.parts[0] if is_bracketed else None
+    is_bracketed = above.kind is Kind.FENCE and above.text in ("()", "[]") and above.parts
+    return joined(Kind.LIST, above.parts) if is_bracketed else None
+
+
+@memoised
+def without_transpose(above: Node) -> Node:
+    r"""The `(k)` of `x^{(k)\top}`, and any other superscript as it is."""
+    is_pair = len(above.factors) == 2 and above.parts[1].text in (r"\top", "T", r"\prime", "H")
+    return above.parts[0] if is_pair and iterate_in(above.parts[0]) else above
 
 
 def spelled(script: Node) -> str:

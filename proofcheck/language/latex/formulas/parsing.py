@@ -12,9 +12,11 @@ from proofcheck.language.latex.formulas import vocabulary as tex
 from proofcheck.language.latex.formulas.cursor import DEEPEST_BRACKETS, END, Cursor
 from proofcheck.language.latex.formulas.dots import filled_in
 from proofcheck.language.latex.formulas.lexing import Class, Lexeme, is_predicate
+from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.respelling import (
     PRIME,
     is_sample,
+    usual_scripts,
     with_named_gradients,
     with_primed_indices,
     with_real_times,
@@ -29,6 +31,8 @@ _CLOSES = {"(": ")]", "[": ")]", "{": "}", "⟨": "⟩", "|": "|", "‖": "‖",
 _DIVIDERS = (r"\mid", r"\parallel")
 _LARGE_OPERATORS = (r"\sum", r"\prod", "min", "max", "inf", "sup", "argmin", "argmax")
 _BETWEEN_FACTORS = {(Class.WORD, r"\ast"), *[(Class.MARK, mark) for mark in ("/", *tex.TIMES)]}
+_STACKED_ACCENTS = {r"\sim": "tilde", r"\cdot": "dot", ".": "dot", "-": "bar", r"\to": "vec", r"\circ": "mathring"}
+_LONGEST_LABEL = 24
 _AND_IN_A_SCRIPT = ("and", "s.t.", "s.t", "with")
 
 
@@ -190,7 +194,7 @@ class _Parser(Cursor):
             elif mark == "'":
                 above.append(self._node(Kind.WORD, PRIME, [], place))
             else:
-                above += self._script().factors
+                above += self._superscript().factors
                 has_caret = True
         raised = joined(Kind.PRODUCT, above)
         # Braces keep nothing apart that has room side by side: `{x_k}^2` is `x_k^2`.
@@ -199,21 +203,42 @@ class _Parser(Cursor):
                 own if own is not EMPTY else new for own, new in zip(base.parts[1:], (below, raised), strict=True)
             )
             base = base.base
-        return base if below is raised is EMPTY else self._node(Kind.SCRIPTED, "", [base, below, raised], start)
+        if below is raised is EMPTY:
+            return base
+        return self._node(Kind.SCRIPTED, "", usual_scripts(base, below, raised), start)
 
     def _subscript(self) -> Node:
-        """One with colons or bars that fit no rule, as in `L_{:p}`, is a label. In `A_{:j}` a comma is left out."""
-        start, state = self._place, (self._depth, self._open_bar)
+        """One that fits no rule, as in `L_{:p}` and `F_{--}`, is a label. In `A_{:j}` a comma is left out."""
+        start = self._place
+        script = self._script_or_marks(_LONGEST_LABEL)
+        if isinstance(script, Node):
+            return with_primed_indices(script) if script.parts else script
+        is_line = len(script) == 2 and any(part.is_letter("i", "j", "k") for part in script)
+        is_line = is_line and any(part.text in tex.WHOLE_SIDE for part in script)
+        return self._node(Kind.LIST if is_line else Kind.PRODUCT, "", script, start) if script[1:] else script[0]
+
+    def _superscript(self) -> Node:
+        """A few signs, as in `x^{+-}` and `x^{(+)}`, are marks of its name."""
+        script = self._script_or_marks(len("(+-)"))
+        if isinstance(script, Node):
+            return script
+        marks = [mark for mark in script if mark.text not in "()"]
+        if not marks or any(mark.kind is not Kind.WORD for mark in marks):
+            raise Unreadable(Why.BROKEN, f"the superscript {joined(Kind.PRODUCT, script).latex} is not complete")
+        return joined(Kind.PRODUCT, marks)
+
+    def _script_or_marks(self, most: int) -> Node | list[Node]:
+        """If it does not parse, and has no more lexemes than that, a node for each."""
+        start, depth, open_bar = self._place, self._depth, self._open_bar
         try:
-            return with_primed_indices(self._script())
+            return self._script()
         except Unreadable:
-            self._place, self._next, (self._depth, self._open_bar) = start, self._lexemes[start], state
-            inside = self._within_braces() if self._takes("{") else []
-            if not any(lexeme.text in (":", "‖", *tex.WHOLE_SIDE) for lexeme in inside):
+            self._place, self._next, self._depth, self._open_bar = start, self._lexemes[start], depth, open_bar
+            inside = [x for x in (self._within_braces() if self._takes("{") else []) if x.text not in "{}"]
+            unclosed = sum((x.kind is Class.OPEN) - (x.kind is Class.CLOSE) for x in inside)
+            if unclosed or not 0 < len(inside) <= most:
                 raise
-        parts = [Node(_ATOMS.get(x.kind, Kind.WORD), x.text, (), x.tokens) for x in inside if x.text not in "{}"]
-        is_line = len(parts) == 2 and any(part.is_letter("i", "j", "k") for part in parts)
-        return self._node(Kind.LIST if is_line else Kind.PRODUCT, "", parts, start) if parts[1:] else parts[0]
+        return [Node(_ATOMS.get(x.kind, Kind.WORD), x.text, (), x.tokens) for x in inside]
 
     def _script(self) -> Node:
         """Signs may stand in it as marks, as in `x^+`, `P^{-}` and `A_{:,j}`."""
@@ -255,7 +280,11 @@ class _Parser(Cursor):
             return self._node(Kind.WORD, self._take().text, [], start)
         if self._next.text == after.text == "+":
             return self._node(Kind.WORD, self._take().text + self._take().text, [], start)
-        if self._sees(*tex.INFIXES):  # As in `x^{\odot 2}` and `A_{\setminus i}`.
+        if self._sees("+") and after.text in (PRIME, r"\top", "T"):
+            return self._node(
+                Kind.PRODUCT, "", [self._node(Kind.WORD, self._take().text, [], start), self._atom()], start
+            )
+        if self._sees(*tex.INFIXES) and after.text not in tex.INFIXES:  # As in `x^{\odot 2}` and `A_{\setminus i}`.
             mark = self._node(Kind.WORD, self._take().text.replace(r"\circ", r"\odot"), [], start)
             return self._node(Kind.PRODUCT, "", [mark, self._sum()], start)
         if self._next.kind is Class.SIGN and after.kind is Class.NUMBER:  # As in `\mathbb{R}_{\ge 0}`.
@@ -338,13 +367,28 @@ class _Parser(Cursor):
         if command in tex.BRACES:
             body = self._atom()
             return self._node(Kind.BRACED, "", [body, self._label() if self._takes("_", "^") else EMPTY], start)
-        if command == r"\underset":
-            below = self._script()
-            *before, operator = self._atom().factors or [EMPTY]  # `\arg\min` is two words.
-            name = "".join(factor.text for factor in (*before, operator))
-            operator = self._node(Kind.WORD, name, [], start) if before else operator
-            return self._node(Kind.SCRIPTED, "", [operator.base, below, operator.above], start)
-        raise Unreadable(Why.BROKEN, f"{command} is read only over a relation sign")
+        if command in tex.STACKS:
+            return self._stacked(command == r"\underset", start)
+        raise Unreadable(Why.BROKEN, f"{command} is read only in a subscript")
+
+    def _stacked(self, is_under: bool, start: int) -> Node:
+        """A limit of an operator, the label of a brace, an accent, or a note."""
+        script, body = self._subscript(), self._atom()
+        if body.kind is Kind.BRACED:
+            return self._node(Kind.BRACED, "", [body.parts[0], script], start)
+        if body.factors and all(factor.base.kind is Kind.WORD for factor in body.factors):
+            *before, last = body.factors  # `\arg\min` is two words.
+            name = "".join(factor.base.text for factor in body.factors)
+            operator = self._node(Kind.WORD, name, [], start) if before else last.base
+            scripts = [script, last.above] if is_under else [last.below, script]
+            return self._node(Kind.SCRIPTED, "", [operator, *scripts], start)
+        if body.base.kind is Kind.LETTER and script.text in _STACKED_ACCENTS:
+            return self._accented(_STACKED_ACCENTS[script.text], body, start)
+        if is_under and body.base.kind is Kind.LETTER and body.below is EMPTY and r"\times" not in script.latex:
+            return self._node(Kind.SCRIPTED, "", [body.base, script, body.above], start)
+        if not is_under and body.base.kind is Kind.LETTER:
+            raise Unreadable(Why.BROKEN, f"{script.latex} over {body.latex} has no meaning here")
+        return self._node(Kind.BRACED, "", [body, EMPTY], start)
 
     def _label(self) -> Node:
         """Of a brace. It may be anything, so what does not parse costs only the label."""
@@ -363,12 +407,22 @@ class _Parser(Cursor):
         if under.base.kind is not Kind.LETTER:
             if accent == "underline":
                 return under
-            raise Unreadable(Why.BROKEN, f"an accent over {under.latex} has no meaning here")
+            return self._accented_word(accent, under, start)
         name, *marks = under.base.text.split("_")
         fonts = [mark for mark in marks if mark in tex.FONTS.values()]
         accented = "_".join([name, *[mark for mark in marks if mark not in fonts], accent, *fonts])
         letter = self._node(Kind.LETTER, accented, [], start)
         return letter if under.base is under else self._node(Kind.SCRIPTED, "", [letter, *under.parts[1:]], start)
+
+    def _accented_word(self, accent: str, under: Node, start: int) -> Node:
+        """A word under an accent is another word, and anything else is a function's argument."""
+        if all(x.kind in (Kind.LETTER, Kind.WORD) and x.text.isalnum() for x in under.factors) and (
+            under.kind is Kind.WORD or all(is_capital(x.text) for x in under.factors)
+        ):
+            return self._node(Kind.WORD, "".join([*[x.text for x in under.factors], accent]), [], start)
+        operand = Node(Kind.FENCE, "()", (under,), under.tokens)
+        applied = self._node(Kind.PRODUCT, "", [Node(Kind.WORD, accent), operand], start)
+        return self._node(Kind.FENCE, "[]", [applied], start)
 
     def _fence(self) -> Node:
         start, (kind, left, *_) = self._place, self._take()

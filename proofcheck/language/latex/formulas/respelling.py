@@ -9,6 +9,7 @@ _AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
 _STEPS_OF_GRADIENTS = ({"k"}, {"s"}, {"t"}, {"tau"})
 _PRIMED_INDICES = ("i", "j", "k", "l", "t")
 _SAMPLE_STEPS = ("k", "n", "t")
+_TYPED_AS_LETTERS = {"Sigma": r"\sum", "Pi": r"\prod"}
 PRIME = r"\prime"
 
 
@@ -45,6 +46,29 @@ def with_named_gradients(factors: list[Node]) -> list[Node]:
             letter = Node(Kind.LETTER, "nabla", (), factor.base.tokens)
             factors[place] = Node(Kind.SCRIPTED, "", (letter, factor.below, factor.above), factor.tokens)
     return factors
+
+
+def named_gradient(nabla: Node, function: Node) -> Node:
+    r"""`\nabla f_k` as one letter."""
+    letter = Node(Kind.LETTER, f"nabla_{function.base.text}", (), nabla.tokens + function.base.tokens)
+    parts = (letter, function.below, function.above)
+    return Node(Kind.SCRIPTED, "", parts, nabla.tokens + function.tokens) if function.base is not function else letter
+
+
+def as_position(superscript: Node) -> Node:
+    """`(k)` for the `k` of `x^k`."""
+    return Node(Kind.FENCE, "()", superscript.items, superscript.tokens)
+
+
+def usual_scripts(base: Node, below: Node, above: Node) -> list[Node]:
+    r"""`\Sigma_{i=1}^n` is a sum. Nobody raises a small letter to the power 0, or anything to a list."""
+    if base.kind is not Kind.LETTER:
+        return [base, below, above]
+    if base.text in _TYPED_AS_LETTERS and below.text in ("=", r"\in") and below.parts[0].kind is Kind.LETTER:
+        return [Node(Kind.WORD, _TYPED_AS_LETTERS[base.text], (), base.tokens), below, above]
+    is_start = above.text == "0" and base.text[0].islower() and base.text != "e"
+    is_space = base.text.endswith(("_bb", "_cal"))
+    return [base, below, as_position(above) if is_start or (above.kind is Kind.LIST and not is_space) else above]
 
 
 def with_primed_indices(script: Node) -> Node:

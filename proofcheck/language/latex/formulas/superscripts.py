@@ -8,6 +8,7 @@ from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import (
     INCREMENTS,
+    NAMING_PRIME,
     is_capital,
     is_set_as_array,
     is_upright,
@@ -42,7 +43,9 @@ def head_of(attempt: Attempt, factor: Node) -> Head:
         return scripted(factor.base, factor.below, joined(Kind.PRODUCT, [*marks[:count], *more]))
 
     kept = 0
-    while kept < len(marks) and _is_part_of_name(attempt, with_marks(kept + 1), labels[kept]):
+    while kept < len(marks) and (
+        marks[kept].text == NAMING_PRIME or _is_part_of_name(attempt, with_marks(kept + 1), labels[kept])
+    ):
         kept += 1
     if kept < len(marks):
         return Head(with_marks(kept), joined(Kind.PRODUCT, factor.above.factors[kept:]))

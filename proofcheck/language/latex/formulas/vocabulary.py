@@ -49,11 +49,13 @@ ACCENTS = _spellings(
 )
 
 IGNORED = _commands(
-    """, ; : ! > / thinspace medspace thickspace enspace negthinspace space displaystyle textstyle scriptstyle
+    """, ; : ! > / thinspace medspace thickspace enspace enskip negthinspace negmedspace negthickspace space
+    displaystyle textstyle scriptstyle
     scriptscriptstyle limits nolimits mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct
     qedhere qed nonumber notag allowbreak displaybreak nobreak relax strut mathstrut hfill hline smash small
     footnotesize scriptsize tiny normalsize large protect mathclap mathllap mathrlap lefteqn shoveleft shoveright
-    MoveEqLeft boldmath unboldmath normalfont xspace noindent centering huge Large LARGE"""
+    hfil newline linebreak nobreakspace MoveEqLeft
+    boldmath unboldmath normalfont xspace noindent centering huge Large LARGE"""
 ) | {"\\ ", "\\\n", " ", "~", "\n", "$"}
 GAPS = _commands("quad qquad")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
