@@ -137,7 +137,7 @@ def test_an_opaque_part_varies_with_its_index():
         r"\operatorname{vol}(K) = 1",
         r"O(h) + a = a + O(h)",
         r"\nabla_x (x^T x \operatorname{vol}(x)) = 2 x \operatorname{vol}(x)",
-        r"\sum_{i \in S} a_i \le \sum_{i=1}^n a_i",
+        r"\prod_{i \in S} a_i \le \prod_{i=1}^n a_i",
     ],
 )
 def test_what_cannot_be_an_unknown_is_not_read(formula):

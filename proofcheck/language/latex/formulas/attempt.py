@@ -15,10 +15,11 @@ from proofcheck.language.inference.searching import Choices, Conflict
 from proofcheck.language.inference.solving import Solution, own_needs
 from proofcheck.language.latex.formulas.knowledge import Definition, Sort
 from proofcheck.language.latex.formulas.problem import Problem
-from proofcheck.language.latex.formulas.syntax import Node, Unreadable, Why
+from proofcheck.language.latex.formulas.syntax import Kind, Node, Unreadable, Why
 from proofcheck.language.slips import LARGEST_COUNT
 
 _MOST_STEPS = 20_000
+_PRICE_OF_ANY_INTEGER = 4
 _DEEPEST_TERM = 150
 SERIAL = "#"
 """What follows it in a symbol's name keeps it apart from others of its letter, until the final names are given."""
@@ -98,11 +99,27 @@ class Attempt(ABC):
         start = len(self.choices.trail)
         term = self.value(written)
         if not is_size(term):
-            raise self.conflict(lambda: f"{written.latex} must be an integer", start)
+            return self._some_integer(written, term, start)
         term = canonical(term)
         if term.op == "number" and abs(term.data) > LARGEST_COUNT:
             raise Unreadable(Why.BEYOND, f"{written.latex} is too large for a size or an index")
         return term
+
+    def _some_integer(self, written: Node, term: Term, start: int) -> Term:
+        r"""A count such as `\lceil n/2 \rceil` or `T(k)`. What holds for every integer in its place holds for it."""
+        varies = any(SERIAL in symbol.data for symbol in term.free)
+        if written.kind is Kind.SUM and not varies:
+            parts = [-self.integer(x.parts[0]) if x.kind is Kind.NEGATED else self.integer(x) for x in written.parts]
+            return canonical(sum(parts[1:], parts[0]))
+        is_hopeless = varies or not is_scalar(term) or not written.letters or written.kind is Kind.NEGATED
+        if is_hopeless or self.pick("integers", ["as written", "any"], price=_PRICE_OF_ANY_INTEGER) != "any":
+            raise self.conflict(lambda: f"{written.latex} must be an integer", start)
+        self.caveats[f"{written.latex} is taken for any integer where it counts"] = None
+        size = self.remembered(
+            f"count {written.outline}", lambda: node("dim", data=self.unique("N").replace(SERIAL, "_"))
+        )
+        self.spellings.setdefault(size.data, written.latex)
+        return size
 
     def make(self, name: str, *args: Term) -> Term:
         """The operation on these arguments, whose sizes it makes fit."""

@@ -18,7 +18,7 @@ from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.opaque import require_open
 from proofcheck.language.latex.formulas.operations import like, raised, with_scripts
 from proofcheck.language.latex.formulas.superscripts import head_of
-from proofcheck.language.latex.formulas.survey import is_brackets, is_transposed
+from proofcheck.language.latex.formulas.survey import is_brackets, is_point_of, is_transposed
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 
 Derivative = Callable[[Term, Term], Term]
@@ -62,7 +62,7 @@ def _of_function(attempt: Attempt, rest: Sequence[Node], derivative: Derivative,
     r"""`\nabla f(x)`, with no variable named."""
     head = rest[0]
     letter, operation = head_of(attempt, head) if name_of(head.base) else (head, EMPTY)
-    has_point = len(rest) > 1 and is_brackets(rest[1])
+    has_point = len(rest) > 1 and is_point_of(head, rest[1])
     found = meaning_of(attempt, letter) if name_of(letter) else None
     if has_point and name_of(letter) and (len(rest[1].base.parts) > 1 or drawn_label(attempt, letter)):
         term = _in_first_argument(attempt, letter, rest[1], derivative)

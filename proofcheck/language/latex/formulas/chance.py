@@ -6,16 +6,17 @@ from collections.abc import Sequence
 
 from proofcheck.core.meaning.chance import NOTHING, jointly, knowing
 from proofcheck.core.signature import is_scalar, rows
-from proofcheck.core.symbols import OUTCOME, owner
-from proofcheck.core.terms import ONE, Term, bind, node
+from proofcheck.core.symbols import OUTCOME, owner, var
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import Attempt
-from proofcheck.language.latex.formulas.chance_marks import FILTRATIONS, NORMAL, is_event, operator_of
+from proofcheck.language.latex.formulas.chance_marks import FILTRATIONS, NORMAL, is_event, is_named_event, operator_of
 from proofcheck.language.latex.formulas.indexed import bound_index
 from proofcheck.language.latex.formulas.knowledge import range_of
 from proofcheck.language.latex.formulas.names import name_of, stem_of
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS
 from proofcheck.language.latex.formulas.operations import like, quotient, raised, with_scripts
 from proofcheck.language.latex.formulas.problem import positions_of
+from proofcheck.language.latex.formulas.subsets import CONNECTIVES, indices_in, without_complement
 from proofcheck.language.latex.formulas.superscripts import head_of
 from proofcheck.language.latex.formulas.survey import is_transposed, key_of
 from proofcheck.language.latex.formulas.symbols import member
@@ -92,9 +93,22 @@ def _is_prefix(factor: Node, after: Node) -> bool:
 
 
 def _event(attempt: Attempt, written: Node) -> Term:
-    if not is_event(written):
+    """A relation, a named event, or what unions, intersections and complements make of those."""
+    if written.kind is Kind.FENCE and written.text in CALL_BRACKETS and len(written.parts) == 1:
+        return _event(attempt, written.parts[0])
+    if written.kind is Kind.INFIX and written.text in CONNECTIVES:
+        left, right = (_event(attempt, part) for part in written.parts)
+        return node(CONNECTIVES[written.text], left, node("not", right) if written.text == r"\setminus" else right)
+    if inner := without_complement(written):
+        return node("not", _event(attempt, inner))
+    if is_event(written):
+        return attempt.value(written, "statement")
+    if not is_named_event(written) or indices_in(attempt, written):
         raise Unreadable(Why.BEYOND, f"the event {written.latex} is no relation")
-    return attempt.value(written, "statement")
+    name = f"event_{name_of(written)}"
+    attempt.spellings.setdefault(name, written.latex)
+    attempt.caveats[f"{written.latex} is taken for any event"] = None
+    return node("gt", var(name, ONE, ONE), ZERO)
 
 
 def _averaged(
@@ -104,7 +118,10 @@ def _averaged(
     if name == "expectation" and not conditions and (special := _over_one_letter(attempt, below, operands[0])):
         return special
     values = [_event(attempt, x) if name == "probability" else attempt.value(x) for x in operands]
-    if len(conditions) == 1 and is_event(conditions[0]):
+    is_of_named = name == "probability" and not is_event(operands[0])
+    if len(conditions) == 1 and (
+        is_event(conditions[0]) or (is_of_named and conditions[0].base.text not in FILTRATIONS)
+    ):
         return _given_an_event(attempt, name, values[0], conditions[0])
     known = _known(attempt, conditions) if conditions else _known_from_subscript(attempt, below)
     if name == "variance" and not is_scalar(values[0]):
@@ -212,8 +229,19 @@ def _known_from_subscript(attempt: Attempt, below: Node) -> Term:
             letters = joined(Kind.LIST, letters.parts)
         is_a_law = not all(name_of(x) and _occurs(attempt, x) for x in letters.items)
         _require_one_law(attempt, "" if is_a_law else letters.outline, item if is_a_law else law)
-        named += [] if is_a_law else [_source(attempt, letter) for letter in letters.items]
+        for letter in () if is_a_law else letters.items:
+            named += _drawn_in(attempt, letter)
     return knowing(OUTCOME, jointly(*named)) if named else NOTHING
+
+
+def _drawn_in(attempt: Attempt, letter: Node) -> list[Term]:
+    """The letter in the subscript of an expectation, or those that its definition makes it of."""
+    term = attempt.value(letter)
+    if term.op in ("var", "member"):
+        return [_source(attempt, letter)]
+    attempt.caveats[f"all that {letter.latex} is made of is taken to be averaged over"] = None
+    letters = sorted((x for x in term.free if x.op == "var" and not is_scalar(x)), key=lambda x: x.data)
+    return letters or [_source(attempt, letter)]
 
 
 def _occurs(attempt: Attempt, letter: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.language.latex.formulas.names import is_set_as_array, is_upright
+from proofcheck.language.latex.formulas.names import is_set_as_array, is_upright, name_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node
 
 _CERTAIN = {"E_bb": "expectation", "Ex": "expectation", "P_bb": "probability", "Pr": "probability"}
@@ -29,7 +29,7 @@ def operator_of(factor: Node, after: Node) -> str:
         return _CERTAIN[text] if text not in ("var", "cov") or after.base.text in ("()", "[]") else ""
     if text in _EXPECTATIONS:
         return "expectation" if after is not EMPTY and _is_expectation(factor, after) else ""
-    if text in _PROBABILITIES and is_event(after.base):
+    if text in _PROBABILITIES and (is_event(after.base) or _holds_events(after.base)):
         return "probability"
     is_indicator = text in _INDICATORS and (is_event(factor.below) or is_event(after.base))
     return "indicator" if is_indicator else ""
@@ -42,6 +42,19 @@ def _is_expectation(letter: Node, after: Node) -> bool:
     # A bold E is a matrix only beside other bold letters.
     is_set_apart = letter.base.text in ("E_bf", "E_sf") and letter.above is EMPTY and after.text != "diag"
     return is_set_apart and not any(map(is_set_as_array, after.letters - {letter.base.text}))
+
+
+def is_named_event(written: Node) -> bool:
+    r"""As `A` and `\mathcal{E}_1` may be. `P(x)` and `P(Y)` are densities."""
+    name = name_of(written) or "x"
+    return (name[0] in "ABCDEFG" or "_cal" in name or name.startswith("Omega")) and "_bf" not in name
+
+
+def _holds_events(brackets: Node) -> bool:
+    """Whether they show that the P before them is a probability."""
+    inside = brackets.parts[0] if brackets.text in ("()", "[]") and len(brackets.parts) == 1 else EMPTY
+    is_complement = inside.above.text == "c" and is_named_event(inside.base)
+    return inside.text in (r"\cap", r"\cup") or is_complement or inside.base.text == "E_cal"
 
 
 def is_event(written: Node) -> bool:

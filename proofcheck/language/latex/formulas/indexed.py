@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple
 
-from proofcheck.core.signature import columns, is_scalar, rows
+from proofcheck.core.signature import OPS, columns, is_scalar, rows
 from proofcheck.core.sizes import canonical
 from proofcheck.core.symbols import index
 from proofcheck.core.terms import ONE, Term, bind, node, substitute
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.dots import general_item
-from proofcheck.language.latex.formulas.knowledge import is_interval, range_of
-from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, USUAL_INDICES, running_letters
-from proofcheck.language.latex.formulas.symbols import new_index
+from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, range_of
+from proofcheck.language.latex.formulas.names import name_of, spelled
+from proofcheck.language.latex.formulas.selections import Selection, is_of_pairs, selection_of
+from proofcheck.language.latex.formulas.subsets import indices_in, is_in
+from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, USUAL_INDICES, key_of, running_letters
+from proofcheck.language.latex.formulas.symbols import member, new_index
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
 
+_OF_POINTS = "i'"
+"""The index of points that have none. It is no letter of any formula."""
 _RISING = {r"\le": 0, "<": 1}
 _STEPS = ("k", "s", "t", "tau")
 _FALLING = {r"\ge": 0, ">": 1}
@@ -40,11 +46,73 @@ def runs_over_index(factor: Node) -> bool:
 def over_index(attempt: Attempt, factors: Sequence[Node]) -> tuple[Term, int]:
     """The term, and how many factors it takes up."""
     operator, name = factors[0], OVER_AN_INDEX[factors[0].base.text]
+    if (selection := selection_of(operator)) and factors[1:]:
+        return _over_selection(attempt, selection, is_of_pairs(operator), joined(Kind.PRODUCT, factors[1:])), len(
+            factors
+        )
     ranges = _ranges(attempt, operator, factors[1:])
     length = _reach(attempt, factors[1:], {own.letter for own in ranges}, name)
     if not length:
         raise Unreadable(Why.BROKEN, f"nothing follows {operator.latex}")
     return _nested(attempt, name, ranges, joined(Kind.PRODUCT, factors[1 : length + 1])), length + 1
+
+
+def _over_selection(attempt: Attempt, selection: Selection, has_pairs: bool, body: Node) -> Term:
+    """A sum over all indices, in which those that are not selected have the weight 0."""
+    low, high = (None if end is EMPTY else _end(attempt, end) for end in selection.ends)
+    homes = selection.homes
+    if len(homes) == 1 and _is_the_only_range(attempt, homes[0][0]) and not (has_pairs and len(selection.letters) > 1):
+        homes, high = (), _count(attempt, homes[0][0]) if homes[0][0].outline in attempt.problem.survey.barred else None
+    values: dict[str, Term] = {}
+    for letter in selection.letters or [_OF_POINTS]:
+        with attempt.binding(values):
+            values[letter] = bound_index(attempt, letter.strip("'"), low, high)
+    indices = list(values.values())
+    values |= {point.text: _point(attempt, point, indices[0]) for point in selection.points}
+    tuples = [indices] if has_pairs else [[index] for index in indices]
+    with attempt.binding(values):
+        demands = [attempt.value(condition, "statement") for condition in selection.conditions]
+        for home, is_inside in homes:
+            demands += [x if is_inside else node("not", x) for x in (is_in(attempt, own, home) for own in tuples)]
+        term = attempt.value(body)
+    term = attempt.make("indicator", reduce(OPS["and"], demands)) * term if demands else term
+    for symbol in reversed(indices):
+        term = _over(attempt, "sum", symbol, term, low or symbol.args[0], symbol.args[1])
+    return term
+
+
+def _point(attempt: Attempt, letter: Node, position: Term) -> Term:
+    r"""The x of `\sum_{x \in S}` is a member of a family."""
+    attempt.spellings.setdefault(f"{letter.text}_", letter.latex)
+    return member(attempt, f"{letter.text}_", position, like=letter.text)
+
+
+def _is_the_only_range(attempt: Attempt, home: Node) -> bool:
+    """Its members may then be numbered from 1."""
+    is_named = name_of(home) is not None and not home.base.text.endswith("_bb")
+    return is_named and attempt.problem.survey.ranges == {home.outline} and not indices_in(attempt, home)
+
+
+def _count(attempt: Attempt, home: Node) -> Term:
+    name = f"n_{spelled(home)}"
+    attempt.spellings.setdefault(name, f"|{home.latex}|")
+    attempt.caveats[f"the number of members of {home.latex} is taken for any number"] = None
+    return node("dim", data=name)
+
+
+def cardinality(attempt: Attempt, written: Node) -> Term | None:
+    """`|S|`, if S is a set: a sum runs over it, or it is declared or set as one."""
+    problem, head = attempt.problem, written.factors[0]
+    if written.outline in problem.survey.ranges and not _is_the_only_range(attempt, written):
+        symbol = bound_index(attempt, "i", None, None)
+        return attempt.make("sum", bind(symbol, attempt.make("indicator", is_in(attempt, [symbol], written))))
+    name = name_of(written)
+    declared, meaning = problem.declared(name or "", key_of(head)), problem.by_name.get(name or "")
+    is_set = declared.sort is Sort.SET if declared else head.base.text.endswith("_cal")
+    is_set = meaning.definition.right.base.text == "{}" if meaning else is_set
+    if name and (is_set or written.outline in problem.survey.ranges) and not indices_in(attempt, written):
+        return _count(attempt, written)
+    return None
 
 
 def _nested(attempt: Attempt, name: str, ranges: list[Range], body: Node) -> Term:

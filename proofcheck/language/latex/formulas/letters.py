@@ -9,7 +9,7 @@ from proofcheck.core.printing import text
 from proofcheck.core.signature import columns, rows
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, Term, node
-from proofcheck.language.inference.searching import Conflict
+from proofcheck.language.inference.searching import LAST_RESORT, Conflict
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Declared, Sort
 from proofcheck.language.latex.formulas.names import (
@@ -24,7 +24,16 @@ from proofcheck.language.latex.formulas.names import (
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.superscripts import AS_NAME
 from proofcheck.language.latex.formulas.survey import key_of, survey_of
-from proofcheck.language.latex.formulas.symbols import IDENTITIES, chain_of, is_identity, member, side, sides_of, symbol
+from proofcheck.language.latex.formulas.symbols import (
+    IDENTITIES,
+    chain_of,
+    is_identity,
+    member,
+    side,
+    sides_of,
+    sort_of_letter,
+    symbol,
+)
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised, scripted
 from proofcheck.language.latex.formulas.vocabulary import WHOLE_SIDE
 
@@ -96,7 +105,8 @@ def letter_value(attempt: Attempt, letter: Node) -> Term:
         return attempt.bound[name]
     if found := meaning_of(attempt, letter):
         return _defined(attempt, letter, *found)
-    if letter.kind is Kind.SCRIPTED and (special := _numbered(attempt, letter, name)):
+    is_a_size = name in attempt.problem.sizes and letter.letters.isdisjoint(attempt.bound)
+    if letter.kind is Kind.SCRIPTED and not is_a_size and (special := _numbered(attempt, letter, name)):
         return special
     attempt.spellings.setdefault(name, spelling(letter))
     if letter.kind is Kind.SCRIPTED and not letter.letters.isdisjoint(attempt.bound.keys() - {letter.base.text}):
@@ -144,8 +154,9 @@ def _name_at(letter: Node, positions: Sequence[Term]) -> str:
     """As `name_of` names it where the positions are written out."""
     spelled = [re.sub(rf"{SERIAL}\d+|\W", "", text(p).replace("+", "p").replace("-", "m")) for p in positions]
     labels, rest = split_superscript(letter.above)
-    iterate = ["at", spelled.pop()] if iterate_in(rest) else []
-    return "_".join([name_of(letter.base) or "", *(["".join(spelled)] if spelled else []), *labels, *iterate])
+    count = len(spelled) - len((iterate_in(rest) or EMPTY).items)
+    below, above = "".join(spelled[:count]), "".join(spelled[count:])
+    return "_".join(filter(None, [name_of(letter.base), below, *labels, above and f"at_{above}"]))
 
 
 def _numbered(attempt: Attempt, letter: Node, name: str) -> Term | None:
@@ -214,7 +225,13 @@ def _line(attempt: Attempt, kind: str, matrix: Term, position: Term) -> Term:
 def _row_or_column(attempt: Attempt, letter: Node) -> Term | None:
     if not any(item.is_word(*WHOLE_SIDE) for item in letter.below.items) or len(letter.below.items) != 2:
         return None
-    return part_of(attempt, letter_value(attempt, scripted(letter.base, EMPTY, letter.above)), letter.below)
+    whole, problem = scripted(letter.base, EMPTY, letter.above), attempt.problem
+    is_there = problem.is_known(name_of(whole) or "") or key_of(whole) in problem.survey.uncalled
+    if any(item.is_word(r"\ast") for item in letter.below.items):
+        options = ["a row or a column", AS_NAME] if is_there else [AS_NAME, "a row or a column"]
+        if attempt.pick(("star", letter.base.text), options) == AS_NAME:
+            return None
+    return part_of(attempt, letter_value(attempt, whole), letter.below)
 
 
 def part_of(attempt: Attempt, matrix: Term, subscript: Node) -> Term:
@@ -290,7 +307,7 @@ def _entry_of_member(attempt: Attempt, letter: Node, positions: list[Node], term
     declared = problem.declared(key)
     is_used_so = key in problem.survey.numbered_once and (key in problem.survey.arrays or is_set_as_array(key))
     is_vector = declared.sort is Sort.VECTOR if declared else is_used_so
-    if len(positions) != 2 or not is_vector or (is_capital(key) and not declared):
+    if len(positions) != 2 or letter.below is EMPTY or not is_vector or (is_capital(key) and not declared):
         return None
     if attempt.pick(("entry of a member", key), [AS_ENTRY, AS_NAME]) == AS_NAME:
         return None
@@ -303,8 +320,8 @@ def _entry_of_member(attempt: Attempt, letter: Node, positions: list[Node], term
 
 def _entry(attempt: Attempt, letter: Node, positions: list[Node], terms: list[Term]) -> Term | None:
     survey, key = attempt.problem.survey, key_of(letter)
-    if iterate_in(letter.above):
-        terms = terms[:-1]
+    if iterate := iterate_in(letter.above):
+        terms = terms[: -len(iterate.items)]
     if not 1 <= len(terms) <= 2 or not (owner := _owner(attempt, letter, len(terms))):
         return None
     is_array = key in survey.arrays or (len(terms) == 1 and "_bf" in key)
@@ -324,18 +341,47 @@ def _member(attempt: Attempt, letter: Node, key: str, positions: list[Term]) -> 
     attempt.spellings.setdefault(
         key, spelling(scripted(letter.base, EMPTY, EMPTY if iterate_in(letter.above) else letter.above))
     )
-    if len(positions) == 2 and not iterate_in(letter.above):
-        declared = attempt.problem.declared(key)
-        if declared is None:
-            attempt.guessed[key] = Sort.SCALAR
-        table = attempt.remembered(
-            f"{key}{SERIAL}0", lambda: var(f"{key}{SERIAL}0", attempt.unknown(), attempt.unknown())
-        )
-        if declared is None or declared.sort is Sort.SCALAR:
-            return attempt.make("entry", table, *positions)
-    if len(positions) != 1:
-        raise Unreadable(Why.BEYOND, f"{spelling(letter)} is an array with several running indices")
-    return member(attempt, key, positions[0])
+    if len(positions) == 1:
+        return member(attempt, key, positions[0])
+    if len(positions) == 2 and _is_a_table(attempt, letter, key):
+        name = f"{key}{SERIAL}0"
+        table = attempt.remembered(name, lambda: var(name, attempt.unknown(), attempt.unknown()))
+        return attempt.make("entry", table, *positions)
+    return _of_indices(attempt, letter, key, positions)
+
+
+def _is_a_table(attempt: Attempt, letter: Node, key: str) -> bool:
+    """Whether it is an entry of a matrix that has no letter of its own. Its indices then count from 1."""
+    survey, declared = attempt.problem.survey, attempt.problem.declared(key)
+    if declared and declared.sort is not Sort.SCALAR:
+        return False
+    is_array = not declared and (key in survey.arrays or key in survey.forms or is_set_as_array(key))
+    is_entry = not is_array and not iterate_in(letter.above)
+    if attempt.pick(("table", key), [is_entry, not is_entry], price=1 if is_entry else LAST_RESORT):
+        attempt.guessed |= {} if declared else {key: Sort.SCALAR}
+        return True
+    return False
+
+
+def _of_indices(attempt: Attempt, letter: Node, key: str, positions: list[Term]) -> Term:
+    """A vector or a matrix with several indices is a function of them.
+
+    No function is random. So beside an expectation it is one family for each value of the indices that do not run.
+    """
+    if attempt.problem.survey.averages:
+        running = [position for position in positions if any(SERIAL in symbol.data for symbol in position.free)]
+        if len(running) > 1:
+            raise Unreadable(Why.BEYOND, f"{spelling(letter)} may be random, and has several running indices")
+        attempt.caveats[f"{spelling(letter)} is taken to be unrelated to the others of its letter"] = None
+        name = _name_at(letter, [node("dim", data="each") if x in running else x for x in positions])
+        attempt.keys[name] = key
+        return member(attempt, name, running[0], like=key) if running else symbol(attempt, name, key)
+
+    def function() -> Term:
+        sides = sides_of(attempt, *sort_of_letter(attempt, key, key, may_count=False))
+        return node("function", *sides, *[ONE] * (2 * len(positions)), data=f"{key}{SERIAL}{len(positions)}")
+
+    return attempt.make("applied", attempt.remembered(f"{key}({len(positions)})", function), *positions)
 
 
 def layers(attempt: Attempt, first: Node, last: Node) -> Term:
@@ -356,5 +402,5 @@ def _labelled_by_index(attempt: Attempt, letter: Node) -> Term:
     if not indices:
         return symbol(attempt, name, key_of(letter))
     if len(indices) > 1:
-        raise Unreadable(Why.BEYOND, f"{spelling(letter)} is an array with several running indices")
-    return member(attempt, f"{name}_", indices[0])
+        return _of_indices(attempt, letter, f"{name}_", indices)
+    return member(attempt, f"{name}_", indices[0], like=key_of(letter))

@@ -62,6 +62,7 @@ _LATIN = frozenset(string.ascii_letters)
 _STARTS_A_CALL = ("(", "[", r"\{", r"\left", r"\big", r"\Big")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _PRONOUNCEABLE = re.compile(r"(?=.*[aeiou])(?!abc)[A-Za-z][a-z]{4,}")
+_INDICES = re.compile(r"i?j?k?l?m?n?s?t?")
 _SPLIT_WORDS = {("V_bb", "ar"): "Var", ("C_bb", "ov"): "Cov", ("V_bf", "ar"): "Var", ("P_bb", "r"): "Pr"}
 _DEEPEST_FONTS = 40
 _NO_DELIMITER = "."
@@ -185,7 +186,8 @@ class _Lexer:
         first = len(self.found)
         if self._follows_script_mark():
             font, written = "", self._texts[start:end]
-            if self.found[-1].text == "_" and len(written) > 2 and all(len(x) == 1 and x.isalpha() for x in written):
+            is_word = len(written) > 2 and all(len(x) == 1 and x.isalpha() for x in written)
+            if self.found[-1].text == "_" and is_word and not _INDICES.fullmatch("".join(written)):
                 return self._add(Class.WORD, "".join(written), place, after)  # A label in italics, such as `max`.
         self._add(Class.MARK, "{", place, start)
         self.read(start, end, font, depth)

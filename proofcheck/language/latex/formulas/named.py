@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from proofcheck.core.signature import is_scalar
+from proofcheck.core.terms import ONE, node
 from proofcheck.language.latex.formulas import calculus, functions
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.calls import (
@@ -39,6 +40,8 @@ def by_letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     factor, base = factors[0], factors[0].base.text
     after = factors[1] if len(factors) > 1 else EMPTY
     problem = attempt.problem
+    if factor.is_letter("e") and _is_eulers_number(attempt, after):
+        return node("exp", ONE), 1
     if base not in SPECIAL_LETTERS and not notations_for(factor):
         return by_name(attempt, factors)
     is_known = base in attempt.bound or problem.is_known(base) or problem.is_known(name_of(factor) or "")
@@ -60,6 +63,16 @@ def by_letter(attempt: Attempt, factors: Sequence[Node]) -> Taken:
     ):
         return taken
     return by_name(attempt, factors)
+
+
+def _is_eulers_number(attempt: Attempt, after: Node) -> bool:
+    r"""As in `\log(en/k)`."""
+    problem, survey = attempt.problem, attempt.problem.survey
+    if "e" in attempt.bound or problem.is_known("e") or "e" in survey.arrays or "e_" in survey.stems:
+        return False
+    is_likely = "e" in survey.divisors or not survey.words.isdisjoint(["log", "ln", "exp"])
+    options = ["Euler's number", _AS_LETTER]
+    return is_likely and not is_brackets(after) and attempt.pick("e", options, "e") == options[0]
 
 
 def _beyond(factor: Node, after: Node) -> str | None:
@@ -134,6 +147,8 @@ def by_name(attempt: Attempt, factors: Sequence[Node]) -> Taken:
                 functions.applied(attempt, letter, arguments) if is_applied else functions.at_one_time(attempt, letter)
             )
             return with_scripts(attempt, raised(attempt, term, operation), factors[1]), 2
+    if len(factors) > 1 and _is_an_argument(attempt, letter, factors[1]):
+        raise Unreadable(Why.BEYOND, f"{factor.latex}{factors[1].latex} is an operation that is not known")
     term = raised(attempt, letter_value(attempt, letter), operation)
     if len(factors) > 1 and _is_position_in_brackets(attempt, factors[1]):
         if is_scalar(term):
@@ -150,6 +165,15 @@ def _is_entry_in_round_brackets(attempt: Attempt, letter: Node, brackets: Node) 
     declared = attempt.problem.declared(name_of(letter) or "", key_of(letter))
     sides = {Sort.VECTOR: 1, Sort.MATRIX: 2, Sort.SQUARE: 2}
     return declared is not None and sides.get(declared.sort) == len(brackets.base.parts)
+
+
+def _is_an_argument(attempt: Attempt, letter: Node, brackets: Node) -> bool:
+    r"""As in `\hat{\mathbb{E}}[XY]` and `H[p]`. A lone letter needs no brackets to be a factor."""
+    if brackets.base.text not in ("[]", "{}") or attempt.problem.is_known(name_of(letter) or ""):
+        return False
+    is_lone = brackets.base.parts[:1] and brackets.base.parts[0].kind is Kind.LETTER and brackets.below is EMPTY
+    is_lone = is_lone and brackets.base.tokens and not is_bracketed_index(brackets)
+    return letter.base.text.startswith("E_") or bool(is_lone and is_capital(letter.base.text))
 
 
 def _is_a_form(attempt: Attempt, letter: Node, factor: Node, brackets: Node) -> bool:

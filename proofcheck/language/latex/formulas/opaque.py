@@ -14,6 +14,7 @@ from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS
 from proofcheck.language.latex.formulas.operations import raised
+from proofcheck.language.latex.formulas.survey import is_point_of, is_transposed
 from proofcheck.language.latex.formulas.symbols import sides_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, scripted
 
@@ -31,7 +32,8 @@ def opaque_part(attempt: Attempt, factors: Sequence[Node], unreadable: Unreadabl
         raise unreadable
     *before, last = factors[:length]
     latex = joined(Kind.PRODUCT, [*before, last]).latex
-    if last.base.kind is not Kind.FENCE or factors[0].base.text in _REACHING:
+    is_whole = last.base.kind is not Kind.FENCE or factors[0].base.text in _REACHING
+    if is_whole and not (_is_a_bare_gradient(factors) and is_transposed(last)):
         return unknown_for(attempt, joined(Kind.PRODUCT, [*before, last]), latex, unreadable), length
     whole = joined(Kind.PRODUCT, [*before, scripted(last.base, last.below, EMPTY)])
     return raised(attempt, unknown_for(attempt, whole, latex, unreadable), last.above), length
@@ -43,13 +45,22 @@ def _length(factors: Sequence[Node]) -> int:
     has_brackets = after.base.kind is Kind.FENCE and after.base.text in CALL_BRACKETS
     if first.text in _ANOTHER_EACH_TIME:
         return 0
+    if _is_a_bare_gradient(factors):
+        return 2
     if first.text in _REACHING or (operator_of(factors[0], after) and not has_brackets):
         return len(factors) if after is not EMPTY else 0
     if first.kind is Kind.LETTER or (first.kind is Kind.WORD and first.text.isalnum()):
         return 2 if has_brackets and first.text not in ("arg", "argmin", "argmax") else 0
     if first.kind is Kind.FRACTION:
         return int(all(len(part.factors) > 1 and part.parts[0].base.text in ("d", r"\partial") for part in first.parts))
-    return int(first.kind is Kind.FENCE and first.text in _SCALAR_FENCES)
+    is_a_part = first.text in CALL_BRACKETS and factors[0].below is not EMPTY  # As in `(AB)_S`.
+    return int(first.kind is Kind.FENCE and (first.text in _SCALAR_FENCES or is_a_part))
+
+
+def _is_a_bare_gradient(factors: Sequence[Node]) -> bool:
+    r"""As in `\nabla f^T d`, which names no point."""
+    is_of_a_letter = factors[0].is_word(r"\nabla") and factors[1:] and factors[1].base.kind is Kind.LETTER
+    return bool(is_of_a_letter) and not (factors[2:] and is_point_of(*factors[1:3]))
 
 
 def unknown_for(attempt: Attempt, written: Node, latex: str, unreadable: Unreadable) -> Term:
@@ -84,7 +95,7 @@ def _likely_sorts(written: Node) -> list[Sort]:
     if head.text == r"\nabla":
         return [Sort.VECTOR, Sort.MATRIX, Sort.SCALAR]
     arrays = [Sort.MATRIX, Sort.VECTOR] if any(map(is_capital, written.letters)) else [Sort.VECTOR, Sort.MATRIX]
-    return [Sort.SCALAR, *arrays]
+    return [*arrays, Sort.SCALAR] if head.text in CALL_BRACKETS else [Sort.SCALAR, *arrays]
 
 
 def require_open(attempt: Attempt, term: Term) -> Term:

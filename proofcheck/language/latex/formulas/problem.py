@@ -67,9 +67,9 @@ def _head_and_parameters(left: Node) -> tuple[Node, tuple[str, ...]] | None:
 def positions_of(letter: Node) -> list[Node]:
     """What may number it: `i` and `j` in `A_{ij}`, `k + 1` in `x^{(k+1)}`."""
     below = letter.below
-    is_run_together = below.kind is Kind.PRODUCT and len(below.parts) == 2 and below.parts[0].kind is Kind.LETTER
+    is_run_together = below.kind is Kind.PRODUCT and len(below.parts) <= 3 and below.parts[0].kind is Kind.LETTER
     iterate = iterate_in(split_superscript(letter.above)[1])
-    return [*(below.parts if is_run_together else below.items), *([iterate] if iterate else [])]
+    return [*(below.parts if is_run_together else below.items), *(iterate.items if iterate else ())]
 
 
 def _meaning(definition: Definition) -> Meaning | None:

@@ -20,7 +20,7 @@ from proofcheck.language.latex.formulas.calls import (
 )
 from proofcheck.language.latex.formulas.chance_marks import MARKS, NORMAL, is_certain, operator_of
 from proofcheck.language.latex.formulas.extremes import extreme_value, is_extreme
-from proofcheck.language.latex.formulas.indexed import over_index, runs_over_index
+from proofcheck.language.latex.formulas.indexed import cardinality, over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.named import SPECIAL_LETTERS, by_letter, by_name
 from proofcheck.language.latex.formulas.names import name_of, spelled, stem_of
@@ -135,6 +135,8 @@ def _of_chance(attempt: Attempt, factors: Sequence[Node]) -> Taken | None:
         return None
     if text == "E" and is_brackets(after) and not problem.known.random.isdisjoint(survey_of(after).stems):
         name = "expectation"
+    if text == "P" and text in problem.survey.averages and is_brackets(after):
+        name = "probability"
     if name:
         return chance.by_operator(attempt, name, factors)
     if after.base.kind is not Kind.FENCE or after.base.text not in CALL_BRACKETS or not after.base.parts:
@@ -199,11 +201,22 @@ def _constant(attempt: Attempt, name: str, factor: Node) -> Term:
 
 def _single(attempt: Attempt, factor: Node) -> Term:
     """A norm, an inner product, a root."""
+    is_barred = factor.base.text == "||" and len(factor.base.parts) == 1 and factor.below is EMPTY
+    if is_barred and (count := cardinality(attempt, factor.base.parts[0])):
+        return raised(attempt, count, factor.above)
     found = notations_headed_by(factor)
     if not found:
         return elementary.other_norm(attempt, factor)
     outline = f"{factor.base.text[:1]}·{factor.base.text[1:]}" if factor.base.text else "a root"
     return raised(attempt, by_notation(attempt, [(own, args) for own, args, _ in found], outline), found[0][2])
+
+
+def _is_a_name(word: Node, after: Node) -> bool:
+    r"""Whether an unknown word names a function or a value, and is no operator that reaches over what follows it."""
+    is_operator = any(token.text.startswith(r"\operatorname") for token in word.tokens)
+    if is_operator or word.base.text.lower() in vocabulary.OF_SETS:
+        return False
+    return is_brackets(after) or after.kind in BETWEEN_FACTORS or word.below is not EMPTY
 
 
 def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
@@ -227,6 +240,6 @@ def _word(attempt: Attempt, factors: Sequence[Node]) -> Taken:
         return taken
     if notations_for(factor):
         raise Unreadable(Why.BEYOND, f"{factor.latex} is not read with these scripts and arguments")
-    if word.isalnum() and (len(factors) == 1 or word == "Id"):
+    if word.isalnum() and (len(factors) == 1 or word == "Id" or _is_a_name(factor, factors[1])):
         return by_name(attempt, factors)
     raise Unreadable(Why.UNKNOWN_WORD, f"{word} is not known")

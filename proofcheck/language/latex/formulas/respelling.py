@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from proofcheck.language.latex.formulas import vocabulary as tex
-from proofcheck.language.latex.formulas.syntax import EMPTY, LONGEST_PRODUCT, Kind, Node, is_step_from
+from proofcheck.language.latex.formulas.syntax import EMPTY, LONGEST_PRODUCT, Kind, Node, is_step_from, joined
 
 _AS_BOUNDS, _REAL_TIMES = {"min": "inf", "max": "sup"}, ({"s"}, {"t"}, {"tau"})
 _STEPS_OF_GRADIENTS = ({"k"}, {"s"}, {"t"}, {"tau"})
 _PRIMED_INDICES = ("i", "j", "k", "l", "t")
 _SAMPLE_STEPS = ("k", "n", "t")
+_PANELS = (["i", "t"], ["j", "t"], ["i", "j"], ["i", "k"])
 _TYPED_AS_LETTERS = {"Sigma": r"\sum", "Pi": r"\prod"}
 PRIME = r"\prime"
 
@@ -57,7 +58,9 @@ def named_gradient(nabla: Node, function: Node) -> Node:
 
 def as_position(superscript: Node) -> Node:
     """`(k)` for the `k` of `x^k`."""
-    return Node(Kind.FENCE, "()", superscript.items, superscript.tokens)
+    memo = superscript.memo
+    position: Node = memo.setdefault(as_position, Node(Kind.FENCE, "()", superscript.items, superscript.tokens))
+    return position
 
 
 def usual_scripts(base: Node, below: Node, above: Node) -> list[Node]:
@@ -66,6 +69,9 @@ def usual_scripts(base: Node, below: Node, above: Node) -> list[Node]:
         return [base, below, above]
     if base.text in _TYPED_AS_LETTERS and below.text in ("=", r"\in") and below.parts[0].kind is Kind.LETTER:
         return [Node(Kind.WORD, _TYPED_AS_LETTERS[base.text], (), base.tokens), below, above]
+    if below.kind is Kind.SUM and [x.text for x in below.parts[0].factors] in _PANELS:  # As in `y_{it-1}`.
+        unit, time = below.parts[0].parts
+        below = Node(Kind.LIST, "", (unit, joined(Kind.SUM, [time, *below.parts[1:]])), below.tokens)
     is_start = above.text == "0" and base.text[0].islower() and base.text != "e"
     is_space = base.text.endswith(("_bb", "_cal"))
     return [base, below, as_position(above) if is_start or (above.kind is Kind.LIST and not is_space) else above]

@@ -18,11 +18,13 @@ from proofcheck.language.latex.formulas.names import (
     stem_of,
 )
 from proofcheck.language.latex.formulas.notations import is_transpose
+from proofcheck.language.latex.formulas.respelling import as_position
 from proofcheck.language.latex.formulas.survey import is_arithmetic, key_of
 from proofcheck.language.latex.formulas.symbols import IDENTITIES, USUAL_SIZES
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, scripted
 
 _USUAL_ITERATES = frozenset([*"uvwyzWX", "theta", "Theta", "phi", "W_bf", "X_bf"])
+_OF_EXPONENTS = (Kind.FRACTION, Kind.SLASH, Kind.ROOT, Kind.WORD, Kind.TIMES)
 AS_NAME, AS_OPERATION = "part of a name", "an operation"
 
 
@@ -58,7 +60,7 @@ def head_of(attempt: Attempt, factor: Node) -> Head:
         if key_of(prior) in attempt.problem.survey.stems:
             return Head(prior, rest.parts[0])
     if _is_iterate(attempt, with_marks(kept), rest):
-        return Head(with_marks(kept, Node(Kind.FENCE, "()", (rest,))), EMPTY)
+        return Head(with_marks(kept, as_position(rest)), EMPTY)
     return Head(with_marks(kept), rest)
 
 
@@ -88,10 +90,8 @@ def _is_iterate(attempt: Attempt, letter: Node, exponent: Node) -> bool:
     is_bold_vector = is_set_as_array(stem) and not is_capital(stem) and exponent.kind is not Kind.NEGATED
     if is_bold_vector and exponent.letters and is_arithmetic(exponent):
         return True
-    if not problem.is_position(exponent):
-        return False
-    if letter.below is not EMPTY or f"{stem}_" not in problem.superscripted:
-        return False
+    if not problem.is_position(exponent) or letter.below is not EMPTY or f"{stem}_" not in problem.superscripted:
+        return _is_a_label(attempt, letter, exponent)
     declared = problem.declared(f"{stem}_", stem)
     is_used_so = is_bold_vector or (stem in problem.survey.arrays and not is_capital(stem))
     is_vector = declared.sort is Sort.VECTOR if declared else is_used_so
@@ -103,6 +103,26 @@ def _is_iterate(attempt: Attempt, letter: Node, exponent: Node) -> bool:
     has_iterates = any(f"{other}_" in problem.superscripted for other in problem.survey.arrays if not is_capital(other))
     doubt = f"the superscript of {stem}" if has_iterates and not is_vector else ""
     return attempt.pick(("superscript", stem), options, doubt) == "a position"
+
+
+def _is_a_label(attempt: Attempt, letter: Node, exponent: Node) -> bool:
+    """Letters in a superscript are part of the name where they can be no exponent, as in `x_i^k` for a vector."""
+    if not exponent.letters or exponent.kind is Kind.NEGATED or any(x.kind in _OF_EXPONENTS for x in exponent.walk()):
+        return False
+    problem, stem = attempt.problem, stem_of(letter) or ""
+    is_likely = (not is_capital(stem) and _is_array(attempt, letter)) or (
+        exponent.base.kind is Kind.LETTER
+        and (_is_array(attempt, exponent) or key_of(exponent) in dict(problem.survey.calls))
+    )
+    options = [AS_NAME, "a power"] if is_likely else ["a power", AS_NAME]
+    return attempt.pick(("label", stem), options, price=2) == AS_NAME
+
+
+def _is_array(attempt: Attempt, letter: Node) -> bool:
+    key = key_of(letter)
+    if declared := attempt.problem.declared(name_of(letter) or "", key):
+        return declared.sort in (Sort.VECTOR, Sort.ROW, Sort.MATRIX, Sort.SET, Sort.FUNCTION)
+    return key in attempt.problem.survey.arrays - attempt.problem.survey.scalars or is_set_as_array(key)
 
 
 def is_increment(attempt: Attempt, prefix: Node, after: Node) -> bool:
@@ -117,6 +137,8 @@ def is_increment(attempt: Attempt, prefix: Node, after: Node) -> bool:
     if problem.is_known(name) or name in problem.survey.alone or name in problem.survey.sizes:
         return False
     changed = {stem for own, stem in problem.survey.increments if own == name}
+    if name == "d" and "d" in problem.survey.divisors:
+        return False
     if name == "d":
         is_likely = len(changed) > 1 or prefix.tokens[:1] and prefix.tokens[0].text != "d"
         is_likely = is_likely or any(map(is_capital, changed - {""})) or ("" in changed and len(after.base.parts) == 1)

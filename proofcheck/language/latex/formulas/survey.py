@@ -17,8 +17,10 @@ from proofcheck.language.latex.formulas.names import (
     name_of,
     split_superscript,
     stem_of,
+    without_transpose,
 )
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
+from proofcheck.language.latex.formulas.selections import Selection, selection_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, is_step_from, memoised
 from proofcheck.language.latex.formulas.vocabulary import WHOLE_SIDE
 from proofcheck.language.latex.quick import Enumeration
@@ -29,6 +31,7 @@ USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 REMAINDERS = ("O", "O_cal", "o")
 INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
 _OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
+_EXTREMES = ("min", "max")
 _STEPS = USUAL_INDICES | {"n"}
 _USUAL_DRAWS = ("xi", "zeta", "omega")
 _USUAL_SHARES = frozenset(["alpha", "beta", "gamma", "delta", "epsilon", "eta", "lam", "rho"])
@@ -89,6 +92,8 @@ class Survey:
     """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
     """The outline of each named set that an index runs through, and an empty text for any other range."""
+    barred: set[str] = field(default_factory=set)
+    """The outline of all that stands between single bars, as a set does that is counted."""
     averages: set[str] = field(default_factory=set)
     """Its operators of probability."""
     drawn: set[str] = field(default_factory=set)
@@ -119,17 +124,27 @@ def is_arithmetic(script: Node) -> bool:
 
 @memoised
 def key_of(letter: Node) -> str:
-    is_numbered = (letter.below is not EMPTY and is_arithmetic(letter.below)) or iterate_in(letter.above)
+    if letter.below.text in _EXTREMES:
+        return f"{stem_of(letter)}_{letter.below.text}"
+    is_numbered = letter.below is not EMPTY and is_arithmetic(letter.below)
+    is_numbered = is_numbered or bool(iterate_in(without_transpose(letter.above)))
     return f"{stem_of(letter)}_" if is_numbered else stem_of(letter) or ""
 
 
 @memoised
 def is_transposed(factor: Node) -> bool:
-    return factor.above is not EMPTY and is_transpose(split_superscript(factor.above)[1])
+    if factor.above is EMPTY:
+        return False
+    return is_transpose(split_superscript(factor.above)[1]) or without_transpose(factor.above) is not factor.above
 
 
 def is_brackets(factor: Node) -> bool:
     return factor.base.kind is Kind.FENCE and factor.base.text == "()"
+
+
+def is_point_of(function: Node, after: Node) -> bool:
+    r"""Whether the brackets hold its argument. Those in `\nabla f^T (x - y)` are a factor."""
+    return is_brackets(after) and not (is_transposed(function) and after.base.parts[0].kind is Kind.SUM)
 
 
 def is_bracketed_index(factor: Node) -> bool:
@@ -158,6 +173,8 @@ def is_over_values(operator: Node) -> bool:
 
 def running_letters(operator: Node) -> list[str]:
     below = operator.below
+    if selection := selection_of(operator):
+        return [*selection.letters, *[point.text for point in selection.points]]
     if below.kind is Kind.CONNECTIVE:
         return [item.text for link in below.parts[:-1] for item in link.parts[1].items]
     items = [item.parts[0] if item.kind is Kind.RELATION else item for item in below.items]
@@ -228,6 +245,8 @@ class _Surveyor:
                 self.visit(found[1], Want.ANYTHING)
             case Kind.FENCE:
                 self._found.words.add(node.text)
+                if node.text == "||":
+                    self._found.barred.add(node.parts[0].outline)
                 self._all(node.parts, {"‖‖": Want.ARRAY, "⟨⟩": Want.ARRAY, "||": Want.ANYTHING}.get(node.text, want))
             case Kind.FRACTION:
                 is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
@@ -315,7 +334,7 @@ class _Surveyor:
         if base.kind is Kind.WORD and base.text in OVER_AN_INDEX and not is_over_values(factor):
             self._range(factor)
             return
-        exponent = split_superscript(factor.above)[1]
+        exponent = without_transpose(split_superscript(factor.above)[1])
         if exponent is not EMPTY and not is_transpose(exponent) and not iterate_in(exponent):
             if is_arithmetic(exponent):
                 found.exponents |= exponent.letters - {"t"} if base.is_letter("e") else exponent.letters
@@ -399,6 +418,9 @@ class _Surveyor:
 
     def _range(self, operator: Node) -> None:
         below = operator.below
+        if selection := selection_of(operator):
+            self._selection(selection)
+            return
         running = set(running_letters(operator))
         for item in below.items:
             if item.kind is Kind.RELATION and item.parts[1].is_letter(*USUAL_INDICES) and item.text != "=":
@@ -409,9 +431,18 @@ class _Surveyor:
         self._found.sizes |= (_counts_in(below) | _counts_in(operator.above)) - running - set(map(name_of, sets))
         self._found.ranges.add(sets[0].outline if sets else "")
 
+    def _selection(self, selection: Selection) -> None:
+        found = self._found
+        found.bound.update(selection.letters)
+        found.sizes.update(*map(_counts_in, selection.ends))
+        found.ranges.update(home.outline for home, _ in selection.homes)
+        if selection.conditions or selection.ends != (EMPTY, EMPTY) or not all(x for _, x in selection.homes):
+            found.ranges.add("")
+        self._all(selection.conditions, Want.ANYTHING)
+
 
 def _counts_in(end: Node) -> frozenset[str]:
-    """`n_A` is one size, and A is none."""
-    if end.below.letters and end.below.letters.isdisjoint(USUAL_INDICES) and (name := name_of(end)):
+    """`n_A` and `T_1` are one size each, and A is none."""
+    if end.kind is Kind.SCRIPTED and end.base.kind is Kind.LETTER and (name := name_of(end)):
         return frozenset([name])
     return frozenset().union(*map(_counts_in, end.parts)) if end.parts else end.letters

@@ -24,6 +24,7 @@ USUAL_SIZES = frozenset("mn")
 WIDTHS = ".width"
 _USUAL_VECTORS, _USUAL_EXPONENTS = frozenset("abeghpqruvwxyz"), frozenset("ijklKNT")
 _USUAL_PARAMETERS = ("beta", "theta")
+_USUAL_WEIGHTS = frozenset(["alpha", "gamma", "eta", "kappa", "lam", "rho", "sigma", "tau"])
 _USUAL_RANDOM = frozenset("MWXYZ")
 _USUAL_BOUNDS = ("L", "R")
 _ARRAYS = (Sort.VECTOR, Sort.MATRIX, Sort.ROW)
@@ -80,9 +81,11 @@ def new_index(attempt: Attempt, name: str, letter: str, is_of_hypothesis: bool =
     return found
 
 
-def member(attempt: Attempt, key: str, position: Term) -> Term:
+def member(attempt: Attempt, key: str, position: Term, like: str = "") -> Term:
+    """`like` is the key under which its sort is known, if that is another."""
+
     def sequence() -> Term:
-        sides = sides_of(attempt, *sort_of_letter(attempt, key, key, may_count=False))
+        sides = sides_of(attempt, *sort_of_letter(attempt, like or key, like or key, may_count=False))
         return node("sequence", attempt.unknown(), *sides, data=key)
 
     if key in attempt.problem.survey.chains:
@@ -175,12 +178,13 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
     usual = problem.usual.get(name) or problem.usual.get(key)
     usual = None if usual is Sort.MATRIX and not letter.istitle() else usual
+    usual = None if name in _USUAL_WEIGHTS else usual
     usual = _sort_taken_by_function(attempt, name) or usual
     if key in survey.arrays or is_set_as_array(name):
         others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
         return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
     relative = problem.declared(key.rstrip("_"), letter)
-    if problem.is_used_as_number(name):
+    if problem.is_used_as_number(name) or (name.endswith(("_min", "_max")) and key not in survey.forms):
         first = number
     elif usual in (*_ARRAYS, Sort.SCALAR):
         first = usual
@@ -200,6 +204,8 @@ def _is_shown_as_matrix(attempt: Attempt, key: str) -> bool:
 
 def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
     problem, survey = attempt.problem, attempt.problem.survey
+    if letter == "nabla":
+        return bool(survey.arrays)
     if name in _USUAL_BOUNDS and name not in survey.forms and not survey.words.isdisjoint(["‖‖", r"\nabla"]):
         return False
     if letter.istitle():

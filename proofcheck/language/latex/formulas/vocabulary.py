@@ -153,6 +153,9 @@ WORDS_TYPED_AS_LETTERS = _words(
 )
 """These are words wherever they stand, and so is any longer run of letters that can be pronounced."""
 
+OF_SETS = _words("span range ran im image dom domain supp support conv cone aff int relint ri cl epi spec ker bd")
+"""The words whose values are sets, so that no function can stand for them."""
+
 CONDITION_WORDS = ("for", "if", "when", "whenever", "provided", "given", "as long as", "assuming", "unless")
 OTHERWISE = _words("otherwise else o.w o.w. o/w elsewhere")
 CONSTRAINT_WORDS = ("s.t", "st", "subject to", "subjectto", "such that")
