@@ -79,14 +79,16 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
         raise Unreadable(Why.UNRESOLVED, reason, problem.by_name[name].definition)
     if is_no_factor:
         return AS_FUNCTION
-    base = letter.base.text
-    is_likely = base.split("_")[0] in _USUAL_FUNCTIONS or base.endswith("_cal") or base == "sigma"
-    is_likely = key not in survey.uncalled and (is_likely or inside != {""})
+    is_likely = key not in survey.uncalled and (is_usual_function(letter.base.text) or inside != {""})
     options = [AS_FUNCTION, AS_FACTOR] if is_likely else [AS_FACTOR, AS_FUNCTION]
     is_doubtful = is_likely and inside == {""} and f"{key}_prime" not in survey.stems
     return attempt.pick(
         ("brackets", key), options, f"{spelling(letter)} before brackets" if is_doubtful else "", price=3
     )
+
+
+def is_usual_function(name: str) -> bool:
+    return name.split("_")[0] in _USUAL_FUNCTIONS or name.endswith("_cal") or name == "sigma"
 
 
 def _is_next_time(argument: Node) -> bool:
@@ -272,7 +274,8 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
     if stated:
         values = sides_of(attempt, stated.sort, stated.sides)
     else:
-        first = _likeliest_values(attempt, letter, is_of_scalar=takes == [(ONE, ONE)])
+        advised = attempt.problem.advice.get(f"{name_of(letter)}()") or attempt.problem.advice.get(f"{key}()")
+        first = advised or _likeliest_values(attempt, letter, is_of_scalar=takes == [(ONE, ONE)])
         options: list[Sort | str] = list(dict.fromkeys([first, Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]))
         if len(takes) == 1 and takes != [(ONE, ONE)]:
             options.insert(0 if base == "sigma" else 1 if base in _ACTIVATIONS else len(options), _ENTRYWISE)

@@ -93,6 +93,8 @@ class Problem:
     def __init__(self, formula: Node, known: Known) -> None:
         self.formula, self.known = formula, known
         self.given = list(known.given)
+        self.advice: Mapping[str, Sort] = {}
+        """Sorts to try before the first guesses."""
         meanings = _reachable([formula, *self.given], known.definitions)
         # A paper that spells out a projection or a proximal map means the usual one.
         meanings = [x for x in meanings if not (x.parameters and optimisation_in(x.definition.right))]
@@ -114,7 +116,9 @@ class Problem:
 
     def _forget_misdeclared(self) -> None:
         """A letter that counts here is not the vector or the function that it is elsewhere."""
-        counting = self.survey.stepped.union(self.survey.bound & USUAL_INDICES, self.survey.sizes)
+        survey = self.survey
+        counting = survey.stepped.union((survey.bound | survey.subscripts) & USUAL_INDICES, survey.sizes)
+        counting -= survey.subscripts & (survey.arrays | dict(survey.calls).keys()) - survey.stepped - survey.bound
         declared = self.known.declared
         if wrong := {name for name in counting & declared.keys() if declared[name].sort not in _NUMBERS}:
             self.known = replace(self.known, declared={x: declared[x] for x in declared if x not in wrong})

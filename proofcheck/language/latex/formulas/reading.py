@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -13,6 +14,7 @@ from proofcheck.core.terms import Rejected, Term, bind, node
 from proofcheck.language.inference.forms import without_unknowns
 from proofcheck.language.inference.ranges import OutOfRange
 from proofcheck.language.inference.searching import Choices, Conflict, Failure, Fit, every_fit, first_fit
+from proofcheck.language.latex.formulas.advice import advice_for
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.expressions import expression_value
 from proofcheck.language.latex.formulas.finishing import Finisher
@@ -32,6 +34,7 @@ from proofcheck.semantics.goal import Goal
 
 MOST_READINGS = 6
 _MOST_HYPOTHESES_LEFT_OUT = _MOST_CULPRITS = 4
+_MOST_ADVISED_ATTEMPTS = 5
 _NEVER_READ = frozenset([r"\int", "lim"])
 """The commonest reasons for no reading, which it takes no search to find."""
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
@@ -79,7 +82,7 @@ def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[s
     while True:
         problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))
         attempts: dict[Choices, _Reader] = {}
-        found = first_fit(partial(_attempt, problem, sort, attempts), {})
+        found = _search(problem, partial(_attempt, problem, sort, attempts))
         if isinstance(found, Fit):
             break
         culprit = attempts[found.choices].hypothesis
@@ -94,6 +97,21 @@ def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[s
         reading = fit.result.reading(left_out, caveats)
         readings.setdefault((reading.goal.statement, reading.goal.given), reading)
     return list(readings.values())
+
+
+def _search(problem: Problem, attempt: Callable[[Choices], _Reader]) -> Fit[_Reader] | Failure:
+    """With the first guesses; then with advice on all sorts at once; then by changing one guess after another."""
+    found = first_fit(attempt, {}, most=1)
+    if isinstance(found, Fit) or found.is_exhaustive:
+        return found
+    problem.advice = advice_for(problem)
+    if problem.advice:
+        with suppress(Unreadable):
+            advised = first_fit(attempt, {}, most=_MOST_ADVISED_ATTEMPTS)
+            if isinstance(advised, Fit) and not advised.result.flattened:
+                return advised
+        problem.advice = {}
+    return first_fit(attempt, {})
 
 
 def _attempt(problem: Problem, sort: str, attempts: dict[Choices, _Reader], choices: Choices) -> _Reader:

@@ -15,6 +15,7 @@ from proofcheck.language.latex.formulas.names import (
     is_set_as_array,
     name_of,
 )
+from proofcheck.language.latex.formulas.problem import Problem
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
 from proofcheck.language.slips import LARGEST_SIZE
@@ -130,8 +131,10 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         and (runs or name in survey.subscripts or _counts_iterates(attempt, name))
     ):
         return (Sort.INDEX if runs or name in USUAL_INDICES else Sort.SIZE), ()
-    sorts = _likely_sorts(attempt, name, key, may_count)
-    attempt.guessed[name] = sort = attempt.pick(("sort", name), sorts, price=_price(attempt, name, key, sorts[0]))
+    sorts = likely_sorts(problem, name, key, may_count, _sort_taken_by_function(attempt, name))
+    advised = problem.advice.get(name) or problem.advice.get(key)
+    options = [advised, *[sort for sort in sorts if sort is not advised]] if advised in sorts and advised else sorts
+    attempt.guessed[name] = sort = attempt.pick(("sort", name), options, price=firmness(problem, name, key, sorts[0]))
     is_shown_as_array = key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.usual
     if sorts[0] in _ARRAYS and sort not in _ARRAYS and is_shown_as_array:
         attempt.flattened.append(name)
@@ -145,13 +148,6 @@ def _of_first_member(attempt: Attempt, key: str) -> Declared | None:
     """The iterates are shaped like their start."""
     declared = attempt.problem.declared(f"{key}0", f"{key}1") if key.endswith("_") else None
     return declared if declared and declared.sort is Sort.VECTOR else None
-
-
-def _price(attempt: Attempt, name: str, key: str, likeliest: Sort) -> int:
-    """Of taking a letter for something else. With scalars for arrays nearly anything fits, and says less."""
-    if likeliest in _ARRAYS and (is_set_as_array(name) or key in attempt.problem.survey.arrays):
-        return 3
-    return 2 if likeliest is Sort.MATRIX else 1
 
 
 def _sort_taken_by_function(attempt: Attempt, name: str) -> Sort | None:
@@ -168,18 +164,27 @@ def _counts_iterates(attempt: Attempt, name: str) -> bool:
     return any(letter == name and (not is_time or stem[:-1] in survey.arrays) for stem, letter in survey.positions)
 
 
-def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> list[Sort]:
-    """Capitals are matrices and small Latin letters vectors, unless their use or an earlier formula shows otherwise."""
-    problem = attempt.problem
+def firmness(problem: Problem, name: str, key: str, likeliest: Sort) -> int:
+    """The price of taking a letter for something else. With scalars for arrays nearly anything fits, and says less."""
+    if likeliest in _ARRAYS and (is_set_as_array(name) or key in problem.survey.arrays):
+        return 3
+    return 2 if likeliest is Sort.MATRIX else 1
+
+
+def likely_sorts(problem: Problem, name: str, key: str, may_count: bool, taken: Sort | None = None) -> list[Sort]:
+    """Capitals are matrices and small Latin letters vectors, unless their use or an earlier formula shows otherwise.
+
+    `taken` is the sort that a function of it takes.
+    """
     survey, letter = problem.survey, name.split("_")[0]
-    is_random_vector = survey.averages and letter in _USUAL_RANDOM and not _is_shown_as_matrix(attempt, key)
+    is_random_vector = survey.averages and letter in _USUAL_RANDOM and not _is_shown_as_matrix(problem, key)
     array = Sort.MATRIX if letter.istitle() and not is_random_vector else Sort.VECTOR
     is_integer = name in USUAL_SIZES or (name in _USUAL_EXPONENTS and name in survey.exponents)
     number = Sort.SIZE if may_count and is_integer else Sort.SCALAR
     usual = problem.usual.get(name) or problem.usual.get(key)
     usual = None if usual is Sort.MATRIX and not letter.istitle() else usual
     usual = None if name in _USUAL_WEIGHTS else usual
-    usual = _sort_taken_by_function(attempt, name) or usual
+    usual = taken or usual
     if key in survey.arrays or is_set_as_array(name):
         others = [] if array is Sort.MATRIX and is_set_as_array(name) else [number]
         return list(dict.fromkeys([usual if usual in _ARRAYS else array, array, *_ARRAYS[:2], *others, Sort.ROW]))
@@ -193,17 +198,17 @@ def _likely_sorts(attempt: Attempt, name: str, key: str, may_count: bool) -> lis
     elif relative and relative.sort in (*_ARRAYS, Sort.SCALAR):
         first = relative.sort
     else:
-        first = array if _looks_like_array(attempt, name, letter) else number
+        first = array if _looks_like_array(problem, name, letter) else number
     return list(dict.fromkeys([number if first is Sort.SCALAR else first, array, number, *_ARRAYS]))
 
 
-def _is_shown_as_matrix(attempt: Attempt, key: str) -> bool:
-    survey = attempt.problem.survey
+def _is_shown_as_matrix(problem: Problem, key: str) -> bool:
+    survey = problem.survey
     return key in survey.forms or not survey.words.isdisjoint(["tr", "Tr", "trace", "det", "rank", "F"])
 
 
-def _looks_like_array(attempt: Attempt, name: str, letter: str) -> bool:
-    problem, survey = attempt.problem, attempt.problem.survey
+def _looks_like_array(problem: Problem, name: str, letter: str) -> bool:
+    survey = problem.survey
     if letter == "nabla":
         return bool(survey.arrays)
     if name in _USUAL_BOUNDS and name not in survey.forms and not survey.words.isdisjoint(["‖‖", r"\nabla"]):
