@@ -239,6 +239,4 @@ def test_a_letter_under_an_accent_is_shaped_like_the_plain_one():
 
 
 def test_a_start_under_a_superscript_zero_is_no_slip():
-    (link,) = links(r"The method starts from \[ u_j^0 = \frac{2}{m} . \]")
-    with working():
-        assert LinkChecker(Options()).outcome(link).status == "open"
+    assert not any(link.is_asserted for link in links(r"The method starts from \[ u_j^0 = \frac{2}{m} . \]"))

@@ -164,11 +164,11 @@ def test_a_link_that_takes_too_much_work_is_open(monkeypatch):
 
 
 def test_a_fault_of_the_reader_costs_one_display(monkeypatch):
-    def chains_of(display):
-        return 1 / 0 if display.span.first_line == 3 else working(display)
+    def notes(chains):
+        return 1 / 0 if chains[0].signs[0].token.line == 3 else working(chains)
 
-    working = walking.chains_of
-    monkeypatch.setattr(walking, "chains_of", chains_of)
+    working = walking._notes
+    monkeypatch.setattr(walking, "_notes", notes)
     found = find_links(document_of(paper(f"{SQUARE}\n{SQUARE}")))
     assert [link.sign.line for link in found.links] == [4]
     assert "ZeroDivisionError" in found.unread[0].reason

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from itertools import count
 
 from proofcheck.core.meaning.logic import ge, gt
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import depth_of, first_of, has_matrices, has_members, index, kind_of, member
-from proofcheck.core.terms import ONE, ZERO, Term, bind, fresh, node
+from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, bind, node, subterms
 from proofcheck.language.latex.context.paper import Link, Trial
 from proofcheck.language.latex.formulas.names import without_bold
 from proofcheck.semantics.goal import Goal
@@ -29,11 +30,14 @@ _INLINE = re.compile(r"(?<!\$)\$([^$]+)\$(?!\$)|\\\((.+?)\\\)")
 def positive_scalars(goal: Goal) -> tuple[Term, ...]:
     """That each scalar of the statement is positive, and each member of a family of scalars, unless that is given."""
     found = []
+    taken = {part.data for term in (goal.statement, *goal.given) for part in subterms(term) if part.op in SYMBOLS}
     for symbol in (x for x in goal.symbols if x in goal.statement.free and has_matrices(x) and not is_size(x)):
         if kind_of(symbol).sides(symbol) != (ONE, ONE):
             continue
         if has_members(symbol):
-            position = fresh(index("i", first_of(symbol), depth_of(symbol)), goal.statement)
+            name = next(x for number in count() if (x := f"i{number or ''}") not in taken)
+            position = index(name, first_of(symbol), depth_of(symbol))
+            taken.add(name)
             found.append(node("for_all", bind(position, gt(member(symbol, position), ZERO))))
         elif gt(symbol, ZERO) not in goal.given and ge(symbol, ZERO) not in goal.given:
             found.append(gt(symbol, ZERO))

@@ -24,7 +24,7 @@ from proofcheck.language.latex.context.roles import Place
 from proofcheck.language.latex.context.selection import facts_about
 from proofcheck.language.latex.context.timed import Timed
 from proofcheck.language.latex.context.typed import Block, TypedScope
-from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Unread, chains_of
+from proofcheck.language.latex.formulas import EMPTY, Chain, Habits, Kind, Node, Unread
 from proofcheck.language.latex.model import Comment, Display, Document, Scope, ScopeKind, as_expanded
 
 _ASSUMPTIONS = ("assumption", "condition", "hypothesis", "assumptions", "setting", "axiom")
@@ -47,7 +47,7 @@ _RECALLING = (*APPEALING, "by")
 
 def find_links(document: Document) -> Paper:
     """It checks nothing, and gives the same links in the same order every time."""
-    walker = _Walker(Timed(document))
+    walker = _Walker(Timed(document), Habits(document))
     was_collecting = gc.isenabled()
     gc.disable()  # Nearly all that is made here stays, and looking through it for garbage takes a tenth of the time.
     try:
@@ -78,8 +78,8 @@ class _Surroundings:
 
 
 class _Walker:
-    def __init__(self, timed: Timed) -> None:
-        self.paper, self._memory, self._timed = Paper(), Memory(), timed
+    def __init__(self, timed: Timed, habits: Habits) -> None:
+        self.paper, self._memory, self._timed, self._habits = Paper(), Memory(), timed, habits
         self._citations = Citations(self._memory)
         self._here = _Surroundings(Frame())
         self._paragraph = Frame()
@@ -268,6 +268,7 @@ class _Walker:
         memory.prime_is_transpose |= "transpos" in clause.text and bool(PRIME_IS_TRANSPOSE.search(clause.text))
         if not (clause.formulas or OBJECTIVE.search(clause.text)):
             return
+        clause.chains = [self._timed.rewritten(self._habits.rewritten(chains)) for chains in clause.chains]
         for_all = quantified([clause])
         for fact in (fact for letters in for_all for fact in arbitrary(letters, clause.origin)):
             self._keep(fact, Cue(), clause.text)
@@ -288,7 +289,7 @@ class _Walker:
         self._last_function = describer.last_function
 
     def _inline(self, clause: Clause, mark: re.Match[str], for_all: Sequence[Node]) -> None:
-        chains = self._timed.rewritten(clause.chains[int(mark[1])])
+        chains = clause.chains[int(mark[1])]
         if not any(chain.signs for chain in chains):
             for side in (side for chain in chains for side in chain.sides):
                 self._memory.see(side)
@@ -325,7 +326,7 @@ class _Walker:
         for clause in (x for row in display.rows if row.intertext for x in clauses_of(row.intertext)):
             clause.opens_paragraph = False
             self._clause(clause)
-        chains = self._timed.rewritten(chains_of(display))
+        chains = self._timed.rewritten(self._habits.chains(display))
         if chains and chains[0].signs and chains[0].sides[0] is EMPTY:
             chains[0].sides[0] = self._last_side
         self._last_side = chains[-1].sides[-1] if chains else EMPTY
