@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from proofcheck.core.printing import text
 from proofcheck.core.signature import OPS, is_scalar, shape, sort_of
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.terms import Term, node
+from proofcheck.core.terms import Term, bind, node
 from proofcheck.language.inference.ranges import Ranges
 from proofcheck.language.inference.searching import Choices, Conflict
 from proofcheck.language.inference.solving import Solution, own_needs
@@ -20,6 +20,7 @@ from proofcheck.language.slips import LARGEST_COUNT
 
 _MOST_STEPS = 20_000
 _PRICE_OF_ANY_INTEGER = 4
+_OF_SYMMETRIC_MATRICES = frozenset(["sqrtm", "real_power", "lambda_min", "lambda_max"])
 _DEEPEST_TERM = 150
 SERIAL = "#"
 """What follows it in a symbol's name keeps it apart from others of its letter, until the final names are given."""
@@ -127,11 +128,25 @@ class Attempt(ABC):
         for left, right in own_needs(term):
             if left is not right and not self.solution.require(left, right):
                 self.misfit(lambda: self._described(term))
+        if name in _OF_SYMMETRIC_MATRICES:
+            self.presuppose("symmetric", args[0])
         requires = OPS[name].requires
         for need in requires(*args) if requires and name not in ("eye", "zeros", "ones") else ():
             if need.op == "le" and all(map(is_size, need.args)):
                 self.ranges.needs.append((need.args[0], need.args[1]))
         return term
+
+    def presuppose(self, word: str, matrix: Term) -> None:
+        """What the notation takes for granted of a letter, as `A^{1/2}` does that A is symmetric."""
+        letter = matrix.args[0] if matrix.op == "inv" else matrix
+        if letter.op not in ("var", "member") or is_scalar(letter) or self.hypothesis is not None:
+            return
+        statement = node(word, letter)
+        for symbol in sorted((x for x in letter.free if SERIAL in x.data), key=lambda x: (-len(x.free), x.data)):
+            if symbol.op != "index":
+                return
+            statement = node("for_all", bind(symbol, statement))
+        self.assumed[statement] = None
 
     def _described(self, term: Term) -> str:
         sides = [

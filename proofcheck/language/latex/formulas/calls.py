@@ -30,6 +30,7 @@ from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreada
 Taken = tuple[Term, int]
 """A term, and how many factors it takes up."""
 BETWEEN_FACTORS = (Kind.TIMES, Kind.SLASH)
+_OF_ANGLES, _USUAL_ANGLES = ("sin", "cos", "tan"), ("theta", "phi", "varphi", "psi")
 ALL, NEXT = "all that follows", "the next factor"
 
 
@@ -106,11 +107,15 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
         return first.base.parts, first, 1
     length = 1
     if len(run) > 1 and operator.base.kind is Kind.WORD:
-        options = [NEXT, ALL] if is_bracketed and not is_transposed(first) else [ALL, NEXT]
+        is_an_angle = operator.base.text in _OF_ANGLES and first.base.text in _USUAL_ANGLES
+        is_short = (is_bracketed and not is_transposed(first)) or is_an_angle
+        options = [NEXT, ALL] if is_short else [ALL, NEXT]
         is_applied = first.base.kind is Kind.LETTER and is_brackets(run[1])
+        if is_an_angle and is_applied and run[1].base.parts[0].kind is not Kind.SUM:
+            return [joined(Kind.PRODUCT, run[:2])], EMPTY, 2
         if attempt.pick(("reach", label, *options), options, "" if is_bracketed else f"the argument of {label}") == ALL:
             length = len(run)
-        elif is_applied:
+        elif is_applied and not is_an_angle:
             length = 2
     if length > 1 or not is_bracketed:
         return [joined(Kind.PRODUCT, run[:length])], EMPTY, length

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from proofcheck.core.signature import columns, is_scalar
-from proofcheck.core.symbols import index
+from proofcheck.core.symbols import index, var
 from proofcheck.core.terms import ONE, Term, bind, node
-from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
-from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.operations import product, raised
+from proofcheck.language.latex.formulas.survey import is_weight
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
 
 
@@ -57,32 +57,51 @@ def other_norm(attempt: Attempt, factor: Node) -> Term:
     order = (below.above if below.below is EMPTY else below.below) if is_space else below
     if fence.text == "‖‖" and len(fence.parts) == 1 and (order.kind is Kind.NUMBER or _is_order(attempt, order)):
         return _p_norm(attempt, attempt.value(fence.parts[0]), order, factor.above)
-    if len(fence.parts) != {"‖‖": 1, "⟨⟩": 2}.get(fence.text) or not _is_weight(below):
+    if fence.text in ("⌊⌋", "⌈⌉") and len(fence.parts) == 1 and below is EMPTY:
+        return raised(attempt, _rounded(attempt, fence), factor.above)
+    is_euclidean = _is_euclidean(attempt, below)
+    if len(fence.parts) != {"‖‖": 1, "⟨⟩": 2}.get(fence.text) or not (is_euclidean or is_weight(below)):
         raise Unreadable(Why.BEYOND, f"no operation is written as {factor.latex}")
     vectors: Sequence[Term] = [attempt.value(part) for part in fence.parts]
-    form = attempt.make("inner", vectors[0], product(attempt, [attempt.value(below), vectors[-1]]))
-    if fence.text == "⟨⟩" or below.letters.isdisjoint(attempt.problem.survey.stems):
+    if is_euclidean:
+        attempt.caveats[f"{below.latex} is taken for a Euclidean space"] = None
+        return raised(attempt, attempt.make("inner" if vectors[1:] else "fro", *vectors), factor.above)
+    weight = attempt.value(below)
+    form = attempt.make("inner", vectors[0], product(attempt, [weight, vectors[-1]]))
+    attempt.presuppose("pd", weight)
+    if fence.text == "⟨⟩" or below.letters.isdisjoint(attempt.problem.survey.uncalled):
         attempt.caveats[f"the subscript of {factor.latex} is taken for the matrix of a quadratic form"] = None
     if fence.text == "⟨⟩":
         return raised(attempt, form, factor.above)
     return form if factor.above.text == "2" else raised(attempt, attempt.make("sqrt", form), factor.above)
 
 
+def _rounded(attempt: Attempt, brackets: Node) -> Term:
+    """Of a floor or a ceiling, only its two bounds are used."""
+    value = attempt.scalar(brackets.parts[0])
+    if any(SERIAL in symbol.data for symbol in value.free) or attempt.hypothesis is not None:
+        raise Unreadable(Why.BEYOND, f"no operation is written as {brackets.latex}")
+    name = "floor" if brackets.text == "⌊⌋" else "ceiling"
+    rounded = attempt.remembered(brackets.outline, lambda: var(attempt.unique(name).replace(SERIAL, "_"), ONE, ONE))
+    attempt.spellings.setdefault(rounded.data, brackets.latex)
+    low, high = (rounded, value) if name == "floor" else (value, rounded)
+    attempt.assumed |= dict.fromkeys([node("le", low, high), node("lt", high, low + 1)])
+    attempt.caveats[f"of {brackets.latex}, only that it is within 1 of its argument is used"] = None
+    return rounded
+
+
+def _is_euclidean(attempt: Attempt, space: Node) -> bool:
+    r"""Whether it names a Hilbert space, as in `\|f\|_{\mathcal{H}}`, and the formula has no norm of another kind."""
+    head = space.factors[0] if space.factors else EMPTY
+    is_of_squares = head.base.is_letter("L", "ell") and "2" in (head.below.text, head.above.text)
+    is_hilbert = is_of_squares or head.base.is_letter("H_cal", "H_bb", "F_cal") or head.is_word("HS", "Fro", "Frob")
+    return is_hilbert and attempt.problem.survey.metrics == {space.outline}
+
+
 def _is_order(attempt: Attempt, below: Node) -> bool:
     declared = attempt.problem.declared(below.text)
     is_number = declared is not None and declared.sort in (Sort.SCALAR, Sort.SIZE) and below.text not in ("t", "k")
     return below.is_letter("p", "q") or below.kind is Kind.FRACTION or is_number
-
-
-def _is_weight(below: Node) -> bool:
-    first = (below.parts[0] if below.kind in (Kind.SUM, Kind.FENCE) and below.parts else below).factors[:1]
-    if not first or below.kind is Kind.LIST:
-        return False
-    letter = first[0].base
-    if letter.is_word(r"\nabla") or letter.kind is Kind.FENCE:
-        return True
-    is_matrix = letter.kind is Kind.LETTER and is_capital(letter.text) and not letter.text.endswith("_cal")
-    return is_matrix and not letter.is_letter("F", "L", "S", "TV")
 
 
 def _p_norm(attempt: Attempt, x: Term, written: Node, above: Node) -> Term:

@@ -21,7 +21,7 @@ from proofcheck.language.latex.formulas.names import is_capital
 from proofcheck.language.latex.formulas.notations import CALL_BRACKETS, matches, notations_for
 from proofcheck.language.latex.formulas.operations import Candidate, by_notation, like, power, quotient
 from proofcheck.language.latex.formulas.products import product_value
-from proofcheck.language.latex.formulas.survey import running_letters
+from proofcheck.language.latex.formulas.survey import is_transposed, running_letters
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined, memoised
 
 _WIDE_SUM = 24
@@ -105,6 +105,7 @@ def _tuple(attempt: Attempt, written: Node) -> Term:
         raise Unreadable(Why.BEYOND, f"{written.latex} is a set")
     first, last = written.parts[0].base, written.parts[-1].base
     are_blocks = first.kind is Kind.LETTER and is_capital(first.text) and first.text == last.text  # `[V_1, V_2]`
+    are_blocks = are_blocks or any(is_transposed(x) and x.base is written for x in attempt.problem.formula.walk())
     if len(written.parts) == 2 and Kind.NUMBER not in (first.kind, last.kind) and not are_blocks:
         raise Unreadable(Why.UNRESOLVED, f"{written.latex} may be a pair, an interval or an inner product")
     options = ["a row", "a column"]

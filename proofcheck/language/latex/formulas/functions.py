@@ -11,7 +11,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Declared, Sort
 from proofcheck.language.latex.formulas.letters import meaning_of, spelling, unfolded
-from proofcheck.language.latex.formulas.names import is_capital, name_of, stem_of
+from proofcheck.language.latex.formulas.names import is_capital, is_set_as_array, name_of, stem_of
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.survey import key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import sides_of, symbol
@@ -57,7 +57,8 @@ def _is_function_letter(attempt: Attempt, letter: str) -> bool:
     return letter in ("f", "g", "h") and any(key.rstrip("_") in (letter, "F") for key, _ in problem.survey.calls)
 
 
-def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> str:
+def role_before_brackets(attempt: Attempt, letter: Node, brackets: Node) -> str:
+    arguments = brackets.base.parts
     if is_function(attempt, letter):
         return AS_FUNCTION
     problem, name, key = attempt.problem, name_of(letter) or "", key_of(letter)
@@ -80,6 +81,8 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
     if is_no_factor:
         return AS_FUNCTION
     is_likely = key not in survey.uncalled and (is_usual_function(letter.base.text) or inside != {""})
+    is_inverted = brackets.above.kind is Kind.NEGATED and any(map(is_capital, brackets.base.letters))
+    is_likely = is_likely and not (is_inverted and inside == {""})  # As in `\sigma (A + B)^{-1}`.
     options = [AS_FUNCTION, AS_FACTOR] if is_likely else [AS_FACTOR, AS_FUNCTION]
     is_doubtful = is_likely and inside == {""} and f"{key}_prime" not in survey.stems
     return attempt.pick(
@@ -268,6 +271,8 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
         takes = [sides_of(attempt, declared.argument, declared.sides)]
     elif points and ZERO not in points:
         takes = [shape(point) for point in points]
+    elif len(points) == 1 and not _takes_arrays(attempt, key):
+        takes = [sides_of(attempt, attempt.pick(("point", key), [Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]), ())]
     else:
         takes = [some_shape(attempt, f"{key}{place}".lower(), None) for place in range(max(len(points), 1))]
     stated = declared.values if declared and is_declared else declared
@@ -284,6 +289,14 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
             return [ONE] * 4
         values = sides_of(attempt, picked, ())
     return [*values, *[size for sides in takes for size in sides]]
+
+
+def _takes_arrays(attempt: Attempt, key: str) -> bool:
+    """For a function that is first met at 0: whether it has a gradient, or an argument that looks like an array."""
+    problem, survey = attempt.problem, attempt.problem.survey
+    points = [point for function, point in survey.calls if function == key and point]
+    is_declared = any((declared := problem.declared(x)) and declared.sort is not Sort.SCALAR for x in points)
+    return key in survey.gradients or is_declared or any(x in survey.arrays or is_set_as_array(x) for x in points)
 
 
 def _likeliest_values(attempt: Attempt, letter: Node, is_of_scalar: bool) -> Sort:

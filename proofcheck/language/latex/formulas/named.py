@@ -138,7 +138,7 @@ def by_name(attempt: Attempt, factors: Sequence[Node]) -> Taken:
         return raised(attempt, part_of(attempt, whole, joined(Kind.LIST, factors[1].base.parts)), factors[1].above), 2
     if len(factors) > 1 and is_brackets(factors[1]) and not _is_a_form(attempt, letter, factor, factors[1]):
         arguments = factors[1].base.parts
-        role = functions.role_before_brackets(attempt, letter, arguments)
+        role = functions.role_before_brackets(attempt, letter, factors[1])
         if role == functions.AS_FUNCTION and operation.kind is Kind.NEGATED and functions.is_function(attempt, letter):
             raise Unreadable(Why.BEYOND, f"{factor.latex} may be an inverse function")
         if role != functions.AS_FACTOR:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from proofcheck.core.signature import shape, sort_of
 from proofcheck.core.symbols import var
-from proofcheck.core.terms import Term, node
+from proofcheck.core.terms import ZERO, Term, node
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance_marks import operator_of
 from proofcheck.language.latex.formulas.extremes import EXTREMES
@@ -85,6 +85,8 @@ def unknown_for(attempt: Attempt, written: Node, latex: str, unreadable: Unreada
         return symbol
 
     symbol = attempt.remembered(entry, new)
+    if written.base.text in ("‖‖", "||") and not points:
+        attempt.assumed[node("ge", symbol, ZERO)] = None
     return attempt.make("applied", symbol, *points) if points else symbol
 
 

@@ -35,6 +35,7 @@ def by_notation(attempt: Attempt, candidates: Sequence[Candidate], written: str)
 def _chosen(attempt: Attempt, candidates: list[tuple[Notation, list[Term]]], written: str) -> Term:
     """A spelling with a condition that holds displaces those without one."""
     special = [(own, args) for own, args in candidates if own.spelling.when and own.spelling.when(*args)]
+    special = [(own, args) for own, args in special if own.op.name != "det" or not _is_outer_product(args[0])]
     options = {
         own.op.name: args for own, args in reversed(special or [x for x in candidates if not x[0].spelling.when])
     }
@@ -43,6 +44,11 @@ def _chosen(attempt: Attempt, candidates: list[tuple[Notation, list[Term]]], wri
     names = list(dict.fromkeys(own.op.name for own, _ in special or candidates if own.op.name in options))
     name = attempt.pick(("notation", *names), names, written)
     return attempt.make(name, *options[name])
+
+
+def _is_outer_product(term: Term) -> bool:
+    """Its determinant is 0, so bars around it are a slip for those around an inner product."""
+    return term.op == "matmul" and (columns(term.args[0]) is ONE or any(map(_is_outer_product, term.args)))
 
 
 def arguments_of(attempt: Attempt, op: Op, written: Arguments, values: dict[tuple[Node, str], Term]) -> list[Term]:

@@ -23,7 +23,7 @@ from proofcheck.language.latex.formulas.extremes import extreme_value, is_extrem
 from proofcheck.language.latex.formulas.indexed import cardinality, over_index, runs_over_index
 from proofcheck.language.latex.formulas.knowledge import sides_of
 from proofcheck.language.latex.formulas.named import SPECIAL_LETTERS, by_letter, by_name
-from proofcheck.language.latex.formulas.names import name_of, spelled, stem_of
+from proofcheck.language.latex.formulas.names import is_capital, name_of, spelled, stem_of
 from proofcheck.language.latex.formulas.notations import (
     CALL_BRACKETS,
     notations_for,
@@ -205,10 +205,19 @@ def _single(attempt: Attempt, factor: Node) -> Term:
     if is_barred and (count := cardinality(attempt, factor.base.parts[0])):
         return raised(attempt, count, factor.above)
     found = notations_headed_by(factor)
+    if is_barred:
+        found = [x for x in found if x[0].op.name not in _ruled_out(attempt, factor.base.parts[0])]
     if not found:
         return elementary.other_norm(attempt, factor)
     outline = f"{factor.base.text[:1]}·{factor.base.text[1:]}" if factor.base.text else "a root"
     return raised(attempt, by_notation(attempt, [(own, args) for own, args, _ in found], outline), found[0][2])
+
+
+def _ruled_out(attempt: Attempt, inside: Node) -> list[str]:
+    """What single bars around this do not mean. A determinant needs a capital, and nobody writes a norm in two ways."""
+    words = survey_of(attempt.problem.formula).words if not attempt.unfolding else set()
+    has_matrix = inside.kind is Kind.GRID or any(map(is_capital, inside.letters))
+    return [*["det"] * (not has_matrix), *["fro"] * ("‖‖" in words)]
 
 
 def _is_a_name(word: Node, after: Node) -> bool:

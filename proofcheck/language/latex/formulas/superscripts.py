@@ -19,7 +19,7 @@ from proofcheck.language.latex.formulas.names import (
 )
 from proofcheck.language.latex.formulas.notations import is_transpose
 from proofcheck.language.latex.formulas.respelling import as_position
-from proofcheck.language.latex.formulas.survey import is_arithmetic, key_of
+from proofcheck.language.latex.formulas.survey import is_arithmetic, is_brackets, key_of
 from proofcheck.language.latex.formulas.symbols import IDENTITIES, USUAL_SIZES
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, scripted
 
@@ -113,6 +113,11 @@ def _is_a_label(attempt: Attempt, letter: Node, exponent: Node) -> bool:
     is_likely = (not is_capital(stem) and _is_array(attempt, letter)) or (
         exponent.base.kind is Kind.LETTER
         and (_is_array(attempt, exponent) or key_of(exponent) in dict(problem.survey.calls))
+    )
+    is_likely = is_likely or (
+        len(exponent.factors) == 2
+        and is_brackets(exponent.parts[1])
+        and all(map(name_of, exponent.parts[1].base.parts))
     )
     options = [AS_NAME, "a power"] if is_likely else ["a power", AS_NAME]
     return attempt.pick(("label", stem), options, price=2) == AS_NAME

@@ -92,6 +92,8 @@ class Survey:
     """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
     """The outline of each named set that an index runs through, and an empty text for any other range."""
+    metrics: set[str] = field(default_factory=set)
+    """The outlines of the subscripts of its norms and inner products."""
     barred: set[str] = field(default_factory=set)
     """The outline of all that stands between single bars, as a set does that is counted."""
     averages: set[str] = field(default_factory=set)
@@ -145,6 +147,18 @@ def is_brackets(factor: Node) -> bool:
 def is_point_of(function: Node, after: Node) -> bool:
     r"""Whether the brackets hold its argument. Those in `\nabla f^T (x - y)` are a factor."""
     return is_brackets(after) and not (is_transposed(function) and after.base.parts[0].kind is Kind.SUM)
+
+
+def is_weight(below: Node) -> bool:
+    """Whether the subscript of a norm is the matrix of a quadratic form."""
+    first = (below.parts[0] if below.kind in (Kind.SUM, Kind.FENCE) and below.parts else below).factors[:1]
+    if not first or below.kind is Kind.LIST:
+        return False
+    letter = first[0].base
+    if letter.is_word(r"\nabla") or letter.kind is Kind.FENCE:
+        return True
+    is_matrix = letter.kind is Kind.LETTER and is_capital(letter.text) and not letter.text.endswith("_cal")
+    return is_matrix and not letter.is_letter("F", "L", "S", "TV")
 
 
 def is_bracketed_index(factor: Node) -> bool:
@@ -306,6 +320,8 @@ class _Surveyor:
                 own = Want.ANYTHING
             elif is_all_scalars or (after is not EMPTY and factor.kind is Kind.FRACTION):
                 own = Want.SCALAR
+            elif after is EMPTY and place and factor.base.text in _USUAL_SHARES and factor.below is EMPTY:
+                own = Want.ANYTHING
             elif after is EMPTY:
                 own = want if want is Want.ARRAY or len(factors) == 1 else Want.ANYTHING
             else:
@@ -352,8 +368,8 @@ class _Surveyor:
         if base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum()):
             self._letter(factor, exponent, want, after)
         elif base.kind is not Kind.WORD:
-            if base.text == "‖‖" and factor.below.text in ("F", "op"):
-                found.words.add("F")
+            if base.text in ("‖‖", "⟨⟩"):
+                self._metric(factor.below)
             is_entry = base.text in ("()", "[]") and factor.below is not EMPTY and is_arithmetic(factor.below)
             found.entries |= {x for x in factor.below.letters if is_entry and len(x) == 1 and x.islower()}
             self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
@@ -364,6 +380,18 @@ class _Surveyor:
             found.gradients.add(key_of(after))
             found.points |= _with_step_above(factor.below.items)
             self.visit(factor.below, Want.ANYTHING)
+
+    def _metric(self, below: Node) -> None:
+        """The subscript of a norm or an inner product."""
+        found = self._found
+        found.metrics.add(below.outline)
+        if below.text in ("F", "op"):
+            found.words.add("F")
+        elif is_weight(below):
+            weights = survey_of(below)
+            found.positions |= weights.positions
+            found.subscripts |= weights.subscripts
+            found.arrays.update(filter(is_capital, weights.stems))
 
     def _steps(self, below: Node) -> None:
         """The subscript of an expectation or a filtration."""

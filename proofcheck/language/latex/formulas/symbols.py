@@ -135,7 +135,8 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
     advised = problem.advice.get(name) or problem.advice.get(key)
     options = [advised, *[sort for sort in sorts if sort is not advised]] if advised in sorts and advised else sorts
     attempt.guessed[name] = sort = attempt.pick(("sort", name), options, price=firmness(problem, name, key, sorts[0]))
-    is_shown_as_array = key in survey.arrays or key in survey.forms or is_set_as_array(name) or name in problem.usual
+    is_shown_as_array = key in survey.arrays or key in survey.forms or is_set_as_array(name)
+    is_shown_as_array |= name in problem.usual and (len(letter := name.split("_")[0]) == 1 or letter.istitle())
     if sorts[0] in _ARRAYS and sort not in _ARRAYS and is_shown_as_array:
         attempt.flattened.append(name)
     may_be_time = name == "t" and sort is Sort.SCALAR and name in survey.exponents
