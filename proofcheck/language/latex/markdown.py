@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -57,6 +57,9 @@ class MarkdownFeed:
 
     def words(self) -> Token | None:
         return None
+
+    def characters(self, special: Container[str]) -> list[Token]:
+        return []
 
     def _translated(self) -> Iterator[Token]:
         """Code is masked, and then mathematics, so that no line of a formula is taken for a list or a heading."""

@@ -14,7 +14,9 @@ from proofcheck.language.latex.model import Display, Tokens
 _OPERATORS = {"+", "-", "/", *tex.TIMES, *tex.INFIXES}
 _PUNCTUATION = (",", ";", ".")
 _OPERANDS = (Class.LETTER, Class.NUMBER, Class.WORD)
+_WITHIN_A_PIECE = {"^", "_", "'", *_OPERATORS, *tex.FRACTIONS, *tex.ACCENTS}
 _ROW_BREAK = "\\\\"
+_SEPARATING, _SEPARATING_MARKS = (Class.GAP, Class.TEXT, Class.ARROW), {*_PUNCTUATION, *tex.QUANTIFIERS}
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
 
 
@@ -64,21 +66,18 @@ def _pieces(found: Sequence[Lexeme]) -> Iterator[_Piece]:
     brackets = groups = 0
     for place, lexeme in enumerate(found):
         kind, text = lexeme[:2]
-        if kind in _OPERANDS and piece.lexemes:
+        if (kind in _OPERANDS or text in _WITHIN_A_PIECE and kind is Class.MARK) and piece.lexemes:
             piece.lexemes.append(lexeme)
             continue
         following = found[place + 1] if place + 1 < len(found) else lexeme
-        is_layout = not groups and _is_mark(lexeme, "&", _ROW_BREAK)
+        mark = text if kind is Class.MARK else ""
+        is_layout = not groups and mark in ("&", _ROW_BREAK)
         if is_layout:
             row, cell = (row, cell + 1) if text == "&" else (row + 1, 0)
             if following.kind is Class.SIGN:
                 brackets = 0  # A bracket that was never closed costs its own side alone.
         is_decimal_point = text == "." and following.kind is Class.NUMBER and found[place - 1].kind is Class.NUMBER
-        separates = (
-            is_layout
-            or kind in (Class.GAP, Class.TEXT, Class.ARROW)
-            or (_is_mark(lexeme, *_PUNCTUATION, *tex.QUANTIFIERS) and not is_decimal_point)
-        )
+        separates = is_layout or kind in _SEPARATING or (mark in _SEPARATING_MARKS and not is_decimal_point)
         if brackets or groups or not separates:
             if kind is Class.SIGN and not (brackets or groups):
                 piece.signs[len(piece.lexemes)] = cell
@@ -87,8 +86,7 @@ def _pieces(found: Sequence[Lexeme]) -> Iterator[_Piece]:
             if not is_layout:
                 piece.lexemes.append(lexeme)
             brackets = max(brackets + (kind is Class.OPEN) - (kind is Class.CLOSE), 0)
-            opens, closes = kind is Class.BEGIN or _is_mark(lexeme, "{"), kind is Class.END or _is_mark(lexeme, "}")
-            groups = max(groups + opens - closes, 0)
+            groups = max(groups + (kind is Class.BEGIN or mark == "{") - (kind is Class.END or mark == "}"), 0)
             continue
         if text == "&" and (following.kind is Class.SIGN or len(piece.lexemes) - 1 in piece.signs):
             continue
@@ -120,12 +118,14 @@ class _Draft:
 
     def extend(self, piece: _Piece) -> None:
         self.last_row = piece.row
-        for place, lexeme in enumerate(piece.lexemes):
-            if place in piece.signs:
-                self.chain.signs.append(Sign(lexeme.text, lexeme.tokens[0], piece.row, lexeme.note))
-                self.sides.append([])
-            else:
-                self.sides[-1].append(lexeme)
+        start = 0
+        for place in piece.signs:
+            sign = piece.lexemes[place]
+            self.chain.signs.append(Sign(sign.text, sign.tokens[0], piece.row, sign.note))
+            self.sides[-1] += piece.lexemes[start:place]
+            self.sides.append([])
+            start = place + 1
+        self.sides[-1] += piece.lexemes[start:]
 
     @property
     def wants_operand(self) -> bool:

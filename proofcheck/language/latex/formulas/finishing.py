@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count
 
 import proofcheck
@@ -65,6 +66,8 @@ class Finisher:
         of_constants = [size for size in sides if size not in in_shapes] if len(counted) == 1 else []
         self._done |= {size: node("dim", data=counted[0]) for size in of_constants}
         sides = [size for size in sides if size not in self._done]
+        if not free:
+            return
         taken = {self._wanted(name) for name in self._plain | attempt.spellings.keys()}
         names = iter(spare) if len(sides) == len(spare) else size_names(len(sides), taken - set(spare), spare)
         self._done |= {size: node("dim", data=name) for size, name in zip(sides, names, strict=False)}
@@ -81,8 +84,7 @@ class Finisher:
     def _wanted(self, name: str) -> str:
         name = name.partition(SERIAL)[0]
         plain = without_bold(name)
-        name = re.sub(r"\W", "", name if plain in self._plain else plain).rstrip("_") or "x"
-        return f"{name}_" if name in _RESERVED else name if name.isidentifier() else "v"
+        return _valid(name if plain in self._plain else plain)
 
     def name(self, written: str, owner: object, is_collection: bool = False) -> str:
         """One for each owner, and no two alike."""
@@ -109,9 +111,10 @@ class Finisher:
         if term is OUTCOME:
             return term
         if term.op not in SYMBOLS:
-            args = [self(arg) for arg in term.args]
-            sorts = OPS[term.op].takes.split()
-            if "size" in sorts:
+            done = self._done
+            args = [done[arg] if arg in done else self(arg) for arg in term.args]
+            if "size" in OPS[term.op].takes:
+                sorts = OPS[term.op].takes.split()
                 args = [canonical(arg) if sort == "size" else arg for arg, sort in zip(args, sorts, strict=False)]
             return term.with_args(*args)
         if term.op == "widths":
@@ -123,8 +126,14 @@ class Finisher:
         else:
             op = "family" if attempt.ranges.is_family(term) else term.op
             sides = [self(arg) if arg.op == "widths" else canonical(self(arg)) for arg in term.args]
-        owner = self._names_key(node(op, *sides, data=_without_first_serial(term)))
+        owner = op, _without_first_serial(term), tuple(sides)
         return node(op, *sides, data=self.name(term.data, owner, term.data.partition(SERIAL)[0].endswith("_")))
+
+
+@lru_cache(maxsize=1024)
+def _valid(name: str) -> str:
+    name = re.sub(r"\W", "", name).rstrip("_") or "x"
+    return f"{name}_" if name in _RESERVED else name if name.isidentifier() else "v"
 
 
 def _without_first_serial(symbol: Term) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import string
+from collections.abc import Callable
 from enum import auto
+from functools import partial
 from typing import NamedTuple
 
 from proofcheck.language.latex.formulas import vocabulary as tex
@@ -39,6 +41,7 @@ class Lexeme(NamedTuple):
     """For a sign, what is set over it."""
 
 
+_new_lexeme: Callable[[tuple[Class, str, Tokens, Tokens]], Lexeme] = partial(tuple.__new__, Lexeme)
 _MARKS = {*"{}_^'+-/,;.&", "\\\\", r"\sqrt", r"\over", r"\choose", r"\substack"}
 _MARKS |= {*tex.ACCENTS, *tex.INFIXES, *tex.TIMES, *tex.FRACTIONS, *tex.BRACES, *tex.QUANTIFIERS, *tex.STACKS}
 _MARKS |= tex.BINOMIALS
@@ -54,6 +57,8 @@ for _kind, _table in (
     _PLAIN |= {spelling: (_kind, usual) for spelling, usual in _table.items()}
 _PLAIN |= {gap: (Class.GAP, gap) for gap in tex.GAPS} | {r"\cr": (Class.MARK, "\\\\")}
 
+_BY_ITSELF = {text: _PLAIN[text] for text in (*"+-()[],&}", r"\top", r"\|", r"\frac", r"\le", r"\leq", r"\cdot")}
+"""The commonest of those whose meaning rests on nothing beside them."""
 _TWO_SIGNS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", ("=", "="): "="}
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
 _BY_DEFINITION = re.compile(r"def|^\\cdot$|^\.$|\\Delta|\\triangle|\\vartriangle")
@@ -64,6 +69,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _PRONOUNCEABLE = re.compile(r"(?=.*[aeiou])(?!abc)[A-Za-z][a-z]{4,}")
 _INDICES = re.compile(r"i?j?k?l?m?n?s?t?")
 _SPLIT_WORDS = {("V_bb", "ar"): "Var", ("C_bb", "ov"): "Cov", ("V_bf", "ar"): "Var", ("P_bb", "r"): "Pr"}
+_OF_LETTERS = ("bf", "cal", "bb")
 _DEEPEST_FONTS = 40
 _NO_DELIMITER = "."
 
@@ -96,7 +102,10 @@ class _Lexer:
     def read(self, place: int, stop: int, font: str, depth: int) -> None:
         while place < stop:
             text = self._texts[place]
-            if text in tex.IGNORED:
+            if text in _BY_ITSELF:
+                kind, usual = _BY_ITSELF[text]
+                place = self._add(kind, usual, place, place + 1)
+            elif text in tex.IGNORED:
                 place += 1
             elif text in tex.GREEK or (len(text) == 1 and text.isalpha()):
                 place = self._letter(place, stop, font)
@@ -108,7 +117,7 @@ class _Lexer:
                 place = self._single(place, stop)
 
     def _add(self, kind: Class, text: str, start: int, stop: int) -> int:
-        self.found.append(Lexeme(kind, text, self._tokens[start:stop]))
+        self.found.append(_new_lexeme((kind, text, self._tokens[start:stop], ())))
         return stop
 
     def _argument(self, place: int, stop: int) -> tuple[int, int, int]:
@@ -193,7 +202,10 @@ class _Lexer:
         self.read(start, end, font, depth)
         inside = self.found[first + 1 :]
         is_script = first > 0 and self.found[first - 1].text in ("_", "^")
-        is_no_operand = all(x.kind in _NEVER_GROUPED or x.text in _OPERATORS for x in inside) and len(inside) <= 1
+        if len(inside) == 1 and inside[0].kind is Class.LETTER:
+            del self.found[first:]
+            return self._add(Class.LETTER, inside[0].text, place, after)
+        is_no_operand = len(inside) <= 1 and all(x.kind in _NEVER_GROUPED or x.text in _OPERATORS for x in inside)
         if is_script and self.found[-1].text == "'" and self.found[first - 1].text == "^":
             self._make_primes(first)
         elif not is_script and (is_no_operand or (len(inside) > 1 and self._is_stray_group(first))):
@@ -222,6 +234,9 @@ class _Lexer:
         return (is_across or Class.SIGN in (kinds[0], kinds[-1])) and not self._is_argument(first)
 
     def _in_font(self, place: int, start: int, end: int, after: int, font: str, depth: int) -> int:
+        letter = self._texts[start] if end == start + 1 else ""
+        if font in _OF_LETTERS and (letter in _LATIN or letter in tex.GREEK) and not self._follows_script_mark():
+            return self._add(Class.LETTER, f"{tex.GREEK.get(letter, letter)}_{font}", place, after)
         written = "".join([text for text in self._texts[start:end] if text not in tex.IGNORED])
         if self._texts[place] == r"\operatorname":  # As in `\operatorname{\mathbb{C}ov}`.
             written = "".join([text for text in self._texts[start:end] if text not in _NOT_PRINTED])
@@ -256,9 +271,8 @@ class _Lexer:
             return self._add(Class.WORD, "".join(filter(str.isalnum, words)), place, after)
         if f"{words} ".startswith(("is ", "has ", "are ")):
             return self._add(Class.SIGN, words.rstrip(".,"), place, after)
-        if self.found and (whole := _SPLIT_WORDS.get((self._last_letter(), words))):
-            braces = [self.found.pop() for _ in range(len("{V}"))]
-            self.found.append(Lexeme(Class.WORD, whole, braces[-1].tokens + self._tokens[place:after]))
+        if self.found and (whole := _SPLIT_WORDS.get((self.found[-1].text, words))):
+            self.found[-1] = Lexeme(Class.WORD, whole, self.found[-1].tokens + self._tokens[place:after])
             return after
         if words.startswith("-"):  # As in `L\text{-smooth}`.
             return self._add(Class.WORD, words, place, after)
@@ -270,11 +284,6 @@ class _Lexer:
         if _NAME.fullmatch(words) and (words.lower() not in tex.JOINING_WORDS or self._is_in_script()):
             return self._add(Class.LETTER if len(words) == 1 else Class.WORD, words, place, after)
         return self._add(Class.TEXT, words.lower(), place, after)
-
-    def _last_letter(self) -> str:
-        """If one in a font of its own is the last thing read."""
-        texts = [lexeme.text for lexeme in self.found[-3:]]
-        return texts[1] if texts[::2] == ["{", "}"] else ""
 
     def _is_in_script(self) -> bool:
         marks = [lexeme.text for lexeme in self.found[-2:]]

@@ -25,6 +25,9 @@ _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|.")
 _SOURCE = Source("<notation>", "")
 _READ_BY_HAND = ("norm_p", "indicator", "kl", "normal_density")
 """Their templates would take in more than they mean, or less than papers write."""
+_LIKELY: dict[tuple[Kind, str, str], list[Notation]] = {}
+"""By a head's kind, text and subscript: the few notations that may fit, of the many for a norm."""
+_MOST_HEADS = 1000
 CALL_BRACKETS = ("()", "[]", "{}")
 
 
@@ -108,13 +111,15 @@ def _pattern(template: str) -> Node:
 @memoised
 def notations_headed_by(head: Node) -> list[tuple[Notation, Arguments, Node]]:
     """Those whose head it is, each with the arguments in its scripts and the superscript that is left over."""
-    return [(own, *match) for own in notations_for(head) if (match := _match_head(own.head, head))]
+    outline = head.base.kind, head.base.text, head.below.outline
+    if outline not in _LIKELY and len(_LIKELY) < _MOST_HEADS:
+        _LIKELY[outline] = [own for own in notations_for(head) if matches(own.head.below, head.below, {})]
+    likely = _LIKELY.get(outline) or notations_for(head)
+    return [(own, *match) for own in likely if (match := _match_head(own.head, head))]
 
 
 def _match_head(pattern: Node, head: Node) -> tuple[Arguments, Node] | None:
     """The arguments, and the superscript that is left to apply to the result, as in a squared norm."""
-    if (pattern.below is EMPTY) != (head.below is EMPTY) and pattern.base.kind is not Kind.PLACE:
-        return None  # This is the quick way out for most of the many norms.
     left_over = head.above if pattern.above is EMPTY else EMPTY
     found: Arguments = {}
     bare = scripted(head.base, head.below, EMPTY) if left_over is not EMPTY else head

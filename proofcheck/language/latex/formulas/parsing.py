@@ -39,6 +39,8 @@ _AND_IN_A_SCRIPT = ("and", "s.t.", "s.t", "with")
 def parsed(lexemes: Sequence[Lexeme]) -> Node:
     """An expression or a statement. What does not parse is one node of the kind `UNREAD`."""
     lexemes = [lexeme for lexeme in lexemes if lexeme.kind is not Class.GAP]
+    if len(lexemes) == 1 and lexemes[0].kind in _ATOMS:
+        return Node(_ATOMS[lexemes[0].kind], lexemes[0].text, (), lexemes[0].tokens)
     try:
         return _Parser(lexemes, pairs_bars=True).whole()
     except Unreadable as first:
@@ -127,7 +129,9 @@ class _Parser(Cursor):
         start, factors = self._place, self._factors()
         while True:
             place = self._place
-            if self._next[:2] in _BETWEEN_FACTORS:
+            if self._next.kind is Class.LETTER:
+                factors += self._factors()
+            elif self._next[:2] in _BETWEEN_FACTORS:
                 mark = self._take().text
                 factors.append(self._node(Kind.SLASH if mark == "/" else Kind.TIMES, mark, [], place))
                 place = self._place
@@ -149,6 +153,8 @@ class _Parser(Cursor):
                     letter, brackets = factors[-2:]
                     parts = (letter, brackets.base.parts[0], brackets.above)
                     factors[-2:] = [Node(Kind.SCRIPTED, "", parts, letter.tokens + brackets.tokens)]
+            elif len(factors) == 1 and factors[0].base.kind is not Kind.WORD:
+                return factors[0]
             else:
                 return self._several(Kind.PRODUCT, with_named_gradients(with_real_times(factors)), start)
 
@@ -166,6 +172,9 @@ class _Parser(Cursor):
 
     def _factors(self) -> list[Node]:
         r"""One factor, or those in braces. Braces are not seen in print, so `\mathbf{AB}^T` is `A B^T`."""
+        if self._next.kind is Class.LETTER and self._lexemes[self._place + 1].text not in _SCRIPT_MARKS:
+            letter = self._take()
+            return [Node(Kind.LETTER, letter.text, (), letter.tokens)]
         start, is_group = self._place, self._sees("{")
         node = self._number() if self._next.kind is Class.NUMBER else self._atom()
         before: list[Node] = []

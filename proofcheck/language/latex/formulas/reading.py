@@ -80,12 +80,13 @@ def _without_culprits(formula: Node, known: Known, sort: str, most: int) -> list
 def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[str]) -> list[Reading] | Unread:
     left_out: dict[Node, Unread] = {}
     while True:
-        problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))
-        attempts: dict[Choices, _Reader] = {}
-        found = _search(problem, partial(_attempt, problem, sort, attempts))
+        kept = replace(known, given=[x for x in known.given if x not in left_out]) if left_out else known
+        problem = Problem(formula, kept)
+        culprits: dict[Conflict, Node | None] = {}
+        found = _search(problem, partial(_attempt, problem, sort, culprits))
         if isinstance(found, Fit):
             break
-        culprit = attempts[found.choices].hypothesis
+        culprit = culprits.get(found.conflict)
         if culprit is None or culprit not in known.given:
             return _misfit(problem, sort, found, left_out)
         left_out[culprit] = Unread(Why.MISFIT, _reason(found.conflict))
@@ -93,7 +94,7 @@ def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[s
             later = known.given[known.given.index(culprit) + 1 :]
             left_out |= dict.fromkeys(later, Unread(Why.MISFIT, "too many hypotheses before it do not fit"))
     readings: dict[tuple[Term, tuple[Term, ...]], Reading] = {}
-    for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), most):
+    for fit in islice(every_fit(partial(_attempt, problem, sort, {}), found), most):
         reading = fit.result.reading(left_out, caveats)
         readings.setdefault((reading.goal.statement, reading.goal.given), reading)
     return list(readings.values())
@@ -101,9 +102,18 @@ def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[s
 
 def _search(problem: Problem, attempt: Callable[[Choices], _Reader]) -> Fit[_Reader] | Failure:
     """With the first guesses; then with advice on all sorts at once; then by changing one guess after another."""
-    found = first_fit(attempt, {}, most=1)
-    if isinstance(found, Fit) or found.is_exhaustive:
-        return found
+    first = Choices({})
+    try:
+        return Fit(attempt(first), first)
+    except Conflict as conflict:
+        failed = conflict.with_traceback(None)
+
+    def without_repeating(choices: Choices) -> _Reader:
+        if choices.settled:
+            return attempt(choices)
+        vars(choices).update(vars(first))
+        raise failed
+
     problem.advice = advice_for(problem)
     if problem.advice:
         with suppress(Unreadable):
@@ -111,27 +121,22 @@ def _search(problem: Problem, attempt: Callable[[Choices], _Reader]) -> Fit[_Rea
             if isinstance(advised, Fit) and not advised.result.flattened:
                 return advised
         problem.advice = {}
-    return first_fit(attempt, {})
+    return first_fit(without_repeating, {})
 
 
-def _attempt(problem: Problem, sort: str, attempts: dict[Choices, _Reader], choices: Choices) -> _Reader:
-    if not choices.settled:
-        return attempts.setdefault(choices, _Reader(problem, choices)).run(sort)
-    return _other_attempt(problem, sort, choices, attempts)
-
-
-def _other_attempt(
-    problem: Problem, sort: str, choices: Choices, attempts: dict[Choices, _Reader] | None = None
-) -> _Reader:
-    """What only an unlikely choice makes unreadable is a conflict of that choice."""
+def _attempt(problem: Problem, sort: str, culprits: dict[Conflict, Node | None], choices: Choices) -> _Reader:
+    """`culprits` gets the hypothesis in which it has a conflict. What only an unlikely choice makes unreadable is one."""
     reader = _Reader(problem, choices)
-    if attempts is not None:
-        attempts[choices] = reader
     try:
         return reader.run(sort)
+    except Conflict as conflict:
+        culprits[conflict] = reader.hypothesis
+        raise
     except Unreadable as unreadable:
-        reason = unreadable.with_traceback(None)
-    raise _Stuck(reason)
+        if not choices.settled:
+            raise
+        stuck = _Stuck(unreadable.with_traceback(None))
+    raise stuck
 
 
 class _Stuck(Conflict):

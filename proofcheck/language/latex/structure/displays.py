@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import Display, Formula, Prose, Row, Token, Tokens, Words
@@ -19,15 +19,17 @@ _TEXT = frozenset(texts_of(r"\text\textrm\textnormal\textit\textbf\textsf\texttt
 _SKIP = re.compile(r"-?[0-9. ]*(pt|mm|cm|em|ex|in|\\[a-z]+)")
 _LEFT_OUT = frozenset([PARAGRAPH, *texts_of(r"\relax\begingroup\endgroup")])
 _SIGNS = frozenset(texts_of(r"=<>\le\leq\ge\geq\preceq\succeq"))
-_LAYOUT = (" ", "&", "\\quad", "\\qquad", "\\,", "\\;")
 _LONGEST_OPTION = 16
 _BRACES = {"{": 1, "}": -1}
 
 
 def tidied(tokens: Sequence[Token], keeps_spaces: bool = False) -> Tokens:
     """Without Unicode, comments, and spaces outside text."""
-    if not "".join([token.text for token in tokens]).isascii():
+    texts = [token.text for token in tokens]
+    if not (whole := "".join(texts)).isascii():
         tokens = without_unicode(tokens)
+    elif not keeps_spaces and COMMENT not in whole and _TEXT.isdisjoint(texts) and _LEFT_OUT.isdisjoint(texts):
+        return tuple([token for token in tokens if token.text != " "])
     kept: list[Token] = []
     text_depth = 0
     for token in tokens:
@@ -67,14 +69,6 @@ def _unbraced(tokens: Sequence[Token]) -> Sequence[Token]:
     return whole[1:-1] if all(depths[:-1]) and not depths[-1] else tokens
 
 
-def _drop_repeated_sign(above: list[Token], below: Sequence[Token]) -> None:
-    """Some authors end a row with the sign that starts the next."""
-    last = next((token for token in reversed(above) if token.text not in _LAYOUT), None)
-    first = next((token for token in below if token.text not in _LAYOUT), None)
-    if last and first and last.text == first.text and last.text in _SIGNS | {"\\times", "\\cdot"}:
-        above[:] = [token for token in above if token is not last]
-
-
 @dataclass
 class _Draft:
     tokens: list[Token] = field(default_factory=list)
@@ -98,7 +92,9 @@ class RowReader:
         self._kept_open = self._open_delimiters = 0
 
     def rows(self, environment: str, numbering: Numbering) -> tuple[Row, ...]:
-        while token := self._stream.next():
+        waiting = self._stream.level.waiting
+        while waiting:
+            token = waiting.pop()
             if len(token.text) == 1 and token.text not in _BRACES:
                 self._drafts[-1].tokens.append(token)
             else:
@@ -195,8 +191,6 @@ class RowReader:
             last = drafts.pop()
             drafts[-1].labels += last.labels
             drafts[-1].tag = drafts[-1].tag or last.tag
-        for above, below in pairwise(drafts):
-            _drop_repeated_sign(above.tokens, below.tokens)
         shared = _Draft()
         for draft in drafts:
             shared.labels += draft.labels

@@ -26,6 +26,9 @@ def enclosed(expander: Expander, opening: Token, closing: str) -> Enclosed:
     problem, depth = "", 0
     with expander.formula():
         while True:
+            level = stream.level
+            if not level.waiting and level.feed:
+                tokens += level.feed.characters(expander.meanings)
             try:
                 token = expander.next()
             except Broken as broken:

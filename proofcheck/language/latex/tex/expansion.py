@@ -51,7 +51,8 @@ class Expander:
         """The next token that is no macro. Raises Broken, and can then go on."""
         stream, meanings = self.stream, self.meanings
         while True:
-            token = stream.next()
+            waiting = stream.level.waiting
+            token = waiting.pop() if waiting else stream.next()
             if token is None:
                 if not stream.close_file():
                     return None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import partial
 from typing import Protocol
 
 from proofcheck.language.latex.model import Source, Token
@@ -32,7 +33,10 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _BY_ITSELF = frozenset(string.digits + string.ascii_letters + string.punctuation) - {"\\", "%"}
+_CHARACTERS = re.compile(r"(?:[-+=<>^_()\[\]|/,.;:&'a-zA-Z0-9]|[ ](?!\s))+")
 _WORDS = re.compile(r"[^\\%{}$~&\n]+")
+new_token: Callable[[tuple[str, Source, int, int, int]], Token] = partial(tuple.__new__, Token)
+"""Twice as quick as the constructor."""
 
 
 class Feed(Protocol):
@@ -42,6 +46,9 @@ class Feed(Protocol):
 
     def words(self) -> Token | None:
         """The plain text that comes next on this line, as one token. It saves the time of a token for each letter."""
+
+    def characters(self, special: Container[str]) -> list[Token]:
+        """The same in a formula, with a token for each. There are none if one of them is special."""
 
 
 class Lexer:
@@ -83,11 +90,17 @@ class Lexer:
         self._position = found.end()
         return self._token(found[0], self._line, *found.span())
 
+    def characters(self, special: Container[str]) -> list[Token]:
+        found = _CHARACTERS.match(self._text, self._position)
+        if found is None or any(map(special.__contains__, found[0])):
+            return []
+        self._position = found.end()
+        _, source, line, first, _ = self._token("", self._line, found.start(), 0)
+        return [new_token((text, source, line, start, start + 1)) for start, text in enumerate(found[0], first)]
+
     def _token(self, text: str, line: int, start: int, end: int) -> Token:
-        source = self._source
-        return Token(
-            text, source, source.lines[line - 1] if source.lines else line, self._start + start, self._start + end
-        )
+        source, offset = self._source, self._start
+        return new_token((text, source, source.lines[line - 1] if source.lines else line, offset + start, offset + end))
 
     def _skip(self, environment: str) -> bool:
         """To the end of a verbatim environment, or of the file if it has none."""
@@ -110,7 +123,7 @@ def texts_of(latex: str) -> tuple[str, ...]:
 def placed(texts: Sequence[str], place: Token) -> list[Token]:
     """Tokens that stand where `place` does."""
     _, source, line, start, end = place
-    return [Token(text, source, line, start, end) for text in texts]
+    return [new_token((text, source, line, start, end)) for text in texts]
 
 
 def joined(tokens: Sequence[Token] | None) -> str:

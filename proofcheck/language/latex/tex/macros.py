@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from proofcheck.language.latex.limits import Broken
 from proofcheck.language.latex.model import Token
-from proofcheck.language.latex.tex.lexing import placed
+from proofcheck.language.latex.tex.lexing import new_token, placed
 from proofcheck.language.latex.tex.stream import Stream
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
@@ -71,7 +71,7 @@ class Macro:
         tokens: list[Token] = []
         for part in self.body:
             if isinstance(part, str):
-                tokens.append(Token(part, source, line, start, end))
+                tokens.append(new_token((part, source, line, start, end)))
             elif part < len(arguments):
                 argument = arguments[part]
                 tokens += argument if isinstance(argument, list) else placed(argument, call)
@@ -82,7 +82,7 @@ class Macro:
 def whole_call(stream: Stream, call: Token) -> Token:
     """The call, stretched over the arguments that it has just taken."""
     last = stream.last
-    return call._replace(end=last.end) if last and last.source is call.source and last.end > call.end else call
+    return new_token((*call[:4], last.end)) if last and last.source is call.source and last.end > call.end else call
 
 
 def body_of(tokens: Sequence[Token], first: int = 0) -> Body:
