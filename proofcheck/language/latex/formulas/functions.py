@@ -11,7 +11,7 @@ from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Declared, Sort
 from proofcheck.language.latex.formulas.letters import meaning_of, spelling, unfolded
-from proofcheck.language.latex.formulas.names import is_capital, name_of, stem_of
+from proofcheck.language.latex.formulas.names import is_capital, is_set_as_array, name_of, stem_of
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
 from proofcheck.language.latex.formulas.survey import key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import sides_of, symbol
@@ -57,7 +57,8 @@ def _is_function_letter(attempt: Attempt, letter: str) -> bool:
     return letter in ("f", "g", "h") and any(key.rstrip("_") in (letter, "F") for key, _ in problem.survey.calls)
 
 
-def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Node]) -> str:
+def role_before_brackets(attempt: Attempt, letter: Node, brackets: Node) -> str:
+    arguments = brackets.base.parts
     if is_function(attempt, letter):
         return AS_FUNCTION
     problem, name, key = attempt.problem, name_of(letter) or "", key_of(letter)
@@ -79,14 +80,18 @@ def role_before_brackets(attempt: Attempt, letter: Node, arguments: Sequence[Nod
         raise Unreadable(Why.UNRESOLVED, reason, problem.by_name[name].definition)
     if is_no_factor:
         return AS_FUNCTION
-    base = letter.base.text
-    is_likely = base.split("_")[0] in _USUAL_FUNCTIONS or base.endswith("_cal") or base == "sigma"
-    is_likely = key not in survey.uncalled and (is_likely or inside != {""})
+    is_likely = key not in survey.uncalled and (is_usual_function(letter.base.text) or inside != {""})
+    is_inverted = brackets.above.kind is Kind.NEGATED and any(map(is_capital, brackets.base.letters))
+    is_likely = is_likely and not (is_inverted and inside == {""})  # As in `\sigma (A + B)^{-1}`.
     options = [AS_FUNCTION, AS_FACTOR] if is_likely else [AS_FACTOR, AS_FUNCTION]
     is_doubtful = is_likely and inside == {""} and f"{key}_prime" not in survey.stems
     return attempt.pick(
         ("brackets", key), options, f"{spelling(letter)} before brackets" if is_doubtful else "", price=3
     )
+
+
+def is_usual_function(name: str) -> bool:
+    return name.split("_")[0] in _USUAL_FUNCTIONS or name.endswith("_cal") or name == "sigma"
 
 
 def _is_next_time(argument: Node) -> bool:
@@ -266,13 +271,16 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
         takes = [sides_of(attempt, declared.argument, declared.sides)]
     elif points and ZERO not in points:
         takes = [shape(point) for point in points]
+    elif len(points) == 1 and not _takes_arrays(attempt, key):
+        takes = [sides_of(attempt, attempt.pick(("point", key), [Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]), ())]
     else:
         takes = [some_shape(attempt, f"{key}{place}".lower(), None) for place in range(max(len(points), 1))]
     stated = declared.values if declared and is_declared else declared
     if stated:
         values = sides_of(attempt, stated.sort, stated.sides)
     else:
-        first = _likeliest_values(attempt, letter, is_of_scalar=takes == [(ONE, ONE)])
+        advised = attempt.problem.advice.get(f"{name_of(letter)}()") or attempt.problem.advice.get(f"{key}()")
+        first = advised or _likeliest_values(attempt, letter, is_of_scalar=takes == [(ONE, ONE)])
         options: list[Sort | str] = list(dict.fromkeys([first, Sort.SCALAR, Sort.VECTOR, Sort.MATRIX]))
         if len(takes) == 1 and takes != [(ONE, ONE)]:
             options.insert(0 if base == "sigma" else 1 if base in _ACTIVATIONS else len(options), _ENTRYWISE)
@@ -281,6 +289,14 @@ def _signature(attempt: Attempt, letter: Node, declared: Declared | None, points
             return [ONE] * 4
         values = sides_of(attempt, picked, ())
     return [*values, *[size for sides in takes for size in sides]]
+
+
+def _takes_arrays(attempt: Attempt, key: str) -> bool:
+    """For a function that is first met at 0: whether it has a gradient, or an argument that looks like an array."""
+    problem, survey = attempt.problem, attempt.problem.survey
+    points = [point for function, point in survey.calls if function == key and point]
+    is_declared = any((declared := problem.declared(x)) and declared.sort is not Sort.SCALAR for x in points)
+    return key in survey.gradients or is_declared or any(x in survey.arrays or is_set_as_array(x) for x in points)
 
 
 def _likeliest_values(attempt: Attempt, letter: Node, is_of_scalar: bool) -> Sort:

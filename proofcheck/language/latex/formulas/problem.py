@@ -67,9 +67,9 @@ def _head_and_parameters(left: Node) -> tuple[Node, tuple[str, ...]] | None:
 def positions_of(letter: Node) -> list[Node]:
     """What may number it: `i` and `j` in `A_{ij}`, `k + 1` in `x^{(k+1)}`."""
     below = letter.below
-    is_run_together = below.kind is Kind.PRODUCT and len(below.parts) == 2 and below.parts[0].kind is Kind.LETTER
+    is_run_together = below.kind is Kind.PRODUCT and len(below.parts) <= 3 and below.parts[0].kind is Kind.LETTER
     iterate = iterate_in(split_superscript(letter.above)[1])
-    return [*(below.parts if is_run_together else below.items), *([iterate] if iterate else [])]
+    return [*(below.parts if is_run_together else below.items), *(iterate.items if iterate else ())]
 
 
 def _meaning(definition: Definition) -> Meaning | None:
@@ -93,6 +93,8 @@ class Problem:
     def __init__(self, formula: Node, known: Known) -> None:
         self.formula, self.known = formula, known
         self.given = list(known.given)
+        self.advice: Mapping[str, Sort] = {}
+        """Sorts to try before the first guesses."""
         meanings = _reachable([formula, *self.given], known.definitions)
         # A paper that spells out a projection or a proximal map means the usual one.
         meanings = [x for x in meanings if not (x.parameters and optimisation_in(x.definition.right))]
@@ -114,7 +116,9 @@ class Problem:
 
     def _forget_misdeclared(self) -> None:
         """A letter that counts here is not the vector or the function that it is elsewhere."""
-        counting = self.survey.stepped.union(self.survey.bound & USUAL_INDICES, self.survey.sizes)
+        survey = self.survey
+        counting = survey.stepped.union((survey.bound | survey.subscripts) & USUAL_INDICES, survey.sizes)
+        counting -= survey.subscripts & (survey.arrays | dict(survey.calls).keys()) - survey.stepped - survey.bound
         declared = self.known.declared
         if wrong := {name for name in counting & declared.keys() if declared[name].sort not in _NUMBERS}:
             self.known = replace(self.known, declared={x: declared[x] for x in declared if x not in wrong})

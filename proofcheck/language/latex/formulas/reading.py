@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -13,6 +14,7 @@ from proofcheck.core.terms import Rejected, Term, bind, node
 from proofcheck.language.inference.forms import without_unknowns
 from proofcheck.language.inference.ranges import OutOfRange
 from proofcheck.language.inference.searching import Choices, Conflict, Failure, Fit, every_fit, first_fit
+from proofcheck.language.latex.formulas.advice import advice_for
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.expressions import expression_value
 from proofcheck.language.latex.formulas.finishing import Finisher
@@ -32,6 +34,7 @@ from proofcheck.semantics.goal import Goal
 
 MOST_READINGS = 6
 _MOST_HYPOTHESES_LEFT_OUT = _MOST_CULPRITS = 4
+_MOST_ADVISED_ATTEMPTS = 5
 _NEVER_READ = frozenset([r"\int", "lim"])
 """The commonest reasons for no reading, which it takes no search to find."""
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
@@ -77,12 +80,13 @@ def _without_culprits(formula: Node, known: Known, sort: str, most: int) -> list
 def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[str]) -> list[Reading] | Unread:
     left_out: dict[Node, Unread] = {}
     while True:
-        problem = Problem(formula, replace(known, given=[x for x in known.given if x not in left_out]))
-        attempts: dict[Choices, _Reader] = {}
-        found = first_fit(partial(_attempt, problem, sort, attempts), {})
+        kept = replace(known, given=[x for x in known.given if x not in left_out]) if left_out else known
+        problem = Problem(formula, kept)
+        culprits: dict[Conflict, Node | None] = {}
+        found = _search(problem, partial(_attempt, problem, sort, culprits))
         if isinstance(found, Fit):
             break
-        culprit = attempts[found.choices].hypothesis
+        culprit = culprits.get(found.conflict)
         if culprit is None or culprit not in known.given:
             return _misfit(problem, sort, found, left_out)
         left_out[culprit] = Unread(Why.MISFIT, _reason(found.conflict))
@@ -90,30 +94,49 @@ def _readings(formula: Node, known: Known, sort: str, most: int, caveats: list[s
             later = known.given[known.given.index(culprit) + 1 :]
             left_out |= dict.fromkeys(later, Unread(Why.MISFIT, "too many hypotheses before it do not fit"))
     readings: dict[tuple[Term, tuple[Term, ...]], Reading] = {}
-    for fit in islice(every_fit(partial(_other_attempt, problem, sort), found), most):
+    for fit in islice(every_fit(partial(_attempt, problem, sort, {}), found), most):
         reading = fit.result.reading(left_out, caveats)
         readings.setdefault((reading.goal.statement, reading.goal.given), reading)
     return list(readings.values())
 
 
-def _attempt(problem: Problem, sort: str, attempts: dict[Choices, _Reader], choices: Choices) -> _Reader:
-    if not choices.settled:
-        return attempts.setdefault(choices, _Reader(problem, choices)).run(sort)
-    return _other_attempt(problem, sort, choices, attempts)
+def _search(problem: Problem, attempt: Callable[[Choices], _Reader]) -> Fit[_Reader] | Failure:
+    """With the first guesses; then with advice on all sorts at once; then by changing one guess after another."""
+    first = Choices({})
+    try:
+        return Fit(attempt(first), first)
+    except Conflict as conflict:
+        failed = conflict.with_traceback(None)
+
+    def without_repeating(choices: Choices) -> _Reader:
+        if choices.settled:
+            return attempt(choices)
+        vars(choices).update(vars(first))
+        raise failed
+
+    problem.advice = advice_for(problem)
+    if problem.advice:
+        with suppress(Unreadable):
+            advised = first_fit(attempt, {}, most=_MOST_ADVISED_ATTEMPTS)
+            if isinstance(advised, Fit) and not advised.result.flattened:
+                return advised
+        problem.advice = {}
+    return first_fit(without_repeating, {})
 
 
-def _other_attempt(
-    problem: Problem, sort: str, choices: Choices, attempts: dict[Choices, _Reader] | None = None
-) -> _Reader:
-    """What only an unlikely choice makes unreadable is a conflict of that choice."""
+def _attempt(problem: Problem, sort: str, culprits: dict[Conflict, Node | None], choices: Choices) -> _Reader:
+    """`culprits` gets the hypothesis in which it has a conflict. What only an unlikely choice makes unreadable is one."""
     reader = _Reader(problem, choices)
-    if attempts is not None:
-        attempts[choices] = reader
     try:
         return reader.run(sort)
+    except Conflict as conflict:
+        culprits[conflict] = reader.hypothesis
+        raise
     except Unreadable as unreadable:
-        reason = unreadable.with_traceback(None)
-    raise _Stuck(reason)
+        if not choices.settled:
+            raise
+        stuck = _Stuck(unreadable.with_traceback(None))
+    raise stuck
 
 
 class _Stuck(Conflict):

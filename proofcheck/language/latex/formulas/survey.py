@@ -17,8 +17,10 @@ from proofcheck.language.latex.formulas.names import (
     name_of,
     split_superscript,
     stem_of,
+    without_transpose,
 )
 from proofcheck.language.latex.formulas.notations import is_transpose, notations_for
+from proofcheck.language.latex.formulas.selections import Selection, selection_of
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, is_step_from, memoised
 from proofcheck.language.latex.formulas.vocabulary import WHOLE_SIDE
 from proofcheck.language.latex.quick import Enumeration
@@ -29,6 +31,7 @@ USUAL_INDICES = frozenset(["i", "j", "k", "l", "ell", "s", "t", "tau"])
 REMAINDERS = ("O", "O_cal", "o")
 INEQUALITIES = {"<": "lt", ">": "gt", r"\le": "le", r"\ge": "ge"}
 _OF_MATRICES = frozenset(["tr", "trace", "det", "rank", "diag", "vec"])
+_EXTREMES = ("min", "max")
 _STEPS = USUAL_INDICES | {"n"}
 _USUAL_DRAWS = ("xi", "zeta", "omega")
 _USUAL_SHARES = frozenset(["alpha", "beta", "gamma", "delta", "epsilon", "eta", "lam", "rho"])
@@ -89,6 +92,10 @@ class Survey:
     """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
     """The outline of each named set that an index runs through, and an empty text for any other range."""
+    metrics: set[str] = field(default_factory=set)
+    """The outlines of the subscripts of its norms and inner products."""
+    barred: set[str] = field(default_factory=set)
+    """The outline of all that stands between single bars, as a set does that is counted."""
     averages: set[str] = field(default_factory=set)
     """Its operators of probability."""
     drawn: set[str] = field(default_factory=set)
@@ -119,17 +126,39 @@ def is_arithmetic(script: Node) -> bool:
 
 @memoised
 def key_of(letter: Node) -> str:
-    is_numbered = (letter.below is not EMPTY and is_arithmetic(letter.below)) or iterate_in(letter.above)
+    if letter.below.text in _EXTREMES:
+        return f"{stem_of(letter)}_{letter.below.text}"
+    is_numbered = letter.below is not EMPTY and is_arithmetic(letter.below)
+    is_numbered = is_numbered or bool(iterate_in(without_transpose(letter.above)))
     return f"{stem_of(letter)}_" if is_numbered else stem_of(letter) or ""
 
 
 @memoised
 def is_transposed(factor: Node) -> bool:
-    return factor.above is not EMPTY and is_transpose(split_superscript(factor.above)[1])
+    if factor.above is EMPTY:
+        return False
+    return is_transpose(split_superscript(factor.above)[1]) or without_transpose(factor.above) is not factor.above
 
 
 def is_brackets(factor: Node) -> bool:
     return factor.base.kind is Kind.FENCE and factor.base.text == "()"
+
+
+def is_point_of(function: Node, after: Node) -> bool:
+    r"""Whether the brackets hold its argument. Those in `\nabla f^T (x - y)` are a factor."""
+    return is_brackets(after) and not (is_transposed(function) and after.base.parts[0].kind is Kind.SUM)
+
+
+def is_weight(below: Node) -> bool:
+    """Whether the subscript of a norm is the matrix of a quadratic form."""
+    first = (below.parts[0] if below.kind in (Kind.SUM, Kind.FENCE) and below.parts else below).factors[:1]
+    if not first or below.kind is Kind.LIST:
+        return False
+    letter = first[0].base
+    if letter.is_word(r"\nabla") or letter.kind is Kind.FENCE:
+        return True
+    is_matrix = letter.kind is Kind.LETTER and is_capital(letter.text) and not letter.text.endswith("_cal")
+    return is_matrix and not letter.is_letter("F", "L", "S", "TV")
 
 
 def is_bracketed_index(factor: Node) -> bool:
@@ -158,6 +187,8 @@ def is_over_values(operator: Node) -> bool:
 
 def running_letters(operator: Node) -> list[str]:
     below = operator.below
+    if selection := selection_of(operator):
+        return [*selection.letters, *[point.text for point in selection.points]]
     if below.kind is Kind.CONNECTIVE:
         return [item.text for link in below.parts[:-1] for item in link.parts[1].items]
     items = [item.parts[0] if item.kind is Kind.RELATION else item for item in below.items]
@@ -228,6 +259,8 @@ class _Surveyor:
                 self.visit(found[1], Want.ANYTHING)
             case Kind.FENCE:
                 self._found.words.add(node.text)
+                if node.text == "||":
+                    self._found.barred.add(node.parts[0].outline)
                 self._all(node.parts, {"‖‖": Want.ARRAY, "⟨⟩": Want.ARRAY, "||": Want.ANYTHING}.get(node.text, want))
             case Kind.FRACTION:
                 is_derivative = node.parts[1].factors[0].base.text in (r"\partial", "d") and node.parts[1].parts
@@ -287,6 +320,8 @@ class _Surveyor:
                 own = Want.ANYTHING
             elif is_all_scalars or (after is not EMPTY and factor.kind is Kind.FRACTION):
                 own = Want.SCALAR
+            elif after is EMPTY and place and factor.base.text in _USUAL_SHARES and factor.below is EMPTY:
+                own = Want.ANYTHING
             elif after is EMPTY:
                 own = want if want is Want.ARRAY or len(factors) == 1 else Want.ANYTHING
             else:
@@ -315,7 +350,7 @@ class _Surveyor:
         if base.kind is Kind.WORD and base.text in OVER_AN_INDEX and not is_over_values(factor):
             self._range(factor)
             return
-        exponent = split_superscript(factor.above)[1]
+        exponent = without_transpose(split_superscript(factor.above)[1])
         if exponent is not EMPTY and not is_transpose(exponent) and not iterate_in(exponent):
             if is_arithmetic(exponent):
                 found.exponents |= exponent.letters - {"t"} if base.is_letter("e") else exponent.letters
@@ -333,8 +368,8 @@ class _Surveyor:
         if base.kind is Kind.LETTER or (base.kind is Kind.WORD and base.text.isalnum()):
             self._letter(factor, exponent, want, after)
         elif base.kind is not Kind.WORD:
-            if base.text == "‖‖" and factor.below.text in ("F", "op"):
-                found.words.add("F")
+            if base.text in ("‖‖", "⟨⟩"):
+                self._metric(factor.below)
             is_entry = base.text in ("()", "[]") and factor.below is not EMPTY and is_arithmetic(factor.below)
             found.entries |= {x for x in factor.below.letters if is_entry and len(x) == 1 and x.islower()}
             self.visit(base, Want.ANYTHING if factor.below is not EMPTY else want)
@@ -345,6 +380,18 @@ class _Surveyor:
             found.gradients.add(key_of(after))
             found.points |= _with_step_above(factor.below.items)
             self.visit(factor.below, Want.ANYTHING)
+
+    def _metric(self, below: Node) -> None:
+        """The subscript of a norm or an inner product."""
+        found = self._found
+        found.metrics.add(below.outline)
+        if below.text in ("F", "op"):
+            found.words.add("F")
+        elif is_weight(below):
+            weights = survey_of(below)
+            found.positions |= weights.positions
+            found.subscripts |= weights.subscripts
+            found.arrays.update(filter(is_capital, weights.stems))
 
     def _steps(self, below: Node) -> None:
         """The subscript of an expectation or a filtration."""
@@ -399,6 +446,9 @@ class _Surveyor:
 
     def _range(self, operator: Node) -> None:
         below = operator.below
+        if selection := selection_of(operator):
+            self._selection(selection)
+            return
         running = set(running_letters(operator))
         for item in below.items:
             if item.kind is Kind.RELATION and item.parts[1].is_letter(*USUAL_INDICES) and item.text != "=":
@@ -409,9 +459,18 @@ class _Surveyor:
         self._found.sizes |= (_counts_in(below) | _counts_in(operator.above)) - running - set(map(name_of, sets))
         self._found.ranges.add(sets[0].outline if sets else "")
 
+    def _selection(self, selection: Selection) -> None:
+        found = self._found
+        found.bound.update(selection.letters)
+        found.sizes.update(*map(_counts_in, selection.ends))
+        found.ranges.update(home.outline for home, _ in selection.homes)
+        if selection.conditions or selection.ends != (EMPTY, EMPTY) or not all(x for _, x in selection.homes):
+            found.ranges.add("")
+        self._all(selection.conditions, Want.ANYTHING)
+
 
 def _counts_in(end: Node) -> frozenset[str]:
-    """`n_A` is one size, and A is none."""
-    if end.below.letters and end.below.letters.isdisjoint(USUAL_INDICES) and (name := name_of(end)):
+    """`n_A` and `T_1` are one size each, and A is none."""
+    if end.kind is Kind.SCRIPTED and end.base.kind is Kind.LETTER and (name := name_of(end)):
         return frozenset([name])
     return frozenset().union(*map(_counts_in, end.parts)) if end.parts else end.letters

@@ -49,11 +49,13 @@ ACCENTS = _spellings(
 )
 
 IGNORED = _commands(
-    """, ; : ! > / thinspace medspace thickspace enspace negthinspace space displaystyle textstyle scriptstyle
+    """, ; : ! > / thinspace medspace thickspace enspace enskip negthinspace negmedspace negthickspace space
+    displaystyle textstyle scriptstyle
     scriptscriptstyle limits nolimits mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct
     qedhere qed nonumber notag allowbreak displaybreak nobreak relax strut mathstrut hfill hline smash small
     footnotesize scriptsize tiny normalsize large protect mathclap mathllap mathrlap lefteqn shoveleft shoveright
-    MoveEqLeft boldmath unboldmath normalfont xspace noindent centering huge Large LARGE"""
+    hfil newline linebreak nobreakspace MoveEqLeft
+    boldmath unboldmath normalfont xspace noindent centering huge Large LARGE"""
 ) | {"\\ ", "\\\n", " ", "~", "\n", "$"}
 GAPS = _commands("quad qquad")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
@@ -150,6 +152,9 @@ WORDS_TYPED_AS_LETTERS = _words(
     "rank sign prox proj dist loss Loss risk Risk cost Cost bias Bias gap Gap err Err Reg MSE"
 )
 """These are words wherever they stand, and so is any longer run of letters that can be pronounced."""
+
+OF_SETS = _words("span range ran im image dom domain supp support conv cone aff int relint ri cl epi spec ker bd")
+"""The words whose values are sets, so that no function can stand for them."""
 
 CONDITION_WORDS = ("for", "if", "when", "whenever", "provided", "given", "as long as", "assuming", "unless")
 OTHERWISE = _words("otherwise else o.w o.w. o/w elsewhere")
