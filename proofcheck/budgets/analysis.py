@@ -46,6 +46,8 @@ class Minima:
     VALLEY_ORDERS = (4, 8)
     LINE_ORDERS = (4, 8, 16)
     """Of the series on a valley's floor, the cheapest first. A floor of one dimension affords more."""
+    WORK_ON_A_FLOOR = 60_000
+    """For one such series. Each of Newton's steps lengthens its coefficients."""
     LINES = 24
     MIXED_LINES = 8
     """In a wider valley: so many basis vectors, as many sums of two, and so many sums of all."""

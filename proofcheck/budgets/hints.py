@@ -8,7 +8,7 @@ class Hints:
     """For each kind of mend, about half a second: the verdict is known already."""
     WORK_ON_A_SECOND_HINT = 10_000
     """For a hypothesis, once an edit has undone a slip."""
-    FULL_CHECKS = 5
+    FULL_CHECKS, WORK_OF_A_FULL_CHECK = 5, 200_000
     """For an edit, and again for a hypothesis. Each may cost as much as a true claim that is not proved."""
     EDITS = 400
     """Plain ones. A long statement has thousands."""

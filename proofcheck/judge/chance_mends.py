@@ -16,7 +16,7 @@ from proofcheck.judge.malformations import misshapen
 from proofcheck.judge.proving import Task
 from proofcheck.judge.ranked_mends import RankedMender
 from proofcheck.judge.step_mends import Step
-from proofcheck.numbers.meter import OutOfWork, at_most, within
+from proofcheck.numbers.meter import unless_dear, within
 from proofcheck.search.mends import chance, edits
 from proofcheck.search.mends.worth import Loss, Mend
 from proofcheck.semantics.goal import Goal, needs_models
@@ -106,8 +106,4 @@ class ChanceMender(RankedMender):
 
 def _soon(question: Callable[[], bool]) -> bool:
     """No, if it takes long. Hypotheses that are hard to meet mostly contradict each other."""
-    try:
-        with at_most(ChanceHints.WORK_OF_A_SURVEY):
-            return question()
-    except OutOfWork:
-        return False
+    return bool(unless_dear(ChanceHints.WORK_OF_A_SURVEY, question))

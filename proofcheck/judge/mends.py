@@ -14,7 +14,7 @@ from proofcheck.judge.examination import Examination
 from proofcheck.judge.malformations import misshapen
 from proofcheck.judge.ranked_mends import RankedMender
 from proofcheck.judge.step_mends import Step
-from proofcheck.numbers.meter import METER, within
+from proofcheck.numbers.meter import METER, unless_dear, within
 from proofcheck.search.evidence.findings import Findings
 from proofcheck.search.hunt import Hunt
 from proofcheck.search.mends import assumptions, edits, slips, worth
@@ -223,7 +223,8 @@ class Mender(RankedMender):
             return None
         self._full_checks_left -= 1
         examination = Examination(goal, self.options, self.failed.key, self.failed.draw, shrink=False)
-        passed, findings = examination.result().passed, examination.findings
+        result = unless_dear(Hints.WORK_OF_A_FULL_CHECK * self.effort, examination.result)
+        passed, findings = result is not None and result.passed, examination.findings
         if findings.counterexample is not None:
             self._counterexamples.append(findings.counterexample.to_json())
         return findings if passed and not findings.lacking and _leaves_freedom(findings) else None

@@ -25,7 +25,7 @@ _GUESSED_BITS = 30
 
 
 def by_newton(symmetric: fmpq_mat) -> list[tuple[Any, int]] | None:
-    """The spectrum, falling, by Newton's method from floats; None unless all but zeros are seen distinct and irrational.
+    """The spectrum, falling, by Newton's method; None unless all but its zeros are seen to be distinct and irrational.
 
     A polynomial of degree n has a root within n |p(x) / p'(x)| of any x, so n disjoint such balls hold one each.
     """
@@ -68,7 +68,7 @@ def simple_eigenvectors(symmetric: fmpq_mat, eigenvalues: list[arb]) -> list[arb
     factors = [arb_poly.from_roots(eigenvalues[:k] + eigenvalues[k + 1 :]).coeffs() for k in range(size)]
     vectors = []
     for vector in (arb_mat(factors) * arb_mat(size, size, powers)).tolist():
-        square = sum(map(mul, vector, vector))
+        square: arb = sum(map(mul, vector, vector), arb(0))
         if square.rel_accuracy_bits() < ctx.prec - _SPARE_BITS - size:
             return None
         # As elsewhere, the largest entry is positive.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from threading import local
 from typing import TypeVar
@@ -23,6 +23,12 @@ METER = _Meter()
 T = TypeVar("T")
 
 
+def spend(work: int) -> None:
+    METER.work += work
+    if METER.work > METER.limit:
+        raise OutOfWork
+
+
 @contextmanager
 def at_most(budget: int) -> Iterator[None]:
     """Within this, the evaluator raises OutOfWork once that much work is done."""
@@ -31,6 +37,18 @@ def at_most(budget: int) -> Iterator[None]:
         yield
     finally:
         METER.limit = outer
+
+
+def unless_dear(budget: int, compute: Callable[[], T]) -> T | None:
+    """The answer, or None if it takes more work than that. The budgets around this one still hold."""
+    outer = METER.limit
+    try:
+        with at_most(budget):
+            return compute()
+    except OutOfWork:
+        if METER.work > outer:
+            raise
+        return None
 
 
 def within(budget: int, items: Iterable[T]) -> Iterator[T]:

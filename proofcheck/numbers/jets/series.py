@@ -15,6 +15,7 @@ from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from proofcheck.numbers.certified import Certified
 from proofcheck.numbers.forms import Polynomial
+from proofcheck.numbers.meter import spend
 from proofcheck.numbers.system import NARROW, NOT_NEGATIVE, WIDE, Unable
 from proofcheck.numbers.values import Array
 
@@ -27,6 +28,7 @@ _SERIES_ORDER = 10
 _PLAIN_PRODUCT, _LARGEST_PRODUCT = 2_000, 3_000_000
 # Powers of irrational indeterminates never merge, so such products go on growing.
 _LARGEST_IRRATIONAL_PRODUCT = 100_000
+_PAIRS_PER_UNIT_OF_WORK = 50
 _NOT_SMOOTH = "a series at a kink or at the edge of its domain"
 
 
@@ -98,7 +100,11 @@ class Ring:
     def product(self, left: Any, right: Any) -> Any:
         if len(left) * len(right) > (_LARGEST_IRRATIONAL_PRODUCT if self._irrationals else _LARGEST_PRODUCT):
             raise Unable("so long a series")
-        return left * right
+        product = left * right
+        if len(product) > 1:
+            words = 1 + product.coefficient(0).height_bits() // 64
+            spend(len(left) * len(right) * words // _PAIRS_PER_UNIT_OF_WORK)
+        return product
 
     def terms(self, value: Any) -> Polynomial:
         """The coefficients of a jet or a constant, as far as they are right; each is rational or a ball."""
@@ -231,7 +237,7 @@ class Jet:
             return Jet(ring, ring.product(left, right), degree, error)
         ring.localise()
         if len(left) * len(right) <= _PLAIN_PRODUCT:
-            total = ring.truncated(left * right, order)
+            total = ring.truncated(ring.product(left, right), order)
         else:
             total = below = ring.context.constant(0)
             for grade in range(order + 1):

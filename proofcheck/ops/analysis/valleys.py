@@ -18,6 +18,7 @@ from proofcheck.core.terms import Term
 from proofcheck.numbers.certified import midpoint
 from proofcheck.numbers.forms import Polynomial, inverse, null_space, quadratic_form, rises_from_zero, rounded, zeros
 from proofcheck.numbers.jets.series import Ring
+from proofcheck.numbers.meter import unless_dear
 from proofcheck.numbers.system import Unable, objects, product_that_may_raise
 from proofcheck.numbers.values import Array
 from proofcheck.ops.analysis.curves import Curve
@@ -110,7 +111,8 @@ class Valley:
 
     def follow(self, sign: int, directions: Array, order: int) -> tuple[bool, Iterator[Curve]] | None:
         """Whether the sign times the function is shown to rise on the whole floor, and curves on which it may fall."""
-        series = self.space.in_ring(partial(self._floor, directions), len(directions), order)
+        expand = partial(self.space.in_ring, partial(self._floor, directions), len(directions), order)
+        series = unless_dear(Minima.WORK_ON_A_FLOOR, expand)
         if series is None:
             return None
         function, *coordinates = series.entries

@@ -50,7 +50,7 @@ class Habits:
 
     def chains(self, display: Display) -> list[Chain]:
         """In place of `chains_of(display)`."""
-        return self.rewritten(self._parsed.pop(display, None) or chains_of(display))
+        return self.rewritten(self._parsed.pop(display, []) or chains_of(display))
 
     def rewritten(self, chains: Sequence[Chain]) -> list[Chain]:
         if not self._has_any:

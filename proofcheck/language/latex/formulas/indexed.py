@@ -62,7 +62,8 @@ def _over_selection(attempt: Attempt, selection: Selection, has_pairs: bool, bod
     low, high = (None if end is EMPTY else _end(attempt, end) for end in selection.ends)
     homes = selection.homes
     if len(homes) == 1 and _is_the_only_range(attempt, homes[0][0]) and not (has_pairs and len(selection.letters) > 1):
-        homes, high = (), _count(attempt, homes[0][0]) if homes[0][0].outline in attempt.problem.survey.barred else None
+        whole, homes = homes[0][0], ()
+        high = _count(attempt, whole) if whole.outline in attempt.problem.survey.barred else None
     values: dict[str, Term] = {}
     for letter in selection.letters or [_OF_POINTS]:
         with attempt.binding(values):

@@ -171,9 +171,9 @@ def _is_an_argument(attempt: Attempt, letter: Node, brackets: Node) -> bool:
     r"""As in `\hat{\mathbb{E}}[XY]` and `H[p]`. A lone letter needs no brackets to be a factor."""
     if brackets.base.text not in ("[]", "{}") or attempt.problem.is_known(name_of(letter) or ""):
         return False
-    is_lone = brackets.base.parts[:1] and brackets.base.parts[0].kind is Kind.LETTER and brackets.below is EMPTY
-    is_lone = is_lone and brackets.base.tokens and not is_bracketed_index(brackets)
-    return letter.base.text.startswith("E_") or bool(is_lone and is_capital(letter.base.text))
+    is_lone = bool(brackets.base.parts) and brackets.base.parts[0].kind is Kind.LETTER and brackets.below is EMPTY
+    is_lone = is_lone and bool(brackets.base.tokens) and not is_bracketed_index(brackets)
+    return letter.base.text.startswith("E_") or (is_lone and is_capital(letter.base.text))
 
 
 def _is_a_form(attempt: Attempt, letter: Node, factor: Node, brackets: Node) -> bool:

@@ -125,7 +125,7 @@ def _search(problem: Problem, attempt: Callable[[Choices], _Reader]) -> Fit[_Rea
 
 
 def _attempt(problem: Problem, sort: str, culprits: dict[Conflict, Node | None], choices: Choices) -> _Reader:
-    """`culprits` gets the hypothesis in which it has a conflict. What only an unlikely choice makes unreadable is one."""
+    """`culprits` gets the hypothesis that has a conflict. What only an unlikely choice makes unreadable is one."""
     reader = _Reader(problem, choices)
     try:
         return reader.run(sort)

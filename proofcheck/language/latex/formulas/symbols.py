@@ -118,8 +118,8 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         return Sort.SIZE, ()
     survey = problem.survey
     if declared and declared.sort in _ARRAYS and problem.is_used_as_number(name):
-        options = ["another use of the letter", "as declared"]
-        if attempt.pick(("declared", name), options) == options[0]:
+        uses = ["another use of the letter", "as declared"]
+        if attempt.pick(("declared", name), uses) == uses[0]:
             attempt.caveats[f"{name} is declared as a vector or a matrix, and is used as a number"] = None
             return Sort.SCALAR, ()
     if declared:
