@@ -8,38 +8,15 @@ from typing import Any
 
 __version__ = "0.3.0"
 
-_HOMES = {
-    "language.symbols": "Chain Family Index Matrix Scalar Sequence Vector dims",
-    "language.functions": """Max Mean Min Product Sum adjugate block col columns commutation constant cos det
-        diag diagonal diff eigenvalue exp expm eye fro grad hadamard hessian inner inv jacobian kron lambda_max
-        lambda_min
-        left_singular log logm logsumexp lyapunov maximum minimum norm null ones operation perp pi pinv polar rank relu
-        row rows sigma sigma_max sigma_min sigmoid sign sin softmax spectral_radius sqrt sqrtm tanh trace unit unvec
-        vec zeros""",
-    "language.unknowns": """ConvexSet Function concave convex function_of lipschitz minimizer prox smooth
-        strongly_convex subgradient""",
-    "language.chance": """Cov Expect Prob Var distribution entropy erf erfc gaussian iid independent indicator kl
-        normal_cdf normal_density rademacher""",
-    "language.factors": "cholesky eigh qr svd tril triu",
-    "language.extrema": "Inf O Sup",
-    "language.statements": "Steps full_rank iff implies invertible orthogonal pd psd symmetric",
-    "language.quantifiers": "critical exists for_all global_minimum local_maximum local_minimum rip saddle",
-    "language.conversion": "from_latex from_sympy to_sympy",
-    "networks.classification": "BadNetwork classify",
-    "language.python.claims": "Claim",
-    "language.citations": "lemma",
-    "language.slips": "Slip",
-    "judge.checking": "check",
-}
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = sorted(_HOME_OF)
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
+    home_of = import_module("proofcheck.homes").HOME_OF
+    if name == "__all__":
+        return sorted(home_of)
+    if name not in home_of:
         raise AttributeError(f"module 'proofcheck' has no attribute {name!r}")
-    return getattr(import_module(f"proofcheck.{_HOME_OF[name]}"), name)
+    return getattr(import_module(f"proofcheck.{home_of[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return list(__getattr__("__all__"))

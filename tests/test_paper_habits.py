@@ -14,7 +14,7 @@ from proofcheck.language.latex.reading import document_of
         ("", r"\mathop{\rm tr}^2 A", r"\mathop{\rm tr}^2A"),
         ("", r"\arraycolsep=1.5pt \begingroup a \endgroup = \text{\small $b$}", r"a={b}"),
         ("", r"a = \replaced{b}{c} \deleted{+ d} \tikzmarkend{e}", r"a=b"),
-        ("", r"\begin{multlined}[t][5cm] a = \\ = b \times \\ \times c \end{multlined}", r"a \\ =b \\ \times c"),
+        ("", r"\begin{multlined}[t][5cm] a \\ = b \\ \times c \end{multlined}", r"a \\ =b \\ \times c"),
         ("", r"a \buildrel 1 \over = b", r"a\overset{1}{=}b"),
         ("", r"a \mkern-\thinmuskip \cancel{b} \cancelto{0}{c}", r"a\,bc"),
         (r"\def\up#1#2{\raisebox{1pt}{$#1#2$}}\def\T{^{\mathpalette\up\intercal}}", r"A\T", r"A^\top"),

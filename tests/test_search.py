@@ -123,11 +123,12 @@ def test_effort_multiplies_the_search():
     assert more > 2 * plain
 
 
-NEEDLE = t**3 + t != Fraction(123457, 1000003) ** 3 + Fraction(123457, 1000003)
+POINT = Fraction(123456789012345678901234567, 1000000000000000000000000007)
+NEEDLE = t**3 + t != POINT**3 + POINT
 
 
 def test_a_stored_counterexample_is_tried_first_and_checked_again():
-    stored = {"sizes": {}, "values": {"t": [["123457/1000003"]]}}
+    stored = {"sizes": {}, "values": {"t": [[str(POINT)]]}}
     assert hunted(NEEDLE).verdict != "refuted"
     assert hunted(NEEDLE, replay=(stored,)).verdict == "refuted"
     assert hunted(t**2 >= 0, replay=(stored, {"sizes": {"n": 9}, "values": {"t": [["1", "x"]]}})).verdict == "tested"

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from proofcheck.core.certificates import decode, replay, spelled_out
+from proofcheck.core.certificates import decode, replay
 from proofcheck.core.lowering import Sequent
+from proofcheck.core.spelling_out import spelled_out
 from proofcheck.core.terms import Term, require
 from proofcheck.display.proofs import derivation, without_lines
 

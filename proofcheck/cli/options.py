@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from proofcheck.errors import suggestion
 from proofcheck.judge.result import ENGINES, Options
 from proofcheck.run.messages import Limits
+from proofcheck.suggestions import suggestion
 
 PATH = click.Path(path_type=Path)
 Command = Callable[..., Any]

@@ -10,12 +10,11 @@ from proofcheck.core.kernel.rules import AnotherStatement, Context, check
 from proofcheck.core.lowering import Sequent
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.statement import statement_text
-from proofcheck.core.terms import Rejected, Term, node, require, rewrite
+from proofcheck.core.terms import Rejected, Term, node, require
 
 KIND, FORMAT = "proofcheck certificate", 2
 PREMISE = "\nfrom this premise, which it does not prove:\n"
 _MOST_PREMISES = 100
-_NAMED = ("named", "named_statement")
 
 
 class Certificate(NamedTuple):
@@ -58,15 +57,6 @@ def verify(certificate: Certificate) -> str:
     except RecursionError:
         raise Rejected("its terms nest too deeply") from None
     return text
-
-
-def spelled_out(goal: Sequent) -> Sequent:
-    """With the operations that a user defined replaced by their definitions, which a reader must see."""
-
-    def opened(term: Term) -> Term:
-        return rewrite(term, lambda part: part.args[0] if part.op in _NAMED else part)
-
-    return Sequent(opened(goal.statement), tuple(map(opened, goal.given)))
 
 
 def decode(stored: Any) -> Certificate:

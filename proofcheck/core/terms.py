@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, wraps
+from functools import lru_cache, partial, wraps
 from hashlib import blake2b
 from itertools import count
 from threading import Lock
@@ -83,7 +83,7 @@ class Term:
         return node("matmul", self, other)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.op, self.args, self.data)
+        return partial(node, data=self.data), (self.op, *self.args)
 
     def __repr__(self) -> str:
         if self.op in SYMBOLS or self.op == "number":
@@ -135,10 +135,6 @@ def _sweep() -> None:
     for key in [key for key, known in _terms.items() if known() is None]:
         del _terms[key]
     _sweep_at = max(_FEWEST_SWEPT, 2 * len(_terms))
-
-
-def _unpickled(op: str, args: tuple[Term, ...], data: Hashable) -> Term:
-    return node(op, *args, data=data)
 
 
 @lru_cache(maxsize=1024)

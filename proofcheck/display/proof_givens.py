@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import OPAQUE, Need, at_each, formula_of, read, translated
 from proofcheck.core.kernel.formulas import Meter, conjuncts, eq, same
 from proofcheck.core.kernel.rules import Context
 from proofcheck.core.lowering import CHOICES, Sequent, completed, resized
 from proofcheck.core.premises import for_all_values
 from proofcheck.core.signature import Unsupported, lower
+from proofcheck.core.spelling_out import spelled_out
 from proofcheck.core.symbols import OUTCOME
 from proofcheck.core.terms import Rejected, Term, substitute, subterms
 from proofcheck.display.proof_letters import Letters

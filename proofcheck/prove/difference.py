@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from proofcheck.budgets.display import Difference
-from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import formula_of, translated
 from proofcheck.core.kernel.formulas import Meter
 from proofcheck.core.signature import Unsupported, shape
 from proofcheck.core.sizes import canonical
+from proofcheck.core.spelling_out import spelled_out
 from proofcheck.core.terms import ZERO, Rejected, Term, node
 from proofcheck.prove.scope import Scope, Search
 from proofcheck.prove.strategy.goals import show

@@ -11,12 +11,13 @@ from proofcheck.budgets.chance import Moments
 from proofcheck.budgets.functions import OneStep, Rates
 from proofcheck.budgets.guided import Guidance
 from proofcheck.budgets.prover import ProofShares, Prover
-from proofcheck.core.certificates import Certificate, decode, spelled_out
+from proofcheck.core.certificates import Certificate, decode
 from proofcheck.core.elaboration import OPAQUE, formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
 from proofcheck.core.lowering import Sequent
 from proofcheck.core.premises import consequence, for_all_values
 from proofcheck.core.signature import Unsupported
+from proofcheck.core.spelling_out import spelled_out
 from proofcheck.core.terms import Rejected, Term, subterms
 from proofcheck.language.claims import Citation
 from proofcheck.prove.classes.hypotheses import CLASSES, has_unknowns

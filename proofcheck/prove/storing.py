@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from proofcheck.core.certificates import FORMAT, KIND, Certificate, spelled_out
+from proofcheck.core.certificates import FORMAT, KIND, Certificate
 from proofcheck.core.lowering import Sequent
+from proofcheck.core.spelling_out import spelled_out
 from proofcheck.core.terms import Term, subterms
 
 

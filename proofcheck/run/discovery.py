@@ -13,9 +13,10 @@ from functools import partial
 from hashlib import blake2b, file_digest
 from pathlib import Path
 
-from proofcheck.errors import WrongCall, suggestion
+from proofcheck.errors import WrongCall
 from proofcheck.language.latex.kinds import is_paper
 from proofcheck.run.imports import imported_by, imported_names, library
+from proofcheck.suggestions import suggestion
 
 _FOREIGN_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages"})
 _IMPORTS_US = re.compile(rb"^(from|import) proofcheck\b", re.MULTILINE)

@@ -9,11 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from proofcheck.errors import WrongCall, suggestion
+from proofcheck.errors import WrongCall
 from proofcheck.judge.result import Options
 from proofcheck.run.discovery import Found, digest_of
 from proofcheck.run.messages import Checked, Entry, Job, Limits, Listing, Record
 from proofcheck.run.pool import Pool
+from proofcheck.suggestions import suggestion
 
 Checker = Callable[[Sequence[Job]], Iterator[tuple[Job, Checked]]]
 

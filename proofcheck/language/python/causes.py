@@ -10,9 +10,9 @@ from pathlib import Path
 from types import FrameType, ModuleType
 
 import proofcheck
-from proofcheck.errors import suggestion
 from proofcheck.language.python.frames import MODULE_PREFIX
 from proofcheck.language.slips import Slip
+from proofcheck.suggestions import suggestion
 
 _ELSEWHERE_CALLED = {
     "tr": "trace",

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from proofcheck.budgets.guided import Guidance
 from proofcheck.budgets.prover import LemmaMatching
-from proofcheck.core.certificates import spelled_out
 from proofcheck.core.elaboration import translated
 from proofcheck.core.kernel.axioms import theorem
 from proofcheck.core.kernel.formulas import RELATIONS, TRUE, conjuncts, extent, implies, is_negation, same
@@ -18,6 +17,7 @@ from proofcheck.core.kernel.size_solver import clause_of
 from proofcheck.core.lowering import Sequent, resized
 from proofcheck.core.signature import Unsupported, lower, sort_of
 from proofcheck.core.sizes import is_size
+from proofcheck.core.spelling_out import spelled_out
 from proofcheck.core.symbols import has_matrices, has_model, kind_of
 from proofcheck.core.terms import (
     ONE,

@@ -13,7 +13,7 @@ from proofcheck.core.meaning.logic import SIGNS
 from proofcheck.core.printing import text
 from proofcheck.core.symbols import is_random
 from proofcheck.core.terms import Term
-from proofcheck.numbers.certified import Certified, certified, is_exact
+from proofcheck.numbers.certified import Certified, certified, is_exact, midpoint
 from proofcheck.numbers.system import entrywise
 from proofcheck.numbers.values import FALSE, Array
 from proofcheck.semantics.certifier import evaluator_for
@@ -105,10 +105,13 @@ def _at_a_failing_outcome(goal: Goal, evaluate: OutcomeEvaluator, system: Certif
     if not layout.has_few_cells(dice := layout.dice_of(reached)):
         return {}
     there = evaluate.on_dice(dice)
-    cell = int(np.argmax(there(statement).outcome() == FALSE))
     shapes = {name: shape for name, shape in random_slots(goal.symbols, evaluate.sizes).items() if name in reached}
-    columns = {name: evaluate.values[table_name(name)][0, :, there.own_cells(name)[cell]] for name in shapes}
-    found: Stored = {"outcome": {name: _as_text(system, columns[name].reshape(shapes[name])) for name in shapes}}
+    tables = {name: evaluate.values[table_name(name)][0].T[there.own_cells(name)] for name in shapes}
+    # The least one, since a stored distribution does not keep the order of the faces.
+    failing = np.flatnonzero(there(statement).outcome() == FALSE).tolist()
+    cell = min(failing, key=lambda cell: [list(map(midpoint, table[cell])) for table in tables.values()], default=0)
+    outcome = {name: _as_text(system, tables[name][cell].reshape(shapes[name])) for name in shapes}
+    found: Stored = {"outcome": outcome}
     while statement.op == "implies":
         statement = statement.args[1]
     if statement.op in SIGNS:
