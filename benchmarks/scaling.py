@@ -20,7 +20,9 @@ CHECK = """
 import runpy, sys
 from proofcheck import Claim, check
 found = runpy.run_path("case.py")
-assert all(check(claim, digits=int(sys.argv[1])).passed for claim in found["claims"])
+for claim in found["claims"]:
+    result = check(claim, digits=int(sys.argv[1]))
+    assert result.verdict == claim.expect or result.passed
 """
 
 
@@ -37,14 +39,18 @@ def terms(count):
     return case(f"Claim({left} == {count} * trace(A @ A) + {count * (count - 1) // 2} * trace(A @ B))")
 
 
-PUSH_THROUGH = "Claim(inv(eye(n) + A @ B) @ A == A @ inv(eye(n) + B @ A))"
+OF_FIXED_SIZE = {
+    "a false identity of traces": 'Claim(trace(A @ B @ A.T) == trace(A @ A @ B), expect="refuted")',
+    "the inverse of a product": "Claim(inv(A @ B) == inv(B) @ inv(A))",
+    "a gradient": "Claim(grad(fro(A @ B) ** 2, A) == 2 * A @ B @ B.T)",
+    "push-through": "Claim(inv(eye(n) + A @ B) @ A == A @ inv(eye(n) + B @ A))",
+}
 NUCLEAR = 'Claim(norm(A @ B, "nuc") <= fro(A) * fro(B))'
 CASES = {
     "1 claim": many(1),
     "100 claims": many(100),
     "1,000 claims": many(1000),
-    "size 2": case(PUSH_THROUGH, 2),
-    "size 40": case(PUSH_THROUGH, 40),
+    **{f"{name}, size {size}": case(claim, size) for name, claim in OF_FIXED_SIZE.items() for size in (5, 100)},
     "50 digits": case(NUCLEAR),
     "500 digits": case(NUCLEAR, digits=500),
     "10 terms": terms(10),
@@ -86,7 +92,7 @@ HORIZONS = (10, 100, 1000)
 
 def seconds(folder, *arguments):
     before = os.times()
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PROOFCHECK_NO_CACHE": "1"}
     subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, check=True, capture_output=True)
     after = os.times()
     return f"{after.children_user + after.children_system - before.children_user - before.children_system:.2f}"
@@ -112,9 +118,9 @@ def main(text=""):
     if text in "words":
         print("\n| word | a like claim without it | with it |\n| --- | --- | --- |")
         names = {}
-        exec(SET_UP.format(size='dims("n")') + "check(A == A.T.T)", names)
+        exec(SET_UP.format(size='dims("n")') + "check(A == A.T.T, cache=False)", names)
         for word, pair in WORDS.items():
-            print(f"| `{word}` |", *[f"{eval(f'check({claim})', names).seconds:.2f} |" for claim in pair])
+            print(f"| `{word}` |", *[f"{eval(f'check({claim}, cache=False)', names).seconds:.2f} |" for claim in pair])
 
 
 if __name__ == "__main__":

@@ -16,9 +16,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import by_hand
 import mpmath
+import sympy.tensor.tensor  # noqa: F401  SymPy would load it at its first sum, on either side.
 
 import proofcheck as pc
 import proofcheck.derive.derivation
+import proofcheck.judge.lines
 from proofcheck import check, diff, fro, grad, inner
 
 
@@ -89,7 +91,8 @@ def scripted(name):
 def checked(name):
     engine, *arguments = JOBS[name]
     start = time.process_time()
-    result = check(globals()[name](*arguments), engines=engine, instances=arguments[0] if engine == "test" else None)
+    instances = arguments[0] if engine == "test" else None
+    result = check(globals()[name](*arguments), engines=engine, instances=instances, cache=False)
     assert result.passed, result
     assert engine == "derive" or (result.instances["precise"], result.instances["mpmath"]) == (arguments[0], 32)
     return time.process_time() - start

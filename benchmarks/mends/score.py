@@ -15,6 +15,7 @@ from pathlib import Path
 import proofcheck as pc
 
 HERE = Path(__file__).parent
+PLAINLY = {"engines": "test", "hints": False, "cache": False}
 
 
 def pasted(hint, claim, names):
@@ -38,7 +39,7 @@ def is_the_mend(hint, mend, claim, names):
         sides = [text.removeprefix("holds as ").split(relation) for text in (hint, mend)]
         if len(sides[0]) == len(sides[1]) == 2:
             equations = (eval(f"({a}) == ({b})", names) for a, b in zip(*sides, strict=True) if a != b)
-            return all(pc.check(each, claim.given, engines="test", hints=False).passed for each in equations)
+            return all(pc.check(each, claim.given, **PLAINLY).passed for each in equations)
     return False
 
 
@@ -57,7 +58,7 @@ def main(paths):
             print("yes" if is_right else "NO ", name, "; ".join(found), flush=True)
             for variant in filter(None, (pasted(hint, claim, names) for hint in found)):
                 hints += 1
-                if not (result := pc.check(*variant, engines="test", seed=1, instances=8, hints=False)).passed:
+                if not (result := pc.check(*variant, seed=1, instances=8, **PLAINLY)).passed:
                     wrong += 1
                     print("    a hint does not pass:", result)
     print(f"{right} of {total} first hints are the mend; {wrong} of {hints} hints do not pass with another seed")

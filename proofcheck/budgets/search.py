@@ -50,6 +50,14 @@ class Glance:
     """Of those that leave symbols to be drawn. Each gives a batch of instances."""
 
 
+class FixedSizes:
+    """Large fixed sizes, for which small free ones stand in."""
+
+    LARGEST_SMALL = 12
+    INSTANCES_EMBEDDED = 4
+    """Of the small ones, in search of one large instance that meets the hypotheses."""
+
+
 class Planning:
     """Meeting hypotheses by construction."""
 

@@ -176,16 +176,19 @@ def fingerprint(term: Term) -> str:
 
 def subterms(*roots: Term) -> Iterator[Term]:
     """Each distinct subterm once, arguments first, from left to right."""
-    seen: set[Term] = set()
-    stack = [(root, False) for root in reversed(roots)]
+    return iter(_subterms(roots))
+
+
+@lru_cache(maxsize=512)
+def _subterms(roots: tuple[Term, ...]) -> dict[Term, None]:
+    found: dict[Term, None] = {}
+    stack = list(reversed(roots))
     while stack:
-        term, ready = stack.pop()
-        if ready:
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            stack.append((term, True))
-            stack.extend((arg, False) for arg in reversed(term.args))
+        if stack[-1] not in found and (waiting := [arg for arg in reversed(stack[-1].args) if arg not in found]):
+            stack += waiting
+        else:
+            found[stack.pop()] = None
+    return found
 
 
 def free_symbols(*terms: Term) -> list[Term]:

@@ -63,7 +63,7 @@ class Examination:
             return Result(self.goal, "undecided", str(error))
 
     def _result(self, task: Task) -> Result:
-        goal, options = self.goal, self.options
+        goal = self.goal
         self.malformation = misshapen(goal, self.rng)
         if self.malformation:
             return Result(goal, *verdict(Evidence(self.findings, False, self.malformation)))
@@ -85,6 +85,10 @@ class Examination:
         else:
             self._run_engines(hunt, evidence)
         evidence.malformation = self.malformation = found_malformation(goal, findings) or self._hidden_equation(hunt)
+        return self.judged(hunt, evidence)
+
+    def judged(self, hunt: Hunt, evidence: Evidence) -> Result:
+        goal, options, findings = self.goal, self.options, evidence.findings
         result = Result(goal, *verdict(evidence), conditions=goal.side_conditions, held_fixed=held_fixed(goal))
         result.instances = findings.summary(options.digits, hunt.space.indices, is_ordered(goal))
         if result.verdict == "refuted" and findings.counterexample is not None:

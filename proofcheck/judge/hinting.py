@@ -6,7 +6,8 @@ from proofcheck.core.symbols import has_model
 from proofcheck.core.terms import Term
 from proofcheck.errors import OUR_FAULT
 from proofcheck.judge.difference import difference
-from proofcheck.judge.examination import Examination
+from proofcheck.judge.fixed_size_mends import FixedSizeMender
+from proofcheck.judge.fixed_sizes import AtAnySize
 from proofcheck.judge.mends import Mender
 from proofcheck.judge.ranked_mends import RankedMender
 from proofcheck.judge.result import Result
@@ -15,7 +16,7 @@ from proofcheck.language.claims import Claim
 from proofcheck.semantics.goal import speaks_of_chance
 
 
-def add_hints(failed: Examination, claim: Claim, lines: list[Result], place: int) -> None:
+def add_hints(failed: AtAnySize, claim: Claim, lines: list[Result], place: int) -> None:
     result, step = lines[place], Step(lines, place) if claim.goal.lines() else None
     try:
         mender = _mender(failed, result, claim.names(), step)
@@ -30,7 +31,7 @@ def add_hints(failed: Examination, claim: Claim, lines: list[Result], place: int
         result.reason += f"; the search for a hint broke, which is {OUR_FAULT}: {error!r}"
 
 
-def _mender(failed: Examination, result: Result, names: dict[Term, str], step: Step | None) -> RankedMender:
+def _mender(failed: AtAnySize, result: Result, names: dict[Term, str], step: Step | None) -> RankedMender:
     """Only a claim with random symbols or unknown functions loads the search for those."""
     if any(map(speaks_of_chance, (failed.goal.statement, *failed.goal.given))):
         from proofcheck.judge.chance_mends import ChanceMender
@@ -40,4 +41,6 @@ def _mender(failed: Examination, result: Result, names: dict[Term, str], step: S
         from proofcheck.judge.class_mends import ClassMender
 
         return ClassMender(failed, result.counterexample, names, step)
+    if failed.refuted is not None:
+        return FixedSizeMender(failed, *failed.refuted, names, step)
     return Mender(failed, names, step)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from proofcheck.judge.digests import goal_digest
-from proofcheck.judge.examination import Examination
+from proofcheck.judge.fixed_sizes import AtAnySize
 from proofcheck.judge.proving import Proofs, tasks
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.verdicts import of_steps
@@ -16,7 +16,7 @@ from proofcheck.search.sampling.generators import Draw
 
 
 class _Line(NamedTuple):
-    examination: Examination
+    examination: AtAnySize
     result: Result
 
 
@@ -31,7 +31,7 @@ def by_engines(
     """Of the statement alone, or of each line of its `Steps`."""
     lines = []
     for task in tasks(claim):
-        examination = Examination(task.goal, options, goal_digest(task.goal), draw, claim.probability, shrink, proofs)
+        examination = AtAnySize(task.goal, options, goal_digest(task.goal), draw, claim.probability, shrink, proofs)
         lines.append(_Line(examination, examination.result(task)))
     results = [line.result for line in lines]
     wrong = [place for place, result in enumerate(results) if result.verdict in ("refuted", "malformed")]

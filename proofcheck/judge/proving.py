@@ -31,12 +31,14 @@ class Task:
     citations: tuple[Citation, ...] = ()
     names: tuple[tuple[Term, str], ...] = ()
     """The author's, in which the proof is shown."""
+    general: tuple[Task, ...] = ()
+    """Lemmas that the author did not write, and that the proof does not name: the same claim with free sizes."""
 
     @cached_property
     def digest(self) -> str:
         """Each line holds all lines before it, so comparing two tasks part by part would double with every line."""
         citations = [(citation.name, citation.values) for citation in self.citations]
-        lemmas = [lemma.digest for lemma in self.lemmas]
+        lemmas = [[lemma.digest for lemma in some] for some in (self.lemmas, self.general)]
         return digest(goal_digest(self.goal), self.goal.keeps_quantifiers, lemmas, citations, self.names)
 
 
@@ -111,7 +113,7 @@ class Proofs:
         def lemmas() -> Iterator[dict[str, Any]]:
             """They are proved only if the prover asks for them, and their time is their own."""
             nonlocal start
-            for attempt in map(self.attempt, task.lemmas):
+            for attempt in map(self.attempt, (*task.lemmas, *task.general)):
                 refusals.extend(doubt for doubt in attempt.refusals if doubt not in refusals)
                 if attempt.proof:
                     yield attempt.proof["certificate"]

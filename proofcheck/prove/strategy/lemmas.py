@@ -28,6 +28,7 @@ from proofcheck.core.terms import (
     free_symbols,
     fresh,
     instantiate,
+    memoised,
     node,
     require,
     substitute,
@@ -99,7 +100,7 @@ def instances_toward(scope: Scope, claim: Term, lemma: Lemma) -> list[Fact]:
 
     They may match under a sum or a quantifier, and then hold at each value of its index.
     """
-    symbols, patterns = free_symbols(lemma.formula), _patterns(lemma.formula, with_spares=True)
+    symbols, patterns = free_symbols(lemma.formula), _patterns_with_spares(lemma.formula)
     found, matches = dict[Term, Fact](), list[Values]()
     for conclusion in conjuncts(lemma.formula.args[1]):
         values = Values()
@@ -220,21 +221,46 @@ def _matches(scope: Scope, patterns: _Patterns, claim: Term, given: Values, *, i
         matrices = set(filter(has_matrices, pattern.free))
         is_spare = pattern in patterns.spare
         lacking = [match for match in matches if not is_spare or (match.score and not matrices <= match.values.keys())]
-        alike = targets[pattern.op]
+        alike = dict.fromkeys(targets[pattern.op], Values())
         if len(lacking) > 1:
             scope.spend(len(alike))
-            alike = [target for target in alike if _match(scope, pattern, target, {})]
+            alike = _with_their_matrices(scope, pattern, alike)
         for score, values in lacking:
-            for target in alike:
-                scope.spend(1)
-                extended = dict(values)
-                if _match(scope, pattern, target, extended):
-                    matches.append(_Match(score + pattern.depth, extended))
+            scope.spend(len(alike))
+            for target, own in alike.items():
+                agrees = all(values.get(symbol, value) is value for symbol, value in own.items())
+                if agrees and _may_match(pattern, target) and _match(scope, pattern, target, more := dict(values)):
+                    matches.append(_Match(score + pattern.depth, more))
         best: dict[frozenset[tuple[Term, Term]], _Match] = {}
         for match in sorted(matches, key=lambda match: -match.score):
             best.setdefault(frozenset(match.values.items()), match)
         matches = list(best.values())[:most]
     return [match for match in matches if match.score]
+
+
+def _with_their_matrices(scope: Scope, pattern: Term, targets: Iterable[Term]) -> dict[Term, Values]:
+    """The targets that the pattern matches by itself, each with the values that any such match gives its matrices."""
+    found = {}
+    for target in targets:
+        if _may_match(pattern, target) and _match(scope, pattern, target, values := Values()):
+            found[target] = {x: value for x, value in values.items() if is_matrix_symbol(x) and not is_size(value)}
+    return found
+
+
+@lru_cache(maxsize=65536)
+def _may_match(pattern: Term, target: Term) -> bool:
+    """By their operations alone, which is quick, and the same in every scope."""
+    if pattern.op in SYMBOLS or pattern.op == "member" or (pattern.op == "neg" and target.op == "number"):
+        return True
+    if pattern.op == "number" or (pattern.op == "add" and is_size(pattern) and is_size(target)):
+        return pattern.op == "add" or pattern is target
+    is_alike = pattern.op == target.op and len(pattern.args) == len(target.args)
+    return is_alike and all(map(_may_match, pattern.args, target.args))
+
+
+@memoised
+def _patterns_with_spares(lemma: Term) -> _Patterns:
+    return _patterns(lemma, with_spares=True)
 
 
 def _patterns(lemma: Term, *, with_spares: bool = False) -> _Patterns:
