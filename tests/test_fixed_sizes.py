@@ -76,3 +76,10 @@ def test_the_certificate_states_the_fixed_size(tmp_path):
     (record,) = json.loads((tmp_path / "reports" / "report.json").read_bytes())["claims"]
     assert record["verdict"] == "proved"
     assert "Matrix(M, 50, 50)" in call(tmp_path, "verify", *(tmp_path / "reports" / "certificates").iterdir()).stdout
+
+
+@pytest.mark.parametrize("other", [Vector("y", 2), x])
+def test_a_symbol_that_a_substitution_gives_two_shapes_is_malformed(other):
+    n = pc.dims("n")
+    z = Vector("z", n)
+    assert check((z.T @ z).subs({n: 1}) + norm(other) == z.T @ z + norm(other)).verdict == "malformed"

@@ -7,6 +7,7 @@ from proofcheck.core.printing import text
 from proofcheck.judge.checking import working
 from proofcheck.judge.links import LinkChecker
 from proofcheck.judge.result import Options
+from proofcheck.language.latex.context.generalising import generalised
 from proofcheck.language.latex.context.walking import find_links
 from proofcheck.language.latex.reading import document_of
 
@@ -217,12 +218,12 @@ LONG = " + ".join(rf"{k} (X\T X)^{{{k}}}" for k in range(2, 22))
 
 def test_a_long_definition_is_first_left_as_a_letter_of_its_sort():
     (link,) = links(rf"Let $s = {LONG}$ and $r = X\T X + Y$. Then \[ s r + s = s (r + I) . \]")
-    assert text(link.quickest[0].claim.goal.statement) == "s @ r + s == s @ (r + eye(n))"
+    assert text(next(generalised(link.plain[0])).claim.goal.statement) == "s @ r + s == s @ (r + eye(n))"
 
 
 def test_a_derivative_sees_through_a_long_definition():
     (link,) = links(rf"Let $s = \operatorname{{tr}}({LONG})$. Then \[ \nabla_X s = 0 X . \]")
-    assert link.quickest == link.plain[:1]
+    assert not list(generalised(link.plain[0]))
 
 
 def test_iterates_may_be_written_like_functions_of_the_step():

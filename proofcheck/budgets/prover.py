@@ -8,6 +8,8 @@ class Prover:
 
     WORK = 280_000
     """For one claim or line: about a second, which every true claim without a proof has to wait."""
+    UNITS_PER_EVALUATION = 3
+    """So many take as long as one unit of the evaluator."""
     MANY_HYPOTHESES = 4
     """With more, the search finds a proof at once or not at all."""
     WORK_WITH_MANY_HYPOTHESES = 140_000

@@ -128,7 +128,7 @@ def _once(
 ) -> Result:
     """The result that was kept, or else a fresh one. Either takes the same counted work."""
     store, draws = proofs.store, claim.instances and LoggedDraws(claim.instances)
-    key = "" if store is None else _key(claim, options, shrink)
+    key = "" if store is None else digest(_key(claim, options, shrink), proofs.share)
     kept = None if store is None else store.get(key)
     if kept is not None and (draws is None or draws.repeats(kept["draws"])):
         METER.work += kept["work"]

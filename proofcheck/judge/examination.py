@@ -10,6 +10,7 @@ from zlib import crc32
 import numpy as np
 
 from proofcheck.budgets.evidence import Coverage, Deciding
+from proofcheck.budgets.prover import Prover
 from proofcheck.budgets.search import Survey
 from proofcheck.core.signature import Unsupported
 from proofcheck.core.terms import subterms
@@ -22,6 +23,7 @@ from proofcheck.judge.proving import Attempt, Proofs, Task
 from proofcheck.judge.result import Options, Result
 from proofcheck.judge.thinness import forced_equation
 from proofcheck.judge.verdicts import Evidence, verdict
+from proofcheck.numbers.meter import METER
 from proofcheck.search.evidence.coverage import cover, vary
 from proofcheck.search.evidence.doubts import Concern, Doubt
 from proofcheck.search.evidence.findings import Findings
@@ -102,7 +104,7 @@ class Examination:
         may_prove = "prove" in self.options.engines and self.probability is None
         hunt, attempt = self.hunt(briefly=may_prove), Attempt()
         if may_prove and not hunt.findings.is_closed:
-            attempt = self.proofs.attempt(task)
+            attempt = self._charged(task)
             if not attempt.proof:
                 hunt = self.hunt()
         self.findings = hunt.findings
@@ -122,8 +124,14 @@ class Examination:
             evidence.derivation = self._derivation(hunt, briefly=bool(evidence.proof))
 
     def attempt(self, task: Task) -> Attempt:
-        attempt = self.proofs.attempt(task)
+        attempt = self._charged(task)
         self.findings.doubts += attempt.refusals
+        return attempt
+
+    def _charged(self, task: Task) -> Attempt:
+        """A failed attempt counts toward the budget of a paper's link."""
+        attempt = self.proofs.attempt(task)
+        METER.work += 0 if attempt.proof else attempt.work // Prover.UNITS_PER_EVALUATION
         return attempt
 
     def proves(self, goal: Goal) -> bool:

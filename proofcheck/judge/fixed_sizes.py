@@ -29,10 +29,11 @@ class AtAnySize(Examination):
         return self.by_a_stand_in(task) or super()._result(task)
 
     def by_a_stand_in(self, task: Task) -> Result | None:
-        goal, options = self.goal, self.options
-        is_plain = self.draw is None and not (options.replay or needs_outcomes(goal) or needs_models(goal))
-        for stand_in in stand_ins(goal) if is_plain and self.tests else ():
-            if not misshapen(goal, self.rng) and (result := self._by(stand_in, task)):
+        goal = self.goal
+        for stand_in in stand_ins(goal) if self.tests and self.draw is None and not self.options.replay else ():
+            if misshapen(goal, self.rng) or needs_outcomes(goal) or needs_models(goal):
+                break
+            if result := self._by(stand_in, task):
                 return result
         return None
 

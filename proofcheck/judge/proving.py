@@ -65,6 +65,8 @@ class Attempt:
     """Why the prover found nothing."""
     premises: tuple[int, ...] = ()
     """Of those that were offered, the places of the ones that a conditional proof takes for true."""
+    work: int = 0
+    """In the prover's units."""
 
 
 class Proofs:
@@ -73,14 +75,20 @@ class Proofs:
     Processes share them through the `store`. Within `alone(key)`, no other process of the run makes that attempt.
     """
 
-    def __init__(self, store: Store | None = None, alone: Callable[[str], Turn] = nullcontext) -> None:
-        self.store, self._alone = store, alone
+    def __init__(
+        self, store: Store | None = None, alone: Callable[[str], Turn] = nullcontext, share: float = 1
+    ) -> None:
+        self.store, self._alone, self.share = store, alone, share
         self._attempts: dict[str, Attempt] = {}
         self.passing: dict[Claim, bool] = {}
         """The claims that were checked because a conditional proof rests on them."""
 
+    def with_a_share(self, share: float) -> Proofs:
+        """Of the prover's usual budget."""
+        return Proofs(self.store, self._alone, share)
+
     def attempt(self, task: Task, premises: tuple[Task, ...] = ()) -> Attempt:
-        key = digest(task.digest, [premise.digest for premise in premises]) if premises else task.digest
+        key = digest(task.digest, [premise.digest for premise in premises], self.share)
         if (known := self._known(key)) is not None:
             return known
         with self._alone(key):
@@ -119,10 +127,10 @@ class Proofs:
                     yield attempt.proof["certificate"]
             start = perf_counter()
 
-        outcome = prove(task.goal, lemmas(), task.citations, [premise.goal for premise in premises])
+        outcome = prove(task.goal, lemmas(), task.citations, [premise.goal for premise in premises], self.share)
         certificate = outcome.certificate
         if certificate is None:
-            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason)
+            return Attempt(refusals=tuple(refusals), obstacle=outcome.reason, work=outcome.work)
         try:
             offered = [lemma.goal for lemma in task.lemmas]
             accepted = accept(certificate, task.goal, outcome.premises, offered, dict(task.names))
@@ -131,4 +139,4 @@ class Proofs:
             return Attempt(refusals=tuple(refusals))
         proof = {"certificate": certificate, **accepted, "seconds": round(perf_counter() - start, 4)}
         used = tuple(place for place, premise in enumerate(premises) if premise.goal in outcome.premises)
-        return Attempt(proof, tuple(refusals), premises=used)
+        return Attempt(proof, tuple(refusals), premises=used, work=outcome.work)

@@ -10,7 +10,7 @@ from typing import Any
 from proofcheck.budgets.chance import Moments
 from proofcheck.budgets.functions import OneStep, Rates
 from proofcheck.budgets.guided import Guidance
-from proofcheck.budgets.prover import ProofShares, Prover
+from proofcheck.budgets.prover import ProofShares, Prover, Reductions
 from proofcheck.core.certificates import Certificate, decode
 from proofcheck.core.elaboration import OPAQUE, formula_of
 from proofcheck.core.kernel.formulas import RELATIONS, Exhausted, Meter, all_of, is_negation
@@ -38,11 +38,16 @@ _LOCAL = ("local_minimum", "local_maximum", "saddle", *OPAQUE)
 
 
 def prove(
-    goal: Goal, lemmas: Iterable[dict[str, Any]] = (), citations: Sequence[Citation] = (), premises: Sequence[Goal] = ()
+    goal: Goal,
+    lemmas: Iterable[dict[str, Any]] = (),
+    citations: Sequence[Citation] = (),
+    premises: Sequence[Goal] = (),
+    share: float = 1,
 ) -> Outcome:
     """Look for a certificate of the goal. The lemmas are certificates too, and the result carries their proofs.
 
-    The premises are taken for true. The certificate is conditional on those that it uses.
+    The premises are taken for true. The certificate is conditional on those that it uses. The search gets
+    that `share` of its usual budget.
     """
     try:
         spelled = spelled_out(goal)
@@ -65,7 +70,8 @@ def prove(
         budget = Rates.WORK
 
     def start(work: int, way: Show) -> Scope:
-        root = Scope.root(Search(Meter(work), way, describe), formula.free, [wanted, *offered])
+        search = Search(Meter(int(share * work)), way, describe, extra_work=int(share * Reductions.WORK))
+        root = Scope.root(search, formula.free, [wanted, *offered])
         if not taken:
             return root
         context = root.context.assuming(all_of(*[lemma.closed.formula for lemma in taken.values()]))

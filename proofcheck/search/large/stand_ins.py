@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -13,7 +14,7 @@ from proofcheck.budgets.search import FixedSizes
 from proofcheck.core.meaning.logic import ge
 from proofcheck.core.signature import OPS, has_sorts
 from proofcheck.core.sizes import canonical, is_size
-from proofcheck.core.terms import Term, fresh, node, number, rewrite, subterms
+from proofcheck.core.terms import SYMBOLS, Term, fresh, node, number, rewrite, subterms
 from proofcheck.numbers.values import Array
 from proofcheck.ops.sizes import Sizes
 from proofcheck.search.sampling.sizes import symbol_behind
@@ -44,21 +45,20 @@ class StandIn:
 
 def stand_ins(goal: Goal) -> Iterator[StandIn]:
     """With the large numbers replaced everywhere, since a factor 100 may be the size; and then only as sizes."""
-    sides = {int(side.data) for symbol in goal.symbols for side in symbol.args if _is_large(side)}
+    terms = (goal.statement, *goal.given)
+    symbols = [part for part in subterms(*terms) if part.op in SYMBOLS]
+    sides = {int(side.data) for symbol in symbols for side in symbol.args if _is_large(side)}
     if not sides:
         return
     sizes: dict[Term, Term] = {}
     for side in sorted(sides, key=lambda side: (side % 10 > 0, side)):
         if number(side) not in _combinations(sizes):
-            sizes[fresh(node("dim", data=f"size_{side}"), *goal.symbols)] = number(side)
-    terms, spelled = (goal.statement, *goal.given), _combinations(sizes)
+            sizes[fresh(node("dim", data=f"size_{side}"), *symbols)] = number(side)
+    spelled = _combinations(sizes)
     least = tuple(ge(size, floor) for size in sizes) if (floor := _floor(terms, sizes.values())) > 1 else ()
     seen: list[list[Term]] = []
-    for rule in (lambda part: spelled.get(part, part), lambda part: _with_sizes_from(spelled, part)):
-
-        def generalised(term: Term, rule: Callable[[Term], Term] = rule) -> Term:
-            return rewrite(term, rule)
-
+    for rule in (_spelled_anywhere, _spelled_as_sizes):
+        generalised = partial(rewrite, rule=partial(rule, spelled))
         statement, *given = general = list(map(generalised, terms))
         if general not in seen and all(has_sorts(part.args, OPS[part.op].takes) for part in subterms(*general)):
             seen.append(general)
@@ -78,7 +78,7 @@ def _is_large(size: Term) -> bool:
 
 def _combinations(sizes: dict[Term, Term]) -> dict[Term, Term]:
     """Numbers in terms of the new sizes. Python has worked out `n - 1` and `2 * n` before the claim was made."""
-    found = {}
+    found: dict[Term, Term] = {}
     for (first, a), (second, b) in combinations_with_replacement(sizes.items(), 2):
         found |= {number(a.data * b.data): first * second, number(a.data + b.data): first + second}
     for offset in _OFFSETS:
@@ -90,7 +90,11 @@ def _sizes_among(term: Term) -> list[Term]:
     return [arg for arg, sort in zip(term.args, OPS[term.op].takes.split(), strict=False) if "size" in sort]
 
 
-def _with_sizes_from(spelled: dict[Term, Term], term: Term) -> Term:
+def _spelled_anywhere(spelled: dict[Term, Term], term: Term) -> Term:
+    return spelled.get(term, term)
+
+
+def _spelled_as_sizes(spelled: dict[Term, Term], term: Term) -> Term:
     sizes = _sizes_among(term)
     return term.with_args(*[spelled.get(arg, arg) if arg in sizes else arg for arg in term.args])
 

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from proofcheck.language.claims import Claim
 from proofcheck.language.latex.context.facts import Fact, Origin
 from proofcheck.language.latex.context.setting import Setting
-from proofcheck.language.latex.context.unopened import unopened
 from proofcheck.language.latex.formulas import Node, Reading, Unread, Why
 from proofcheck.language.latex.formulas.reading import MOST_READINGS
 from proofcheck.language.latex.model import Token
@@ -23,6 +22,8 @@ class Trial(NamedTuple):
     setting: Setting
     reading: Reading
     claim: Claim
+    note: str = ""
+    """What a pass of it has to add."""
 
     @property
     def used(self) -> tuple[Origin, ...]:
@@ -65,14 +66,6 @@ class Link:
     letter for this display and the display does not use it."""
     cited: tuple[Link, ...] = ()
     nearby_words: str = ""
-
-    @property
-    def quickest(self) -> list[Trial]:
-        """The readings to try first: with its defined letters left as letters, and then without hypotheses."""
-        plain = self.plain[0]
-        setting = unopened(plain.reading, plain.setting)
-        found = trials_of(self.formula, setting, self.sign.span, most=1) if setting else []
-        return [*found[:1], plain] if found and not isinstance(found, Unread) else [plain]
 
     @cached_property
     def trials(self) -> list[Trial]:

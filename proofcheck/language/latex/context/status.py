@@ -25,6 +25,7 @@ from proofcheck.language.latex.context.excuses import (
     unresolved,
 )
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
+from proofcheck.language.latex.context.generalising import generalised, is_large, with_own_hypotheses
 from proofcheck.language.latex.context.generality import positive_scalars
 from proofcheck.language.latex.context.mentions import filled
 from proofcheck.language.latex.context.offers import comment_for_aside, comment_for_hypotheses
@@ -42,7 +43,7 @@ Status = Literal["pass", "fail", "open"]
 class Examiner(Protocol):
     """It checks each claim once, however often it is asked, and gives its `Result`."""
 
-    def __call__(self, claim: Claim, hints: bool = True) -> Any: ...
+    def __call__(self, claim: Claim, hints: bool = True, briefly: bool = False) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,13 @@ class _Judge:
         There it is read in its likeliest way alone, since the rest of the context may rule the others out.
         """
         link = self._link
-        yield from link.quickest
+        plain = link.plain[0]
+        yield from generalised(plain) if is_large(plain) else ()
+        yield plain
+        yield from generalised(link.trials[0]) if link.trials[0].reading.goal.given else ()
         for setting in link.setting.lighter(link.formula):
             yield from self._read(link.formula, setting)
-        yield from _with_own_hypotheses(link.trials[0])
+        yield from with_own_hypotheses(link.trials[0])
         yield from link.trials
 
     def _other_ways(self, undecided: Trial) -> Iterator[Trial]:
@@ -110,7 +114,12 @@ class _Judge:
         """The only reading is examined with hints at once, since they are needed if it is refuted."""
         link = self._link
         is_the_only_one = trial.setting is link.setting and [trial] == link.trials
-        return self._examine(trial.claim, hints=is_the_only_one and self._wants_hints())
+        return self._examined(trial, hints=is_the_only_one and self._wants_hints())
+
+    def _examined(self, trial: Trial, hints: bool) -> Any:
+        """A reading that lacks something seldom passes unless it does so soon, and real papers have many such."""
+        briefly = not self._link.is_strict and bool(trial.reading.idle or unresolved(trial))
+        return self._examine(trial.claim, hints, briefly)
 
     def _wants_hints(self) -> bool:
         """Those of a misfit are dear, and beside something unresolved only an edit of the formula tells."""
@@ -131,13 +140,15 @@ class _Judge:
 
     def _outcome(self, status: Status, trial: Trial, **details: Any) -> Outcome:
         result = details.pop("result", None) or self._result(trial)
+        if trial.note:
+            details["reason"] = f"{result.reason}, {trial.note}"
         return Outcome(status, trial.claim, result, trial.used, **details)
 
     def _of_wrong(self) -> Outcome:
         """Every reading is refuted or malformed."""
         link = self._link
         trial, excuse = link.trials[0], self._standing_excuse()
-        result = self._examine(trial.claim, hints=self._wants_hints())
+        result = self._examined(trial, hints=self._wants_hints())
         if result.verdict not in _WRONG:  # With hints it has run out of work.
             result = self._result(trial)
         is_bridged, mend = False, ""
@@ -297,14 +308,3 @@ def _why_a_slip(trial: Trial, mend: str, is_bridged: bool) -> str:
     if is_bridged:
         return "it is refuted, and its chain holds without one of its two sides"
     return "it is refuted, and nothing in it is unresolved"
-
-
-def _with_own_hypotheses(trial: Trial) -> Iterator[Trial]:
-    """With only those that bring in no further letter, if that leaves out several. They are seldom needed."""
-    goal = trial.reading.goal
-    kept = tuple(given for given in goal.given if all(map(is_size, given.free - goal.statement.free)))
-    if kept and len(goal.given) - len(kept) > 1:
-        goal = replace(goal, given=kept)
-        hypotheses = {written: term for written, term in trial.reading.hypotheses.items() if term in kept}
-        reading = replace(trial.reading, goal=goal, hypotheses=hypotheses)
-        yield Trial(trial.setting, reading, replace(trial.claim, goal=goal))
