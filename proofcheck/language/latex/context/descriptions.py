@@ -75,6 +75,8 @@ _BARE_ADJECTIVES = re.compile(
     r"|positive(?: (?:semi-?)?definite)?)(?: and)? ?)+)(?=[.,;)]|$|#)"
 )
 """As in "with U orthogonal"."""
+_COUNTS = frozenset("kmnKMNT")
+_COUNTED = re.compile(r"(?: [\w.-]+,?){1,5} (?:vectors|matrices|variables|samples|copies|draws|points|functions)\b")
 _ORTHOGONAL = re.compile(r"\bortho(normal|gonal)\b(?! to)")
 OBJECTIVE = re.compile(r"\b(?:the|our) (?:objective|loss|cost)(?: function)? (?:is|be|to be) ")
 _SHAPE = re.compile(r"(?:^|\b(?:an?|size|shape|dimensions?|real|symmetric|definite) )#(\d+)")
@@ -98,6 +100,8 @@ class Describer(Sentence):
             attributes = None
         verb = _VERB.match(after)
         if after.startswith(" as a function of") or (after.startswith(" the ") and _FOR.search(before)):
+            verb = None
+        if verb and not verb[0].strip() and _COUNTED.match(after) and self._is_a_count(match[0]):
             verb = None
         is_object = re.search(r"\b(?:of|on|at|to|in|over|by|from) $", before) and not _NAMING.search(before)
         predicate = _END_OF_PREDICATE.split(after[verb.end() :], maxsplit=1)[0] if verb and not is_object else ""
@@ -130,6 +134,10 @@ class Describer(Sentence):
         if "ortho" in together and (said := _ORTHOGONAL.search(DENIAL.split(together)[0])):
             vectors = [letter for number in numbers for letter in self.letters(number)]
             yield from (Said(fact, match.start(), True) for fact in self._orthogonal(vectors, said[1] == "normal"))
+
+    def _is_a_count(self, subjects: str) -> bool:
+        """As in "we draw n independent vectors"."""
+        return all(self.value(number).base.text in _COUNTS for number in FORMULA.findall(subjects))
 
     def _orthogonal(self, vectors: list[Node], are_units: bool) -> Iterator[Fact]:
         """Of vectors that are named one by one."""

@@ -14,11 +14,13 @@ from proofcheck.core.signature import is_scalar, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.terms import SYMBOLS, ZERO, Term, free_symbols, subterms
 from proofcheck.language.latex.context.facts import Fact
+from proofcheck.language.latex.context.generalising import barest
 from proofcheck.language.latex.context.generality import is_shown_as_a_matrix, is_transposed_elsewhere, may_be_special
 from proofcheck.language.latex.context.mentions import family, has_derivative, is_name, key, keys_in, prefixes_in
 from proofcheck.language.latex.context.paper import Link, Trial
 from proofcheck.language.latex.formulas import Kind, Sort
 from proofcheck.language.latex.formulas.names import without_bold
+from proofcheck.language.latex.formulas.reading import UNCERTAIN_MISFIT
 from proofcheck.semantics.goal import about_sizes
 
 _MAY_BE_NO_CLAIM = "it does not hold in general, and may be a condition or a new definition"
@@ -28,6 +30,7 @@ _WORDS_FOR_A_LOOSE_BOUND = re.compile(
     r"|for some|there (?:is|exists?)"
 )
 _ORDERS = ("le", "lt", "ge", "gt")
+_WITH_TIES = (("lt", "le"), ("gt", "ge"))
 _FEW_HYPOTHESES = 5
 """Under more, the mends of a bound take many seconds to seek, and seldom tell."""
 _LONGEST_QUOTATION = 100
@@ -47,7 +50,8 @@ def standing_excuse(link: Link, trial: Trial) -> str:
     for constant in _vague_constants(trial) if link.formula.text != "=" else ():
         return f"it does not hold for every {reading.spellings.get(constant, constant)}, which may be some constant"
     is_dear_bound = link.formula.text != "=" and len(reading.goal.given) > _FEW_HYPOTHESES
-    return unresolved(trial) if is_dear_bound or (has_a_lone_letter(trial) and not reading.misfit) else ""
+    has_no_mend = has_a_lone_letter(trial) and has_a_lone_letter(barest(link)) and not reading.misfit
+    return unresolved(trial) if is_dear_bound or has_no_mend else ""
 
 
 def hollowness(link: Link, trial: Trial) -> str:
@@ -101,6 +105,8 @@ class Refutation:
             return unresolved(trial) or self._inherited()
         if result.missing and not (result.mended is not None and self._is_far_fetched()):
             return f"it holds if {condition}, which was not found"
+        if result.mended is not None and (trial.reading.goal.statement.op, result.mended.op) in _WITH_TIES:
+            return "it holds unless its two sides are equal, which they can be"
         if self._gives_a_new_value():
             return _MAY_BE_NO_CLAIM
         if self._has_a_telling_mend():
@@ -121,7 +127,9 @@ class Refutation:
         old, new = Counter(_names(reading.goal.statement)), Counter(_names(self.result.mended))
         turned = {name for name, _ in (old - new) + (new - old)}
         is_equation = reading.goal.statement.op == self.result.mended.op == "eq"
-        is_sure = not reading.caveats and turned.isdisjoint(map(_as_symbol, _undescribed(self.trial)))
+        is_sure = set(reading.caveats) <= {UNCERTAIN_MISFIT} and turned.isdisjoint(
+            map(_as_symbol, _undescribed(self.trial))
+        )
         return is_equation and is_sure and old.total() == new.total()
 
     def _has_a_telling_mend(self) -> bool:
@@ -148,6 +156,7 @@ class Refutation:
         link, trial = self.link, self.trial
         turned |= {name for name in moved if is_transposed_elsewhere(name, link, trial)}
         general = {name for name in moved if not may_be_special(name, link, trial)}
+        general |= moved.intersection(*[{x for x, is_turned in _names(side) if is_turned} for side in statement.args])
         if not is_swap:
             return bool(moved) and moved <= turned & general
         # A general matrix commutes with scalars alone.

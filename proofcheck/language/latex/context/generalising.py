@@ -16,7 +16,7 @@ from proofcheck.core.signature import OPS, is_scalar, shape, sort_of
 from proofcheck.core.sizes import is_size
 from proofcheck.core.symbols import OUTCOME, is_size_symbol, member
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, node, subterms, unused
-from proofcheck.language.latex.context.paper import Trial
+from proofcheck.language.latex.context.paper import Link, Trial
 from proofcheck.language.latex.formulas import Kind, Node, Reading
 from proofcheck.semantics.goal import Goal
 
@@ -41,6 +41,11 @@ def generalised(trial: Trial) -> Iterator[Trial]:
     if letters.parts:
         hypotheses = {term: letters.put_in(term, may_add=False) for term in goal.given}
         yield _restated(trial, statement, hypotheses)._replace(note=letters.explanation())
+
+
+def barest(link: Link) -> Trial:
+    """With no hypotheses, and no definition written out that need not be."""
+    return next(generalised(link.plain[0]), link.plain[0])
 
 
 def with_own_hypotheses(trial: Trial) -> Iterator[Trial]:

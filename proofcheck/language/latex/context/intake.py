@@ -53,6 +53,7 @@ from proofcheck.language.latex.context.selection import reached, setting_of, sha
 from proofcheck.language.latex.context.setting import Setting
 from proofcheck.language.latex.formulas import EMPTY, Chain, Kind, Node, Sign, Sort, Unread, Why, name_of, relation
 from proofcheck.language.latex.formulas.names import without_bold
+from proofcheck.language.latex.formulas.reading import UNCERTAIN_MISFIT
 from proofcheck.language.latex.formulas.survey import INEQUALITIES, USUAL_INDICES, survey_of
 from proofcheck.language.latex.model import as_written
 
@@ -305,17 +306,23 @@ class Intake:
 
 def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setting, list[Trial] | Unread]:
     """If a definition or an inherited shape keeps it from being read, it is read without."""
-    first = trials_of(formula, setting.without_hypotheses(), sign.token.span, most=1)
+    span = sign.token.span
+    first = trials_of(formula, setting.without_hypotheses(), span, most=1)
     if fits(first):
         return setting, first
     for less in setting.retreats(is_misfit=not isinstance(first, Unread) or first.why is Why.MISFIT):
-        found = trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)
+        found = trials_of(formula, less.without_hypotheses(), span, most=1)
         if fits(found):
             return less, found
-    if isinstance(first, Unread) and first.why is Why.MISFIT and (faulty := setting.faulty_definitions()):
+    is_a_guess = first.why is Why.MISFIT if isinstance(first, Unread) else UNCERTAIN_MISFIT in first[0].reading.caveats
+    if is_a_guess and (faulty := setting.faulty_definitions()):
         less = setting.dropping(faulty)
-        if fits(found := trials_of(formula, less.without_hypotheses(), sign.token.span, most=1)):
+        if fits(found := trials_of(formula, less.without_hypotheses(), span, most=1)):
             return less, found
+    if is_a_guess:
+        bare = setting.dropping([fact for fact in setting.facts if fact.definition])
+        if bare.facts != setting.facts and fits(found := trials_of(formula, bare.without_hypotheses(), span, most=1)):
+            return bare, found
     return setting, first
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from proofcheck.language.latex.formulas import EMPTY, Definition, Kind, Node, can_be_defined, name_of, node_of
 from proofcheck.language.latex.formulas.chance_marks import MARKS, is_certain, operator_of
-from proofcheck.language.latex.formulas.names import INCREMENTS, iterate_in, split_superscript
+from proofcheck.language.latex.formulas.names import INCREMENTS, NAMING_PRIME, iterate_in, split_superscript
 from proofcheck.language.latex.formulas.notations import notations_for
 from proofcheck.language.latex.formulas.problem import positions_of
 from proofcheck.language.latex.formulas.survey import USUAL_INDICES, is_arithmetic, is_brackets, key_of, survey_of
@@ -176,7 +176,11 @@ def is_definable(left: Node) -> bool:
     head = head_of(left)
     if not can_be_defined(left) or not is_name(head):
         return False
-    return all(not x.above.parts and x.above is EMPTY and x.below.kind is not Kind.NUMBER for x in parameters_of(left))
+    first, *others = parameters_of(left) or [EMPTY]
+    is_plain = first.above is EMPTY and all(
+        x.above is EMPTY or x.above.is_word(r"\prime", NAMING_PRIME) for x in others
+    )
+    return is_plain and all(x.below.kind is not Kind.NUMBER for x in parameters_of(left))
 
 
 @memoised

@@ -153,12 +153,14 @@ def _defining(relations: Sequence[Node], position: int, place: Place, memory: Me
     if statement.text == "=:" or (statement.text == ":=" and not is_definable(left)):
         return Part.DEFINES_RIGHT if is_definable(right) else None
     is_new_function = bool(parameters_of(left)) and can_be_defined(left) and is_name(head_of(left))
-    is_new_function = is_new_function and place.cue.mood is Mood.DEFINE and not memory.was_mentioned(key(head_of(left)))
+    is_new_function = is_new_function and not memory.was_mentioned(key(head_of(left)))
+    is_new_function &= place.cue.mood is Mood.DEFINE or (place.is_display and len(parameters_of(left)) > 1)
+    is_first = position == 0 or (relations[position - 1].text == r"\approx" and is_new_function)
     may_define = (is_definable(left) or (is_new_function and _are_used(parameters_of(left), right))) and (
-        position == 0 or statement.text == ":="
+        is_first or statement.text == ":="
     )
     if may_define and not _mentions_itself(left, right, memory):
-        return Part.DEFINES_LEFT if statement.text == ":=" else _for_a_name(relations, place, memory)
+        return Part.DEFINES_LEFT if statement.text == ":=" else _for_a_name(relations[position:], place, memory)
     if position == 0 and is_recurrence(left) and left.base.kind is Kind.LETTER and not is_name(left):
         return None if place.cue.mood is Mood.CLAIM and memory.hypotheses(key(left)) else Part.ASSUMED
     if position == len(relations) - 1 and is_name(right) and not is_constant(left):

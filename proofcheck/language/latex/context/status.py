@@ -25,7 +25,7 @@ from proofcheck.language.latex.context.excuses import (
     unresolved,
 )
 from proofcheck.language.latex.context.facts import Fact, Origin, Role
-from proofcheck.language.latex.context.generalising import generalised, is_large, with_own_hypotheses
+from proofcheck.language.latex.context.generalising import barest, generalised, is_large, with_own_hypotheses
 from proofcheck.language.latex.context.generality import positive_scalars
 from proofcheck.language.latex.context.mentions import filled
 from proofcheck.language.latex.context.offers import comment_for_aside, comment_for_hypotheses
@@ -124,7 +124,8 @@ class _Judge:
     def _wants_hints(self) -> bool:
         """Those of a misfit are dear, and beside something unresolved only an edit of the formula tells."""
         link, trial = self._link, self._link.trials[0]
-        return not self._standing_excuse() and (link.is_strict or not (trial.reading.misfit and unresolved(trial)))
+        is_hopeless = (trial.reading.misfit or has_a_lone_letter(trial)) and unresolved(trial)
+        return not self._standing_excuse() and (link.is_strict or not is_hopeless)
 
     def _standing_excuse(self) -> str:
         link = self._link
@@ -197,16 +198,25 @@ class _Judge:
 
     def _retouched(self, trial: Trial, is_malformed: bool) -> Trial | None:
         formula, statement = self._link.formula, trial.reading.goal.statement
-        is_hopeful = is_malformed or (formula.text == "=" and not has_a_lone_letter(trial))
+        is_hopeful = is_malformed or (
+            formula.text == "=" and not all(map(has_a_lone_letter, (trial, barest(self._link))))
+        )
         if formula.kind is not Kind.RELATION or len(formula.parts) != 2 or not is_hopeful:
             return None
         for edited in within(Links.WORK_ON_RETOUCHES, islice(retouches(formula, is_malformed), Links.RETOUCHES)):
             for other in self._read(edited, trial.setting):
                 new = other.reading.goal.statement
                 is_alike = new is not statement and _letters_of(new) == _letters_of(statement)
-                if is_alike and not other.reading.idle and self._is_a_mend(other):
+                if is_alike and not other.reading.idle and self._is_a_mend(self._lightened(edited, other)):
                     return other
         return None
+
+    def _lightened(self, formula: Node, trial: Trial) -> Trial:
+        """Beside something unresolved, only a mend that holds by its algebra alone is worth the search."""
+        if not unresolved(trial):
+            return trial
+        plain = next(iter(self._read(formula, trial.setting.without_hypotheses())), trial)
+        return next(generalised(plain), plain) if is_large(plain) else plain
 
     def _is_a_mend(self, trial: Trial) -> bool:
         """Under many hypotheses a true equation can be too dear to test, and still quick to prove."""

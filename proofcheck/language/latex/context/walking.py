@@ -38,6 +38,7 @@ _LABEL_OF_AN_ASSUMPTION = re.compile(r"\W*(?:a|h|assumption )\.?\d+\W*")
 _RELATION_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|in|succ|prec)")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref *\{([^}]*)\}")
 _EVERY_STEP = re.compile(r"\b(?:all|every|any|each|always)\b")
+_A_QUESTION = re.compile(r"\bwhether (?:or not )?(?:#\d+,? (?:or )?)*$")
 _INDUCTION = re.compile(r"\binduct|\bup to\b")
 _LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
 _NARROWING = ("such that", "with", "satisfying", "if")
@@ -297,7 +298,7 @@ class _Walker:
         here, cue, before = self._here, clause.cue_at(mark.start()), clause.text[: mark.start()]
         if (clause.explains_a_word and cue.is_passing) or (here.explains_words and here.in_theorem):
             return
-        if is_solved_by_another(clause, mark[1]):
+        if is_solved_by_another(clause, mark[1]) or _A_QUESTION.search(before):
             return
         is_fresh = is_introduction(before, clause.text[mark.end() :])
 

@@ -11,6 +11,7 @@ from proofcheck.core.signature import columns, is_scalar, rows, shape
 from proofcheck.core.symbols import owner, var
 from proofcheck.core.terms import ONE, Term, node, number, substitute, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
+from proofcheck.language.latex.formulas.differentials import TIMES, rate_of_change
 from proofcheck.language.latex.formulas.functions import call, drawn_label, function_term, is_function
 from proofcheck.language.latex.formulas.letters import meaning_of, part_of, spelling
 from proofcheck.language.latex.formulas.names import name_of, split_superscript, stem_of
@@ -166,6 +167,8 @@ def _derivative_of(attempt: Attempt, body: Node, variable: Node, derivative: Der
         raise Unreadable(Why.BEYOND, f"a derivative is taken in {variable.latex}, which is no variable")
     if at_point := _in_parameter(attempt, body, variable, derivative):
         return at_point
+    if variable.is_letter(*TIMES) and (rate := rate_of_change(attempt, body, variable, derivative)):
+        return rate
     target = attempt.value(variable)
     if target.op == "entry" and target.args[0].op in ("var", "member"):
         return _in_entry(

@@ -141,7 +141,7 @@ def _at(attempt: Attempt, meaning: Meaning, positions: dict[str, Term], points: 
         return unfolded(
             attempt, meaning, positions | {_POINT: points[0]}, _applied_throughout(attempt, meaning.definition.right)
         )
-    if len(points) != len(meaning.parameters):
+    if len(points) not in (meaning.fewest_arguments, len(meaning.parameters)):
         reason = f"{meaning.definition.left.latex} is used with another number of arguments"
         raise Unreadable(Why.UNRESOLVED, reason, meaning.definition)
     if survey_of(meaning.definition.right).averages and not _is_bound(points):
@@ -152,7 +152,7 @@ def _at(attempt: Attempt, meaning: Meaning, positions: dict[str, Term], points: 
         point = var(attempt.unique(meaning.parameters[0]), *shape(points[0]))
         body = unfolded(attempt, meaning, positions | {meaning.parameters[0]: point})
         return attempt.make("applied", node("function_of", bind(point, body)), points[0])
-    return unfolded(attempt, meaning, positions | dict(zip(meaning.parameters, points, strict=True)))
+    return unfolded(attempt, meaning, positions | dict(zip(meaning.parameters, points, strict=False)))
 
 
 def _is_bound(points: list[Term]) -> bool:
@@ -201,7 +201,7 @@ def function_term(attempt: Attempt, written: Node, like: Term | None) -> Term:
     found = meaning_of(attempt, written)
     if found is None:
         return unknown_function(attempt, written, [like] if like else [])
-    if len(found[0].parameters) > 1 or not is_function(attempt, written):
+    if found[0].fewest_arguments > 1 or not is_function(attempt, written):
         reason = f"{written.latex} is not defined as a function of one argument"
         raise Unreadable(Why.UNRESOLVED, reason, found[0].definition)
     point = _point(attempt, (*found[0].parameters, "x")[0], like)

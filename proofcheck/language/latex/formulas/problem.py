@@ -25,11 +25,12 @@ from proofcheck.language.latex.formulas.survey import (
     merged,
     survey_of,
 )
-from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, joined, memoised, relation
+from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, is_step_from, joined, memoised, relation
 from proofcheck.language.latex.quick import cached_property
 
 _OF_ARRAYS = ("‖‖", "⟨⟩", r"\nabla")
 _NUMBERS = (Sort.SCALAR, Sort.SIZE, Sort.INDEX)
+_OTHER_COUNTERS = ("m", "n", "r")
 _USUAL_LAST_POSITIONS = frozenset(["m", "n", "H", "K", "N", "T"])
 
 
@@ -44,6 +45,12 @@ class Meaning:
     """The letters that number it, as in `h_i`."""
     parameters: tuple[str, ...]
     is_recurrence: bool
+
+    @property
+    def fewest_arguments(self) -> int:
+        """Those after a semicolon, as in `f(w; X)`, may be left out."""
+        texts = [token.text for token in self.definition.left.tokens]
+        return texts[: texts.index(";")].count(",") + 1 if ";" in texts else len(self.parameters)
 
 
 _MEANINGS: WeakKeyDictionary[Definition, tuple[str, str, tuple[str, ...], tuple[str, ...], bool] | None]
@@ -81,6 +88,7 @@ def _meaning(definition: Definition) -> Meaning | None:
             counted = {letter for _, letter in right.positions} | (definition.right.letters & USUAL_INDICES)
             is_general = all(position.kind is Kind.LETTER and position.text in counted for position in positions)
             is_numbered = any(is_arithmetic(position) and position.letters & USUAL_INDICES for position in positions)
+            is_numbered |= any(is_step_from(position, *_OTHER_COUNTERS) for position in positions)
             is_recurrence = is_numbered and (not is_general or key_of(head) in right.stems)
             is_recurrence &= any(position.kind is Kind.SUM for position in positions) or key_of(head) in right.stems
             letters = tuple(position.text for position in positions) if is_general else ()

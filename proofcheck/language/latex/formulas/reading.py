@@ -35,6 +35,7 @@ from proofcheck.semantics.goal import Goal
 MOST_READINGS = 6
 _MOST_HYPOTHESES_LEFT_OUT = _MOST_CULPRITS = 4
 _MOST_ADVISED_ATTEMPTS = 5
+UNCERTAIN_MISFIT = "its shapes do not fit as they were guessed, and not all guesses were tried"
 _NEVER_READ = frozenset([r"\int", "lim"])
 """The commonest reasons for no reading, which it takes no search to find."""
 _STATEMENTS = (Kind.RELATION, Kind.CONNECTIVE, Kind.QUANTIFIED, Kind.CALL)
@@ -150,17 +151,18 @@ def _reason(conflict: Conflict) -> str:
 
 
 def _misfit(problem: Problem, sort: str, failure: Failure, left_out: dict[Node, Unread]) -> list[Reading] | Unread:
-    """The likeliest reading all the same, if it is certain that none fits."""
+    """The likeliest reading all the same."""
     reason = _reason(failure.conflict)
     if isinstance(failure.conflict, _Stuck):
         raise failure.conflict.unreadable
-    if not failure.is_exhaustive or failure.conflict.is_dispensable:
+    if failure.conflict.is_dispensable:
         return Unread(Why.MISFIT, reason)
     try:
         reader = _Reader(problem, Choices(failure.choices.settled), is_lenient=True).run(sort)
     except Conflict:
         return Unread(Why.MISFIT, reason)
-    return [replace(reader.reading(left_out), misfit=reason)]
+    caveats = [] if failure.is_exhaustive else [UNCERTAIN_MISFIT]
+    return [replace(reader.reading(left_out, caveats), misfit=reason)]
 
 
 class _Reader(Attempt):
