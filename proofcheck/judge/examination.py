@@ -129,9 +129,10 @@ class Examination:
         return attempt
 
     def _charged(self, task: Task) -> Attempt:
-        """A failed attempt counts toward the budget of a paper's link."""
+        """A failed attempt counts toward the budget of a paper's link, but takes nothing from this reading's tests."""
         attempt = self.proofs.attempt(task)
-        METER.work += 0 if attempt.proof else attempt.work // Prover.UNITS_PER_EVALUATION
+        charge = 0 if attempt.proof else attempt.work // Prover.UNITS_PER_EVALUATION
+        METER.work, METER.limit = METER.work + charge, METER.limit + charge
         return attempt
 
     def proves(self, goal: Goal) -> bool:
