@@ -101,3 +101,42 @@ def test_a_step_is_read_without_a_definition_whose_shapes_do_not_fit():
         r"Let $x \in \mathbb{R}^n$, $c \in \mathbb{R}$ and $A \in \mathbb{R}^{m \times n}$. Let $u = x A x + c$. Then"
     )
     assert statuses(rf"{words} \[ (u + 1)^2 = u^2 + 2 u + 1 \]") == ["pass"]
+
+
+def test_the_constant_of_a_class_is_a_real_number():
+    words = r"Suppose that $f$ is $m$-strongly convex with $m > 0$. Then"
+    (outcome,) = outcomes(rf"{words} \[ (m - 1)^2 + 1 / m \le m^2 - m + 1 \]")
+    assert outcome.status != "pass"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\begin{align*} P: \text{a map on } \Omega, P(A) = \text{ the chance of the event } A \end{align*}",
+        r"Let $w \in \mathbb{R}^n$ and $c > 0$. Then \[ 4 \sum_{i=1}^n (w_i - w'_i) \le c \]",
+        r"Then \[ r = r(s) \]",
+    ],
+)
+def test_a_reading_that_claims_nothing_is_no_pass(body):
+    assert "pass" not in statuses(body)
+
+
+def test_a_name_with_its_dependence_is_defined():
+    assert statuses(r"Let \[ r = r(s) = 1 + s^2 . \] Then \[ r(s) - 1 = s^2 \]") == ["pass"]
+
+
+@pytest.mark.parametrize(("value", "status"), [("6", "pass"), ("10", "pass"), ("7", "fail")])
+def test_the_one_norm_of_a_matrix_may_be_that_of_all_its_entries(value, status):
+    words = r"Let $A = \begin{pmatrix} 1 & 2 \\ 3 & -4 \end{pmatrix}$. Then"
+    assert statuses(rf"{words} \[ \|A\|_1 = {value} \]") == [status]
+
+
+def test_a_limit_without_its_arrow_is_not_read():
+    assert statuses(r"Then \[ e^{-n} e^{-n} = e^{-2 n} \underset{n \to \infty}{0} \]") == []
+
+
+def test_the_numbers_of_an_example_end_where_a_lemma_brings_the_letter_in_anew():
+    example = r"We take $A = \operatorname{Diag}(1, 1)$."
+    lemma = r"\begin{lemma} Let $A$ be a positive definite matrix. Then $\det A > 0$. \end{lemma}"
+    assert statuses(f"{example} Then \\[ A A = A \\]") == ["pass"]
+    assert statuses(f"{example}\n\n{lemma}\n\nThen \\[ A A = A \\]")[-1] != "pass"

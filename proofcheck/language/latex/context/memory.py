@@ -175,12 +175,13 @@ class Memory:
             return False
         if self.topic != fact.topic and self.topic - fact.topic > _topics_reached(fact):
             return True
-        is_open = self._is_open(fact)
+        # A closed scope that brings a letter in anew leaves the running text alone, but for the numbers of an example.
+        yields_to_any = not self._is_open(fact) or _gives_numbers(fact)
         for subject in fact.subjects:
             for later in reversed(self._endings.get(subject, ())[-_LOOK_BACK:]):
                 if later.sentence <= fact.sentence:
                     break
-                if _ends(later, fact) and (not is_open or self._is_open(later)):
+                if _ends(later, fact) and (yields_to_any or self._is_open(later)):
                     return True
         return False
 
@@ -256,6 +257,10 @@ def _topics_reached(fact: Fact) -> float:
     if fact.is_of_the_setup or not is_common or fact.role in (Role.DECLARATION, Role.HISTORY):
         return math.inf
     return _TOPICS_OF_A_NAME if fact.definition or fact.is_naming else _TOPICS_OF_A_HYPOTHESIS
+
+
+def _gives_numbers(fact: Fact) -> bool:
+    return fact.definition is not None and fact.role is Role.DEFINITION and not keys_in(fact.definition.right)
 
 
 def _ends(later: Fact, fact: Fact) -> bool:

@@ -46,7 +46,7 @@ class Part(Enum):
     """It may as well be a condition, or give a letter a new meaning."""
     ASIDE = auto()
     RECALLED = auto()
-    """It defines a word that the language has, such as prox."""
+    """It says nothing new: it defines a word that the language has, such as prox, or shows a dependence."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
         return Part.LINK if place.is_display else Part.ASIDE
     if statement.text == r"\sim" and mood is not Mood.CLAIM and all(map(is_name, members_of(left))):
         return Part.ASSUMED
-    if statement.text in EQUALS and is_argmin(right) and notations_for(head_of(left)):
+    if _shows_a_dependence(statement) or (
+        statement.text in EQUALS and is_argmin(right) and notations_for(head_of(left))
+    ):
         return Part.RECALLED
     if statement.text in EQUALS and (part := _defining(relations, position, place, memory)):
         return part
@@ -106,6 +108,13 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
     is_to_be_solved = statement.text == "=" and (is_zero(left) or is_zero(right))
     is_to_be_solved &= not (place.in_theorem or speaks_of_chance(statement))
     return Part.TENTATIVE_LINK if is_to_be_solved or is_assumed else Part.LINK
+
+
+def _shows_a_dependence(statement: Node) -> bool:
+    """As `r = r(s)` does, which claims nothing."""
+    left, right = statement.parts
+    is_the_same_name = is_name(left) and bool(parameters_of(right)) and head_of(right).outline == left.outline
+    return statement.text == "=" and is_the_same_name and all(map(is_name, parameters_of(right)))
 
 
 def _restricts_new_letters(relations: Sequence[Node], place: Place, memory: Memory) -> bool:
@@ -156,6 +165,7 @@ def _defining(relations: Sequence[Node], position: int, place: Place, memory: Me
     is_new_function = is_new_function and not memory.was_mentioned(key(head_of(left)))
     is_new_function &= place.cue.mood is Mood.DEFINE or (place.is_display and len(parameters_of(left)) > 1)
     is_first = position == 0 or (relations[position - 1].text == r"\approx" and is_new_function)
+    is_first = is_first or _shows_a_dependence(relations[position - 1])
     may_define = (is_definable(left) or (is_new_function and _are_used(parameters_of(left), right))) and (
         is_first or statement.text == ":="
     )

@@ -6,11 +6,32 @@ from proofcheck.core.signature import is_scalar
 from proofcheck.core.terms import Term, names_in, subterms
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
+from proofcheck.language.latex.formulas.statements import TRUE
 
 _OF_MATRICES = {"transpose": "a transpose", "trace": "a trace", "det": "a determinant", "rank": "a rank"}
 
 
-def idle_mark(attempt: Attempt, statement: Term) -> str:
+def idleness(attempt: Attempt, statement: Term, finished: Term) -> str:
+    """Why the reading is idle, or an empty text. `finished` is the statement with all its sizes inferred."""
+    if statement is TRUE:
+        return "as it is read, it claims nothing"
+    return _idle_mark(attempt, statement) or _transposed_scalar(finished)
+
+
+def _transposed_scalar(statement: Term) -> str:
+    """`x - x'` is zero if the prime is a transpose and x has to be a scalar for that."""
+    for part in subterms(statement):
+        summands = {x.args[0] if x.op == "neg" else x for x in part.args} if part.op == "add" else set()
+        if any(x.op == "transpose" and x.args[0] in summands and _is_a_scalar_letter(x.args[0]) for x in summands):
+            return "a scalar stands beside its own transpose, so the mark may be part of a name"
+    return ""
+
+
+def _is_a_scalar_letter(term: Term) -> bool:
+    return term.op in ("var", "member", "entry") and is_scalar(term)
+
+
+def _idle_mark(attempt: Attempt, statement: Term) -> str:
     """A mark of matrices that stands on letters which are all scalars, and only by a guess."""
     for name in attempt.flattened:
         if name in names_in(statement):

@@ -18,6 +18,7 @@ from proofcheck.language.slips import LARGEST_EXPONENT
 
 Candidate = tuple[Notation, Arguments]
 _HALF = Fraction(1, 2)
+_ALSO_OF_ALL_ENTRIES = ("norm_1", "norm_inf")
 _ALWAYS_SCALAR = frozenset(["fro", "norm_1", "norm_2", "norm_inf", "norm_nuclear", "trace", "det", "inner", "rank"])
 
 
@@ -43,6 +44,10 @@ def _chosen(attempt: Attempt, candidates: list[tuple[Notation, list[Term]]], wri
         raise attempt.conflict(lambda: f"{written} does not apply to an argument of that shape")
     names = list(dict.fromkeys(own.op.name for own, _ in special or candidates if own.op.name in options))
     name = attempt.pick(("notation", *names), names, written)
+    if name in _ALSO_OF_ALL_ENTRIES and ONE not in shape(matrix := options[name][0]):
+        ways = ["the norm of the operator", "the norm of all entries"]
+        if attempt.pick(("norm of a matrix", name), ways, written) == ways[1]:
+            return attempt.make(name, attempt.make("vec", matrix))
     return attempt.make(name, *options[name])
 
 

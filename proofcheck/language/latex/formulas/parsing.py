@@ -391,6 +391,8 @@ class _Parser(Cursor):
             operator = self._node(Kind.WORD, name, [], start) if before else last.base
             scripts = [script, last.above] if is_under else [last.below, script]
             return self._node(Kind.SCRIPTED, "", [operator, *scripts], start)
+        if script.text == r"\to":
+            raise Unreadable(Why.BEYOND, "it is a limit")
         if body.base.kind is Kind.LETTER and script.text in _STACKED_ACCENTS:
             return self._accented(_STACKED_ACCENTS[script.text], body, start)
         if is_under and body.base.kind is Kind.LETTER and body.below is EMPTY and r"\times" not in script.latex:

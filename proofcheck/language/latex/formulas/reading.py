@@ -19,7 +19,7 @@ from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.expressions import expression_value
 from proofcheck.language.latex.formulas.finishing import Finisher
 from proofcheck.language.latex.formulas.functions import function_term
-from proofcheck.language.latex.formulas.idleness import idle_mark
+from proofcheck.language.latex.formulas.idleness import idleness
 from proofcheck.language.latex.formulas.knowledge import Definition, Known
 from proofcheck.language.latex.formulas.opaque import require_twice
 from proofcheck.language.latex.formulas.problem import Problem
@@ -225,7 +225,7 @@ class _Reader(Attempt):
             if all(symbol in statement.free for symbol in term.free if symbol.op == "index")
         }
         implied = [*map(finished, self.assumed), *map(finished, self._in_range)]
-        left_out, idle = left_out | self._left_out, idle_mark(self, self._statement)
+        left_out, idle = left_out | self._left_out, idleness(self, self._statement, statement)
         caveats = [*caveats, *self.caveats, *[reason.reason for reason, _ in self.opaque.values()]]
         final: Callable[[Term], Term] = finished
         if self.mentions_chance:
