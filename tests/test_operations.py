@@ -59,7 +59,7 @@ ORACLES = {
     "two": (any_shape, lambda a: pc.norm(a, 2), lambda a: np.linalg.norm(a, 2)),
     "inf": (any_shape, lambda a: pc.norm(a, "inf"), lambda a: np.linalg.norm(a, np.inf)),
     "nuc": (any_shape, lambda a: pc.norm(a, "nuc"), lambda a: np.linalg.norm(a, "nuc")),
-    "sigma_min": (any_shape, pc.sigma_min, lambda a: np.linalg.svdvals(a)[-1]),
+    "sigma_min": (any_shape, pc.sigma_min, lambda a: np.linalg.svd(a, compute_uv=False)[-1]),
     "polar": (any_shape.filter(is_invertible), pc.polar, lambda a: scipy.linalg.polar(a)[0]),
     "sigmoid": (any_shape, pc.sigmoid, scipy.special.expit),
     "trigonometry": (any_shape, lambda a: pc.tanh(pc.sin(a) + pc.cos(a)), lambda a: np.tanh(np.sin(a) + np.cos(a))),

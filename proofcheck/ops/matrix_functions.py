@@ -22,7 +22,7 @@ Taylor = Callable[[Array, int], Array]
 
 NUMPY_SPECTRAL = """def spectral(f, s, *directions):
     if directions:  # the derivative of f(s), by Cauchy's formula
-        radius = np.linalg.svdvals(s)[-1] / (5 * np.linalg.norm(directions[0]) + TOL)
+        radius = np.linalg.norm(s, -2) / (5 * np.linalg.norm(directions[0]) + TOL)
         circle = radius * np.exp(2j * np.pi * np.arange(20) / 20)
         return sum(spectral(f, s + z * directions[0], *directions[1:]) / z for z in circle) / 20
     w, v = np.linalg.eig(s)

@@ -27,7 +27,7 @@ implement(
     "singular_values",
     value=lambda system, a: system.singular_values(a),
     magnitude=summed,
-    numpy="np.linalg.svdvals(<0:L>)[:, None]",
+    numpy="np.linalg.svd(<0:L>, compute_uv=False)[:, None]",
 )
 implement(
     "eigenvalue",
@@ -41,7 +41,7 @@ implement(
     r"\sigma_{<1>}\left(<0>\right)",
     irrational=True,
     evaluate=lambda evaluate, term: evaluate(entry(singular_values(term.args[0]), term.args[1], 1)),
-    numpy="np.linalg.svdvals(<0:L>)[<1:s> - 1]",
+    numpy="np.linalg.svd(<0:L>, compute_uv=False)[<1:s> - 1]",
 )
 implement("lambda_max", r"\lambda_{\max}\left(<0>\right)")
 implement("lambda_min", r"\lambda_{\min}\left(<0>\right)")

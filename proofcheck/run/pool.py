@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,28 @@ _POLL_SECONDS = 0.1
 def usable_cores() -> int:
     process = psutil.Process()
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
+
+
+class _CallForHelp:
+    """Starting a worker takes about a second. That is wasted if the items are quick, as those in the cache are."""
+
+    _SLOW_SECONDS, _SLOW_ITEMS = 0.1, 2
+    _MOST_SECONDS = 2
+
+    def __init__(self) -> None:
+        self._is_made = threading.Event()
+        self._slow = 0
+
+    def note(self, seconds: float) -> None:
+        self._slow += seconds > self._SLOW_SECONDS
+        if self._slow >= self._SLOW_ITEMS:
+            self.make()
+
+    def make(self) -> None:
+        self._is_made.set()
+
+    def wait(self) -> None:
+        self._is_made.wait(self._MOST_SECONDS)
 
 
 class Pool:
@@ -65,7 +88,9 @@ class Pool:
     ) -> Iterator[tuple[Item, Answer]]:
         """Each item with its answer, as they finish. It ends early when the run is stopped."""
         answers: SimpleQueue[tuple[Item, Answer] | None] = SimpleQueue()
-        lock = threading.Lock()
+        lock, call_for_help = threading.Lock(), _CallForHelp()
+        if not waiting.keys() <= {file for worker in self._workers for file in worker.loaded}:
+            call_for_help.make()
 
         def take(worker: Worker) -> Item | None:
             """From a file that it has loaded, or else from the one that has most left."""
@@ -81,10 +106,15 @@ class Pool:
 
         def serve(worker: Worker) -> None:
             try:
+                if not worker.loaded:
+                    call_for_help.wait()
                 with suppress(Stopped):
                     while (item := take(worker)) is not None:
+                        start = time.monotonic()
                         answers.put((item, do(worker, item)))
+                        call_for_help.note(time.monotonic() - start)
             finally:
+                call_for_help.make()  # Those who wait find that nothing is left.
                 answers.put(None)  # This worker has finished.
 
         ready_first = sorted(self._workers, key=lambda worker: worker.loaded.isdisjoint(waiting))

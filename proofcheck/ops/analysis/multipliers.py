@@ -107,13 +107,21 @@ def by_projections(slope: Array, slopes: Array, count: int, balls: list[Ball]) -
 
 def _projected(matrix: Array, weights: Array) -> Array:
     """The nearest matrix none of whose sums of greatest singular values exceeds that of the weights."""
-    from scipy.optimize import isotonic_regression
-
     if min(matrix.shape) == 1:
         length = np.linalg.norm(matrix)
         return matrix if length <= weights[0] or not length else matrix * max(weights[0], 0) / length
     left, values, right = np.linalg.svd(matrix, full_matrices=False)
     top = len(weights)
-    values[:top] -= np.maximum(isotonic_regression(values[:top] - weights, increasing=False).x, 0)
+    values[:top] -= np.maximum(_nearest_decreasing(values[:top] - weights), 0)
     nearest: Array = (left * values) @ right
     return nearest
+
+
+def _nearest_decreasing(values: Array) -> Array:
+    """Isotonic regression, by its formula in means of runs. SciPy has it only from 1.12."""
+    places, sums = range(len(values)), [0.0, *np.cumsum(values)]
+
+    def greatest_mean(start: int, reaching: int) -> float:
+        return max((sums[end + 1] - sums[start]) / (end + 1 - start) for end in places[reaching:])
+
+    return np.array([min(greatest_mean(start, place) for start in places[: place + 1]) for place in places])

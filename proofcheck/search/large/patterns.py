@@ -79,7 +79,8 @@ def _matrix(form: str, profile: Profile, rows: int, columns: int, exact: bool) -
     zero = fmpq(0) if exact else 0.0
     if form == "hadamard":
         # Sylvester's, cut to shape. It is a Hadamard matrix where the sides are a power of 2.
-        return _decimals(np.where(np.bitwise_count(r & c) % 2, -1.0, 1.0), exact)
+        parity = sum((r & c) >> bit for bit in range(min(rows, columns).bit_length())) % 2
+        return _decimals(np.where(parity, -1.0, 1.0), exact)
     if form == "hankel":
         return _sequence(profile, rows + columns, exact)[r + c]
     if form == "outer":
