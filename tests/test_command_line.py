@@ -32,7 +32,9 @@ def paper(tmp_path_factory):
 def here(tmp_path, monkeypatch):
     """Calls a command in this process, for those that start no worker."""
     monkeypatch.chdir(tmp_path)
-    return lambda *arguments: CliRunner().invoke(proofcheck, arguments, catch_exceptions=False)
+    runner = CliRunner()
+    runner.mix_stderr = False  # For click 8.1.
+    return lambda *arguments: runner.invoke(proofcheck, arguments, catch_exceptions=False)
 
 
 def test_a_run_says_where_its_claims_are_from_and_exits_1_on_a_failure(paper):

@@ -165,7 +165,8 @@ class Maximiser:
         equations = 1 + np.flatnonzero(kinds)
         if len(equations):
             order = qr(slopes[equations].T, mode="r", pivoting=True)[1]
-            equations = equations[order[: np.linalg.matrix_rank(slopes[equations], rtol=_STEP)]]
+            rank = np.linalg.matrix_rank(slopes[equations], _STEP * np.linalg.norm(slopes[equations], 2))
+            equations = equations[order[:rank]]
         size = np.nan_to_num(abs(slopes[0]).max()) or 1
         try:
             return minimize(

@@ -191,7 +191,8 @@ class Chooser:
         parts = [[part for entry in row for part in solution.condition(entry).values()] for row in matrix]
         rows = np.array([[samples.values(part)[0] for part in row] for row in parts])
         for place in range(len(matrix)):
-            if np.linalg.matrix_rank(rows[[*kept, place]], rtol=OneStep.NEGLIGIBLE) > len(kept):
+            together = rows[[*kept, place]]
+            if np.linalg.matrix_rank(together, OneStep.NEGLIGIBLE * np.linalg.norm(together, 2)) > len(kept):
                 kept.append(place)
         return [[matrix[i][j] for j in kept] for i in kept]
 
