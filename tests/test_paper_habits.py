@@ -64,7 +64,7 @@ def test_theorems_are_known_by_their_usual_word():
     [
         r"""\begin{algorithmic}[1] \Require $h > 0$ \While{$\|g\| > 1$} \State $u_{k+1} \gets u_k - h$ \Comment{$h=1$}
         \If{$k = 3$} \State $h = 0$ \EndIf \State $v \gets v + 1$ \EndWhile \end{algorithmic}""",
-        r"""\begin{algorithmic} \REQUIRE $h > 0$ \FOR{$k = 1$} \STATE{$u_{k+1} \leftarrow u_k - h$}
+        r"""\begin{algorithmic} \REQUIRE $h > 0$ \FOR{$k = 1$} \STATE{$u_{k+1} \gets u_k - h$}
         \STATE $v \gets v + 1$ \IF{$k = 3$} \STATE $h = 0$ \end{algorithmic}""",
         r"""\KwIn{$h > 0$} \While{$\|g\| > 1$}{$u_{k+1} \gets u_k - h$\; \tcp*[f]{$h=1$}
         \eIf{$k = 3$}{$h = 0$}{$h = 2$} $v \gets v + 1$\;}""",
@@ -73,6 +73,6 @@ def test_theorems_are_known_by_their_usual_word():
 def test_pseudo_code_keeps_what_always_holds(lines):
     box = rf"\begin{{algorithm}}[t]\caption{{A $b$\label{{a}}}}{lines}\end{{algorithm}}"
     document = document_of(paper(rf"{box} Next \If."))
-    assert prose(document) == ["Let $h>0$", "$u_{k+1}=u_k-h$", r"$v\gets v+1$", "Next ."]
+    assert prose(document) == ["Let $h>0$", r"$u_{k+1}\gets u_k-h$", r"$v\gets v+1$", "Next ."]
     assert outline(document.root) == [["algorithm 1"]]
     assert document.root.children[0].labels == ["a"]

@@ -57,3 +57,74 @@ def test_a_set_is_counted_by_bars():
 def test_a_plain_e_is_an_expectation_beside_a_variance():
     assert last_status(r"\operatorname{Var}(X) = E(X^2) - E(X)^2") == "pass"
     assert last_status(r"\operatorname{Var}(X) = E(X^2) + E(X)^2") != "pass"
+
+
+@pytest.mark.parametrize(
+    ("before", "display"),
+    [
+        (r"We run \[ y_{t+1} \leftarrow x_t - \eta g_t \]", r"y_{t+1} - u = x_t - u SIGN \eta g_t"),
+        (r"Define $q = 2 r$ and $v^\pi = (I - P)^{-1} r$.", r"r = v^\pi SIGN P v^\pi"),
+        (r"Let $V \succ 0$ and $a \in \mathbb{R}^d$.", r"\det(V - a a^\top) = \det V \, (1 SIGN a^\top V^{-1} a)"),
+        (
+            r"Let $f$ be $\mu$-strongly convex. \section{Next}",
+            r"\|\mu - x\|^2 = \mu^\top \mu SIGN 2 \mu^\top x + x^\top x",
+        ),
+    ],
+)
+def test_the_text_before_is_understood(before, display):
+    assert [last_status(display.replace("SIGN", sign), before) for sign in "-+"] == ["pass", "fail"]
+
+
+def test_an_assignment_that_overwrites_its_letter_defines_nothing():
+    assert last_status(r"2 g_t + x_t = x_t", r"We run \[ x_t \gets x_t - g_t \]") != "pass"
+
+
+@pytest.mark.parametrize(("box", "passes"), [("[0, 1]", True), ("(0, 1]", True), ("[-1, 1]", False), ("[0, 2]", False)])
+def test_a_box_bounds_each_entry(box, passes):
+    assert (last_status(r"\|x\|^2 \le \sum_{i=1}^n x_i", rf"Let $x \in {box}^n$.") == "pass") == passes
+
+
+def test_what_a_known_thing_satisfies_is_a_claim():
+    body = r"Let $q(x) = \|x\|^2$. It satisfies \[ q(x + y) + q(x - y) = 2 q(x) - 2 q(y) \]"
+    (link,) = find_links(document_of(paper(body))).links
+    assert CHECKER.outcome(link).status == "fail"
+
+
+def test_a_plain_beta_beside_noise_is_fixed():
+    before = r"Let $y = X \beta + \xi$ with a deterministic matrix $X$ and $\mathbb{E} \xi = 0$."
+    variance = r"\mathbb{E} \|y - \mathbb{E} y\|^2 = FACTOR \mathbb{E} \|\xi\|^2"
+    assert [last_status(variance.replace("FACTOR", x), before) == "pass" for x in ("", "2")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("before", "true", "false"),
+    [
+        (r"Let $A$ be a symmetric matrix, $B = A C$ and $D = C A$.", r"B^\top = C^\top A", r"B^\top + D = B + D"),
+        (
+            r"Let $f$ be $L$-smooth. \section{Graphs} Let $A$ be a matrix and $L = I - A$.",
+            r"L_{12}^2 \ge 0",
+            r"L_{12} + 1 \ge 0",
+        ),
+        (
+            r"Let $X \in \mathbb{R}^{n \times d}$ be a matrix with rows $x_i^\top$. Assume that $\|x_i\| \le 1$.",
+            r"\operatorname{tr}(X^\top X) \le n",
+            r"\operatorname{tr}(X^\top X) \le n / 2",
+        ),
+        (r"We denote by $A$ the data, and by $y \in \{\pm 1\}^n$ the labels.", r"\|y\|^2 = n", r"\|y\|^2 = 2 n"),
+        (
+            r"Let $a_i, b \in \mathbb{R}^d$. Set $v = a_i - b$.",
+            r"\mathbb{E}_i[v] + b = \mathbb{E}_i[a_i]",
+            r"\mathbb{E}_i[v] - b = \mathbb{E}_i[a_i]",
+        ),
+        (r"For distributions $p, q$ on $[K]$:", r"\sum_{k=1}^K (p_k + q_k) = 2", r"\sum_{k=1}^K p_k q_k = 1"),
+        (
+            r"Let $x \in (0, 1)$. \section{Next} Let $A$ be a matrix.",
+            r"x^\top A x = \operatorname{tr}(A x x^\top)",
+            r"x^\top x \, x x^\top = x x^\top x x^\top x x^\top / (2 x^\top x)",
+        ),
+        ("", r"\|v\|_1 = \|v_S\|_1 + \|v_{S^c}\|_1", r"\|v\|_2 = \|v_S\|_2 + \|v_{S^c}\|_2"),
+        ("", r"\|v_S\|_1 \le \sqrt{|S|} \|v\|_2", r"\|v_S\|_1 \le \sqrt{|S|} \|v\|_\infty"),
+    ],
+)
+def test_the_context_is_neither_less_nor_more_than_is_said(before, true, false):
+    assert last_status(true, before) == "pass" != last_status(false, before)

@@ -111,6 +111,7 @@ def node(op: str, *args: Term, data: Hashable = None) -> Term:
 
 
 def _created(key: Hashable, op: str, args: tuple[Term, ...], data: Hashable) -> Term:
+    global _sweep_at
     term = Term()
     free, depth = frozenset([term]) if op in SYMBOLS else _NO_SYMBOLS, 0
     for arg in args:
@@ -125,16 +126,11 @@ def _created(key: Hashable, op: str, args: tuple[Term, ...], data: Hashable) -> 
             return by_another_thread
         _terms[key] = ref(term)
         if len(_terms) > _sweep_at:
-            _sweep()
+            for dead in [key for key, known in _terms.items() if known() is None]:
+                del _terms[dead]
+            _sweep_at = max(_FEWEST_SWEPT, 2 * len(_terms))
     _recent.append(term)
     return term
-
-
-def _sweep() -> None:
-    global _sweep_at
-    for key in [key for key, known in _terms.items() if known() is None]:
-        del _terms[key]
-    _sweep_at = max(_FEWEST_SWEPT, 2 * len(_terms))
 
 
 @lru_cache(maxsize=1024)

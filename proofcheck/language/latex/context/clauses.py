@@ -105,6 +105,7 @@ _MAIN_CLAUSE = re.compile(r"(?:,|^) *(?:we|it|one|the following(?: \w+)?) (?:\w+
 _PROPERTY = re.compile(
     r"\b(?:is|are|has|have) [^,]*\b(?:unbiased|smooth|convex|lipschitz|bounded|uncorrelated|normali[sz]ed|mean|white)\b"
 )
+_KNOWN_SUBJECT = re.compile(r" *(?:it|they|this(?: \w+)?|these(?: \w+)?) (?:also )?")
 _OF_A_CONDITION = re.compile(r"\b(?:that|which|to|must|should) $")
 
 
@@ -190,14 +191,15 @@ class Clause:
         return verb[0] in _TURNS or (bool(_MAIN_CLAUSE.search(before)) and not goes_on)
 
     def _concludes(self, verb: re.Match[str], ruling: Cue, last: tuple[int, int, Cue]) -> bool:
-        """ "Then x satisfies" does, and "let x satisfy" and "an x that satisfies" do not."""
+        """ "Then x satisfies" and "It satisfies" do, and "let x satisfy" and "an x that satisfies" do not."""
         before = self.text[: verb.start()]
         if verb[0] == "satisfying" or _OF_A_CONDITION.search(before):
             return False
         is_governed = (
             last[2].word in ("let", "if", "when", "where", "whenever", "provided") and "," not in before[last[1] :]
         )
-        return not is_governed and (ruling.mood is Mood.CLAIM or (self.is_in_argument and ruling.mood is Mood.NONE))
+        is_of_the_known = self.is_in_argument or bool(_KNOWN_SUBJECT.fullmatch(before))
+        return not is_governed and (ruling.mood is Mood.CLAIM or (is_of_the_known and ruling.mood is Mood.NONE))
 
     def cue_at(self, place: int) -> Cue:
         """Of what stands there in the text. A claim reaches only the formulas that follow it at once."""

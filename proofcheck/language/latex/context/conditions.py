@@ -47,7 +47,14 @@ def relations_of(chain: Chain) -> list[Node]:
         return [relation(chain.sides[0], ":", relation(chain.sides[1], r"\to", chain.sides[2]))]
     if [sign.text for sign in chain.signs] == [":", r"\mapsto"] and chain.sides[1].kind is Kind.LETTER:
         return [relation(filled("f(x)", f=chain.sides[0], x=chain.sides[1]), ":=", chain.sides[2])]
+    if [sign.text for sign in chain.signs] == [r"\gets"] and _sets_a_new_member(*chain.sides):
+        return [relation(chain.sides[0], "=", chain.sides[1])]
     return chain.links()
+
+
+def _sets_a_new_member(left: Node, right: Node) -> bool:
+    r"""`x_{k+1} \gets x_k - g` is an equation. A letter that is overwritten, or has no index, changes its value."""
+    return left.kind is not Kind.LETTER and all(part.outline != left.outline for part in right.walk())
 
 
 def declared_by(statement: Node, origin: Origin) -> list[Fact]:

@@ -54,7 +54,8 @@ def _of_constants(of_class: Fact, memory: Memory) -> Iterator[Fact]:
 
     function, constant = of_class.node.parts
     if memory.declaration(name := key(constant)) is None:  # Or else L may be taken for a matrix, and m for a size.
-        yield Fact(Role.DECLARATION, frozenset([name]), of_class.origin, declared=Declared(Sort.SCALAR), name=name)
+        scalar = Declared(Sort.SCALAR, is_presumed=True)
+        yield Fact(Role.DECLARATION, frozenset([name]), of_class.origin, declared=scalar, name=name)
     yield implied(filled(r"c \ge 0", c=constant))
     stated = [fact.node for fact in (*memory.hypotheses(key(function)), of_class) if fact.node.kind is Kind.CALL]
     constants = {x.text: x.parts[1] for x in stated if x.text in _WITH_A_CONSTANT and is_name(x.parts[1])}

@@ -62,6 +62,7 @@ _REFERS_BACK = re.compile(r"[^#.;]*\b(?:as (?:in|above|before)|(?:defined|given)
 _ENDS_NO_DESCRIPTION = re.compile(r"(?:(?<!mapp)(?<!embedd)(?<!weight)ing|\b(?:has|have|gives|yields|and)) $")
 """In "a convex set containing x", nothing is said of x."""
 _NOUN_BEFORE_COMMA = re.compile(r"\b(?:matrix|vector|function|scalar|size|rate), $")
+_PREDICATE = re.compile(r"#\d+ (?:is|be|are|denotes?) (?:[\w-]+,? |#\d+(?:-\w+)? ){1,8}$")
 _SINGULAR = re.compile(r"\b(?:set|function|matrix|vector|scalar) $")
 """In "the set C and x", x is no set."""
 _PARTS = re.compile(r"\b(entries|elements|components|coordinates|columns|rows) of (?:the |matrix |vector )*$")
@@ -95,7 +96,7 @@ class Describer(Sentence):
         after = self.text[match.end() : match.end() + _REACH]
         attributes = _ATTRIBUTES.search(before, max(len(before) - _LONGEST_ATTRIBUTES, 0))
         if _ENDS_NO_DESCRIPTION.search(before[-_LONGEST_ATTRIBUTES:]) or (
-            before.endswith(", ") and not (after[:1] in ",." and _NOUN_BEFORE_COMMA.search(before))
+            before.endswith(", ") and not _is_an_apposition(before, after)
         ):
             attributes = None
         verb = _VERB.match(after)
@@ -227,6 +228,11 @@ class Describer(Sentence):
             yield from self.declarations(letter, Declared(sorts[0]))
             if self.last_function is not letter and sorts[0] is Sort.FUNCTION:
                 self.last_function = letter
+
+
+def _is_an_apposition(before: str, after: str) -> bool:
+    """As in "the symmetric matrix, A." In "A is a symmetric matrix, B = ...", the words are taken by A."""
+    return after[:1] in ",." and bool(_NOUN_BEFORE_COMMA.search(before)) and not _PREDICATE.search(before)
 
 
 def _respectively(predicate: str, count: int) -> list[str]:

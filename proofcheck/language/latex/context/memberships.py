@@ -8,7 +8,7 @@ from proofcheck.language.latex.context.facts import Role
 from proofcheck.language.latex.context.memory import Memory
 from proofcheck.language.latex.context.mentions import filled, is_name, is_zero, key, keys_in, replaced
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort
-from proofcheck.language.latex.formulas.knowledge import space_of
+from proofcheck.language.latex.formulas.knowledge import is_interval, space_of
 from proofcheck.language.latex.formulas.survey import is_brackets
 
 MEMBER = Node(Kind.LETTER, "member")
@@ -63,7 +63,19 @@ def _of_a_usual_set(home: Node) -> list[Node]:
         centre, *radius = home.factors[1].base.parts
         if len(radius) == 1:
             return [filled(r"\|X\| \le r" if is_zero(centre) else r"\|X - c\| \le r", X=MEMBER, c=centre, r=radius[0])]
-    return _of_a_builder(home)
+    return _of_a_box(home) or _of_a_builder(home)
+
+
+def _of_a_box(home: Node) -> list[Node]:
+    """Of `[0, 1]^n`."""
+    if not is_interval(home.base) or home.below is not EMPTY or not is_name(home.above):
+        return []
+    bounds = [
+        filled(rf"X {sign}{'eq' * (bracket in '[]')} c \mathbf{{1}}", X=MEMBER, c=end)
+        for end, bracket, sign in zip(home.base.parts, home.base.text, (r"\succ", r"\prec"), strict=True)
+        if r"\infty" not in end.latex
+    ]
+    return [filled(_VECTOR, X=MEMBER, n=home.above), *bounds]
 
 
 def _of_a_named_set(home: Node, memory: Memory) -> list[Node]:

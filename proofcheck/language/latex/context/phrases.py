@@ -221,7 +221,7 @@ _READERS = [
         ("solution", relatives.solutions),
         ("relu|rectified|sigmoid|logistic", relatives.activations),
         ("commute|orthogonal to|perpendicular|rank|norm ", relatives.relations),
-        ("to one|to 1|simplex", relatives.weights),
+        ("to one|to 1|simplex|distribution", relatives.weights),
         ("creasing", relatives.monotone),
         ("matrices|simplex", relatives.sets),
         ("projection", _projections),

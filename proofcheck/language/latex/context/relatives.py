@@ -20,7 +20,7 @@ from proofcheck.language.latex.context.mentions import (
 )
 from proofcheck.language.latex.context.sentences import IS, NAMED, Found, Sentence, matches, subject_of
 from proofcheck.language.latex.formulas import EMPTY, Declared, Kind, Node, Sort, relation
-from proofcheck.language.latex.formulas.knowledge import sides_of
+from proofcheck.language.latex.formulas.knowledge import range_of, sides_of
 from proofcheck.language.latex.formulas.syntax import scripted
 
 _FILLER = r"(?:(?:the|an?|matrix|vector|function|point|closed|convex|set|random|variable|symmetric) )*"
@@ -92,6 +92,10 @@ _SETS = re.compile(
     r"(?! (?:with|whose|that|such|of|in|satisfying|which)\b)|(?:probability |unit |standard )?simplex)"
 )
 _IN_SIMPLEX = re.compile(r"#(\d+)(?:,| is in| lies in| be in| in) the (?:probability |unit |standard )?simplex")
+_DISTRIBUTIONS = (
+    re.compile(r"\bdistributions? #(\d+(?: and #\d+)?) (?:on|over) #(\d+)"),
+    re.compile(r"#(\d+(?: and #\d+)?) (?:is|be|are) (?:\w+ ){0,2}distributions? (?:on|over) #(\d+)"),
+)
 
 
 def relatives(sentence: Sentence) -> Found:
@@ -175,8 +179,10 @@ def weights(sentence: Sentence) -> Found:
             if [position.kind for position in positions_in(letter)] == [Kind.LETTER]:
                 total = filled(r"\sum_i w = 1", i=letter.below, w=letter)
                 yield match.start(), sentence.hypothesis(total, letter)
-    for match in matches(sentence, _IN_SIMPLEX):
-        for letter in sentence.letters(match[1]):
+    finite = [x for x in matches(sentence, *_DISTRIBUTIONS) if range_of(sentence.value(x[2]))]
+    for match in (*matches(sentence, _IN_SIMPLEX), *finite):
+        for letter in (x for number in re.findall(r"\d+", match[1]) for x in sentence.letters(number)):
+            sentence.explained.add(key(letter))
             yield from ((match.start(), x) for x in sentence.declarations(letter, Declared(Sort.VECTOR)))
             yield from ((match.start(), sentence.hypothesis(filled(x, X=letter), letter)) for x in SIMPLEX)
 

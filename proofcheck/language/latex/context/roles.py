@@ -89,6 +89,9 @@ def part_of(relations: Sequence[Node], position: int, place: Place, memory: Memo
         return Part.RECALLED if is_notation or is_operator(left.factors[0] if left.factors else left) else Part.ASSUMED
     if place.in_theorem and place.hedge and place.cue.word == "such that" and not is_bound(statement):
         return Part.TENTATIVE_LINK  # "Then there is a constant such that" must not be assumed in the proof.
+    is_brought_in = all(map(is_name, left.items)) and not any(map(memory.was_mentioned, keys_in(left)))
+    if statement.text == r"\in" and is_brought_in and not place.is_display:
+        return Part.ASSUMED  # Nothing can be claimed of a letter where it first occurs.
     if mood is not Mood.CLAIM and _restricts_new_letters(relations, place, memory):
         return Part.ASSUMED
     is_assumed = place.in_assumption or mood is Mood.ASSUME

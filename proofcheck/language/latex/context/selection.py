@@ -190,6 +190,8 @@ class _Reach:
         if declared and declared.declared and declared.declared.sort in (Sort.ROWS, Sort.COLUMNS):
             found.append(declared)
         for fact in memory.hypotheses(name) if self.with_hypotheses else ():
+            if fact.source and any(own.order > fact.order for own in found):
+                continue  # That a constant is not negative must not outlast the letter's turning into a matrix.
             if self.with_chance or not speaks_of_chance(fact.node):
                 if fact not in self.facts:
                     self.waiting[fact] = None
@@ -199,7 +201,21 @@ class _Reach:
             self._entrywise += [x for x in memory.definitions(f"{name}_") if _defines_entries(x)]
         self.facts.update(dict.fromkeys(found))
         letters = [own for fact in found for own in self._letters_of(fact.node, fact.definition is not None)]
-        return [*(owners(name) if is_entry else ()), *letters]
+        return [*(owners(name) if is_entry else ()), *letters, *self._restricted_lines(name)]
+
+    def _restricted_lines(self, matrix: str) -> list[str]:
+        """The letters for its rows or columns, if something is assumed of them."""
+        memory = self.memory
+        names = memory.names_declared_like(matrix) if self.with_hypotheses and is_capital(matrix) else ()
+        lines = [x for name in names if name.endswith("_") and (x := memory.declaration(name))]
+        return [
+            fact.name
+            for fact in lines
+            if fact.declared
+            and fact.declared.sort in (Sort.ROWS, Sort.COLUMNS)
+            and key(fact.declared.sides[0]) == matrix
+            and memory.hypotheses(fact.name)
+        ]
 
     def declarations(self) -> list[Fact]:
         """Of the letters in all their fonts, since the reader takes `a_{ij}` for an entry of A."""

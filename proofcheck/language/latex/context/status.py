@@ -197,24 +197,31 @@ class _Judge:
         return result, mended(trial.reading if new.free == statement.free else other.reading, new)
 
     def _retouched(self, trial: Trial, is_malformed: bool) -> Trial | None:
-        formula, statement = self._link.formula, trial.reading.goal.statement
+        """First an edit that holds by its algebra alone. Beside something unresolved, no other is worth the search."""
+        formula = self._link.formula
         is_hopeful = is_malformed or (
             formula.text == "=" and not all(map(has_a_lone_letter, (trial, barest(self._link))))
         )
         if formula.kind is not Kind.RELATION or len(formula.parts) != 2 or not is_hopeful:
             return None
-        for edited in within(Links.WORK_ON_RETOUCHES, islice(retouches(formula, is_malformed), Links.RETOUCHES)):
+        found = self._first_retouch(trial, is_malformed, by_algebra=True)
+        if found or unresolved(trial) or not trial.reading.goal.given:
+            return found
+        return self._first_retouch(trial, is_malformed, by_algebra=False)
+
+    def _first_retouch(self, trial: Trial, is_malformed: bool, by_algebra: bool) -> Trial | None:
+        statement, edits = trial.reading.goal.statement, retouches(self._link.formula, is_malformed)
+        for edited in within(Links.WORK_ON_RETOUCHES, islice(edits, Links.RETOUCHES)):
             for other in self._read(edited, trial.setting):
                 new = other.reading.goal.statement
                 is_alike = new is not statement and _letters_of(new) == _letters_of(statement)
-                if is_alike and not other.reading.idle and self._is_a_mend(self._lightened(edited, other)):
+                if not is_alike or other.reading.idle:
+                    continue
+                if self._is_a_mend(self._lightened(edited, other) if by_algebra else other):
                     return other
         return None
 
     def _lightened(self, formula: Node, trial: Trial) -> Trial:
-        """Beside something unresolved, only a mend that holds by its algebra alone is worth the search."""
-        if not unresolved(trial):
-            return trial
         plain = next(iter(self._read(formula, trial.setting.without_hypotheses())), trial)
         return next(generalised(plain), plain) if is_large(plain) else plain
 

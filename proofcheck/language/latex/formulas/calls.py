@@ -9,6 +9,7 @@ from proofcheck.language.latex.formulas import calculus, elementary
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance_marks import operator_of
 from proofcheck.language.latex.formulas.dots import general_item
+from proofcheck.language.latex.formulas.functions import AS_FACTOR, role_before_brackets
 from proofcheck.language.latex.formulas.indexed import runs_over_index
 from proofcheck.language.latex.formulas.names import name_of
 from proofcheck.language.latex.formulas.notations import (
@@ -115,7 +116,7 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
             return [joined(Kind.PRODUCT, run[:2])], EMPTY, 2
         if attempt.pick(("reach", label, *options), options, "" if is_bracketed else f"the argument of {label}") == ALL:
             length = len(run)
-        elif is_applied and not is_an_angle:
+        elif is_applied and not is_an_angle and _may_be_a_call(attempt, first, run[1]):
             length = 2
     if length > 1 or not is_bracketed:
         return [joined(Kind.PRODUCT, run[:length])], EMPTY, length
@@ -127,6 +128,11 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
         if attempt.pick(("superscript after", label, *options), options, doubt) == "the argument":
             return [first], EMPTY, 1
     return first.base.parts, first, 1
+
+
+def _may_be_a_call(attempt: Attempt, letter: Node, brackets: Node) -> bool:
+    r"""It is none in `\det A (1 + c)`."""
+    return role_before_brackets(attempt, letter, brackets) != AS_FACTOR
 
 
 def _starts_another(factor: Node, operator: Node) -> bool:

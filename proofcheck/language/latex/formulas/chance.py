@@ -134,7 +134,9 @@ def _averaged(
 def _over_one_letter(attempt: Attempt, below: Node, integrand: Node) -> Term | None:
     """The mean over an index that is drawn, or the expectation over a letter whose normal law is written out."""
     letter, law = below.parts if below.kind is Kind.RELATION and below.text in (r"\sim", r"\in") else (below, EMPTY)
-    if letter.is_letter(*_SAMPLE_INDICES) and letter.text not in attempt.bound and letter.text in integrand.letters:
+    meanings = [attempt.problem.by_name.get(name_of(part) or "") for part in integrand.walk()]
+    letters = integrand.letters.union(*[meaning.definition.right.letters for meaning in meanings if meaning])
+    if letter.is_letter(*_SAMPLE_INDICES) and letter.text not in attempt.bound and letter.text in letters:
         ends = range_of(law)
         if law is not EMPTY and (ends is None or ends[1] is EMPTY):
             raise Unreadable(Why.BEYOND, f"{letter.latex} is drawn from {law.latex}")

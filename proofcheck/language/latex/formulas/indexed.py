@@ -16,7 +16,7 @@ from proofcheck.language.latex.formulas.dots import general_item
 from proofcheck.language.latex.formulas.knowledge import Sort, is_interval, range_of
 from proofcheck.language.latex.formulas.names import name_of, spelled
 from proofcheck.language.latex.formulas.selections import Selection, is_of_pairs, selection_of
-from proofcheck.language.latex.formulas.subsets import indices_in, is_in
+from proofcheck.language.latex.formulas.subsets import indices_in, is_a_support, is_in
 from proofcheck.language.latex.formulas.survey import OVER_AN_INDEX, USUAL_INDICES, key_of, running_letters
 from proofcheck.language.latex.formulas.symbols import member, new_index
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, joined
@@ -104,7 +104,8 @@ def _count(attempt: Attempt, home: Node) -> Term:
 def cardinality(attempt: Attempt, written: Node) -> Term | None:
     """`|S|`, if S is a set: a sum runs over it, or it is declared or set as one."""
     problem, head = attempt.problem, written.factors[0]
-    if written.outline in problem.survey.ranges and not _is_the_only_range(attempt, written):
+    is_one_of_several = written.outline in problem.survey.ranges and not _is_the_only_range(attempt, written)
+    if is_one_of_several or is_a_support(attempt, written):
         symbol = bound_index(attempt, "i", None, None)
         return attempt.make("sum", bind(symbol, attempt.make("indicator", is_in(attempt, [symbol], written))))
     name = name_of(written)

@@ -42,6 +42,8 @@ class Declared:
     """Of a function, if that is stated."""
     argument: Sort | None = None
     """Of a function, if that is stated."""
+    is_presumed: bool = False
+    """Whether it only follows from one use of the letter, and so yields to a formula that shows another."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,7 @@ class Known:
 
 _SPACES = {"R_bb", "R_bf", "R", "R_cal", "R_frak"}
 _INTEGERS = {"N_bb", "N_bf", "Z_bb"}
+_ALSO_FOR_VECTORS = frozenset("uvwxyz")
 _SYMMETRIC = {"S_bb", "S_bf", "S_cal"}
 
 
@@ -98,6 +101,8 @@ def declarations(statement: Node) -> dict[str, Declared]:
     found = None
     if statement.text == r"\in":
         found = space_of(right)
+        if is_interval(right) and left.letters <= _ALSO_FOR_VECTORS:
+            found = Declared(Sort.SCALAR, is_presumed=True)
     elif statement.text == "=" and right.text != "[]" and (ends := range_of(right)):
         found = Declared(Sort.INDEX, ends)
     elif statement.text == ":" and right.kind is Kind.RELATION and right.text in (r"\to", r"\mapsto"):

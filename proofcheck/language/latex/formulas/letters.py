@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from proofcheck.core.printing import text
-from proofcheck.core.signature import columns, rows
+from proofcheck.core.signature import columns, is_scalar, rows
 from proofcheck.core.symbols import var
 from proofcheck.core.terms import ONE, Term, node
 from proofcheck.language.inference.searching import LAST_RESORT, Conflict
@@ -22,6 +22,7 @@ from proofcheck.language.latex.formulas.names import (
     without_bold,
 )
 from proofcheck.language.latex.formulas.problem import Meaning, positions_of
+from proofcheck.language.latex.formulas.subsets import is_a_support, restricted
 from proofcheck.language.latex.formulas.superscripts import AS_NAME
 from proofcheck.language.latex.formulas.survey import key_of, survey_of
 from proofcheck.language.latex.formulas.symbols import (
@@ -165,6 +166,10 @@ def _numbered(attempt: Attempt, letter: Node, name: str) -> Term | None:
         return attempt.make("eye", side(attempt, letter.below.factors[0]))
     if part := _row_or_column(attempt, letter):
         return part
+    if is_a_support(attempt, letter.below):
+        whole = letter_value(attempt, scripted(letter.base, EMPTY, letter.above))
+        if columns(whole) is ONE and not is_scalar(whole):
+            return restricted(attempt, whole, letter.below)
     positions = positions_of(letter)
     if (
         len(positions) == 1

@@ -118,7 +118,8 @@ class Randomness:
         letter, *marks = symbol.data.split("_")
         is_number = all(side.data == 1 for side in symbol.args[-2:])
         is_usual = (is_number and letter in _USUAL_NUMBERS) or (symbol.op == "var" and letter in _USUAL_CONSTANTS)
-        return is_usual or not _MARKS_OF_CONSTANTS.isdisjoint(marks)
+        is_a_parameter = symbol.op == "var" and symbol.data in ("beta", "theta")
+        return is_usual or is_a_parameter or not _MARKS_OF_CONSTANTS.isdisjoint(marks)
 
     def _guess(self) -> None:
         standing = set(map(owner, self._standing))

@@ -64,7 +64,7 @@ def as_position(superscript: Node) -> Node:
 
 
 def usual_scripts(base: Node, below: Node, above: Node) -> list[Node]:
-    r"""`\Sigma_{i=1}^n` is a sum. Nobody raises a small letter to the power 0, or anything to a list."""
+    r"""`\Sigma_{i=1}^n` is a sum. Nobody raises a small letter to the power 0, or anything to a list or to pi."""
     if base.kind is not Kind.LETTER:
         return [base, below, above]
     if base.text in _TYPED_AS_LETTERS and below.text in ("=", r"\in") and below.parts[0].kind is Kind.LETTER:
@@ -73,8 +73,9 @@ def usual_scripts(base: Node, below: Node, above: Node) -> list[Node]:
         unit, time = below.parts[0].parts
         below = Node(Kind.LIST, "", (unit, joined(Kind.SUM, [time, *below.parts[1:]])), below.tokens)
     is_start = above.text == "0" and base.text[0].islower() and base.text != "e"
-    is_space = base.text.endswith(("_bb", "_cal"))
-    return [base, below, as_position(above) if is_start or (above.kind is Kind.LIST and not is_space) else above]
+    is_policy = above.base.kind is Kind.LETTER and above.base.text.split("_")[0] == "pi" and base.text != "e"
+    is_list = above.kind is Kind.LIST and not base.text.endswith(("_bb", "_cal"))
+    return [base, below, as_position(above) if is_start or is_policy or is_list else above]
 
 
 def with_primed_indices(script: Node) -> Node:

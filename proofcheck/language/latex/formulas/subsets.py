@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from proofcheck.core.signature import OPS
-from proofcheck.core.symbols import var
-from proofcheck.core.terms import ONE, ZERO, Term, node
+from proofcheck.core.signature import OPS, rows
+from proofcheck.core.symbols import index, var
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.names import spelled
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why, scripted
@@ -36,6 +36,21 @@ def is_in(attempt: Attempt, positions: Sequence[Term], home: Node) -> Term:
         raise Unreadable(Why.BEYOND, f"{home.latex} is not read as a finite set")
     attempt.caveats[f"{home.latex} is taken for any set of indices"] = None
     return node("gt", _weight(attempt, home, [*positions, *indices_in(attempt, home)]), ZERO)
+
+
+def is_a_support(attempt: Attempt, written: Node) -> bool:
+    """Whether it is the S of `x_S`, in a formula that shows it to be a set by `x_{S^c}` or `|S|`."""
+    survey, home = attempt.problem.survey, without_complement(written) or written
+    if home.kind is not Kind.LETTER or home.text in attempt.problem.sizes:
+        return False
+    return f"{home.text}c" in survey.supports or (home.text in survey.supports and home.outline in survey.barred)
+
+
+def restricted(attempt: Attempt, vector: Term, home: Node) -> Term:
+    """With zeros for the entries outside the set."""
+    place = index(attempt.unique("i"), ONE, rows(vector))
+    entry = attempt.make("indicator", is_in(attempt, [place], home)) * attempt.make("entry", vector, place, ONE)
+    return attempt.make("sum", bind(place, entry * attempt.make("unit", rows(vector), place)))
 
 
 def indices_in(attempt: Attempt, written: Node) -> list[Term]:

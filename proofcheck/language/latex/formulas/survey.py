@@ -92,6 +92,8 @@ class Survey:
     """The stems that follow a nabla."""
     ranges: set[str] = field(default_factory=set)
     """The outline of each named set that an index runs through, and an empty text for any other range."""
+    supports: set[str] = field(default_factory=set)
+    """The capitals that stand as S does in `x_S`, with a c after those that also stand as in `x_{S^c}`."""
     metrics: set[str] = field(default_factory=set)
     """The outlines of the subscripts of its norms and inner products."""
     barred: set[str] = field(default_factory=set)
@@ -403,6 +405,8 @@ class _Surveyor:
     def _letter(self, factor: Node, exponent: Node, want: Want, after: Node) -> None:
         found, key = self._found, key_of(factor)
         found.stems.add(key)
+        if _is_capital_letter(factor.below) and factor.below.below is EMPTY and factor.below.above.text in ("", "c"):
+            found.supports.add(factor.below.base.text + factor.below.above.text)
         if want is not Want.ANYTHING:
             (found.scalars if want is Want.SCALAR else found.arrays).add(key)
         if factor.above.is_word(r"\prime") and _is_capital_letter(factor) and after.base.kind is Kind.LETTER:

@@ -122,7 +122,7 @@ def sort_of_letter(attempt: Attempt, name: str, key: str, may_count: bool) -> tu
         if attempt.pick(("declared", name), uses) == uses[0]:
             attempt.caveats[f"{name} is declared as a vector or a matrix, and is used as a number"] = None
             return Sort.SCALAR, ()
-    if declared:
+    if declared and not (declared.is_presumed and key in survey.arrays):
         return declared.sort, declared.sides
     runs = name in survey.bound or name in survey.entries
     if (

@@ -20,7 +20,6 @@ from proofcheck.language.latex.model import (
     Token,
     Words,
 )
-from proofcheck.language.latex.structure.assignments import as_definition
 from proofcheck.language.latex.structure.displays import RowReader, lone_formula, tidied
 from proofcheck.language.latex.structure.enclosed import Enclosed, enclosed
 from proofcheck.language.latex.structure.prose import Gatherer, span_of
@@ -299,7 +298,6 @@ class Builder:
         if found.problem:
             raise Broken(f"a formula in the text is not read: {found.problem}")
         if tokens := tidied(found.tokens):
-            tokens = as_definition(tokens) if self._tree.is_in_algorithm else tokens
             self._prose.add(Formula(tokens, span_of(opening, found.last)))
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:
