@@ -128,3 +128,9 @@ def test_a_plain_beta_beside_noise_is_fixed():
 )
 def test_the_context_is_neither_less_nor_more_than_is_said(before, true, false):
     assert last_status(true, before) == "pass" != last_status(false, before)
+
+
+def test_a_mean_of_functions_may_have_their_letter():
+    before = r"Let $f = \frac{1}{M} \sum_{i=1}^M f_i$, where each $f_i$ is $L$-smooth."
+    bound = r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{NUMBER} \|y - x\|^2"
+    assert [last_status(bound.replace("NUMBER", x), before) == "pass" for x in "24"] == [True, False]

@@ -42,10 +42,12 @@ def is_function(attempt: Attempt, letter: Node) -> bool:
 
 
 def _is_made_of_functions(attempt: Attempt, meaning: Meaning) -> bool:
-    """As in `F = g + h`."""
+    r"""As in `F = g + h` and `f = \sum_i f_i`."""
     right = meaning.definition.right
     if any(part.kind is Kind.FENCE for part in right.walk()):
         return False
+    if f"{meaning.name}_" in survey_of(right).stems and is_usual_function(meaning.name):
+        return any(key == meaning.name for key, _ in attempt.problem.survey.calls)
     return any(_is_function_letter(attempt, letter) for letter in right.letters if letter != meaning.name)
 
 
