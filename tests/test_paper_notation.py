@@ -134,3 +134,39 @@ def test_a_mean_of_functions_may_have_their_letter():
     before = r"Let $f = \frac{1}{M} \sum_{i=1}^M f_i$, where each $f_i$ is $L$-smooth."
     bound = r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{NUMBER} \|y - x\|^2"
     assert [last_status(bound.replace("NUMBER", x), before) == "pass" for x in "24"] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("before", "true", "false"),
+    [
+        ("Let $a, b > 0$.", r"\log a / b = \log a - \log b", r"\log a / b = \log a + \log b"),
+        ("", "1 / 3 = 0.333", "1 / 3 = 0.335"),
+        ("", r"\log 2 - 1 = -0.307", r"\log 2 - 1 = 0.307"),
+        ("All logarithms are to base $2$.", r"\log 4 + \ln e = 3", r"\log 4 + \ln e = 4"),
+        ("All logarithms are to base $2$.", r"\log_4 16 + \log 1 = 2", r"\log_4 16 + \log 1 = 4"),
+        (
+            "Let $u$ and $w$ be vectors.",
+            r"\operatorname{tr}(u \otimes w) = u^\top w",
+            r"\operatorname{tr}(u \otimes w) = 2 u^\top w",
+        ),
+    ],
+)
+def test_a_common_convention_is_no_slip(before, true, false):
+    assert last_status(true, before) == "pass" != last_status(false, before)
+
+
+@pytest.mark.parametrize(
+    ("words", "display"),
+    [
+        ("Up to an additive constant,", r"\log(3 e^{-t^2}) = -t^2"),
+        (r"Absorbing constants into $\eta$,", r"s - 2 \eta (s - r) = s - \eta (s - r)"),
+        ("We get the contradiction", r"1 < \frac{1}{2}"),
+        (r"For $x, y \in \mathbb{R}^d$ and element-wise products, we get", r"\|x y\|_1 \le \|x\| \|y\|"),
+    ],
+)
+def test_words_may_say_that_a_step_is_not_meant_as_it_stands(words, display):
+    def status(before):
+        (link,) = find_links(document_of(paper(rf"{before} \[ {display} \]"))).links
+        return CHECKER.outcome(link).status
+
+    assert (status(words), status(r"For $x, y \in \mathbb{R}^d$, we get")) == ("open", "fail")

@@ -27,8 +27,14 @@ _MAY_BE_NO_CLAIM = "it does not hold in general, and may be a condition or a new
 _WORDS_FOR_A_PROPERTY = re.compile(r"symmetr|commut|orthogonal|orthonormal|definite|diagonal|scalar")
 _WORDS_FOR_A_LOOSE_BOUND = re.compile(
     r"with (?:high )?probability|(?:large|small) enough|sufficiently (?:large|small|close)"
-    r"|for some|there (?:is|exists?)"
+    r"|for some|there (?:is|exists?)|contradict\w+"
 )
+_WORDS_FOR_AN_INEXACT_STEP = re.compile(
+    r"\b(?:up to|ignor\w+|neglect\w+|absorb\w+|omitt?\w*|dropp?\w*) (?:[\w-]+ ){0,3}"
+    r"(?:constants?|log\w* (?:factors?|terms?)|(?:higher|lower|second)[- ]order)\b"
+    r"|\b(?:to|at) (?:first|second|leading)[- ]order|\bmodulo\b|\babus\w+ (?:of |the )?notation"
+)
+_WORDS_FOR_ENTRYWISE = re.compile(r"\b(?:entry|element|coordinate|component)-? ?wise")
 _ORDERS = ("le", "lt", "ge", "gt")
 _WITH_TIES = (("lt", "le"), ("gt", "ge"))
 _FEW_HYPOTHESES = 5
@@ -45,13 +51,20 @@ def standing_excuse(link: Link, trial: Trial) -> str:
         return differential
     if not link.is_asserted and not (link.is_step and link.formula.text == "="):
         return _MAY_BE_NO_CLAIM
-    if link.formula.text != "=" and (words := _WORDS_FOR_A_LOOSE_BOUND.search(link.nearby_words)):
+    if words := _excusing_words(link, trial):
         return f'it does not hold in general, and the text says "{words[0]}"'
     for constant in _vague_constants(trial) if link.formula.text != "=" else ():
         return f"it does not hold for every {reading.spellings.get(constant, constant)}, which may be some constant"
     is_dear_bound = link.formula.text != "=" and len(reading.goal.given) > _FEW_HYPOTHESES
     has_no_mend = has_a_lone_letter(trial) and has_a_lone_letter(barest(link)) and not reading.misfit
     return unresolved(trial) if is_dear_bound or has_no_mend else ""
+
+
+def _excusing_words(link: Link, trial: Trial) -> re.Match[str] | None:
+    patterns = [_WORDS_FOR_AN_INEXACT_STEP]
+    patterns += [_WORDS_FOR_A_LOOSE_BOUND] if link.formula.text != "=" else []
+    patterns += [_WORDS_FOR_ENTRYWISE] if trial.reading.misfit else []
+    return next(filter(None, (pattern.search(link.nearby_words) for pattern in patterns)), None)
 
 
 def hollowness(link: Link, trial: Trial) -> str:

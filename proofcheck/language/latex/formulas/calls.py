@@ -101,6 +101,10 @@ def _operands(attempt: Attempt, operator: Node, rest: Sequence[Node]) -> tuple[S
     if first.base.kind is Kind.WORD or first.base.kind is Kind.FRACTION and calculus.is_derivative(first.base):
         length = unit_length(attempt, rest)
         return [joined(Kind.PRODUCT, rest[:length])], EMPTY, length
+    is_a_quotient = len(rest) == 3 and rest[1].kind is Kind.SLASH and first.base.kind is not Kind.FENCE
+    is_a_quotient &= operator.base.text in ("log", "ln")
+    if is_a_quotient and attempt.pick("log of a quotient", [NEXT, ALL], f"the argument of {label}") == ALL:
+        return [joined(Kind.PRODUCT, rest)], EMPTY, len(rest)
     run = run_of(rest)
     run = run[: next((k for k, factor in enumerate(run) if _starts_another(factor, operator) and k), len(run))]
     is_bracketed = first.base.kind is Kind.FENCE and first.base.text in CALL_BRACKETS

@@ -10,6 +10,7 @@ from proofcheck.core.terms import ONE, Term, bind, node
 from proofcheck.language.latex.formulas.attempt import SERIAL, Attempt
 from proofcheck.language.latex.formulas.knowledge import Sort
 from proofcheck.language.latex.formulas.operations import product, raised
+from proofcheck.language.latex.formulas.respelling import TWO_OR_E
 from proofcheck.language.latex.formulas.survey import is_weight
 from proofcheck.language.latex.formulas.syntax import EMPTY, Kind, Node, Unreadable, Why
 
@@ -37,6 +38,9 @@ OF_A_SCALAR: dict[str, Callable[[Term], Term]] = {
 
 
 def logarithm(attempt: Attempt, base: Node, x: Term) -> Term:
+    if base is TWO_OR_E:
+        is_in_bits = attempt.pick("base", ["2", "e"], "the base of the logarithm") == "2"
+        return node("log", x) / node("log", ONE + ONE) if is_in_bits else node("log", x)
     return node("log", x) if base.is_letter("e") else node("log", x) / node("log", attempt.scalar(base))
 
 

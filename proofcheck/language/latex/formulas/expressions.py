@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from proofcheck.core.meaning.structure import block
-from proofcheck.core.signature import is_scalar, rows, shape
+from proofcheck.core.signature import columns, is_scalar, rows, shape
 from proofcheck.core.terms import ONE, SYMBOLS, ZERO, Term, node, number, subterms
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
@@ -188,7 +188,12 @@ def _infix(attempt: Attempt, written: Node) -> Term:
     candidates = matching(written)
     if not candidates:
         raise Unreadable(Why.BEYOND, f"no operation is written as {written.text}")
-    return by_notation(attempt, candidates, written.text)
+    term = by_notation(attempt, candidates, written.text)
+    if term.op == "kron" and all(columns(x) is ONE and not is_scalar(x) for x in term.args):
+        products = ["the Kronecker product", "the outer product"]
+        if attempt.pick("tensor of vectors", products, r"\otimes between vectors") == products[1]:
+            return attempt.make("matmul", term.args[0], term.args[1].T)
+    return term
 
 
 def matching(written: Node) -> list[Candidate]:

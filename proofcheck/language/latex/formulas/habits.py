@@ -10,10 +10,10 @@ from dataclasses import replace
 from proofcheck.language.latex.formulas.chains import chains_of
 from proofcheck.language.latex.formulas.names import NAMING_PRIME, is_capital
 from proofcheck.language.latex.formulas.notations import is_transpose
-from proofcheck.language.latex.formulas.respelling import PRIME, as_position, named_gradient
+from proofcheck.language.latex.formulas.respelling import PRIME, TWO_OR_E, as_position, named_gradient
 from proofcheck.language.latex.formulas.survey import is_brackets
 from proofcheck.language.latex.formulas.syntax import EMPTY, Chain, Kind, Node, is_step_from, joined
-from proofcheck.language.latex.model import Display, Document
+from proofcheck.language.latex.model import Display, Document, Formula, Prose, Words, as_written
 
 _COUNTERS = frozenset([*"ijklmnrst", "ell", "tau", "nu"])
 _LAST_STEPS = frozenset("KNT")
@@ -25,6 +25,8 @@ _TOP = Node(Kind.WORD, r"\top")
 # A display is parsed ahead of its turn only if its text may show a habit.
 _TELLING = re.compile(r"\^\{?(?:[A-SU-Za-z]|\\(?!top|ast|star|dag|math|text|infty|frac))|'|\\prime|\\nabla|E")
 _TRANSPOSE = re.compile(r"\\top|\\intercal|(?<![}\d])\^\{?T(?![-+])")
+_BASE_TWO = re.compile(r"log[^.]*\bbase[- ]*(?:2|two)\b|\bbase[- ]*(?:2|two) log|\bmeasured in bits\b")
+_TEXTS = (Words, Formula)
 
 
 class Habits:
@@ -46,7 +48,10 @@ class Habits:
         elif transposes > 1 and seen.has_primed_capitals and not seen.transposing_primes:
             self._prime = NAMING_PRIME
         self._has_plain_expectation = seen.is_e_an_operator and not seen.is_e_a_letter
-        self._has_any = bool(self._raised or self._gradients or self._prime != PRIME or self._has_plain_expectation)
+        self._counts_bits = any(map(_speaks_of_base_two, document.root.walk()))
+        self._has_any = any(
+            (self._raised, self._gradients, self._prime != PRIME, self._has_plain_expectation, self._counts_bits)
+        )
 
     def chains(self, display: Display) -> list[Chain]:
         """In place of `chains_of(display)`."""
@@ -67,11 +72,17 @@ class Habits:
                 return parts[0]
         elif node.kind is Kind.SCRIPTED:
             below = self._node(node.below) if node.base.kind is not Kind.LETTER else node.below
-            parts = (self._node(node.base, after), below, self._above(node, after))
+            parts = (
+                node.base if node.base.is_word("log") else self._node(node.base, after),
+                below,
+                self._above(node, after),
+            )
         elif node.parts:
             parts = tuple(map(self._node, node.parts))
         elif node.is_letter("E") and self._has_plain_expectation and is_brackets(after):
             return Node(Kind.LETTER, "E_bb", (), node.tokens)
+        elif node.is_word("log") and self._counts_bits and after is not EMPTY:
+            return Node(Kind.SCRIPTED, "", (node, TWO_OR_E, EMPTY), node.tokens)
         else:
             return node
         return node if parts == node.parts else Node(node.kind, node.text, parts, node.tokens)
@@ -113,6 +124,14 @@ class Habits:
             if self._prime == NAMING_PRIME
             else letter.text not in "ijklst"
         )
+
+
+def _speaks_of_base_two(block: object) -> bool:
+    pieces = block.pieces if isinstance(block, Prose) else ()
+    if not any(isinstance(x, Words) and ("base" in x.text or "bits" in x.text) for x in pieces):
+        return False
+    text = "".join(x.text if isinstance(x, Words) else as_written(x.tokens) for x in pieces if isinstance(x, _TEXTS))
+    return bool(_BASE_TWO.search(text))
 
 
 def _is_numbered(letter: Node) -> bool:

@@ -12,6 +12,8 @@ _SAMPLE_STEPS = ("k", "n", "t")
 _PANELS = (["i", "t"], ["j", "t"], ["i", "j"], ["i", "k"])
 _TYPED_AS_LETTERS = {"Sigma": r"\sum", "Pi": r"\prod"}
 PRIME = r"\prime"
+TWO_OR_E = Node(Kind.NUMBER, "2")
+"""The base of a plain logarithm in a paper that speaks of base 2."""
 
 
 def is_sample(letter: Node, brackets: Node) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import reduce
 
 from proofcheck.core.meaning.extrema import EXTREMA
 from proofcheck.core.signature import OPS, columns, is_scalar, rows, shape, sort_of
 from proofcheck.core.symbols import index
-from proofcheck.core.terms import ONE, ZERO, Term, bind, node
+from proofcheck.core.terms import ONE, ZERO, Term, bind, node, number
 from proofcheck.language.inference.searching import LAST_RESORT
 from proofcheck.language.latex.formulas.attempt import Attempt
 from proofcheck.language.latex.formulas.chance import LAWS, LAWS_BY_SIGN, normal_law, stated_law
@@ -215,10 +216,21 @@ def _equation(attempt: Attempt, name: str, left: Node, right: Node) -> Term:
             raise Unreadable(Why.BEYOND, "a subspace is compared with a value")
         same = attempt.make("same_space", first, second)
         return same if name == "eq" else node("not", same)
+    if name == "eq" and not first.free and is_scalar(first) and (unit := _unit_of_rounding(attempt, right)):
+        return node("lt", node("abs", attempt.make("add", first, -second)), unit)
     first, second = like(first, second), like(second, first)
     if second is ONE and not is_scalar(first):
         second = spread(attempt, second, first)
     return attempt.make(name, first, second)
+
+
+def _unit_of_rounding(attempt: Attempt, written: Node) -> Term | None:
+    """0.001 for 0.333, in the reading that takes it for rounded."""
+    digits = written.parts[0] if written.kind is Kind.NEGATED else written
+    places = len(digits.text.partition(".")[2]) if digits.kind is Kind.NUMBER else 0
+    if places < 2 or attempt.pick("decimals", ["exact", "rounded"], digits.text) == "exact":
+        return None
+    return number(Fraction(1, 10**places))
 
 
 def _order(attempt: Attempt, sign: str, left: Node, right: Node) -> Term:
