@@ -170,3 +170,27 @@ def test_words_may_say_that_a_step_is_not_meant_as_it_stands(words, display):
         return CHECKER.outcome(link).status
 
     assert (status(words), status(r"For $x, y \in \mathbb{R}^d$, we get")) == ("open", "fail")
+
+
+@pytest.mark.parametrize(
+    ("before", "is_assumed"),
+    [
+        (r"We assume $c \ge 1$.", True),
+        (r"We do not assume $c \ge 1$.", False),
+        (r"We do not assume $c \ge 2$, but only $c \ge 1$.", True),
+        (r"Our proof works without requiring that \[ c \ge 1 . \]", False),
+        (r"Prior work assumes that $c \ge 1$.", False),
+        (r"As in prior work, we assume that $c \ge 1$.", True),
+        (r"If $c \ge 1$, all is easy.", True),
+        (r"If $c \ge 1$, all is easy. Otherwise we need more.", False),
+        (r"Case 1: $c \ge 1$. That is easy. Case 2: $c < 1$.", False),
+        (r"For $c \ge 1$ there are two cases. Case 1: $b > 0$. That is easy. Case 2: $b \le 0$.", True),
+    ],
+)
+def test_what_is_disowned_or_left_behind_is_not_assumed(before, is_assumed):
+    assert (last_status(r"2 c + 3 \ge c + 4", before) == "pass") == is_assumed
+
+
+def test_a_property_that_is_disowned_is_not_assumed():
+    words = "We {} assume that $B$ is orthogonal."
+    assert [last_status(r"B^\top B = B B^\top", words.format(x)) == "pass" for x in ("do", "do not")] == [True, False]

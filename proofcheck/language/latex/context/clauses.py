@@ -105,6 +105,15 @@ _MAIN_CLAUSE = re.compile(r"(?:,|^) *(?:we|it|one|the following(?: \w+)?) (?:\w+
 _PROPERTY = re.compile(
     r"\b(?:is|are|has|have) [^,]*\b(?:unbiased|smooth|convex|lipschitz|bounded|uncorrelated|normali[sz]ed|mean|white)\b"
 )
+_DISOWNING = re.compile(
+    r"(?:\b(?:not|without|no longer|no need|rather than|instead of)|n't) (?:\w+ ){0,2}(?:assum|requir|impos)\w+"
+    r"|\b(?:relax|remov|drop|avoid)\w* the (?:\w+ )?(?:assumption|requirement)"
+    r"|\b(?:prior|previous|earlier|existing|related) (?:\w+ )?(?:works?|analys[ei]s|papers?|literature)\b"
+    r"[^.;]*?\b(?:assum|requir|impos)\w+"
+)
+_OWNING = re.compile(r"\b(?:but|instead|only|just|whereas|we|our|here)\b|;")
+_AGREEING = re.compile(r"\b(?:as in|like|following|as is|similar|in line with|we)\b")
+_ANOTHER_CASE = re.compile(r"\W*(?:otherwise|if not|if instead|in general|conversely|on the other hand, if|case\b)")
 _KNOWN_SUBJECT = re.compile(r" *(?:it|they|this(?: \w+)?|these(?: \w+)?) (?:also )?")
 _OF_A_CONDITION = re.compile(r"\b(?:that|which|to|must|should) $")
 
@@ -159,6 +168,21 @@ class Clause:
     def explains_a_word(self) -> bool:
         """As in "f is called convex if ...", which assumes nothing."""
         return bool(_SENSE_OF_A_WORD.search(self.text))
+
+    @property
+    def leaves_a_case(self) -> bool:
+        return self.opens_sentence and bool(_ANOTHER_CASE.match(self.text))
+
+    def disowns(self, place: int) -> bool:
+        """Whether what stands there is said not to be assumed, or to be assumed by others."""
+        words = self._disowning
+        return words is not None and words.end() <= place and not _OWNING.search(self.text[words.end() : place])
+
+    @cached_property
+    def _disowning(self) -> re.Match[str] | None:
+        words = _DISOWNING.search(self.text) if "assum" in self.text or re.search("requir|impos", self.text) else None
+        is_of_others = words is not None and words[0].startswith(("prior", "previous", "earlier", "exist", "related"))
+        return None if words and is_of_others and _AGREEING.search(self.text[: words.end()]) else words
 
     @cached_property
     def _cues(self) -> list[tuple[int, int, Cue]]:

@@ -43,6 +43,7 @@ _INDUCTION = re.compile(r"\binduct|\bup to\b")
 _LEAD_TO_HYPOTHESES = ("assume", "suppose", "where", "let", "such that", "satisfy", "satisfies", "satisfying", "define")
 _NARROWING = ("such that", "with", "satisfying", "if")
 """After "for all x", they say which x are meant."""
+_OF_A_CASE = ("if", "when", "case")
 _RECALLING = (*APPEALING, "by")
 
 
@@ -83,7 +84,7 @@ class _Walker:
         self.paper, self._memory, self._timed, self._habits = Paper(), Memory(), timed, habits
         self._citations = Citations(self._memory)
         self._here = _Surroundings(Frame())
-        self._paragraph = Frame()
+        self._paragraph, self._case = Frame(), Frame()
         self._unproved: Theorem | None = None
         """The latest theorem, until its proof comes."""
         self._last_side = self._last_function = EMPTY
@@ -130,6 +131,10 @@ class _Walker:
     def _start_paragraph(self) -> None:
         self._paragraph.is_open, self._paragraph = False, Frame()
         self._memory.start_paragraph()
+        self._start_case()
+
+    def _start_case(self) -> None:
+        self._case.is_open, self._case = False, Frame()
 
     def _nested(self, scope: Scope, lead: Clause | None) -> None:
         here = replace(self._here, comments=Frame(is_binding=True), cue=Cue())
@@ -247,7 +252,7 @@ class _Walker:
         if here.in_theorem or here.in_assumption:
             frame = here.frame
         elif lifetime is Lifetime.PARAGRAPH:
-            frame = self._paragraph
+            frame = self._case if cue.word in _OF_A_CASE else self._paragraph
         else:
             frame = here.section if lifetime is Lifetime.SECTION and here.frame.is_running_text else here.frame
         if fact.role is Role.HYPOTHESIS and fact.node.kind is Kind.RELATION and cue.mood is Mood.ASSUME:
@@ -264,6 +269,8 @@ class _Walker:
         here, memory = self._here, self._memory
         if clause.opens_paragraph and clause.opens_sentence:
             self._start_paragraph()
+        if clause.leaves_a_case:
+            self._start_case()
         memory.sentence += clause.opens_sentence
         self._citations.cite(clause.labels, clause.text, here.frame, here.in_theorem)
         memory.prime_is_transpose |= "transpos" in clause.text and bool(PRIME_IS_TRANSPOSE.search(clause.text))
@@ -281,7 +288,9 @@ class _Walker:
             is_concluded = said.is_predicate and cue.mood is Mood.CLAIM and cue.word not in _RECALLING
             is_concluded |= said.is_predicate and here.in_theorem and cue.mood is Mood.NONE
             is_assumed = fact.role is Role.HYPOTHESIS or (fact.is_gloss and cue.mood is Mood.CLAIM)
-            if is_assumed and (clause.explains_a_word or is_concluded and not here.in_assumption):
+            if is_assumed and (
+                clause.explains_a_word or clause.disowns(said.place) or is_concluded and not here.in_assumption
+            ):
                 fact.role = Role.ASIDE
             if fact.role in (Role.DECLARATION, Role.ASIDE) or not clause.explains_a_word:
                 self._keep(fact, cue if cue.mood is not Mood.NONE else Cue(Mood.DEFINE), clause.text)
@@ -298,7 +307,7 @@ class _Walker:
         here, cue, before = self._here, clause.cue_at(mark.start()), clause.text[: mark.start()]
         if (clause.explains_a_word and cue.is_passing) or (here.explains_words and here.in_theorem):
             return
-        if is_solved_by_another(clause, mark[1]) or _A_QUESTION.search(before):
+        if is_solved_by_another(clause, mark[1]) or _A_QUESTION.search(before) or clause.disowns(mark.start()):
             return
         is_fresh = is_introduction(before, clause.text[mark.end() :])
 
@@ -338,7 +347,9 @@ class _Walker:
         is_conclusion = is_last and cue.mood is Mood.ASSUME and not cue.is_passing and cue.word != "such that"
         if here.in_theorem and (cue.mood is Mood.NONE or (is_conclusion and not here.cue.word)):
             cue = Cue(Mood.CLAIM)
-        explains = here.explains_words or bool(lead and lead.explains_a_word)
+        explains = here.explains_words or bool(
+            lead and (lead.explains_a_word or lead.disowns(len(lead.text)) and not lead.ends_sentence)
+        )
         if explains and cue.mood is not Mood.DEFINE:
             cue = Cue(Mood.ASSUME, is_passing=True)
         restates_class = cue.word == "that is" and self._last_class is lead
