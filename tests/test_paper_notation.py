@@ -194,3 +194,9 @@ def test_what_is_disowned_or_left_behind_is_not_assumed(before, is_assumed):
 def test_a_property_that_is_disowned_is_not_assumed():
     words = "We {} assume that $B$ is orthogonal."
     assert [last_status(r"B^\top B = B B^\top", words.format(x)) == "pass" for x in ("do", "do not")] == [True, False]
+
+
+def test_a_subsection_may_replace_the_definition_that_its_section_began_with():
+    before = r"""\section{A} Let \[ h(x) = x + 1 \]
+    \subsection{B} Define \[ h(x) = x^2 \] \subsection{C}"""
+    assert last_status("h(3) + 1 = 10", before) == "pass" != last_status("h(3) + 1 = 5", before)

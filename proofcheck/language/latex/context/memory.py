@@ -193,11 +193,11 @@ class Memory:
         return fact.section == self.section or fact.frame.is_public
 
     def _best(self, facts: Sequence[Fact]) -> Fact | None:
-        """The latest of those that are near, or else of those that are inherited."""
+        """The latest of those that are near, unless a later one has ended it; or else of those that are inherited."""
         best = None
         for fact in reversed(facts):
             if self.is_near(fact):
-                best = fact
+                best = best if best is not None and self._is_superseded(fact) else fact
                 break
             if best is None and (self._is_open(fact) or self._outlives_its_scope(fact)):
                 best = fact
