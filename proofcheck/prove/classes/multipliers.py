@@ -171,7 +171,7 @@ class Chooser:
         if not values.all() or not points[:, varying].all():
             return NOUGHT
         logarithms = np.c_[np.ones(len(points)), np.log(np.abs(points[:, varying]))]
-        powers = np.linalg.lstsq(logarithms, np.log(np.abs(values)))[0][1:].round().astype(int).tolist()
+        powers = np.linalg.lstsq(logarithms, np.log(np.abs(values)), rcond=None)[0][1:].round().astype(int).tolist()
         if max(map(abs, powers), default=0) > OneStep.MOST_PARAMETERS:
             return NOUGHT
         factor = Fraction(float(np.mean(values / np.prod(points[:, varying] ** np.array(powers), axis=1))))

@@ -62,7 +62,7 @@ def fitted(equation: Term, batches: Sequence[Batch]) -> Iterator[Term]:
         columns, gap = table[:, :-1], table[:, -1] - table[:, :-1] @ written
         places = range(len(parts))
         for changed in [*combinations(places, 1), *combinations(places, 2), tuple(places)] if len(table) else []:
-            shift = np.linalg.lstsq(columns[:, changed], gap)[0]
+            shift = np.linalg.lstsq(columns[:, changed], gap, rcond=None)[0]
             if abs(columns[:, changed] @ shift - gap).max() < _EXACT_FIT:
                 new = list(parts)
                 for k, amount in zip(changed, shift, strict=True):
