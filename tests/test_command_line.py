@@ -99,7 +99,7 @@ def test_replay_finds_what_the_search_alone_does_not(tmp_path):
 @pytest.mark.parametrize(
     "arguments, message",
     [
-        (["rnu"], "'run'"),
+        (["rnu"], "No such command 'rnu'"),
         (["run", "--digts", "3"], "--digits"),
         (["run", "--engines", "derve"], "did you mean derive?"),
         (["run", "--engines", ""], "none of"),

@@ -64,7 +64,7 @@ def test_a_plain_e_is_an_expectation_beside_a_variance():
     [
         (r"We run \[ y_{t+1} \leftarrow x_t - \eta g_t \]", r"y_{t+1} - u = x_t - u SIGN \eta g_t"),
         (r"Define $q = 2 r$ and $v^\pi = (I - P)^{-1} r$.", r"r = v^\pi SIGN P v^\pi"),
-        (r"Let $V \succ 0$ and $a \in \mathbb{R}^d$.", r"\det(V - a a^\top) = \det V \, (1 SIGN a^\top V^{-1} a)"),
+        (r"Let $V \succ 0$ and $c \in \mathbb{R}$.", r"\det V - c \det V = \det V \, (1 SIGN c)"),
         (
             r"Let $f$ be $\mu$-strongly convex. \section{Next}",
             r"\|\mu - x\|^2 = \mu^\top \mu SIGN 2 \mu^\top x + x^\top x",

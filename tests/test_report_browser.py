@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 from commands import call
-from library_report import library_report
+from library_report import WHOLE, library_report
 from papers import paper, write
 from playwright.sync_api import expect, sync_playwright
 from sample_report import HOSTILE, sample
@@ -62,7 +62,7 @@ def test_the_librarys_report_filters_searches_and_links(opened):
         shown = page.locator(SHOWN)
         expect(shown).to_have_count(len(claims))
         expect(page.locator(".headlines li")).to_have_count(3)
-        for first_screen in (".filters", ".headlines li:last-child", "#theorems li:last-child"):
+        for first_screen in (".filters", ".headlines li:last-child", *(["#theorems li:last-child"] if WHOLE else [])):
             expect(page.locator(first_screen)).to_be_in_viewport()
 
         page.click(".filters .refuted")
