@@ -174,6 +174,9 @@ class Hunt:
             # A plan makes random choices, and another may do better.
             if self.proposer.needs and not batches[-1].informative().any():
                 batches.append(self.proposer.batch(sizes, Survey.ROWS))
+            if self._is_enough_to_refute(batches):
+                self.findings.batches += batches
+                return
         self.findings.batches += batches
         batches, self._glanced = self._glanced + batches, []
         self.findings.equal_sizes = equal_sizes(self.proposer, batches, self.digits)
@@ -181,6 +184,17 @@ class Hunt:
             self.decider.suspects(batches)
         else:
             self.decider.only_malformed(batches)
+
+    def _is_enough_to_refute(self, batches: list[Batch]) -> bool:
+        """Where no plain counterexample is wanted, the first will do whose sizes would show a malformed claim."""
+        batch = batches[-1]
+        if self.decider.shrink or not (self.decider.refute and batch.screening.failing.any()):
+            return False
+        sizes = [batch.sizes[name] for name in self.space.dims]
+        are_general = min(sizes, default=2) > 1 and len(set(sizes)) == len(sizes)
+        if are_general and not any((own.screening.outcome == MALFORMED).any() for own in batches):
+            self.decider.suspects([batch])
+        return self.findings.is_closed
 
     def _survey_sizes(self, count: int) -> list[dict[str, int]]:
         """That many from the usual round, the cheapest first, without those that are far too large."""
