@@ -6,7 +6,7 @@ Names load on first use, so that `proofcheck --help` and the pytest plug-in do n
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 def __getattr__(name: str) -> Any:
