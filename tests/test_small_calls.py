@@ -13,17 +13,22 @@ from proofcheck.cli.commands import proofcheck
 
 OVERFLOWING = """
 import numpy as np
+from contextlib import suppress
 from proofcheck import *
+
+def overflow():
+    with suppress(np.linalg.LinAlgError):
+        np.linalg.svd(np.full((3, 3), np.inf), compute_uv=False)
 
 def draw(rng):
     print("drawn")
-    np.linalg.svd(np.full((3, 3), np.inf), compute_uv=False)
+    overflow()
     return {t: 1}
 
 t = Scalar("t")
 check(Claim(t * t >= 0, instances=draw), engines="test", instances=1)
 print("after", flush=True)
-np.linalg.svd(np.full((3, 3), np.inf), compute_uv=False)
+overflow()
 """
 
 

@@ -39,8 +39,8 @@ class Fitter:
         self._spend, self._count = spend, len(costs)
         self._programs_left = Templates.MOST_PROGRAMS
         blocks = [_Block(demand) for demand in demands]
-        own = sparse.block_diag([block.own for block in blocks])
-        cones = sparse.block_diag([block.cone_rows for block in blocks])
+        own = sparse.block_diag([sparse.coo_matrix(block.own) for block in blocks])
+        cones = sparse.block_diag([sparse.coo_matrix(block.cone_rows) for block in blocks])
         deficit = np.concatenate([block.deficit for block in blocks])[:, None]
         one = sparse.identity(self._count)
         # The unknowns: the numbers, their sizes, the deficit of the Gram matrices, and each demand's own.

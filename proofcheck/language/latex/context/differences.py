@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 _LONGEST_QUOTATION = 50
 _FEWEST_CHARACTERS = 4
@@ -12,8 +13,8 @@ _FEWEST_CHARACTERS = 4
 def difference(written: str, mend: str) -> str:
     """Both are LaTeX on one line. The text is empty if they differ at length."""
     old, new = written.split(), mend.split()
-    start = len(commonprefix([old, new]))
-    kept = min(len(commonprefix([old[::-1], new[::-1]])), min(len(old), len(new)) - start)
+    start = _shared_at_the_start(old, new)
+    kept = min(_shared_at_the_start(old[::-1], new[::-1]), min(len(old), len(new)) - start)
 
     def quoted(words: list[str]) -> str:
         return " ".join(words[start : len(words) - kept])
@@ -23,3 +24,7 @@ def difference(written: str, mend: str) -> str:
     if old == new or max(len(quoted(old)), len(quoted(new))) > _LONGEST_QUOTATION:
         return ""
     return f'it holds with "{quoted(new)}" in place of "{quoted(old)}"'
+
+
+def _shared_at_the_start(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))
