@@ -16,6 +16,7 @@ import numpy as np
 
 from proofcheck.cache.store import users_store
 from proofcheck.errors import OUR_FAULT
+from proofcheck.frames import with_room
 from proofcheck.judge.consequences import with_premises
 from proofcheck.judge.digests import digest, goal_digest
 from proofcheck.judge.draws import LoggedDraws
@@ -146,7 +147,7 @@ def _once(
 
     # A refutation stands if the work runs out in the search for its hints.
     with suppress(OutOfWork):
-        results.append(by_engines(claim, draws, options, proofs, send_ahead, shrink))
+        results.append(with_room(lambda: by_engines(claim, draws, options, proofs, send_ahead, shrink)))
     if store is not None and (draws is None or draws.can_be_repeated):
         keep(store, key, {"result": packed(results[-1]), "work": METER.work - start, "draws": draws and draws.log})
     return results[-1]
