@@ -129,7 +129,7 @@ def _once(
 ) -> Result:
     """The result that was kept, or else a fresh one. Either takes the same counted work."""
     store, draws = proofs.store, claim.instances and LoggedDraws(claim.instances)
-    key = "" if store is None else digest(_key(claim, options, shrink), proofs.share)
+    key = "" if store is None else _key(claim, options, shrink, proofs.share)
     kept = None if store is None else store.get(key)
     if kept is not None and (draws is None or draws.repeats(kept["draws"])):
         METER.work += kept["work"]
@@ -153,11 +153,11 @@ def _once(
     return results[-1]
 
 
-def _key(claim: Claim, options: Options, shrink: bool) -> str:
+def _key(claim: Claim, options: Options, shrink: bool, share: float) -> str:
     """All that the engines are told."""
     lines = [task.digest for task in tasks(claim)]
     generator = claim.instances is not None, claim.probability
-    allowed = METER.limit - METER.work
+    allowed = METER.limit - METER.work, share
     return digest(goal_digest(claim.goal), lines, [*claim.parts.items()], generator, vars(options), shrink, allowed)
 
 

@@ -108,7 +108,7 @@ _PROPERTY = re.compile(
 _DISOWNING = re.compile(
     r"(?:\b(?:not|without|no longer|no need|rather than|instead of)|n't) (?:\w+ ){0,2}(?:assum|requir|impos)\w+"
     r"|\b(?:relax|remov|drop|avoid)\w* the (?:\w+ )?(?:assumption|requirement)"
-    r"|\b(?:prior|previous|earlier|existing|related) (?:\w+ )?(?:works?|analys[ei]s|papers?|literature)\b"
+    r"|\b(?P<others>prior|previous|earlier|existing|related) (?:\w+ )?(?:works?|analys[ei]s|papers?|literature)\b"
     r"[^.;]*?\b(?:assum|requir|impos)\w+"
 )
 _OWNING = re.compile(r"\b(?:but|instead|only|just|whereas|we|our|here)\b|;")
@@ -181,8 +181,7 @@ class Clause:
     @cached_property
     def _disowning(self) -> re.Match[str] | None:
         words = _DISOWNING.search(self.text) if "assum" in self.text or re.search("requir|impos", self.text) else None
-        is_of_others = words is not None and words[0].startswith(("prior", "previous", "earlier", "exist", "related"))
-        return None if words and is_of_others and _AGREEING.search(self.text[: words.end()]) else words
+        return None if words and words["others"] and _AGREEING.search(self.text[: words.end()]) else words
 
     @cached_property
     def _cues(self) -> list[tuple[int, int, Cue]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -310,20 +310,23 @@ def _first_that_fits(formula: Node, setting: Setting, sign: Sign) -> tuple[Setti
     first = trials_of(formula, setting.without_hypotheses(), span, most=1)
     if fits(first):
         return setting, first
-    for less in setting.retreats(is_misfit=not isinstance(first, Unread) or first.why is Why.MISFIT):
-        found = trials_of(formula, less.without_hypotheses(), span, most=1)
-        if fits(found):
-            return less, found
-    is_a_guess = first.why is Why.MISFIT if isinstance(first, Unread) else UNCERTAIN_MISFIT in first[0].reading.caveats
-    if is_a_guess and (faulty := setting.faulty_definitions()):
-        less = setting.dropping(faulty)
+    for less in _retreats(setting, first):
         if fits(found := trials_of(formula, less.without_hypotheses(), span, most=1)):
             return less, found
-    if is_a_guess:
-        bare = setting.dropping([fact for fact in setting.facts if fact.definition])
-        if bare.facts != setting.facts and fits(found := trials_of(formula, bare.without_hypotheses(), span, most=1)):
-            return bare, found
     return setting, first
+
+
+def _retreats(setting: Setting, first: list[Trial] | Unread) -> Iterator[Setting]:
+    """Less and less of the context, for a formula whose `first` reading does not fit."""
+    yield from setting.retreats(is_misfit=not isinstance(first, Unread) or first.why is Why.MISFIT)
+    is_a_guess = first.why is Why.MISFIT if isinstance(first, Unread) else UNCERTAIN_MISFIT in first[0].reading.caveats
+    if not is_a_guess:
+        return
+    if faulty := setting.faulty_definitions():
+        yield setting.dropping(faulty)
+    bare = setting.dropping([fact for fact in setting.facts if fact.definition])
+    if bare.facts != setting.facts:
+        yield bare
 
 
 def _aside(statement: Node, origin: Origin) -> Fact | None:

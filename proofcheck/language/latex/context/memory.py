@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from proofcheck.language.latex.context.conditions import CLASSES, is_bound, is_sign_bound
 from proofcheck.language.latex.context.facts import Fact, Frame, Role
-from proofcheck.language.latex.context.mentions import family, is_step, keys_in, parameters_of
+from proofcheck.language.latex.context.mentions import family, is_constant, is_step, keys_in, parameters_of
 from proofcheck.language.latex.formulas import Declared, Kind, Node, Sort
 from proofcheck.language.latex.formulas.names import without_bold
 
@@ -260,7 +260,7 @@ def _topics_reached(fact: Fact) -> float:
 
 
 def _gives_numbers(fact: Fact) -> bool:
-    return fact.definition is not None and fact.role is Role.DEFINITION and not keys_in(fact.definition.right)
+    return fact.definition is not None and fact.role is Role.DEFINITION and is_constant(fact.definition.right)
 
 
 def _ends(later: Fact, fact: Fact) -> bool:
